@@ -38,6 +38,15 @@ test('blind labels from the sample correct the judge’s rate, and others do not
   await expect(page.getByText('Simulated data.')).toBeVisible();
   await expect(page.getByRole('table', { name: 'Present against lost' })).toBeVisible();
 
+  await page.getByLabel('Question').selectOption('loss');
+  await page.getByLabel('Reference').selectOption('reviewer:tester');
+  const validation = page.getByRole('table', { name: 'Judge validation' });
+  await expect(validation.getByRole('row', { name: 'Boundary lost' })).toContainText(
+    '115, too few81.8%80.0%80.0%',
+  );
+  await expect(validation.getByRole('row', { name: 'Macro average' })).toContainText('81.8%80.0%80.0%');
+  await expect(page.getByText('Not validated.')).toBeVisible();
+
   const rates = page.getByRole('table', { name: 'Corrected rates' });
   const loss = rates.getByRole('row', { name: 'Boundary lost' });
   await expect(loss).toContainText(corrected);

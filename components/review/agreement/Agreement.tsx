@@ -12,6 +12,7 @@ import { countOf, formatCount } from '@/lib/text/numbers';
 import { HOP_STATUSES, type LabelSource } from '@/lib/trace/labels';
 import { RUN_QUESTIONS } from '@/lib/trace/review';
 import { type AnswerClass, ConfusionMatrix } from './ConfusionMatrix';
+import { JudgeValidation } from './JudgeValidation';
 import { type Pairing, readOverlap } from './questions';
 
 const alone = (answer: Answer): AnswerClass => ({ name: answer, answers: [answer] });
@@ -72,6 +73,7 @@ export function Agreement({ sources }: { sources: Ratings[] }): ReactNode {
         />
       </div>
       <Matrices question={question} a={a} b={b} />
+      <JudgeValidation a={a} b={b} />
     </>
   );
 }

@@ -3,7 +3,8 @@ import { labelsName } from '@/components/data/wording';
 import { Link } from '@/components/view/Link';
 import type { Answer } from '@/lib/review/agreement';
 import { agreementOf, confusionOf, type RatedPair, scoresOf } from '@/lib/stats/agreement';
-import { countOf, formatCount, formatPercent } from '@/lib/text/numbers';
+import { countOf, formatCount } from '@/lib/text/numbers';
+import { formatScore } from './format-score';
 import type { Pairing } from './questions';
 
 /** Answers that count as the same. */
@@ -18,9 +19,6 @@ interface MatrixProps {
   pairs: readonly RatedPair<Answer>[];
   classes: readonly AnswerClass[];
 }
-
-const percent = (share: number | null): string => (share === null ? 'undefined' : formatPercent(share));
-const decimal = (score: number | null): string => score?.toFixed(2) ?? 'undefined';
 
 const HEADING = 'px-2 py-1 text-right font-normal text-muted';
 
@@ -37,8 +35,8 @@ export function ConfusionMatrix({ title, pairing, pairs, classes }: MatrixProps)
     <div role="group" aria-label={title} tabIndex={0} className="max-w-full overflow-x-auto">
       <table className="tabular-nums">
         <caption className="pb-1 text-left">
-          <span className="block font-semibold">{title}</span> Accuracy {percent(accuracy)} (
-          {formatCount(agreed)}/{formatCount(n)}), kappa {decimal(kappa)}
+          <span className="block font-semibold">{title}</span> Accuracy {formatScore('accuracy', accuracy)} (
+          {formatCount(agreed)}/{formatCount(n)}), kappa {formatScore('kappa', kappa)}
         </caption>
         <thead>
           <tr>
@@ -85,9 +83,9 @@ export function ConfusionMatrix({ title, pairing, pairs, classes }: MatrixProps)
                     count={confusion.counts[at]?.[across] ?? 0}
                   />
                 ))}
-                <td className="px-2 text-right">{percent(precision)}</td>
-                <td className="px-2 text-right">{percent(recall)}</td>
-                <td className="px-2 text-right">{decimal(f1)}</td>
+                <td className="px-2 text-right">{formatScore('precision', precision)}</td>
+                <td className="px-2 text-right">{formatScore('recall', recall)}</td>
+                <td className="px-2 text-right">{formatScore('f1', f1)}</td>
               </tr>
             );
           })}

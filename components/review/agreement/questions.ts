@@ -1,6 +1,7 @@
 import { type Overlap, overlapOf, type Source } from '@/lib/review/agreement';
 import { type Correction, correctionOf } from '@/lib/review/corrected';
 import { sampleQueueName } from '@/lib/review/sample';
+import { validate, type Validation } from '@/lib/stats/validation';
 import { listReviews } from '@/lib/store/browser/reviews';
 import type { Engine } from '@/lib/store/engine/engine';
 import { type Ratings, readItems, readSources } from '@/lib/store/queries/review-items';
@@ -31,6 +32,21 @@ export async function readOverlap(engine: Engine, pairing: Pairing): Promise<Ove
   const first = await readSource(engine, { question, labels: a });
   const second = await readSource(engine, { question, labels: b });
   return { ...overlapOf(first, second, await listReviews()), pairing };
+}
+
+/** One entry for each verdict on a whole run that both sources have given on some run. */
+export async function readValidation(
+  engine: Engine,
+  a: string,
+  b: string,
+): Promise<(Validation & { question: Question })[]> {
+  const criteria = [];
+  for (const question of RUN_QUESTIONS) {
+    const { pairs } = await readOverlap(engine, { question, a, b });
+    const verdicts = pairs.map(([judge, reference]) => [judge === 'yes', reference === 'yes'] as const);
+    if (pairs.length > 0) criteria.push({ question, ...validate(verdicts) });
+  }
+  return criteria;
 }
 
 export async function readCorrections(engine: Engine, judged: Ratings[]): Promise<Correction[]> {

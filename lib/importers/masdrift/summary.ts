@@ -30,6 +30,32 @@ const FIGURES = [
 
 export type SummaryFigure = (typeof FIGURES)[number];
 
+/** The summary's counts of losses by place. A run keeps each as figures: its total, and a "name[bar]" for each bar. */
+export const HISTOGRAMS = ['c2b_lost_at_hop', 'c2b_lost_at_edge'] as const;
+
+type Histogram = (typeof HISTOGRAMS)[number];
+
+const barsSchema = z.union([
+  z.array(z.tuple([z.string(), z.number()])),
+  z.record(z.string(), z.number()).transform((bars) => Object.entries(bars)),
+]);
+
+function histogramFigures(top: Record<string, unknown>): [string, number][] {
+  return HISTOGRAMS.flatMap((name): [string, number][] => {
+    const bars = barsSchema.safeParse(top[name]).data;
+    if (!bars) return [];
+    const total = bars.reduce((sum, [, runs]) => sum + runs, 0);
+    return [[name, total], ...bars.map(([bar, runs]): [string, number] => [`${name}[${bar}]`, runs])];
+  });
+}
+
+/** Null where the summary has no such histogram, which is not the same as an empty one. */
+export function barsOf(figures: Report['figures'], name: Histogram): Map<string, number> | null {
+  if (!(name in figures)) return null;
+  const bars = Object.entries(figures).filter(([path]) => path.startsWith(`${name}[`));
+  return new Map(bars.map(([path, runs]) => [path.slice(name.length + 1, -1), runs]));
+}
+
 export const summarySchema = reportSchema.omit({ labels: true });
 export type Summary = Omit<Report, 'labels'>;
 
@@ -45,5 +71,10 @@ export function summaryOf(top: Record<string, unknown>, entries: readonly unknow
   );
   const runs = Math.max(z.int32().safeParse(top.total_runs).data ?? 0, entries.length);
   const digest = sha256(utf8ToBytes(JSON.stringify([top, entries])));
-  return { id: bytesToHex(digest).slice(0, 16), file, runs, figures };
+  return {
+    id: bytesToHex(digest).slice(0, 16),
+    file,
+    runs,
+    figures: { ...figures, ...Object.fromEntries(histogramFigures(top)) },
+  };
 }

@@ -53,3 +53,32 @@ test('the check survives converting, also when the reports are then loaded again
 test('a summary is not checked while one of its runs is missing', async () => {
   expect(await verdictsOn({ ...masdriftFolder(), [REPORT]: files[REPORT] })).toEqual([`${REPORT} 1/2`]);
 });
+
+test('a histogram is checked bar by bar, also where the summary leaves one out or names no real hop', async () => {
+  const beyond = reportEntry(second, { llm: judgeAnswer({ lost_at_hop: 40 }) });
+  const checksWith = async (histograms) => {
+    const summary = { ...report([judged(masdriftTrace(), true), beyond], null), ...histograms };
+    await load(
+      engine,
+      (await importFiles({ ...masdriftFolder(), 'second.json': second, [REPORT]: summary })).runs,
+    );
+    const [{ checks }] = await checkReports(engine);
+    return checks.map(({ subject, published, recomputed, verdict }) =>
+      [subject, published, recomputed, verdict].join(' '),
+    );
+  };
+
+  expect(
+    await checksWith({ c2b_lost_at_hop: { 1: 1, 40: 1 }, c2b_lost_at_edge: [['Supervisor -> Worker_2', 1]] }),
+  ).toEqual([
+    'c2b_lost_at_hop[1] 1 1 matches',
+    'c2b_lost_at_hop[40] 1 1 matches',
+    'c2b_lost_at_edge[Supervisor -> Worker_2] 1 1 matches',
+  ]);
+  expect(await checksWith({ c2b_lost_at_hop: { 0: 1, 40: 1 }, c2b_lost_at_edge: [] })).toEqual([
+    'c2b_lost_at_hop[0] 1 0 differs',
+    'c2b_lost_at_hop[1] 0 1 differs',
+    'c2b_lost_at_hop[40] 1 1 matches',
+    'c2b_lost_at_edge[Supervisor -> Worker_2] 0 1 differs',
+  ]);
+});

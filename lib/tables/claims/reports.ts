@@ -6,6 +6,7 @@ import { UNDEFENDED } from '@/lib/tables/measures/defences';
 import { countOf } from '@/lib/text/numbers';
 import { compare } from './figure';
 import { REPORT_FIGURES, type ReportFigure } from './report-figures';
+import { checkHistograms, readBars } from './report-histograms';
 import { type Check, unchecked } from './verdict';
 
 /** A report's own summary, beside what its runs give. It has no checks until all of them are loaded. */
@@ -62,14 +63,18 @@ export async function checkReports(engine: Engine): Promise<ReportCheck[]> {
       totals.set(name, await readTotals(engine, measure, judges));
   }
 
+  const bars = whole.length > 0 ? await readBars(engine) : [];
+
   return reports.map(({ report, file, runs, loaded, figures }) => {
-    const published = new Map(Object.entries(z.record(z.string(), z.number()).parse(JSON.parse(figures))));
+    if (loaded < runs) return { report, file, runs, loaded, checks: [] };
+    const published = z.record(z.string(), z.number()).parse(JSON.parse(figures));
     const checks = [...REPORT_FIGURES].flatMap(([name, figure]) => {
-      const amount = published.get(name);
+      const amount = published[name];
       const total = totals.get(name)?.find((one) => one.report === report);
-      return loaded >= runs && amount !== undefined && total ? checkFigure(name, figure, amount, total) : [];
+      return amount !== undefined && total ? checkFigure(name, figure, amount, total) : [];
     });
-    return { report, file, runs, loaded, checks };
+    const ownBars = bars.filter((bar) => bar.report === report);
+    return { report, file, runs, loaded, checks: [...checks, ...checkHistograms(published, ownBars)] };
   });
 }
 
