@@ -1,20 +1,12 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { basename, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { basename, resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import openInBrowser from 'open';
-import { CATALOGUE_FILE, catalogueOf, catalogueSchema, RELEASES_FOLDER } from '@/lib/store/release/manifest';
 import { slugOf, titleFor, unusedId } from '@/lib/store/release/naming';
-import { packRelease } from '@/lib/store/release/pack';
-import { Failure } from './failure';
-import { scratchFolder, writerInto } from './files';
+import { scratchFolder } from './files';
 import { type ReadOptions, readPaths, strictOption } from './read-paths';
 import { DEFAULT_PORT, serve } from './server';
+import { appFolder, bundledReleases, packSite } from './site';
 import { print, warn } from './terminal';
-
-// The build puts the app beside the bundled command.
-const APP = fileURLToPath(new URL('app', import.meta.url));
 
 interface OpenOptions extends ReadOptions {
   port?: number;
@@ -30,8 +22,8 @@ export function addOpen(program: Command): void {
     .option('--no-browser', 'do not open a browser window')
     .addOption(strictOption())
     .action(async (paths: string[], options: OpenOptions) => {
-      if (!existsSync(APP)) throw new Failure('The app is not built. Run "npm run build" first.');
-      const folders = paths.length > 0 ? [await packPaths(paths, options), APP] : [APP];
+      const app = appFolder();
+      const folders = paths.length > 0 ? [await packPaths(paths, options), app] : [app];
       const url = await serve(folders, options.port);
       await print(`${url}\n`);
       warn('Press Ctrl+C to stop.');
@@ -41,8 +33,7 @@ export function addOpen(program: Command): void {
 
 /** Packs the PATHs into a folder that, laid over the app, makes them its first release. */
 async function packPaths(paths: readonly string[], options: ReadOptions): Promise<string> {
-  const catalogue = await readFile(join(APP, RELEASES_FOLDER, CATALOGUE_FILE), 'utf8');
-  const bundled = catalogueSchema.parse(JSON.parse(catalogue)).releases;
+  const bundled = await bundledReleases();
   const title = titleFor(paths.map((path) => basename(resolve(path))));
   const id = unusedId(
     slugOf(title),
@@ -50,10 +41,7 @@ async function packPaths(paths: readonly string[], options: ReadOptions): Promis
   );
 
   const site = scratchFolder();
-  const releases = join(site, RELEASES_FOLDER);
-  const about = { id, title, description: null };
-  const manifest = await packRelease(about, readPaths(paths, options), writerInto(join(releases, id)));
-  await writerInto(releases)(CATALOGUE_FILE, JSON.stringify(catalogueOf([manifest, ...bundled])));
+  await packSite(site, { id, title, description: null }, readPaths(paths, options), bundled);
   return site;
 }
 

@@ -15,6 +15,7 @@ const COMMAND = 'dist/hoplens.js';
 const STAMP = 'dist/.built-from';
 const WORKERS = {
   [ENGINE_FILES.libraryWorker]: 'lib/store/browser/library.worker.ts',
+  [ENGINE_FILES.searchWorker]: 'lib/search/search.worker.ts',
   [ENGINE_FILES.residualRiskWorker]: 'lib/northstar/residual-risk.worker.ts',
 };
 

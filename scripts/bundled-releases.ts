@@ -4,13 +4,8 @@ import { writerInto } from '@/cli/files';
 import { readPaths } from '@/cli/read-paths';
 import { MATRIX_RELEASE, matrixReleaseRuns } from '@/lib/northstar/matrix-release';
 import { batchesOf } from '@/lib/store/ingest/batches';
-import {
-  type About,
-  aboutSchema,
-  CATALOGUE_FILE,
-  catalogueOf,
-  RELEASES_FOLDER,
-} from '@/lib/store/release/manifest';
+import { type About, aboutSchema } from '@/lib/store/release/about';
+import { CATALOGUE_FILE, catalogueOf, RELEASES_FOLDER } from '@/lib/store/release/manifest';
 import { packRelease } from '@/lib/store/release/pack';
 import { studyRelease } from '@/lib/study/release';
 

@@ -1,5 +1,5 @@
 import { cellsOf } from '@/lib/matrix';
-import type { About } from '@/lib/store/release/manifest';
+import type { About } from '@/lib/store/release/about';
 import type { Run } from '@/lib/trace/run';
 import { AXES, runOfCell } from './cells';
 import { CONTROLS, everySetOfControls } from './controls';

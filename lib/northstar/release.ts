@@ -1,4 +1,4 @@
-import type { About } from '@/lib/store/release/manifest';
+import type { About } from '@/lib/store/release/about';
 import { SCENARIOS } from './scenarios';
 import { brokenAndFixedRuns, traceId } from './traces';
 

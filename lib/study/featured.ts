@@ -1,6 +1,6 @@
 import { type Analysis, analyse } from '@/lib/analysis/analyse';
 import { type Exposure, findExposures } from '@/lib/analysis/exposure';
-import type { About } from '@/lib/store/release/manifest';
+import type { About } from '@/lib/store/release/about';
 import type { Label } from '@/lib/trace/labels';
 import type { Run } from '@/lib/trace/run';
 

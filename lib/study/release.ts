@@ -1,5 +1,5 @@
 import { type Batch, batchesOf } from '@/lib/store/ingest/batches';
-import type { About } from '@/lib/store/release/manifest';
+import type { About } from '@/lib/store/release/about';
 import { findFeatured } from './featured';
 import { SEED } from './parameters';
 import { simulate, trialsOf } from './simulate';

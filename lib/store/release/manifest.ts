@@ -1,5 +1,10 @@
 import { z } from 'zod';
 import { listOf } from '@/lib/trace/fields';
+import { digest } from '@/lib/trace/id';
+import { type About, aboutSchema } from './about';
+import { dataFile, type WriteFile } from './data-files';
+import { documentFilesSchema } from './packed-documents';
+import { factFilesSchema } from './packed-facts';
 
 export const RELEASE_FORMAT_VERSION = 1;
 export const MANIFEST_FILE = 'manifest.json';
@@ -8,19 +13,6 @@ export const MANIFEST_FILE = 'manifest.json';
 export const RELEASES_FOLDER = 'releases';
 export const CATALOGUE_FILE = 'index.json';
 
-const releaseId = z.string().regex(/^[a-z0-9][a-z0-9-]*$/);
-// A manifest can name nothing outside its own folder.
-const dataFile = z.string().regex(/^(facts|runs)\/[\w-]+(\.\w+)+$/);
-
-/** What a release's author says about it. */
-export const aboutSchema = z.object({
-  id: releaseId,
-  title: z.string(),
-  description: z.string().nullable(),
-  /** Runs to start with. */
-  featured: listOf(z.object({ run: z.string(), title: z.string(), caption: z.string() })),
-});
-
 export const manifestSchema = aboutSchema.extend({
   hoplens_release: z.literal(RELEASE_FORMAT_VERSION),
   /** Changes whenever any data file does. */
@@ -28,10 +20,10 @@ export const manifestSchema = aboutSchema.extend({
   analysis_version: z.int(),
   run_count: z.int(),
   formats: listOf(z.string()),
-  /** By table: gzipped Arrow IPC streams. */
-  facts: z.record(z.string(), dataFile),
-  /** By bucket: gzipped Hoplens JSON Lines, each with the first run id that it holds. */
-  documents: z.record(z.string(), z.array(z.object({ from: z.string(), file: dataFile }))),
+  facts: factFilesSchema,
+  documents: documentFilesSchema,
+  /** The root of the search index. */
+  search: dataFile.nullable().default(null),
 });
 
 export const catalogueSchema = z.object({
@@ -44,7 +36,6 @@ export const catalogueSchema = z.object({
   ),
 });
 
-export type About = z.input<typeof aboutSchema>;
 export type Manifest = z.infer<typeof manifestSchema>;
 export type Catalogue = z.infer<typeof catalogueSchema>;
 export type CatalogueEntry = Catalogue['releases'][number];
@@ -63,4 +54,19 @@ export function parseManifest(json: unknown, file: string): Manifest {
 
 export function catalogueOf(releases: readonly (CatalogueEntry | Manifest)[]): Catalogue {
   return catalogueSchema.parse({ releases });
+}
+
+export async function writeManifest(
+  about: About,
+  contents: Omit<Manifest, keyof About | 'hoplens_release' | 'revision'>,
+  write: WriteFile,
+): Promise<Manifest> {
+  const manifest: Manifest = {
+    hoplens_release: RELEASE_FORMAT_VERSION,
+    ...aboutSchema.parse(about),
+    revision: digest(JSON.stringify(contents), 16),
+    ...contents,
+  };
+  await write(MANIFEST_FILE, JSON.stringify(manifest));
+  return manifest;
 }

@@ -1,17 +1,15 @@
-import type { Facts } from '@/lib/store/facts/encode';
-import { TABLE_NAMES } from '@/lib/store/facts/schema';
-import { type Bytes, gunzip, gunzipLines } from '@/lib/store/gzip';
+import { gunzipLines } from '@/lib/store/gzip';
 import { type Bucket, bucketOfRun } from '@/lib/store/ingest/buckets';
 import { type Run, runSchema } from '@/lib/trace/run';
+import type { ReadFile } from './data-files';
 import { type Manifest, MANIFEST_FILE, parseManifest } from './manifest';
-
-export type ReadFile = (path: string) => Promise<Bytes>;
+import { unpackFacts } from './packed-facts';
 
 /** Reads a packed release, fetching only the files that each question needs. */
 export class PackedRelease {
   private constructor(
     readonly manifest: Manifest,
-    private readonly read: ReadFile,
+    readonly read: ReadFile,
   ) {}
 
   static async open(read: ReadFile): Promise<PackedRelease> {
@@ -23,15 +21,8 @@ export class PackedRelease {
     return Object.keys(this.manifest.documents);
   }
 
-  async facts(): Promise<Facts> {
-    const facts: Facts = {};
-    await Promise.all(
-      TABLE_NAMES.map(async (table) => {
-        const file = this.manifest.facts[table];
-        if (file) facts[table] = await gunzip(await this.read(file));
-      }),
-    );
-    return facts;
+  facts(): ReturnType<typeof unpackFacts> {
+    return unpackFacts(this.manifest.facts, this.read);
   }
 
   async run(id: string): Promise<Run | null> {

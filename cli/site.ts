@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Batch } from '@/lib/store/ingest/batches';
+import type { About } from '@/lib/store/release/about';
+import {
+  CATALOGUE_FILE,
+  type CatalogueEntry,
+  catalogueOf,
+  catalogueSchema,
+  type Manifest,
+  RELEASES_FOLDER,
+} from '@/lib/store/release/manifest';
+import { packRelease } from '@/lib/store/release/pack';
+import { Failure } from './failure';
+import { writerInto } from './files';
+
+/** The built app, which the build puts beside the bundled command. */
+export function appFolder(): string {
+  const folder = fileURLToPath(new URL('app', import.meta.url));
+  if (!existsSync(folder)) throw new Failure('The app is not built. Run "npm run build" first.');
+  return folder;
+}
+
+export async function bundledReleases(): Promise<CatalogueEntry[]> {
+  const catalogue = await readFile(join(appFolder(), RELEASES_FOLDER, CATALOGUE_FILE), 'utf8');
+  return catalogueSchema.parse(JSON.parse(catalogue)).releases;
+}
+
+/** Writes the files that, laid over the app, make these runs its first release, ahead of `others`. */
+export async function packSite(
+  site: string,
+  about: About,
+  batches: AsyncIterable<Batch>,
+  others: readonly CatalogueEntry[],
+): Promise<Manifest> {
+  const releases = join(site, RELEASES_FOLDER);
+  const manifest = await packRelease(about, batches, writerInto(join(releases, about.id)));
+  await writerInto(releases)(CATALOGUE_FILE, JSON.stringify(catalogueOf([manifest, ...others])));
+  return manifest;
+}
