@@ -1,3 +1,5 @@
+import type { z } from 'zod';
+import { aboutSchema } from '@/lib/store/release/about';
 import {
   CATALOGUE_FILE,
   type CatalogueEntry,
@@ -12,10 +14,7 @@ import { database, type StoredImport, type StoredRelease } from './database';
 import type { ReleaseAddress } from './shelf';
 import { workVersion } from './work';
 
-export interface Release extends ReleaseAddress {
-  title: string;
-  description: string | null;
-  featured: CatalogueEntry['featured'];
+export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
   bundled: boolean;
   imports: StoredImport[];
   /** Changes whenever its runs do. */
@@ -72,16 +71,10 @@ async function readCatalogue(): Promise<CatalogueEntry[]> {
   return catalogueSchema.parse(JSON.parse(new TextDecoder().decode(bytes))).releases;
 }
 
-function packedRelease(
-  { id, title, description, featured, bundled, revision }: CatalogueEntry,
-  added?: StoredRelease,
-): Listed {
+function packedRelease({ revision, ...about }: CatalogueEntry, added?: StoredRelease): Listed {
+  const { id } = about;
   return {
-    id,
-    title,
-    description,
-    featured,
-    bundled,
+    ...about,
     packed: { url: assetUrl(`${RELEASES_FOLDER}/${id}/`), revision },
     imports: added?.imports ?? [],
     version: [id, revision, added?.revision].join(':'),
@@ -90,10 +83,7 @@ function packedRelease(
 
 function localRelease({ id, title, imports, revision }: StoredRelease): Listed {
   return {
-    id,
-    title,
-    description: null,
-    featured: [],
+    ...aboutSchema.parse({ id, title, description: null }),
     bundled: false,
     packed: null,
     imports,
