@@ -8,6 +8,7 @@ import { addConvert } from './convert';
 import { EXIT, Failure } from './failure';
 import { addMatrix } from './matrix';
 import { addOpen } from './open';
+import { addPublish } from './publish';
 import { addSql } from './sql';
 import { addTables } from './tables';
 
@@ -23,7 +24,7 @@ Data goes to stdout and warnings to stderr. Exit 0: done. 1: a check failed. 2: 
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
 
-for (const add of [addOpen, addConvert, addSql, addTables, addCheck, addMatrix]) add(program);
+for (const add of [addOpen, addConvert, addSql, addTables, addCheck, addPublish, addMatrix]) add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
