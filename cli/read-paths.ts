@@ -6,7 +6,8 @@ import { policyFinder, withPolicy } from '@/lib/policy/apply';
 import { withReviews } from '@/lib/review/apply';
 import type { Engine } from '@/lib/store/engine/engine';
 import { loadFacts } from '@/lib/store/engine/load';
-import { type Facts, factsOf, mergeFacts } from '@/lib/store/facts/encode';
+import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
+import { mergeFacts } from '@/lib/store/facts/encode';
 import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import { takeIn } from '@/lib/store/ingest/intake';
@@ -79,14 +80,14 @@ export async function withTablesOf<Result>(
   options: ReadOptions,
   job: (engine: Engine) => Promise<Result>,
 ): Promise<Result> {
-  const pieces: Facts[] = [];
+  const pieces: CodedRows[] = [];
   for await (const { runs, unmatched } of readPaths(paths, options))
-    pieces.push(await factsOf(runs, unmatched));
+    pieces.push(await codedRowsOf(runs, unmatched));
   // Loaded only here, so that the other commands start without the native library.
   const { openNativeEngine } = await import('@/lib/store/engine/native');
   const engine = await openNativeEngine();
   try {
-    await loadFacts(engine, await mergeFacts(pieces));
+    await loadFacts(engine, mergeFacts(pieces));
     return await job(engine);
   } finally {
     engine.close();

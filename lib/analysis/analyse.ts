@@ -10,8 +10,8 @@ import { type Designations, traceDesignations } from './provenance/designations'
 import type { RuleVerdict } from './rule/check';
 import { checkHops, withRuleLabel } from './rule/label';
 
-/** Stored facts carry this stamp. Raise it when an importer or the analysis would now give other rows. */
-export const ANALYSIS_VERSION = 6;
+/** Stored facts carry this stamp. Raise it when an importer or the analysis would now give other rows, or their encoding changes. */
+export const ANALYSIS_VERSION = 7;
 
 export interface Analysis {
   /** With the rule check's label, which is computed and never stored. */

@@ -1,5 +1,5 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
-import type { Facts } from '@/lib/store/facts/encode';
+import type { CodedRows } from '@/lib/store/facts/coded-rows';
 import type { Bytes } from '@/lib/store/gzip';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import type { Policy } from '@/lib/trace/policy';
@@ -47,7 +47,7 @@ interface Schema extends DBSchema {
   /** Parts as their sources gave them. Changed only by import and removal. */
   documents: { key: [importId: string, bucket: Bucket, chunk: number]; value: Bytes };
   /** Derived from the documents, and rebuilt whenever they or the analysis change. */
-  facts: { key: [releaseId: string, bucket: Bucket]; value: Facts };
+  facts: { key: [releaseId: string, bucket: Bucket]; value: CodedRows };
   /** What the user made. No import, removal or rebuild touches it. */
   work: {
     key: [kind: 'query', name: string] | ReviewKey | [kind: 'policy', name: string, stamp: string];

@@ -2,7 +2,8 @@ import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
 import { groupBy } from '@/lib/importers/order';
 import { policyFinder, withPolicy } from '@/lib/policy/apply';
 import { withReviews } from '@/lib/review/apply';
-import { type Facts, factsOf, mergeFacts } from '@/lib/store/facts/encode';
+import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
+import { type Facts, mergeFacts } from '@/lib/store/facts/encode';
 import { bucketOfRun } from '@/lib/store/ingest/buckets';
 import type { PackedRelease } from '@/lib/store/release/packed';
 import type { Run } from '@/lib/trace/run';
@@ -16,18 +17,18 @@ import { writing } from './writing';
 export async function readFacts(address: ReleaseAddress): Promise<{ packed: Facts; stored: Facts }> {
   const shelf = await Shelf.open(address);
   const [packed, pieces] = await Promise.all([packedFacts(shelf.packed), storedFacts(shelf, address)]);
-  return { packed, stored: await mergeFacts(pieces) };
+  return { packed, stored: mergeFacts(pieces) };
 }
 
 async function packedFacts(packed: PackedRelease | null): Promise<Facts> {
   if (!packed) return {};
   if (packed.manifest.analysis_version === ANALYSIS_VERSION) return packed.facts();
-  const pieces: Facts[] = [];
-  for (const bucket of packed.buckets) pieces.push(await factsOf(await packed.runsIn(bucket)));
+  const pieces: CodedRows[] = [];
+  for (const bucket of packed.buckets) pieces.push(await codedRowsOf(await packed.runsIn(bucket)));
   return mergeFacts(pieces);
 }
 
-async function storedFacts(shelf: Shelf, address: ReleaseAddress): Promise<Facts[]> {
+async function storedFacts(shelf: Shelf, address: ReleaseAddress): Promise<CodedRows[]> {
   if (shelf.stored.imports.length === 0) return [];
   if (!shelf.isStale) return (await database()).getAll('facts', keysUnder(address.id));
 
@@ -58,9 +59,9 @@ export async function readRun(address: ReleaseAddress, id: string): Promise<Run 
 /** The facts of some runs, with the user's work on them. */
 export async function readWorkFacts(address: ReleaseAddress, ids: readonly string[]): Promise<Facts> {
   const [shelf, withWork] = await Promise.all([Shelf.open(address), workOn()]);
-  const pieces: Facts[] = [];
+  const pieces: CodedRows[] = [];
   for (const [bucket, wanted] of groupBy(ids, bucketOfRun))
-    pieces.push(await factsOf((await shelf.runs(bucket, wanted)).map(withWork)));
+    pieces.push(await codedRowsOf((await shelf.runs(bucket, wanted)).map(withWork)));
   return mergeFacts(pieces);
 }
 

@@ -1,7 +1,7 @@
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
 import { partOfRun } from '@/lib/importers/hoplens';
 import type { Part } from '@/lib/importers/importer';
-import { type Facts, factsOf } from '@/lib/store/facts/encode';
+import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
 import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
 import { type Bucket, SHARED } from '@/lib/store/ingest/buckets';
 import { readChunks } from '@/lib/store/ingest/spool';
@@ -17,7 +17,7 @@ export interface ReleaseAddress {
   packed: { url: string; revision: string } | null;
 }
 
-export type Rebuilt = Map<Bucket, { facts: Facts; tally: BucketTally }>;
+export type Rebuilt = Map<Bucket, { facts: CodedRows; tally: BucketTally }>;
 
 const packedByRevision = new Map<string, PackedRelease>();
 
@@ -109,7 +109,7 @@ export async function rebuild(
   for await (const batch of batches) {
     const { bucket, runs, duplicates, unmatched } = batch;
     rebuilt.set(bucket, {
-      facts: await factsOf(runs, unmatched),
+      facts: await codedRowsOf(runs, unmatched),
       tally: { runs: runs.length, duplicates: duplicates.length },
     });
     onBatch?.(batch);

@@ -1,59 +1,54 @@
-import { bool, type DataType, float64, int32, tableFromArrays, tableToIPC, utf8 } from '@uwdata/flechette';
-import { analyse } from '@/lib/analysis/analyse';
-import { replayRows } from '@/lib/replay/rows';
+import type { Bytes } from '@/lib/store/gzip';
 import type { Finding, Run } from '@/lib/trace/run';
-import { rowsOf } from './rows';
-import { columnsOf, type ColumnType, type Rows, TABLE_NAMES, type TableName } from './schema';
+import { type CodedColumn, codedColumn, toArrow } from './arrow';
+import { type CodedRows, codedRowsOf, rowCountOf, type Value } from './coded-rows';
+import { columnsOf, type ColumnType, TABLE_NAMES, type TableName } from './schema';
 
 /** Each table's rows as an Arrow IPC stream. A table without rows is left out. */
-export type Facts = Partial<Record<TableName, Uint8Array<ArrayBuffer>>>;
-
-const ARROW_TYPES: Record<ColumnType, DataType> = {
-  VARCHAR: utf8(),
-  INTEGER: int32(),
-  DOUBLE: float64(),
-  BOOLEAN: bool(),
-};
-
-const END_OF_STREAM = Uint8Array.of(255, 255, 255, 255, 0, 0, 0, 0);
+export type Facts = Partial<Record<TableName, Bytes>>;
 
 export async function factsOf(runs: readonly Run[], unmatched: readonly Finding[] = []): Promise<Facts> {
-  const perRun: Rows[] = [];
-  for (const run of runs) {
-    const analysis = analyse(run);
-    perRun.push({ ...rowsOf(analysis), replays: await replayRows(analysis) });
-  }
+  return mergeFacts([await codedRowsOf(runs, unmatched)]);
+}
+
+/** DuckDB takes one long stream far faster than hundreds of short ones. */
+export function mergeFacts(pieces: readonly CodedRows[]): Facts {
   const facts: Facts = {};
   for (const table of TABLE_NAMES) {
-    const rows = perRun.flatMap((all): Record<string, unknown>[] => all[table]);
-    if (table === 'findings') for (const finding of unmatched) rows.push({ run_id: null, ...finding });
-    if (rows.length > 0) facts[table] = encodeTable(table, rows);
+    if (pieces.every(({ tables }) => !tables[table])) continue;
+    const columns = columnsOf(table).map(([name, { type }], at) => [
+      name,
+      mergeColumn(pieces, table, at, type),
+    ]);
+    facts[table] = toArrow(Object.fromEntries(columns) as Record<string, CodedColumn>);
   }
   return facts;
 }
 
-function encodeTable(table: TableName, rows: readonly Record<string, unknown>[]): Uint8Array<ArrayBuffer> {
-  const columns = columnsOf(table);
-  const arrays = Object.fromEntries(columns.map(([name]) => [name, rows.map((row) => row[name])]));
-  const types = Object.fromEntries(columns.map(([name, { type }]) => [name, ARROW_TYPES[type]]));
-  return tableToIPC(tableFromArrays(arrays, { types }), { format: 'stream' }) as Uint8Array<ArrayBuffer>;
-}
-
-/** Joins facts without decoding them: DuckDB takes one long stream far faster than hundreds of short ones. */
-export async function mergeFacts(pieces: readonly Facts[]): Promise<Facts> {
-  const merged: Facts = {};
-  for (const table of TABLE_NAMES) {
-    const streams = pieces.flatMap((piece) => piece[table] ?? []);
-    if (streams.length === 0) continue;
-    const messages = streams.map((stream, index) =>
-      stream.subarray(index === 0 ? 0 : schemaLength(stream), -END_OF_STREAM.length),
-    );
-    merged[table] = new Uint8Array(await new Blob([...messages, END_OF_STREAM]).arrayBuffer());
+function mergeColumn(
+  pieces: readonly CodedRows[],
+  table: TableName,
+  at: number,
+  type: ColumnType,
+): CodedColumn {
+  const width = columnsOf(table).length;
+  const codes = new Int32Array(pieces.reduce((rows, piece) => rows + rowCountOf(piece, table), 0));
+  const distinct = new Map<Value, number>();
+  // From a piece's codes to the column's, so that a value is looked up once a piece and not once a row.
+  const recoded = new Int32Array(pieces.reduce((most, { values }) => Math.max(most, values.length), 0));
+  let row = 0;
+  for (const { values, tables } of pieces) {
+    const cells = tables[table] ?? [];
+    recoded.fill(-1, 0, values.length);
+    for (let cell = at; cell < cells.length; cell += width) {
+      const own = cells[cell] as number;
+      if (recoded[own] === -1) {
+        const value = values[own] ?? null;
+        if (!distinct.has(value)) distinct.set(value, distinct.size);
+        recoded[own] = distinct.get(value) as number;
+      }
+      codes[row++] = recoded[own] as number;
+    }
   }
-  return merged;
-}
-
-/** A stream opens with a four-byte marker, the length of its schema, and the schema. */
-function schemaLength(stream: Uint8Array): number {
-  return 8 + new DataView(stream.buffer, stream.byteOffset).getInt32(4, true);
+  return codedColumn([...distinct.keys()], codes, type);
 }

@@ -6,7 +6,8 @@ import { masdriftFolder, masdriftReport } from '@/e2e/fixtures/masdrift';
 import { anyRuns } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { loadFacts } from '@/lib/store/engine/load';
-import { factsOf, mergeFacts } from '@/lib/store/facts/encode';
+import { codedRowsOf } from '@/lib/store/facts/coded-rows';
+import { mergeFacts } from '@/lib/store/facts/encode';
 import { TABLE_NAMES } from '@/lib/store/facts/schema';
 import { assembleBatches } from './batches';
 import { takeIn } from './intake';
@@ -42,7 +43,7 @@ async function ingest(entries, budget?) {
 
   await loadFacts(
     engine,
-    await mergeFacts(await Promise.all(batches.map(({ runs, unmatched }) => factsOf(runs, unmatched)))),
+    mergeFacts(await Promise.all(batches.map(({ runs, unmatched }) => codedRowsOf(runs, unmatched)))),
   );
   const tables = {};
   for (const table of TABLE_NAMES) tables[table] = (await engine.execute(`FROM ${table} ORDER BY ALL`)).rows;
