@@ -1,7 +1,8 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener } from 'node:http';
+import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
+import { isNamedByContent } from '@/lib/store/release/layout';
 import { Failure } from './failure';
 import { warn } from './terminal';
 
@@ -29,9 +30,13 @@ export async function serve(folders: readonly string[], port?: number): Promise<
   return `http://${HOST}:${(server.address() as AddressInfo).port}/`;
 }
 
+function keepIfNamedByContent(response: ServerResponse, path: string): void {
+  if (isNamedByContent(path)) response.setHeader('Cache-Control', 'max-age=31536000, immutable');
+}
+
 function handlerFor(folders: readonly string[]): RequestListener {
   // sirv lists each folder once, and serves nothing that is not on that list.
-  const layers = folders.map((folder) => sirv(folder, { etag: true }));
+  const layers = folders.map((folder) => sirv(folder, { etag: true, setHeaders: keepIfNamedByContent }));
 
   return (request, response) => {
     if (!LOCAL_NAME.test(request.headers.host ?? '')) {

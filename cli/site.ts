@@ -12,9 +12,9 @@ import {
   type Manifest,
   RELEASES_FOLDER,
 } from '@/lib/store/release/manifest';
-import { packRelease } from '@/lib/store/release/pack';
 import { Failure } from './failure';
 import { writerInto } from './files';
+import { packListed } from './pack-listed';
 
 /** The built app, which the build puts beside the bundled command. */
 export function appFolder(): string {
@@ -36,7 +36,7 @@ export async function packSite(
   others: readonly CatalogueEntry[],
 ): Promise<Manifest> {
   const releases = join(site, RELEASES_FOLDER);
-  const manifest = await packRelease(about, batches, writerInto(join(releases, about.id)));
+  const manifest = await packListed(releases, about, batches);
   await writerInto(releases)(CATALOGUE_FILE, JSON.stringify(catalogueOf([manifest, ...others])));
   return manifest;
 }

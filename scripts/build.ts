@@ -1,46 +1,36 @@
 import { execFileSync } from 'node:child_process';
-import { chmod, copyFile, cp, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, cp, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { ENGINE_FILES } from '@/lib/store/browser/assets';
+import { writerInto } from '@/cli/files';
 import { CLAIMS_FOLDER } from '@/lib/tables/claims/shipped';
 import { packBundledReleases } from './bundled-releases';
-import { withContentPolicy } from './content-policy';
+import { afterCharset, withContentPolicy } from './content-policy';
+import { buildEngine, bundle, type EngineFile } from './engine';
 import { fingerprintSources } from './fingerprint';
 import { buildModules } from './modules';
 
 const APP = 'dist/app';
 const COMMAND = 'dist/hoplens.js';
 const STAMP = 'dist/.built-from';
-const WORKERS = {
-  [ENGINE_FILES.libraryWorker]: 'lib/store/browser/library.worker.ts',
-  [ENGINE_FILES.searchWorker]: 'lib/search/search.worker.ts',
-  [ENGINE_FILES.residualRiskWorker]: 'lib/northstar/residual-risk.worker.ts',
-};
 
 const { resolve } = createRequire(import.meta.url);
 
-async function buildApp(): Promise<void> {
+async function buildApp(engine: readonly EngineFile[]): Promise<void> {
+  const names = Object.fromEntries(engine.map(({ name, path }) => [name, path]));
   execFileSync(process.execPath, [resolve('next/dist/bin/next'), 'build'], {
     stdio: ['ignore', process.stderr, process.stderr],
-    env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1' },
+    env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1', NEXT_PUBLIC_ENGINE_NAMES: JSON.stringify(names) },
   });
   await rename('out', APP);
+  for (const { path, content } of engine) await writerInto(APP)(path, content);
   await cp('traces/claims', join(APP, CLAIMS_FOLDER), { recursive: true });
   const page = join(APP, 'index.html');
-  await writeFile(page, withContentPolicy(await readFile(page, 'utf8')));
-}
-
-async function buildEngine(): Promise<void> {
-  for (const [file, source] of Object.entries(WORKERS)) {
-    await build({ entryPoints: [source], outfile: join(APP, file), bundle: true, minify: true });
-  }
-  await copyFile(resolve('@duckdb/duckdb-wasm/dist/duckdb-eh.wasm'), join(APP, ENGINE_FILES.duckdbWasm));
-  await copyFile(
-    resolve('@duckdb/duckdb-wasm/dist/duckdb-browser-eh.worker.js'),
-    join(APP, ENGINE_FILES.duckdbWorker),
-  );
+  // It goes before the style sheet, which it would otherwise wait for.
+  const headStart = new TextDecoder().decode(await bundle('lib/store/browser/head-start.ts'));
+  const html = afterCharset(await readFile(page, 'utf8'), `<script>${headStart}</script>`);
+  await writeFile(page, withContentPolicy(html));
 }
 
 async function buildCommand(): Promise<void> {
@@ -63,7 +53,7 @@ const builtFrom = await readFile(STAMP, 'utf8').catch(() => null);
 if (!process.argv.includes('--if-stale') || builtFrom !== fingerprint) {
   await rm('dist', { recursive: true, force: true });
   await mkdir('dist');
-  await buildApp();
-  await Promise.all([buildEngine(), buildCommand(), buildModules(), packBundledReleases(APP)]);
+  await buildApp(await buildEngine());
+  await Promise.all([buildCommand(), buildModules(), packBundledReleases(APP)]);
   await writeFile(STAMP, fingerprint);
 }

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writerInto } from '@/cli/files';
+import { packListed } from '@/cli/pack-listed';
 import { readPaths } from '@/cli/read-paths';
 import { MATRIX_RELEASE, matrixReleaseRuns } from '@/lib/northstar/matrix-release';
 import { batchesOf } from '@/lib/store/ingest/batches';
 import { type About, aboutSchema } from '@/lib/store/release/about';
 import { CATALOGUE_FILE, catalogueOf, RELEASES_FOLDER } from '@/lib/store/release/manifest';
-import { packRelease } from '@/lib/store/release/pack';
 import { studyRelease } from '@/lib/study/release';
 
 async function readAbout(id: string): Promise<About> {
@@ -17,17 +17,13 @@ async function readAbout(id: string): Promise<About> {
 export async function packBundledReleases(app: string): Promise<void> {
   const folder = join(app, RELEASES_FOLDER);
   const { about, batches } = studyRelease();
-  const study = await packRelease(about, batches, writerInto(join(folder, about.id)));
-  const northstar = await packRelease(
+  const study = await packListed(folder, about, batches);
+  const northstar = await packListed(
+    folder,
     await readAbout('northstar'),
     readPaths(['traces/northstar/runs.jsonl'], { strict: true }),
-    writerInto(join(folder, 'northstar')),
   );
-  const matrix = await packRelease(
-    MATRIX_RELEASE,
-    batchesOf(await matrixReleaseRuns()),
-    writerInto(join(folder, MATRIX_RELEASE.id)),
-  );
+  const matrix = await packListed(folder, MATRIX_RELEASE, batchesOf(await matrixReleaseRuns()));
   const releases = [study, northstar, matrix].map((manifest) => ({ ...manifest, bundled: true }));
   await writerInto(folder)(CATALOGUE_FILE, JSON.stringify(catalogueOf(releases)));
 }

@@ -20,10 +20,12 @@ export function withContentPolicy(html: string): string {
     "form-action 'none'",
   ].join('; ');
 
+  return afterCharset(html, `<meta http-equiv="Content-Security-Policy" content="${policy}"/>`);
+}
+
+/** Puts a tag as early in a page as it can go. */
+export function afterCharset(html: string, tag: string): string {
   const charset = /<meta charset="utf-8"\/>/i;
-  if (!charset.test(html)) throw new Error('The built page has no charset tag to put the policy after.');
-  return html.replace(
-    charset,
-    (tag) => `${tag}<meta http-equiv="Content-Security-Policy" content="${policy}"/>`,
-  );
+  if (!charset.test(html)) throw new Error('The built page has no charset tag.');
+  return html.replace(charset, (found) => found + tag);
 }

@@ -1,5 +1,5 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { withLibrary } from '@/lib/store/browser/client';
+import { readDocument } from '@/lib/store/browser/served';
 import type { Run } from '@/lib/trace/run';
 import { useRelease } from './release';
 
@@ -8,7 +8,7 @@ export function useRunDocument(id: string): UseQueryResult<Run | null> {
   const release = useRelease();
   return useQuery({
     queryKey: ['run', release.version, release.workVersion, id],
-    queryFn: () => withLibrary((library) => library.readRun(release, id)),
+    queryFn: () => readDocument(release, id),
     // The page stays while the next run loads, and so does the keyboard's place on it.
     placeholderData: (previous) => previous,
   });

@@ -1,6 +1,14 @@
-import { keepPreviousData, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
+import {
+  keepPreviousData,
+  skipToken,
+  useQuery,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from '@tanstack/react-query';
+import { createContext, use } from 'react';
 import { withTables } from '@/lib/store/browser/coordinator';
 import type { Release } from '@/lib/store/browser/releases';
+import { openAggregates } from '@/lib/store/browser/served';
 import type { Engine } from '@/lib/store/engine/engine';
 import { useRelease } from './release';
 
@@ -22,10 +30,33 @@ export function tablesQuery<Args extends unknown[], Answer>(
   };
 }
 
+/** A screen provides this to paint from a release's aggregates until DuckDB, once `recounting`, has answered. */
+export const AggregatesContext = createContext<{ url: string; recounting: boolean } | null>(null);
+
 /** Asks the current release. The last answer stays until the next is in; a late answer to an old question is dropped. */
 export function useTables<Args extends unknown[], Answer>(
   question: Question<Args, Answer>,
   ...args: Args
 ): UseQueryResult<Answer> {
-  return useQuery({ ...tablesQuery(useRelease(), question, ...args), placeholderData: keepPreviousData });
+  const aggregates = use(AggregatesContext);
+  const asking = tablesQuery(useRelease(), question, ...args);
+  const counted = useQuery({
+    ...asking,
+    enabled: aggregates?.recounting ?? true,
+    placeholderData: keepPreviousData,
+  });
+  const url = counted.isPending ? aggregates?.url : undefined;
+  const recalled = useQuery<Answer>({
+    queryKey: ['aggregates', url, asking.queryKey],
+    queryFn: url
+      ? async ({ client }) => {
+          const engine = client.fetchQuery({
+            queryKey: ['aggregates', url],
+            queryFn: () => openAggregates(url),
+          });
+          return question(await engine, ...args);
+        }
+      : skipToken,
+  });
+  return recalled.isSuccess ? recalled : counted;
 }

@@ -1,12 +1,15 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { Answered } from '@/components/data/Answered';
-import { useTables } from '@/components/data/useTables';
+import { useRelease } from '@/components/data/release';
+import { useIdle } from '@/components/data/useIdle';
+import { AggregatesContext, useTables } from '@/components/data/useTables';
 import { type FilterProps, WithFilter } from '@/components/data/WithFilter';
 import { lensName } from '@/components/data/wording';
 import { CorrectedLoss } from '@/components/review/agreement/CorrectedLoss';
 import { MainTable } from '@/components/tables/MainTable';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
+import { aggregatesUrl } from '@/lib/store/browser/served';
 import { filterParams } from '@/lib/store/queries/filter';
 import { readLossHistograms } from '@/lib/store/queries/losses';
 import { countOf } from '@/lib/text/numbers';
@@ -22,6 +25,17 @@ import { ReleaseHeading } from './ReleaseHeading';
 import { ScopeControls } from './ScopeControls';
 
 export function OverviewScreen(): ReactNode {
+  const url = aggregatesUrl(useRelease());
+  const recounting = useIdle();
+  const aggregates = useMemo(() => (url === null ? null : { url, recounting }), [url, recounting]);
+  return (
+    <AggregatesContext value={aggregates}>
+      <Sections />
+    </AggregatesContext>
+  );
+}
+
+function Sections(): ReactNode {
   return (
     <WithFilter>
       {(props) => (

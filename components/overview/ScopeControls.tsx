@@ -6,6 +6,7 @@ import { Select } from '@/components/ui/Select';
 import { setParams } from '@/components/view/location';
 import { orderedValues } from '@/lib/store/queries/facet-order';
 import { FACETS } from '@/lib/store/queries/facets';
+import { RecountNote } from './RecountNote';
 
 /** Chooses which runs the Overview counts, and how. */
 export function ScopeControls({ contents, filter }: FilterProps): ReactNode {
@@ -40,6 +41,7 @@ export function ScopeControls({ contents, filter }: FilterProps): ReactNode {
         />
       ))}
       <ChosenFilters chosen={Object.fromEntries(others)} />
+      <RecountNote />
     </div>
   );
 }

@@ -1,19 +1,27 @@
 'use client';
 
-import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
+import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
+import { isGone } from '@/lib/store/browser/assets';
 import { onStoreChange } from '@/lib/store/browser/changes';
 import { Shell } from './Shell';
 
 function createClient(): QueryClient {
   // Answers come from this machine, and change only when the store does.
   const local = { networkMode: 'always', retry: false } as const;
-  return new QueryClient({
+  // A file goes when its site is published again, and the catalogue then leads to the new version.
+  const onError = (error: Error): void => {
+    if (isGone(error))
+      void client.invalidateQueries({ queryKey: ['store', 'releases'] }, { cancelRefetch: false });
+  };
+  const client = new QueryClient({
+    queryCache: new QueryCache({ onError }),
     defaultOptions: {
       queries: { ...local, staleTime: Infinity, gcTime: 60_000, structuralSharing: false },
       mutations: local,
     },
   });
+  return client;
 }
 
 export function App(): ReactNode {

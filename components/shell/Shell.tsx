@@ -12,6 +12,7 @@ import { setParams, useParams } from '@/components/view/location';
 import { listReleases } from '@/lib/store/browser/releases';
 import { Navigation } from './Navigation';
 import { ReleaseSwitcher } from './ReleaseSwitcher';
+import { Republished } from './Republished';
 import { Screen } from './Screen';
 import { Welcome } from './Welcome';
 
@@ -57,6 +58,7 @@ export function Shell(): ReactNode {
         {!data && <Loading>Loading…</Loading>}
         {data && (
           <ReleaseContext key={release?.id} value={release}>
+            {release && <Republished release={release} />}
             <Screen
               release={release}
               withoutRelease={<Welcome missing={wanted} releases={releases} onChoose={importing.start} />}

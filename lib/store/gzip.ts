@@ -26,3 +26,7 @@ export async function gunzipLines(bytes: Bytes): Promise<string[]> {
     .split('\n')
     .slice(0, -1);
 }
+
+export async function gunzipJson(bytes: Bytes): Promise<unknown> {
+  return JSON.parse(new TextDecoder().decode(await gunzip(bytes)));
+}

@@ -1,4 +1,7 @@
-/** What the build puts beside the app. */
+import type { Bytes } from '@/lib/store/gzip';
+import { isNamedByContent } from '@/lib/store/release/layout';
+
+/** What the build puts beside the app. It adds a hash of the content to each name, which `assetUrl` knows. */
 export const ENGINE_FILES = {
   duckdbWasm: 'engine/duckdb.wasm',
   duckdbWorker: 'engine/duckdb.worker.js',
@@ -9,8 +12,11 @@ export const ENGINE_FILES = {
 
 /** Every URL comes from the page's own folder, so that the app works under any path. */
 export function assetUrl(path: string): string {
-  return new URL(path, document.baseURI).href;
+  const built = JSON.parse(process.env.NEXT_PUBLIC_ENGINE_NAMES ?? '{}') as Record<string, string>;
+  return new URL(built[path] ?? path, document.baseURI).href;
 }
+
+const RELOAD = 'If the site has been published again, reload the page.';
 
 export interface RunningWorker {
   worker: Worker;
@@ -39,7 +45,8 @@ export function startWorker(file: string, onEnd?: () => void): RunningWorker {
   };
   worker.addEventListener('error', (event) => {
     event.preventDefault();
-    stop(new Error(`${file} stopped: ${event.message || 'it could not be loaded'}`));
+    const cause = (event.message ?? '').replace(/\.$/, '') || 'it could not be loaded';
+    stop(new Error(`${file} stopped: ${cause}. ${RELOAD}`));
   });
 
   const whileAlive = <Result>(task: () => Promise<Result>): Promise<Result> =>
@@ -54,10 +61,35 @@ export function startWorker(file: string, onEnd?: () => void): RunningWorker {
   return { worker, whileAlive, stop };
 }
 
-export async function fetchBytes(url: string): Promise<Uint8Array<ArrayBuffer>> {
-  const response = await fetch(url).catch(() => {
+const GONE = 'GoneError';
+
+/** Whether the server no longer has a file. A worker's error keeps its name, but not its class. */
+export function isGone({ name }: Error): boolean {
+  return name === GONE;
+}
+
+// The script at the top of the page is bundled apart from the app, so the two meet in a global.
+const page = globalThis as { hoplensFetchedAhead?: Map<string, Promise<Bytes>> };
+
+/** Starts a request that the next `fetchBytes` of this URL takes over. */
+export function fetchAhead(url: string): Promise<Bytes> {
+  const bytes = request(url);
+  (page.hoplensFetchedAhead ??= new Map()).set(url, bytes);
+  return bytes;
+}
+
+export function fetchBytes(url: string): Promise<Bytes> {
+  const ahead = page.hoplensFetchedAhead?.get(url);
+  page.hoplensFetchedAhead?.delete(url);
+  return ahead ?? request(url);
+}
+
+async function request(url: string): Promise<Bytes> {
+  const response = await fetch(url, { cache: isNamedByContent(url) ? 'default' : 'no-cache' }).catch(() => {
     throw new Error(`${url} could not be reached. Check that the server is still running.`);
   });
-  if (!response.ok) throw new Error(`${url} could not be loaded: the server answered ${response.status}.`);
-  return new Uint8Array(await response.arrayBuffer());
+  if (response.ok) return new Uint8Array(await response.arrayBuffer());
+  const failure = `${url} could not be loaded: the server answered ${response.status}.`;
+  if (response.status !== 404) throw new Error(failure);
+  throw Object.assign(new Error(`${failure} ${RELOAD}`), { name: GONE });
 }

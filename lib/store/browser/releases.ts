@@ -9,21 +9,24 @@ import {
 import { LOCAL_PREFIX } from '@/lib/store/release/naming';
 
 import { assetUrl, fetchBytes } from './assets';
-import { database, type StoredImport, type StoredRelease } from './database';
-
+import { database, keysUnder, type StoredImport, type StoredRelease } from './database';
+import type { PackedAddress } from './open-packed';
 import type { ReleaseAddress } from './shelf';
 import { workVersion } from './work';
 
 export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
+  packed: PackedAddress | null;
   bundled: boolean;
   imports: StoredImport[];
   /** Changes whenever its runs do. */
   version: string;
   /** Changes whenever the user's work on any run does. */
   workVersion: string;
+  /** This browser holds no import, label or policy that could change what was packed. */
+  untouched: boolean;
 }
 
-type Listed = Omit<Release, 'workVersion'>;
+type Listed = Omit<Release, 'workVersion' | 'untouched'>;
 
 export interface ReleaseList {
   /** The site's own, then the local ones, then the bundled examples. The app opens on the first. */
@@ -38,12 +41,13 @@ export async function listReleases(): Promise<ReleaseList> {
     problems.push(error.message);
     return [];
   };
-  const [served, stored, work] = await Promise.all([
+  const [served, stored, work, worked] = await Promise.all([
     readCatalogue().catch(orNone),
     database()
       .then((db) => db.getAll('releases'))
       .catch(orNone),
     workVersion(),
+    hasWork().catch(() => false),
   ]);
 
   const packed = (bundled: boolean): Listed[] =>
@@ -57,7 +61,18 @@ export async function listReleases(): Promise<ReleaseList> {
       );
 
   const listed = [...packed(false), ...localReleases(stored).map(localRelease), ...packed(true)];
-  return { releases: listed.map((release) => ({ ...release, workVersion: work })), problems };
+  const releases = listed.map((release) => ({
+    ...release,
+    workVersion: work,
+    untouched: !worked && release.imports.length === 0,
+  }));
+  return { releases, problems };
+}
+
+async function hasWork(): Promise<boolean> {
+  const db = await database();
+  const keys = await Promise.all(['label', 'policy'].map((kind) => db.getKey('work', keysUnder(kind))));
+  return keys.some((key) => key !== undefined);
 }
 
 /** Newest first. */
@@ -71,11 +86,14 @@ async function readCatalogue(): Promise<CatalogueEntry[]> {
   return catalogueSchema.parse(JSON.parse(new TextDecoder().decode(bytes))).releases;
 }
 
-function packedRelease({ revision, ...about }: CatalogueEntry, added?: StoredRelease): Listed {
+function packedRelease(
+  { revision, manifest_file, aggregates, ...about }: CatalogueEntry,
+  added?: StoredRelease,
+): Listed {
   const { id } = about;
   return {
     ...about,
-    packed: { url: assetUrl(`${RELEASES_FOLDER}/${id}/`), revision },
+    packed: { url: assetUrl(`${RELEASES_FOLDER}/${id}/`), revision, manifest: manifest_file, aggregates },
     imports: added?.imports ?? [],
     version: [id, revision, added?.revision].join(':'),
   };

@@ -1,22 +1,28 @@
 import { z } from 'zod';
+import { gzipLines } from '@/lib/store/gzip';
 import { listOf } from '@/lib/trace/fields';
-import { digest } from '@/lib/trace/id';
 import { type About, aboutSchema } from './about';
-import { dataFile, type WriteFile } from './data-files';
+import { contentHash, dataFile, type WriteFile } from './data-files';
+import { MANIFEST_FILE } from './layout';
 import { documentFilesSchema } from './packed-documents';
 import { factFilesSchema } from './packed-facts';
 
+export { CATALOGUE_FILE, RELEASES_FOLDER } from './layout';
+
 export const RELEASE_FORMAT_VERSION = 1;
-export const MANIFEST_FILE = 'manifest.json';
 
-/** Where a site keeps its releases, each in a folder named by its id, and the list of them. */
-export const RELEASES_FOLDER = 'releases';
-export const CATALOGUE_FILE = 'index.json';
-
-export const manifestSchema = aboutSchema.extend({
-  hoplens_release: z.literal(RELEASE_FORMAT_VERSION),
-  /** Changes whenever any data file does. */
+const versionSchema = aboutSchema.extend({
+  /** Changes whenever anything in the release does. */
   revision: z.string(),
+  /** The copy of the manifest that is named by this revision. */
+  manifest_file: z
+    .string()
+    .regex(/^manifest[\w-]*(\.\w+)+$/)
+    .default(MANIFEST_FILE),
+});
+
+export const manifestSchema = versionSchema.extend({
+  hoplens_release: z.literal(RELEASE_FORMAT_VERSION),
   analysis_version: z.int(),
   run_count: z.int(),
   formats: listOf(z.string()),
@@ -28,8 +34,9 @@ export const manifestSchema = aboutSchema.extend({
 
 export const catalogueSchema = z.object({
   releases: z.array(
-    aboutSchema.extend({
-      revision: z.string(),
+    versionSchema.extend({
+      /** The results of the Overview's queries. */
+      aggregates: dataFile.nullable().default(null),
       /** It ships with Hoplens as an example, and so gives way to the user's own runs. */
       bundled: z.boolean().default(false),
     }),
@@ -58,15 +65,18 @@ export function catalogueOf(releases: readonly (CatalogueEntry | Manifest)[]): C
 
 export async function writeManifest(
   about: About,
-  contents: Omit<Manifest, keyof About | 'hoplens_release' | 'revision'>,
+  contents: Omit<Manifest, keyof About | 'hoplens_release' | 'revision' | 'manifest_file'>,
   write: WriteFile,
 ): Promise<Manifest> {
+  const described = { ...aboutSchema.parse(about), ...contents };
+  const revision = await contentHash(new TextEncoder().encode(JSON.stringify(described)));
   const manifest: Manifest = {
     hoplens_release: RELEASE_FORMAT_VERSION,
-    ...aboutSchema.parse(about),
-    revision: digest(JSON.stringify(contents), 16),
-    ...contents,
+    revision,
+    manifest_file: `manifest-${revision}.json.gz`,
+    ...described,
   };
+  await write(manifest.manifest_file, await gzipLines([JSON.stringify(manifest)]));
   await write(MANIFEST_FILE, JSON.stringify(manifest));
   return manifest;
 }

@@ -1,8 +1,9 @@
-import { gunzipLines } from '@/lib/store/gzip';
-import { type Bucket, bucketOfRun } from '@/lib/store/ingest/buckets';
+import { gunzipJson, gunzipLines } from '@/lib/store/gzip';
+import type { Bucket } from '@/lib/store/ingest/buckets';
 import { type Run, runSchema } from '@/lib/trace/run';
-import type { ReadFile } from './data-files';
-import { type Manifest, MANIFEST_FILE, parseManifest } from './manifest';
+import { joiningPieces, type ReadFile } from './data-files';
+import { MANIFEST_FILE, shardOf } from './layout';
+import { type Manifest, parseManifest } from './manifest';
 import { unpackFacts } from './packed-facts';
 
 /** Reads a packed release, fetching only the files that each question needs. */
@@ -12,9 +13,9 @@ export class PackedRelease {
     readonly read: ReadFile,
   ) {}
 
-  static async open(read: ReadFile): Promise<PackedRelease> {
-    const json: unknown = JSON.parse(new TextDecoder().decode(await read(MANIFEST_FILE)));
-    return new PackedRelease(parseManifest(json, MANIFEST_FILE), read);
+  static async open(read: ReadFile, manifestFile = MANIFEST_FILE): Promise<PackedRelease> {
+    const manifest = parseManifest(await gunzipJson(await read(manifestFile)), manifestFile);
+    return new PackedRelease(manifest, joiningPieces(read));
   }
 
   get buckets(): Bucket[] {
@@ -26,7 +27,7 @@ export class PackedRelease {
   }
 
   async run(id: string): Promise<Run | null> {
-    const shard = this.manifest.documents[bucketOfRun(id)]?.findLast(({ from }) => from <= id);
+    const shard = shardOf(this.manifest.documents, id);
     const candidates = shard ? await this.runsInFile(shard.file, JSON.stringify(id)) : [];
     return candidates.find((run) => run.id === id) ?? null;
   }

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -7,6 +8,7 @@ import { testEngine } from '@/e2e/support/engine';
 import { loadFacts } from '@/lib/store/engine/load';
 import { factsOf } from '@/lib/store/facts/encode';
 import { bucketOfRun } from '@/lib/store/ingest/buckets';
+import { joiningPieces, storeByContent } from './data-files';
 import { parseManifest } from './manifest';
 import { packRelease } from './pack';
 import { PackedRelease } from './packed';
@@ -27,7 +29,7 @@ async function pack(runs) {
   });
   const reads = [];
   const release = await PackedRelease.open(async (path) => (reads.push(path), files.get(path)));
-  return { release, reads };
+  return { release, reads, files };
 }
 
 test('any run comes back whole, from one file', async () => {
@@ -36,6 +38,27 @@ test('any run comes back whole, from one file', async () => {
   expect([reads.length, new Set(reads).size]).toEqual([1 + RUNS.length, 1 + 3]);
   expect(await release.run('family~bb')).toBeNull();
   expect(await release.run('elsewhere')).toBeNull();
+});
+
+test('text that does not shrink still opens from a small file', async () => {
+  const runs = [...'abcdefgh'].map((name) =>
+    runOf([delegate('a', 'b', randomBytes(45_000).toString('base64'))], { id: `family~${name}` }),
+  );
+  const { release, reads, files } = await pack(runs);
+  for (const run of runs) expect(await release.run(run.id)).toEqual(run);
+  expect(Math.max(...reads.map((path) => files.get(path).length))).toBeLessThan(200_000);
+});
+
+test('a file over the limit is stored in pieces, and read whole', async () => {
+  const files = new Map();
+  const bytes = Uint8Array.from({ length: 25 }, (_, at) => at);
+  const path = await storeByContent(async (name, piece) => void files.set(name, piece), 10)(
+    'runs/',
+    'jsonl',
+    bytes,
+  );
+  expect([...files.values()].map(({ length }) => length)).toEqual([10, 10, 5]);
+  expect(await joiningPieces(async (name) => files.get(name))(path)).toEqual(bytes);
 });
 
 test('the revision follows the content', async () => {

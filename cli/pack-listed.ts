@@ -1,0 +1,37 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { loadFacts } from '@/lib/store/engine/load';
+import type { Bytes } from '@/lib/store/gzip';
+import type { About } from '@/lib/store/release/about';
+import { recordAggregates } from '@/lib/store/release/aggregates';
+import { storeByContent } from '@/lib/store/release/data-files';
+import type { Manifest } from '@/lib/store/release/manifest';
+import { packRelease } from '@/lib/store/release/pack';
+import { PackedRelease } from '@/lib/store/release/packed';
+import { askOverview } from '@/lib/tables/overview';
+import { writerInto } from './files';
+
+/** Packs a release into its folder among a site's `releases`, with the aggregates that the catalogue names for it. */
+export async function packListed(
+  releases: string,
+  about: About,
+  batches: Parameters<typeof packRelease>[1],
+): Promise<Manifest & { aggregates: string }> {
+  const folder = join(releases, about.id);
+  const write = writerInto(folder);
+  const manifest = await packRelease(about, batches, write);
+  const release = await PackedRelease.open((path) => readFile(join(folder, path)));
+  const aggregates = await storeByContent(write)('facts/aggregates-', 'json', await aggregatesOf(release));
+  return { ...manifest, aggregates };
+}
+
+async function aggregatesOf(release: PackedRelease): Promise<Bytes> {
+  const { openNativeEngine } = await import('@/lib/store/engine/native');
+  const engine = await openNativeEngine();
+  try {
+    await loadFacts(engine, await release.facts());
+    return await recordAggregates(engine, askOverview);
+  } finally {
+    engine.close();
+  }
+}

@@ -1,0 +1,22 @@
+// The build puts this at the top of the page. It fetches what the first view needs while the app's scripts load.
+import { type Bytes, gunzipJson } from '@/lib/store/gzip';
+import { CATALOGUE_FILE, MANIFEST_FILE, RELEASES_FOLDER, shardOf } from '@/lib/store/release/layout';
+import type { Catalogue, Manifest } from '@/lib/store/release/manifest';
+import { assetUrl, fetchAhead } from './assets';
+
+const ahead = (path: string): Promise<Bytes> => fetchAhead(assetUrl(`${RELEASES_FOLDER}/${path}`));
+
+async function fetchFirstView(params: URLSearchParams): Promise<void> {
+  const { releases } = (await gunzipJson(await ahead(CATALOGUE_FILE))) as Catalogue;
+  const release = releases.find(({ id }) => id === (params.get('release') ?? id));
+  if (!release) return;
+  const run = params.get('run');
+  if (params.get('view') === 'run' && run !== null) {
+    const manifest = await ahead(`${release.id}/${release.manifest_file ?? MANIFEST_FILE}`);
+    const shard = shardOf(((await gunzipJson(manifest)) as Manifest).documents, run);
+    if (shard && !shard.long) await ahead(`${release.id}/${shard.file}`);
+  } else if (!params.has('view') && release.aggregates) await ahead(`${release.id}/${release.aggregates}`);
+}
+
+// The app checks the same files, and reports what is wrong with them.
+fetchFirstView(new URLSearchParams(location.search)).catch(() => undefined);

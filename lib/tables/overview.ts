@@ -1,0 +1,24 @@
+import type { Engine } from '@/lib/store/engine/engine';
+import { defaultBasis, readContents } from '@/lib/store/queries/contents';
+import { LENGTH_UNITS } from '@/lib/store/queries/exposure-bins';
+import { parseFilter } from '@/lib/store/queries/filter';
+import { readDepthRates, readLossHistograms } from '@/lib/store/queries/losses';
+import {
+  readExposureLengths,
+  readLossAgainstViolation,
+  readNearMissRates,
+} from '@/lib/store/queries/near-misses';
+import { offeredTables } from './catalogue';
+import { computeTable } from './compute';
+import { tableOptions } from './options';
+
+/** Asks what the Overview asks before its reader has chosen anything. */
+export async function askOverview(engine: Engine): Promise<void> {
+  const contents = await readContents(engine);
+  const filter = parseFilter(new URLSearchParams(), (labels) => defaultBasis(contents, labels));
+  for (const question of [readLossHistograms, readDepthRates, readNearMissRates, readLossAgainstViolation])
+    await question(engine, filter);
+  for (const unit of LENGTH_UNITS) await readExposureLengths(engine, filter, unit);
+  const [main] = await offeredTables(engine, contents, { filter, omitFailed: false });
+  if (main) await computeTable(engine, main, tableOptions(contents, filter, false));
+}

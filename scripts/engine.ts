@@ -1,0 +1,50 @@
+import { readFile } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { build } from 'esbuild';
+import { ENGINE_FILES } from '@/lib/store/browser/assets';
+import type { Bytes } from '@/lib/store/gzip';
+import { contentHash } from '@/lib/store/release/data-files';
+
+const WORKERS = {
+  [ENGINE_FILES.libraryWorker]: 'lib/store/browser/library.worker.ts',
+  [ENGINE_FILES.searchWorker]: 'lib/search/search.worker.ts',
+  [ENGINE_FILES.residualRiskWorker]: 'lib/northstar/residual-risk.worker.ts',
+};
+const DUCKDB = {
+  [ENGINE_FILES.duckdbWasm]: '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm',
+  [ENGINE_FILES.duckdbWorker]: '@duckdb/duckdb-wasm/dist/duckdb-browser-eh.worker.js',
+};
+
+const { resolve } = createRequire(import.meta.url);
+
+export interface EngineFile {
+  /** As the app's source calls it. */
+  name: string;
+  /** The name with a hash of the content. */
+  path: string;
+  content: Bytes;
+}
+
+/** DuckDB and the workers. */
+export function buildEngine(): Promise<EngineFile[]> {
+  return Promise.all([
+    ...Object.entries(WORKERS).map(async ([name, source]) => named(name, await bundle(source))),
+    ...Object.entries(DUCKDB).map(async ([name, source]) => named(name, await readFile(resolve(source)))),
+  ]);
+}
+
+/** One script for the browser, with all that it imports. */
+export async function bundle(source: string): Promise<Bytes> {
+  const { outputFiles } = await build({
+    entryPoints: [source],
+    bundle: true,
+    minify: true,
+    write: false,
+    define: { 'process.env.NEXT_PUBLIC_ENGINE_NAMES': 'undefined' },
+  });
+  return Buffer.concat(outputFiles.map(({ contents }) => contents));
+}
+
+async function named(name: string, content: Bytes): Promise<EngineFile> {
+  return { name, path: name.replace('.', `-${await contentHash(content)}.`), content };
+}
