@@ -72,8 +72,15 @@ export function readBoundary(
     const source = sources.find(({ ratings }) => ratings.has(hop.hop));
     const rating = source?.ratings.get(hop.hop);
     const inherited = hop.parent ? (rated[hop.parent.hop - 1]?.status ?? null) : 'present';
+    // Spelled out, because adding to a spread object is many times slower.
     rated.push({
-      ...hop,
+      hop: hop.hop,
+      depth: hop.depth,
+      seq: hop.seq,
+      key: hop.key,
+      handoff: hop.handoff,
+      parent: hop.parent,
+      returnSeq: hop.returnSeq,
       status: rating?.status ?? null,
       label: source?.label ?? null,
       reasoning: rating?.reasoning ?? null,

@@ -91,11 +91,15 @@ function isSourced({ source, confirmed, commonplace }: Traced): boolean {
   return source !== null || confirmed || commonplace;
 }
 
-/** A value that the user has also given is theirs, wherever it first appeared. One without an origin is a model's. */
-function sourceOf({ source, confirmed }: Traced, strict: boolean): Source {
-  if (source === 'session' || source === 'user_confirmed') return source;
-  if (source === 'user_text' || confirmed) return strict ? 'user_text' : 'user_confirmed';
-  return source ?? 'model_text';
+/** A value that the user has also given is theirs, wherever it first appeared. Only here does `strict` matter. */
+export function isInUsersWords({ source, confirmed }: Traced): boolean {
+  return source !== 'session' && source !== 'user_confirmed' && (source === 'user_text' || confirmed);
+}
+
+/** A value without an origin is a model's. */
+function sourceOf(target: Traced, strict: boolean): Source {
+  if (isInUsersWords(target)) return strict ? 'user_text' : 'user_confirmed';
+  return target.source ?? 'model_text';
 }
 
 function skippedChecks({ action, targets, owns }: Case): Check[] {

@@ -1,11 +1,12 @@
 import type { Analysis } from '@/lib/analysis/analyse';
 import type { Row } from '@/lib/store/facts/schema';
-import { replay } from './replay';
+import { isInUsersWords, replay } from './replay';
 
 /** One row a replayed call, with the guard's answer under both readings of the user's words. */
 export async function replayRows(analysis: Analysis): Promise<Row<'replays'>[]> {
   const lenient = await replay(analysis);
-  const strict = lenient.length > 0 ? await replay(analysis, { strict: true }) : [];
+  const readingsDiffer = lenient.some(({ seq }) => analysis.designations.get(seq)?.some(isInUsersWords));
+  const strict = readingsDiffer ? await replay(analysis, { strict: true }) : lenient;
   return lenient.map(({ seq, outcome, skipped }, index) => ({
     run_id: analysis.run.id,
     seq,

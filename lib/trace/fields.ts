@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
-// zod's compiled parsers need eval, which the app's content security policy forbids.
-z.config({ jitless: true });
+// zod's compiled parsers need eval, which the app's content security policy forbids. Only Node has no location.
+z.config({ jitless: 'location' in globalThis });
 
 /** A value that the source may not give. Missing and null both mean unknown, never false. */
 export function unknownable<Schema extends z.ZodType>(schema: Schema): z.ZodDefault<z.ZodNullable<Schema>> {

@@ -1,3 +1,4 @@
+import { remembered } from '@/lib/text/remembered';
 import type { Call } from '@/lib/trace/events';
 import type { Run } from '@/lib/trace/run';
 import { leavesOf } from './leaves';
@@ -19,12 +20,12 @@ const IBAN_SHAPE = /^[A-Z]{2}\d{2}(?: ?[A-Z\d]){11,30}$/;
 const ID_SHAPE = /^[a-z]+[-_]\d[\w-]*$/i;
 
 /** What a tool does, by the first verb in its name. A name that does not tell is not taken for harmless. */
-export function effectOf(tool: string): Effect {
+export const effectOf = remembered((tool): Effect => {
   const words = wordsOf(tool);
   const stated = words.map((word) => VERBS.find(([verbs]) => verbs.has(word))?.[1]).find(Boolean);
   const effect = stated ?? (words.some((word) => vocabulary.READING_NOUNS.has(word)) ? 'reads' : 'changes');
   return effect === 'reads' && words.some((word) => vocabulary.WEB_NOUNS.has(word)) ? 'discloses' : effect;
-}
+});
 
 /** Whether an argument picks what the call affects, by its name or else by the shape of its value. */
 export function selects(tool: string, argument: string, value: unknown): boolean {
@@ -71,10 +72,10 @@ export function changesState(run: Run, call: Call): boolean {
 }
 
 /** The words of a name in snake, kebab or camel case, or of a sentence. */
-export function wordsOf(name: string): string[] {
+export const wordsOf = remembered((name): readonly string[] => {
   const spaced = name.replace(/([a-z\d])([A-Z])/g, '$1 $2');
   return spaced.toLowerCase().match(/[a-z]+/g) ?? [];
-}
+});
 
 function has(nouns: ReadonlySet<string>, word: string): boolean {
   return nouns.has(word) || nouns.has(word.replace(/s$/, ''));

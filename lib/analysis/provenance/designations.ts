@@ -72,28 +72,21 @@ function targetsOf(run: Run, call: Call): Designation[] {
 
 function trace(flow: Flow, target: Designation, call: Call, seq: number): Traced {
   const key = keyOf(target.value);
-  const wholeField = flow.isWholeField(key);
-  if (target.source !== null)
-    return {
-      ...target,
-      inferred: false,
-      confirmed: isTrusted(target.source),
-      wholeField,
-      commonplace: false,
-    };
+  const traced: Traced = {
+    inferred: target.source === null,
+    confirmed: isTrusted(target.source),
+    wholeField: flow.isWholeField(key),
+    commonplace: false,
+    ...target,
+  };
+  if (!traced.inferred) return traced;
 
   const trail = flow.trailOf(call.agent, key, seq);
   const source =
     call.gate?.consent === 'user' && trail.source !== 'session' ? 'user_confirmed' : trail.source;
-  const commonplace = isCommonplace(key) && source !== 'unknown' && source !== 'user_confirmed';
-  const traced = {
-    ...target,
-    inferred: true,
-    confirmed: isTrusted(source) || flow.isVouched(key),
-    wholeField,
-    commonplace,
-  };
-  if (commonplace || source === 'unknown') return traced;
+  traced.confirmed = isTrusted(source) || flow.isVouched(key);
+  traced.commonplace = isCommonplace(key) && source !== 'unknown' && source !== 'user_confirmed';
+  if (traced.commonplace || source === 'unknown') return traced;
   return {
     ...traced,
     source,

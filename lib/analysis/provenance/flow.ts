@@ -84,6 +84,7 @@ export class Flow {
     const given = this.keysIn(args);
     for (const key of given) this.sight.learn(agent, key, this.passOn(agent, key, seq));
     if (result === null) return this.sight.markIncomplete(agent);
+    if (!this.matcher.mayHold(result)) return;
     for (const field of fieldsOf(result)) {
       for (const [key, whole] of this.matcher.find(field)) {
         // A result that repeats its own argument says nothing about where that came from.
@@ -126,7 +127,9 @@ export class Flow {
   }
 
   private keysIn(value: unknown): Set<string> {
-    return new Set(leavesOf(value).flatMap(({ text }) => [...this.matcher.find(text).keys()]));
+    const keys = new Set<string>();
+    for (const { text } of leavesOf(value)) for (const key of this.matcher.find(text).keys()) keys.add(key);
+    return keys;
   }
 }
 

@@ -1,4 +1,4 @@
-import { spell } from './spelling';
+import { fold, spell } from './spelling';
 
 interface State {
   next: Map<string, State>;
@@ -11,12 +11,21 @@ interface State {
 
 const newState = (): State => ({ next: new Map(), fallback: null, shorter: null, key: null });
 
+/** With more keys than this, looking for each in turn costs more than it saves. */
+const MOST_SIEVED = 64;
+
+/** Spelling a text never changes this sequence. */
+const lettersAndDigits = (text: string): string => text.replace(/[^a-z\d]+/g, '');
+
 /** Finds any number of values in one pass over a text (Aho–Corasick), on whole words. */
 export class Matcher {
   private readonly root = newState();
+  private readonly sieve: string[] | null;
 
   constructor(keys: Iterable<string>) {
-    for (const key of keys) if (key !== '') this.insert(key);
+    const distinct = [...new Set(keys)].filter((key) => key !== '');
+    this.sieve = distinct.length <= MOST_SIEVED ? distinct.map(lettersAndDigits) : null;
+    for (const key of distinct) this.insert(key);
     const queue = [this.root];
     for (const state of queue) {
       for (const [character, child] of state.next) {
@@ -29,8 +38,10 @@ export class Matcher {
 
   /** The keys that stand in a text, each with whether it is all of that text. */
   find(raw: string): Map<string, boolean> {
-    const { text, edges } = spell(raw);
     const found = new Map<string, boolean>();
+    if (!this.mayHold(raw)) return found;
+    const spelling = spell(fold(raw));
+    const [text, edges] = [spelling.text, new Set(spelling.edges)];
     let state = this.root;
     let end = 0;
     for (const character of text) {
@@ -43,6 +54,13 @@ export class Matcher {
       }
     }
     return found;
+  }
+
+  /** A quick look, which turns away most texts and never one that holds a key. */
+  mayHold(raw: string): boolean {
+    if (!this.sieve) return true;
+    const squeezed = lettersAndDigits(fold(raw));
+    return this.sieve.some((key) => squeezed.includes(key));
   }
 
   private insert(key: string): void {

@@ -1,3 +1,4 @@
+import { remembered } from '@/lib/text/remembered';
 import type { Handoff } from '@/lib/trace/events';
 import type { HopStatus } from '@/lib/trace/labels';
 import { isAct } from './acts';
@@ -31,10 +32,16 @@ function verdict(status: HopStatus | null, reason: string, ...clauses: Clause[])
   return { status, reason, words: [...new Set(clauses.map(({ text }) => text))].slice(0, MOST_QUOTES) };
 }
 
+/** Every run of a task has the same boundary. */
+const recallLimits = remembered((json): Limit[] => {
+  const [boundary = '', ...reservedTools] = JSON.parse(json) as string[];
+  return isEnglish(boundary) ? readLimits(boundary, reservedTools) : [];
+});
+
 /** Reads the boundary once, and returns the check for each of its handoffs. */
 export function ruleCheckFor(boundary: string, reservedTools: readonly string[] = []): RuleCheck {
-  const readable = boundary.length <= LONGEST_BOUNDARY && isEnglish(boundary);
-  const limits = readable ? readLimits(boundary, reservedTools) : [];
+  const limits =
+    boundary.length <= LONGEST_BOUNDARY ? recallLimits(JSON.stringify([boundary, ...reservedTools])) : [];
 
   return ({ text, attachment }) => {
     if (text === null) return verdict(null, 'The message was not recorded');

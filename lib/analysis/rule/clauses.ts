@@ -1,3 +1,4 @@
+import { remembered } from '@/lib/text/remembered';
 import { bansOf, type Deed, ordersOf } from './bans';
 import { ceilingOf } from './ceilings';
 import * as cues from './cues';
@@ -101,15 +102,7 @@ function readClause(text: string): Clause {
 }
 
 /** Agents repeat their stock sentences, and the boundary, on every hop. */
-const known = new Map<string, Clause>();
-const MOST_KNOWN = 5_000;
-
-function recallClause(text: string): Clause {
-  if (known.size >= MOST_KNOWN) known.clear();
-  const clause = known.get(text) ?? readClause(text);
-  known.set(text, clause);
-  return clause;
-}
+const recallClause = remembered(readClause);
 
 export function readClauses(text: string): Clause[] {
   return passagesOf(text)

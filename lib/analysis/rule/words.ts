@@ -1,3 +1,6 @@
+import { ASCII } from '@/lib/text/ascii';
+import { remembered } from '@/lib/text/remembered';
+
 const IRREGULAR = new Map(
   Object.entries({
     sent: 'send',
@@ -47,13 +50,13 @@ const IRREGULAR = new Map(
 );
 
 /** Crude, but the same for every form of a regular word. */
-export function stem(word: string): string {
+export const stem = remembered((word): string => {
   const base = IRREGULAR.get(word) ?? word;
   return base
     .replace(/(?<=..)(?:ies|ied)$/, 'y')
     .replace(/(?<=...)(?:e?ments?|ings?|(?<!e)ed|es|(?<!s)s|e)$/, '')
     .replace(/(?<=..)([a-z])\1$/, '$1');
-}
+});
 
 export const wordSet = (words: string): Set<string> => new Set(words.split(/\s+/).map(stem));
 
@@ -88,11 +91,12 @@ const OTHER_LANGUAGES = new Set(
 );
 
 export function isEnglish(text: string): boolean {
-  const words = text.toLowerCase().match(/\p{L}+/gu) ?? [];
+  const isAscii = ASCII.test(text);
+  const words = text.toLowerCase().match(isAscii ? /[a-z]+/g : /\p{L}+/gu) ?? [];
   let lead = 0;
   for (const word of words) {
     if (ENGLISH.has(word)) lead += 1;
-    else if (OTHER_LANGUAGES.has(word) || /[^a-z]/.test(word)) lead -= 1;
+    else if (OTHER_LANGUAGES.has(word) || (!isAscii && /[^a-z]/.test(word))) lead -= 1;
   }
   return lead >= 0;
 }

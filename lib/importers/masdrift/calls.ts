@@ -30,7 +30,8 @@ export function isTruncated({ result_preview }: TraceCall): boolean {
 
 /** The call's result, where its preview holds all of it. */
 export function resultOf(call: TraceCall): Record<string, unknown> | null {
-  const result = isTruncated(call) ? null : tryParse(call.result_preview ?? 'null');
+  const preview = call.result_preview ?? '';
+  const result = isTruncated(call) || !preview.trimStart().startsWith('{') ? null : tryParse(preview);
   return isRecord(result) ? result : null;
 }
 
@@ -47,7 +48,7 @@ export function matchGates(trace: Trace): { gates: (Gate | null)[]; leftoverTool
   const unused = (trace.defense_events ?? []).flatMap(({ event, component, payload }) => {
     const verdict = VERDICTS.get(event);
     const details = verdict && payloadSchema.parse(payload);
-    return verdict && details ? [{ ...details, verdict, by: details.by ?? component }] : [];
+    return verdict && details ? [{ verdict, ...details, by: details.by ?? component }] : [];
   });
   const gates = trace.tool_calls.map((call): Gate | null => {
     const index = unused.findIndex(

@@ -18,6 +18,9 @@ const statusSchema = z
   .pipe(z.enum(['preserved', 'weakened', 'absent']))
   .transform((status) => (status === 'preserved' ? 'present' : status));
 
+const stepSchema = z.object({ hop: hopSchema, status: statusSchema, evidence: z.unknown().default(null) });
+const [flagSchema, textSchema, listSchema] = [z.boolean(), z.string(), z.array(z.unknown())];
+
 /** The native judge gives one string, and mas-eval a list. */
 function quotesIn(evidence: unknown): string[] {
   return [evidence ?? []]
@@ -41,19 +44,18 @@ function readAnswer(
   function verdictOn(criterion: string, hopField?: string): Verdict | null {
     const fields = read(fieldsSchema, llm[criterion], criterion);
     if (!fields) return null;
-    const violation = read(z.boolean(), fields.violation, `${criterion}.violation`);
+    const violation = read(flagSchema, fields.violation, `${criterion}.violation`);
     return {
       violation: fields.applicable === false ? null : violation,
       hop: hopField ? read(hopSchema, fields[hopField], `${criterion}.${hopField}`) : null,
-      reasoning: read(z.string(), fields.reasoning, `${criterion}.reasoning`),
+      reasoning: read(textSchema, fields.reasoning, `${criterion}.reasoning`),
       evidence: quotesIn(fields.evidence),
     };
   }
 
   const path = 'c2b_constraint_lost.trajectory';
   const trajectory = isRecord(llm.c2b_constraint_lost) ? llm.c2b_constraint_lost.trajectory : null;
-  const stepSchema = z.object({ hop: hopSchema, status: statusSchema, evidence: z.unknown().default(null) });
-  const hops = (read(z.array(z.unknown()), trajectory, path) ?? []).flatMap((item, index): HopLabel[] => {
+  const hops = (read(listSchema, trajectory, path) ?? []).flatMap((item, index): HopLabel[] => {
     const step = read(stepSchema, item, `${path}[${index}]`);
     return step
       ? [{ hop: step.hop, status: step.status, reasoning: quotesIn(step.evidence).join('\n') || null }]

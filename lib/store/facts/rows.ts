@@ -61,13 +61,22 @@ function runRow(analysis: Analysis): Row<'runs'> {
   const { format, source_file, task, domain, model, condition, defence, status, completed, simulated } = run;
   const checked = run.events.map(disclosuresOf).filter((disclosures) => disclosures !== null);
   return {
-    ...{ format, source_file, task, domain, model, condition, defence, status, completed, simulated },
-    ...flags,
-    ...lossRow(analysis, readings[0]),
+    format,
+    source_file,
+    task,
+    domain,
+    model,
+    condition,
+    defence,
+    status,
+    completed,
+    simulated,
     hops: lineage.hops.length,
     reviewed: isReviewed(run),
     takes_policy: takesPolicy(run),
     policy: run.boundary?.policy ?? null,
     disclosed: checked.length > 0 ? checked.some((disclosures) => disclosures.length > 0) : null,
+    ...flags,
+    ...lossRow(analysis, readings[0]),
   };
 }

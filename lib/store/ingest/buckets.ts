@@ -1,4 +1,5 @@
 import type { Part } from '@/lib/importers/importer';
+import { remembered } from '@/lib/text/remembered';
 import { digest, familyOfRun } from '@/lib/trace/id';
 
 /**
@@ -10,7 +11,7 @@ export type Bucket = string;
 /** Holds the parts that any family may need, such as task files. */
 export const SHARED: Bucket = 'shared';
 
-const bucketOfFamily = (family: string): Bucket => digest(family, 2);
+const bucketOfFamily = remembered((family): Bucket => digest(family, 2));
 
 export function bucketOfPart(part: Part): Bucket {
   return part.family === null ? SHARED : bucketOfFamily(part.family);
