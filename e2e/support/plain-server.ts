@@ -14,10 +14,12 @@ const TYPES: Record<string, string> = {
 
 /** Serves a folder under a sub-path and nothing anywhere else, with no ranges and no special headers. */
 export async function servePlainly(folder: string, base: string) {
+  const served: { path: string; bytes: number }[] = [];
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url!, 'http://127.0.0.1');
     const file = join(folder, pathname.slice(base.length) || 'index.html');
     const body = pathname.startsWith(base) && (await readFile(file).catch(() => null));
+    served.push({ path: pathname, bytes: body ? body.length : 0 });
     response.writeHead(body ? 200 : 404, {
       'Content-Type': TYPES[extname(file)] ?? 'application/octet-stream',
     });
@@ -26,6 +28,8 @@ export async function servePlainly(folder: string, base: string) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${base}`,
+    /** Every request so far. */
+    served,
     stop: () => server.close().closeAllConnections(),
   };
 }
