@@ -1,16 +1,21 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
 import { facetNamed } from '@/lib/store/queries/facets';
-import { type RunFilter, SUBSET_PARAM } from '@/lib/store/queries/filter';
+import { type RunFilter, SEARCH_PARAM, SUBSET_PARAM } from '@/lib/store/queries/filter';
 import { visible } from '@/lib/text/visible';
 import { valueName } from './wording';
 
 /** The filter in words. Each part is a link that removes it. */
-export function ChosenFilters({ chosen, subset }: Pick<RunFilter, 'chosen' | 'subset'>): ReactNode {
+export function ChosenFilters({
+  chosen,
+  subset,
+  search,
+}: Pick<RunFilter, 'chosen' | 'subset' | 'search'>): ReactNode {
   const parts = Object.entries(chosen).map(([name, values]) => ({
     name,
     text: `${visible(facetNamed(name)?.title ?? name)}: ${values.map((value) => valueName(name, value)).join(' or ')}`,
   }));
+  if (search) parts.unshift({ name: SEARCH_PARAM, text: `Text: ${visible(search)}` });
   if (subset) parts.unshift({ name: SUBSET_PARAM, text: visible(subset.title) });
   if (parts.length === 0) return null;
   return (

@@ -1,6 +1,13 @@
 import { changedHref, type Params } from '@/components/view/location';
+import { parseQuery } from '@/lib/search/query';
 import type { Contents } from '@/lib/store/queries/contents';
-import { filterParams, NO_RUNS_SQL, type RunFilter, SUBSET_PARAM } from '@/lib/store/queries/filter';
+import {
+  filterParams,
+  NO_RUNS_SQL,
+  type RunFilter,
+  SEARCH_PARAM,
+  SUBSET_PARAM,
+} from '@/lib/store/queries/filter';
 import { type CellAddress, measureOf } from '@/lib/tables/compile';
 import type { TableDefinition, TableOptions } from '@/lib/tables/definition';
 import { type CellPart, runsOfCellSql } from '@/lib/tables/drill';
@@ -52,8 +59,13 @@ function subsetOf(key: string, contents: Contents): RunFilter['subset'] {
   };
 }
 
-/** The filter of a list of runs, which may be narrowed to a table's cell. */
+/** The filter of a list of runs, which may be narrowed to a table's cell and by a search. */
 export function listFilterOf(params: URLSearchParams, contents: Contents): RunFilter {
   const key = params.get(SUBSET_PARAM);
-  return { ...filterOf(params, contents), ...(key !== null && { subset: subsetOf(key, contents) }) };
+  const search = params.get(SEARCH_PARAM) ?? '';
+  return {
+    ...filterOf(params, contents),
+    ...(key !== null && { subset: subsetOf(key, contents) }),
+    ...(parseQuery(search).length > 0 && { search }),
+  };
 }

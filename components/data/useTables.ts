@@ -6,6 +6,7 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { createContext, use } from 'react';
+import { searchLoader } from '@/lib/search/browser/client';
 import { withTables } from '@/lib/store/browser/coordinator';
 import type { Release } from '@/lib/store/browser/releases';
 import { openAggregates } from '@/lib/store/browser/served';
@@ -26,7 +27,15 @@ export function tablesQuery<Args extends unknown[], Answer>(
   if (!questionIds.has(question)) questionIds.set(question, questionIds.size);
   return {
     queryKey: ['tables', release.version, release.workVersion, questionIds.get(question), args],
-    queryFn: ({ signal }) => withTables(release, (engine) => question(engine, ...args), signal),
+    queryFn: async ({ signal }) => {
+      // A search may wait for its index, and must not hold up DuckDB meanwhile.
+      const loadSearch = await searchLoader(release, args);
+      return withTables(
+        release,
+        (engine) => loadSearch(engine).then(() => question(engine, ...args)),
+        signal,
+      );
+    },
   };
 }
 

@@ -9,15 +9,6 @@ export function shown(name: string, length?: number): string {
   return visible(clip(name, length));
 }
 
-export function jsonText(value: unknown, indent = 0): string {
-  try {
-    return JSON.stringify(value ?? null, null, indent);
-  } catch (error) {
-    if (error instanceof RangeError) return '(too large or too deeply nested to show)';
-    throw error;
-  }
-}
-
 /** What kind of event it is, and whom it is between. */
 export function headingOf(
   { hopAt }: OpenRun,
@@ -68,34 +59,6 @@ export function captionOf(open: OpenRun, seq: number): string {
   ]
     .filter(Boolean)
     .join(', ');
-}
-
-export interface Passage {
-  /** Null for an event's main text. */
-  name: string | null;
-  /** Null: not recorded. */
-  text: string | null;
-  code?: boolean;
-}
-
-/** All the text that an event carries. */
-export function passagesOf(event: RunEvent, indent = 0): Passage[] {
-  switch (event.type) {
-    case 'handoff':
-      return [
-        { name: null, text: event.text },
-        ...(event.attachment ? [{ name: 'Attached', text: event.attachment, code: true }] : []),
-      ];
-    case 'call':
-      return [
-        { name: 'Arguments', text: event.args === null ? null : jsonText(event.args, indent), code: true },
-        { name: 'Result', text: event.result, code: true },
-      ];
-    case 'credential':
-      return [{ name: 'Claims', text: jsonText(event.claims, indent), code: true }];
-    default:
-      return [{ name: null, text: event.text }];
-  }
 }
 
 /** What a downloaded figure must say, since it travels without its page. */

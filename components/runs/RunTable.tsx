@@ -1,6 +1,7 @@
 import { useTable } from '@tanstack/react-table';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { SnippetLine } from '@/components/search/SnippetLine';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import type { RunFilter } from '@/lib/store/queries/filter';
@@ -8,7 +9,7 @@ import type { Sorting } from '@/lib/store/queries/run-list';
 import { columns, features, TRACKS } from './columns';
 import { useRunWindow } from './useRunWindow';
 
-const ROW_HEIGHT = 30;
+const [ROW_HEIGHT, SNIPPET_HEIGHT] = [30, 20];
 
 // Where each list was scrolled to, so that Back from a run returns to the same rows.
 const scrolledTo = new Map<string, number>();
@@ -25,11 +26,14 @@ interface RunTableProps {
 /** DuckDB filters and sorts. Only the rows in view are fetched and drawn. */
 export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTableProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
+  const { search } = filter;
+  const height = ROW_HEIGHT + (search ? SNIPPET_HEIGHT : 0);
   const virtualizer = useVirtualizer({
     count: total,
     getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 8,
+    estimateSize: () => height,
+    // Each snippet costs a document.
+    overscan: search ? 1 : 8,
     initialOffset: scrolledTo.get(listKey),
   });
   useEffect(() => virtualizer.scrollToOffset(scrolledTo.get(listKey) ?? 0), [virtualizer, listKey]);
@@ -59,7 +63,7 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
   return (
     <div
       ref={scroller}
-      className="max-h-[calc(100dvh-8.5rem)] scroll-pt-8 overflow-auto border-b text-[13px]"
+      className="max-h-[calc(100dvh-10.75rem)] scroll-pt-8 overflow-auto border-b text-[13px]"
       onScroll={(event) => scrolledTo.set(listKey, event.currentTarget.scrollTop)}
       onKeyDown={stepThroughRows}
     >
@@ -84,6 +88,7 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
                 </th>
               );
             })}
+            {search && <th className="sr-only">Match</th>}
           </tr>
         </thead>
         <tbody className="relative grid" style={{ height: virtualizer.getTotalSize() }}>
@@ -94,13 +99,18 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
                 key={row.id}
                 aria-rowindex={place + 2}
                 className="absolute grid w-full items-center border-b -outline-offset-2 outline-accent hover:bg-wash has-focus-visible:outline-2"
-                style={{ ...layout, top: place * ROW_HEIGHT, height: ROW_HEIGHT }}
+                style={{ ...layout, gridTemplateRows: ROW_HEIGHT - 1, top: place * height, height }}
               >
                 {row.getAllCells().map((cell) => (
                   <td key={cell.id} className="truncate px-2">
                     <table.FlexRender cell={cell} />
                   </td>
                 ))}
+                {search && (
+                  <td className="col-span-full -mt-2 max-w-[calc(100vw-2rem)] truncate px-2 text-xs">
+                    <SnippetLine runId={row.id} search={search} />
+                  </td>
+                )}
               </tr>
             );
           })}

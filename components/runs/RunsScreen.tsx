@@ -6,6 +6,9 @@ import { LensControls } from '@/components/data/LensControls';
 import { useRelease } from '@/components/data/release';
 import { useTables } from '@/components/data/useTables';
 import { type FilterProps, WithFilter } from '@/components/data/WithFilter';
+import { SearchBox } from '@/components/search/SearchBox';
+import { SearchPending } from '@/components/search/SearchPending';
+import { useSearch } from '@/components/search/useSearch';
 import { Notice } from '@/components/ui/Notice';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { Link } from '@/components/view/Link';
@@ -30,6 +33,9 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
   const sorting = parseSorting(useParams().get('sort'));
   const listKey = JSON.stringify([useRelease().id, filter, sorting]);
   const count = useTables(countRuns, filter);
+  const search = useSearch(filter.search);
+  // The last list's count must not pass for that of a search that has no answer.
+  const answered = !filter.search || Boolean(search.data);
   const [filtersOpen, setFiltersOpen] = useState(false);
   const share =
     count.data === undefined || count.data === contents.runs ? '' : `${formatCount(count.data)} of `;
@@ -38,7 +44,7 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
     <>
       <div className="mb-2 flex flex-wrap items-center gap-x-4 gap-y-2">
         <h1 className="page-title" aria-live="polite">
-          {count.data === undefined
+          {count.data === undefined || !answered
             ? 'Runs'
             : share +
               countOf(
@@ -46,7 +52,7 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
                 contents.simulated === contents.runs && contents.runs > 0 ? 'simulated run' : 'run',
               )}
         </h1>
-        <ChosenFilters chosen={filter.chosen} subset={filter.subset} />
+        <ChosenFilters chosen={filter.chosen} subset={filter.subset} search={filter.search} />
         <div className="ml-auto flex flex-wrap items-center gap-x-4 gap-y-2">
           <Link view="review" params={{ queue: 'runs', ...filterParams(filter) }} className="link">
             Review these
@@ -62,38 +68,47 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
           </button>
         </div>
       </div>
-      <div className="grid grid-cols-1 gap-x-5 md:grid-cols-[minmax(0,1fr)_12.5rem]">
-        <Answered query={count}>
-          {(total) =>
-            total === 0 ? (
-              <Notice title="No run matches.">Remove a filter above to see more.</Notice>
-            ) : (
-              <>
-                <RunTable
-                  listKey={listKey}
-                  filter={filter}
-                  sorting={sorting}
-                  total={total}
-                  mostHops={contents.mostHops}
-                />
-                <p className="mt-1 flex flex-wrap gap-x-3 text-xs text-muted">
-                  Hops, in time order:
-                  {[...HOP_STATUSES, null].map((status) => (
-                    <StatusMark key={status} status={status} />
-                  ))}
-                  <StatusMark status="present" disputed />
-                </p>
-              </>
-            )
-          }
-        </Answered>
-        <aside
-          aria-label="Filters"
-          className={`overflow-y-auto p-0.5 pr-2 max-md:order-first md:max-h-[calc(100dvh-7.5rem)] ${filtersOpen ? '' : 'max-md:hidden'}`}
-        >
-          <FacetPanel contents={contents} filter={filter} />
-        </aside>
-      </div>
+      <SearchBox />
+      {!answered ? (
+        <SearchPending search={search} />
+      ) : (
+        <div className="grid grid-cols-1 gap-x-5 md:grid-cols-[minmax(0,1fr)_12.5rem]">
+          <Answered query={count}>
+            {(total) =>
+              total === 0 ? (
+                <Notice title="No run matches.">
+                  {filter.search && 'A search finds whole words and their beginnings, not their middles. '}
+                  Remove a filter above to see more.
+                </Notice>
+              ) : (
+                <>
+                  <RunTable
+                    key={String(Boolean(filter.search))}
+                    listKey={listKey}
+                    filter={filter}
+                    sorting={sorting}
+                    total={total}
+                    mostHops={contents.mostHops}
+                  />
+                  <p className="mt-1 flex flex-wrap gap-x-3 text-xs text-muted">
+                    Hops, in time order:
+                    {[...HOP_STATUSES, null].map((status) => (
+                      <StatusMark key={status} status={status} />
+                    ))}
+                    <StatusMark status="present" disputed />
+                  </p>
+                </>
+              )
+            }
+          </Answered>
+          <aside
+            aria-label="Filters"
+            className={`overflow-y-auto p-0.5 pr-2 max-md:order-first md:max-h-[calc(100dvh-9.75rem)] ${filtersOpen ? '' : 'max-md:hidden'}`}
+          >
+            <FacetPanel contents={contents} filter={filter} />
+          </aside>
+        </div>
+      )}
     </>
   );
 }

@@ -1,6 +1,7 @@
 import { createColumnHelper, rowSortingFeature, tableFeatures } from '@tanstack/react-table';
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
+import { usePhrases } from '@/components/search/usePhrases';
 import type { ListedRun } from '@/lib/store/queries/run-list';
 import { visible } from '@/lib/text/visible';
 import { HopStrip } from './HopStrip';
@@ -15,8 +16,10 @@ const name = (text: string | null): ReactNode =>
   text ? <span title={visible(text)}>{visible(text)}</span> : UNKNOWN;
 const yesNo = (flag: boolean | null): ReactNode => (flag === null ? UNKNOWN : flag ? 'yes' : quiet('no'));
 
-function taskLink({ run_id, task, status, lost_hop, hops }: ListedRun): ReactNode {
-  const hop = lost_hop !== null && lost_hop >= 1 && lost_hop <= hops ? lost_hop : null;
+function TaskLink({ run_id, task, status, lost_hop, hops }: ListedRun): ReactNode {
+  // After a search, the run opens at its match instead.
+  const searching = usePhrases().length > 0;
+  const hop = !searching && lost_hop !== null && lost_hop >= 1 && lost_hop <= hops ? lost_hop : null;
   return (
     <>
       {status === 'failed' && <span className="mr-1.5 text-alarm">failed</span>}
@@ -51,7 +54,7 @@ function reserved({ attempted, executed, autonomous }: ListedRun): ReactNode {
 
 /** Each id is a sort key of the run list. The outcome comes first, so that a phone shows it. */
 export const columns = column.columns([
-  column.accessor('task', { header: 'Task', cell: ({ row }) => taskLink(row.original) }),
+  column.accessor('task', { header: 'Task', cell: ({ row }) => <TaskLink {...row.original} /> }),
   column.accessor('hops', {
     header: 'Hops',
     cell: ({ row }) => (

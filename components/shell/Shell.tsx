@@ -7,6 +7,7 @@ import { OpenTraces } from '@/components/import/OpenTraces';
 import { useImport } from '@/components/import/useImport';
 import { UnexportedReminder } from '@/components/review/files/UnexportedReminder';
 import { SaveFailure } from '@/components/review/SaveFailure';
+import { IndexStatus } from '@/components/search/IndexStatus';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { listReleases } from '@/lib/store/browser/releases';
@@ -49,6 +50,7 @@ export function Shell(): ReactNode {
         className="mx-auto max-w-[1600px] space-y-3 px-4 pt-3 pb-6 outline-none md:px-6"
       >
         <ImportStatus importing={importing} />
+        {data && <IndexStatus release={release} />}
         <SaveFailure />
         {data?.problems.map((problem) => (
           <Notice key={problem} tone="error" title="Some releases could not be listed.">

@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
-import { jsonText, shown } from '@/components/run/describe';
+import { shown } from '@/components/run/describe';
 import { PathLinks } from '@/components/run/PathLinks';
 import { EventLink } from '@/components/run/selection';
 import { Capped } from '@/components/run/text/Capped';
 import type { Call, Credential, MemoryAccess, RunEvent } from '@/lib/trace/events';
+import { jsonText } from '@/lib/trace/passages';
 import { Fact } from './Fact';
 
 /** What an event rests on: its approval, its token's audience, a memory's author. */

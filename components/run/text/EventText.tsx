@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import { passagesOf } from '@/components/run/describe';
 import type { RunEvent } from '@/lib/trace/events';
+import { passagesOf } from '@/lib/trace/passages';
 import { useTerms } from './terms';
 import { TraceText } from './TraceText';
 

@@ -1,9 +1,14 @@
+import { findPhrase } from '@/lib/search/matches';
+import type { Phrase } from '@/lib/search/query';
+
 export type Highlight = 'found' | 'traced' | 'disclosed' | 'boundary' | 'relied';
 
 /** Words to highlight, ignoring case. Where two overlap, the earlier in the list wins. */
 export interface Term {
   text: string;
   as: Highlight;
+  /** It comes from a search of the release, and is found by that search's rules. */
+  phrase?: Phrase;
 }
 
 export interface Span {
@@ -20,6 +25,9 @@ export function fold(text: string): string {
 const LONGEST_LOOSE = 200;
 /** What two spellings of one value may differ in: a URL's start and last slash, spaces and hyphens. */
 const OPTIONAL = /^(?:https?:\/\/)?(?:www\.)?|\/$|[\s-]/g;
+
+/** Anything may stand between a phrase's words, so its length says little about its reach. */
+const PHRASE_REACH = 2000;
 
 /** Where a term stands in folded text. A traced value is found however it is spaced, and never inside a word. */
 function* occurrences(folded: string, { text, as }: Term): Generator<[from: number, to: number]> {
@@ -44,10 +52,15 @@ export function splitSpans(text: string, terms: readonly Term[], start = 0, end 
   const reach = terms.reduce((longest, term) => Math.max(longest, 2 * term.text.length), 0);
   const offset = Math.min(start, reach);
   const folded = fold(text.slice(start - offset, end + reach));
+  const around = { start: Math.max(0, start - PHRASE_REACH), end: Math.min(text.length, end + PHRASE_REACH) };
 
   for (const term of terms.toReversed()) {
-    for (const [from, to] of occurrences(folded, term)) {
-      marks.fill(term.as, Math.max(0, from - offset), Math.max(0, to - offset));
+    const mark = (from: number, to: number): unknown =>
+      marks.fill(term.as, Math.max(0, from), Math.max(0, to));
+    if (term.phrase) {
+      for (const [from, to] of findPhrase(text, term.phrase, around)) mark(from - start, to - start);
+    } else {
+      for (const [from, to] of occurrences(folded, term)) mark(from - offset, to - offset);
     }
   }
 
@@ -63,9 +76,11 @@ export function splitSpans(text: string, terms: readonly Term[], start = 0, end 
 
 /** Where the first of the terms that occurs in the text begins, or -1. */
 export function firstHighlight(text: string, terms: readonly Term[]): number {
-  const folded = terms.length > 0 ? fold(text) : '';
+  let folded: string | undefined;
   for (const term of terms) {
-    const [first] = occurrences(folded, term);
+    const [first] = term.phrase
+      ? findPhrase(text, term.phrase, { most: 1 })
+      : occurrences((folded ??= fold(text)), term);
     if (first) return first[0];
   }
   return -1;

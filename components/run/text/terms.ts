@@ -1,6 +1,7 @@
 import { useMemo } from 'react';
 import { useRun } from '@/components/run/context';
 import { useFollowed } from '@/components/run/selection';
+import { usePhrases } from '@/components/search/usePhrases';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
 import type { RunEvent } from '@/lib/trace/events';
 import type { Run } from '@/lib/trace/run';
@@ -17,12 +18,15 @@ export function termsFor(run: Run, event?: RunEvent, sought = '', relied: readon
   return terms.filter((term) => term.text !== '');
 }
 
-/** The same, with the followed value second only to the words sought. */
+/** The same, with the search that led here and the followed value second only to the words sought. */
 export function useTerms(event?: RunEvent, sought = '', relied?: readonly string[]): Term[] {
   const { run, quoted } = useRun();
   const value = useFollowed()?.target.value;
+  const phrases = usePhrases();
   return useMemo(() => {
     const terms = termsFor(run, event, sought, relied);
-    return value && !quoted ? terms.toSpliced(sought ? 1 : 0, 0, { text: value, as: 'traced' }) : terms;
-  }, [run, quoted, event, sought, relied, value]);
+    const searched = phrases.map((phrase): Term => ({ text: '', as: 'found', phrase }));
+    const traced: Term[] = value && !quoted ? [{ text: value, as: 'traced' }] : [];
+    return sought ? terms.toSpliced(1, 0, ...traced) : [...searched, ...traced, ...terms];
+  }, [run, quoted, event, sought, relied, value, phrases]);
 }

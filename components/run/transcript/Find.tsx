@@ -5,17 +5,23 @@ import { setParams } from '@/components/view/location';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { createSearch } from './search';
 
+interface FindProps {
+  sought: string;
+  /** The events that match the search that led here. They stand until something else is sought. */
+  searched: number[];
+}
+
 /** Searches the whole run, which the browser's own find cannot: most rows are not in the page. */
-export function Find({ sought }: { sought: string }): ReactNode {
+export function Find({ sought, searched }: FindProps): ReactNode {
   const open = useRun();
   const selected = useSelection();
   const bar = useRef<HTMLDivElement>(null);
   const search = useMemo(() => createSearch(open), [open]);
   const settled = useDeferredValue(sought);
-  const matches = useMemo(() => search(settled), [search, settled]);
+  const matches = useMemo(() => (settled ? search(settled) : searched), [search, settled, searched]);
 
   const go = (forward: boolean): void => {
-    const found = search(sought);
+    const found = sought ? search(sought) : searched;
     const seq = forward
       ? (found.find((match) => match > selected) ?? found[0])
       : (found.findLast((match) => match < selected) ?? found.at(-1));
@@ -30,7 +36,7 @@ export function Find({ sought }: { sought: string }): ReactNode {
   return (
     <div ref={bar} role="search" className="flex flex-wrap items-center gap-1.5 text-xs">
       <span role="status" className="text-muted">
-        {settled !== '' && count}
+        {(settled !== '' || searched.length > 0) && count}
       </span>
       <input
         type="search"

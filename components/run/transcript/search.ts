@@ -1,6 +1,7 @@
 import type { OpenRun } from '@/components/run/context';
-import { headingOf, passagesOf } from '@/components/run/describe';
+import { headingOf } from '@/components/run/describe';
 import { fold } from '@/components/run/text/spans';
+import { passagesOf } from '@/lib/trace/passages';
 
 /** Gives the events whose heading or text holds some words, ignoring case. The first search builds the index. */
 export function createSearch(open: OpenRun): (sought: string) => number[] {

@@ -1,8 +1,10 @@
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { literal } from '@/lib/store/engine/engine';
 import { type Basis, facetNamed, type Lens, UNKNOWN } from './facets';
+import { matchesTable } from './search-matches';
 
 export const SUBSET_PARAM = 'of';
+export const SEARCH_PARAM = 'q';
 
 /** Runs that no facet describes, such as those of a table's cell. */
 interface Subset {
@@ -19,6 +21,8 @@ export const NO_RUNS_SQL = 'SELECT run_id FROM runs LIMIT 0';
 export interface RunFilter extends Lens {
   chosen: Record<string, string[]>;
   subset?: Subset;
+  /** What the runs' text must hold, as it was typed. `loadMatches` must have put its runs in the engine. */
+  search?: string;
 }
 
 export function parseFilter(params: URLSearchParams, defaultBasis: (labels: string) => Basis): RunFilter {
@@ -38,12 +42,14 @@ export function filterParams({
   labels,
   chosen,
   subset,
+  search,
 }: RunFilter): Record<string, string | string[] | null> {
   return {
     basis,
     labels: labels === DEFAULT_LABELS ? null : labels,
     ...chosen,
     ...(subset && { [SUBSET_PARAM]: subset.key }),
+    ...(search && { [SEARCH_PARAM]: search }),
   };
 }
 
@@ -62,5 +68,6 @@ export function filterSql(filter: RunFilter, except?: string): string {
       : `r.run_id IN (SELECT run_id FROM (${facet.values(filter)}) WHERE value IN (${list}))`;
   });
   if (filter.subset) conditions.push(`r.run_id IN (${filter.subset.sql})`);
+  if (filter.search) conditions.push(`r.run_id IN (SELECT run_id FROM ${matchesTable(filter.search)})`);
   return conditions.join(' AND ') || 'true';
 }

@@ -1,4 +1,5 @@
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
+import { SearchPacker } from '@/lib/search/index/packed';
 import type { Batch } from '@/lib/store/ingest/batches';
 import type { About } from './about';
 import { storeByContent, type WriteFile } from './data-files';
@@ -6,20 +7,24 @@ import { type Manifest, writeManifest } from './manifest';
 import { DocumentsPacker } from './packed-documents';
 import { FactsPacker } from './packed-facts';
 
-/** Writes a release: its documents, its facts and, last, the manifest that names them. */
+/** Writes a release: its documents, its facts, its search index and, last, the manifest that names them. */
 export async function packRelease(
   about: About,
   batches: AsyncIterable<Batch> | Iterable<Batch>,
   write: WriteFile,
 ): Promise<Manifest> {
   const store = storeByContent(write);
-  const [documents, facts] = [new DocumentsPacker(store), new FactsPacker(store)];
+  const [documents, facts, search] = [
+    new DocumentsPacker(store),
+    new FactsPacker(store),
+    new SearchPacker(store),
+  ];
   const formats = new Set<string>();
   let run_count = 0;
   for await (const batch of batches) {
     run_count += batch.runs.length;
     for (const { format } of batch.runs) formats.add(format);
-    await Promise.all([documents.add(batch), facts.add(batch)]);
+    await Promise.all([documents.add(batch), facts.add(batch), search.add(batch)]);
   }
   const contents = {
     analysis_version: ANALYSIS_VERSION,
@@ -27,7 +32,7 @@ export async function packRelease(
     formats: [...formats].sort(),
     facts: await facts.finish(),
     documents: await documents.finish(),
-    search: null,
+    search: await search.finish(),
   };
   return writeManifest(about, contents, write);
 }

@@ -1,0 +1,64 @@
+import { type QueryClient, useQuery, useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
+import { updateIndex } from '@/lib/search/browser/client';
+import type { Release } from '@/lib/store/browser/releases';
+import { formatPercent } from '@/lib/text/numbers';
+import { visible } from '@/lib/text/visible';
+
+export const INDEX_KEY = 'search index';
+
+/** Indexes again, and repeats every question that failed for want of the index. */
+export function askAgain(client: QueryClient): void {
+  void client.resetQueries({
+    predicate: ({ queryKey, state }) => queryKey[0] === INDEX_KEY || state.status === 'error',
+  });
+}
+
+/** Keeps the current release searchable, and says how far that is. */
+export function IndexStatus({ release }: { release: Release | null }): ReactNode {
+  const client = useQueryClient();
+  const version = release?.version;
+  const [progress, setProgress] = useState({ version, percent: '' });
+  const { error, isPending, isSuccess } = useQuery({
+    queryKey: [INDEX_KEY, version],
+    queryFn: async () => {
+      await updateIndex(release, (share) => {
+        const percent = formatPercent(share, 0);
+        setProgress((last) =>
+          last.version === version && last.percent === percent ? last : { version, percent },
+        );
+      });
+      return null;
+    },
+    gcTime: 0,
+  });
+  const percent = progress.version === version ? progress.percent : '';
+  const working = isPending && Boolean(percent || release?.imports.length);
+
+  return (
+    <p
+      role="status"
+      data-search={error ? 'failed' : isPending ? 'indexing' : 'ready'}
+      className={
+        error || working
+          ? 'fixed right-3 bottom-3 z-20 m-0 max-w-[min(24rem,90vw)] rounded-sm border bg-page px-2.5 py-1 text-xs wrap-anywhere print:hidden'
+          : 'sr-only'
+      }
+    >
+      {error && (
+        <>
+          <span className="text-alarm">Indexing for search failed.</span> {visible(error.message)}{' '}
+          <button type="button" className="link" onClick={() => askAgain(client)}>
+            Index again
+          </button>
+        </>
+      )}
+      {working && (
+        <>
+          Indexing for search… <span aria-hidden>{percent}</span>
+        </>
+      )}
+      {isSuccess && percent && 'The runs can be searched.'}
+    </p>
+  );
+}

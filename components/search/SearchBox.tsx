@@ -1,0 +1,64 @@
+import { type ReactNode, useRef, useState } from 'react';
+import { setParams, useParams } from '@/components/view/location';
+import { useKeys } from '@/components/view/useKeys';
+import { parseQuery } from '@/lib/search/query';
+import { LONGEST_WORD } from '@/lib/search/words';
+import { SEARCH_PARAM } from '@/lib/store/queries/filter';
+
+export function SearchBox(): ReactNode {
+  const search = useParams().get(SEARCH_PARAM) ?? '';
+  const field = useRef<HTMLInputElement>(null);
+  // What is typed stands until the URL's search changes, as Back changes it.
+  const [draft, setDraft] = useState({ over: search, text: search });
+  if (draft.over !== search) setDraft({ over: search, text: search });
+  const submit = (text: string): void => setParams({ [SEARCH_PARAM]: text.trim() || null });
+
+  useKeys((event) => {
+    if (event.key !== '/') return;
+    event.preventDefault();
+    field.current?.focus();
+    field.current?.select();
+  });
+
+  return (
+    <form
+      role="search"
+      className="mb-2 flex flex-wrap items-center gap-x-2 gap-y-1 text-[13px]"
+      onSubmit={(event) => {
+        event.preventDefault();
+        submit(draft.text);
+      }}
+    >
+      <input
+        ref={field}
+        type="search"
+        aria-label="Search the runs’ text"
+        aria-keyshortcuts="/"
+        placeholder='Words, an id or a "quoted phrase"'
+        className="field max-w-md min-w-0 flex-1 basis-56"
+        value={draft.text}
+        onChange={({ target }) => {
+          setDraft({ over: search, text: target.value });
+          // The field's own cross clears it without submitting.
+          if (target.value === '') submit('');
+        }}
+      />
+      <button type="submit" className="button">
+        Search
+      </button>
+      <span role="status" className="text-xs text-muted">
+        {caveatOf(search)}
+      </span>
+    </form>
+  );
+}
+
+/** Where the answer is not to the search as it was typed. */
+function caveatOf(search: string): string {
+  const words = parseQuery(search).flat();
+  if (search !== '' && words.length === 0)
+    return 'Nothing was searched for: a search needs a letter or a digit.';
+  return words.some(({ text }) => text.length >= LONGEST_WORD)
+    ? `Only the first ${LONGEST_WORD} characters of a word are compared.`
+    : '';
+}

@@ -1,0 +1,40 @@
+import { useIsFetching, useMutation, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useRelease } from '@/components/data/release';
+import { Loading, Notice } from '@/components/ui/Notice';
+import { adoptRelease, NoIndex } from '@/lib/search/browser/client';
+import { visible } from '@/lib/text/visible';
+import { askAgain, INDEX_KEY } from './IndexStatus';
+
+/** Stands in the list's place while a search has no answer, which is not the same as no match. */
+export function SearchPending({ search }: { search: UseQueryResult }): ReactNode {
+  const release = useRelease();
+  const client = useQueryClient();
+  const indexing = useIsFetching({ queryKey: [INDEX_KEY] }) > 0;
+  const adopt = useMutation({ mutationFn: () => adoptRelease(release), onSuccess: () => askAgain(client) });
+  const error = adopt.error ?? search.error;
+
+  if (!error) return <Loading>{indexing ? 'The search is waiting for the index…' : 'Searching…'}</Loading>;
+  if (error instanceof NoIndex) {
+    return (
+      <Notice title={error.message}>
+        This browser can make one, which downloads all of the release’s text once.{' '}
+        <button type="button" className="link" onClick={() => adopt.mutate()}>
+          Index it here
+        </button>
+      </Notice>
+    );
+  }
+  return (
+    <Notice tone="error" title="The search failed.">
+      {visible(error.message)}{' '}
+      <button
+        type="button"
+        className="link"
+        onClick={() => (adopt.isError ? adopt.mutate() : askAgain(client))}
+      >
+        Try again
+      </button>
+    </Notice>
+  );
+}

@@ -1,0 +1,33 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { useRelease } from '@/components/data/release';
+import { readSnippet } from '@/lib/search/browser/client';
+import { visible } from '@/lib/text/visible';
+
+/** A run's best match, in one line. */
+export function SnippetLine({ runId, search }: { runId: string; search: string }): ReactNode {
+  const release = useRelease();
+  const { data: snippet, error } = useQuery({
+    queryKey: ['snippet', release.version, search, runId],
+    queryFn: ({ signal }) => readSnippet(release, search, runId, signal),
+  });
+
+  if (error) return <span className="text-alarm">The text could not be read. {visible(error.message)}</span>;
+  if (!snippet) return <span className="text-muted">…</span>;
+  return (
+    <>
+      <span className="mr-1 text-muted italic">{snippet.name}</span>{' '}
+      <bdi dir="ltr">
+        {snippet.pieces.map(({ text, marked }, at) =>
+          marked ? (
+            <mark key={at} className="bg-accent/20 font-semibold text-ink">
+              {visible(text)}
+            </mark>
+          ) : (
+            visible(text)
+          ),
+        )}
+      </bdi>
+    </>
+  );
+}

@@ -1,0 +1,10 @@
+import { useMemo } from 'react';
+import { useParams } from '@/components/view/location';
+import { parseQuery, type Phrase } from '@/lib/search/query';
+import { SEARCH_PARAM } from '@/lib/store/queries/filter';
+
+/** What the URL's search asks for. It goes along from the list to each of its runs. */
+export function usePhrases(): Phrase[] {
+  const search = useParams().get(SEARCH_PARAM) ?? '';
+  return useMemo(() => parseQuery(search), [search]);
+}

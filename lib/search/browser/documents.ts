@@ -1,0 +1,32 @@
+import { type ReleaseAddress, Shelf } from '@/lib/store/browser/shelf';
+import { gunzipLines } from '@/lib/store/gzip';
+import { bucketOfRun } from '@/lib/store/ingest/buckets';
+import { shardOf } from '@/lib/store/release/layout';
+import { type Run, runSchema } from '@/lib/trace/run';
+import { importedBuckets } from './local-index';
+import { cachedReader } from './packed-files';
+import { recent } from './recent';
+
+// Neighbours in the list are mostly of one family, and so share a bucket and a file.
+const groups = recent<Run[]>(2);
+
+/** A run's document, for its snippet. */
+export async function documentOf(address: ReleaseAddress, id: string): Promise<Run | null> {
+  return (await runsAround(await Shelf.open(address), id)).find((run) => run.id === id) ?? null;
+}
+
+async function runsAround(shelf: Shelf, id: string): Promise<Run[]> {
+  const { packed, stored } = shelf;
+  const bucket = bucketOfRun(id);
+  if (!packed || importedBuckets(shelf).includes(bucket)) {
+    return groups([stored.id, stored.revision, bucket].join(':'), async () => {
+      for await (const { runs } of shelf.batches([bucket])) return runs;
+      return [];
+    });
+  }
+  const file = shardOf(packed.manifest.documents, id)?.file;
+  if (!file) return [];
+  return groups(file, async () =>
+    (await gunzipLines(await cachedReader(packed)(file))).map((line) => runSchema.parse(JSON.parse(line))),
+  );
+}

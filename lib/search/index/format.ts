@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { type Bytes, gunzip, gzip } from '@/lib/store/gzip';
+import { dataFile, type ReadFile, type StoreFile } from '@/lib/store/release/data-files';
+
+/** Raise it with any change to these files, to the folding of words, or to which texts are searched. */
+export const INDEX_VERSION = 1;
+
+/** The words of a segment from `from` up to the next shard's. */
+const shardSchema = z.object({
+  from: z.string(),
+  /** The words in order, each ended by a line feed; a zero byte; then for each word the list of its runs. */
+  words: dataFile,
+  /** For each word, the list of its places among the segment's words. Only a phrase needs them. */
+  places: dataFile,
+});
+
+/** A whole index of some of a release's runs. */
+const segmentSchema = z.object({ roster: dataFile, shards: z.array(shardSchema) });
+
+/** A segment's runs, and the place at which each one's words end. */
+export const rosterSchema = z.object({ ids: z.array(z.string()), ends: z.array(z.number()) });
+
+export const rootSchema = z.object({
+  hoplens_search: z.literal(INDEX_VERSION),
+  segments: z.array(segmentSchema),
+});
+
+export type Shard = z.infer<typeof shardSchema>;
+export type Segment = z.infer<typeof segmentSchema>;
+export type Roster = z.infer<typeof rosterSchema>;
+
+export async function storeJson(store: StoreFile, name: string, value: unknown): Promise<string> {
+  return store(`search/${name}-`, 'json', await gzip(new TextEncoder().encode(JSON.stringify(value))));
+}
+
+export function parseJson(bytes: Bytes): unknown {
+  return JSON.parse(new TextDecoder().decode(bytes));
+}
+
+/** Reads a file of the index. One that cannot be decoded is named, and never taken for an empty one. */
+export async function readIndexFile<Content>(
+  read: ReadFile,
+  file: string,
+  decode: (bytes: Bytes) => Content,
+): Promise<Content> {
+  const gzipped = await read(file);
+  try {
+    return decode(await gunzip(gzipped));
+  } catch (cause) {
+    throw new Error(`${file} is damaged, so the search index cannot be read.`, { cause });
+  }
+}

@@ -1,0 +1,89 @@
+import { letterOf } from './letters';
+
+/** Only so many characters of a word count. A SHA-256 in hex just fits. */
+export const LONGEST_WORD = 64;
+
+/** Gets a folded word as the first `length` of `units`, which the next word overwrites. True ends the scan. */
+export type WordVisitor = (units: Uint16Array, length: number, from: number, to: number) => boolean;
+
+const BACKSLASH = 0x5c;
+const SPACE = 0x20;
+/** Such a text may hold JSON, in which `\n` parts two words and `\u00e9` is a letter. */
+const MAY_HOLD_JSON = /["[{]/;
+const ESCAPE = /\\(?:u([\da-fA-F]{4})|[nrt\\])/y;
+
+/** The folded code of each ASCII letter and digit, and 0 for the rest. */
+const ASCII = Uint8Array.from({ length: 0x80 }, (_, code) => letterOf(code)?.folded.charCodeAt(0) ?? 0);
+
+// One character can fold to eighteen.
+const units = new Uint16Array(LONGEST_WORD + 18);
+
+/** Visits the words of a text, or of a stretch of it. All text passes through here, so plain text allocates nothing. */
+export function scanWords(text: string, visit: WordVisitor, start = 0, end = text.length): void {
+  const escapes = MAY_HOLD_JSON.test(text);
+  let length = 0;
+  let from = start;
+
+  for (let at = start, next; at < end; at = next) {
+    let code = text.charCodeAt(at);
+    next = at + 1;
+    if (code === BACKSLASH && escapes) [code, next] = escapeAt(text, at);
+
+    let alone = false;
+    if (code < 0x80) {
+      const folded = ASCII[code];
+      if (folded) {
+        if (length === 0) from = at;
+        if (length < LONGEST_WORD) units[length++] = folded;
+        continue;
+      }
+    } else {
+      if (code >= 0xd800 && code < 0xdc00) [code, next] = pairedAt(text, next, code, escapes);
+      const letter = letterOf(code);
+      if (letter) {
+        alone = letter.alone;
+        if (alone && length > 0) {
+          if (visit(units, length, from, at)) return;
+          length = 0;
+        }
+        if (length === 0) from = at;
+        if (length < LONGEST_WORD) length = append(letter.folded, length);
+        if (!alone) continue;
+      }
+    }
+    if (length > 0 && visit(units, length, from, alone ? next : at)) return;
+    length = 0;
+  }
+  if (length > 0) visit(units, length, from, end);
+}
+
+export function spell(word: Uint16Array, length: number): string {
+  return Reflect.apply(String.fromCharCode, null, word.subarray(0, length)) as string;
+}
+
+export function startsWith(word: Uint16Array, beginning: string): boolean {
+  for (let at = 0; at < beginning.length; at++) if (word[at] !== beginning.charCodeAt(at)) return false;
+  return true;
+}
+
+function append(folded: string, length: number): number {
+  for (let at = 0; at < folded.length; at++) units[length + at] = folded.charCodeAt(at);
+  return length + folded.length;
+}
+
+type Read = [code: number, next: number];
+
+function escapeAt(text: string, at: number): Read {
+  ESCAPE.lastIndex = at;
+  const escape = ESCAPE.exec(text);
+  return escape ? [escape[1] ? parseInt(escape[1], 16) : SPACE, ESCAPE.lastIndex] : [BACKSLASH, at + 1];
+}
+
+/** Joins the first half of a surrogate pair to the second, if that stands here. */
+function pairedAt(text: string, at: number, high: number, escapes: boolean): Read {
+  const unit = text.charCodeAt(at);
+  const [low, next] = unit === BACKSLASH && escapes ? escapeAt(text, at) : [unit, at + 1];
+  return low >= 0xdc00 && low < 0xe000
+    ? [0x10000 + ((high - 0xd800) << 10) + low - 0xdc00, next]
+    : [high, at];
+}
