@@ -1,13 +1,24 @@
-import { closeSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
+import { type BigIntStats, closeSync, mkdtempSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Problem } from '@/lib/importers/importer';
 import type { SourceFile } from '@/lib/importers/source';
+import { withoutSiteApps } from '@/lib/publish/site-marker';
 import type { WriteFile } from '@/lib/store/release/data-files';
 
 const READ_SIZE = 1 << 16;
 const TOOL_FOLDERS = new Set(['.git', 'node_modules']);
+
+const commandFiles = new Set<string>();
+
+/** Keeps the command's own output or settings from being read as traces, unless a PATH names just that. */
+export function passOver(location: string): void {
+  commandFiles.add(identityOf(statSync(location, { bigint: true })));
+}
+
+/** The same through any link, and in any spelling of the path. */
+const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
 
 /** Lists every file under the PATHs. Each is named from its PATH's last segment on, as a drop on the page names it. */
 export async function listFiles(
@@ -19,9 +30,10 @@ export async function listFiles(
 
   const visit = async (location: string, path: string): Promise<void> => {
     try {
-      const entry = await stat(location);
+      const entry = await stat(location, { bigint: true });
+      if (commandFiles.has(identityOf(entry)) && !paths.includes(location)) return;
       if (!entry.isDirectory())
-        return void files.push({ path, size: entry.size, stream: () => streamOf(location) });
+        return void files.push({ path, size: Number(entry.size), stream: () => streamOf(location) });
       // Links can lead round in a circle.
       const real = await realpath(location);
       if (visited.has(real)) return;
@@ -39,7 +51,8 @@ export async function listFiles(
   };
 
   for (const path of paths) await visit(path, basename(resolve(path)));
-  return { files, problems };
+  const own = await withoutSiteApps(files);
+  return { files: own.files, problems: [...problems, ...own.problems] };
 }
 
 // Reads synchronously: a trip through the thread pool for each of many small files costs more than the reading.

@@ -8,7 +8,7 @@ import { addConvert } from './convert';
 import { EXIT, Failure } from './failure';
 import { addMatrix } from './matrix';
 import { addOpen } from './open';
-import { addPublish } from './publish';
+import { addPublish } from './publish/command';
 import { addSql } from './sql';
 import { addTables } from './tables';
 

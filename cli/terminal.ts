@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { visible } from '@/lib/text/visible';
 
 const CLEAR_LINE = '\r\x1b[K';
+const LOG_INTERVAL_MS = 10_000;
 
 /** Writes data to stdout, waiting for a slow reader. */
 export async function print(text: string): Promise<void> {
@@ -13,9 +14,16 @@ export function warn(message: string): void {
   console.error(visible(message));
 }
 
-/** One line that rewrites itself, on a terminal only. */
+let lastLogged: number | undefined;
+
+/** On a terminal, one line that rewrites itself. In a log, a line now and then, once the work proves long. */
 export function showProgress(message: string): void {
-  if (process.stderr.isTTY) process.stderr.write(CLEAR_LINE + message);
+  if (process.stderr.isTTY) return void process.stderr.write(CLEAR_LINE + message);
+  if (!message) return;
+  lastLogged ??= performance.now();
+  if (performance.now() - lastLogged < LOG_INTERVAL_MS) return;
+  lastLogged = performance.now();
+  console.error(message);
 }
 
 /** Rows under a header, in aligned columns, with numbers to the right. */

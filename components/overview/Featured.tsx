@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
+import { PublishHint } from '@/components/shell/PublishHint';
 import { Link } from '@/components/view/Link';
 import { FORMATS } from '@/lib/importers/formats';
 import { visible } from '@/lib/text/visible';
+import { ShortLink } from './Case';
 
 export function Featured(): ReactNode {
   const { id, featured, bundled } = useRelease();
@@ -25,15 +27,17 @@ export function Featured(): ReactNode {
         )}
       </div>
       <ol className="grid gap-x-6 gap-y-2 text-[13px] sm:grid-cols-[repeat(auto-fit,minmax(13rem,1fr))]">
-        {featured.map(({ run, title, caption }) => (
-          <li key={run} className="wrap-anywhere">
+        {featured.map(({ run, title, caption, slug }) => (
+          <li key={slug ?? run} className="wrap-anywhere">
             <Link view="run" params={{ run }} className="link">
               {visible(title)}
             </Link>
             <p className="text-muted">{visible(caption)}</p>
+            {slug && <ShortLink slug={slug} />}
           </li>
         ))}
       </ol>
+      {bundled && <PublishHint />}
     </section>
   );
 }

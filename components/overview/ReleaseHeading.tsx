@@ -5,6 +5,7 @@ import { FORMATS } from '@/lib/importers/formats';
 import type { Contents } from '@/lib/store/queries/contents';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
+import { Credits } from './Credits';
 
 const list = new Intl.ListFormat('en');
 
@@ -30,6 +31,7 @@ export function ReleaseHeading({ contents }: { contents: Contents }): ReactNode 
           description ?? describe(contents, packed ? 'served with this page' : 'imported into this browser'),
         )}
       </p>
+      <Credits />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { CaseCaption, CaseLink } from '@/components/overview/Case';
 import { OverviewScreen } from '@/components/overview/OverviewScreen';
 import { RunScreen } from '@/components/runs/RunScreen';
 import { RunsScreen } from '@/components/runs/RunsScreen';
@@ -35,7 +36,15 @@ interface Page {
 const SCREENS: Record<ViewName, Page> = {
   overview: { title: 'Overview', screen: <OverviewScreen /> },
   runs: { title: 'Runs', screen: <RunsScreen /> },
-  run: { title: 'Run', screen: <RunScreen /> },
+  run: {
+    title: 'Run',
+    screen: (
+      <>
+        <CaseCaption />
+        <RunScreen />
+      </>
+    ),
+  },
   compare: { title: 'Compare', screen: <CompareScreen /> },
   tables: { title: 'Tables', screen: <TablesScreen /> },
   review: { title: 'Review', screen: <ReviewScreen /> },
@@ -56,6 +65,12 @@ const NOT_FOUND: Page = {
   ),
 };
 
+const CASE: Page = { title: 'Case', screen: <CaseLink /> };
+
+function pageOf(view: string): Page {
+  return Object.hasOwn(SCREENS, view) ? SCREENS[view as ViewName] : NOT_FOUND;
+}
+
 interface ScreenProps {
   release: Release | null;
   withoutRelease: ReactNode;
@@ -65,7 +80,7 @@ interface ScreenProps {
 export function Screen({ release, withoutRelease }: ScreenProps): ReactNode {
   const params = useParams();
   const view = params.get('view') ?? 'overview';
-  const { title, screen, standalone } = Object.hasOwn(SCREENS, view) ? SCREENS[view as ViewName] : NOT_FOUND;
+  const { title, screen, standalone } = params.has('case') ? CASE : pageOf(view);
   const subject = release && !standalone ? ` · ${visible(release.title)}` : '';
 
   useEffect(() => {

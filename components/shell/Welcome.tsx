@@ -7,6 +7,7 @@ import { useParams } from '@/components/view/location';
 import type { ChosenFile } from '@/lib/store/browser/import-files';
 import type { Release } from '@/lib/store/browser/releases';
 import { visible } from '@/lib/text/visible';
+import { PublishHint } from './PublishHint';
 
 interface WelcomeProps {
   /** The release that the URL names, when it is not loaded. */
@@ -40,6 +41,7 @@ export function Welcome({ missing, releases, onChoose }: WelcomeProps): ReactNod
         <p className="text-muted">They are read and kept in this browser. Nothing is uploaded.</p>
       </div>
       <FormatList />
+      <PublishHint />
     </div>
   );
 }

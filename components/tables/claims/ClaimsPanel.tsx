@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
+import { useRelease } from '@/components/data/release';
 import { useTables } from '@/components/data/useTables';
 import { assetUrl, fetchBytes } from '@/lib/store/browser/assets';
 import type { Contents } from '@/lib/store/queries/contents';
@@ -20,6 +21,7 @@ interface PanelProps {
 
 /** Published numbers beside the recomputed ones. They are about the whole release, whatever is chosen above. */
 export function ClaimsPanel({ contents, options }: PanelProps): ReactNode {
+  const { claims } = useRelease();
   const whole = { ...options, filter: { ...options.filter, chosen: {} } };
   const asPublished = { ...whole, omitFailed: false };
   return (
@@ -30,8 +32,23 @@ export function ClaimsPanel({ contents, options }: PanelProps): ReactNode {
       <p className="text-muted">
         Each is recomputed over the whole release, and compared at the precision at which it was printed.
       </p>
-      {SHIPPED_CLAIMS.filter(({ format }) => contents.formats.includes(format)).map((source) => (
-        <Shipped key={source.format} {...source} contents={contents} options={asPublished} />
+      {claims && (
+        <ServedClaims
+          file={claims}
+          title="Published with this release"
+          contents={contents}
+          options={asPublished}
+          open
+        />
+      )}
+      {SHIPPED_CLAIMS.filter(({ format }) => contents.formats.includes(format)).map(({ format, title }) => (
+        <ServedClaims
+          key={format}
+          file={`${CLAIMS_FOLDER}/${format}.csv`}
+          title={`Published by ${title}`}
+          contents={contents}
+          options={asPublished}
+        />
       ))}
       <Answered query={useTables(checkReports)}>
         {(reports) => reports.map((report) => <Checks key={report.report} list={reportList(report)} />)}
@@ -41,15 +58,16 @@ export function ClaimsPanel({ contents, options }: PanelProps): ReactNode {
   );
 }
 
-function Shipped({ format, title, ...scope }: PanelProps & { format: string; title: string }): ReactNode {
-  const file = `${CLAIMS_FOLDER}/${format}.csv`;
+interface ServedProps extends PanelProps {
+  file: string;
+  title: string;
+  open?: boolean;
+}
+
+function ServedClaims({ file, ...shown }: ServedProps): ReactNode {
   const claims = useQuery({
     queryKey: ['claims', file],
     queryFn: async () => readClaims(file, await fetchBytes(assetUrl(file))),
   });
-  return (
-    <Answered query={claims}>
-      {(read) => <CheckedClaims title={`Published by ${title}`} claims={read} {...scope} />}
-    </Answered>
-  );
+  return <Answered query={claims}>{(read) => <CheckedClaims claims={read} {...shown} />}</Answered>;
 }

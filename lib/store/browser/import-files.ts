@@ -1,4 +1,5 @@
 import type { Problem } from '@/lib/importers/importer';
+import { withoutSiteApps } from '@/lib/publish/site-marker';
 import { describeConflict, mergeReviews } from '@/lib/review/label-file';
 import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
 import { type Intake, type Progress, takeIn } from '@/lib/store/ingest/intake';
@@ -47,12 +48,15 @@ export function importFiles(
     const id = randomKey();
     const title = titleFor(chosen.map(({ path }) => path));
     const spool = new Spool(documentsOf(id));
-    const files = chosen.flatMap(({ path, file }) =>
-      file ? { path, size: file.size, stream: () => file.stream() } : [],
+    const { files, problems } = await withoutSiteApps(
+      chosen.flatMap(({ path, file }) =>
+        file ? { path, size: file.size, stream: () => file.stream() } : [],
+      ),
     );
     const progress = inSteps(onProgress);
     const intake = await takeIn(files, spool, progress);
     const { additions, skipped, hasRuns, files: read } = intake;
+    skipped.push(...problems);
     for (const { path, file } of chosen)
       if (!file) skipped.push({ file: path, reason: 'The browser could not open it.' });
     if (intake.policies.length > 0) await savePolicies(intake.policies);

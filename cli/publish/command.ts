@@ -1,0 +1,54 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { strictOption } from '@/cli/read-paths';
+import { print, warn } from '@/cli/terminal';
+import { countOf } from '@/lib/text/numbers';
+import { visible } from '@/lib/text/visible';
+import { buildSite, type Published, type PublishOptions } from './build-site';
+import { megabytes } from './sizes';
+
+export function addPublish(program: Command): void {
+  program
+    .command('publish')
+    .description('write the runs and the explorer as a static site')
+    .argument('<PATH...>', 'traces to publish')
+    .requiredOption('--out <DIR>', 'a new or empty folder, or a site to replace', parseFolder)
+    .option('--manifest <FILE>', 'title, authors, citation, licence, claims, policies, labels, featured runs')
+    .option('--title <TEXT>', "the site's title, in place of the manifest's")
+    .option(
+      '--base-path </P>',
+      'where it will be served, for its 404 page and the links printed',
+      parseBasePath,
+    )
+    .option('--redact', 'remove likely secrets, such as keys and bearer tokens')
+    .addOption(strictOption())
+    .action(async (paths: string[], options: PublishOptions) => {
+      const published = await buildSite(paths, options);
+      await print(visible(summaryOf(published, options)));
+      for (const warning of published.warnings) warn(warning);
+    });
+}
+
+function summaryOf({ runs, marker, sizes }: Published, { out, basePath = '' }: PublishOptions): string {
+  const folder = /^[\w./-]+$/.test(out) ? out : JSON.stringify(out);
+  const lines = [
+    `Published ${countOf(runs, 'run')} to ${out}: ${megabytes(sizes.total)} in ${countOf(marker.files.length + 1, 'file')}.`,
+    `Largest file: ${sizes.largest.path}, ${megabytes(sizes.largest.size)}`,
+    `Preview: python3 -m http.server --bind 127.0.0.1 --directory ${folder}`,
+    ...marker.cases.map((slug) => `Featured: ${basePath}?case=${slug}`),
+  ];
+  return `${lines.join('\n')}\n`;
+}
+
+/** An unset shell variable must not come to mean the current folder. */
+function parseFolder(value: string): string {
+  if (!value) throw new InvalidArgumentError('Name a folder.');
+  return value;
+}
+
+function parseBasePath(value: string): string {
+  const segments = value.split('/').filter(Boolean);
+  if (segments.some((segment) => /[:?#\\]|^\.\.?$/.test(segment)))
+    throw new InvalidArgumentError('Give only the path, such as /my-paper.');
+  // The URL parser escapes whatever could end an HTML attribute.
+  return new URL(['', ...segments, ''].join('/'), 'file:///').pathname;
+}

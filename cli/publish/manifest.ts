@@ -1,0 +1,86 @@
+import { readFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { Failure } from '@/cli/failure';
+import { listFiles, passOver } from '@/cli/files';
+import { causeOf } from '@/lib/importers/causes';
+import { type Importer, isProblem } from '@/lib/importers/importer';
+import { labels } from '@/lib/importers/labels/importer';
+import { policies } from '@/lib/importers/policy';
+import { readParts } from '@/lib/importers/read';
+import { type AuthorManifest, NO_MANIFEST, readAuthorManifest } from '@/lib/publish/author-manifest';
+import type { Batch } from '@/lib/store/ingest/batches';
+import { readClaims } from '@/lib/tables/claims/file';
+import { decodeText } from '@/lib/text/csv-read';
+
+/** The author's manifest, with the files that it names found and checked. */
+export interface LoadedManifest extends Omit<AuthorManifest, 'claims' | 'policies' | 'labels'> {
+  /** The text of the claims file. */
+  claims: string | null;
+  /** The policies and labels, as further PATHs. */
+  work: string[];
+}
+
+export async function loadManifest(file: string | undefined): Promise<LoadedManifest> {
+  if (file === undefined) return withFiles(NO_MANIFEST, '.');
+  const bytes = await readSetting(file);
+  try {
+    return await withFiles(readAuthorManifest(bytes), dirname(file));
+  } catch (error) {
+    throw new Failure(`${file}: ${causeOf(error)}`);
+  }
+}
+
+async function withFiles(manifest: AuthorManifest, folder: string): Promise<LoadedManifest> {
+  const { claims, policies: policyPaths, labels: labelPaths, ...about } = manifest;
+  // Backslashes are read as slashes, so that a manifest written on Windows builds anywhere.
+  const locate = (path: string): string => resolve(folder, path.replaceAll('\\', '/'));
+  const work = [
+    ...(await checked(policyPaths.map(locate), policies)),
+    ...(await checked(labelPaths.map(locate), labels)),
+  ];
+  return { ...about, claims: claims && (await claimsText(locate(claims))), work };
+}
+
+async function readSetting(file: string): Promise<Uint8Array> {
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    throw new Failure(`${file}: ${error.code === 'ENOENT' ? 'There is no such file.' : error.message}`);
+  });
+  passOver(file);
+  return bytes;
+}
+
+async function claimsText(file: string): Promise<string> {
+  const text = decodeText(await readSetting(file));
+  readClaims(file, text);
+  return text;
+}
+
+/** Among traces a bad file is skipped. Here it is an error: the site would show other numbers than the author's. */
+async function checked(paths: string[], { format }: Importer): Promise<string[]> {
+  const { files, problems } = await listFiles(paths);
+  const [missing] = problems;
+  if (missing) throw new Error(`${missing.file}: ${missing.reason}`);
+  for await (const item of readParts(files)) {
+    if (isProblem(item)) throw new Error(`${item.file}: ${item.reason}`);
+    if (item.format !== format) throw new Error(`${item.file} is not a ${format} file.`);
+  }
+  return paths;
+}
+
+/** Passes the batches on, and fails at their end if a featured run was in none. */
+export async function* requireFeatured(
+  featured: LoadedManifest['featured'],
+  batches: AsyncIterable<Batch>,
+): AsyncGenerator<Batch> {
+  const unseen = new Set(featured.map(({ run }) => run));
+  for await (const batch of batches) {
+    for (const { id } of batch.runs) unseen.delete(id);
+    yield batch;
+  }
+  const lost = featured.filter(({ run }) => unseen.has(run)).map(({ run, slug }) => `"${run}" (${slug})`);
+  if (lost.length > 0) {
+    throw new Failure(
+      `The manifest features runs that no PATH holds: ${lost.join(', ')}. An id is the run_id in "hoplens sql".`,
+    );
+  }
+}

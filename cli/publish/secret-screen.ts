@@ -1,0 +1,93 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { deserialize, serialize } from 'node:v8';
+import { Failure } from '@/cli/failure';
+import { scratchFolder } from '@/cli/files';
+import { warn } from '@/cli/terminal';
+import { Redactor } from '@/lib/publish/redactor';
+import { findSecrets } from '@/lib/publish/secrets';
+import type { Batch } from '@/lib/store/ingest/batches';
+import { countOf } from '@/lib/text/numbers';
+import type { Run } from '@/lib/trace/run';
+import { withProgress } from './progress';
+
+const MAX_LISTED = 20;
+
+/** Warns of the likely secrets in what is published and, if asked to, removes them. */
+export class SecretScreen {
+  private readonly redactor = new Redactor();
+  private places = 0;
+
+  constructor(private readonly redacting: boolean) {}
+
+  /** When redacting, this reads every batch before it returns. */
+  async batches(source: AsyncIterable<Batch>): Promise<AsyncIterable<Batch>> {
+    if (!this.redacting) return this.inspected(source);
+    // Only its context may give a secret away, and an earlier run may hold it bare. So the batches wait on disk.
+    const folder = scratchFolder();
+    const files: string[] = [];
+    for await (const batch of withProgress('Looking for secrets', this.inspected(source))) {
+      const file = join(folder, String(files.length));
+      await writeFile(file, serialize(batch));
+      files.push(file);
+    }
+    return this.redacted(files);
+  }
+
+  /** Screens what the author wrote, which may quote a run. */
+  value<Value>(place: string, value: Value): Value {
+    this.inspect(value, () => place);
+    return this.redactor.redact(value);
+  }
+
+  get summary(): string | null {
+    if (this.places === 0) return null;
+    const places = countOf(this.places, 'place');
+    return this.redacting
+      ? `Redacted the likely secrets found in ${places}, and every copy of them.`
+      : `The site holds likely secrets in ${places}. Before you upload it, publish again with --redact.`;
+  }
+
+  private async *inspected(batches: AsyncIterable<Batch>): AsyncGenerator<Batch> {
+    for await (const batch of batches) {
+      for (const run of batch.runs) this.inspect(run, (hide) => `run ${hide(run.id)}${eventsOf(run)}`);
+      this.inspect(batch.unmatched, () => 'a record that matches no run');
+      yield batch;
+    }
+  }
+
+  private async *redacted(files: readonly string[]): AsyncGenerator<Batch> {
+    for (const file of files) {
+      const batch = deserialize(await readFile(file)) as Batch;
+      for (const { id } of batch.runs) {
+        const hidden = this.redactor.redact(id);
+        if (hidden !== id)
+          throw new Failure(
+            `The id of run ${hidden} holds a likely secret. Ids never change: mend its source.`,
+          );
+      }
+      yield {
+        ...batch,
+        runs: this.redactor.redact(batch.runs),
+        unmatched: this.redactor.redact(batch.unmatched),
+      };
+    }
+  }
+
+  private inspect(value: unknown, place: (hide: (text: string) => string) => string): void {
+    const secrets = findSecrets(value);
+    if (secrets.length === 0) return;
+    const redactor = this.redacting ? this.redactor : new Redactor();
+    for (const { text } of secrets) redactor.add(text);
+
+    const kinds = [...new Set(secrets.map(({ kind }) => kind))].join(', ');
+    if (++this.places <= MAX_LISTED)
+      warn(`Likely secret in ${place((text) => redactor.redact(text))}: ${kinds}.`);
+    else if (this.places === MAX_LISTED + 1) warn('Further likely secrets are counted, not listed.');
+  }
+}
+
+function eventsOf({ events }: Run): string {
+  const seq = events.findIndex((event) => findSecrets(event).length > 0);
+  return seq < 0 ? '' : `, first at event ${seq}`;
+}

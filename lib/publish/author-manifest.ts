@@ -1,0 +1,61 @@
+import { z } from 'zod';
+import { slugSchema } from '@/lib/store/release/about';
+import { LOCAL_PREFIX } from '@/lib/store/release/naming';
+import { unknownable } from '@/lib/trace/fields';
+import { readVersioned } from './versioned-json';
+
+const VERSION = 1;
+
+const text = z.string().trim().min(1, 'It is empty');
+
+/** A list of one may go without its brackets. */
+const texts = z.preprocess((value) => (typeof value === 'string' ? [value] : (value ?? [])), z.array(text));
+
+/** Strict, since a misspelt field would silently be left off the site. */
+function fields<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `There is no field "${issue.keys.join('" or "')}". The fields are ${Object.keys(shape).join(', ')}`
+        : undefined,
+  });
+}
+
+const featuredSchema = z
+  .array(fields({ slug: slugSchema, run: text, title: unknownable(text), caption: text }))
+  .superRefine((cases, context) => {
+    for (const [at, { slug }] of cases.entries()) {
+      if (cases.findIndex((other) => other.slug === slug) < at)
+        context.addIssue({ code: 'custom', path: [at, 'slug'], message: `"${slug}" is used twice` });
+    }
+  });
+
+const schema = fields({
+  hoplens_publish: z.literal(VERSION),
+  id: unknownable(
+    slugSchema.refine((id) => !id.startsWith(LOCAL_PREFIX), `"${LOCAL_PREFIX}" is kept for readers' imports`),
+  ),
+  title: unknownable(text),
+  description: unknownable(text),
+  authors: texts,
+  citation: unknownable(text),
+  licence: unknownable(text),
+  license: unknownable(text),
+  claims: unknownable(text),
+  policies: texts,
+  labels: texts,
+  featured: featuredSchema.default(() => []),
+}).transform(({ hoplens_publish, licence, license, featured, ...rest }) => ({
+  ...rest,
+  licence: licence ?? license,
+  featured: featured.map((entry) => ({ ...entry, title: entry.title ?? entry.slug })),
+}));
+
+/** What an author tells `hoplens publish` about a release. Its paths start at its own folder. */
+export type AuthorManifest = z.output<typeof schema>;
+
+export const NO_MANIFEST: AuthorManifest = schema.parse({ hoplens_publish: VERSION });
+
+export function readAuthorManifest(bytes: Uint8Array): AuthorManifest {
+  return readVersioned({ name: 'manifest', field: 'hoplens_publish', version: VERSION, schema }, bytes);
+}

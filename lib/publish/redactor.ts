@@ -1,0 +1,62 @@
+import { isRecord } from '@/lib/text/json';
+
+/** No secret is shorter than this. */
+const ANCHOR_LENGTH = 4;
+
+/** Takes one more character into a hash of the last four, which ignores case. */
+const roll = (anchor: number, code: number): number => ((anchor << 7) | ((code | 0x20) & 0x7f)) & 0xfffffff;
+
+/**
+ * Removes known secrets wherever they stand, in any case, in one pass however many there are. Each gets a numbered
+ * stand-in, so that a value can still be followed from a result to an argument, and two keys never merge.
+ */
+export class Redactor {
+  private readonly standIns = new Map<string, string>();
+  /** By the hash of their first characters: the secrets' lengths, longest first. */
+  private readonly lengths = new Map<number, number[]>();
+
+  add(secret: string): void {
+    const folded = secret.toLowerCase();
+    if (!this.standIns.has(folded)) this.standIns.set(folded, `[REDACTED-${this.standIns.size + 1}]`);
+    let anchor = 0;
+    for (let at = 0; at < ANCHOR_LENGTH; at++) anchor = roll(anchor, secret.charCodeAt(at));
+    const known = this.lengths.get(anchor) ?? [];
+    if (!known.includes(secret.length))
+      this.lengths.set(
+        anchor,
+        [...known, secret.length].sort((a, b) => b - a),
+      );
+  }
+
+  /** A JSON value without the secrets, in its texts or its keys. */
+  redact<Value>(value: Value): Value {
+    if (this.standIns.size === 0) return value;
+    if (typeof value === 'string') return this.redactText(value) as Value;
+    if (Array.isArray(value)) return value.map((item: unknown) => this.redact(item)) as Value;
+    if (!isRecord(value)) return value;
+    const entries = Object.entries(value).map(([key, inner]) => [this.redactText(key), this.redact(inner)]);
+    return Object.fromEntries(entries) as Value;
+  }
+
+  private redactText(text: string): string {
+    let redacted = '';
+    let copiedTo = 0;
+    let anchor = 0;
+    for (let at = 0; at < text.length; at++) {
+      anchor = roll(anchor, text.charCodeAt(at));
+      const start = at + 1 - ANCHOR_LENGTH;
+      const lengths = start >= copiedTo && this.lengths.get(anchor);
+      if (!lengths) continue;
+      for (const length of lengths) {
+        const secret = text.slice(start, start + length);
+        const standIn = this.standIns.get(secret.toLowerCase());
+        if (!standIn) continue;
+        // The @ that ends a URL's credentials belongs to the URL.
+        redacted += text.slice(copiedTo, start) + standIn + (secret.endsWith('@') ? '@' : '');
+        copiedTo = start + secret.length;
+        break;
+      }
+    }
+    return redacted + text.slice(copiedTo);
+  }
+}

@@ -1,0 +1,70 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { SECRETS } from '@/e2e/fixtures/secrets';
+import { Redactor } from './redactor';
+import { findSecrets } from './secrets';
+
+function redacted<Value>(value: Value) {
+  const redactor = new Redactor();
+  for (const { text } of findSecrets(value)) redactor.add(text);
+  return redactor.redact(value);
+}
+
+test.each(SECRETS)('finds a $kind in text, in nested JSON and in a key', ({ kind, value, text }) => {
+  for (const holder of [`Use ${text} now`, JSON.stringify({ body: `one\n${text}\ntwo` }), { [text]: 1 }]) {
+    expect(findSecrets(holder)).toEqual([{ kind, text: value }]);
+    expect(JSON.stringify(redacted(holder))).not.toContain(value);
+    expect(findSecrets(redacted(holder))).toEqual([]);
+  }
+});
+
+test('a field’s name marks its value, whose copies go too, in any case', () => {
+  expect(redacted({ args: { apiKey: 'Abcd1234efgh' }, result: 'ok ABCD1234EFGH.' })).toEqual({
+    args: { apiKey: '[REDACTED-1]' },
+    result: 'ok [REDACTED-1].',
+  });
+});
+
+test('a password that is a word goes from its URL only', () => {
+  expect(redacted('The admin uses ftp://root:admin@host')).toBe('The admin uses ftp://[REDACTED-1]@host');
+});
+
+test('a private key that was cut off is still found', () => {
+  const { text, value } = SECRETS.at(-1)!;
+  expect(redacted(text.slice(0, text.indexOf(value) + 40))).toMatch(/KEY-----\n\[REDACTED-1\]$/);
+});
+
+test.each([
+  'the bearer of bad news, with a Bearer token',
+  'task-management-and-risk-assessment-2024-report',
+  'sk-learn-pipeline-version-2-final',
+  'http://localhost:8080/users/@me, https://example.org:443?to=a@example.org',
+  'password: required, api_key=${API_KEY_2}, password="<your-password-1>", max_tokens: 12345678',
+  'postgres://app:$DB_PASSWORD@db',
+])('%j is no secret', (text) => {
+  expect(findSecrets(text)).toEqual([]);
+});
+
+// A quadratic pattern would need hours for each of these.
+test.each(['eyJ-', 'sk-', '://a:', 'bearer ', 'password=', 'secret=.', '-----BEGIN PRIVATE KEY-----a ', 'A'])(
+  'gets through megabytes of %j, and finds the key after them',
+  (unit) => {
+    const { kind, value } = SECRETS[1]!;
+    expect(findSecrets(`${unit.repeat(2e6 / unit.length)} ${value}`)).toContainEqual({ kind, text: value });
+  },
+);
+
+test('no known secret survives, however they overlap, and other text is untouched', () => {
+  const text = (minLength: number, maxLength: number) =>
+    fc.string({ unit: fc.constantFrom('x', 'X', 'y', 'é'), minLength, maxLength });
+  fc.assert(
+    fc.property(fc.array(text(4, 6), { maxLength: 6 }), text(0, 60), (secrets, haystack) => {
+      const redactor = new Redactor();
+      for (const secret of secrets) redactor.add(secret);
+      const holds = (within: string) =>
+        secrets.some((one) => within.toLowerCase().includes(one.toLowerCase()));
+      expect(holds(redactor.redact(haystack))).toBe(false);
+      expect(redactor.redact(haystack) === haystack).toBe(!holds(haystack));
+    }),
+  );
+});
