@@ -1,5 +1,7 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
 import { Option } from 'commander';
 import { groupBy } from '@/lib/importers/order';
 import { policyFinder, withPolicy } from '@/lib/policy/apply';
@@ -99,13 +101,14 @@ function chunksOnDisk(): ChunkStore {
   let folder: string | undefined;
   return {
     async write(chunks) {
-      folder ??= scratchFolder();
-      for (const [bucket, bytes] of chunks) {
+      const into = (folder ??= scratchFolder());
+      const writes = [...chunks].map(async ([bucket, bytes]) => {
         const earlier = written.get(bucket) ?? [];
-        const file = join(folder, `${bucket}-${earlier.length}`);
-        await writeFile(file, bytes);
+        const file = join(into, `${bucket}-${earlier.length}`);
         written.set(bucket, [...earlier, file]);
-      }
+        await writeFile(file, await promisify(gzip)(bytes, { level: 1, chunkSize: 1 << 18 }));
+      });
+      await Promise.all(writes);
     },
     read: (bucket) => Promise.all((written.get(bucket) ?? []).map((file) => readFile(file))),
   };

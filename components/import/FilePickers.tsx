@@ -1,5 +1,5 @@
 import { type ChangeEvent, type ReactNode, useRef } from 'react';
-import type { ChosenFile } from '@/lib/store/browser/import-files';
+import type { ChosenFile } from '@/lib/store/browser/chosen-files';
 
 interface PickerProps {
   onChoose: (files: ChosenFile[]) => void;

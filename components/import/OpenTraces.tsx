@@ -1,5 +1,5 @@
 import { type ReactNode, useRef, useState } from 'react';
-import type { ChosenFile } from '@/lib/store/browser/import-files';
+import type { ChosenFile } from '@/lib/store/browser/chosen-files';
 import type { Release } from '@/lib/store/browser/releases';
 import { visible } from '@/lib/text/visible';
 import { FilePickers } from './FilePickers';

@@ -1,4 +1,4 @@
-import type { ChosenFile } from '@/lib/store/browser/import-files';
+import type { ChosenFile } from '@/lib/store/browser/chosen-files';
 
 const TOOL_FOLDERS = new Set(['.git', 'node_modules']);
 

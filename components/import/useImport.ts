@@ -3,7 +3,8 @@ import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { changedHref, navigate, setParams, useParams } from '@/components/view/location';
 import { runImport } from '@/lib/store/browser/client';
 import { warmUp } from '@/lib/store/browser/coordinator';
-import type { ChosenFile, ImportReport } from '@/lib/store/browser/import-files';
+import type { ChosenFile } from '@/lib/store/browser/chosen-files';
+import type { ImportReport } from '@/lib/store/browser/import-files';
 import type { Release } from '@/lib/store/browser/releases';
 import type { Progress } from '@/lib/store/ingest/intake';
 

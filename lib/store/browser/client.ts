@@ -1,8 +1,9 @@
-import { proxy, type Remote, wrap } from 'comlink';
+import { createEndpoint, proxy, type Remote, transfer, wrap } from 'comlink';
 import type { Progress } from '@/lib/store/ingest/intake';
 import { ENGINE_FILES, type RunningWorker, startWorker } from './assets';
 import { announcing } from './changes';
-import type { ChosenFile, ImportReport } from './import-files';
+import type { ChosenFile } from './chosen-files';
+import type { ImportReport } from './import-files';
 import type { Library } from './library.worker';
 import type { ReleaseAddress } from './shelf';
 
@@ -18,23 +19,41 @@ export function withLibrary<Result>(task: (library: Remote<Library>) => Promise<
   return whileAlive(() => task(library));
 }
 
-/** Imports in a worker of its own, so that cancelling can simply end it. */
+/** Below this, starting more workers costs more than they save. */
+const WORTH_SHARING_BYTES = 1_000_000;
+const MOST_ANALYSTS = 6;
+
+function analystsFor(files: readonly ChosenFile[]): number {
+  const bytes = files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
+  return bytes < WORTH_SHARING_BYTES ? 0 : Math.min(navigator.hardwareConcurrency, MOST_ANALYSTS);
+}
+
+/** Imports in workers of its own, so that cancelling can simply end them. When one ends, all do. */
 export function runImport(
   files: readonly ChosenFile[],
   target: ReleaseAddress | null,
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: Progress) => void },
 ): Promise<ImportReport> {
+  const analysts = Array.from({ length: analystsFor(files) }, () =>
+    startWorker(ENGINE_FILES.libraryWorker, () =>
+      stop(new Error('A worker of the import stopped. Nothing was changed.')),
+    ),
+  );
   const { worker, whileAlive, stop } = startWorker(ENGINE_FILES.libraryWorker);
   signal.addEventListener('abort', () => stop(new Error('The import was cancelled.')));
   return announcing(async () => {
     try {
-      return await whileAlive(() => wrap<Library>(worker).importFiles(files, target, proxy(onProgress)));
+      return await whileAlive(async () => {
+        const ports = await Promise.all(analysts.map((analyst) => wrap(analyst.worker)[createEndpoint]()));
+        return wrap<Library>(worker).importFiles(files, target, proxy(onProgress), transfer(ports, ports));
+      });
     } catch (error) {
       // If this fails too, the next import sweeps.
       withLibrary((library) => library.sweep()).catch(() => undefined);
       throw error;
     } finally {
-      stop(new Error('The import has ended.'));
+      for (const end of [stop, ...analysts.map((analyst) => analyst.stop)])
+        end(new Error('The import has ended.'));
     }
   });
 }

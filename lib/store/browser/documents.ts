@@ -1,3 +1,4 @@
+import { gzip } from '@/lib/store/gzip';
 import type { ChunkStore } from '@/lib/store/ingest/spool';
 import { database, keysUnder } from './database';
 
@@ -6,8 +7,10 @@ export function documentsOf(importId: string): ChunkStore {
   let chunk = 0;
   return {
     async write(chunks) {
+      const gzipped = [];
+      for (const [bucket, bytes] of chunks) gzipped.push([bucket, await gzip(bytes)] as const);
       const { store, done } = (await database()).transaction('documents', 'readwrite');
-      const puts = [...chunks].map(([bucket, bytes]) => store.put(bytes, [importId, bucket, chunk++]));
+      const puts = gzipped.map(([bucket, bytes]) => store.put(bytes, [importId, bucket, chunk++]));
       await Promise.all([done, ...puts]);
     },
     read: async (bucket) => (await database()).getAll('documents', keysUnder(importId, bucket)),

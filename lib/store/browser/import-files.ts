@@ -1,24 +1,20 @@
 import type { Problem } from '@/lib/importers/importer';
 import { withoutSiteApps } from '@/lib/publish/site-marker';
 import { describeConflict, mergeReviews } from '@/lib/review/label-file';
-import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
+import { type Analysed, analyseBuckets, type StartAnalyst } from '@/lib/store/ingest/analyst';
+import type { Bucket } from '@/lib/store/ingest/buckets';
 import { type Intake, type Progress, takeIn } from '@/lib/store/ingest/intake';
 import { Spool } from '@/lib/store/ingest/spool';
 import { titleFor } from '@/lib/store/release/naming';
 import type { Review } from '@/lib/trace/review';
+import { type ChosenFile, sourceFilesOf } from './chosen-files';
 import { randomKey } from './database';
 import { destinationOf } from './destination';
 import { documentsOf } from './documents';
 import { savePolicies } from './policies';
 import { listReviews, saveReviews } from './reviews';
-import { rebuild, type ReleaseAddress, Shelf } from './shelf';
+import { type ReleaseAddress, Shelf } from './shelf';
 import { writing } from './writing';
-
-export interface ChosenFile {
-  path: string;
-  /** Null where the browser would not hand it over. */
-  file: Blob | null;
-}
 
 export interface ImportReport {
   /** The release that received the files, or null if none of them could be read. */
@@ -27,7 +23,7 @@ export interface ImportReport {
   /** The release's title, if the new runs now stand beside those of an earlier import. */
   joined: string | null;
   duplicateCount: number;
-  duplicates: Batch['duplicates'];
+  duplicates: Analysed['duplicates'];
   additions: Intake['additions'];
   /** Parts that are kept, but match no run yet. */
   unmatched: string[];
@@ -43,19 +39,16 @@ export function importFiles(
   chosen: readonly ChosenFile[],
   target: ReleaseAddress | null,
   onProgress: (progress: Progress) => void,
+  analysts?: readonly StartAnalyst[],
 ): Promise<ImportReport> {
   return writing(async () => {
     const id = randomKey();
     const title = titleFor(chosen.map(({ path }) => path));
     const spool = new Spool(documentsOf(id));
-    const { files, problems } = await withoutSiteApps(
-      chosen.flatMap(({ path, file }) =>
-        file ? { path, size: file.size, stream: () => file.stream() } : [],
-      ),
-    );
+    const { files, problems } = await withoutSiteApps(sourceFilesOf(chosen));
     const progress = inSteps(onProgress);
     const intake = await takeIn(files, spool, progress);
-    const { additions, skipped, hasRuns, files: read } = intake;
+    const { additions, skipped } = intake;
     skipped.push(...problems);
     for (const { path, file } of chosen)
       if (!file) skipped.push({ file: path, reason: 'The browser could not open it.' });
@@ -76,31 +69,53 @@ export function importFiles(
 
     const shelf = await destinationOf(intake, target, title);
     const hadRuns = Object.values(shelf.stored.tallies).some((tally) => tally.runs > 0);
-    const buckets = new Set(shelf.reachOf(spool.buckets));
-    const batches = assembleBatches(buckets, async (bucket) =>
-      (await shelf.partsIn(bucket)).concat(await spool.read(bucket)),
-    );
-    let done = 0;
-    const rebuilt = await rebuild(batches, ({ bucket, runs, duplicates, unmatched }) => {
-      progress({ stage: 'analysing', share: ++done / buckets.size });
-      for (const { message } of unmatched) report.unmatched.push(message);
-      if (!hasRuns) return;
-      const before = shelf.stored.tallies[bucket] ?? { runs: 0, duplicates: 0 };
-      report.newRuns += runs.length - before.runs;
-      report.duplicateCount += duplicates.length - before.duplicates;
-      for (const copy of duplicates)
-        if (read.has(copy.file) || read.has(copy.keptFile)) report.duplicates.push(copy);
+    const sourceOf: Shelf['sourceOf'] = async (bucket) => {
+      const { packed, chunks } = await shelf.sourceOf(bucket);
+      return { packed, chunks: chunks.concat(await spool.chunks(bucket)) };
+    };
+    const analysing = analyseBuckets(shelf.reachOf(spool.buckets), sourceOf, {
+      analysts,
+      onProgress: (share) => progress({ stage: share < 1 ? 'analysing' : 'storing', share }),
     });
+    const keeping = spool.keep();
+    // A failure must not release the lock while documents are still being written.
+    await Promise.allSettled([analysing, keeping]);
+    const [rebuilt] = await Promise.all([analysing, keeping]);
 
-    progress({ stage: 'storing', share: 0 });
-    await spool.flush();
-    const added = { id, title, importedAt: Date.now(), fileCount: read.size, buckets: [...spool.buckets] };
+    const added = {
+      id,
+      title,
+      importedAt: Date.now(),
+      fileCount: intake.files.size,
+      buckets: [...spool.buckets],
+    };
     await new Shelf(shelf.packed, { ...shelf.stored, imports: [...shelf.stored.imports, added] }).commit(
       rebuilt,
     );
-    const joined = hadRuns && report.newRuns > 0 ? shelf.stored.title : null;
-    return { ...report, releaseId: shelf.stored.id, joined };
+    const changes = changesTo(shelf, intake, rebuilt);
+    const joined = hadRuns && changes.newRuns > 0 ? shelf.stored.title : null;
+    return { ...report, ...changes, releaseId: shelf.stored.id, joined };
   });
+}
+
+type Changes = Pick<ImportReport, 'newRuns' | 'duplicateCount' | 'duplicates' | 'unmatched'>;
+
+function changesTo(
+  { stored }: Shelf,
+  { hasRuns, files }: Intake,
+  rebuilt: ReadonlyMap<Bucket, Analysed>,
+): Changes {
+  const changes: Changes = { newRuns: 0, duplicateCount: 0, duplicates: [], unmatched: [] };
+  for (const [bucket, { runs, duplicates, unmatched }] of rebuilt) {
+    for (const { message } of unmatched) changes.unmatched.push(message);
+    if (!hasRuns) continue;
+    const before = stored.tallies[bucket] ?? { runs: 0, duplicates: 0 };
+    changes.newRuns += runs - before.runs;
+    changes.duplicateCount += duplicates.length - before.duplicates;
+    for (const copy of duplicates)
+      if (files.has(copy.file) || files.has(copy.keptFile)) changes.duplicates.push(copy);
+  }
+  return changes;
 }
 
 async function importReviews(incoming: readonly Review[]): Promise<ImportReport['labels']> {

@@ -10,7 +10,7 @@ import type { Run } from '@/lib/trace/run';
 import { database, keysUnder } from './database';
 import { listPolicies } from './policies';
 import { listReviews } from './reviews';
-import { rebuild, type ReleaseAddress, Shelf } from './shelf';
+import { type ReleaseAddress, Shelf } from './shelf';
 import { writing } from './writing';
 
 /** A release's facts: those packed with it, and those of the runs that the user's imports made or changed. */
@@ -34,7 +34,7 @@ async function storedFacts(shelf: Shelf, address: ReleaseAddress): Promise<Coded
 
   return writing(async () => {
     const current = await Shelf.open(address);
-    const rebuilt = await rebuild(current.batches(current.reachOf(Object.keys(current.stored.tallies))));
+    const rebuilt = await current.analyse(current.reachOf(Object.keys(current.stored.tallies)));
     // Facts that cannot be stored are only derived again next time.
     await current.commit(rebuilt).catch(() => undefined);
     return [...rebuilt.values()].map(({ facts }) => facts);
@@ -73,6 +73,6 @@ export function removeImports(address: ReleaseAddress, ids: readonly string[]): 
     const imports = stored.imports.filter(({ id }) => !ids.includes(id));
     const shelf = new Shelf(packed, { ...stored, imports });
     const buckets = imports.length > 0 ? shelf.reachOf(removed.flatMap((entry) => entry.buckets)) : [];
-    await shelf.commit(await rebuild(shelf.batches(buckets)));
+    await shelf.commit(await shelf.analyse(buckets));
   });
 }

@@ -1,11 +1,28 @@
-import { expose, transfer } from 'comlink';
+import { expose, proxy, transfer, wrap } from 'comlink';
+import { type BucketSource, startAnalyst, type StartAnalyst } from '@/lib/store/ingest/analyst';
+import type { Progress } from '@/lib/store/ingest/intake';
+import type { ChosenFile } from './chosen-files';
 import { importFiles } from './import-files';
 import { readFacts, readRun, readWorkFacts, removeImports } from './library';
 import type { ReleaseAddress } from './shelf';
 import { writing } from './writing';
 
 const library = {
-  importFiles,
+  /** Each port leads to another worker like this one, which takes its share of the analysis. */
+  importFiles(
+    files: readonly ChosenFile[],
+    target: ReleaseAddress | null,
+    onProgress: (progress: Progress) => void,
+    ports: readonly MessagePort[],
+  ): ReturnType<typeof importFiles> {
+    const analysts = ports.map(
+      (port): StartAnalyst =>
+        (shared) =>
+          wrap<{ startAnalyst: StartAnalyst }>(port).startAnalyst(shared),
+    );
+    return importFiles(files, target, onProgress, analysts.length > 0 ? analysts : undefined);
+  },
+  startAnalyst: async (shared: BucketSource) => proxy(await startAnalyst(shared)),
   readRun,
   readWorkFacts,
   removeImports,

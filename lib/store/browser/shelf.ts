@@ -1,14 +1,11 @@
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
-import { partOfRun } from '@/lib/importers/hoplens';
-import type { Part } from '@/lib/importers/importer';
-import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
+import { type Analysed, analyseBuckets, type BucketSource, partsFrom } from '@/lib/store/ingest/analyst';
 import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
 import { type Bucket, SHARED } from '@/lib/store/ingest/buckets';
-import { readChunks } from '@/lib/store/ingest/spool';
 import { PackedRelease } from '@/lib/store/release/packed';
 import type { Run } from '@/lib/trace/run';
 import { fetchBytes } from './assets';
-import { type BucketTally, database, keysUnder, randomKey, type StoredRelease } from './database';
+import { database, keysUnder, randomKey, type StoredRelease } from './database';
 import { documentsOf } from './documents';
 
 export interface ReleaseAddress {
@@ -16,8 +13,6 @@ export interface ReleaseAddress {
   /** The folder of the packed release, or null for a local one. */
   packed: { url: string; revision: string } | null;
 }
-
-export type Rebuilt = Map<Bucket, { facts: CodedRows; tally: BucketTally }>;
 
 const packedByRevision = new Map<string, PackedRelease>();
 
@@ -58,15 +53,18 @@ export class Shelf {
     return [...buckets, ...Object.keys(this.stored.tallies), ...(this.packed?.buckets ?? [])];
   }
 
-  async partsIn(bucket: Bucket): Promise<Part[]> {
+  async sourceOf(bucket: Bucket): Promise<BucketSource> {
     const imports = this.stored.imports.filter(({ buckets }) => buckets.includes(bucket));
     const chunks = await Promise.all(imports.map(({ id }) => documentsOf(id).read(bucket)));
-    const packedRuns = (await this.packed?.runsIn(bucket)) ?? [];
-    return packedRuns.map(partOfRun).concat(await readChunks(chunks.flat()));
+    return { packed: (await this.packed?.runsIn(bucket)) ?? [], chunks: chunks.flat() };
   }
 
   batches(buckets: Iterable<Bucket>): AsyncGenerator<Batch> {
-    return assembleBatches(buckets, (bucket) => this.partsIn(bucket));
+    return assembleBatches(buckets, async (bucket) => partsFrom(await this.sourceOf(bucket)));
+  }
+
+  analyse(buckets: Iterable<Bucket>): Promise<Map<Bucket, Analysed>> {
+    return analyseBuckets(buckets, (bucket) => this.sourceOf(bucket));
   }
 
   /** Those of these runs of one bucket that the release has, as their sources told them. */
@@ -83,12 +81,13 @@ export class Shelf {
   }
 
   /** Stores the list of imports and the facts that follow from it, both or neither. */
-  async commit(rebuilt: Rebuilt): Promise<void> {
+  async commit(rebuilt: ReadonlyMap<Bucket, Analysed>): Promise<void> {
     const { id, imports } = this.stored;
     const transaction = (await database()).transaction(['releases', 'facts'], 'readwrite');
     const [releases, facts] = [transaction.objectStore('releases'), transaction.objectStore('facts')];
     const tallies = { ...this.stored.tallies };
-    for (const [bucket, { tally }] of rebuilt) tallies[bucket] = tally;
+    for (const [bucket, { runs, duplicates }] of rebuilt)
+      tallies[bucket] = { runs, duplicates: duplicates.length };
 
     const writes =
       imports.length === 0
@@ -99,22 +98,6 @@ export class Shelf {
           ];
     await Promise.all([transaction.done, ...writes]);
   }
-}
-
-export async function rebuild(
-  batches: AsyncIterable<Batch>,
-  onBatch?: (batch: Batch) => void,
-): Promise<Rebuilt> {
-  const rebuilt: Rebuilt = new Map();
-  for await (const batch of batches) {
-    const { bucket, runs, duplicates, unmatched } = batch;
-    rebuilt.set(bucket, {
-      facts: await codedRowsOf(runs, unmatched),
-      tally: { runs: runs.length, duplicates: duplicates.length },
-    });
-    onBatch?.(batch);
-  }
-  return rebuilt;
 }
 
 function stampOf(packed: PackedRelease | null): string {

@@ -1,25 +1,28 @@
 import type { Part } from '@/lib/importers/importer';
-import { type Bytes, gunzipLines, gzipLines } from '@/lib/store/gzip';
+import { type Bytes, gunzipLines } from '@/lib/store/gzip';
 import { type Bucket, bucketOfPart } from './buckets';
 
 /** Where a spool keeps what it cannot hold in memory: IndexedDB in the browser, a folder in the CLI. */
 export interface ChunkStore {
+  /** A chunk is JSON Lines, which the store may gzip. */
   write(chunks: ReadonlyMap<Bucket, Bytes>): Promise<void>;
+  /** In the order written. */
   read(bucket: Bucket): Promise<Bytes[]>;
 }
 
 const DEFAULT_BUDGET = 64_000_000;
 
-const parse = (line: string): Part => JSON.parse(line) as Part;
-
 export async function readChunks(chunks: readonly Bytes[]): Promise<Part[]> {
-  return (await Promise.all(chunks.map(gunzipLines))).flat().map(parse);
+  return (await Promise.all(chunks.map(gunzipLines))).flat().map((line) => JSON.parse(line) as Part);
 }
+
+const chunkOf = (lines: readonly string[]): Bytes => new TextEncoder().encode(`${lines.join('\n')}\n`);
 
 /** Sorts parts into buckets as they arrive, holding at most `budget` characters of them in memory. */
 export class Spool {
   readonly buckets = new Set<Bucket>();
   private pending = new Map<Bucket, string[]>();
+  private readonly spilled = new Map<Bucket, number>();
   private held = 0;
 
   constructor(
@@ -35,20 +38,27 @@ export class Spool {
     this.pending.set(bucket, lines);
     this.buckets.add(bucket);
     this.held += line.length;
-    if (this.held > this.budget) await this.flush();
+    if (this.held > this.budget) await this.spill();
+  }
+
+  async chunks(bucket: Bucket): Promise<Bytes[]> {
+    const [spilled, lines] = [this.spilled.get(bucket), this.pending.get(bucket)];
+    const stored = spilled ? (await this.store.read(bucket)).slice(0, spilled) : [];
+    return lines ? [...stored, chunkOf(lines)] : stored;
   }
 
   async read(bucket: Bucket): Promise<Part[]> {
-    if (!this.buckets.has(bucket)) return [];
-    const stored = await readChunks(await this.store.read(bucket));
-    return stored.concat(this.pending.get(bucket)?.map(parse) ?? []);
+    return readChunks(await this.chunks(bucket));
   }
 
-  async flush(): Promise<void> {
-    const chunks = [...this.pending].map(
-      async ([bucket, lines]) => [bucket, await gzipLines(lines)] as const,
-    );
-    await this.store.write(new Map(await Promise.all(chunks)));
+  /** Writes what is still in memory, once all parts are in. The spool can be read meanwhile. */
+  keep(): Promise<void> {
+    return this.store.write(new Map([...this.pending].map(([bucket, lines]) => [bucket, chunkOf(lines)])));
+  }
+
+  private async spill(): Promise<void> {
+    await this.keep();
+    for (const bucket of this.pending.keys()) this.spilled.set(bucket, (this.spilled.get(bucket) ?? 0) + 1);
     this.pending = new Map();
     this.held = 0;
   }

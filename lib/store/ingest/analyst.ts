@@ -1,0 +1,68 @@
+import { createAssembler } from '@/lib/importers/assemble';
+import { partOfRun } from '@/lib/importers/hoplens';
+import type { Part } from '@/lib/importers/importer';
+import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
+import type { Bytes } from '@/lib/store/gzip';
+import type { Run } from '@/lib/trace/run';
+import type { Batch } from './batches';
+import { type Bucket, SHARED } from './buckets';
+import { readChunks } from './spool';
+
+/** What a bucket is built from, in a form that is cheap to send to another thread. */
+export interface BucketSource {
+  packed: Run[];
+  chunks: Bytes[];
+}
+
+export interface Analysed extends Pick<Batch, 'duplicates' | 'unmatched'> {
+  runs: number;
+  facts: CodedRows;
+}
+
+export type Analyst = (source: BucketSource) => Promise<Analysed>;
+
+/** Starts an analyst on this thread or another, given the parts that every bucket may need. */
+export type StartAnalyst = (shared: BucketSource) => Promise<Analyst>;
+
+export async function partsFrom({ packed, chunks }: BucketSource): Promise<Part[]> {
+  return packed.map(partOfRun).concat(await readChunks(chunks));
+}
+
+export const startAnalyst: StartAnalyst = async (shared) => {
+  const assemble = createAssembler(await partsFrom(shared));
+  return async (source) => {
+    const { runs, duplicates, unmatched } = assemble(await partsFrom(source));
+    return { runs: runs.length, facts: await codedRowsOf(runs, unmatched), duplicates, unmatched };
+  };
+};
+
+interface Team {
+  analysts?: readonly StartAnalyst[];
+  /** From 0 to 1. */
+  onProgress?: (share: number) => void;
+}
+
+/** Shares the buckets out among analysts. The result is in a fixed order, whoever finishes first. */
+export async function analyseBuckets(
+  buckets: Iterable<Bucket>,
+  sourceOf: (bucket: Bucket) => Promise<BucketSource>,
+  { analysts = [startAnalyst], onProgress }: Team = {},
+): Promise<Map<Bucket, Analysed>> {
+  const wanted = [...new Set(buckets)].filter((bucket) => bucket !== SHARED).sort();
+  const [shared, queue] = [await sourceOf(SHARED), wanted.values()];
+  const done: [Bucket, Analysed][] = [];
+  const work = async (analyst: Analyst): Promise<void> => {
+    for (const bucket of queue) {
+      done.push([bucket, await analyst(await sourceOf(bucket))]);
+      onProgress?.(done.length / wanted.length);
+    }
+  };
+  await Promise.all(
+    analysts.map(async (start) => {
+      const analyst = await start(shared);
+      // One bucket is fetched while another is analysed.
+      await Promise.all([work(analyst), work(analyst)]);
+    }),
+  );
+  return new Map(done.sort(([a], [b]) => (a < b ? -1 : 1)));
+}
