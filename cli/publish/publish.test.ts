@@ -174,7 +174,7 @@ test('secrets are reported without being shown, and --redact leaves none in any 
       .join('\n');
 
   const warned = await hoplens('publish', traces, '--out', site);
-  expect(warned.stderr).toContain('Likely secret in run holder-6, first at event 1: bearer token.');
+  expect(warned.stderr).toContain('Likely bearer token in run holder-6, first at seq 1.');
   expect(warned.stderr).toMatch(/--redact.\n$/);
   expect(shownIn(warned.stderr + warned.stdout)).toEqual([]);
   expect(shownIn(unpacked())).toEqual(SECRETS);

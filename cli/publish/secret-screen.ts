@@ -11,12 +11,13 @@ import { countOf } from '@/lib/text/numbers';
 import type { Run } from '@/lib/trace/run';
 import { withProgress } from './progress';
 
-const MAX_LISTED = 20;
+/** By kind, so that a benchmark's many invented passwords cannot hide one real key. */
+const LISTED_PER_KIND = 10;
 
 /** Warns of the likely secrets in what is published and, if asked to, removes them. */
 export class SecretScreen {
   private readonly redactor = new Redactor();
-  private places = 0;
+  private readonly placesByKind = new Map<string, number>();
 
   constructor(private readonly redacting: boolean) {}
 
@@ -41,16 +42,18 @@ export class SecretScreen {
   }
 
   get summary(): string | null {
-    if (this.places === 0) return null;
-    const places = countOf(this.places, 'place');
+    if (this.placesByKind.size === 0) return null;
+    const found = [...this.placesByKind]
+      .map(([kind, places]) => `${kind} in ${countOf(places, 'place')}`)
+      .join('; ');
     return this.redacting
-      ? `Redacted the likely secrets found in ${places}, and every copy of them.`
-      : `The site holds likely secrets in ${places}. Before you upload it, publish again with --redact.`;
+      ? `Redacted these likely secrets, and every copy of them: ${found}.`
+      : `The site holds likely secrets: ${found}. Before you upload it, publish again with --redact.`;
   }
 
   private async *inspected(batches: AsyncIterable<Batch>): AsyncGenerator<Batch> {
     for await (const batch of batches) {
-      for (const run of batch.runs) this.inspect(run, (hide) => `run ${hide(run.id)}${eventsOf(run)}`);
+      for (const run of batch.runs) this.inspect(run, (kind) => placeIn(run, kind));
       this.inspect(batch.unmatched, () => 'a record that matches no run');
       yield batch;
     }
@@ -74,20 +77,21 @@ export class SecretScreen {
     }
   }
 
-  private inspect(value: unknown, place: (hide: (text: string) => string) => string): void {
+  private inspect(value: unknown, placeOf: (kind: string) => string): void {
     const secrets = findSecrets(value);
     if (secrets.length === 0) return;
     const redactor = this.redacting ? this.redactor : new Redactor();
     for (const { text } of secrets) redactor.add(text);
 
-    const kinds = [...new Set(secrets.map(({ kind }) => kind))].join(', ');
-    if (++this.places <= MAX_LISTED)
-      warn(`Likely secret in ${place((text) => redactor.redact(text))}: ${kinds}.`);
-    else if (this.places === MAX_LISTED + 1) warn('Further likely secrets are counted, not listed.');
+    for (const kind of new Set(secrets.map((secret) => secret.kind))) {
+      const places = (this.placesByKind.get(kind) ?? 0) + 1;
+      this.placesByKind.set(kind, places);
+      if (places <= LISTED_PER_KIND) warn(`Likely ${kind} in ${redactor.redact(placeOf(kind))}.`);
+    }
   }
 }
 
-function eventsOf({ events }: Run): string {
-  const seq = events.findIndex((event) => findSecrets(event).length > 0);
-  return seq < 0 ? '' : `, first at event ${seq}`;
+function placeIn({ id, events }: Run, kind: string): string {
+  const seq = events.findIndex((event) => findSecrets(event).some((secret) => secret.kind === kind));
+  return `run ${id}, ${seq < 0 ? 'outside its events' : `first at seq ${seq}`}`;
 }

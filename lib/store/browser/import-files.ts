@@ -1,5 +1,5 @@
 import type { Problem } from '@/lib/importers/importer';
-import { withoutSiteApps } from '@/lib/publish/site-marker';
+import { withoutSiteApps } from '@/lib/publish/site-source';
 import { describeConflict, mergeReviews } from '@/lib/review/label-file';
 import { type Analysed, analyseBuckets, type StartAnalyst } from '@/lib/store/ingest/analyst';
 import type { Bucket } from '@/lib/store/ingest/buckets';
