@@ -7,6 +7,7 @@ import { contentHash } from '@/lib/store/release/data-files';
 
 const WORKERS = {
   [ENGINE_FILES.libraryWorker]: 'lib/store/browser/library.worker.ts',
+  [ENGINE_FILES.runWorker]: 'lib/store/browser/run.worker.ts',
   [ENGINE_FILES.searchWorker]: 'lib/search/search.worker.ts',
   [ENGINE_FILES.residualRiskWorker]: 'lib/northstar/residual-risk.worker.ts',
 };

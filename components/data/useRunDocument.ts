@@ -1,5 +1,5 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { readDocument } from '@/lib/store/browser/served';
+import { readDocument } from '@/lib/store/browser/run-reader';
 import type { Run } from '@/lib/trace/run';
 import { useRelease } from './release';
 

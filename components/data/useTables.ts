@@ -9,7 +9,7 @@ import { createContext, use } from 'react';
 import { searchLoader } from '@/lib/search/browser/client';
 import { withTables } from '@/lib/store/browser/coordinator';
 import type { Release } from '@/lib/store/browser/releases';
-import { openAggregates } from '@/lib/store/browser/served';
+import { openAggregates } from '@/lib/store/browser/aggregates';
 import type { Engine } from '@/lib/store/engine/engine';
 import { useRelease } from './release';
 

@@ -9,7 +9,7 @@ import { CorrectedLoss } from '@/components/review/agreement/CorrectedLoss';
 import { MainTable } from '@/components/tables/MainTable';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
-import { aggregatesUrl } from '@/lib/store/browser/served';
+import { aggregatesUrl } from '@/lib/store/browser/aggregates';
 import { filterParams } from '@/lib/store/queries/filter';
 import { readLossHistograms } from '@/lib/store/queries/losses';
 import { countOf } from '@/lib/text/numbers';

@@ -1,7 +1,7 @@
 import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
 import { type Question, tablesQuery } from '@/components/data/useTables';
-import { withLibrary } from '@/lib/store/browser/client';
+import { readDocument } from '@/lib/store/browser/run-reader';
 import type { Release } from '@/lib/store/browser/releases';
 import type { Run } from '@/lib/trace/run';
 
@@ -19,6 +19,6 @@ export function useTablesSnapshot<Args extends unknown[], Answer>(
 export function runSnapshot(release: Release, id: string): UseQueryOptions<Run | null> {
   return {
     queryKey: ['run', release.version, 'snapshot', id],
-    queryFn: () => withLibrary((library) => library.readRun(release, id)),
+    queryFn: () => readDocument(release, id),
   };
 }

@@ -32,28 +32,34 @@ const identity = (review: Review): string => itemKey(review) + review.time;
  * A reviewer's way through a queue. It never waits for the store: what was done here is laid over what is
  * stored. A cell of the confusion matrix is opened to be read again, so there `revisiting` passes over nothing.
  */
-export function useProgress({ items }: Queue, stored: readonly Review[], revisiting: boolean): Progress {
+export function useProgress(
+  { items, keys }: Queue,
+  stored: readonly Review[],
+  revisiting: boolean,
+): Progress {
   const [steps, setSteps] = useState<Step[]>([]);
   const [retracted, setRetracted] = useState<string[]>([]);
   const [passing, setPassing] = useState(!revisiting);
-  const keys = useMemo(() => items.map(itemKey), [items]);
-  const queued = useMemo(() => new Set(keys), [keys]);
 
   const labelled = useMemo(() => {
     const all = [...stored, ...steps.flatMap(({ review }) => review ?? [])];
-    const kept = all.filter((review) => queued.has(itemKey(review)) && !retracted.includes(identity(review)));
+    const kept = all.filter((review) => keys.has(itemKey(review)) && !retracted.includes(identity(review)));
     return new Map(standingReviews(kept).map((review) => [itemKey(review), review]));
-  }, [stored, steps, retracted, queued]);
+  }, [stored, steps, retracted, keys]);
 
   const after = (position: number, pass = passing): number => {
-    const next = keys.findIndex((key, index) => index > position && !(pass && labelled.has(key)));
-    return next < 0 ? keys.length : next;
+    for (let next = position + 1; next < items.length; next++) {
+      const item = items[next];
+      if (item && !(pass && labelled.has(itemKey(item)))) return next;
+    }
+    return items.length;
   };
   // Held, not derived: another tab's label must not change the item under the reviewer's finger.
   const [at, setAt] = useState(() => after(-1));
 
   const ahead: number[] = [];
-  for (let next = after(at); next < keys.length && ahead.length < AHEAD; next = after(next)) ahead.push(next);
+  for (let next = after(at); next < items.length && ahead.length < AHEAD; next = after(next))
+    ahead.push(next);
 
   const last = steps.at(-1);
   return {
@@ -72,7 +78,7 @@ export function useProgress({ items }: Queue, stored: readonly Review[], revisit
       setAt(last.at);
     },
     restart: () => {
-      const unfinished = labelled.size < keys.length;
+      const unfinished = labelled.size < items.length;
       setPassing(unfinished);
       setAt(after(-1, unfinished));
     },

@@ -1,7 +1,7 @@
-import { type ReactNode, useMemo } from 'react';
-import { Notice } from '@/components/ui/Notice';
+import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { Loading, Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
-import { analyse } from '@/lib/analysis/analyse';
+import { analyse, type Analysis } from '@/lib/analysis/analyse';
 import { DEFAULT_LABELS, readBoundary } from '@/lib/analysis/boundary';
 import type { Run } from '@/lib/trace/run';
 import { openRun, RunContext } from './context';
@@ -17,6 +17,8 @@ import { Summary } from './Summary';
 import { Timeline } from './timeline/Timeline';
 import { Transcript } from './transcript/Transcript';
 
+const LONG_RUN_EVENTS = 1000;
+
 interface RunViewProps {
   run: Run;
   pager?: ReactNode;
@@ -27,9 +29,31 @@ interface RunViewProps {
 }
 
 /** The Run screen. The URL holds its state: `seq` or `hop`, `labels`, `axis`, `find` and `raw`. */
-export function RunView({ run, pager, labellable = false, children }: RunViewProps): ReactNode {
+export function RunView({ run, ...props }: RunViewProps): ReactNode {
+  // React draws a deferred value in the background, and lets the page breathe between components.
+  const isLong = run.events.length > LONG_RUN_EVENTS;
+  const deferred = useDeferredValue(isLong ? run : null, null);
+  const shown = isLong ? deferred : run;
+  return shown ? <Analysed {...props} run={shown} /> : <Loading>Opening the run…</Loading>;
+}
+
+// A background render starts over when it is interrupted, and forgets what it had memoised.
+const analyses = new WeakMap<Run, Analysis>();
+
+function Analysed({ run, ...props }: RunViewProps): ReactNode {
+  const analysis = analyses.get(run) ?? analyse(run);
+  analyses.set(run, analysis);
+  return <Opened {...props} analysis={analysis} />;
+}
+
+function Opened({
+  analysis,
+  pager,
+  labellable = false,
+  children,
+}: Omit<RunViewProps, 'run'> & { analysis: Analysis }): ReactNode {
+  const { run } = analysis;
   const labels = useParams().get('labels') || DEFAULT_LABELS;
-  const analysis = useMemo(() => analyse(run), [run]);
   const open = useMemo(
     () =>
       openRun(analysis, readBoundary(analysis.lineage.hops, analysis.run.labels, labels, analysis.disputes)),

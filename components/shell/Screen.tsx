@@ -2,7 +2,6 @@ import { lazy, type ReactNode, Suspense, useEffect } from 'react';
 import { CaseCaption, CaseLink } from '@/components/overview/Case';
 import { OverviewScreen } from '@/components/overview/OverviewScreen';
 import { RunScreen } from '@/components/runs/RunScreen';
-import { RunsScreen } from '@/components/runs/RunsScreen';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams, type ViewName } from '@/components/view/location';
@@ -10,8 +9,9 @@ import type { Release } from '@/lib/store/browser/releases';
 import { visible } from '@/lib/text/visible';
 import { ErrorBoundary } from './ErrorBoundary';
 
-// The editor is large, and most readers never open it.
+// Only the two screens that paint without DuckDB load with the page.
 const SqlScreen = lazy(async () => ({ default: (await import('@/components/sql/SqlScreen')).SqlScreen }));
+const RunsScreen = lazy(async () => ({ default: (await import('@/components/runs/RunsScreen')).RunsScreen }));
 const CompareScreen = lazy(async () => ({
   default: (await import('@/components/compare/CompareScreen')).CompareScreen,
 }));

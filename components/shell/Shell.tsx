@@ -11,6 +11,7 @@ import { IndexStatus } from '@/components/search/IndexStatus';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { listReleases } from '@/lib/store/browser/releases';
+import { startRunReader } from '@/lib/store/browser/run-reader';
 import { Navigation } from './Navigation';
 import { ReleaseSwitcher } from './ReleaseSwitcher';
 import { Republished } from './Republished';
@@ -28,6 +29,11 @@ export function Shell(): ReactNode {
   useEffect(() => {
     if (wanted === null && release) setParams({ release: release.id }, { replace: true });
   }, [wanted, release]);
+
+  // Its runs will be read in a worker, which can load while the reader chooses one.
+  useEffect(() => {
+    if (release?.untouched === false) startRunReader();
+  }, [release]);
 
   return (
     <>

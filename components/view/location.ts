@@ -1,4 +1,4 @@
-import { useMemo, useSyncExternalStore } from 'react';
+import { useSyncExternalStore } from 'react';
 
 export type ViewName =
   'overview' | 'runs' | 'run' | 'compare' | 'tables' | 'review' | 'learn' | 'lab' | 'sql';
@@ -14,14 +14,19 @@ function subscribe(onChange: () => void): () => void {
   return () => events.forEach((name) => window.removeEventListener(name, onChange));
 }
 
-/** The URL's query, which holds the whole view. */
+let latest = { search: '', params: new URLSearchParams() };
+const NO_PARAMS = latest.params;
+
+// A long run's page has hundreds of links, and they share one reading of the URL.
+function currentParams(): URLSearchParams {
+  const { search } = window.location;
+  if (search !== latest.search) latest = { search, params: new URLSearchParams(search) };
+  return latest.params;
+}
+
+/** The URL's query, which holds the whole view. It is shared, so change only a copy. */
 export function useParams(): URLSearchParams {
-  const search = useSyncExternalStore(
-    subscribe,
-    () => window.location.search,
-    () => '',
-  );
-  return useMemo(() => new URLSearchParams(search), [search]);
+  return useSyncExternalStore(subscribe, currentParams, () => NO_PARAMS);
 }
 
 /** The address of the current view with some parameters changed. */

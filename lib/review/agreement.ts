@@ -2,6 +2,7 @@ import type { RatedPair } from '@/lib/stats/agreement';
 import { labelKey } from '@/lib/trace/labels';
 import { type Item, itemKey, type Review } from '@/lib/trace/review';
 import { sampleQueueName } from './sample';
+import { forEachSliced } from './sliced';
 import { standingReviews } from './standing';
 
 export type Answer = Review['value'];
@@ -23,13 +24,21 @@ export interface Overlap {
   sighted: number;
 }
 
-export function overlapOf(first: Source, second: Source, reviews: readonly Review[]): Overlap {
-  const answers = new Map(second.items.map((item) => [itemKey(item), item.value]));
+/** A source's answers by item key. */
+export async function answersOf(items: readonly Rated[]): Promise<Map<string, Answer>> {
+  const answers = new Map<string, Answer>();
+  await forEachSliced(items, (item) => answers.set(itemKey(item), item.value));
+  return answers;
+}
+
+export async function overlapOf(first: Source, second: Source, reviews: readonly Review[]): Promise<Overlap> {
+  const answers = await answersOf(second.items);
   const shared = new Map<string, RatedPair<Answer>>();
-  for (const item of first.items) {
-    const answer = answers.get(itemKey(item));
-    if (answer !== undefined) shared.set(itemKey(item), [item.value, answer]);
-  }
+  await forEachSliced(first.items, (item) => {
+    const key = itemKey(item);
+    const answer = answers.get(key);
+    if (answer !== undefined) shared.set(key, [item.value, answer]);
+  });
 
   const used = standingReviews(reviews).filter(
     (review) =>

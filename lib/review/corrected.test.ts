@@ -42,8 +42,8 @@ const reviews = [
 
 test.each([[reviews], [[...reviews].reverse()]])(
   'one standing, blind, sampled label counts for an item',
-  (all) => {
-    expect(correctionOf(judge, 'loss', all)).toMatchObject({
+  async (all) => {
+    expect(await correctionOf(judge, 'loss', all)).toMatchObject({
       strata: { flagged: { size: 2, k: 1, n: 1 }, passed: { size: 3, k: 0, n: 1 } },
       rate: { value: 0.4 },
       counted: 2,
@@ -53,8 +53,8 @@ test.each([[reviews], [[...reviews].reverse()]])(
   },
 );
 
-test('the methods sentence has the figures, and owns up to simulated data', () => {
-  const correction = correctionOf(judge, 'loss', reviews);
+test('the methods sentence has the figures, and owns up to simulated data', async () => {
+  const correction = await correctionOf(judge, 'loss', reviews);
   const sentence = methodsSentence(correction, { simulated: false });
   expect(sentence).toMatch(
     /^The judge \(native\) found a lost boundary in 2 of 5 runs \(40.0%\); 1 reviewer,/,
@@ -66,9 +66,9 @@ test('the methods sentence has the figures, and owns up to simulated data', () =
   expect(methodsSentence({ ...correction, question: 'hop' }, { simulated: false })).toContain('independent');
 });
 
-test('agreement pairs the items that both rated, and counts how they were chosen', () => {
+test('agreement pairs the items that both rated, and counts how they were chosen', async () => {
   const items = [label(0, 'yes'), label(1, 'no'), label(3, 'yes'), label(99, 'yes')];
-  expect(overlapOf(judge, { labels: 'reviewer:first', items }, reviews)).toEqual({
+  expect(await overlapOf(judge, { labels: 'reviewer:first', items }, reviews)).toEqual({
     pairs: [
       ['yes', 'yes'],
       ['yes', 'no'],

@@ -1,7 +1,8 @@
 import { type CorrectedRate, correctedRate, type Strata } from '@/lib/stats/corrected';
 import { itemKey, type Question, type Review } from '@/lib/trace/review';
-import type { Source } from './agreement';
+import { answersOf, type Source } from './agreement';
 import { isFlagged, sampleQueueName } from './sample';
+import { forEachSliced } from './sliced';
 import { standingReviews } from './standing';
 
 /** One judge's rate on one question, corrected by the labels that may count towards it. */
@@ -17,22 +18,26 @@ export interface Correction {
   leftOut: { otherQueue: number; sighted: number; repeated: number };
 }
 
-export function correctionOf(judge: Source, question: Question, reviews: readonly Review[]): Correction {
+export async function correctionOf(
+  judge: Source,
+  question: Question,
+  reviews: readonly Review[],
+): Promise<Correction> {
   const strata = { flagged: { size: 0, k: 0, n: 0 }, passed: { size: 0, k: 0, n: 0 } };
-  const judged = new Set(judge.items.map(itemKey));
+  const judged = await answersOf(judge.items);
   const standing = standingReviews(reviews).filter((review) => judged.has(itemKey(review)));
   const sampled = standing.filter(({ queue }) => queue === sampleQueueName(judge.labels));
   const blind = sampled.filter((review) => review.blind);
   const counted = earliestByItem(blind);
 
-  for (const item of judge.items) {
-    const stratum = isFlagged(item.value) ? strata.flagged : strata.passed;
-    const label = counted.get(itemKey(item));
+  await forEachSliced(judged, ([key, value]) => {
+    const stratum = isFlagged(value) ? strata.flagged : strata.passed;
+    const label = counted.get(key);
     stratum.size++;
-    if (!label) continue;
+    if (!label) return;
     stratum.n++;
     if (isFlagged(label.value)) stratum.k++;
-  }
+  });
   return {
     judge: judge.labels,
     question,

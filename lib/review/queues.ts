@@ -9,7 +9,9 @@ import {
   readSources,
 } from '@/lib/store/queries/review-items';
 import { itemKey, type Question, type Review } from '@/lib/trace/review';
+import { answersOf } from './agreement';
 import { sampleOrder, sampleQueueName } from './sample';
+import { filterSliced, forEachSliced } from './sliced';
 
 /** One side of a cell in a confusion matrix: a source, and the answers of its that the cell holds. */
 interface Side {
@@ -27,6 +29,8 @@ export interface Queue {
   /** Saved on each label made in it. */
   name: string;
   items: QueueItem[];
+  /** Those of the items. */
+  keys: ReadonlySet<string>;
   /** The source under review, the others that could be, and its answers by item key. */
   judge: string | null;
   candidates: string[];
@@ -44,9 +48,6 @@ const NAMES = {
 const ofKind = (sources: string[], ...kinds: string[]): string[] =>
   kinds.flatMap((kind) => sources.filter((labels) => labels.startsWith(`${kind}:`)));
 
-const byItem = (items: RatedItem[]): Queue['verdicts'] =>
-  new Map(items.map((item) => [itemKey(item), item.value]));
-
 /** The items to review, in order. Unless a source is wanted, the one under review is the first judge. */
 export async function readQueue(
   engine: Engine,
@@ -62,8 +63,8 @@ export async function readQueue(
 
   const contradictedBy = async (kind: string): Promise<QueueItem[]> => {
     const rivals: Queue['verdicts'][] = [];
-    for (const labels of ofKind(sources, kind)) rivals.push(byItem(await ratedBy(labels)));
-    return rated.filter((item) =>
+    for (const labels of ofKind(sources, kind)) rivals.push(await answersOf(await ratedBy(labels)));
+    return filterSliced(rated, (item) =>
       rivals.some((rival) => (rival.get(itemKey(item)) ?? item.value) !== item.value),
     );
   };
@@ -83,12 +84,15 @@ export async function readQueue(
       case 'runs':
         return readItemsOfRuns(engine, question, selection.filter);
       case 'pair': {
-        const other = byItem(await itemsOn(selection.b));
-        return (await itemsOn(selection.a)).filter((item) => other.has(itemKey(item)));
+        const other = await answersOf(await itemsOn(selection.b));
+        return filterSliced(await itemsOn(selection.a), (item) => other.has(itemKey(item)));
       }
     }
   };
 
   const name = selection.kind === 'sample' ? sampleQueueName(judge ?? '') : NAMES[selection.kind];
-  return { name, items: await select(), judge, candidates, verdicts: byItem(rated) };
+  const items = await select();
+  const keys = new Set<string>();
+  await forEachSliced(items, (item) => keys.add(itemKey(item)));
+  return { name, items, keys, judge, candidates, verdicts: await answersOf(rated) };
 }

@@ -9,30 +9,32 @@ const items = Array.from({ length: 1000 }, (_, at) => ({
 }));
 const flagsOf = (order: typeof items) => order.map(({ value }) => isFlagged(value));
 
-test('holds every item once, in an order that only the seed decides', () => {
-  const order = sampleOrder(items, 1);
+test('holds every item once, in an order that only the seed decides', async () => {
+  const order = await sampleOrder(items, 1);
   expect(order).toHaveLength(items.length);
   expect(new Set(order)).toEqual(new Set(items));
-  expect(sampleOrder(items.toReversed(), 1)).toEqual(order);
-  expect(sampleOrder(items, 2)).not.toEqual(order);
+  expect(await sampleOrder(items.toReversed(), 1)).toEqual(order);
+  expect(await sampleOrder(items, 2)).not.toEqual(order);
 });
 
-test('draws evenly on the strata, and one verdict does not foretell the next', () => {
-  const flags = flagsOf(sampleOrder(items, 1).slice(0, 300));
+test('draws evenly on the strata, and one verdict does not foretell the next', async () => {
+  const flags = flagsOf((await sampleOrder(items, 1)).slice(0, 300));
   const repeats = flags.filter((flag, at) => flag === flags[at - 1]);
   for (const { length } of [flags.filter(Boolean), repeats]) expect(Math.abs(length - 150)).toBeLessThan(30);
 });
 
-test('more runs leave the order within a stratum as it was', () => {
+test('more runs leave the order within a stratum as it was', async () => {
   const some = items.slice(0, 400);
   const flagged = (order: typeof items) =>
     order.filter((item) => item.value === 'yes' && some.includes(item));
-  expect(flagged(sampleOrder(items, 1))).toEqual(flagged(sampleOrder(some, 1)));
+  expect(flagged(await sampleOrder(items, 1))).toEqual(flagged(await sampleOrder(some, 1)));
 });
 
-test('over many seeds, each item of a stratum is as likely to come first', () => {
+test('over many seeds, each item of a stratum is as likely to come first', async () => {
   const stratum = items.slice(1, 5);
-  const firsts = Array.from({ length: 1000 }, (_, seed) => sampleOrder(stratum, seed)[0]);
+  const firsts = await Promise.all(
+    Array.from({ length: 1000 }, async (_, seed) => (await sampleOrder(stratum, seed))[0]),
+  );
   for (const item of stratum)
     expect(Math.abs(firsts.filter((first) => first === item).length - 250)).toBeLessThan(50);
 });

@@ -1,5 +1,6 @@
 import { digest } from '@/lib/trace/id';
 import { type Item, itemKey, type Review } from '@/lib/trace/review';
+import { forEachSliced } from './sliced';
 
 export const DEFAULT_SEED = 1;
 
@@ -18,19 +19,35 @@ export function sampleQueueName(labels: string): string {
  * its stratum depends only on the seed and its key, so any prefix is a random sample of each stratum.
  * A coin picks the stratum of each draw: taking turns would tell a blind reviewer the next verdict.
  */
-export function sampleOrder<Rated extends Item & Pick<Review, 'value'>>(
+export async function sampleOrder<Rated extends Item & Pick<Review, 'value'>>(
   items: readonly Rated[],
   seed: number,
-): Rated[] {
-  const ranked = items
-    .map((item) => ({ item, rank: digest(`${seed}:${itemKey(item)}`, 16) }))
-    .sort((a, b) => Number(a.rank > b.rank) - Number(a.rank < b.rank))
-    .map(({ item }) => item);
-  const flagged = ranked.filter(({ value }) => isFlagged(value)).reverse();
-  const passed = ranked.filter(({ value }) => !isFlagged(value)).reverse();
+): Promise<Rated[]> {
+  const flagged: Rated[] = [];
+  const passed: Rated[] = [];
+  await fromLastRank(items, seed, (item) => (isFlagged(item.value) ? flagged : passed).push(item));
 
-  return ranked.flatMap((_, draw) => {
+  const order: Rated[] = [];
+  await forEachSliced(items.keys(), (draw) => {
     const [first, second] = digest(`${seed}:${draw}`, 1) < '8' ? [flagged, passed] : [passed, flagged];
-    return first.pop() ?? second.pop() ?? [];
+    const item = first.pop() ?? second.pop();
+    if (item) order.push(item);
+  });
+  return order;
+}
+
+/** Sorts in 256 piles, by the first two digits of the rank, since one sort of them all could not be paused. */
+async function fromLastRank<Rated extends Item>(
+  items: readonly Rated[],
+  seed: number,
+  visit: (item: Rated) => void,
+): Promise<void> {
+  const piles: { item: Rated; rank: string }[][] = [];
+  await forEachSliced(items, (item) => {
+    const rank = digest(`${seed}:${itemKey(item)}`, 16);
+    (piles[parseInt(rank.slice(0, 2), 16)] ??= []).push({ item, rank });
+  });
+  await forEachSliced(piles.filter(Boolean).reverse(), (pile) => {
+    for (const { item } of pile.sort((a, b) => (a.rank < b.rank ? 1 : -1))) visit(item);
   });
 }

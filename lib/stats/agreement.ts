@@ -30,9 +30,12 @@ export function confusionOf<Value>(
   pairs: readonly RatedPair<Value>[],
   classes: readonly Value[],
 ): Confusion<Value> {
-  const counts = classes.map((row) =>
-    classes.map((column) => pairs.filter(([first, second]) => first === row && second === column).length),
-  );
+  const counts = classes.map(() => classes.map(() => 0));
+  for (const [first, second] of pairs) {
+    const row = counts[classes.indexOf(first)];
+    const column = classes.indexOf(second);
+    if (row?.[column] !== undefined) row[column]++;
+  }
   return { classes, counts };
 }
 

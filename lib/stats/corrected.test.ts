@@ -35,14 +35,14 @@ test('a judge that flags nothing leaves the exact interval of the labels', () =>
 
 test.each([0, 7, 100, 190])(
   'the plan expects what the sample draws on average, with %i of 200 flagged',
-  (size) => {
+  async (size) => {
     const items = Array.from({ length: 200 }, (_, at) => ({
       run_id: `run ${at}`,
       question: 'loss' as const,
       handoff: null,
       value: at < size ? ('yes' as const) : ('no' as const),
     }));
-    const orders = Array.from({ length: 40 }, (_, seed) => sampleOrder(items, seed));
+    const orders = await Promise.all(Array.from({ length: 40 }, (_, seed) => sampleOrder(items, seed)));
     for (const labels of [2, 30, 100]) {
       const flagged = orders
         .flatMap((order) => order.slice(0, labels))

@@ -31,7 +31,7 @@ export async function readOverlap(engine: Engine, pairing: Pairing): Promise<Ove
   const { question, a, b } = pairing;
   const first = await readSource(engine, { question, labels: a });
   const second = await readSource(engine, { question, labels: b });
-  return { ...overlapOf(first, second, await listReviews()), pairing };
+  return { ...(await overlapOf(first, second, await listReviews())), pairing };
 }
 
 /** One entry for each verdict on a whole run that both sources have given on some run. */
@@ -53,7 +53,7 @@ export async function readCorrections(engine: Engine, judged: Ratings[]): Promis
   const reviews = await listReviews();
   const corrections = [];
   for (const ratings of judged) {
-    corrections.push(correctionOf(await readSource(engine, ratings), ratings.question, reviews));
+    corrections.push(await correctionOf(await readSource(engine, ratings), ratings.question, reviews));
   }
   return corrections;
 }

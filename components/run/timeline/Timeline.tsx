@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3';
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { useRun } from '@/components/run/context';
 import { captionOf, figureNote, shown } from '@/components/run/describe';
@@ -14,6 +14,7 @@ import { isTimed, layOutTimeline, type TimelineLayout } from './layout';
 import { Mark } from './Mark';
 
 const LANE = 22;
+const FEW_MARKS = 150;
 const AXES = [
   { value: 'time', text: 'time' },
   { value: 'order', text: 'order' },
@@ -77,7 +78,9 @@ function Lanes({
   const floor = y(names.length) - LANE / 3;
   const height = floor + 32;
   const ticks = x.ticks(width / 110).filter((tick) => byTime || Number.isInteger(tick));
-  const marks = !selected || layout.drawn.includes(selected) ? layout.drawn : [...layout.drawn, selected];
+  // The figure is first drawn as it is measured, in a task that a crowd of marks would make too long.
+  const drawn = useDeferredValue(true, layout.drawn.length <= FEW_MARKS) ? layout.drawn : [];
+  const marks = !selected || drawn.includes(selected) ? drawn : [...drawn, selected];
 
   return (
     <svg

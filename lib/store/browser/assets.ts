@@ -6,6 +6,7 @@ export const ENGINE_FILES = {
   duckdbWasm: 'engine/duckdb.wasm',
   duckdbWorker: 'engine/duckdb.worker.js',
   libraryWorker: 'engine/library.worker.js',
+  runWorker: 'engine/run.worker.js',
   searchWorker: 'engine/search.worker.js',
   residualRiskWorker: 'engine/residual-risk.worker.js',
 };

@@ -4,6 +4,7 @@ import { HOP_STATUSES } from '@/lib/trace/labels';
 import { type Question, RUN_QUESTIONS } from '@/lib/trace/review';
 import { runsSql } from './facets';
 import { filterSql, type RunFilter } from './filter';
+import { queryPaged } from './paged';
 
 const itemSchema = z.object({
   run_id: z.string(),
@@ -43,7 +44,7 @@ export function readItems(
   { question, labels }: Ratings,
   filter?: RunFilter,
 ): Promise<RatedItem[]> {
-  return query(
+  return queryPaged(
     engine,
     `SELECT * FROM (${ratingsSql(question)}) WHERE labels = ${literal(labels)} AND ${within(filter)} ORDER BY run_id, seq`,
     ratedSchema,
@@ -59,7 +60,7 @@ export async function readSources(engine: Engine, question: Question): Promise<s
 /** The items on which a finding contradicts this source. */
 export function readDisputedItems(engine: Engine, { question, labels }: Ratings): Promise<QueueItem[]> {
   const sql = `SELECT * FROM (${ratingsSql(question)}) WHERE labels = ${literal(labels)} AND disputed ORDER BY run_id, seq`;
-  return query(engine, sql, itemSchema);
+  return queryPaged(engine, sql, itemSchema);
 }
 
 /** Every item of some runs, whether or not anyone has rated it. */
@@ -69,5 +70,5 @@ export function readItemsOfRuns(engine: Engine, question: Question, filter: RunF
       ? `key AS handoff, seq FROM handoffs WHERE kind = 'delegation' AND`
       : 'NULL::VARCHAR AS handoff, NULL::INTEGER AS seq FROM runs WHERE';
   const sql = `SELECT run_id, ${literal(question)} AS question, ${items} ${within(filter)} ORDER BY run_id, seq`;
-  return query(engine, sql, itemSchema);
+  return queryPaged(engine, sql, itemSchema);
 }
