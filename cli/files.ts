@@ -71,8 +71,8 @@ function streamOf(location: string): ReadableStream<Uint8Array> {
 }
 
 /** A temporary folder that goes when the process ends. */
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'hoplens-'));
+export function scratchFolder(prefix = join(tmpdir(), 'hoplens-')): string {
+  const folder = mkdtempSync(prefix);
   process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

@@ -5,6 +5,7 @@ import { visible } from '@/lib/text/visible';
 import manifest from '@/package.json' with { type: 'json' };
 import { addCheck } from './check';
 import { addConvert } from './convert';
+import { addExport } from './export';
 import { EXIT, Failure } from './failure';
 import { addMatrix } from './matrix';
 import { addOpen } from './open';
@@ -24,7 +25,8 @@ Data goes to stdout and warnings to stderr. Exit 0: done. 1: a check failed. 2: 
   .showHelpAfterError('Add --help for usage.')
   .exitOverride();
 
-for (const add of [addOpen, addConvert, addSql, addTables, addCheck, addPublish, addMatrix]) add(program);
+for (const add of [addOpen, addConvert, addSql, addTables, addCheck, addPublish, addExport, addMatrix])
+  add(program);
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -9,15 +9,15 @@ export interface Engine {
   close(): void;
 }
 
-/** No extension, file or network can be reached afterwards, and no query can undo that. */
-export function lockdown(extensionRepository: string): string {
+/** No extension, network or file outside `folders` can be reached afterwards, and no query can undo that. */
+export function lockdown(extensionRepository: string, folders: readonly string[] = []): string {
   return `
     SET autoinstall_known_extensions = false;
     SET autoload_known_extensions = false;
     SET allow_community_extensions = false;
     SET custom_extension_repository = ${literal(extensionRepository)};
     SET temp_directory = '';
-    SET allowed_directories = [];
+    SET allowed_directories = [${folders.map(literal).join(', ')}];
     SET enable_external_access = false;
     SET lock_configuration = true;`;
 }

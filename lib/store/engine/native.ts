@@ -5,10 +5,10 @@ import { type Engine, lockdown, plainValue } from './engine';
 // The most rows that DuckDB takes in one chunk.
 const VECTOR_SIZE = 2048;
 
-export async function openNativeEngine(): Promise<Engine> {
+export async function openNativeEngine({ writesTo }: { writesTo?: string } = {}): Promise<Engine> {
   const instance = await DuckDBInstance.create(':memory:');
   const connection = await instance.connect();
-  await connection.run(lockdown('.'));
+  await connection.run(lockdown('.', writesTo ? [writesTo] : []));
 
   return {
     async execute(sql) {

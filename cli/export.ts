@@ -1,0 +1,54 @@
+import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmdirSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { Command } from 'commander';
+import { writeParquet } from '@/lib/store/parquet';
+import { countOf } from '@/lib/text/numbers';
+import { Failure } from './failure';
+import { passOver, scratchFolder } from './files';
+import { outOption } from './out-option';
+import { withProgress } from './publish/progress';
+import { type ReadOptions, readPaths, strictOption } from './read-paths';
+import { print, textTable, warn } from './terminal';
+
+export function addExport(program: Command): void {
+  program
+    .command('export')
+    .description('write the public tables as partitioned Parquet')
+    .argument('<PATH...>', 'traces to read')
+    .addOption(outOption('a new or empty folder'))
+    .addOption(strictOption())
+    .action(async (paths: string[], options: ReadOptions & { out: string }) => {
+      const rows = await exportTables(paths, options);
+      await print(textTable(['table', 'rows'], [...rows]));
+      warn(`Wrote ${countOf(rows.size, 'table')} to ${options.out}.`);
+    });
+}
+
+/** The tables appear all at once or not at all, so that no reader takes half an export for the whole. */
+async function exportTables(
+  paths: readonly string[],
+  { out, ...options }: ReadOptions & { out: string },
+): Promise<Map<string, number>> {
+  const exists = existsSync(out);
+  if (exists && (!statSync(out).isDirectory() || readdirSync(out).length > 0))
+    throw new Failure(`${out} is not an empty folder. Remove it, or give --out another name.`);
+  const folder = exists ? realpathSync(out) : resolve(out);
+  mkdirSync(dirname(folder), { recursive: true });
+  const workshop = scratchFolder(join(dirname(folder), `.${basename(folder)}-`));
+  passOver(workshop);
+  const stage = join(workshop, 'tables');
+
+  const { openNativeEngine } = await import('@/lib/store/engine/native');
+  const engine = await openNativeEngine({ writesTo: workshop });
+  try {
+    const rows = await writeParquet(engine, withProgress('Exporting', readPaths(paths, options)), (path) => {
+      mkdirSync(dirname(join(stage, path)), { recursive: true });
+      return join(stage, path);
+    });
+    if (exists) rmdirSync(folder);
+    renameSync(stage, folder);
+    return rows;
+  } finally {
+    engine.close();
+  }
+}

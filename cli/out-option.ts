@@ -1,0 +1,9 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+export function outOption(description: string): Option {
+  return new Option('--out <DIR>', description).makeOptionMandatory().argParser((value) => {
+    // An unset shell variable must not come to mean the current folder.
+    if (!value) throw new InvalidArgumentError('Name a folder.');
+    return value;
+  });
+}
