@@ -125,13 +125,13 @@ test('a packed release is searched from a few small files, also under a late rep
   serve,
   expectedErrors,
 }) => {
-  const fetched: Promise<Buffer>[] = [];
+  const fetched: number[] = [];
   context.on('response', (response) => {
-    if (/\/(search|runs)\//.test(response.url())) fetched.push(response.body());
+    if (/\/(search|runs)\//.test(response.url())) fetched.push(Number(response.headers()['content-length']));
   });
   await page.goto(`${await serve(traces)}?view=runs`);
   await findAndOpen(page);
-  const bytes = (await Promise.all(fetched)).reduce((sum, { length }) => sum + length, 0);
+  const bytes = fetched.reduce((sum, length) => sum + length);
   expect(fetched.length).toBeLessThanOrEqual(16);
   expect(bytes).toBeLessThan(statSync(join(traces, 'runs.jsonl')).size / 5);
 
