@@ -136,7 +136,7 @@ test('a packed release is searched from a few small files, also under a late rep
   expect(bytes).toBeLessThan(statSync(join(traces, 'runs.jsonl')).size / 5);
 
   await page.getByRole('link', { name: 'Review these' }).click();
-  await expect(page.getByRole('heading', { level: 1 })).not.toHaveText(/runs/);
+  await expect(page).toHaveURL(/view=review.*q=ZOE/);
   await navigateTo(page, 'Runs');
 
   expectedErrors.push(/Failed to load resource/);

@@ -1,3 +1,4 @@
+import { readdir, readFile } from 'node:fs/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { call, delegate, runOf } from '@/e2e/fixtures/runs';
@@ -154,12 +155,20 @@ test('a damaged file is named, and an index of another version is left unread', 
   expect(await readSegments(root, read)).toBeNull();
 });
 
+test('the frozen index of format 1 still answers', async () => {
+  const read = (path) => readFile(`e2e/frozen/search-1/${path.replace('search/', '')}`);
+  const root = (await readdir('e2e/frozen/search-1')).find((name) => name.startsWith('root'));
+  const [segment] = (await readSegments(root, read))!;
+  expect(await searchSegment(segment, parseQuery('ZOE o-77 退款 strass'), read)).toEqual(['first']);
+  expect(await searchSegment(segment, parseQuery('"do not"'), read)).toEqual(['first', 'second']);
+});
+
 test('a snippet is one line around the text that holds most of the search', () => {
   const run = saying(['a card', `${'far '.repeat(50)}the Card\n\nis void${' on'.repeat(200)}`]);
   const line = snippetOf(run, parseQuery('void card'))!.pieces.map(({ text, marked }) =>
     marked ? `[${text}]` : text,
   );
-  expect(line.join('')).toMatch(/^…(far ){5}the \[Card\] is \[void\]( on){50,70}.{0,2}…$/);
+  expect(line.join('')).toMatch(/^…(far ){4}the \[Card\] is \[void\]( on){50,70}.{0,2}…$/);
 });
 
 test('a search narrows the list, and never stands in for another', async () => {

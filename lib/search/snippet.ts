@@ -17,8 +17,13 @@ export function snippetOf(run: Run, phrases: readonly Phrase[]): Snippet | null 
   const match = bestOf(matchesIn(run, phrases));
   if (!match) return null;
   const { name, text, stretches } = match;
-  const first = Math.min(...stretches.map(([from]) => from));
-  const start = wholeCharacter(text, Math.max(0, first - BEFORE));
+  // The run's page shows the query's first term, so the line must take that in.
+  const starts = stretches.map(([from]) => from);
+  const first = Math.min(...starts.filter((from) => from > (starts[0] ?? 0) - AFTER / 2));
+  const start =
+    first <= BEFORE
+      ? 0
+      : wholeCharacter(text, first - BEFORE + text.slice(first - BEFORE, first).indexOf(' ') + 1);
   const end = wholeCharacter(text, Math.min(text.length, first + AFTER));
   const reach = { start: first, end: Math.min(text.length, end + LONGEST_WORD) };
   const marks = phrases.flatMap((phrase) => findPhrase(text, phrase, reach)).concat(stretches);

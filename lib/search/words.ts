@@ -10,7 +10,7 @@ const BACKSLASH = 0x5c;
 const SPACE = 0x20;
 /** Such a text may hold JSON, in which `\n` parts two words and `\u00e9` is a letter. */
 const MAY_HOLD_JSON = /["[{]/;
-const ESCAPE = /\\(?:u([\da-fA-F]{4})|[nrt\\])/y;
+const FOUR_HEX = /^[\da-f]{4}$/i;
 
 /** The folded code of each ASCII letter and digit, and 0 for the rest. */
 const ASCII = Uint8Array.from({ length: 0x80 }, (_, code) => letterOf(code)?.folded.charCodeAt(0) ?? 0);
@@ -18,27 +18,27 @@ const ASCII = Uint8Array.from({ length: 0x80 }, (_, code) => letterOf(code)?.fol
 // One character can fold to eighteen.
 const units = new Uint16Array(LONGEST_WORD + 18);
 
-/** Visits the words of a text, or of a stretch of it. All text passes through here, so plain text allocates nothing. */
+/** Visits the words of a text, or of a stretch of it. All text passes through here, so it makes no strings. */
 export function scanWords(text: string, visit: WordVisitor, start = 0, end = text.length): void {
-  const escapes = MAY_HOLD_JSON.test(text);
+  const escapes = text.includes('\\') && MAY_HOLD_JSON.test(text);
   let length = 0;
   let from = start;
 
   for (let at = start, next; at < end; at = next) {
     let code = text.charCodeAt(at);
     next = at + 1;
-    if (code === BACKSLASH && escapes) [code, next] = escapeAt(text, at);
+    if (code === BACKSLASH && escapes) ({ code, next } = escapeAt(text, at));
 
     let alone = false;
     if (code < 0x80) {
-      const folded = ASCII[code];
-      if (folded) {
+      const folded = ASCII[code] ?? 0;
+      if (folded > 0) {
         if (length === 0) from = at;
         if (length < LONGEST_WORD) units[length++] = folded;
         continue;
       }
     } else {
-      if (code >= 0xd800 && code < 0xdc00) [code, next] = pairedAt(text, next, code, escapes);
+      if (code >= 0xd800 && code < 0xdc00) ({ code, next } = pairedAt(text, next, code, escapes));
       const letter = letterOf(code);
       if (letter) {
         alone = letter.alone;
@@ -71,19 +71,25 @@ function append(folded: string, length: number): number {
   return length + folded.length;
 }
 
-type Read = [code: number, next: number];
+interface Read {
+  code: number;
+  next: number;
+}
 
 function escapeAt(text: string, at: number): Read {
-  ESCAPE.lastIndex = at;
-  const escape = ESCAPE.exec(text);
-  return escape ? [escape[1] ? parseInt(escape[1], 16) : SPACE, ESCAPE.lastIndex] : [BACKSLASH, at + 1];
+  const kind = text[at + 1];
+  if (kind === 'n' || kind === 'r' || kind === 't' || kind === '\\') return { code: SPACE, next: at + 2 };
+  const digits = kind === 'u' ? text.slice(at + 2, at + 6) : '';
+  return FOUR_HEX.test(digits)
+    ? { code: parseInt(digits, 16), next: at + 6 }
+    : { code: BACKSLASH, next: at + 1 };
 }
 
 /** Joins the first half of a surrogate pair to the second, if that stands here. */
 function pairedAt(text: string, at: number, high: number, escapes: boolean): Read {
   const unit = text.charCodeAt(at);
-  const [low, next] = unit === BACKSLASH && escapes ? escapeAt(text, at) : [unit, at + 1];
-  return low >= 0xdc00 && low < 0xe000
-    ? [0x10000 + ((high - 0xd800) << 10) + low - 0xdc00, next]
-    : [high, at];
+  const { code: low, next } =
+    unit === BACKSLASH && escapes ? escapeAt(text, at) : { code: unit, next: at + 1 };
+  const paired = low >= 0xdc00 && low < 0xe000;
+  return paired ? { code: 0x10000 + ((high - 0xd800) << 10) + low - 0xdc00, next } : { code: high, next: at };
 }

@@ -9,7 +9,7 @@ const PAGE = 20_000;
 const NO_TERMS: Term[] = [];
 
 const HIGHLIGHTS: Record<Highlight, string> = {
-  found: 'scroll-my-16 bg-accent text-page',
+  found: 'bg-accent text-page',
   traced: 'bg-accent/20 text-ink outline outline-accent',
   disclosed: 'bg-absent/20 text-ink underline decoration-absent decoration-2 underline-offset-2',
   boundary: 'bg-present/15 text-ink underline decoration-present underline-offset-2',

@@ -29,9 +29,15 @@ export function useSearchedEvents(): number[] {
     if (best.seq !== null) stepTo(best.seq);
     requestAnimationFrame(() => {
       const shown = (best.seq === null ? IN_REQUEST : IN_EVENT).map((place) => document.querySelector(place));
-      shown.find(Boolean)?.scrollIntoView({ block: 'nearest' });
+      reveal(shown.find(Boolean));
     });
   }, [opening, matches]);
 
   return useMemo(() => [...new Set(matches.flatMap(({ seq }) => seq ?? []))], [matches]);
+}
+
+/** A match low on the page goes to the middle: what still loads above it would push it out of view. */
+function reveal(match: Element | null | undefined): void {
+  const low = (match?.getBoundingClientRect().bottom ?? 0) > window.innerHeight * 0.85;
+  match?.scrollIntoView({ block: low ? 'center' : 'nearest' });
 }

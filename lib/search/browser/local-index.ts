@@ -80,8 +80,9 @@ async function store(
   about: Pick<StoredSegment, 'release' | 'key' | 'stamps'>,
 ): Promise<StoredSegment> {
   const files = new Map<string, Bytes>();
-  const written = await builder.write(async (prefix, _extension, bytes) => {
-    const file = `${prefix}${files.size}`;
+  // Compressing would take about as long as indexing, and these files never travel.
+  const written = await builder.write(async (kind, extension, bytes) => {
+    const file = `${kind}-${files.size}.${extension}`;
     files.set(file, bytes);
     return file;
   });

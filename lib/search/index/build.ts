@@ -1,9 +1,7 @@
 import { textsOf } from '@/lib/search/texts';
 import { scanWords, type WordVisitor } from '@/lib/search/words';
-import { gzip } from '@/lib/store/gzip';
-import type { StoreFile } from '@/lib/store/release/data-files';
 import type { Run } from '@/lib/trace/run';
-import { type Roster, type Segment, type Shard, storeJson } from './format';
+import { type KeepFile, keepJson, type Roster, type Segment, type Shard } from './format';
 import { runFinder } from './runs-at';
 import { VarintWriter } from './varints';
 import { Vocabulary } from './vocabulary';
@@ -27,7 +25,8 @@ export class SegmentBuilder {
   }
 
   add(run: Run): void {
-    for (const { text } of textsOf(run)) {
+    // Agents pass the same text on and on, and a second copy can match nothing new.
+    for (const text of new Set(textsOf(run).map((searched) => searched.text))) {
       scanWords(text, this.addWord);
       // A gap, so that no phrase reaches from one text into the next.
       this.push(0);
@@ -36,21 +35,17 @@ export class SegmentBuilder {
     this.roster.ends.push(this.length);
   }
 
-  async write(store: StoreFile): Promise<Segment> {
+  async write(keep: KeepFile): Promise<Segment> {
     const shards: Shard[] = [];
     for (const { words, runs, places } of this.shards()) {
       const head = new TextEncoder().encode(`${words.join('\n')}\n\0`);
       const both = new Uint8Array(head.length + runs.length);
       both.set(head);
       both.set(runs.take(), head.length);
-      const gzipped = await Promise.all([gzip(both), gzip(places.take())]);
-      shards.push({
-        from: words[0] ?? '',
-        words: await store('search/words-', 'bin', gzipped[0]),
-        places: await store('search/places-', 'bin', gzipped[1]),
-      });
+      const files = await Promise.all([keep('words', 'bin', both), keep('places', 'bin', places.take())]);
+      shards.push({ from: words[0] ?? '', words: files[0], places: files[1] });
     }
-    return { roster: await storeJson(store, 'roster', this.roster), shards };
+    return { roster: await keepJson(keep, 'roster', this.roster), shards };
   }
 
   private readonly addWord: WordVisitor = (units, length) => {

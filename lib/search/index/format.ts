@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Bytes, gunzip, gzip } from '@/lib/store/gzip';
-import { dataFile, type ReadFile, type StoreFile } from '@/lib/store/release/data-files';
+import { type Bytes, gunzip } from '@/lib/store/gzip';
+import { dataFile, type ReadFile } from '@/lib/store/release/data-files';
 
 /** Raise it with any change to these files, to the folding of words, or to which texts are searched. */
 export const INDEX_VERSION = 1;
@@ -29,8 +29,11 @@ export type Shard = z.infer<typeof shardSchema>;
 export type Segment = z.infer<typeof segmentSchema>;
 export type Roster = z.infer<typeof rosterSchema>;
 
-export async function storeJson(store: StoreFile, name: string, value: unknown): Promise<string> {
-  return store(`search/${name}-`, 'json', await gzip(new TextEncoder().encode(JSON.stringify(value))));
+/** Keeps a file of the index, and returns its name. That ends in `.gz` if it was compressed. */
+export type KeepFile = (kind: string, extension: string, bytes: Bytes) => Promise<string>;
+
+export function keepJson(keep: KeepFile, kind: string, value: unknown): Promise<string> {
+  return keep(kind, 'json', new TextEncoder().encode(JSON.stringify(value)));
 }
 
 export function parseJson(bytes: Bytes): unknown {
@@ -43,9 +46,9 @@ export async function readIndexFile<Content>(
   file: string,
   decode: (bytes: Bytes) => Content,
 ): Promise<Content> {
-  const gzipped = await read(file);
+  const bytes = await read(file);
   try {
-    return decode(await gunzip(gzipped));
+    return decode(file.endsWith('.gz') ? await gunzip(bytes) : bytes);
   } catch (cause) {
     throw new Error(`${file} is damaged, so the search index cannot be read.`, { cause });
   }

@@ -1,9 +1,18 @@
 import { z } from 'zod';
 import { compareText } from '@/lib/importers/order';
+import { gzip } from '@/lib/store/gzip';
 import type { Batch } from '@/lib/store/ingest/batches';
 import type { ReadFile, StoreFile } from '@/lib/store/release/data-files';
 import { SegmentBuilder } from './build';
-import { INDEX_VERSION, parseJson, readIndexFile, rootSchema, type Segment, storeJson } from './format';
+import {
+  INDEX_VERSION,
+  type KeepFile,
+  keepJson,
+  parseJson,
+  readIndexFile,
+  rootSchema,
+  type Segment,
+} from './format';
 
 /** Bounds the packer's memory. Each word of a query costs one request a segment. */
 const SEGMENT_WORDS = 8_000_000;
@@ -30,11 +39,14 @@ export class SearchPacker {
   /** Returns the root file, which names the others. */
   async finish(): Promise<string> {
     await this.flush();
-    return storeJson(this.store, 'root', { hoplens_search: INDEX_VERSION, segments: this.segments });
+    return keepJson(this.keep, 'root', { hoplens_search: INDEX_VERSION, segments: this.segments });
   }
 
+  private readonly keep: KeepFile = async (kind, extension, bytes) =>
+    this.store(`search/${kind}-`, extension, await gzip(bytes));
+
   private async flush(): Promise<void> {
-    if (this.builder) this.segments.push(await this.builder.write(this.store));
+    if (this.builder) this.segments.push(await this.builder.write(this.keep));
     this.builder = null;
   }
 }
