@@ -1,8 +1,8 @@
 import type { RatedPair } from '@/lib/stats/agreement';
+import { forEachSliced } from '@/lib/store/sliced';
 import { labelKey } from '@/lib/trace/labels';
 import { type Item, itemKey, type Review } from '@/lib/trace/review';
 import { sampleQueueName } from './sample';
-import { forEachSliced } from './sliced';
 import { standingReviews } from './standing';
 
 export type Answer = Review['value'];

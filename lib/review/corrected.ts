@@ -1,8 +1,8 @@
 import { type CorrectedRate, correctedRate, type Strata } from '@/lib/stats/corrected';
+import { forEachSliced } from '@/lib/store/sliced';
 import { itemKey, type Question, type Review } from '@/lib/trace/review';
 import { answersOf, type Source } from './agreement';
 import { isFlagged, sampleQueueName } from './sample';
-import { forEachSliced } from './sliced';
 import { standingReviews } from './standing';
 
 /** One judge's rate on one question, corrected by the labels that may count towards it. */

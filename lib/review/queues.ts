@@ -8,10 +8,10 @@ import {
   readItemsOfRuns,
   readSources,
 } from '@/lib/store/queries/review-items';
+import { filterSliced, forEachSliced } from '@/lib/store/sliced';
 import { itemKey, type Question, type Review } from '@/lib/trace/review';
 import { answersOf } from './agreement';
 import { sampleOrder, sampleQueueName } from './sample';
-import { filterSliced, forEachSliced } from './sliced';
 
 /** One side of a cell in a confusion matrix: a source, and the answers of its that the cell holds. */
 interface Side {

@@ -1,6 +1,6 @@
+import { forEachSliced } from '@/lib/store/sliced';
 import { digest } from '@/lib/trace/id';
 import { type Item, itemKey, type Review } from '@/lib/trace/review';
-import { forEachSliced } from './sliced';
 
 export const DEFAULT_SEED = 1;
 

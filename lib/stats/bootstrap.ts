@@ -5,6 +5,8 @@ import { type Count, type Rate, totalOf, wilsonBounds } from './rate';
 const DRAWS = 5000;
 // Fixed, so that the same runs always give the same interval.
 const SEED = 1;
+// The resamples of this many take 20 MB.
+const MOST_TASKS_KEPT = 1000;
 
 /** sum(k) / sum(n), with the 95% percentile interval from resampling whole tasks. It has none where they all agree. */
 export function clusteredRatio(tasks: readonly Count[]): Rate {
@@ -34,16 +36,34 @@ export function clusteredRate(tasks: readonly Count[]): Rate {
 /** Sorted, and without the draws that had nothing to divide by. */
 function resampledRatios(tasks: readonly Count[]): Float64Array {
   const [ks, ns] = [Float64Array.from(tasks, ({ k }) => k), Float64Array.from(tasks, ({ n }) => n)];
-  const random = xoroshiro128plus(SEED);
-  const ratios = Float64Array.from({ length: DRAWS }, () => {
+  const ratios: number[] = [];
+  for (const resample of resamplesOf(tasks.length)) {
     let k = 0;
     let n = 0;
-    for (let drawn = 0; drawn < ks.length; drawn++) {
-      const at = uniformInt(random, 0, ks.length - 1);
+    for (let drawn = 0; drawn < resample.length; drawn++) {
+      const at = resample[drawn] as number;
       k += ks[at] as number;
       n += ns[at] as number;
     }
-    return k / n;
-  });
-  return ratios.filter(Number.isFinite).sort();
+    ratios.push(k / n);
+  }
+  return Float64Array.from(ratios.filter(Number.isFinite)).sort();
+}
+
+let latest: Uint32Array[] = [];
+
+/** Drawing takes most of the time, and a table's cells mostly have as many tasks as each other. */
+function resamplesOf(count: number): Iterable<Uint32Array> {
+  if (count > MOST_TASKS_KEPT) return drawResamples(count);
+  if (latest[0]?.length !== count) latest = [...drawResamples(count)];
+  return latest;
+}
+
+function* drawResamples(count: number): Generator<Uint32Array> {
+  const random = xoroshiro128plus(SEED);
+  for (let draw = 0; draw < DRAWS; draw++) {
+    const resample = new Uint32Array(count);
+    for (let drawn = 0; drawn < count; drawn++) resample[drawn] = uniformInt(random, 0, count - 1);
+    yield resample;
+  }
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { type Engine, query } from '@/lib/store/engine/engine';
 import { orderedValues } from '@/lib/store/queries/facet-order';
 import { UNKNOWN } from '@/lib/store/queries/facets';
+import { mapSliced } from '@/lib/store/sliced';
 import { type CellAddress, columnOf, contributionsSql, dimensionsOf, type RowKey } from './compile';
 import type { Measure, TableDefinition, TableOptions } from './definition';
 import { type Estimate, estimate } from './estimate';
@@ -70,9 +71,8 @@ export async function computeTable(
   const rowKeys = [...distinctKeys(by, keys), ...(total && by.length > 0 && keys.length > 0 ? [{}] : [])];
 
   const sources = counted.flatMap((source) => acrossKeys.map((key: RowKey) => ({ ...source, across: key })));
-  const rows = rowKeys.map((key: RowKey) => ({
-    key,
-    cells: sources.map(({ measure, groups, totals, across: columnKey }): Cell => {
+  const cellsOf = (key: RowKey): Promise<Cell[]> =>
+    mapSliced(sources, ({ measure, groups, totals, across: columnKey }): Cell => {
       const row = { ...key, ...columnKey };
       const names = dimensionsOf(definition, measure).filter((name) => Object.hasOwn(row, name));
       const isTotal = by.length > 0 && Object.keys(key).length === 0;
@@ -85,8 +85,9 @@ export async function computeTable(
         address: { row, measure: measure.id },
         failed: group?.failed ?? 0,
       };
-    }),
-  }));
+    });
+  const rows: Table['rows'] = [];
+  for (const key of rowKeys) rows.push({ key, cells: await cellsOf(key) });
 
   const columns = sources.map(({ measure, across: key }) => ({
     id: across ? (key[across] ?? 'unknown') : measure.id,

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { clusteredRate } from '@/lib/stats/bootstrap';
 import { type Rate, wilsonRate } from '@/lib/stats/rate';
 import { type Engine, query } from '@/lib/store/engine/engine';
+import { mapSliced } from '@/lib/store/sliced';
 import { LAST_POSITION, lostAtSql, lostSql, positionSql, runsSql, UNKNOWN } from './facets';
 import { filterSql, type RunFilter } from './filter';
 
@@ -96,10 +97,9 @@ export async function readDepthRates(engine: Engine, filter: RunFilter): Promise
      ) GROUP BY 1`,
     z.object({ depth: z.string(), k: z.array(z.number()), n: z.array(z.number()) }),
   );
-  return depths
-    .map(({ depth, k, n }) => ({
-      depth,
-      ...clusteredRate(k.map((lost, at) => ({ k: lost, n: n[at] ?? 0 }))),
-    }))
-    .sort((a, b) => parseInt(a.depth) - parseInt(b.depth));
+  const rates = await mapSliced(depths, ({ depth, k, n }) => ({
+    depth,
+    ...clusteredRate(k.map((lost, at) => ({ k: lost, n: n[at] ?? 0 }))),
+  }));
+  return rates.sort((a, b) => parseInt(a.depth) - parseInt(b.depth));
 }
