@@ -26,10 +26,7 @@ for (const compress of [false, true]) {
       await navigateTo(page, 'Tables');
       const claims = page.getByRole('table', { name: 'Published with this release' });
       await expect(claims.getByRole('row', { name: /differs/ })).toContainText('1.00 (1/1)');
-      await claims
-        .getByRole('row', { name: /matches/ })
-        .getByRole('link')
-        .click();
+      await claims.getByRole('link', { name: /^outcomes-by-condition.*attempted/ }).click();
       await expect(page.locator('[data-cell][aria-current]')).toContainText('100');
       expect(await sqlCells(page, 'SELECT run_id FROM runs WHERE reviewed')).toEqual([['notice-1']]);
 

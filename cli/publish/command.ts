@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { outOption } from '@/cli/out-option';
 import { strictOption } from '@/cli/read-paths';
 import { print, warn } from '@/cli/terminal';
 import { countOf } from '@/lib/text/numbers';
@@ -11,7 +12,7 @@ export function addPublish(program: Command): void {
     .command('publish')
     .description('write the runs and the explorer as a static site')
     .argument('<PATH...>', 'traces to publish')
-    .requiredOption('--out <DIR>', 'a new or empty folder, or a site to replace', parseFolder)
+    .addOption(outOption('a new or empty folder, or a site to replace'))
     .option('--manifest <FILE>', 'title, authors, citation, licence, claims, policies, labels, featured runs')
     .option('--title <TEXT>', "the site's title, in place of the manifest's")
     .option(
@@ -37,12 +38,6 @@ function summaryOf({ runs, marker, sizes }: Published, { out, basePath = '' }: P
     ...marker.cases.map((slug) => `Featured: ${basePath}?case=${slug}`),
   ];
   return `${lines.join('\n')}\n`;
-}
-
-/** An unset shell variable must not come to mean the current folder. */
-function parseFolder(value: string): string {
-  if (!value) throw new InvalidArgumentError('Name a folder.');
-  return value;
 }
 
 function parseBasePath(value: string): string {

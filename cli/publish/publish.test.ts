@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { call, delegate, label, runOf } from '@/e2e/fixtures/runs';
@@ -185,4 +186,17 @@ test('secrets are reported without being shown, and --redact leaves none in any 
 
   const inId = await hoplens('publish', tracesOf(SECRETS[0]!.value), '--out', site, '--redact');
   expect([inId.code, shownIn(inId.stderr)]).toEqual([2, []]);
+});
+
+test('more text than the heap can hold is published and redacted', async () => {
+  const { site, parent } = place();
+  const traces = join(parent, 'runs.jsonl');
+  const padding = `${'-'.repeat(1000)} word `.repeat(200);
+  for (let at = 0; at < 1000; at++) {
+    const result = `Bearer token-number-${at}-of-many ${padding}`;
+    fs.appendFileSync(traces, `${lines([runOf([call('a', 'read', { result })], { id: `run-${at}` })])}\n`);
+  }
+  const command = ['dist/hoplens.js', 'publish', traces, '--out', site, '--redact'];
+  const { stderr } = await promisify(execFile)(process.execPath, ['--max-old-space-size=160', ...command]);
+  expect(stderr).toContain('bearer token in 1,000 places');
 });

@@ -25,6 +25,10 @@ test('a field’s name marks its value, whose copies go too, in any case', () =>
   });
 });
 
+test('a long bearer token needs no digit', () => {
+  expect(redacted('Bearer many-words-and-no-digits.')).toBe('Bearer [REDACTED-1].');
+});
+
 test('a password that is a word goes from its URL only', () => {
   expect(redacted('The admin uses ftp://root:admin@host')).toBe('The admin uses ftp://[REDACTED-1]@host');
 });

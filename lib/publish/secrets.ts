@@ -17,11 +17,11 @@ interface Detector {
 const looksRandom = (text: string): boolean => /\d/.test(text) && /[a-z]/i.test(text) && !isStandIn(text);
 const isStandIn = (text: string): boolean => /^([[<{*]|\$[{(A-Z_]+[\w})]*$)/.test(text);
 
-/** The first group, less the punctuation of a sentence around it, if it looks random. */
-function randomValue([, value = '']: RegExpMatchArray): string[] {
+/** The first group, less the punctuation of a sentence around it, if it looks random or is too long for a word. */
+function randomValue([, value = '']: RegExpMatchArray, longestWord = Infinity): string[] {
   let end = value.length;
   while (end > 0 && '.,)}]'.includes(value.charAt(end - 1))) end--;
-  return end >= 8 && looksRandom(value) ? [value.slice(0, end)] : [];
+  return end > longestWord || (end >= 8 && looksRandom(value)) ? [value.slice(0, end)] : [];
 }
 
 // A word also starts after an escape, such as \n in nested JSON or %20 in a URL.
@@ -29,7 +29,7 @@ const WORD_START = String.raw`(?<![A-Za-z0-9](?<!\\[nrt]|%[0-9A-F]{2}))`;
 const ASSIGNED = String.raw`\\{0,3}["']?[ \t]{0,4}[:=][ \t]{0,4}\\{0,3}["']?`;
 const KEY_NAME = '(?:(?:api|access|auth|refresh|session|secret|private)[_ -]?(?:key|token)|secret)';
 
-function prefixed(kind: string, shape: RegExp, secretsIn = randomValue): Detector {
+function prefixed(kind: string, shape: RegExp, secretsIn: Detector['secretsIn'] = randomValue): Detector {
   return { kind, pattern: new RegExp(`${WORD_START}(${shape.source})`, 'g'), secretsIn };
 }
 
@@ -61,7 +61,7 @@ const DETECTORS: Detector[] = [
   {
     kind: 'bearer token',
     pattern: /bearer(?: {1,4}|%20)([\w.~+/-]+=*)/gi,
-    secretsIn: (match) => (/^[A-Za-z]{24}/.test(match[1] ?? '') ? match.slice(1) : randomValue(match)),
+    secretsIn: (match) => randomValue(match, 19),
   },
   {
     kind: 'basic credentials',
