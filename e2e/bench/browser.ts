@@ -1,0 +1,51 @@
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { chromium, type Page } from '@playwright/test';
+import { build } from 'esbuild';
+import { findChromium } from '@/scripts/chromium';
+
+export const PATIENCE_MS = 180_000;
+
+// No other host resolves. Unlike intercepting requests, this costs the page no time.
+const LOOPBACK_ONLY = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server'];
+
+/** A new browser with an empty profile. That is on disk, because a private window keeps IndexedDB in memory. */
+export async function inBrowser<Result>(job: (page: Page) => Promise<Result>): Promise<Result> {
+  const profile = await mkdtemp(join(tmpdir(), 'hoplens-profile-'));
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: findChromium(),
+    args: LOOPBACK_ONLY,
+    viewport: { width: 1280, height: 720 },
+  });
+  try {
+    context.setDefaultTimeout(PATIENCE_MS);
+    const page = context.pages()[0]!;
+    // The browser's own start is over once it has drawn a frame.
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    return await job(page);
+  } finally {
+    await context.close();
+    await rm(profile, { recursive: true, force: true });
+  }
+}
+
+/** A module as one script, with its exports in the global `bench`. */
+export async function bundled(file: string): Promise<string> {
+  const { outputFiles } = await build({
+    entryPoints: [file],
+    bundle: true,
+    write: false,
+    globalName: 'bench',
+  });
+  return outputFiles[0]!.text;
+}
+
+/** The peak resident memory of the largest renderer, which holds a page and its workers. Needs Linux. */
+export async function peakMemory(page: Page): Promise<number> {
+  const session = await page.context().browser()!.newBrowserCDPSession();
+  const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+  const renderers = processInfo.filter(({ type }) => type === 'renderer');
+  const statuses = await Promise.all(renderers.map(({ id }) => readFile(`/proc/${id}/status`, 'utf8')));
+  return Math.max(...statuses.map((status) => Number(/VmHWM:\s*(\d+)/.exec(status)![1]) * 1024));
+}

@@ -1,0 +1,54 @@
+import { median } from '@/e2e/bench/row';
+import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import type { Engine } from '@/lib/store/engine/engine';
+import { loadFacts } from '@/lib/store/engine/load';
+import { defaultBasis, readContents } from '@/lib/store/queries/contents';
+import type { PackedRelease } from '@/lib/store/release/packed';
+import { offeredTables } from '@/lib/tables/catalogue';
+import { computeTable } from '@/lib/tables/compute';
+import { tableOptions } from '@/lib/tables/options';
+
+export interface TableTime {
+  id: string;
+  time: number;
+  /** The part of it spent waiting for DuckDB. The rest, such as a bootstrap, is JavaScript on both sides. */
+  sqlTime: number;
+}
+
+/** Times every table that a release offers. The same code runs in Node and in the page. */
+export async function timeTables(
+  engine: Engine,
+  release: PackedRelease,
+  repeats: number,
+): Promise<TableTime[]> {
+  await loadFacts(engine, await release.facts());
+  const contents = await readContents(engine);
+  const basis = defaultBasis(contents, DEFAULT_LABELS);
+  const options = tableOptions(contents, { labels: DEFAULT_LABELS, basis, chosen: {} }, false);
+
+  let waited = 0;
+  const timed: Engine = {
+    ...engine,
+    execute(sql) {
+      const start = performance.now();
+      return engine.execute(sql).finally(() => (waited += performance.now() - start));
+    },
+  };
+  const times: TableTime[] = [];
+  for (const table of await offeredTables(engine, contents, options)) {
+    const rounds: Omit<TableTime, 'id'>[] = [];
+    // With three rounds or more, the median passes over the cold first one.
+    while (rounds.length < Math.max(repeats, 3)) {
+      const start = performance.now();
+      waited = 0;
+      await computeTable(timed, table, options);
+      rounds.push({ time: performance.now() - start, sqlTime: waited });
+    }
+    times.push({
+      id: table.id,
+      time: median(rounds.map(({ time }) => time)),
+      sqlTime: median(rounds.map(({ sqlTime }) => sqlTime)),
+    });
+  }
+  return times;
+}

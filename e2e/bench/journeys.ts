@@ -1,0 +1,64 @@
+import type { Page } from '@playwright/test';
+import { drop } from '@/e2e/support/test';
+import { formatCount } from '@/lib/text/numbers';
+import { shown, startAt } from './stopwatch';
+
+export const RUN_LINKS = 'table[aria-label=Runs] tbody a[href*="run="]';
+export const TRANSCRIPT_ROWS = 'section[aria-label=Transcript] li';
+
+/** Opens the run list, and waits until DuckDB has answered all that it asks. */
+export async function openRuns(page: Page, site: string): Promise<void> {
+  await page.goto(`${site}?view=runs`);
+  await shown(page, RUN_LINKS);
+  await shown(page, 'aside[aria-label=Filters] input[type=checkbox]');
+  await settled(page);
+}
+
+export function settled(page: Page): Promise<number> {
+  return shown(page, 'body:not(:has([aria-busy=true]))');
+}
+
+/** Drops a path, starts the stopwatch, and waits until the app has opened the release that got it. */
+export async function dropAndOpen(page: Page, path: string): Promise<void> {
+  await startAt(page, 'drop');
+  await drop(page, path);
+  await shown(page, 'nav[aria-label=Main] a[href*="release=local"]');
+}
+
+function goToRuns(page: Page): Promise<number> {
+  return shown(page, 'nav[aria-label=Main] a', { text: /^Runs$/, click: true });
+}
+
+/** From a drop until DuckDB has counted its runs. */
+export async function timeToCount(page: Page, path: string, runs: number): Promise<number> {
+  await dropAndOpen(page, path);
+  await goToRuns(page);
+  return shown(page, 'h1', { text: new RegExp(`^${formatCount(runs)} runs`) });
+}
+
+/** From the same drop until its text is indexed. */
+export async function timeToSearchable(page: Page): Promise<number> {
+  await shown(page, '[data-search]', { patience: 10_000 });
+  return shown(page, '[data-search=ready]');
+}
+
+/** From the drop of one run to the first rows of its transcript, clicking each link on the way as it appears. */
+export async function timeToTranscript(page: Page, file: string): Promise<number> {
+  await dropAndOpen(page, file);
+  if (!(await page.evaluate(() => new URLSearchParams(location.search).has('run')))) {
+    await goToRuns(page);
+    await shown(page, `${RUN_LINKS}[href*="release=local"]`, { click: true });
+  }
+  return shown(page, TRANSCRIPT_ROWS);
+}
+
+/** Searches from the open run list, and returns the time until it has the right count and a match in view. */
+export async function timeToMatches(page: Page, word: string, matches: number): Promise<number> {
+  await startAt(page, 'popstate');
+  await page.evaluate((word) => {
+    history.pushState(null, '', `${location.search}&q=${word}`);
+    dispatchEvent(new PopStateEvent('popstate'));
+  }, word);
+  await shown(page, 'h1', { text: new RegExp(`^${matches} of `), patience: 60_000 });
+  return shown(page, 'table[aria-label=Runs] tbody', { text: new RegExp(word), patience: 60_000 });
+}

@@ -1,0 +1,83 @@
+import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { anotherRun } from './measure/another-run';
+import { coldLink } from './measure/cold-link';
+import { facts } from './measure/facts';
+import { importing } from './measure/import';
+import { longRun } from './measure/long-run';
+import { longerRun } from './measure/longer-run';
+import { mainThread } from './measure/main-thread';
+import { moreRuns } from './measure/more-runs';
+import { search } from './measure/search';
+import { tables } from './measure/tables';
+import { profileImport } from './profile';
+import { describeSetting, lineOf, tableOf } from './report';
+import type { Row } from './row';
+import { Workspace } from './workspace';
+
+/** The first publishes the site that the others open. */
+const MEASUREMENTS: Record<string, (workspace: Workspace) => AsyncIterable<Row>> = {
+  'more-runs': moreRuns,
+  'longer-run': longerRun,
+  'cold-link': coldLink,
+  'long-run': longRun,
+  'another-run': anotherRun,
+  tables,
+  facts,
+  search,
+  import: importing,
+  'main-thread': mainThread,
+};
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
+const options = new Command('npm run bench --')
+  .option('--runs <N>', 'how many runs to generate', count, 90_000)
+  .option('--repeats <N>', 'how many rounds each median is of', count, 3)
+  .addOption(new Option('--only <NAME...>', 'what to measure').choices(Object.keys(MEASUREMENTS)))
+  .option('--keep <DIR>', 'keep the data, the sites and the peers here, and use them again')
+  .option('--json <FILE>', 'where to write the figures', join(tmpdir(), 'hoplens-bench.json'))
+  .option('--profile', "print an import's top costs instead")
+  .parse()
+  .opts<{ runs: number; repeats: number; only?: string[]; keep?: string; json: string; profile?: true }>();
+
+/** A measurement that fails says why, and the others go on. */
+async function* rowsOf(name: string, workspace: Workspace): AsyncIterable<Row> {
+  try {
+    yield* MEASUREMENTS[name]!(workspace);
+  } catch (error) {
+    console.error(error);
+    process.exitCode = 1;
+    yield { work: name, notMeasured: (error as Error).message.split('\n')[0]! };
+  }
+}
+
+async function measure(workspace: Workspace): Promise<void> {
+  const rows: Row[] = [];
+  for (const name of options.only ?? Object.keys(MEASUREMENTS)) {
+    console.error(`${name}, at ${Math.round(process.uptime())} s`);
+    for await (const row of rowsOf(name, workspace)) {
+      console.error(lineOf(row));
+      rows.push(row);
+    }
+  }
+  const setting = await describeSetting(options.runs, options.repeats);
+  console.log(`\n${setting}\n\n${tableOf(rows)}`);
+  await mkdir(dirname(options.json), { recursive: true });
+  await writeFile(options.json, JSON.stringify({ setting, rows }, null, 2));
+  console.error(`\nThe figures are in ${options.json}.`);
+}
+
+const folder = options.keep ? resolve(options.keep) : await mkdtemp(join(tmpdir(), 'hoplens-bench-'));
+const workspace = new Workspace(folder, options.runs, options.repeats);
+try {
+  await (options.profile ? profileImport(workspace) : measure(workspace));
+} finally {
+  workspace.close();
+  if (!options.keep) await rm(folder, { recursive: true, force: true });
+}

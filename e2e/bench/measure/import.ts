@@ -1,0 +1,47 @@
+import { statSync } from 'node:fs';
+import { inBrowser } from '@/e2e/bench/browser';
+import { timeInWorker } from '@/e2e/bench/in-worker';
+import { openRuns, timeToCount, timeToSearchable } from '@/e2e/bench/journeys';
+import { medians, type Row } from '@/e2e/bench/row';
+import { filesIn, type Workspace } from '@/e2e/bench/workspace';
+
+/** A little over 40 MB. */
+export const IMPORTED_RUNS = 2_000;
+
+export async function* importing(workspace: Workspace): AsyncIterable<Row> {
+  const traces = await workspace.traces(IMPORTED_RUNS);
+  const files = await filesIn(traces);
+  const megabytes = Math.round(files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6);
+  const [app, blank] = [await workspace.serve('dist/app'), await workspace.blankPage()];
+
+  const { parse, queryable, searchable } = await medians(workspace.repeats, async () => ({
+    parse: await inBrowser(async (page) => {
+      await page.goto(blank.url);
+      await page.locator('input').setInputFiles(files);
+      const chosen = await page.evaluateHandle(() => [...document.querySelector('input')!.files!]);
+      return (await timeInWorker(page, 'parseFiles', chosen)).time;
+    }),
+    ...(await inBrowser(async (page) => {
+      await openRuns(page, app.url);
+      return {
+        queryable: await timeToCount(page, traces, IMPORTED_RUNS),
+        searchable: await timeToSearchable(page),
+      };
+    })),
+  }));
+
+  const against = { unit: 'ms', reference: { name: 'decoding and `JSON.parse`', value: parse } } as const;
+  const work = `Import of ${megabytes} MB in ${files.length} files, DuckDB already started`;
+  yield {
+    work: `${work}, until the runs can be queried`,
+    ...against,
+    ours: queryable,
+    target: { timesAtMost: 6 },
+  };
+  yield {
+    work: 'The same, until stored and searchable',
+    ...against,
+    ours: searchable,
+    target: { timesAtMost: 25 },
+  };
+}

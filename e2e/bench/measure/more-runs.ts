@@ -1,0 +1,29 @@
+import { medians, type Row } from '@/e2e/bench/row';
+import type { Workspace } from '@/e2e/bench/workspace';
+import { formatCount } from '@/lib/text/numbers';
+
+export type Cost = Record<'time' | 'memory', number>;
+
+export function scalingRows(work: string, large: Cost, name: string, small: Cost): Row[] {
+  return (['time', 'memory'] as const).map((cost) => ({
+    work: `${work}: ${cost === 'time' ? cost : 'peak memory'}`,
+    unit: cost === 'time' ? 'ms' : 'bytes',
+    ours: large[cost],
+    reference: { name, value: small[cost] },
+    target: { timesAtMost: 12 },
+  }));
+}
+
+export async function* moreRuns(workspace: Workspace): AsyncIterable<Row> {
+  const tenth = Math.ceil(workspace.runs / 10);
+  const few = await workspace.traces(tenth);
+  const small = await medians(workspace.repeats, () => workspace.publish(few));
+  // Once, because it takes minutes.
+  const large = await workspace.publish(await workspace.traces());
+  yield* scalingRows(
+    `Publishing ${formatCount(workspace.runs)} runs, once`,
+    large,
+    `${formatCount(tenth)} runs`,
+    small,
+  );
+}

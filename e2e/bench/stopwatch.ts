@@ -1,0 +1,45 @@
+import type { Page } from '@playwright/test';
+import { PATIENCE_MS } from './browser';
+
+/** Starts the page's stopwatch at the next such event. Until then it runs from the start of the navigation. */
+export function startAt(page: Page, type: 'drop' | 'change' | 'popstate'): Promise<void> {
+  return page.evaluate(
+    (type) => addEventListener(type, () => performance.mark('stopwatch'), { capture: true, once: true }),
+    type,
+  );
+}
+
+interface Sought {
+  /** What the element's text must match. */
+  text?: RegExp;
+  click?: boolean;
+  patience?: number;
+}
+
+/**
+ * The stopwatch's reading once an element is painted. It looks on every frame from inside the page,
+ * because Playwright's own waits look only a few times a second.
+ */
+export function shown(
+  page: Page,
+  selector: string,
+  { text = /(?:)/, click = false, patience = PATIENCE_MS }: Sought = {},
+): Promise<number> {
+  return page.evaluate(
+    async ({ selector, text, click, patience }) => {
+      for (const end = performance.now() + patience; performance.now() < end;) {
+        await new Promise(requestAnimationFrame);
+        const found = [...document.querySelectorAll<HTMLElement>(selector)].find(
+          (element) => text.test(element.textContent) && element.checkVisibility(),
+        );
+        if (!found) continue;
+        await new Promise((painted) => setTimeout(painted));
+        if (click && !found.isConnected) continue;
+        if (click) found.click();
+        return performance.now() - (performance.getEntriesByName('stopwatch').at(-1)?.startTime ?? 0);
+      }
+      throw new Error(`${selector} never showed ${text}`);
+    },
+    { selector, text, click, patience },
+  );
+}
