@@ -5,7 +5,7 @@ import { chromium, type Page } from '@playwright/test';
 import { build } from 'esbuild';
 import { findChromium } from '@/scripts/chromium';
 
-export const PATIENCE_MS = 180_000;
+export const PATIENCE_MS = 120_000;
 
 // No other host resolves. Unlike intercepting requests, this costs the page no time.
 const LOOPBACK_ONLY = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server'];

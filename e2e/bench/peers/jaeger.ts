@@ -70,6 +70,6 @@ export async function timeInJaeger(page: Page, url: string, file: string): Promi
   await input.waitFor({ state: 'attached' });
   await startAt(page, 'change');
   await input.setInputFiles(file);
-  await shown(page, 'a[href*="/trace/"]', { click: true });
+  await shown(page, '.ResultItem a[href*="/trace/"]', { click: true });
   return shown(page, '.span-row');
 }
