@@ -1,4 +1,4 @@
-import { mkdtemp, readFile, rm } from 'node:fs/promises';
+import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
@@ -30,6 +30,12 @@ export async function inBrowser<Result>(job: (page: Page) => Promise<Result>): P
   }
 }
 
+/** The engine's files, which the build names by their content. */
+export async function builtNames(): Promise<Record<string, string>> {
+  const files = (await readdir('dist/app/engine')).map((file) => `engine/${file}`);
+  return Object.fromEntries(files.map((file) => [file.replace(/-[\da-f]{16}/, ''), file]));
+}
+
 /** A module as one script, with its exports in the global `bench`. */
 export async function bundled(file: string): Promise<string> {
   const { outputFiles } = await build({
@@ -37,6 +43,7 @@ export async function bundled(file: string): Promise<string> {
     bundle: true,
     write: false,
     globalName: 'bench',
+    define: { 'process.env.NEXT_PUBLIC_ENGINE_NAMES': JSON.stringify(JSON.stringify(await builtNames())) },
   });
   return outputFiles[0]!.text;
 }

@@ -37,8 +37,7 @@ export async function timeToCount(page: Page, path: string, runs: number): Promi
 }
 
 /** From the same drop until its text is indexed. */
-export async function timeToSearchable(page: Page): Promise<number> {
-  await shown(page, '[data-search]', { patience: 10_000 });
+export function timeToSearchable(page: Page): Promise<number> {
   return shown(page, '[data-search=ready]');
 }
 

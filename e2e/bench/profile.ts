@@ -1,5 +1,5 @@
 import { ENGINE_FILES } from '@/lib/store/browser/assets';
-import { bundled, inBrowser } from './browser';
+import { builtNames, bundled, inBrowser } from './browser';
 import { openRuns, timeToCount, timeToSearchable } from './journeys';
 import { IMPORTED_RUNS } from './measure/import';
 import type { Workspace } from './workspace';
@@ -42,8 +42,8 @@ function selfTimes(events: readonly TraceEvent[]): Map<string, number>[] {
   return [...threads.values()].map(({ times }) => times);
 }
 
-function print(stage: string, trace: Buffer): void {
-  console.log(`\n${stage}`);
+function print(heading: string, trace: Buffer): void {
+  console.log(`\n${heading}`);
   for (const times of selfTimes(JSON.parse(trace.toString()).traceEvents)) {
     const total = [...times.values()].reduce((sum, time) => sum + time, 0);
     if (total < 100) continue;
@@ -61,17 +61,14 @@ export async function profileImport(workspace: Workspace): Promise<void> {
   await inBrowser(async (page) => {
     await page
       .context()
-      .route(`**/${ENGINE_FILES.libraryWorker}`, (route) =>
+      .route(`**/${(await builtNames())[ENGINE_FILES.libraryWorker]}`, (route) =>
         route.fulfill({ body: unminified, contentType: 'text/javascript' }),
       );
     await openRuns(page, url);
     const browser = page.context().browser()!;
-    async function profile(stage: string, action: () => Promise<number>): Promise<void> {
-      await browser.startTracing(undefined, { categories: ['disabled-by-default-v8.cpu_profiler'] });
-      const time = await action();
-      print(`${stage}, ${Math.round(time)} ms after the drop`, await browser.stopTracing());
-    }
-    await profile('Until the runs can be queried', () => timeToCount(page, traces, IMPORTED_RUNS));
-    await profile('From then until they are searchable', () => timeToSearchable(page));
+    await browser.startTracing(undefined, { categories: ['disabled-by-default-v8.cpu_profiler'] });
+    const queryable = Math.round(await timeToCount(page, traces, IMPORTED_RUNS));
+    const searchable = Math.round(await timeToSearchable(page));
+    print(`Queryable after ${queryable} ms, searchable after ${searchable} ms`, await browser.stopTracing());
   });
 }

@@ -17,8 +17,8 @@ interface Sought {
 }
 
 /**
- * The stopwatch's reading once an element is painted. It looks on every frame from inside the page,
- * because Playwright's own waits look only a few times a second.
+ * The stopwatch's reading once an element is painted. It looks from inside the page, after each change:
+ * Playwright's own waits look too seldom, and asking for every frame would take time from the work.
  */
 export function shown(
   page: Page,
@@ -32,7 +32,19 @@ export function shown(
         const found = [...document.querySelectorAll<HTMLElement>(selector)].find(
           (element) => text.test(element.textContent) && element.checkVisibility(),
         );
-        if (!found) continue;
+        if (!found) {
+          await new Promise((wake) => {
+            const observer = new MutationObserver(() => wake(observer.disconnect()));
+            observer.observe(document, {
+              subtree: true,
+              childList: true,
+              attributes: true,
+              characterData: true,
+            });
+            setTimeout(() => wake(observer.disconnect()), 500);
+          });
+          continue;
+        }
         await new Promise((painted) => setTimeout(painted));
         if (click && !found.isConnected) continue;
         if (click) found.click();

@@ -10,7 +10,7 @@ import { writeRelease } from './data/release';
 
 export const execute = promisify(execFile);
 
-const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.log('peak', process.resourceUsage().maxRSS))`;
+const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.log('peak ' + process.resourceUsage().maxRSS))`;
 
 export type Server = Awaited<ReturnType<typeof servePlainly>>;
 

@@ -17,7 +17,8 @@ export function asJaeger(run: Run): object {
     const references = open.slice(-1).map(({ spanID }) => ({ refType: 'CHILD_OF', traceID, spanID }));
     const tags = Object.entries(fields).map(([key, value]) => ({ key, type: 'string', value }));
     const place = { traceID, spanID: spanId(seq), processID: agent, references };
-    return { ...place, startTime, duration: 1e6, ...{ operationName, tags, logs: [] } };
+    const made = { ...place, startTime, duration: 1e6, operationName, tags, logs: [] };
+    return made;
   }
 
   const root = span(-1, 'Lead', 'run', { request: run.request });

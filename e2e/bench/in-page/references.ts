@@ -1,9 +1,9 @@
 /** The least that importing or searching could do. Each runs in a worker, and returns what it counted. */
 
-export async function parseFiles(files: File[]): Promise<number> {
+export async function parseFiles(files: ArrayBuffer[]): Promise<number> {
   let records = 0;
   for (const file of files) {
-    const lines = new TextDecoder().decode(await file.arrayBuffer()).split('\n');
+    const lines = new TextDecoder().decode(file).split('\n');
     for (const line of lines) if (line && JSON.parse(line)) records++;
   }
   return records;

@@ -18,7 +18,10 @@ export async function* importing(workspace: Workspace): AsyncIterable<Row> {
     parse: await inBrowser(async (page) => {
       await page.goto(blank.url);
       await page.locator('input').setInputFiles(files);
-      const chosen = await page.evaluateHandle(() => [...document.querySelector('input')!.files!]);
+      // Read beforehand: the reference is the parsing alone.
+      const chosen = await page.evaluateHandle(() =>
+        Promise.all([...document.querySelector('input')!.files!].map((file) => file.arrayBuffer())),
+      );
       return (await timeInWorker(page, 'parseFiles', chosen)).time;
     }),
     ...(await inBrowser(async (page) => {
