@@ -119,6 +119,7 @@ test("the page's policy stops a request to another origin, from its workers too"
   const outcomes = [page, ...page.workers()].map((scope) =>
     (scope as Page).evaluate(reach, `${other.url}icon.svg`),
   );
-  expect(await Promise.all(outcomes)).toEqual(['stopped', 'stopped', 'stopped']);
+  expect(outcomes.length).toBeGreaterThanOrEqual(3);
+  expect(new Set(await Promise.all(outcomes))).toEqual(new Set(['stopped']));
   other.stop();
 });

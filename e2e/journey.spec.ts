@@ -103,6 +103,7 @@ test('the histogram names its basis, can switch it, and downloads as a figure th
   await page.emulateMedia({ colorScheme: 'dark' });
   await page.goto('/');
   await drop(page, traces);
+  await expect(page).toHaveURL(/release=local-/);
   const figure = page.getByRole('figure', { name: 'Lost at hop', exact: true });
   await expect(figure).toContainText('as reported by the judge');
   await page.getByLabel('Basis').selectOption('by hop labels');
