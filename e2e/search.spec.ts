@@ -136,7 +136,9 @@ test('a packed release is searched from a few small files, also under a late rep
   expect(bytes).toBeLessThan(statSync(join(traces, 'runs.jsonl')).size / 5);
 
   await page.getByRole('link', { name: 'Review these' }).click();
-  await expect(page).toHaveURL(/view=review.*q=ZOE/);
+  await page.getByLabel('Your name').fill('first reviewer');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('0 of 4 labelled')).toBeVisible();
   await navigateTo(page, 'Runs');
 
   expectedErrors.push(/Failed to load resource/);
