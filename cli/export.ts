@@ -6,7 +6,7 @@ import { countOf } from '@/lib/text/numbers';
 import { Failure } from './failure';
 import { passOver, scratchFolder } from './files';
 import { outOption } from './out-option';
-import { withProgress } from './publish/progress';
+import { withProgress } from './progress';
 import { type ReadOptions, readPaths, strictOption } from './read-paths';
 import { print, textTable, warn } from './terminal';
 

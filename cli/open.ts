@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import openInBrowser from 'open';
 import { slugOf, titleFor, unusedId } from '@/lib/store/release/naming';
 import { scratchFolder } from './files';
+import { withProgress } from './progress';
 import { type ReadOptions, readPaths, strictOption } from './read-paths';
 import { DEFAULT_PORT, serve } from './server';
 import { appFolder, bundledReleases, packSite } from './site';
@@ -41,7 +42,8 @@ async function packPaths(paths: readonly string[], options: ReadOptions): Promis
   );
 
   const site = scratchFolder();
-  await packSite(site, { id, title, description: null }, readPaths(paths, options), bundled);
+  const batches = withProgress('Packing', readPaths(paths, options));
+  await packSite(site, { id, title, description: null }, batches, bundled);
   return site;
 }
 

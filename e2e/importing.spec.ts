@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { zipSync } from 'fflate';
+import { MOST_ROWS } from '@/lib/store/ceiling';
 import { agentleakFile } from './fixtures/agentleak';
 import { bytesOf } from './fixtures/files';
 import { masdriftFolder, masdriftTrace } from './fixtures/masdrift';
@@ -182,4 +183,26 @@ test('cancelling at the last moment leaves nothing behind, and the import can be
   await expect(runRows(page)).toHaveCount(1);
   await importPanel(page).getByRole('button', { name: 'Try again' }).click();
   await expect(runRows(page)).toHaveCount(3);
+});
+
+test('an import that would pass the ceiling is refused, and the release stays as it was', async ({
+  page,
+}) => {
+  await page.goto('/');
+  await importRuns(page, leak, 'Read 2 new runs');
+  const documents = await storedDocuments(page);
+  await page.evaluate(async (rows) => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open('hoplens'));
+    const releases = database.transaction('releases', 'readwrite').objectStore('releases');
+    const [release] = await result(releases.getAll());
+    Object.values(release.tallies)[0].rows = rows;
+    await result(releases.put(release));
+    database.close();
+  }, MOST_ROWS);
+
+  await drop(page, masdrift);
+  await expect(importPanel(page)).toContainText('the most that a browser can hold');
+  expect(await sqlCells(page, 'SELECT format, count(*) FROM runs GROUP BY 1')).toEqual([['agentleak', '2']]);
+  await expect.poll(() => storedDocuments(page)).toBe(documents);
 });

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { Failure } from '@/cli/failure';
 import { writerInto } from '@/cli/files';
+import { withProgress } from '@/cli/progress';
 import { type ReadOptions, readPaths } from '@/cli/read-paths';
 import { packSite } from '@/cli/site';
 import { warn } from '@/cli/terminal';
@@ -11,7 +12,6 @@ import { digest } from '@/lib/trace/id';
 import { addApp, linkedReleases } from './app-files';
 import { Destination } from './destination';
 import { loadManifest, requireFeatured } from './manifest';
-import { withProgress } from './progress';
 import { SecretScreen } from './secret-screen';
 import { checkSizes, filesOf, type Sizes } from './sizes';
 

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { anotherRun } from './measure/another-run';
+import { ceiling } from './measure/ceiling';
 import { coldLink } from './measure/cold-link';
 import { facts } from './measure/facts';
 import { importing } from './measure/import';
@@ -29,6 +30,7 @@ const MEASUREMENTS: Record<string, (workspace: Workspace) => AsyncIterable<Row>>
   search,
   import: importing,
   'main-thread': mainThread,
+  ceiling,
 };
 
 function count(text: string): number {

@@ -6,6 +6,7 @@ import type { Figures, Row, Unit } from './row';
 
 function amount(value: number, unit: Unit): string {
   if (unit === 'requests') return String(value);
+  if (unit === 'rows') return `${(value / 1e6).toFixed(1)} million`;
   if (unit === 'ms') return value < 1000 ? `${Math.round(value)} ms` : `${(value / 1000).toFixed(2)} s`;
   return value < 1e6 ? `${Math.round(value / 1e3)} kB` : `${(value / 1e6).toFixed(1)} MB`;
 }
@@ -13,6 +14,8 @@ function amount(value: number, unit: Unit): string {
 function judge({ ours, reference, target, unit }: Figures): { ratio: string; goal: string; met: boolean } {
   if ('atMost' in target)
     return { ratio: '', goal: `at most ${amount(target.atMost, unit)}`, met: ours <= target.atMost };
+  if ('atLeast' in target)
+    return { ratio: '', goal: `at least ${amount(target.atLeast, unit)}`, met: ours >= target.atLeast };
   const times = ours / reference!.value;
   if ('timesAtMost' in target)
     return {

@@ -1,7 +1,8 @@
-export type Unit = 'ms' | 'bytes' | 'requests';
+export type Unit = 'ms' | 'bytes' | 'requests' | 'rows';
 
 /** A limit on our figure, or on its ratio to the reference. */
-export type Target = { atMost: number } | { timesAtMost: number } | { timesFaster: number };
+export type Target =
+  { atMost: number } | { atLeast: number } | { timesAtMost: number } | { timesFaster: number };
 
 export interface Figures {
   unit: Unit;

@@ -2,8 +2,8 @@ import { median } from '@/e2e/bench/row';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import type { Engine } from '@/lib/store/engine/engine';
 import { loadFacts } from '@/lib/store/engine/load';
+import type { Facts } from '@/lib/store/facts/encode';
 import { defaultBasis, readContents } from '@/lib/store/queries/contents';
-import type { PackedRelease } from '@/lib/store/release/packed';
 import { offeredTables } from '@/lib/tables/catalogue';
 import { computeTable } from '@/lib/tables/compute';
 import { tableOptions } from '@/lib/tables/options';
@@ -16,12 +16,8 @@ export interface TableTime {
 }
 
 /** Times every table that a release offers. The same code runs in Node and in the page. */
-export async function timeTables(
-  engine: Engine,
-  release: PackedRelease,
-  repeats: number,
-): Promise<TableTime[]> {
-  await loadFacts(engine, await release.facts());
+export async function timeTables(engine: Engine, facts: Facts, repeats: number): Promise<TableTime[]> {
+  await loadFacts(engine, facts);
   const contents = await readContents(engine);
   const basis = defaultBasis(contents, DEFAULT_LABELS);
   const options = tableOptions(contents, { labels: DEFAULT_LABELS, basis, chosen: {} }, false);
@@ -37,8 +33,7 @@ export async function timeTables(
   const times: TableTime[] = [];
   for (const table of await offeredTables(engine, contents, options)) {
     const rounds: Omit<TableTime, 'id'>[] = [];
-    // With three rounds or more, the median passes over the cold first one.
-    while (rounds.length < Math.max(repeats, 3)) {
+    while (rounds.length < repeats) {
       const start = performance.now();
       waited = 0;
       await computeTable(timed, table, options);

@@ -1,13 +1,37 @@
 import { fetchBytes } from '@/lib/store/browser/assets';
 import { openWasmEngine } from '@/lib/store/engine/wasm';
+import { codedColumn, fromArrow, toArrow } from '@/lib/store/facts/arrow';
+import type { Facts } from '@/lib/store/facts/encode';
+import type { Bytes } from '@/lib/store/gzip';
 import { PackedRelease } from '@/lib/store/release/packed';
 import { type TableTime, timeTables } from './tables';
 
-export async function timeWasmTables(url: string, repeats: number): Promise<TableTime[]> {
-  const release = await PackedRelease.open((file) => fetchBytes(url + file));
+/** A table's rows several times over, each time under other run ids. */
+function repeated(stream: Bytes, copies: number): Bytes {
+  const columns = Object.entries(fromArrow(stream)).map(([name, { values, codes }]) => {
+    const isId = name === 'run_id';
+    const all = new (isId ? Int32Array : (codes.constructor as Int32ArrayConstructor))(codes.length * copies);
+    for (let copy = 0; copy < copies; copy++)
+      all.set(
+        isId ? Int32Array.from(codes, (code) => code + copy * values.length) : codes,
+        copy * codes.length,
+      );
+    if (!isId) return [name, { values, codes: all }];
+    const ids = Array.from({ length: copies }, (_, copy) => Array.from(values, (id) => id && `${id}${copy}`));
+    return [name, codedColumn(ids.flat(), all, 'VARCHAR')];
+  });
+  return toArrow(Object.fromEntries(columns));
+}
+
+export async function timeWasmTables(url: string, repeats: number, copies = 1): Promise<TableTime[]> {
+  const facts: Facts = await (await PackedRelease.open((file) => fetchBytes(url + file))).facts();
+  const tables = Object.entries(facts).map(([table, rows]) => [
+    table,
+    copies > 1 ? repeated(rows, copies) : rows,
+  ]);
   return timeTables(
     openWasmEngine(() => undefined),
-    release,
+    Object.fromEntries(tables),
     repeats,
   );
 }

@@ -1,10 +1,8 @@
-import { DuckDBInstance } from '@duckdb/node-api';
 import { bundled, inBrowser } from '@/e2e/bench/browser';
 import { AGENTDOJO_FILES, AGENTLEAK_FILES, writeAgentdojo, writeAgentleak } from '@/e2e/bench/data/papers';
 import { type TableTime, timeTables } from '@/e2e/bench/in-page/tables';
 import type { Row } from '@/e2e/bench/row';
 import { releaseOf, type Workspace } from '@/e2e/bench/workspace';
-import type { Engine } from '@/lib/store/engine/engine';
 import { openNativeEngine } from '@/lib/store/engine/native';
 
 interface Pair {
@@ -12,28 +10,28 @@ interface Pair {
   native: TableTime;
 }
 
-/** The engine locks its settings as it opens, so the thread count has to be given to its instance. */
-async function openOnOneThread(): Promise<Engine> {
-  const { create } = DuckDBInstance;
-  DuckDBInstance.create = (path, settings) =>
-    create.call(DuckDBInstance, path, { ...settings, threads: '1' });
-  const engine = await openNativeEngine().finally(() => (DuckDBInstance.create = create));
-  const { rows } = await engine.execute("SELECT current_setting('threads')");
-  if (rows[0]?.[0] !== 1) throw new Error(`Native DuckDB has ${rows[0]?.[0]} threads.`);
-  return engine;
+export async function timeInBrowser(
+  workspace: Workspace,
+  site: string,
+  repeats: number,
+  copies = 1,
+): Promise<TableTime[]> {
+  const [{ path }, { url, urlOf }] = [await releaseOf(site), await workspace.blankPage()];
+  return inBrowser(async (page) => {
+    await page.goto(url);
+    await page.addScriptTag({ content: await bundled('e2e/bench/in-page/wasm-tables.ts') });
+    return page.evaluate<TableTime[]>(`bench.timeWasmTables('${urlOf(site)}${path}', ${repeats}, ${copies})`);
+  });
 }
 
 async function pairsOn(workspace: Workspace, traces: string): Promise<Pair[]> {
   const site = await workspace.site(traces);
-  const { release, path } = await releaseOf(site);
-  const { url, urlOf } = await workspace.blankPage();
-  const wasm = await inBrowser(async (page) => {
-    await page.goto(url);
-    await page.addScriptTag({ content: await bundled('e2e/bench/in-page/wasm-tables.ts') });
-    return page.evaluate<TableTime[]>(`bench.timeWasmTables('${urlOf(site)}${path}', ${workspace.repeats})`);
-  });
-  const engine = await openOnOneThread();
-  const native = await timeTables(engine, release, workspace.repeats).finally(engine.close);
+  const { release } = await releaseOf(site);
+  // With three rounds or more, the median passes over the cold first one.
+  const repeats = Math.max(workspace.repeats, 3);
+  const wasm = await timeInBrowser(workspace, site, repeats);
+  const engine = await openNativeEngine({ threads: 1 });
+  const native = await timeTables(engine, await release.facts(), repeats).finally(engine.close);
   return wasm.map((table) => ({ wasm: table, native: native.find(({ id }) => id === table.id)! }));
 }
 

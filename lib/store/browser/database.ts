@@ -19,6 +19,8 @@ export interface StoredImport {
 export interface BucketTally {
   runs: number;
   duplicates: number;
+  /** Of facts. Where it is missing, the facts are stale too. */
+  rows?: number;
 }
 
 /** A local release, or what the user has added to a packed one of the same id. */

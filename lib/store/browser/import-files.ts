@@ -1,6 +1,8 @@
 import type { Problem } from '@/lib/importers/importer';
 import { withoutSiteApps } from '@/lib/publish/site-source';
 import { describeConflict, mergeReviews } from '@/lib/review/label-file';
+import { rowCounter } from '@/lib/store/ceiling';
+import { allRowsOf } from '@/lib/store/facts/coded-rows';
 import { type Analysed, analyseBuckets, type StartAnalyst } from '@/lib/store/ingest/analyst';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import { type Intake, type Progress, takeIn } from '@/lib/store/ingest/intake';
@@ -73,9 +75,14 @@ export function importFiles(
       const { packed, chunks } = await shelf.sourceOf(bucket);
       return { packed, chunks: chunks.concat(await spool.chunks(bucket)) };
     };
-    const analysing = analyseBuckets(shelf.reachOf(spool.buckets), sourceOf, {
+    const reach = shelf.reachOf(spool.buckets);
+    const countRows = rowCounter(shelf.rowsApartFrom(reach));
+    const analysing = analyseBuckets(reach, sourceOf, {
       analysts,
-      onProgress: (share) => progress({ stage: share < 1 ? 'analysing' : 'storing', share }),
+      onBucket({ facts }, share) {
+        countRows(allRowsOf(facts));
+        progress({ stage: share < 1 ? 'analysing' : 'storing', share });
+      },
     });
     const keeping = spool.keep();
     // A failure must not release the lock while documents are still being written.

@@ -7,15 +7,12 @@ import {
   RELEASES_FOLDER,
 } from '@/lib/store/release/manifest';
 import { LOCAL_PREFIX } from '@/lib/store/release/naming';
-
 import { assetUrl, fetchBytes } from './assets';
 import { database, keysUnder, type StoredImport, type StoredRelease } from './database';
-import type { PackedAddress } from './open-packed';
 import type { ReleaseAddress } from './shelf';
 import { workVersion } from './work';
 
 export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
-  packed: PackedAddress | null;
   bundled: boolean;
   imports: StoredImport[];
   /** Changes whenever its runs do. */

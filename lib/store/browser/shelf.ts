@@ -1,26 +1,18 @@
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
+import { allRowsOf } from '@/lib/store/facts/coded-rows';
 import { type Analysed, analyseBuckets, type BucketSource, partsFrom } from '@/lib/store/ingest/analyst';
 import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
 import { type Bucket, SHARED } from '@/lib/store/ingest/buckets';
-import { PackedRelease } from '@/lib/store/release/packed';
+import type { PackedRelease } from '@/lib/store/release/packed';
 import type { Run } from '@/lib/trace/run';
-import { fetchBytes } from './assets';
 import { database, keysUnder, randomKey, type StoredRelease } from './database';
 import { documentsOf } from './documents';
+import { openPacked, type PackedAddress } from './open-packed';
 
 export interface ReleaseAddress {
   id: string;
-  /** The folder of the packed release, or null for a local one. */
-  packed: { url: string; revision: string } | null;
-}
-
-const packedByRevision = new Map<string, PackedRelease>();
-
-async function openPacked({ url, revision }: NonNullable<ReleaseAddress['packed']>): Promise<PackedRelease> {
-  const key = url + revision;
-  const release = packedByRevision.get(key) ?? (await PackedRelease.open((path) => fetchBytes(url + path)));
-  packedByRevision.set(key, release);
-  return release;
+  /** Null for a local release. */
+  packed: PackedAddress | null;
 }
 
 /** Everything that belongs to one release: its packed runs, if any, and the user's imports on top. */
@@ -51,6 +43,13 @@ export class Shelf {
     const buckets = [...changed];
     if (!buckets.includes(SHARED) && !this.isStale) return buckets;
     return [...buckets, ...Object.keys(this.stored.tallies), ...(this.packed?.buckets ?? [])];
+  }
+
+  /** The rows of facts that stay when these buckets are rebuilt. */
+  rowsApartFrom(buckets: readonly Bucket[]): number {
+    const kept = Object.entries(this.stored.tallies).filter(([bucket]) => !buckets.includes(bucket));
+    // Packed rows that an import replaces are loaded all the same, and so count.
+    return kept.reduce((rows, [, tally]) => rows + (tally.rows ?? 0), this.packed?.manifest.row_count ?? 0);
   }
 
   async sourceOf(bucket: Bucket): Promise<BucketSource> {
@@ -86,8 +85,8 @@ export class Shelf {
     const transaction = (await database()).transaction(['releases', 'facts'], 'readwrite');
     const [releases, facts] = [transaction.objectStore('releases'), transaction.objectStore('facts')];
     const tallies = { ...this.stored.tallies };
-    for (const [bucket, { runs, duplicates }] of rebuilt)
-      tallies[bucket] = { runs, duplicates: duplicates.length };
+    for (const [bucket, { runs, duplicates, facts }] of rebuilt)
+      tallies[bucket] = { runs, duplicates: duplicates.length, rows: allRowsOf(facts) };
 
     const writes =
       imports.length === 0

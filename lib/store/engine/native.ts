@@ -5,8 +5,14 @@ import { type Engine, lockdown, plainValue } from './engine';
 // The most rows that DuckDB takes in one chunk.
 const VECTOR_SIZE = 2048;
 
-export async function openNativeEngine({ writesTo }: { writesTo?: string } = {}): Promise<Engine> {
-  const instance = await DuckDBInstance.create(':memory:');
+interface NativeOptions {
+  /** The one folder that it may touch. */
+  writesTo?: string;
+  threads?: number;
+}
+
+export async function openNativeEngine({ writesTo, threads }: NativeOptions = {}): Promise<Engine> {
+  const instance = await DuckDBInstance.create(':memory:', threads ? { threads: String(threads) } : {});
   const connection = await instance.connect();
   await connection.run(lockdown('.', writesTo ? [writesTo] : []));
 

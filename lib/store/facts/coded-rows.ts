@@ -31,6 +31,10 @@ export function rowCountOf({ tables }: CodedRows, table: TableName): number {
   return (tables[table]?.length ?? 0) / columnsOf(table).length;
 }
 
+export function allRowsOf(piece: CodedRows): number {
+  return TABLE_NAMES.reduce((rows, table) => rows + rowCountOf(piece, table), 0);
+}
+
 class RowCoder {
   private readonly codes = new Map<Value, number>();
   private readonly tables = TABLE_NAMES.map((table) => ({

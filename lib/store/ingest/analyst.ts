@@ -38,23 +38,28 @@ export const startAnalyst: StartAnalyst = async (shared) => {
 
 interface Team {
   analysts?: readonly StartAnalyst[];
-  /** From 0 to 1. */
-  onProgress?: (share: number) => void;
+  /** Gets each bucket's result, and the share that is now done. Throwing stops the work. */
+  onBucket?: (result: Analysed, share: number) => void;
 }
 
 /** Shares the buckets out among analysts. The result is in a fixed order, whoever finishes first. */
 export async function analyseBuckets(
   buckets: Iterable<Bucket>,
   sourceOf: (bucket: Bucket) => Promise<BucketSource>,
-  { analysts = [startAnalyst], onProgress }: Team = {},
+  { analysts = [startAnalyst], onBucket }: Team = {},
 ): Promise<Map<Bucket, Analysed>> {
   const wanted = [...new Set(buckets)].filter((bucket) => bucket !== SHARED).sort();
-  const [shared, queue] = [await sourceOf(SHARED), wanted.values()];
+  // A generator, because a loop that throws then closes it for the others too.
+  const queue = (function* (): Generator<Bucket> {
+    yield* wanted;
+  })();
+  const shared = await sourceOf(SHARED);
   const done: [Bucket, Analysed][] = [];
   const work = async (analyst: Analyst): Promise<void> => {
     for (const bucket of queue) {
-      done.push([bucket, await analyst(await sourceOf(bucket))]);
-      onProgress?.(done.length / wanted.length);
+      const result = await analyst(await sourceOf(bucket));
+      done.push([bucket, result]);
+      onBucket?.(result, done.length / wanted.length);
     }
   };
   await Promise.all(

@@ -25,6 +25,8 @@ export const manifestSchema = versionSchema.extend({
   hoplens_release: z.literal(RELEASE_FORMAT_VERSION),
   analysis_version: z.int(),
   run_count: z.int(),
+  /** Of facts, over all tables. */
+  row_count: z.int().nullable().default(null),
   formats: listOf(z.string()),
   facts: factFilesSchema,
   documents: documentFilesSchema,

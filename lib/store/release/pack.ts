@@ -29,6 +29,7 @@ export async function packRelease(
   const contents = {
     analysis_version: ANALYSIS_VERSION,
     run_count,
+    row_count: facts.rowCount,
     formats: [...formats].sort(),
     facts: await facts.finish(),
     documents: await documents.finish(),

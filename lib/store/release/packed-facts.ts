@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { rowCounter } from '@/lib/store/ceiling';
 import { type CodedColumn, codedColumn, fromArrow, toArrow } from '@/lib/store/facts/arrow';
-import { type CodedRows, codedRowsOf, type Value } from '@/lib/store/facts/coded-rows';
+import { allRowsOf, type CodedRows, codedRowsOf, type Value } from '@/lib/store/facts/coded-rows';
 import { type Facts, mergeFacts } from '@/lib/store/facts/encode';
 import { TABLE_NAMES, type TableName } from '@/lib/store/facts/schema';
 import { type Bytes, gunzip, gzip } from '@/lib/store/gzip';
@@ -16,12 +17,16 @@ export const factFilesSchema = z.record(z.string(), dataFile);
 export type FactFiles = z.infer<typeof factFilesSchema>;
 
 export class FactsPacker {
+  rowCount = 0;
   private readonly pieces: CodedRows[] = [];
+  private readonly countRows = rowCounter();
 
   constructor(private readonly store: StoreFile) {}
 
   async add({ runs, unmatched }: Batch): Promise<void> {
-    this.pieces.push(await codedRowsOf(runs, unmatched));
+    const piece = await codedRowsOf(runs, unmatched);
+    this.rowCount = this.countRows(allRowsOf(piece));
+    this.pieces.push(piece);
   }
 
   async finish(): Promise<FactFiles> {

@@ -5,8 +5,10 @@ import { expect, test } from 'vitest';
 import { contentsOf, importFiles, jsonLines } from '@/e2e/fixtures/files';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
+import { MOST_ROWS, rowCounter } from '@/lib/store/ceiling';
 import { loadFacts } from '@/lib/store/engine/load';
 import { factsOf } from '@/lib/store/facts/encode';
+import { TABLE_NAMES } from '@/lib/store/facts/schema';
 import { bucketOfRun } from '@/lib/store/ingest/buckets';
 import { joiningPieces, storeByContent } from './data-files';
 import { parseManifest } from './manifest';
@@ -97,4 +99,15 @@ test('the frozen release of format 1 opens whole, as a site and as a PATH', asyn
     expect(problems).toEqual([]);
     expect(runs).toMatchObject(stored.toSorted((a, b) => (a.id < b.id ? -1 : 1)));
   }
+});
+
+test('a release states its rows of facts, and the ceiling refuses the first row too many', async () => {
+  const { release } = await pack(RUNS);
+  await loadFacts(engine, await release.facts());
+  const counts = TABLE_NAMES.map((table) => `(SELECT count(*) FROM ${table})`);
+  expect((await engine.execute(`SELECT ${counts.join(' + ')}`)).rows).toEqual([[release.manifest.row_count]]);
+
+  const count = rowCounter(MOST_ROWS - 2);
+  expect(count(2)).toBe(MOST_ROWS);
+  expect(() => count(1)).toThrow(/the most that a browser can hold.*export/);
 });

@@ -1,6 +1,6 @@
-import { showProgress } from '@/cli/terminal';
 import type { Batch } from '@/lib/store/ingest/batches';
 import { countOf, formatPercent } from '@/lib/text/numbers';
+import { showProgress } from './terminal';
 
 const BUCKETS = 256;
 
