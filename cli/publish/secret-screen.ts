@@ -9,7 +9,7 @@ import { findSecrets } from '@/lib/publish/secrets';
 import type { Batch } from '@/lib/store/ingest/batches';
 import { countOf } from '@/lib/text/numbers';
 import type { Run } from '@/lib/trace/run';
-import { withProgress } from './progress';
+import { withProgress } from '@/cli/progress';
 
 /** By kind, so that a benchmark's many invented passwords cannot hide one real key. */
 const LISTED_PER_KIND = 10;
