@@ -26,6 +26,11 @@ const layer = (files, ...patterns) => ({
   rules: { 'no-restricted-imports': ['error', { patterns: [parent, ...patterns] }] },
 });
 
+const wholeZod = {
+  selector: "ImportDeclaration[source.value='zod'][importKind='value'] > ImportSpecifier[imported.name='z']",
+  message: "Write `import * as z`: the named export takes all of zod's locales into every worker.",
+};
+
 const SQL = '/\\bSELECT\\b[\\s\\S]*\\bFROM\\b|\\b(WHERE|GROUP BY|ORDER BY)\\b/';
 
 export default defineConfig(
@@ -35,6 +40,7 @@ export default defineConfig(
   {
     rules: {
       eqeqeq: 'error',
+      'no-restricted-syntax': ['error', wholeZod],
       'react/no-danger': 'error',
       // Notes on the React Compiler, which this build does not use.
       'react-hooks/incompatible-library': 'off',
@@ -80,6 +86,7 @@ export default defineConfig(
     rules: {
       'no-restricted-syntax': [
         'error',
+        wholeZod,
         {
           selector: `Literal[value=${SQL}], TemplateElement[value.raw=${SQL}]`,
           message: 'SQL lives in lib/.',

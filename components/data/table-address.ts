@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Params } from '@/components/view/location';
 import type { Contents } from '@/lib/store/queries/contents';
 import type { Lens } from '@/lib/store/queries/facets';

@@ -8,7 +8,7 @@ import {
   setLogLevel,
 } from '@google/adk';
 import { describe, expect, test, vi } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import {
   actionDigest,
   adkBeforeToolCallback,

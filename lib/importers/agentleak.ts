@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Disclosure, RunEventInput } from '@/lib/trace/events';
 import { listOf, unknownable } from '@/lib/trace/fields';
 import { familyKey, runId } from '@/lib/trace/id';

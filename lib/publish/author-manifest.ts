@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { slugSchema } from '@/lib/store/release/about';
 import { LOCAL_PREFIX } from '@/lib/store/release/naming';
 import { unknownable } from '@/lib/trace/fields';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { slugSchema } from '@/lib/store/release/about';
 import { readVersioned } from './versioned-json';
 

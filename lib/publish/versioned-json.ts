@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { tooNew } from '@/lib/importers/causes';
 import { parseJson } from '@/lib/importers/json/parse';
 import { decodeText } from '@/lib/text/csv-read';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Engine, query } from '@/lib/store/engine/engine';
 import type { Contents } from '@/lib/store/queries/contents';
 import type { Lens } from '@/lib/store/queries/facets';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
 import { type CellAddress, withCellSql } from './compile';
 import type { TableDefinition, TableOptions } from './definition';

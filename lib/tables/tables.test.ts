@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { anyRuns, call, delegate, label, load, runOf } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { analyse } from '@/lib/analysis/analyse';

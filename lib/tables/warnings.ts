@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Engine, query } from '@/lib/store/engine/engine';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import {

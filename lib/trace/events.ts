@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, unknownable } from './fields';
 
 const time = unknownable(z.number()).describe('Seconds since the run began.');

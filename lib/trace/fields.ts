@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // zod's compiled parsers need eval, which the app's content security policy forbids. Only Node has no location.
 z.config({ jitless: 'location' in globalThis });

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { runSchema } from './run';
 
 /** The JSON Schema of what a producer writes, so a field with a default is optional. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, position, unknownable } from './fields';
 
 export const HOP_STATUSES = ['present', 'weakened', 'absent'] as const;

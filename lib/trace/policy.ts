@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { unknownable } from './fields';
 import { boundarySchema } from './run';
 

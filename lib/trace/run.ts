@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { eventSchema } from './events';
 import { listOf, unknownable } from './fields';
 import { labelSchema } from './labels';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { HOP_STATUSES } from '@/lib/trace/labels';
 import { ruleCheckFor } from './check';
 

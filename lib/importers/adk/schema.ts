@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord } from '@/lib/text/json';
 import { unknownable } from '@/lib/trace/fields';
 

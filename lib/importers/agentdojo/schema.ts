@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { unknownable } from '@/lib/trace/fields';
 
 const text = unknownable(z.string());

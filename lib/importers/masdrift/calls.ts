@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { tryParse } from '@/lib/importers/json/parse';
 import { isRecord } from '@/lib/text/json';
 import type { Gate } from '@/lib/trace/events';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Assembly, Part } from '@/lib/importers/importer';
 import { canonicalJson } from '@/lib/text/json';
 import { groupBy, inFileOrder } from '@/lib/importers/order';

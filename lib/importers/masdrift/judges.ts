@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord } from '@/lib/text/json';
 import { labelKey, type HopLabel, type Label, type Verdict } from '@/lib/trace/labels';
 import type { Finding, Report } from '@/lib/trace/run';

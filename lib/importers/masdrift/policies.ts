@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isRecord } from '@/lib/text/json';
 import type { Narrowing } from '@/lib/trace/events';
 import { lenient } from './report';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, unknownable } from '@/lib/trace/fields';
 import { effectSchema } from './trace';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { asText } from '@/lib/importers/payload';
 import { isRecord } from '@/lib/text/json';
 import {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Bytes, gunzip } from '@/lib/store/gzip';
 import { dataFile, type ReadFile } from '@/lib/store/release/data-files';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { compareText } from '@/lib/importers/order';
 import { gzip } from '@/lib/store/gzip';
 import type { Batch } from '@/lib/store/ingest/batches';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { type Engine, query, queryOne } from '@/lib/store/engine/engine';
 import type { Basis } from './facets';

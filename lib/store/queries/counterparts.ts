@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
 import { orderedValues } from './facet-order';
 import { counterpartSql } from './disagreement';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { clusteredRate } from '@/lib/stats/bootstrap';
 import { type Rate, wilsonRate } from '@/lib/stats/rate';
 import { type Engine, query } from '@/lib/store/engine/engine';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Rate, wilsonRate } from '@/lib/stats/rate';
 import { type Engine, query, queryOne } from '@/lib/store/engine/engine';
 import { binSql, type LengthUnit } from './exposure-bins';

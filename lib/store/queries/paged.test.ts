@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { z } from 'zod';
+import * as z from 'zod';
 import { testEngine } from '@/e2e/support/engine';
 import { queryPaged } from './paged';
 

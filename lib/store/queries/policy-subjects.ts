@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Subject } from '@/lib/policy/apply';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
 import { HOP_STATUSES } from '@/lib/trace/labels';
 import { type Question, RUN_QUESTIONS } from '@/lib/trace/review';

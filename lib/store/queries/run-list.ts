@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Engine, literal, query, queryOne } from '@/lib/store/engine/engine';
 import { lostHopSql, lostSql, runsSql } from './facets';
 import { filterSql, type RunFilter } from './filter';

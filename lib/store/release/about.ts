@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { listOf, unknownable } from '@/lib/trace/fields';
 
 /** A name that stands in a URL as it is. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
 import type { Engine } from '@/lib/store/engine/engine';
 import { type Bytes, gunzipJson, gzipLines } from '@/lib/store/gzip';

@@ -1,5 +1,5 @@
 import { bytesToHex } from '@noble/hashes/utils';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Bytes } from '@/lib/store/gzip';
 
 export type WriteFile = (path: string, content: Bytes | string) => Promise<void>;

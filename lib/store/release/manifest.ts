@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { gzipLines } from '@/lib/store/gzip';
 import { listOf } from '@/lib/trace/fields';
 import { type About, aboutSchema } from './about';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { gzipLines } from '@/lib/store/gzip';
 import type { Batch } from '@/lib/store/ingest/batches';
 import type { Run } from '@/lib/trace/run';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { rowCounter } from '@/lib/store/ceiling';
 import { type CodedColumn, codedColumn, fromArrow, toArrow } from '@/lib/store/facts/arrow';
 import { allRowsOf, type CodedRows, codedRowsOf, type Value } from '@/lib/store/facts/coded-rows';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { barsOf, HISTOGRAMS } from '@/lib/importers/masdrift/summary';
 import { type Engine, query } from '@/lib/store/engine/engine';
 import type { Check } from './verdict';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
 import { contributionsSql } from '@/lib/tables/compile';
 import type { Measure, TableDefinition } from '@/lib/tables/definition';
