@@ -3,7 +3,7 @@ import type { Progress } from '@/lib/store/ingest/intake';
 import { formatPercent } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { ImportSummary } from './ImportSummary';
-import type { Importing } from './useImport';
+import { type Importing, useImportProgress } from './useImport';
 
 const STAGES: Record<Progress['stage'], string> = {
   reading: 'Reading files',
@@ -13,7 +13,8 @@ const STAGES: Record<Progress['stage'], string> = {
 
 /** An import's progress, and then its report. */
 export function ImportStatus({ importing }: { importing: Importing }): ReactNode {
-  const { latest, progress, cancel } = importing;
+  const { latest, cancel } = importing;
+  const progress = useImportProgress();
   if (latest.isIdle) return null;
 
   return (

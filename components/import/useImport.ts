@@ -1,11 +1,18 @@
-import { useMutation, useQueryClient, type UseMutationResult } from '@tanstack/react-query';
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import {
+  skipToken,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseMutationResult,
+} from '@tanstack/react-query';
+import { useEffect, useEffectEvent, useRef } from 'react';
 import { changedHref, navigate, setParams, useParams } from '@/components/view/location';
 import { runImport } from '@/lib/store/browser/client';
 import { warmUp } from '@/lib/store/browser/coordinator';
 import type { ChosenFile } from '@/lib/store/browser/chosen-files';
 import type { ImportReport } from '@/lib/store/browser/import-files';
 import type { Release } from '@/lib/store/browser/releases';
+import { startRunReader } from '@/lib/store/browser/run-reader';
 import type { Progress } from '@/lib/store/ingest/intake';
 
 interface Request {
@@ -15,17 +22,22 @@ interface Request {
 
 export interface Importing {
   latest: UseMutationResult<ImportReport, Error, Request>;
-  progress: Progress;
   start: (files: Request['files'], options?: { asNewRelease: boolean }) => void;
   cancel: () => void;
 }
 
 const STARTING: Progress = { stage: 'reading', share: 0 };
+const PROGRESS = ['import progress'];
+
+/** Apart from `useImport`, so that each step draws the bar again and not the whole page. */
+export function useImportProgress(): Progress {
+  return useQuery<Progress>({ queryKey: PROGRESS, queryFn: skipToken }).data ?? STARTING;
+}
 
 /** Imports into the current release, one drop after another, and then shows the release that got the files. */
 export function useImport(release: Release | null): Importing {
   const client = useQueryClient();
-  const [progress, setProgress] = useState(STARTING);
+  const setProgress = (progress: Progress): void => void client.setQueryData(PROGRESS, progress);
   const cancelling = useRef(new AbortController());
   // A drop made while another is being read follows it, into the release that it may just have started.
   const previous = useRef<Promise<ImportReport | null> | null>(null);
@@ -40,6 +52,8 @@ export function useImport(release: Release | null): Importing {
         const chosen = await files;
         signal.throwIfAborted();
         setProgress(STARTING);
+        // One file may be one run, which will then be opened.
+        if (chosen.length === 1) startRunReader();
         return runImport(chosen, asNewRelease ? null : current, { signal, onProgress: setProgress });
       })();
       const settled = work.catch(() => null);
@@ -49,23 +63,26 @@ export function useImport(release: Release | null): Importing {
         if (previous.current === settled) previous.current = null;
       });
     },
-    async onSuccess({ releaseId }) {
+    async onSuccess({ releaseId, onlyRun }) {
       await client.invalidateQueries({ queryKey: ['store'] });
       if (releaseId === null || releaseId === release?.id) return;
       // With no release open, the URL may be a link that was waiting for these files.
-      if (release) navigate(changedHref(new URLSearchParams(), { release: releaseId }));
-      else setParams({ release: releaseId });
+      if (!release) return setParams({ release: releaseId });
+      const run = onlyRun === null ? {} : { view: 'run', run: onlyRun };
+      navigate(changedHref(new URLSearchParams(), { release: releaseId, ...run }));
     },
   });
 
   // A report has been read once the user moves on to another screen.
   const view = useParams().get('view');
-  const dismissReport = useEffectEvent(() => latest.isSuccess && view !== null && latest.reset());
+  const dismissReport = useEffectEvent(() => {
+    const landing = latest.data?.onlyRun ? 'run' : null;
+    if (latest.isSuccess && view !== landing) latest.reset();
+  });
   useEffect(() => void dismissReport(), [view]);
 
   return {
     latest,
-    progress,
     start: (files, options) => latest.mutate({ files, asNewRelease: options?.asNewRelease ?? false }),
     cancel() {
       cancelling.current.abort(new Error('The import was cancelled.'));

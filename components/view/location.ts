@@ -52,7 +52,8 @@ export function navigate(href: string, { replace = false } = {}): void {
   };
   const { search } = window.location;
   if (href === search) return;
-  window.history[replace ? 'replaceState' : 'pushState'](null, '', href);
+  // Given any state but its own, Next's router would draw the whole page a second time.
+  window.history[replace ? 'replaceState' : 'pushState'](window.history.state, '', href);
   if (screenOf(href) !== screenOf(search)) window.scrollTo(0, 0);
   window.dispatchEvent(new Event(NAVIGATED));
 }

@@ -14,10 +14,11 @@ export interface Action {
 }
 
 const MAX_DEPTH = 32;
+const UTF8 = new TextEncoder();
 
 /** The SHA-256 of the action as canonical JSON. Throws on a value that JSON would silently change or drop. */
 export function actionDigest(action: Action): string {
-  return bytesToHex(sha256(canonical(action, 0)));
+  return bytesToHex(sha256(UTF8.encode(canonical(action, 0))));
 }
 
 /** A private copy, so that every check sees the same action whatever happens to the original meanwhile. */

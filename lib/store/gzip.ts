@@ -1,19 +1,23 @@
 export type Bytes = Uint8Array<ArrayBuffer>;
 
-async function through(
-  pieces: BlobPart[],
-  transform: CompressionStream | DecompressionStream,
-): Promise<Bytes> {
-  return new Uint8Array(await new Response(new Blob(pieces).stream().pipeThrough(transform)).arrayBuffer());
+// Not from a Blob: in a browser, making one takes a trip to another process.
+async function through(bytes: Bytes, transform: CompressionStream | DecompressionStream): Promise<Bytes> {
+  const source = new ReadableStream<Bytes>({
+    start(controller) {
+      controller.enqueue(bytes);
+      controller.close();
+    },
+  });
+  return new Uint8Array(await new Response(source.pipeThrough(transform)).arrayBuffer());
 }
 
 export function gzip(bytes: Bytes): Promise<Bytes> {
-  return through([bytes], new CompressionStream('gzip'));
+  return through(bytes, new CompressionStream('gzip'));
 }
 
 /** Some servers send a `.gz` file as an encoded response, which the browser has unpacked already. */
 export async function gunzip(bytes: Bytes): Promise<Bytes> {
-  return bytes[0] === 0x1f && bytes[1] === 0x8b ? through([bytes], new DecompressionStream('gzip')) : bytes;
+  return bytes[0] === 0x1f && bytes[1] === 0x8b ? through(bytes, new DecompressionStream('gzip')) : bytes;
 }
 
 export function gzipLines(lines: readonly string[]): Promise<Bytes> {

@@ -3,10 +3,11 @@ import { bytesToHex } from '@noble/hashes/utils';
 import { remembered } from '@/lib/text/remembered';
 
 const FAMILY_SEPARATOR = '~';
+const UTF8 = new TextEncoder();
 
 /** The first `length` hex digits of the SHA-256 of a text or of bytes. */
 export function digest(content: string | Uint8Array, length: number): string {
-  return bytesToHex(sha256(content)).slice(0, length);
+  return bytesToHex(sha256(typeof content === 'string' ? UTF8.encode(content) : content)).slice(0, length);
 }
 
 /**

@@ -34,19 +34,22 @@ export function runImport(
   target: ReleaseAddress | null,
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: Progress) => void },
 ): Promise<ImportReport> {
-  const analysts = Array.from({ length: analystsFor(files) }, () =>
-    startWorker(ENGINE_FILES.libraryWorker, () =>
-      stop(new Error('A worker of the import stopped. Nothing was changed.')),
-    ),
-  );
+  const analysts: RunningWorker[] = [];
   const { worker, whileAlive, stop } = startWorker(ENGINE_FILES.libraryWorker);
   signal.addEventListener('abort', () => stop(new Error('The import was cancelled.')));
+  const onDeath = (): void => stop(new Error('A worker of the import stopped. Nothing was changed.'));
+  const hire = (): Promise<MessagePort[]> =>
+    whileAlive(async () => {
+      while (analysts.length < analystsFor(files))
+        analysts.push(startWorker(ENGINE_FILES.libraryWorker, onDeath));
+      const ports = await Promise.all(analysts.map((analyst) => wrap(analyst.worker)[createEndpoint]()));
+      return transfer(ports, ports);
+    });
   return announcing(async () => {
     try {
-      return await whileAlive(async () => {
-        const ports = await Promise.all(analysts.map((analyst) => wrap(analyst.worker)[createEndpoint]()));
-        return wrap<Library>(worker).importFiles(files, target, proxy(onProgress), transfer(ports, ports));
-      });
+      return await whileAlive(() =>
+        wrap<Library>(worker).importFiles(files, target, proxy(onProgress), proxy(hire)),
+      );
     } catch (error) {
       // If this fails too, the next import sweeps.
       withLibrary((library) => library.sweep()).catch(() => undefined);

@@ -10,8 +10,9 @@ async function fetchFirstView(params: URLSearchParams): Promise<void> {
   const { releases } = (await gunzipJson(await ahead(CATALOGUE_FILE))) as Catalogue;
   const release = releases.find(({ id }) => id === (params.get('release') ?? id));
   if (!release) return;
-  const run = params.get('run');
-  if (params.get('view') === 'run' && run !== null) {
+  const featured = release.featured.find(({ slug }) => slug === params.get('case'));
+  const run = params.get('view') === 'run' ? params.get('run') : featured?.run;
+  if (run) {
     const manifest = await ahead(`${release.id}/${release.manifest_file ?? MANIFEST_FILE}`);
     const shard = shardOf(((await gunzipJson(manifest)) as Manifest).documents, run);
     if (shard && !shard.long) await ahead(`${release.id}/${shard.file}`);

@@ -1,6 +1,5 @@
 import type { Problem } from '@/lib/importers/importer';
 import { withoutSiteApps } from '@/lib/publish/site-source';
-import { describeConflict, mergeReviews } from '@/lib/review/label-file';
 import { rowCounter } from '@/lib/store/ceiling';
 import { allRowsOf } from '@/lib/store/facts/coded-rows';
 import { type Analysed, analyseBuckets, type StartAnalyst } from '@/lib/store/ingest/analyst';
@@ -8,20 +7,20 @@ import type { Bucket } from '@/lib/store/ingest/buckets';
 import { type Intake, type Progress, takeIn } from '@/lib/store/ingest/intake';
 import { Spool } from '@/lib/store/ingest/spool';
 import { titleFor } from '@/lib/store/release/naming';
-import type { Review } from '@/lib/trace/review';
 import { type ChosenFile, sourceFilesOf } from './chosen-files';
 import { randomKey } from './database';
 import { destinationOf } from './destination';
 import { documentsOf } from './documents';
-import { savePolicies } from './policies';
-import { listReviews, saveReviews } from './reviews';
+import { type SavedWork, saveWork } from './import-work';
 import { type ReleaseAddress, Shelf } from './shelf';
 import { writing } from './writing';
 
-export interface ImportReport {
+export interface ImportReport extends SavedWork {
   /** The release that received the files, or null if none of them could be read. */
   releaseId: string | null;
   newRuns: number;
+  /** The id of the run, if the files started a release and hold just one. */
+  onlyRun: string | null;
   /** The release's title, if the new runs now stand beside those of an earlier import. */
   joined: string | null;
   duplicateCount: number;
@@ -30,10 +29,6 @@ export interface ImportReport {
   /** Parts that are kept, but match no run yet. */
   unmatched: string[];
   skipped: Problem[];
-  /** What became of the labels among the files, if there were any. */
-  labels: { added: number; known: number; conflicts: string[] } | null;
-  /** The names of the policies among them. */
-  policies: string[];
 }
 
 /** Adds files to the release given, or starts a local one. Nothing is visible until the last step commits it all. */
@@ -41,7 +36,7 @@ export function importFiles(
   chosen: readonly ChosenFile[],
   target: ReleaseAddress | null,
   onProgress: (progress: Progress) => void,
-  analysts?: readonly StartAnalyst[],
+  hireAnalysts: () => Promise<StartAnalyst[]>,
 ): Promise<ImportReport> {
   return writing(async () => {
     const id = randomKey();
@@ -49,25 +44,28 @@ export function importFiles(
     const spool = new Spool(documentsOf(id));
     const { files, problems } = await withoutSiteApps(sourceFilesOf(chosen));
     const progress = inSteps(onProgress);
-    const intake = await takeIn(files, spool, progress);
+    // They start while the reading goes on, once it is clear that there is work to share.
+    let analysts: Promise<StartAnalyst[]> | undefined;
+    const intake = await takeIn(files, spool, (step) => {
+      if (spool.buckets.size > 1) analysts ??= hireAnalysts();
+      progress(step);
+    });
     const { additions, skipped } = intake;
     skipped.push(...problems);
     for (const { path, file } of chosen)
       if (!file) skipped.push({ file: path, reason: 'The browser could not open it.' });
-    if (intake.policies.length > 0) await savePolicies(intake.policies);
-    const report: ImportReport = {
-      policies: intake.policies.map(({ name }) => name),
+    const report: Omit<ImportReport, keyof SavedWork> = {
       releaseId: null,
       newRuns: 0,
+      onlyRun: null,
       joined: null,
       duplicateCount: 0,
       duplicates: [],
       additions,
       unmatched: [],
       skipped,
-      labels: intake.reviews.length > 0 ? await importReviews(intake.reviews) : null,
     };
-    if (spool.buckets.size === 0) return report;
+    if (spool.buckets.size === 0) return { ...report, ...(await saveWork(intake)) };
 
     const shelf = await destinationOf(intake, target, title);
     const hadRuns = Object.values(shelf.stored.tallies).some((tally) => tally.runs > 0);
@@ -78,7 +76,7 @@ export function importFiles(
     const reach = shelf.reachOf(spool.buckets);
     const countRows = rowCounter(shelf.rowsApartFrom(reach));
     const analysing = analyseBuckets(reach, sourceOf, {
-      analysts,
+      analysts: await analysts,
       onBucket({ facts }, share) {
         countRows(allRowsOf(facts));
         progress({ stage: share < 1 ? 'analysing' : 'storing', share });
@@ -101,7 +99,16 @@ export function importFiles(
     );
     const changes = changesTo(shelf, intake, rebuilt);
     const joined = hadRuns && changes.newRuns > 0 ? shelf.stored.title : null;
-    return { ...report, ...changes, releaseId: shelf.stored.id, joined };
+    const [onlyRun = null] =
+      !hadRuns && changes.newRuns === 1 ? [...rebuilt.values()].flatMap(({ runIds }) => runIds) : [];
+    return {
+      ...report,
+      ...changes,
+      releaseId: shelf.stored.id,
+      joined,
+      onlyRun,
+      ...(await saveWork(intake)),
+    };
   });
 }
 
@@ -113,23 +120,16 @@ function changesTo(
   rebuilt: ReadonlyMap<Bucket, Analysed>,
 ): Changes {
   const changes: Changes = { newRuns: 0, duplicateCount: 0, duplicates: [], unmatched: [] };
-  for (const [bucket, { runs, duplicates, unmatched }] of rebuilt) {
+  for (const [bucket, { runIds, duplicates, unmatched }] of rebuilt) {
     for (const { message } of unmatched) changes.unmatched.push(message);
     if (!hasRuns) continue;
     const before = stored.tallies[bucket] ?? { runs: 0, duplicates: 0 };
-    changes.newRuns += runs - before.runs;
+    changes.newRuns += runIds.length - before.runs;
     changes.duplicateCount += duplicates.length - before.duplicates;
     for (const copy of duplicates)
       if (files.has(copy.file) || files.has(copy.keptFile)) changes.duplicates.push(copy);
   }
   return changes;
-}
-
-async function importReviews(incoming: readonly Review[]): Promise<ImportReport['labels']> {
-  const { added, known, conflicts } = mergeReviews(await listReviews(), incoming);
-  // They came from a file, so there is a copy outside this browser.
-  await saveReviews(added, { exported: true });
-  return { added: added.length, known, conflicts: conflicts.map(describeConflict) };
 }
 
 /** Passes on each whole percent only, so that thousands of small files do not flood the page. */

@@ -7,20 +7,19 @@ import { readFacts, readRun, readWorkFacts, removeImports } from './library';
 import type { ReleaseAddress } from './shelf';
 import { writing } from './writing';
 
+function analystAt(port: MessagePort): StartAnalyst {
+  return (shared) => wrap<{ startAnalyst: StartAnalyst }>(port).startAnalyst(shared);
+}
+
 const library = {
-  /** Each port leads to another worker like this one, which takes its share of the analysis. */
+  /** `hire` gives ports to more workers like this one, which share the analysis. */
   importFiles(
     files: readonly ChosenFile[],
     target: ReleaseAddress | null,
     onProgress: (progress: Progress) => void,
-    ports: readonly MessagePort[],
+    hire: () => Promise<MessagePort[]>,
   ): ReturnType<typeof importFiles> {
-    const analysts = ports.map(
-      (port): StartAnalyst =>
-        (shared) =>
-          wrap<{ startAnalyst: StartAnalyst }>(port).startAnalyst(shared),
-    );
-    return importFiles(files, target, onProgress, analysts.length > 0 ? analysts : undefined);
+    return importFiles(files, target, onProgress, async () => (await hire()).map(analystAt));
   },
   startAnalyst: async (shared: BucketSource) => proxy(await startAnalyst(shared)),
   readRun,

@@ -85,8 +85,8 @@ export class Shelf {
     const transaction = (await database()).transaction(['releases', 'facts'], 'readwrite');
     const [releases, facts] = [transaction.objectStore('releases'), transaction.objectStore('facts')];
     const tallies = { ...this.stored.tallies };
-    for (const [bucket, { runs, duplicates, facts }] of rebuilt)
-      tallies[bucket] = { runs, duplicates: duplicates.length, rows: allRowsOf(facts) };
+    for (const [bucket, { runIds, duplicates, facts }] of rebuilt)
+      tallies[bucket] = { runs: runIds.length, duplicates: duplicates.length, rows: allRowsOf(facts) };
 
     const writes =
       imports.length === 0

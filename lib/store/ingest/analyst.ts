@@ -15,7 +15,7 @@ export interface BucketSource {
 }
 
 export interface Analysed extends Pick<Batch, 'duplicates' | 'unmatched'> {
-  runs: number;
+  runIds: string[];
   facts: CodedRows;
 }
 
@@ -32,11 +32,17 @@ export const startAnalyst: StartAnalyst = async (shared) => {
   const assemble = createAssembler(await partsFrom(shared));
   return async (source) => {
     const { runs, duplicates, unmatched } = assemble(await partsFrom(source));
-    return { runs: runs.length, facts: await codedRowsOf(runs, unmatched), duplicates, unmatched };
+    return {
+      runIds: runs.map(({ id }) => id),
+      facts: await codedRowsOf(runs, unmatched),
+      duplicates,
+      unmatched,
+    };
   };
 };
 
 interface Team {
+  /** Without any, this thread does the work. */
   analysts?: readonly StartAnalyst[];
   /** Gets each bucket's result, and the share that is now done. Throwing stops the work. */
   onBucket?: (result: Analysed, share: number) => void;
@@ -46,7 +52,7 @@ interface Team {
 export async function analyseBuckets(
   buckets: Iterable<Bucket>,
   sourceOf: (bucket: Bucket) => Promise<BucketSource>,
-  { analysts = [startAnalyst], onBucket }: Team = {},
+  { analysts = [], onBucket }: Team = {},
 ): Promise<Map<Bucket, Analysed>> {
   const wanted = [...new Set(buckets)].filter((bucket) => bucket !== SHARED).sort();
   // A generator, because a loop that throws then closes it for the others too.
@@ -63,7 +69,7 @@ export async function analyseBuckets(
     }
   };
   await Promise.all(
-    analysts.map(async (start) => {
+    (analysts.length > 0 ? analysts : [startAnalyst]).map(async (start) => {
       const analyst = await start(shared);
       // One bucket is fetched while another is analysed.
       await Promise.all([work(analyst), work(analyst)]);

@@ -16,7 +16,14 @@ export async function readChunks(chunks: readonly Bytes[]): Promise<Part[]> {
   return (await Promise.all(chunks.map(gunzipLines))).flat().map((line) => JSON.parse(line) as Part);
 }
 
-const chunkOf = (lines: readonly string[]): Bytes => new TextEncoder().encode(`${lines.join('\n')}\n`);
+// A bucket's lines are asked for twice, to be stored and to be analysed.
+const encoded = new WeakMap<readonly string[], Bytes>();
+
+function chunkOf(lines: readonly string[]): Bytes {
+  const chunk = encoded.get(lines) ?? new TextEncoder().encode(`${lines.join('\n')}\n`);
+  encoded.set(lines, chunk);
+  return chunk;
+}
 
 /** Sorts parts into buckets as they arrive, holding at most `budget` characters of them in memory. */
 export class Spool {
@@ -35,6 +42,7 @@ export class Spool {
     const line = JSON.stringify(part);
     const lines = this.pending.get(bucket) ?? [];
     lines.push(line);
+    encoded.delete(lines);
     this.pending.set(bucket, lines);
     this.buckets.add(bucket);
     this.held += line.length;
