@@ -3,6 +3,8 @@ const config = {
   output: 'export',
   // Relative asset URLs let one build be served under any path.
   assetPrefix: '.',
+  // Otherwise Next takes the outermost folder with a lockfile, and npm builds a git install below the home folder.
+  turbopack: { root: import.meta.dirname },
   reactStrictMode: true,
   // `npm run typecheck` covers the app together with the CLI and the scripts.
   typescript: { ignoreBuildErrors: true },

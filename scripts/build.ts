@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmod, cp, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, cp, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -15,6 +15,9 @@ const APP = 'dist/app';
 const COMMAND = 'dist/hoplens.js';
 const STAMP = 'dist/.built-from';
 
+/** No view leads to it, and it would be a page without the content security policy. */
+const NEXT_ERROR_PAGE = /^(404|_not-found)\b/;
+
 const { resolve } = createRequire(import.meta.url);
 
 async function buildApp(engine: readonly EngineFile[]): Promise<void> {
@@ -24,6 +27,9 @@ async function buildApp(engine: readonly EngineFile[]): Promise<void> {
     env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1', NEXT_PUBLIC_ENGINE_NAMES: JSON.stringify(names) },
   });
   await rename('out', APP);
+  for (const name of await readdir(APP)) {
+    if (NEXT_ERROR_PAGE.test(name)) await rm(join(APP, name), { recursive: true });
+  }
   for (const { path, content } of engine) await writerInto(APP)(path, content);
   await cp('traces/claims', join(APP, CLAIMS_FOLDER), { recursive: true });
   const page = join(APP, 'index.html');
@@ -51,6 +57,7 @@ const fingerprint = await fingerprintSources();
 const builtFrom = await readFile(STAMP, 'utf8').catch(() => null);
 
 if (!process.argv.includes('--if-stale') || builtFrom !== fingerprint) {
+  console.error('Building Hoplens…');
   await rm('dist', { recursive: true, force: true });
   await mkdir('dist');
   await buildApp(await buildEngine());

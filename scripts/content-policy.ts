@@ -16,6 +16,7 @@ export function withContentPolicy(html: string): string {
     "img-src 'self' data:",
     "connect-src 'self'",
     'worker-src blob:',
+    "object-src 'none'",
     "base-uri 'none'",
     "form-action 'none'",
   ].join('; ');

@@ -17,8 +17,7 @@ export async function linkedReleases(): Promise<CatalogueEntry[]> {
 export async function addApp(site: string, basePath: string | undefined): Promise<void> {
   const app = appFolder();
   const unlinked = (await bundledReleases()).filter(({ id }) => !LINKED_RELEASES.includes(id));
-  // A host serves its 404 page at any depth, where the app's relative URLs lead nowhere.
-  const leftOut = [join(app, NOT_FOUND_PAGE), ...unlinked.map(({ id }) => join(app, RELEASES_FOLDER, id))];
+  const leftOut = unlinked.map(({ id }) => join(app, RELEASES_FOLDER, id));
   await cp(app, site, { recursive: true, force: false, filter: (source) => !leftOut.includes(source) });
 
   const write = writerInto(site);
@@ -27,10 +26,12 @@ export async function addApp(site: string, basePath: string | undefined): Promis
   if (basePath !== undefined) await write(NOT_FOUND_PAGE, notFoundPage(basePath));
 }
 
+/** A host serves it at any depth, where the app's relative URLs would lead nowhere. */
 function notFoundPage(basePath: string): string {
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; object-src 'none'; base-uri 'none'; form-action 'none'">
 <meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="light dark">
 <title>No such page · Hoplens</title>
