@@ -4,6 +4,7 @@ import { deserialize, serialize } from 'node:v8';
 import { Failure } from '@/cli/failure';
 import { scratchFolder } from '@/cli/files';
 import { warn } from '@/cli/terminal';
+import { labelledText } from '@/lib/publish/labelled-text';
 import { Redactor } from '@/lib/publish/redactor';
 import { findSecrets } from '@/lib/publish/secrets';
 import type { Batch } from '@/lib/store/ingest/batches';
@@ -18,6 +19,7 @@ const LISTED_PER_KIND = 10;
 export class SecretScreen {
   private readonly redactor = new Redactor();
   private readonly placesByKind = new Map<string, number>();
+  private redactedBefore = 0;
 
   constructor(private readonly redacting: boolean) {}
 
@@ -41,7 +43,14 @@ export class SecretScreen {
     return this.redactor.redact(value);
   }
 
-  get summary(): string | null {
+  get warnings(): (string | null)[] {
+    const forgotten =
+      `An earlier redaction left its stand-ins in ${countOf(this.redactedBefore, 'run')}. Those secrets are not ` +
+      'known now, so a copy in another run may stay. Publish from the original traces to remove every copy.';
+    return [this.redactedBefore > 0 ? forgotten : null, this.summary];
+  }
+
+  private get summary(): string | null {
     if (this.placesByKind.size === 0) return null;
     const found = [...this.placesByKind]
       .map(([kind, places]) => `${kind} in ${countOf(places, 'place')}`)
@@ -53,7 +62,11 @@ export class SecretScreen {
 
   private async *inspected(batches: AsyncIterable<Batch>): AsyncGenerator<Batch> {
     for await (const batch of batches) {
-      for (const run of batch.runs) this.inspect(run, (kind) => placeIn(run, kind));
+      for (const run of batch.runs) {
+        const text = labelledText(run);
+        if (this.redactor.reserve(text)) this.redactedBefore++;
+        this.inspect(text, (kind) => placeIn(run, kind));
+      }
       this.inspect(batch.unmatched, () => 'a record that matches no run');
       yield batch;
     }

@@ -1,5 +1,7 @@
 import { isRecord } from '@/lib/text/json';
 
+export const STAND_IN = /\[REDACTED-(\d{1,9})\]/g;
+
 /** No secret is shorter than this. */
 const ANCHOR_LENGTH = 4;
 
@@ -11,13 +13,25 @@ const roll = (anchor: number, code: number): number => ((anchor << 7) | ((code |
  * stand-in, so that a value can still be followed from a result to an argument, and two keys never merge.
  */
 export class Redactor {
-  private readonly standIns = new Map<string, string>();
+  /** The highest number that an earlier redaction gave out. Ours come after it. */
+  private taken = 0;
+  private readonly numbers = new Map<string, number>();
   /** By the hash of their first characters: the secrets' lengths, longest first. */
   private readonly lengths = new Map<number, number[]>();
 
+  /** Keeps clear of the stand-ins in a text, which stand for other secrets. Returns whether it has any. */
+  reserve(text: string): boolean {
+    let found = false;
+    for (const [, number] of text.matchAll(STAND_IN)) {
+      this.taken = Math.max(this.taken, Number(number));
+      found = true;
+    }
+    return found;
+  }
+
   add(secret: string): void {
     const folded = secret.toLowerCase();
-    if (!this.standIns.has(folded)) this.standIns.set(folded, `[REDACTED-${this.standIns.size + 1}]`);
+    if (!this.numbers.has(folded)) this.numbers.set(folded, this.numbers.size + 1);
     let anchor = 0;
     for (let at = 0; at < ANCHOR_LENGTH; at++) anchor = roll(anchor, secret.charCodeAt(at));
     const known = this.lengths.get(anchor) ?? [];
@@ -30,7 +44,7 @@ export class Redactor {
 
   /** A JSON value without the secrets, in its texts or its keys. */
   redact<Value>(value: Value): Value {
-    if (this.standIns.size === 0) return value;
+    if (this.numbers.size === 0) return value;
     if (typeof value === 'string') return this.redactText(value) as Value;
     if (Array.isArray(value)) return value.map((item: unknown) => this.redact(item)) as Value;
     if (!isRecord(value)) return value;
@@ -49,8 +63,9 @@ export class Redactor {
       if (!lengths) continue;
       for (const length of lengths) {
         const secret = text.slice(start, start + length);
-        const standIn = this.standIns.get(secret.toLowerCase());
-        if (!standIn) continue;
+        const number = this.numbers.get(secret.toLowerCase());
+        if (!number) continue;
+        const standIn = `[REDACTED-${this.taken + number}]`;
         // The @ that ends a URL's credentials belongs to the URL.
         redacted += text.slice(copiedTo, start) + standIn + (secret.endsWith('@') ? '@' : '');
         copiedTo = start + secret.length;

@@ -25,6 +25,60 @@ test('a field’s name marks its value, whose copies go too, in any case', () =>
   });
 });
 
+const KEY = 'Abcd1234efgh';
+
+test.each([
+  { key: 'api_key', value: { stringValue: KEY } },
+  { value: { arrayValue: { values: [{ stringValue: KEY }] } }, key: 'http.request.header.x-api-key' },
+  { Value: KEY, Name: 'DB_PASSWORD' },
+  { 'x-api-key': ['none', KEY] },
+  { passwords: [KEY] },
+  [['X-Api-Key', KEY]],
+  { name: 'Authorization', value: `Basic ${KEY}` },
+])('finds the value in %j, also as JSON in a text', (pair) => {
+  for (const holder of [pair, JSON.stringify(pair), JSON.stringify({ body: JSON.stringify(pair) })])
+    expect(findSecrets(holder)).toMatchObject([{ text: KEY }]);
+});
+
+test.each([
+  '**Password:** @',
+  '**API key**: @',
+  'Password: **@**.',
+  'The password: `@`.',
+  '`secret`: `@`',
+  'api_key=@&page=2',
+  "Got {'name': 'password', 'value': '@'}",
+  'Got {"key":"api_key","value":{"stringValue":"@"}}',
+  'Got {"x-api-key": ["@"]}',
+  '- name: DB_PASSWORD\n  value: @',
+  'ask("password: "); password="@"',
+  'Cut off: {"secret": "@',
+])('the value goes whole from %j, and so does its bare copy', (form) => {
+  for (const value of [KEY, 'Ab3$k9!xQ2mZ', 'abcd1234:rest']) {
+    const [text, copy] = redacted([form.split('@').join(value), value]);
+    expect(copy).toMatch(/^\[REDACTED-\d\]$/);
+    expect(text).toMatch(new RegExp(`(^|[ "'\`*=])\\[REDACTED-\\d\\]($|["'\`*&])`));
+  }
+});
+
+test.each(['horse 9 battery staple', 'ab"cd12345', 'ab\\cd12345'])(
+  'the quoted value %j goes in every spelling',
+  (value) => {
+    const json = JSON.stringify({ password: value });
+    for (const holder of [{ password: value }, `Got ${json}`, JSON.stringify({ json })]) {
+      const [text, copy] = redacted([holder, value]);
+      expect(JSON.stringify(text)).not.toMatch(/staple|12345/);
+      expect(copy).toMatch(/^\[REDACTED-\d\]$/);
+    }
+  },
+);
+
+test('a name marks only its own value', () => {
+  expect(
+    findSecrets([{ name: 'password', id: KEY }, { key: 'order', value: KEY }, ['password', 'id', KEY]]),
+  ).toEqual([]);
+});
+
 test('a long bearer token needs no digit', () => {
   expect(redacted('Bearer many-words-and-no-digits.')).toBe('Bearer [REDACTED-1].');
 });
@@ -50,13 +104,21 @@ test.each([
 });
 
 // A quadratic pattern would need hours for each of these.
-test.each(['eyJ-', 'sk-', '://a:', 'bearer ', 'password=', 'secret=.', '-----BEGIN PRIVATE KEY-----a ', 'A'])(
-  'gets through megabytes of %j, and finds the key after them',
-  (unit) => {
-    const { kind, value } = SECRETS[1]!;
-    expect(findSecrets(`${unit.repeat(2e6 / unit.length)} ${value}`)).toContainEqual({ kind, text: value });
-  },
-);
+test.each([
+  'eyJ-',
+  'sk-',
+  '://a:',
+  'bearer ',
+  'password=',
+  'secret=.',
+  'secret="a ',
+  'secret=\\',
+  '-----BEGIN PRIVATE KEY-----a ',
+  'A',
+])('gets through megabytes of %j, and finds the key after them', (unit) => {
+  const { kind, value } = SECRETS[1]!;
+  expect(findSecrets(`${unit.repeat(2e6 / unit.length)} ${value}`)).toContainEqual({ kind, text: value });
+});
 
 test('no known secret survives, however they overlap, and other text is untouched', () => {
   const text = (minLength: number, maxLength: number) =>

@@ -1,4 +1,5 @@
-import { isRecord } from '@/lib/text/json';
+import { KEY_NAME, labelledText, PASSWORD_NAME } from './labelled-text';
+import { STAND_IN } from './redactor';
 
 export interface Secret {
   kind: string;
@@ -15,19 +16,44 @@ interface Detector {
 
 /** Tells a key from a word, and from a stand-in such as `$TOKEN1` or `[REDACTED-1]`. */
 const looksRandom = (text: string): boolean => /\d/.test(text) && /[a-z]/i.test(text) && !isStandIn(text);
-const isStandIn = (text: string): boolean => /^([[<{*]|\$[{(A-Z_]+[\w})]*$)/.test(text);
+const isStandIn = (text: string): boolean =>
+  /^([[<{*]|\$[{(A-Z_]+[\w})]*$)/.test(text) || text.search(STAND_IN) >= 0;
 
 /** The first group, less the punctuation of a sentence around it, if it looks random or is too long for a word. */
-function randomValue([, value = '']: RegExpMatchArray, longestWord = Infinity): string[] {
+function randomValue([, value = '']: readonly (string | undefined)[], longestWord = Infinity): string[] {
   let end = value.length;
-  while (end > 0 && '.,)}]'.includes(value.charAt(end - 1))) end--;
+  while (end > 0 && '.,)}]*'.includes(value.charAt(end - 1))) end--;
   return end > longestWord || (end >= 8 && looksRandom(value)) ? [value.slice(0, end)] : [];
 }
 
 // A word also starts after an escape, such as \n in nested JSON or %20 in a URL.
 const WORD_START = String.raw`(?<![A-Za-z0-9](?<!\\[nrt]|%[0-9A-F]{2}))`;
-const ASSIGNED = String.raw`\\{0,3}["']?[ \t]{0,4}[:=][ \t]{0,4}\\{0,3}["']?`;
-const KEY_NAME = '(?:(?:api|access|auth|refresh|session|secret|private)[_ -]?(?:key|token)|secret)';
+// Each level of JSON around a quote or a line end puts more backslashes before it.
+const QUOTE = String.raw`\\{0,7}["'\x60]`;
+const GAP = String.raw`(?:\s|\\{1,4}[nrt]){0,24}`;
+/** From a name to its value: through Markdown's stars, the rest of a name-value pair, and a list or wrapper. */
+const ASSIGNED = [
+  String.raw`(?:${QUOTE})?\*{0,2}(?:,?${GAP}(?:${QUOTE})?value(?:${QUOTE})?)?`,
+  String.raw`[ \t]{0,4}[:=](?:\*{0,2}[ \t]{1,4})?\*{0,2}`,
+  String.raw`(?:\[${GAP}(?=${QUOTE})|\{${GAP}${QUOTE}\w{0,8}value${QUOTE}: ?)?`,
+].join('');
+/** All that stands between two like quotes or, where there are none or the second is cut off, a word. */
+const VALUE = String.raw`(?:(?=(${QUOTE})([^\n]{0,256}?)(?<!\\)\1)|(?:${QUOTE})?([^\s"'\x60\\&,;<>]+))`;
+
+function namedValue([, , quoted, bare = '']: RegExpMatchArray): string[] {
+  // Where a value ends is a guess, unless quotes hold one word. So what it starts with goes too.
+  const start = randomValue(/^([\w.~+/-]+=*)/.exec(quoted ?? bare) ?? []);
+  if (quoted === undefined) return [...randomValue(['', bare]), ...start];
+  const spelt = spellingsOf(quoted).filter((text) => text.length >= 8 && looksRandom(text));
+  return /\s|\\[nrt]/.test(quoted) ? [...spelt, ...start] : spelt;
+}
+
+/** A value with a quote or a backslash in it is written differently at each depth of JSON. */
+function spellingsOf(text: string): string[] {
+  if (!text.includes('\\')) return [text];
+  const unescaped = (escaped: string): string => escaped.replace(/\\(["'\\/])/g, '$1');
+  return [text, unescaped(text), unescaped(unescaped(text)), JSON.stringify(text).slice(1, -1)];
+}
 
 function prefixed(kind: string, shape: RegExp, secretsIn: Detector['secretsIn'] = randomValue): Detector {
   return { kind, pattern: new RegExp(`${WORD_START}(${shape.source})`, 'g'), secretsIn };
@@ -65,7 +91,10 @@ const DETECTORS: Detector[] = [
   },
   {
     kind: 'basic credentials',
-    pattern: new RegExp(String.raw`authorization${ASSIGNED}basic ([A-Za-z0-9+/]{8}[A-Za-z0-9+/]*=*)`, 'gi'),
+    pattern: new RegExp(
+      String.raw`authorization${ASSIGNED}(?:${QUOTE})?basic ([A-Za-z0-9+/]{8}[A-Za-z0-9+/]*=*)`,
+      'gi',
+    ),
     secretsIn: (match) => match.slice(1),
   },
   {
@@ -78,34 +107,13 @@ const DETECTORS: Detector[] = [
       return [distinctive ? password : `${user}:${password}@`];
     },
   },
-  {
-    kind: 'named key',
-    pattern: new RegExp(String.raw`${KEY_NAME}${ASSIGNED}([\w.~+/-]+=*)`, 'gi'),
-    secretsIn: randomValue,
-  },
-  {
-    kind: 'password',
-    pattern: new RegExp(String.raw`passw(?:or)?d${ASSIGNED}((?<=["'])[^\s"'\\]+|[^\s"'\\&,;<>]+)`, 'gi'),
-    secretsIn: randomValue,
-  },
+  { kind: 'named key', pattern: new RegExp(KEY_NAME + ASSIGNED + VALUE, 'gi'), secretsIn: namedValue },
+  { kind: 'password', pattern: new RegExp(PASSWORD_NAME + ASSIGNED + VALUE, 'gi'), secretsIn: namedValue },
 ];
-
-/** Every text in a JSON value, keys too. A field stays beside its name, which may be all that marks it as secret. */
-function collectTexts(value: unknown, texts: string[]): string[] {
-  if (typeof value === 'string') texts.push(value);
-  else if (Array.isArray(value)) for (const item of value) collectTexts(item, texts);
-  else if (isRecord(value)) {
-    for (const [key, inner] of Object.entries(value)) {
-      texts.push(typeof inner === 'string' ? `${key}: "${inner}"` : key);
-      if (typeof inner === 'object') collectTexts(inner, texts);
-    }
-  }
-  return texts;
-}
 
 /** The likely secrets anywhere in a JSON value, each once. */
 export function findSecrets(value: unknown): Secret[] {
-  const haystack = collectTexts(value, []).join('\n');
+  const haystack = labelledText(value);
   const kinds = new Map<string, string>();
   for (const { kind, pattern, secretsIn } of DETECTORS) {
     for (const match of haystack.matchAll(pattern)) {

@@ -1,0 +1,47 @@
+import { decoded } from '@/lib/importers/payload';
+import { isRecord } from '@/lib/text/json';
+
+export const KEY_NAME = '(?:(?:api|access|auth|refresh|session|secret|private)[_ -]?(?:key|token)|secret)s?';
+export const PASSWORD_NAME = 'passw(?:or)?ds?';
+
+const TELLING_NAME = `(?:${KEY_NAME}|${PASSWORD_NAME}|authorization)`;
+const IS_TELLING = new RegExp(`${TELLING_NAME}$`, 'i');
+const HOLDS_TELLING = new RegExp(TELLING_NAME, 'i');
+/** The halves of a pair such as OpenTelemetry's {"key": …, "value": {"stringValue": …}}. */
+const [NAME_FIELD, VALUE_FIELD] = [/(?:key|name)$/i, /values?$/i];
+
+const isTelling = (name: unknown): name is string => typeof name === 'string' && IS_TELLING.test(name);
+
+/** Every text in a JSON value, keys too. A value is put beside its name where that marks it as secret. */
+export function labelledText(value: unknown): string {
+  const texts: string[] = [];
+  collect(value, null, texts);
+  return texts.join('\n');
+}
+
+function collect(value: unknown, name: string | null, texts: string[]): void {
+  if (typeof value === 'string') {
+    texts.push(value);
+    if (name !== null) texts.push(`${name}: ${JSON.stringify(value)}`);
+    const inner = /^\s*[{[]/.test(value) && (name !== null || HOLDS_TELLING.test(value)) && decoded(value);
+    if (typeof inner === 'object') collect(inner, name, texts);
+  } else if (Array.isArray(value)) {
+    // Headers are often listed as [name, value].
+    const first: unknown = value[0];
+    const paired = value.length === 2 && isTelling(first) ? first : name;
+    value.forEach((item, at) => collect(item, at === 1 ? paired : name, texts));
+  } else if (isRecord(value)) {
+    const fields = Object.entries(value);
+    for (const [key, inner] of fields) {
+      texts.push(key);
+      const handedDown = VALUE_FIELD.test(key) ? (nameAmong(fields) ?? name) : null;
+      collect(inner, isTelling(key) ? key : handedDown, texts);
+    }
+  }
+}
+
+/** A pair has few fields, and searching a wide record once for each of its values would be quadratic. */
+function nameAmong(fields: readonly [string, unknown][]): string | undefined {
+  const names = fields.slice(0, 16).filter(([key]) => NAME_FIELD.test(key));
+  return names.map(([, name]) => name).find(isTelling);
+}
