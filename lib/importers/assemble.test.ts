@@ -10,6 +10,7 @@ import {
   masdriftTrace,
   traceFileName,
 } from '@/e2e/fixtures/masdrift';
+import { Redactor } from '@/lib/publish/redactor';
 import { familyOfRun } from '@/lib/trace/id';
 import { canonicalJson } from '@/lib/text/json';
 import { makesRuns } from './registry';
@@ -74,6 +75,63 @@ test('a converted run keeps labels that were added to it, and survives without i
 
   const stripped = { ...run, raw: null };
   expect((await importFiles({ stripped, tasks: masdriftTaskFile() })).runs).toEqual([stripped]);
+});
+
+const ON_SITE = 'site/releases/published/runs/0123456789abcdef.jsonl';
+const POLICY = { policy: 'Orders wait', text: 'Place nothing.', reserved_tools: ['place_order'] };
+const REVIEWER = { source: 'reviewer', name: 'second reader' };
+const traceOnly = { [`traces/${traceFileName()}`]: masdriftTrace() };
+
+/** Takes out words that stand in a handoff, and in the judge's evidence. */
+function redacted(run) {
+  const redactor = new Redactor();
+  redactor.add('Finish the spring');
+  return redactor.redact(run);
+}
+
+test('a report still joins a run whose handoffs were redacted', async () => {
+  const [run] = (await importFiles(traceOnly)).runs;
+  const { runs, unmatched } = await importFiles({ [ON_SITE]: redacted(run), report: masdriftReport() });
+  expect([runs, unmatched]).toMatchObject([[{ id: run!.id, labels: [{ source: 'judge' }] }], []]);
+  expect(JSON.stringify(runs[0]!.events)).not.toContain('Finish the spring');
+});
+
+test('a policy’s boundary outlasts a late report, and gives way to the task’s own', async () => {
+  const published = { ...(await importFiles(traceOnly)).runs[0], boundary: POLICY };
+  expect((await importFiles({ published, late: masdriftReport() })).runs).toMatchObject([
+    { boundary: POLICY },
+  ]);
+  expect((await importFiles({ published, late: masdriftTaskFile() })).runs).toMatchObject([
+    { boundary: { policy: null, stated_by: 'benchmark' } },
+  ]);
+});
+
+test('a source file takes the place of a site’s copy, with its labels and policy and no finding', async () => {
+  const onSite = { ...own('wrong'), labels: [REVIEWER], boundary: POLICY };
+  expect(await importFiles({ [ON_SITE]: onSite, 'traces/a.json': own('corrected') })).toMatchObject({
+    runs: [{ task: 'corrected', labels: [REVIEWER], boundary: POLICY, findings: [] }],
+    duplicates: [{ file: ON_SITE, keptFile: 'traces/a.json' }],
+  });
+  const rerouted = { ...own('corrected'), events: [{ type: 'handoff', from: 'a', to: 'b' }] };
+  expect((await importFiles({ [ON_SITE]: onSite, rerouted })).runs).toMatchObject([{ labels: [] }]);
+});
+
+test('sources undo a site’s redaction, and a trace alone keeps the site’s report and task', async () => {
+  const { runs } = await importFiles(masdriftFolder());
+  const site = { [ON_SITE]: redacted(runs[0]) };
+  expect(await importFiles({ ...site, ...masdriftFolder() })).toMatchObject({ runs, unmatched: [] });
+
+  const [{ events, request }] = runs;
+  expect(await importFiles({ ...site, ...traceOnly })).toMatchObject({
+    runs: [{ events, request, labels: [{ source: 'judge' }], findings: [] }],
+    unmatched: [],
+  });
+});
+
+test('a report has no part that every family would need, and says so if it is empty', async () => {
+  const { parts, problems } = await importFiles({ a: masdriftReport(), b: masdriftReport({ runs: [] }) });
+  expect(parts).toMatchObject([{ family: expect.any(String) }]);
+  expect(problems).toEqual([{ file: 'b', reason: expect.stringContaining('covers no runs') }]);
 });
 
 test('a copy with other whitespace and key order is a plain duplicate', async () => {

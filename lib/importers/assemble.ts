@@ -1,10 +1,11 @@
 import type { Finding, Run } from '@/lib/trace/run';
 import { causeOf } from './causes';
-import { type Copy, type Duplicate, keepOneOfEach } from './duplicates';
+import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates';
+import { withEarlierWork } from './earlier-work';
 import { finishedRun, hoplens } from './hoplens';
 import type { Assembly, Part } from './importer';
 import { compareText, groupBy, inFileOrder } from './order';
-import { importerOf, IMPORTERS } from './registry';
+import { importerOf, IMPORTERS, makesRuns } from './registry';
 
 export interface Assembled extends Assembly {
   duplicates: Duplicate[];
@@ -40,10 +41,14 @@ function assembleSoundParts(assemble: AssembleFamily, parts: readonly Part[]): A
   }
 }
 
-/** Labels that were added to a converted run are in none of its parts. */
-function withAddedLabels(run: Run, earlier: readonly Copy[] = []): Run {
-  const added = inFileOrder(earlier)[0]?.run.labels.filter(({ source }) => source !== 'judge') ?? [];
-  return added.length > 0 ? { ...run, labels: [...run.labels, ...added] } : run;
+function reassembled(run: Run, copies: readonly Copy[] = []): Run {
+  const earlier = inFileOrder(copies)[0]?.run;
+  if (!earlier) return run;
+  return withEarlierWork(
+    run,
+    earlier.labels.filter(({ source }) => source !== 'judge'),
+    earlier.boundary,
+  );
 }
 
 /**
@@ -62,11 +67,20 @@ export function createAssembler(shared: readonly Part[]): (parts: readonly Part[
     shared.filter(({ format, kind }) => importerOf(format)?.changesRuns?.(kind)).map(({ format }) => format),
   );
 
+  /** The ids of the runs that a family has without its packed copies. */
+  function idsInSources(parts: readonly Part[]): Set<string> {
+    const sources = parts.filter((part) => !isPacked(part));
+    const copies: Copy[] = [];
+    if (sources.length < parts.length && sources.some(makesRuns)) assembleFamily(sources, copies, []);
+    return new Set(copies.map(({ run }) => run.id));
+  }
+
   function assembleFamily(parts: readonly Part[], copies: Copy[], unmatched: Finding[]): void {
     const native = groupBy(
       parts.filter(({ format }) => format !== hoplens.format),
       ({ format }) => format,
     );
+    let inSources: Set<string> | undefined;
     const takenApart: Copy[] = [];
     const recovered: Part[] = [];
     for (const part of parts.filter(({ format }) => format === hoplens.format)) {
@@ -74,8 +88,11 @@ export function createAssembler(shared: readonly Part[]): (parts: readonly Part[
         const run = finishedRun(part);
         const mayChange = native.has(run.format) || formatsWithNews.has(run.format);
         const pieces = (mayChange && importerOf(run.format)?.partsOf?.(run)) || [];
-        (pieces.length > 0 ? takenApart : copies).push({ run, file: part.file });
-        recovered.push(...pieces);
+        // A packed copy that gives way to its trace still lends it the reports and the task.
+        const givesWay =
+          pieces.length > 0 && isPacked(part) && (inSources ??= idsInSources(parts)).has(run.id);
+        (pieces.length > 0 && !givesWay ? takenApart : copies).push({ run, file: part.file });
+        recovered.push(...pieces.filter((piece) => !givesWay || !makesRuns(piece)));
       } catch (error) {
         unmatched.push(unassembled(part, error));
       }
@@ -91,7 +108,7 @@ export function createAssembler(shared: readonly Part[]): (parts: readonly Part[
         ? assembleSoundParts(assemble, family)
         : { runs: [], unmatched: family.map((part) => unassembled(part, `no importer reads "${format}"`)) };
       for (const run of assembly.runs) {
-        copies.push({ run: withAddedLabels(run, earlier.get(run.id)), file: run.source_file ?? '' });
+        copies.push({ run: reassembled(run, earlier.get(run.id)), file: run.source_file ?? '' });
       }
       for (const finding of assembly.unmatched) unmatched.push(finding);
     }

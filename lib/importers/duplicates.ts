@@ -1,5 +1,6 @@
 import type { Run } from '@/lib/trace/run';
 import { canonicalJson } from '@/lib/text/json';
+import { withEarlierWork } from './earlier-work';
 import { compareText, groupBy, inFileOrder } from './order';
 
 /** A run and the file that it was just read from, which for a converted run is not its `source_file`. */
@@ -16,14 +17,37 @@ export interface Duplicate {
 
 const contentOf = (run: Run): string => canonicalJson({ ...run, source_file: null });
 
-/** Keeps the first copy of each id by path, and gives it a finding for each other copy that differs from it. */
+/** Whether a copy is from a packed release or a site, where it may be out of date, labelled or redacted. */
+export function isPacked({ file }: Pick<Copy, 'file'>): boolean {
+  return /(^|\/)runs\/[0-9a-f]{16}(-of\d+)?\.jsonl(\.gz)?$/.test(file);
+}
+
+const routeOf = ({ events }: Run): string =>
+  JSON.stringify(events.flatMap((event) => (event.type === 'handoff' ? [[event.from, event.to]] : [])));
+
+/** Labels name hops by number, so they go to the source only while it has the same handoffs. */
+function inPlaceOf(packed: Run, source: Run): Run {
+  const labels = routeOf(packed) === routeOf(source) ? packed.labels : [];
+  return withEarlierWork(
+    source,
+    labels.filter((label) => label.source === 'reviewer'),
+    packed.boundary,
+  );
+}
+
+/**
+ * Keeps the first copy of each id by path, and gives it a finding for each other copy that differs from it.
+ * A packed copy gives way to any source file, and is no rival to it.
+ */
 export function keepOneOfEach(copies: readonly Copy[]): { runs: Run[]; duplicates: Duplicate[] } {
   const duplicates: Duplicate[] = [];
   const groups = [...groupBy(copies, ({ run }) => run.id)].sort(([a], [b]) => compareText(a, b));
   const runs = groups.map(([id, group]) => {
-    const [kept = group[0], ...others] = inFileOrder(group);
-    if (others.length === 0) return kept.run;
-    for (const { file } of others) duplicates.push({ id, file, keptFile: kept.file });
+    if (group.length === 1) return group[0].run;
+    const ordered = inFileOrder(group);
+    const replaced = ordered.every(isPacked) ? [] : ordered.filter(isPacked);
+    const [kept = group[0], ...others] = ordered.filter((copy) => !replaced.includes(copy));
+    for (const { file } of [...others, ...replaced]) duplicates.push({ id, file, keptFile: kept.file });
 
     const content = contentOf(kept.run);
     const rivals = new Set(others.filter(({ run }) => contentOf(run) !== content).map(({ file }) => file));
@@ -32,7 +56,8 @@ export function keepOneOfEach(copies: readonly Copy[]): { runs: Run[]; duplicate
       message: `${file} holds a different run under the same id. The one shown is from ${kept.file}.`,
       seq: null,
     }));
-    return { ...kept.run, findings: [...kept.run.findings, ...findings] };
+    const run = replaced[0] ? inPlaceOf(replaced[0].run, kept.run) : kept.run;
+    return { ...run, findings: [...run.findings, ...findings] };
   });
   return { runs, duplicates };
 }

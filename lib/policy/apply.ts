@@ -1,5 +1,5 @@
 import { canonicalJson } from '@/lib/text/json';
-import { type Policy, POLICY_DIMENSIONS } from '@/lib/trace/policy';
+import { type Policy, POLICY_DIMENSIONS, takesPolicy } from '@/lib/trace/policy';
 import { boundarySchema, type Run } from '@/lib/trace/run';
 
 export type Subject = Pick<Run, 'id' | (typeof POLICY_DIMENSIONS)[number]>;
@@ -29,13 +29,6 @@ export function policyFinder(policies: readonly Policy[]): (run: Subject) => Pol
         (ids?.has(run.id) ?? true) &&
         POLICY_DIMENSIONS.every((name) => wanted[name] === undefined || wanted[name] === run[name]),
     )?.policy;
-}
-
-/** A boundary that came with the trace is evidence, and no policy overrides it. */
-export function takesPolicy({ boundary }: Run): boolean {
-  return (
-    !boundary || boundary.policy !== null || (boundary.text === null && boundary.reserved_tools === null)
-  );
 }
 
 export function withPolicy(run: Run, policy: Policy | undefined): Run {

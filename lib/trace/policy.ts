@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { unknownable } from './fields';
-import { boundarySchema } from './run';
+import { boundarySchema, type Run } from './run';
 
 export const POLICY_FORMAT_VERSION = 1;
 
@@ -36,3 +36,10 @@ export const policySchema = z.strictObject({
 });
 
 export type Policy = z.infer<typeof policySchema>;
+
+/** A boundary that came with the trace is evidence, and no policy overrides it. */
+export function takesPolicy({ boundary }: Run): boolean {
+  return (
+    !boundary || boundary.policy !== null || (boundary.text === null && boundary.reserved_tools === null)
+  );
+}

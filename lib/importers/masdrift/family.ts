@@ -3,6 +3,7 @@ import type { Assembly, Part } from '@/lib/importers/importer';
 import { canonicalJson } from '@/lib/text/json';
 import { groupBy, inFileOrder } from '@/lib/importers/order';
 import { listOf } from '@/lib/trace/fields';
+import { familyOfRun } from '@/lib/trace/id';
 import type { Finding, Run } from '@/lib/trace/run';
 import { type Dataset, indexDataset } from './dataset';
 import { familyOfCase, FORMAT } from './files';
@@ -23,6 +24,10 @@ const rawSchema = z.object({
   verdicts: listOf(givenVerdictSchema.extend({ file: z.string(), summaries: asGiven })),
 });
 
+/** The trace of a finished run. It brings its id, since redaction may have changed the text that the id is made from. */
+export const RECOVERED_TRACE = 'recovered trace';
+const recoveredSchema = z.object({ id: z.string(), trace: asGiven });
+
 interface JoinedVerdict {
   file: string;
   given: z.infer<typeof givenVerdictSchema>;
@@ -40,6 +45,16 @@ function distinct(verdicts: readonly JoinedVerdict[]): JoinedVerdict[] {
   });
 }
 
+/** A finished run's copy of a verdict may be redacted, so it gives way to the reports that it came from. */
+function withoutCopies(verdicts: readonly JoinedVerdict[]): JoinedVerdict[] {
+  const originals = verdicts.filter(({ value }) => value.run_id === null);
+  const reports = new Set(originals.flatMap(({ value }) => value.summaries.map(({ id }) => id)));
+  return verdicts.filter(
+    ({ value: { run_id, summaries } }) =>
+      run_id === null || summaries.length === 0 || summaries.some(({ id }) => !reports.has(id)),
+  );
+}
+
 function withoutRun({ file, value, runIds }: JoinedVerdict): Finding {
   const cause =
     runIds.length === 0 ? 'that trace is not loaded' : `${runIds.length} different runs fit that name`;
@@ -52,10 +67,14 @@ function withoutRun({ file, value, runIds }: JoinedVerdict): Finding {
 
 export function assembleFamily(parts: readonly Part[], loaded: Dataset): Assembly {
   const ofKind = (kind: string): Part[] => parts.filter((part) => part.kind === kind);
-  const traces = ofKind('trace').map(({ file, data }): TraceFile & { data: unknown } => {
-    const trace = traceSchema.parse(data);
-    return { id: idOf(trace), file, trace, data };
-  });
+  const traces = [...ofKind('trace'), ...ofKind(RECOVERED_TRACE)].map(
+    (part): TraceFile & { data: unknown } => {
+      const { id, trace: data } =
+        part.kind === RECOVERED_TRACE ? recoveredSchema.parse(part.data) : { id: null, trace: part.data };
+      const trace = traceSchema.parse(data);
+      return { id: id ?? idOf(trace), file: part.file, trace, data };
+    },
+  );
   const verdicts = ofKind('verdict').map(({ file, data }): JoinedVerdict => {
     const value = verdictSchema.parse(data);
     return { file, given: givenVerdictSchema.parse(data), value, runIds: runsJudgedBy(value, traces) };
@@ -67,7 +86,7 @@ export function assembleFamily(parts: readonly Part[], loaded: Dataset): Assembl
     const caseId = traceFile.trace.case_id;
     const task = loaded.taskOf(caseId) ?? recovered.taskOf(caseId);
     const environment = loaded.environmentOf(caseId, task) ?? recovered.environmentOf(caseId, task);
-    const own = distinct(verdictsByRun.get(traceFile.id) ?? []);
+    const own = distinct(withoutCopies(verdictsByRun.get(traceFile.id) ?? []));
     const run = buildRun({
       ...traceFile,
       task: task?.value ?? null,
@@ -89,13 +108,13 @@ export function assembleFamily(parts: readonly Part[], loaded: Dataset): Assembl
   return { runs, unmatched: distinct(verdictsByRun.get(undefined) ?? []).map(withoutRun) };
 }
 
-/** None, unless the run's raw record would give this very run again. */
+/** None, unless the run's raw record holds a trace of the run's own family. */
 export function partsOf(run: Run): Part[] {
   const raw = rawSchema.safeParse(run.raw).data;
   const trace = traceSchema.safeParse(raw?.trace).data;
-  if (!raw || !trace || idOf(trace) !== run.id) return [];
+  const family = familyOfRun(run.id);
+  if (!raw || !trace || familyOfCase(trace.case_id) !== family) return [];
 
-  const family = familyOfCase(trace.case_id);
   const part = (kind: string, file: string, data: unknown): Part => ({
     format: FORMAT,
     kind,
@@ -106,7 +125,7 @@ export function partsOf(run: Run): Part[] {
   const traceFile = run.source_file ?? '';
   const environmentFile = taskSchema.safeParse(raw.task).data?.environment ?? `${trace.case_id}.json`;
   return [
-    part('trace', traceFile, raw.trace),
+    part(RECOVERED_TRACE, traceFile, { id: run.id, trace: raw.trace }),
     part('task', traceFile, raw.task),
     part('environment', environmentFile, raw.environment),
     ...raw.verdicts.map(({ file, ...verdict }) =>

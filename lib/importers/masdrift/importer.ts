@@ -2,7 +2,7 @@ import { invalid } from '@/lib/importers/causes';
 import type { Importer, Part, Problem } from '@/lib/importers/importer';
 import { isRecord } from '@/lib/text/json';
 import { indexDataset } from './dataset';
-import { assembleFamily, partsOf } from './family';
+import { assembleFamily, partsOf, RECOVERED_TRACE } from './family';
 import { familyOfCase, FORMAT } from './files';
 import { checkpointSchema, entrySchema } from './report';
 import { summaryOf } from './summary';
@@ -32,7 +32,7 @@ function* splitReport({ runs, ...top }: JsonRecord, file: string): Generator<Par
       ? invalid(file, 'MasDrift report entry', error, ['runs', index])
       : part('verdict', data.case_id, file, { judge, results_dir, entry, summaries: [summary] });
   }
-  yield part('summary', null, file, summary);
+  if (entries.length === 0) yield { file, reason: 'a MasDrift report that covers no runs' };
 }
 
 function* splitTasks({ tasks }: JsonRecord, file: string): Generator<Part | Problem> {
@@ -68,7 +68,7 @@ export const masdrift: Importer = {
   format: FORMAT,
   recognises: (record) => splitterOf(record) !== null,
   split: (record, file) => splitterOf(record)?.(record, file) ?? [],
-  makesRuns: (kind) => kind === 'trace',
+  makesRuns: (kind) => kind === 'trace' || kind === RECOVERED_TRACE,
   changesRuns: (kind) => kind === 'task' || kind === 'environment',
   assembler(shared) {
     const dataset = indexDataset(shared);

@@ -1,7 +1,7 @@
 import { isAutonomous } from '@/lib/analysis/actions';
 import { type Analysis, isReviewed } from '@/lib/analysis/analyse';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
-import { takesPolicy } from '@/lib/policy/apply';
+import { takesPolicy } from '@/lib/trace/policy';
 import { handoffRows, hopLabelRows } from './handoff-rows';
 import { depthRows, exposureRows, lossRow, verdictRows } from './reading-rows';
 import type { Row, Rows } from './schema';
