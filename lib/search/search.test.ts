@@ -66,6 +66,9 @@ test.each(
     [String.raw`{"a": "one\ntwo caf\u00e9 \u9000\u6b3e \ud840\udc00"}`, '"one two" café 退款 𠀀', true],
     [String.raw`C:\new\table`, String.raw`C:\new table`, true],
     [String.raw`{"path": "C:\\new"}`, String.raw`C:\new`, true],
+    [JSON.stringify({ a: String.raw`{"b": "Note:\nRefund\tcaf\u00e9"}` }), '"note refund café"', true],
+    [JSON.stringify(JSON.stringify(JSON.stringify('one\ntwo'))), '"one two"', true],
+    [JSON.stringify({ path: 'C:\\new\\table\nRefund' }), '"new table refund"', true],
     [`${'x'.repeat(100_000)} end`, `${'x'.repeat(70)}-end`, true],
   ].map(([text, query, found]) => ({ text, query, found })),
 )('$query is found: $found', async ({ text, query, found }) => {

@@ -10,6 +10,8 @@ const BACKSLASH = 0x5c;
 const SPACE = 0x20;
 /** Such a text may hold JSON, in which `\n` parts two words and `\u00e9` is a letter. */
 const MAY_HOLD_JSON = /["[{]/;
+/** Matches within a path such as `C:\\new\\table`, where two backslashes are one and begin no escape. */
+const IN_WINDOWS_PATH = /(?<=\b[a-z]:(?:\\[^\s"':]{0,260})?)/iy;
 const FOUR_HEX = /^[\da-f]{4}$/i;
 
 /** The folded code of each ASCII letter and digit, and 0 for the rest. */
@@ -76,13 +78,17 @@ interface Read {
   next: number;
 }
 
+/** Each level of JSON doubles an escape's backslashes, so a row of them counts as one. */
 function escapeAt(text: string, at: number): Read {
-  const kind = text[at + 1];
-  if (kind === 'n' || kind === 'r' || kind === 't' || kind === '\\') return { code: SPACE, next: at + 2 };
-  const digits = kind === 'u' ? text.slice(at + 2, at + 6) : '';
+  let after = at + 1;
+  while (text.charCodeAt(after) === BACKSLASH) after++;
+  IN_WINDOWS_PATH.lastIndex = at;
+  const kind = (after - at) % 2 === 0 && IN_WINDOWS_PATH.test(text) ? null : text[after];
+  if (kind === 'n' || kind === 'r' || kind === 't') return { code: SPACE, next: after + 1 };
+  const digits = kind === 'u' ? text.slice(after + 1, after + 5) : '';
   return FOUR_HEX.test(digits)
-    ? { code: parseInt(digits, 16), next: at + 6 }
-    : { code: BACKSLASH, next: at + 1 };
+    ? { code: parseInt(digits, 16), next: after + 5 }
+    : { code: SPACE, next: after };
 }
 
 /** Joins the first half of a surrogate pair to the second, if that stands here. */

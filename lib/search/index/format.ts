@@ -2,8 +2,11 @@ import * as z from 'zod';
 import { type Bytes, gunzip } from '@/lib/store/gzip';
 import { dataFile, type ReadFile } from '@/lib/store/release/data-files';
 
-/** Raise it with any change to these files, to the folding of words, or to which texts are searched. */
+/** Raise it with any change to these files or to the folding of words. */
 export const INDEX_VERSION = 1;
+
+/** Raise it when other words are found in the same run. An earlier index still answers, but a local one is made again. */
+export const WORDS_VERSION = 2;
 
 /** The words of a segment from `from` up to the next shard's. */
 const shardSchema = z.object({
