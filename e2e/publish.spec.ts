@@ -1,7 +1,21 @@
-import { hoplens } from './support/cli';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { agentleakFile } from './fixtures/agentleak';
+import { masdriftReport, masdriftTrace, traceFileName } from './fixtures/masdrift';
+import { runOf } from './fixtures/runs';
+import { folderOf, hoplens } from './support/cli';
 import { servePlainly } from './support/plain-server';
 import { FROZEN_RELEASE, sitePlace } from './support/site';
-import { expect, expectAccessible, navigateTo, runRows, sqlCells, test } from './support/test';
+import {
+  drop,
+  expect,
+  expectAccessible,
+  importPanel,
+  navigateTo,
+  runRows,
+  sqlCells,
+  test,
+} from './support/test';
 
 const { site, remove } = sitePlace();
 test.beforeAll(async () =>
@@ -58,3 +72,57 @@ for (const compress of [false, true]) {
     }
   });
 }
+
+test('a late report fetches only its own runs, and stays off another site on the same host', async ({
+  page,
+}) => {
+  const host = sitePlace();
+  const traces = folderOf({ [traceFileName()]: masdriftTrace(), 'leak.json': agentleakFile() });
+  await hoplens('publish', traces, '--out', host.site);
+  symlinkSync(host.site, join(host.parent, 'other'));
+  const server = await servePlainly(host.parent, '/');
+  const open = (folder: string, query = '') => page.goto(`${server.url}${folder}/index.html${query}`);
+  const judged = () => sqlCells(page, 'SELECT count(*), count(reported_lost) FROM runs');
+  const documents = () =>
+    new Set(server.served.map(({ path }) => path).filter((path) => path.includes('/runs/')));
+  try {
+    await open('site', '?view=sql');
+    await drop(page, folderOf({ 'report.json': masdriftReport() }));
+    await expect(importPanel(page)).toContainText('1 verdict');
+    await importPanel(page).getByRole('button', { name: 'Dismiss' }).click();
+    await expect(page).toHaveURL(/release=published/);
+    expect(await judged()).toEqual([['3', '1']]);
+
+    // As after a republish or an update, when the stored facts must be derived again.
+    await page.evaluate(async () => {
+      const result = (request) =>
+        new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await result(indexedDB.open('hoplens'));
+      const releases = database.transaction('releases', 'readwrite').objectStore('releases');
+      const [release] = await result(releases.getAll());
+      await result(releases.put({ ...release, stamp: 'earlier' }));
+      database.close();
+    });
+    await open('site', '?view=runs&q=basil');
+    await expect(runRows(page)).toHaveCount(1);
+    expect(await judged()).toEqual([['3', '1']]);
+    expect(documents().size).toBe(1);
+
+    await open('other', '?view=sql');
+    expect(await judged()).toEqual([['3', '0']]);
+  } finally {
+    await page.close();
+    server.stop();
+    host.remove();
+  }
+});
+
+test('an import says when it pools simulated runs with real ones', async ({ page }) => {
+  await page.goto('/');
+  await drop(page, folderOf({ 'run.json': runOf([], { simulated: true }) }));
+  await expect(importPanel(page)).toContainText('Read 1 new run.');
+  await expect(importPanel(page)).not.toContainText('pooled');
+  await importPanel(page).getByRole('button', { name: 'Dismiss' }).click();
+  await drop(page, folderOf({ 'leak.json': agentleakFile() }));
+  await expect(importPanel(page)).toContainText('Simulated runs (1 of 3) are pooled with real ones');
+});

@@ -10,6 +10,7 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
     releaseId,
     newRuns,
     joined,
+    mixture,
     duplicateCount,
     duplicates,
     additions,
@@ -40,6 +41,7 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
           new release.
         </p>
       )}
+      {mixture !== null && <p className="font-semibold">{mixture}</p>}
       <Lines title="Conflicts" open lines={labels?.conflicts ?? []} />
       <Lines title="Skipped" open lines={skipped.map(({ file, reason }) => `${file}: ${reason}`)} />
       <Lines

@@ -3,7 +3,6 @@ import { gunzipLines } from '@/lib/store/gzip';
 import { bucketOfRun } from '@/lib/store/ingest/buckets';
 import { shardOf } from '@/lib/store/release/layout';
 import { type Run, runSchema } from '@/lib/trace/run';
-import { importedBuckets } from './local-index';
 import { cachedReader } from './packed-files';
 import { recent } from './recent';
 
@@ -18,7 +17,7 @@ export async function documentOf(address: ReleaseAddress, id: string): Promise<R
 async function runsAround(shelf: Shelf, id: string): Promise<Run[]> {
   const { packed, stored } = shelf;
   const bucket = bucketOfRun(id);
-  if (!packed || importedBuckets(shelf).includes(bucket)) {
+  if (!packed || shelf.importedBuckets.includes(bucket)) {
     return groups([stored.id, stored.revision, bucket].join(':'), async () => {
       for await (const { runs } of shelf.batches([bucket])) return runs;
       return [];

@@ -1,5 +1,6 @@
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
 import { SegmentBuilder } from '@/lib/search/index/build';
+import { WORDS_VERSION } from '@/lib/search/index/format';
 import { Shelf } from '@/lib/store/browser/shelf';
 import type { Bytes } from '@/lib/store/gzip';
 import { type Bucket, SHARED } from '@/lib/store/ingest/buckets';
@@ -12,12 +13,6 @@ const SEGMENT_WORDS = 1_000_000;
 export async function withIndexLock<Result>(release: string, task: () => Promise<Result>): Promise<Result> {
   if (!('locks' in navigator)) throw new Error('This browser can keep an index only on https or localhost.');
   return await navigator.locks.request(`hoplens:search:${release}`, task);
-}
-
-/** The buckets whose runs the user's imports made or changed. */
-export function importedBuckets(shelf: Shelf): Bucket[] {
-  const { imports, tallies } = shelf.stored;
-  return imports.length > 0 ? shelf.reachOf(Object.keys(tallies)) : [];
 }
 
 /** Makes the release's stored segments cover just these buckets, as they are now. Needs the lock. */
@@ -38,7 +33,6 @@ export async function updateSegments(
       await deleteSegments(release, segment.key);
     }
   }
-  missing.delete(SHARED);
   if (missing.size === 0) return segments;
 
   const total = new Set(buckets).size;
@@ -72,7 +66,9 @@ function stampOf({ packed, stored }: Shelf, bucket: Bucket): string {
   const imports = stored.imports.filter(
     ({ buckets }) => buckets.includes(bucket) || buckets.includes(SHARED),
   );
-  return [ANALYSIS_VERSION, packed?.manifest.revision, ...imports.map(({ id }) => id)].join(':');
+  return [ANALYSIS_VERSION, WORDS_VERSION, packed?.manifest.revision, ...imports.map(({ id }) => id)].join(
+    ':',
+  );
 }
 
 async function store(

@@ -2,11 +2,11 @@ import type { Segment } from '@/lib/search/index/format';
 import { readSegments } from '@/lib/search/index/packed';
 import { searchSegment } from '@/lib/search/index/segment-search';
 import type { Phrase } from '@/lib/search/query';
-import { type ReleaseAddress, Shelf } from '@/lib/store/browser/shelf';
+import { type ReleaseAddress, Shelf, storageKeyOf } from '@/lib/store/browser/shelf';
 import { type Bucket, bucketOfRun } from '@/lib/store/ingest/buckets';
 import type { PackedRelease } from '@/lib/store/release/packed';
 import { deleteSegments, hasSearchDatabase, readerOf, searchDatabase } from './database';
-import { importedBuckets, sweepSegments, updateSegments, withIndexLock } from './local-index';
+import { sweepSegments, updateSegments, withIndexLock } from './local-index';
 import { cachedReader } from './packed-files';
 
 /** Brings the index in this browser up to date with a release. A packed release's own index needs nothing. */
@@ -15,15 +15,15 @@ export async function indexRelease(
   onProgress: (share: number) => void,
 ): Promise<void> {
   await sweepSegments();
-  await withIndexLock(address.id, async () => {
+  await withIndexLock(storageKeyOf(address), async () => {
     const shelf = await Shelf.open(address);
     await updateSegments(shelf, await bucketsHere(shelf), onProgress);
   });
 }
 
 /** From now on, this browser indexes a packed release that came without an index. */
-export async function adoptRelease({ id }: ReleaseAddress): Promise<void> {
-  await (await searchDatabase()).put('adopted', true, id);
+export async function adoptRelease(address: ReleaseAddress): Promise<void> {
+  await (await searchDatabase()).put('adopted', true, storageKeyOf(address));
 }
 
 /** The ids of the runs that hold every phrase, or null if the release has no index. It waits for indexing. */
@@ -34,7 +34,7 @@ export async function searchRelease(
   const opened = await Shelf.open(address);
   const { packed } = opened;
   const segments = packed && (await packedSegments(packed));
-  if (packed && !segments && !(await isAdopted(address.id))) return null;
+  if (packed && !segments && !(await isAdopted(storageKeyOf(address)))) return null;
   const inPacked = async (): Promise<string[]> =>
     packed && segments
       ? (await Promise.all(segments.map((one) => searchSegment(one, phrases, cachedReader(packed))))).flat()
@@ -42,7 +42,7 @@ export async function searchRelease(
   // This much works where the browser grants neither storage nor locks.
   if (segments && opened.stored.imports.length === 0) return inPacked();
 
-  const { buckets, ids } = await withIndexLock(address.id, async () => {
+  const { buckets, ids } = await withIndexLock(storageKeyOf(address), async () => {
     const shelf = await Shelf.open(address);
     const buckets = await bucketsHere(shelf);
     const found = (await updateSegments(shelf, buckets)).map((one) =>
@@ -52,7 +52,7 @@ export async function searchRelease(
       return { buckets: new Set(buckets), ids: (await Promise.all(found)).flat() };
     } catch (error) {
       // A damaged index is made afresh by the next try.
-      await deleteSegments(address.id);
+      await deleteSegments(storageKeyOf(address));
       throw error;
     }
   });
@@ -63,7 +63,7 @@ export async function searchRelease(
 async function bucketsHere(shelf: Shelf): Promise<Bucket[]> {
   const { packed, stored } = shelf;
   const whole = packed && (await isAdopted(stored.id)) && !(await packedSegments(packed));
-  return [...importedBuckets(shelf), ...(whole ? packed.buckets : [])];
+  return [...shelf.importedBuckets, ...(whole ? packed.buckets : [])];
 }
 
 async function isAdopted(id: string): Promise<boolean> {

@@ -18,12 +18,13 @@ export interface StoredImport {
 
 export interface BucketTally {
   runs: number;
+  simulated?: number;
   duplicates: number;
   /** Of facts. Where it is missing, the facts are stale too. */
   rows?: number;
 }
 
-/** A local release, or what the user has added to a packed one of the same id. */
+/** A local release, or what the user has added to a packed one. Its id is `storageKeyOf` that release. */
 export interface StoredRelease {
   id: string;
   title: string;

@@ -5,6 +5,7 @@ import { allRowsOf } from '@/lib/store/facts/coded-rows';
 import { type Analysed, analyseBuckets, type StartAnalyst } from '@/lib/store/ingest/analyst';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import { type Intake, type Progress, takeIn } from '@/lib/store/ingest/intake';
+import { mixtureWarning } from '@/lib/store/ingest/mixture';
 import { Spool } from '@/lib/store/ingest/spool';
 import { titleFor } from '@/lib/store/release/naming';
 import { type ChosenFile, sourceFilesOf } from './chosen-files';
@@ -23,6 +24,8 @@ export interface ImportReport extends SavedWork {
   onlyRun: string | null;
   /** The release's title, if the new runs now stand beside those of an earlier import. */
   joined: string | null;
+  /** A warning, if the new runs leave the release simulated in part. */
+  mixture: string | null;
   duplicateCount: number;
   duplicates: Analysed['duplicates'];
   additions: Intake['additions'];
@@ -59,6 +62,7 @@ export function importFiles(
       newRuns: 0,
       onlyRun: null,
       joined: null,
+      mixture: null,
       duplicateCount: 0,
       duplicates: [],
       additions,
@@ -94,18 +98,19 @@ export function importFiles(
       fileCount: intake.files.size,
       buckets: [...spool.buckets],
     };
-    await new Shelf(shelf.packed, { ...shelf.stored, imports: [...shelf.stored.imports, added] }).commit(
-      rebuilt,
-    );
+    const imports = [...shelf.stored.imports, added];
+    const tallies = await new Shelf(shelf.packed, { ...shelf.stored, imports }).commit(rebuilt);
     const changes = changesTo(shelf, intake, rebuilt);
     const joined = hadRuns && changes.newRuns > 0 ? shelf.stored.title : null;
+    const mixture = changes.newRuns > 0 ? mixtureWarning(Object.values(tallies)) : null;
     const [onlyRun = null] =
       !hadRuns && changes.newRuns === 1 ? [...rebuilt.values()].flatMap(({ runIds }) => runIds) : [];
     return {
       ...report,
       ...changes,
-      releaseId: shelf.stored.id,
+      releaseId: shelf.id,
       joined,
+      mixture,
       onlyRun,
       ...(await saveWork(intake)),
     };

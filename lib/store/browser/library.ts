@@ -30,11 +30,11 @@ async function packedFacts(packed: PackedRelease | null): Promise<Facts> {
 
 async function storedFacts(shelf: Shelf, address: ReleaseAddress): Promise<CodedRows[]> {
   if (shelf.stored.imports.length === 0) return [];
-  if (!shelf.isStale) return (await database()).getAll('facts', keysUnder(address.id));
+  if (!shelf.isStale) return (await database()).getAll('facts', keysUnder(shelf.stored.id));
 
   return writing(async () => {
     const current = await Shelf.open(address);
-    const rebuilt = await current.analyse(current.reachOf(Object.keys(current.stored.tallies)));
+    const rebuilt = await current.analyse(current.importedBuckets);
     // Facts that cannot be stored are only derived again next time.
     await current.commit(rebuilt).catch(() => undefined);
     return [...rebuilt.values()].map(({ facts }) => facts);
@@ -72,7 +72,8 @@ export function removeImports(address: ReleaseAddress, ids: readonly string[]): 
     const removed = stored.imports.filter(({ id }) => ids.includes(id));
     const imports = stored.imports.filter(({ id }) => !ids.includes(id));
     const shelf = new Shelf(packed, { ...stored, imports });
-    const buckets = imports.length > 0 ? shelf.reachOf(removed.flatMap((entry) => entry.buckets)) : [];
+    const reach = shelf.reachOf(removed.flatMap((entry) => entry.buckets));
+    const buckets = shelf.importedBuckets.filter((bucket) => reach.includes(bucket));
     await shelf.commit(await shelf.analyse(buckets));
   });
 }

@@ -9,7 +9,7 @@ import {
 import { LOCAL_PREFIX } from '@/lib/store/release/naming';
 import { assetUrl, fetchBytes } from './assets';
 import { database, keysUnder, type StoredImport, type StoredRelease } from './database';
-import type { ReleaseAddress } from './shelf';
+import { type ReleaseAddress, storageKeyOf } from './shelf';
 import { workVersion } from './work';
 
 export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
@@ -48,14 +48,7 @@ export async function listReleases(): Promise<ReleaseList> {
   ]);
 
   const packed = (bundled: boolean): Listed[] =>
-    served
-      .filter((entry) => entry.bundled === bundled)
-      .map((entry) =>
-        packedRelease(
-          entry,
-          stored.find(({ id }) => id === entry.id),
-        ),
-      );
+    served.filter((entry) => entry.bundled === bundled).map((entry) => packedRelease(entry, stored));
 
   const listed = [...packed(false), ...localReleases(stored).map(localRelease), ...packed(true)];
   const releases = listed.map((release) => ({
@@ -85,12 +78,19 @@ async function readCatalogue(): Promise<CatalogueEntry[]> {
 
 function packedRelease(
   { revision, manifest_file, aggregates, ...about }: CatalogueEntry,
-  added?: StoredRelease,
+  stored: readonly StoredRelease[],
 ): Listed {
   const { id } = about;
+  const packed = {
+    url: assetUrl(`${RELEASES_FOLDER}/${id}/`),
+    revision,
+    manifest: manifest_file,
+    aggregates,
+  };
+  const added = stored.find((release) => release.id === storageKeyOf({ id, packed }));
   return {
     ...about,
-    packed: { url: assetUrl(`${RELEASES_FOLDER}/${id}/`), revision, manifest: manifest_file, aggregates },
+    packed,
     imports: added?.imports ?? [],
     version: [id, revision, added?.revision].join(':'),
   };

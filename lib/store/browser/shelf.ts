@@ -15,6 +15,12 @@ export interface ReleaseAddress {
   packed: PackedAddress | null;
 }
 
+/** What a release is stored under. Sites on one host share its storage, and may have releases of the same id. */
+export function storageKeyOf({ id, packed }: ReleaseAddress): string {
+  const site = packed ? new URL('../..', packed.url).pathname : '/';
+  return site === '/' ? id : site + id;
+}
+
 /** Everything that belongs to one release: its packed runs, if any, and the user's imports on top. */
 export class Shelf {
   constructor(
@@ -22,8 +28,9 @@ export class Shelf {
     readonly stored: StoredRelease,
   ) {}
 
-  static async open({ id, packed }: ReleaseAddress, title = id): Promise<Shelf> {
-    const base = packed && (await openPacked(packed));
+  static async open(address: ReleaseAddress, title = address.id): Promise<Shelf> {
+    const id = storageKeyOf(address);
+    const base = address.packed && (await openPacked(address.packed));
     // A packed release opens even where the browser grants no storage.
     const stored = await database()
       .then((db) => db.get('releases', id))
@@ -34,6 +41,18 @@ export class Shelf {
     );
   }
 
+  /** As links name it. */
+  get id(): string {
+    return this.packed?.manifest.id ?? this.stored.id;
+  }
+
+  /** The buckets whose runs the user's imports make or change. Shared parts reach every one. */
+  get importedBuckets(): Bucket[] {
+    const buckets = new Set(this.stored.imports.flatMap((entry) => entry.buckets));
+    if (buckets.delete(SHARED)) for (const bucket of this.packed?.buckets ?? []) buckets.add(bucket);
+    return [...buckets];
+  }
+
   get isStale(): boolean {
     return this.stored.stamp !== stampOf(this.packed);
   }
@@ -41,8 +60,9 @@ export class Shelf {
   /** The buckets to rebuild after a change to these. A change to the shared parts reaches every one. */
   reachOf(changed: Iterable<Bucket>): Bucket[] {
     const buckets = [...changed];
-    if (!buckets.includes(SHARED) && !this.isStale) return buckets;
-    return [...buckets, ...Object.keys(this.stored.tallies), ...(this.packed?.buckets ?? [])];
+    if (buckets.includes(SHARED))
+      return [...buckets, ...this.importedBuckets, ...(this.packed?.buckets ?? [])];
+    return this.isStale ? [...buckets, ...this.importedBuckets] : buckets;
   }
 
   /** The rows of facts that stay when these buckets are rebuilt. */
@@ -71,7 +91,7 @@ export class Shelf {
     const wanted = new Set(ids);
     const chosen = (runs: readonly (Run | null)[]): Run[] =>
       runs.flatMap((run) => (run && wanted.has(run.id) ? run : []));
-    if (this.isStale || bucket in this.stored.tallies) {
+    if (this.importedBuckets.includes(bucket)) {
       for await (const { runs } of this.batches([bucket])) return chosen(runs);
     }
     if (!this.packed) return [];
@@ -79,14 +99,23 @@ export class Shelf {
     return chosen(ids.length === 1 ? [await this.packed.run(ids[0])] : await this.packed.runsIn(bucket));
   }
 
-  /** Stores the list of imports and the facts that follow from it, both or neither. */
-  async commit(rebuilt: ReadonlyMap<Bucket, Analysed>): Promise<void> {
+  /** Stores the list of imports and the facts that follow from it, both or neither. Returns the new tallies. */
+  async commit(rebuilt: ReadonlyMap<Bucket, Analysed>): Promise<StoredRelease['tallies']> {
     const { id, imports } = this.stored;
     const transaction = (await database()).transaction(['releases', 'facts'], 'readwrite');
     const [releases, facts] = [transaction.objectStore('releases'), transaction.objectStore('facts')];
     const tallies = { ...this.stored.tallies };
-    for (const [bucket, { runIds, duplicates, facts }] of rebuilt)
-      tallies[bucket] = { runs: runIds.length, duplicates: duplicates.length, rows: allRowsOf(facts) };
+    for (const [bucket, { runIds, simulated, duplicates, facts }] of rebuilt)
+      tallies[bucket] = {
+        runs: runIds.length,
+        simulated,
+        duplicates: duplicates.length,
+        rows: allRowsOf(facts),
+      };
+    // The packed facts and index speak again for a bucket that no import reaches any more.
+    const imported = new Set(this.importedBuckets);
+    const released = Object.keys(tallies).filter((bucket) => !imported.has(bucket));
+    for (const bucket of released) delete tallies[bucket];
 
     const writes =
       imports.length === 0
@@ -94,8 +123,10 @@ export class Shelf {
         : [
             releases.put({ ...this.stored, tallies, stamp: stampOf(this.packed), revision: randomKey() }),
             ...[...rebuilt].map(([bucket, built]) => facts.put(built.facts, [id, bucket])),
+            ...released.map((bucket) => facts.delete([id, bucket])),
           ];
     await Promise.all([transaction.done, ...writes]);
+    return tallies;
   }
 }
 

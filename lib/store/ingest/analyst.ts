@@ -16,6 +16,7 @@ export interface BucketSource {
 
 export interface Analysed extends Pick<Batch, 'duplicates' | 'unmatched'> {
   runIds: string[];
+  simulated: number;
   facts: CodedRows;
 }
 
@@ -34,6 +35,7 @@ export const startAnalyst: StartAnalyst = async (shared) => {
     const { runs, duplicates, unmatched } = assemble(await partsFrom(source));
     return {
       runIds: runs.map(({ id }) => id),
+      simulated: runs.filter((run) => run.simulated).length,
       facts: await codedRowsOf(runs, unmatched),
       duplicates,
       unmatched,

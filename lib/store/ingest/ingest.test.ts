@@ -95,7 +95,7 @@ test('analysts that share the buckets give what one gives, while the spool is be
   await spool.keep();
   const shared = await analyseBuckets(spool.buckets, sourceOf, { analysts: Array(3).fill(startAnalyst) });
   expect([...shared]).toEqual([...alone]);
-  expect([...alone.values()].reduce((sum, { runs }) => sum + runs, 0)).toBe(
+  expect([...alone.values()].reduce((sum, { runIds }) => sum + runIds.length, 0)).toBe(
     (await ingest(SOURCES)).runs.length,
   );
 });
