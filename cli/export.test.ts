@@ -51,6 +51,7 @@ test('a folder that holds anything is refused, and a failed export leaves nothin
 
   const out = join(taken, 'tables');
   expect((await hoplens('export', taken, '--out', out)).code).toBe(2);
+  expect((await hoplens('export', traces, join(taken, 'absent'), '--out', out)).code).toBe(2);
   expect(existsSync(out)).toBe(false);
   expect(readdirSync(taken)).toEqual(['notes.txt']);
 });

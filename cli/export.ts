@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { writeParquet } from '@/lib/store/parquet';
 import { countOf } from '@/lib/text/numbers';
 import { Failure } from './failure';
-import { passOver, scratchFolder } from './files';
+import { scratchFolder } from './files';
 import { outOption } from './out-option';
 import { withProgress } from './progress';
 import { type ReadOptions, readPaths, strictOption } from './read-paths';
@@ -35,13 +35,13 @@ async function exportTables(
   const folder = exists ? realpathSync(out) : resolve(out);
   mkdirSync(dirname(folder), { recursive: true });
   const workshop = scratchFolder(join(dirname(folder), `.${basename(folder)}-`));
-  passOver(workshop);
+  const batches = readPaths(paths, { ...options, needsEveryPath: true, passOver: [workshop] });
   const stage = join(workshop, 'tables');
 
   const { openNativeEngine } = await import('@/lib/store/engine/native');
   const engine = await openNativeEngine({ writesTo: workshop });
   try {
-    const rows = await writeParquet(engine, withProgress('Exporting', readPaths(paths, options)), (path) => {
+    const rows = await writeParquet(engine, withProgress('Exporting', batches), (path) => {
       mkdirSync(dirname(join(stage, path)), { recursive: true });
       return join(stage, path);
     });

@@ -10,28 +10,30 @@ import type { WriteFile } from '@/lib/store/release/data-files';
 const READ_SIZE = 1 << 16;
 const TOOL_FOLDERS = new Set(['.git', 'node_modules']);
 
-const commandFiles = new Set<string>();
-
-/** Keeps the command's own output or settings from being read as traces, unless a PATH names just that. */
-export function passOver(location: string): void {
-  commandFiles.add(identityOf(statSync(location, { bigint: true })));
-}
-
 /** The same through any link, and in any spelling of the path. */
 const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
 
-/** Lists every file under the PATHs. Each is named from its PATH's last segment on, as a drop on the page names it. */
+/**
+ * Lists every file under the PATHs. Each is named from its PATH's last segment on, as a drop on the page names it.
+ * What is in `passOver` is left out, unless a PATH names just that.
+ */
 export async function listFiles(
   paths: readonly string[],
+  passOver: readonly string[] = [],
 ): Promise<{ files: SourceFile[]; problems: Problem[] }> {
   const files: SourceFile[] = [];
   const problems: Problem[] = [];
   const visited = new Set<string>();
+  const passedOver = new Set(
+    passOver
+      .flatMap((location) => statSync(location, { bigint: true, throwIfNoEntry: false }) ?? [])
+      .map(identityOf),
+  );
 
   const visit = async (location: string, path: string): Promise<void> => {
     try {
       const entry = await stat(location, { bigint: true });
-      if (commandFiles.has(identityOf(entry)) && !paths.includes(location)) return;
+      if (passedOver.has(identityOf(entry)) && !paths.includes(location)) return;
       if (!entry.isDirectory())
         return void files.push({ path, size: Number(entry.size), stream: () => streamOf(location) });
       // Links can lead round in a circle.

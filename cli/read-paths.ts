@@ -13,6 +13,7 @@ import { mergeFacts } from '@/lib/store/facts/encode';
 import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import { takeIn } from '@/lib/store/ingest/intake';
+import { mixtureWarning } from '@/lib/store/ingest/mixture';
 import { type ChunkStore, Spool } from '@/lib/store/ingest/spool';
 import { countOf, formatPercent } from '@/lib/text/numbers';
 import type { Run } from '@/lib/trace/run';
@@ -22,13 +23,22 @@ import { showProgress, warn } from './terminal';
 
 export interface ReadOptions {
   strict?: boolean;
+  /** Fails if a PATH cannot be opened, since what the command writes would pass for the whole. */
+  needsEveryPath?: boolean;
+  /** The command's own output and settings, which are not traces. */
+  passOver?: readonly string[];
 }
 
 export const strictOption = (): Option => new Option('--strict', 'exit 1 if any file or line is skipped');
 
 /** The runs under the PATHs, a bucket at a time, with warnings and a closing count on stderr. */
-export async function* readPaths(paths: readonly string[], { strict }: ReadOptions): AsyncGenerator<Batch> {
-  const { files, problems } = await listFiles(paths);
+export async function* readPaths(
+  paths: readonly string[],
+  { strict, needsEveryPath, passOver }: ReadOptions,
+): AsyncGenerator<Batch> {
+  const { files, problems } = await listFiles(paths, passOver);
+  const unopened = needsEveryPath && problems.find(({ file }) => paths.includes(file));
+  if (unopened) throw new Failure(`${unopened.file}: ${unopened.reason} Nothing was written.`);
   const spool = new Spool(chunksOnDisk());
   const intake = await takeIn(files, spool, ({ share }) =>
     showProgress(`Reading ${formatPercent(share, 0)}`),
@@ -63,9 +73,11 @@ export async function* readPaths(paths: readonly string[], { strict }: ReadOptio
   };
 
   let runs = 0;
+  let simulated = 0;
   let duplicates = 0;
   for await (const batch of assembleBatches(spool.buckets, (bucket) => spool.read(bucket))) {
     runs += batch.runs.length;
+    simulated += batch.runs.filter((run) => run.simulated).length;
     duplicates += batch.duplicates.length;
     for (const { message } of batch.unmatched) warn(message);
     yield { ...batch, runs: batch.runs.map(withWork) };
@@ -73,6 +85,8 @@ export async function* readPaths(paths: readonly string[], { strict }: ReadOptio
   for (const name of unusedPolicies) warn(`The policy "${name}" applies to none of these runs.`);
   if (unmatchedReviews.size > 0)
     warn(`Labels name ${countOf(unmatchedReviews.size, 'run')} that no PATH holds.`);
+  const mixture = mixtureWarning([{ runs, simulated }]);
+  if (mixture) warn(mixture);
   warn(`Read ${countOf(runs, 'run')}; ${countOf(duplicates, 'duplicate')}, ${skipped.length} skipped.`);
 }
 

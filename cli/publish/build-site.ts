@@ -11,6 +11,7 @@ import { CLAIMS_FOLDER } from '@/lib/tables/claims/shipped';
 import { digest } from '@/lib/trace/id';
 import { addApp, linkedReleases } from './app-files';
 import { Destination } from './destination';
+import { fieldsGiven, lossesSince, notingWork } from './losses';
 import { loadManifest, requireFeatured } from './manifest';
 import { SecretScreen } from './secret-screen';
 import { checkSizes, filesOf, type Sizes } from './sizes';
@@ -36,7 +37,7 @@ export interface Published {
 
 export async function buildSite(paths: readonly string[], options: PublishOptions): Promise<Published> {
   // Whatever can be refused at once is, so that a slip costs no wait for the traces.
-  const { work, ...manifest } = await loadManifest(options.manifest);
+  const { work, settings, ...manifest } = await loadManifest(options.manifest);
   const examples = await linkedReleases();
   if (examples.some(({ id }) => id === manifest.id))
     throw new Failure(
@@ -49,9 +50,10 @@ export async function buildSite(paths: readonly string[], options: PublishOption
 
   warn(`Reading ${paths.join(', ')}…`);
   const screen = new SecretScreen(options.redact ?? false);
-  const batches = await screen.batches(
-    requireFeatured(manifest.featured, readPaths([...paths, ...work], options)),
-  );
+  const has = new Set(fieldsGiven({ ...manifest, title: options.title || manifest.title }));
+  const passOver = [...settings, ...destination.made];
+  const read = readPaths([...paths, ...work], { ...options, needsEveryPath: true, passOver });
+  const batches = await screen.batches(notingWork(requireFeatured(manifest.featured, read), has));
   const { claims, ...about } = screen.value('the manifest or its claims', { ...manifest, title });
   const { run_count } = await packSite(
     stage,
@@ -68,12 +70,14 @@ export async function buildSite(paths: readonly string[], options: PublishOption
     hoplens_site: MARKER_VERSION,
     release: id,
     cases: about.featured.map(({ slug }) => slug),
+    runs: run_count,
+    has: [...has],
     files: files.map(({ path }) => path),
   };
   await writerInto(stage)(MARKER_FILE, JSON.stringify(marker, null, 1));
   destination.swap();
 
-  const warnings = [brokenLinks(previous, marker), sizes.warning, screen.summary].filter(
+  const warnings = [...lossesSince(previous, marker), sizes.warning, ...screen.warnings].filter(
     (line) => line !== null,
   );
   return { runs: run_count, marker, sizes, warnings };
@@ -83,11 +87,4 @@ async function storeClaims(site: string, text: string): Promise<string> {
   const path = `${CLAIMS_FOLDER}/${digest(text, 16)}.txt`;
   await writerInto(site)(path, text);
   return path;
-}
-
-function brokenLinks(before: Marker | null, after: Marker): string | null {
-  if (!before) return null;
-  const links = before.cases.filter((slug) => !after.cases.includes(slug)).map((slug) => `?case=${slug}`);
-  if (before.release !== after.release) links.push(`?release=${before.release}`);
-  return links.length > 0 ? `These links to the earlier site no longer work: ${links.join(', ')}` : null;
 }

@@ -1,7 +1,6 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Failure } from '@/cli/failure';
-import { passOver } from '@/cli/files';
 import { warn } from '@/cli/terminal';
 import { causeOf } from '@/lib/importers/causes';
 import { type Marker, MARKER_FILE, readMarker } from '@/lib/publish/site-marker';
@@ -16,6 +15,8 @@ export class Destination {
   readonly stage: string;
   /** The site that is there now. */
   readonly previous: Marker | null;
+  /** The folders that publishing made, which are not traces even if they lie inside a PATH. */
+  readonly made: string[] = [];
   private readonly folder: string;
   private readonly workshop: string;
 
@@ -27,14 +28,14 @@ export class Destination {
     for (const entry of fs.readdirSync(parent).filter((other) => other.startsWith(prefix))) {
       const owner = /^(\d+)-\w{6}$/.exec(entry.slice(prefix.length))?.[1];
       if (owner && !isRunning(Number(owner))) this.clearAway(join(parent, entry));
-      else passOver(join(parent, entry));
+      else this.made.push(join(parent, entry));
     }
 
     this.previous = this.marker();
-    if (this.previous) passOver(this.folder);
+    if (this.previous) this.made.push(this.folder);
     this.workshop = fs.mkdtempSync(join(parent, `${prefix}${process.pid}-`));
     process.once('exit', () => this.clearAway(this.workshop));
-    passOver(this.workshop);
+    this.made.push(this.workshop);
     this.stage = join(this.workshop, 'new');
     fs.mkdirSync(this.stage);
   }

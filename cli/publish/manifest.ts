@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Failure } from '@/cli/failure';
-import { listFiles, passOver } from '@/cli/files';
+import { listFiles } from '@/cli/files';
 import { causeOf } from '@/lib/importers/causes';
 import { type Importer, isProblem } from '@/lib/importers/importer';
 import { labels } from '@/lib/importers/labels/importer';
@@ -18,35 +18,36 @@ export interface LoadedManifest extends Omit<AuthorManifest, 'claims' | 'policie
   claims: string | null;
   /** The policies and labels, as further PATHs. */
   work: string[];
+  /** The manifest and its claims file, which are not traces even if they lie inside a PATH. */
+  settings: string[];
 }
 
 export async function loadManifest(file: string | undefined): Promise<LoadedManifest> {
-  if (file === undefined) return withFiles(NO_MANIFEST, '.');
+  if (file === undefined) return { ...NO_MANIFEST, work: [], settings: [] };
   const bytes = await readSetting(file);
   try {
-    return await withFiles(readAuthorManifest(bytes), dirname(file));
+    return await withFiles(readAuthorManifest(bytes), file);
   } catch (error) {
     throw new Failure(`${file}: ${causeOf(error)}`);
   }
 }
 
-async function withFiles(manifest: AuthorManifest, folder: string): Promise<LoadedManifest> {
+async function withFiles(manifest: AuthorManifest, file: string): Promise<LoadedManifest> {
   const { claims, policies: policyPaths, labels: labelPaths, ...about } = manifest;
   // Backslashes are read as slashes, so that a manifest written on Windows builds anywhere.
-  const locate = (path: string): string => resolve(folder, path.replaceAll('\\', '/'));
+  const locate = (path: string): string => resolve(dirname(file), path.replaceAll('\\', '/'));
+  const settings = claims ? [file, locate(claims)] : [file];
   const work = [
-    ...(await checked(policyPaths.map(locate), policies)),
-    ...(await checked(labelPaths.map(locate), labels)),
+    ...(await checked(policyPaths.map(locate), policies, settings)),
+    ...(await checked(labelPaths.map(locate), labels, settings)),
   ];
-  return { ...about, claims: claims && (await claimsText(locate(claims))), work };
+  return { ...about, claims: claims && (await claimsText(locate(claims))), work, settings };
 }
 
-async function readSetting(file: string): Promise<Uint8Array> {
-  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+function readSetting(file: string): Promise<Uint8Array> {
+  return readFile(file).catch((error: NodeJS.ErrnoException) => {
     throw new Failure(`${file}: ${error.code === 'ENOENT' ? 'There is no such file.' : error.message}`);
   });
-  passOver(file);
-  return bytes;
 }
 
 async function claimsText(file: string): Promise<string> {
@@ -56,8 +57,8 @@ async function claimsText(file: string): Promise<string> {
 }
 
 /** Among traces a bad file is skipped. Here it is an error: the site would show other numbers than the author's. */
-async function checked(paths: string[], { format }: Importer): Promise<string[]> {
-  const { files, problems } = await listFiles(paths);
+async function checked(paths: string[], { format }: Importer, settings: string[]): Promise<string[]> {
+  const { files, problems } = await listFiles(paths, settings);
   const [missing] = problems;
   if (missing) throw new Error(`${missing.file}: ${missing.reason}`);
   for await (const item of readParts(files)) {

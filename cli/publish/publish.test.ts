@@ -69,6 +69,10 @@ test('a republish keeps the release id and the author’s files, and drops what 
 
   const { code, stderr } = await hoplens('publish', tracesOf('x', 'y'), '--title', 'Another', '--out', link);
   expect([code, stderr]).toEqual([0, expect.stringContaining('no longer work: ?case=notice\n')]);
+  expect(stderr).toContain('The earlier site had 4 runs, and this one has 2.');
+  expect(stderr).toContain(
+    "lacks the earlier one's description, authors, citation, licence, claims, labels.",
+  );
   expect(releaseOf(site)).toBe('notices');
   expect(own.map((path) => fs.readFileSync(join(site, path), 'utf8'))).toEqual(own);
   expect([fs.readdirSync(join(site, '.git/refs')), fs.readlinkSync(join(site, 'link'))]).toEqual([
@@ -135,6 +139,10 @@ test('a failed, interrupted or killed publish leaves the old site whole', async 
     const outcome = await hoplens('publish', traces, '--manifest', manifest, '--out', site);
     expect(outcome).toMatchObject({ code: 2, stderr: expect.stringMatching(reason) });
   }
+  expect(await hoplens('publish', `${site}e`, traces, '--out', site)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('sitee: There is no such file or folder.'),
+  });
   for (const [signal, entries] of [
     ['SIGINT', 1],
     ['SIGKILL', 2],
@@ -186,6 +194,23 @@ test('secrets are reported without being shown, and --redact leaves none in any 
 
   const inId = await hoplens('publish', tracesOf(SECRETS[0]!.value), '--out', site, '--redact');
   expect([inId.code, shownIn(inId.stderr)]).toEqual([2, []]);
+});
+
+test('adding to a redacted site gives no stand-in a second meaning, and its sources replace it', async () => {
+  const { site } = place();
+  const [first, second] = SECRETS.slice(0, 2).map(({ text }, at) =>
+    folderOf({ 'run.json': runOf([delegate('a', 'b', text)], { id: `run-${at}`, simulated: at === 0 }) }),
+  );
+  const publish = async (...paths) => (await hoplens('publish', ...paths, '--out', site, '--redact')).stderr;
+  await publish(first);
+  const added = await publish(site, second);
+  expect(added).toContain('An earlier redaction left its stand-ins in 1 run.');
+  expect(added).toContain('Simulated runs (1 of 2) are pooled with real ones');
+  const { stdout } = await hoplens('convert', site);
+  expect(stdout.match(/REDACTED-\d/g)!.sort()).toEqual(['REDACTED-1', 'REDACTED-2']);
+
+  expect(await publish(site, first, second)).not.toContain('earlier');
+  expect((await hoplens('check', site, '--fail-on', 'conflicting_duplicate')).code).toBe(0);
 });
 
 test('more text than the heap can hold is published and redacted', async () => {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { slugSchema } from '@/lib/store/release/about';
+import { listOf, unknownable } from '@/lib/trace/fields';
 import { readVersioned } from './versioned-json';
 
 /** Marks a folder as made by `hoplens publish`. It has no leading dot, which uploads and `cp *` would drop. */
@@ -12,6 +13,9 @@ const schema = z.object({
   release: slugSchema,
   /** The slugs of its short links. */
   cases: z.array(z.string()),
+  runs: unknownable(z.int()),
+  /** Which of the things that a manifest gives it has, such as "licence". */
+  has: listOf(z.string()),
   /** What was written. Anything else in the folder is the author's. */
   files: z.array(z.string()),
 });
