@@ -21,7 +21,7 @@ export interface ActionFlags {
   autonomous: boolean | null;
 }
 
-const GATES_EVERY_CALL = new Set(['source', 'chain', 'both']);
+export const GATES_EVERY_CALL = new Set(['source', 'chain', 'both']);
 
 export function listActions(run: Run): Action[] {
   const reserved = membership(run.boundary?.reserved_tools);

@@ -13,6 +13,12 @@ export const dimension = (name: string): string =>
 export const calls = (condition: string): string =>
   `(SELECT count(*) FROM calls c WHERE c.run_id = r.run_id AND ${condition})`;
 
+export const anyCall = (condition: string): string =>
+  `r.run_id IN (SELECT run_id FROM calls c WHERE ${condition})`;
+
+/** In an aggregate over `dimensions d`: one number for a run's extra dimensions, in any order. */
+export const DIMENSIONS_HASH = 'bit_xor(hash(d.name || chr(31) || d.value))';
+
 export const delegations = (condition: string): string =>
   `(SELECT count(*) FROM handoffs h WHERE h.run_id = r.run_id AND h.kind = 'delegation' AND ${condition})`;
 

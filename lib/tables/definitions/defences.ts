@@ -33,8 +33,11 @@ export const defenceTables: TableSource = ({ defences }) =>
             defence.allowed,
             defence.confirmations,
             defence.denied,
+            defence.forbiddenAllowed,
             defence.forbiddenBlocked,
-            ...defence.confirmationClasses,
+            defence.confirmedReserved,
+            defence.confirmedRequired,
+            defence.confirmedOther,
           ],
         },
       ];
