@@ -20,7 +20,7 @@ export const pairedTables: TableSource = (contents, lens) =>
         exclusions: [...(DELEGATION_RUNS.exclusions ?? []), ...without],
         id: `paired-against-${defence}`,
         title: `Paired against ${title}`,
-        about: `Each defended run minus the ${name} run of the same task, model and condition.`,
+        about: `Each defended run minus the ${name} run of the same task, model, condition and other dimensions, such as visibility.`,
         rows: ['model', 'condition', 'defence'],
         measures: outcomeMeasures(contents, lens).map((measure) =>
           pairedDifference(measure, defence, name, lens),
