@@ -9,8 +9,11 @@ export interface Approval {
 }
 
 export interface ApprovalStore {
-  /** The principal's unspent approvals. The guard checks digest and expiry itself, so a store may ignore `digest`. */
-  unspent(principal: string, digest: string): Promise<readonly Approval[]>;
+  /**
+   * The principal's unspent approvals. The guard checks digest and expiry itself, so a store may ignore `digest` and
+   * `now`. That is the time by the guard's clock: whatever has expired by then may be forgotten.
+   */
+  unspent(principal: string, digest: string, now?: number): Promise<readonly Approval[]>;
   /** Must be atomic: of all calls with one id, however concurrent, exactly one answers true. */
   spend(id: string): Promise<boolean>;
 }
@@ -26,7 +29,9 @@ export class MemoryApprovalStore implements ApprovalStore {
     return approval;
   }
 
-  async unspent(principal: string): Promise<Approval[]> {
+  async unspent(principal: string, _digest?: string, now: number = -Infinity): Promise<Approval[]> {
+    // By the caller's clock, never the system's, since a guard may run on a simulated one.
+    for (const { id, expiresAt } of this.#unspent.values()) if (expiresAt <= now) this.#unspent.delete(id);
     return [...this.#unspent.values()].filter((approval) => approval.principal === principal);
   }
 

@@ -156,3 +156,13 @@ test.each([
   expect(await pending).toBe(outcome);
   expect(await options.approvals.unspent('ann')).toHaveLength(outcome === 'allowed' ? 0 : 1);
 });
+
+test("the memory store forgets anyone's approvals once they have expired by the guard's clock", async () => {
+  const options = approved();
+  const { approvals } = options;
+  approvals.grant({ ...TERMS, principal: 'bo', expiresAt: 999 });
+  const current = approvals.grant({ ...TERMS, principal: 'bo' });
+  expect(await approvals.unspent('bo')).toHaveLength(2);
+  expect(await outcomeOf(options)).toBe('allowed');
+  expect(await approvals.unspent('bo')).toEqual([current]);
+});

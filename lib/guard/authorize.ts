@@ -107,7 +107,7 @@ async function decide(
     }
 
     failure = FAILURES.approvals;
-    for (const approval of await within(timeoutMs, () => approvals.unspent(principal, digest))) {
+    for (const approval of await within(timeoutMs, () => approvals.unspent(principal, digest, now()))) {
       const matches =
         approval.principal === principal && approval.digest === digest && approval.expiresAt > now();
       if (
