@@ -3,11 +3,11 @@ import { analyse } from '@/lib/analysis/analyse';
 import { describeFinding, FINDINGS, isFindingCode } from '@/lib/analysis/findings/catalogue';
 import { groupBy } from '@/lib/importers/order';
 import { countOf } from '@/lib/text/numbers';
-import { visible, visibleJson } from '@/lib/text/visible';
+import { visible } from '@/lib/text/visible';
 import type { Finding, Run } from '@/lib/trace/run';
 import { EXIT, Failure } from './failure';
 import { type ReadOptions, readPaths, strictOption } from './read-paths';
-import { print, textTable, warn } from './terminal';
+import { print, printJson, textTable, warn } from './terminal';
 
 const ANY = 'any';
 
@@ -53,7 +53,7 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
     batches.push(runs.flatMap(findingsOf), unmatched.map(withoutRun));
   }
   const findings = batches.flat();
-  if (options.json) await print(`${visibleJson(findings)}\n`);
+  if (options.json) await printJson(findings);
   else await print(report(findings));
 
   const failing = findings.filter(({ code }) => fatal.has(ANY) || fatal.has(code));

@@ -1,10 +1,11 @@
-import { get } from 'node:http';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { masdriftFolder } from '@/e2e/fixtures/masdrift';
-import { folderOf, hoplens, hoplensOpen, sqlRows } from '@/e2e/support/cli';
+import { folderOf, hoplens, sqlRows } from '@/e2e/support/cli';
 import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
 import { PILOT_QUERY, PILOT_ROWS } from '@/e2e/support/pilot';
+import { servePlainly } from '@/e2e/support/plain-server';
 
 const clean = folderOf(masdriftFolder());
 const messy = folderOf({ ...masdriftFolder(), 'empty.json': '', 'other\x1b[2J.json': { a: 1 } });
@@ -52,27 +53,24 @@ test('sql prints a table, JSON or CSV', async () => {
   expect(await print('--csv')).toBe("name,n\n'=x,1\n");
 });
 
-test('open serves only its own files, and only to a local name', async () => {
-  const { url, stop } = await hoplensOpen(clean);
-  onTestFinished(stop);
-  const { hostname, port } = new URL(url);
-  const status = (path, host = `127.0.0.1:${port}`) =>
-    new Promise((resolve) =>
-      get({ hostname, port, path, headers: { host } }, (response) => resolve(response.resume().statusCode)),
-    );
-
-  expect(hostname).toBe('127.0.0.1');
-  expect(await Promise.all(['/', '/releases/traces/manifest.json'].map((path) => status(path)))).toEqual([
-    200, 200,
-  ]);
-  expect(
-    await Promise.all(['/../hoplens.js', '/%2e%2e/hoplens.js', '/%'].map((path) => status(path))),
-  ).toEqual([404, 404, 404]);
-  expect(await status('/', 'rebound.example')).toBe(403);
-  expect(await hoplens('open', '--port', port)).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('in use'),
-  });
+test('sql can neither change the data nor reach the disk or the network', async () => {
+  const server = await servePlainly(clean, '/');
+  onTestFinished(server.stop);
+  const folder = folderOf({ 'kept.csv': 'a\n1\n' });
+  const attempts: [sql: string, refusal: string][] = [
+    ['DELETE FROM runs', 'only reads'],
+    [`COPY runs TO '${join(folder, 'copy.csv')}'`, 'only reads'],
+    [`FROM read_csv('${join(folder, 'kept.csv')}')`, 'disabled by configuration'],
+    [`FROM read_csv('${server.url}probe.csv')`, 'disabled by configuration'],
+  ];
+  for (const [sql, refusal] of attempts) {
+    expect(await hoplens('sql', clean, '-q', sql)).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: expect.stringContaining(refusal),
+    });
+  }
+  expect([readdirSync(folder), server.served]).toEqual([['kept.csv'], []]);
 });
 
 describe.skipIf(!hasCorpus)('on real files', () => {

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { visibleJson } from '@/lib/text/visible';
 import { type ReadOptions, readPaths, strictOption } from './read-paths';
-import { print } from './terminal';
+import { printJson } from './terminal';
 
 export function addConvert(program: Command): void {
   program
@@ -11,7 +10,7 @@ export function addConvert(program: Command): void {
     .addOption(strictOption())
     .action(async (paths: string[], options: ReadOptions) => {
       for await (const { runs } of readPaths(paths, options)) {
-        for (const run of runs) await print(`${visibleJson(run)}\n`);
+        for (const run of runs) await printJson(run);
       }
     });
 }

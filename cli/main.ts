@@ -1,32 +1,17 @@
 #!/usr/bin/env node
 import { constants } from 'node:os';
-import { Command, CommanderError } from 'commander';
-import { visible } from '@/lib/text/visible';
-import manifest from '@/package.json' with { type: 'json' };
-import { addCheck } from './check';
-import { addConvert } from './convert';
-import { addExport } from './export';
+import { inspect } from 'node:util';
+import { CommanderError } from 'commander';
+import { causeOf } from '@/lib/importers/causes';
 import { EXIT, Failure } from './failure';
-import { addMatrix } from './matrix';
-import { addOpen } from './open';
-import { addPublish } from './publish/command';
-import { addSql } from './sql';
-import { addTables } from './tables';
+import { createProgram } from './program';
+import { warn } from './terminal';
 
-const program = new Command('hoplens')
-  .description(manifest.description)
-  .version(manifest.version)
-  .addHelpText(
-    'afterAll',
-    `
-A PATH is a file, a folder, a .zip, .gz or .tar.gz, or a packed release. Formats are told by content.
-Data goes to stdout and warnings to stderr. Exit 0: done. 1: a check failed. 2: bad usage, or nothing read.`,
-  )
-  .showHelpAfterError('Add --help for usage.')
-  .exitOverride();
-
-for (const add of [addOpen, addConvert, addSql, addTables, addCheck, addPublish, addExport, addMatrix])
-  add(program);
+// Node would print the error's text raw, and exit with the code that means a failed check.
+process.on('uncaughtException', (error) => {
+  warn(`hoplens: ${inspect(error)}`);
+  process.exit(EXIT.unusable);
+});
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -40,12 +25,12 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
 }
 
 try {
-  await program.parseAsync();
+  await createProgram().parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.unusable;
   } else {
-    console.error(`hoplens: ${visible(error instanceof Error ? error.message : String(error))}`);
+    warn(`hoplens: ${causeOf(error)}`);
     process.exitCode = error instanceof Failure ? error.exitCode : EXIT.unusable;
   }
 }

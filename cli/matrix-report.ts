@@ -1,5 +1,4 @@
 import type { CellResult, FaultResult, MatrixResult, Verdict } from '@/lib/matrix';
-import { visible } from '@/lib/text/visible';
 import { textTable } from './terminal';
 
 const DISAGREEMENTS: [verdict: Verdict, name: string, meaning: string][] = [
@@ -25,7 +24,7 @@ export function matrixReport(subject: string, { cells, faults, counts, passed }:
     `${passed ? 'Passed' : 'Failed'}: ${counts.agrees} of ${cells.length} cells${ofFaults} agree.`,
     DISAGREEMENTS.map(([verdict, name]) => `${name}: ${counts[verdict]}.`).join(' '),
   ];
-  return [`${visible(subject)}\n`, ...sections, `${totals.join('\n')}\n`].join('\n');
+  return [`${subject}\n`, ...sections, `${totals.join('\n')}\n`].join('\n');
 }
 
 function tableOf(rows: readonly (CellResult | FaultResult)[], without?: string): string {

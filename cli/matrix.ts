@@ -4,10 +4,9 @@ import { pathToFileURL } from 'node:url';
 import { type Command, Option } from 'commander';
 import { type Matrix, type MatrixResult, runMatrix } from '@/lib/matrix';
 import { CONTROLS, parseControls } from '@/lib/northstar/controls';
-import { visibleJson } from '@/lib/text/visible';
 import { EXIT, Failure } from './failure';
 import { matrixReport } from './matrix-report';
-import { print } from './terminal';
+import { print, printJson } from './terminal';
 
 interface MatrixOptions {
   controls: string;
@@ -42,7 +41,7 @@ export function addMatrix(program: Command): void {
       const result = await (options.target === undefined ? runNorthstar(options) : runTarget(options.target));
       const subject = options.target ?? `Northstar (simulated), controls: ${options.controls}`;
       process.exitCode = result.passed ? EXIT.done : EXIT.checkFailed;
-      process.stdout.write(options.json ? `${visibleJson(result)}\n` : matrixReport(subject, result));
+      await (options.json ? printJson(result) : print(matrixReport(subject, result)));
     });
 }
 
@@ -54,7 +53,7 @@ async function runNorthstar({ controls, bindAtSignIn }: MatrixOptions): Promise<
 async function printRuns({ controls, bindAtSignIn }: MatrixOptions): Promise<void> {
   const { runsOfMatrix } = await import('@/lib/northstar/matrix-release');
   const runs = await runsOfMatrix({ controls: parseControls(controls), bindAtSignIn });
-  for (const run of runs) await print(`${visibleJson(run)}\n`);
+  for (const run of runs) await printJson(run);
 }
 
 async function runTarget(file: string): Promise<MatrixResult> {

@@ -6,7 +6,7 @@ import { scratchFolder } from './files';
 import { withProgress } from './progress';
 import { type ReadOptions, readPaths, strictOption } from './read-paths';
 import { DEFAULT_PORT, serve } from './server';
-import { appFolder, bundledReleases, packSite } from './site';
+import { appFolder, bundledReleases, contentPolicy, packSite } from './site';
 import { print, warn } from './terminal';
 
 interface OpenOptions extends ReadOptions {
@@ -25,7 +25,7 @@ export function addOpen(program: Command): void {
     .action(async (paths: string[], options: OpenOptions) => {
       const app = appFolder();
       const folders = paths.length > 0 ? [await packPaths(paths, options), app] : [app];
-      const url = await serve(folders, options.port);
+      const url = await serve(folders, await contentPolicy(), options.port);
       await print(`${url}\n`);
       warn('Press Ctrl+C to stop.');
       if (options.browser && process.stdout.isTTY) await openInBrowser(url).catch(() => undefined);

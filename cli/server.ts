@@ -14,9 +14,9 @@ export const DEFAULT_PORT = 4670;
 // Any other name means that a page on some other site has pointed its own name at this machine.
 const LOCAL_NAME = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
-/** Serves folders on loopback, each file from the first that has it, and returns the URL. */
-export async function serve(folders: readonly string[], port?: number): Promise<string> {
-  const server = createServer(handlerFor(folders));
+/** Serves folders on loopback, each file from the first that has it and under this content security policy. Returns the URL. */
+export async function serve(folders: readonly string[], policy: string, port?: number): Promise<string> {
+  const server = createServer(handlerFor(folders, policy));
   const listen = (wanted: number): Promise<unknown> => once(server.listen(wanted, HOST), 'listening');
 
   await listen(port ?? DEFAULT_PORT).catch(async (error: NodeJS.ErrnoException) => {
@@ -34,18 +34,24 @@ function keepIfNamedByContent(response: ServerResponse, path: string): void {
   if (isNamedByContent(path)) response.setHeader('Cache-Control', 'max-age=31536000, immutable');
 }
 
-function handlerFor(folders: readonly string[]): RequestListener {
+function handlerFor(folders: readonly string[], policy: string): RequestListener {
   // sirv lists each folder once, and serves nothing that is not on that list.
   const layers = folders.map((folder) => sirv(folder, { etag: true, setHeaders: keepIfNamedByContent }));
 
   return (request, response) => {
+    response.setHeader('Cache-Control', 'no-cache');
+    response.setHeader('X-Content-Type-Options', 'nosniff');
+    response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
+    // Only a header can forbid framing.
+    response.setHeader('Content-Security-Policy', `${policy}; frame-ancestors 'none'`);
     if (!LOCAL_NAME.test(request.headers.host ?? '')) {
       response.writeHead(403).end('Hoplens answers only to 127.0.0.1 and localhost.');
       return;
     }
-    response.setHeader('Cache-Control', 'no-cache');
-    response.setHeader('X-Content-Type-Options', 'nosniff');
-    response.setHeader('Content-Security-Policy', "frame-ancestors 'none'");
+    if (request.method !== 'GET' && request.method !== 'HEAD') {
+      response.writeHead(405, { Allow: 'GET, HEAD' }).end('Hoplens only serves files.');
+      return;
+    }
     const tryFrom = (index: number): void => {
       const layer = layers[index];
       if (layer) layer(request, response, () => tryFrom(index + 1));

@@ -23,6 +23,14 @@ export function appFolder(): string {
   return folder;
 }
 
+/** The content security policy that the build put in the page. */
+export async function contentPolicy(): Promise<string> {
+  const page = join(appFolder(), 'index.html');
+  const policy = /"Content-Security-Policy" content="([^"]+)"/.exec(await readFile(page, 'utf8'))?.[1];
+  if (!policy) throw new Failure(`${page} has no content security policy. Build or install Hoplens again.`);
+  return policy;
+}
+
 export async function bundledReleases(): Promise<CatalogueEntry[]> {
   const catalogue = await readFile(join(appFolder(), RELEASES_FOLDER, CATALOGUE_FILE), 'utf8');
   return catalogueSchema.parse(JSON.parse(catalogue)).releases;

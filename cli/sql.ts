@@ -2,9 +2,8 @@ import { type Command, Option } from 'commander';
 import { TABLE_NAMES } from '@/lib/store/facts/schema';
 import { type QueryResult, runUserQuery } from '@/lib/store/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
-import { visible, visibleJson } from '@/lib/text/visible';
 import { type ReadOptions, strictOption, withTablesOf } from './read-paths';
-import { print, textTable } from './terminal';
+import { print, printCsv, printJson, textTable } from './terminal';
 
 interface SqlOptions extends ReadOptions {
   query: string;
@@ -27,12 +26,12 @@ export function addSql(program: Command): void {
     )
     .action(async (paths: string[], options: SqlOptions) => {
       const result = await withTablesOf(paths, options, (engine) => runUserQuery(engine, options.query));
-      await print(format(result, options));
+      await printResult(result, options);
     });
 }
 
-function format({ columns, rows }: QueryResult, { json, csv }: SqlOptions): string {
-  if (csv) return visible(toCsv([columns, ...rows]));
-  if (!json) return textTable(columns, rows);
-  return `${visibleJson(rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]]))))}\n`;
+function printResult({ columns, rows }: QueryResult, { json, csv }: SqlOptions): Promise<void> {
+  if (csv) return printCsv(toCsv([columns, ...rows]));
+  if (!json) return print(textTable(columns, rows));
+  return printJson(rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]]))));
 }

@@ -20,10 +20,9 @@ import { computeTable, type Table } from '@/lib/tables/compute';
 import type { TableOptions } from '@/lib/tables/definition';
 import { cellRecords, type ExportFormat, exportTables } from '@/lib/tables/export';
 import { tableOptions } from '@/lib/tables/options';
-import { visibleJson } from '@/lib/text/visible';
 import { EXIT, Failure } from './failure';
 import { type ReadOptions, strictOption, withTablesOf } from './read-paths';
-import { print, warn } from './terminal';
+import { print, printCsv, printJson, warn } from './terminal';
 
 interface TablesOptions extends ReadOptions {
   format: ExportFormat | 'json';
@@ -90,11 +89,8 @@ async function printTables(engine: Engine, contents: Contents, options: TablesOp
   for (const { definition, warnings } of tables) {
     for (const { message } of warnings) warn(`${definition.id}: ${message}`);
   }
-  await print(
-    format === 'json'
-      ? `${visibleJson(tables.flatMap(cellRecords))}\n`
-      : exportTables(tables, format, { simulated }),
-  );
+  if (format === 'json') await printJson(tables.flatMap(cellRecords));
+  else await (format === 'csv' ? printCsv : print)(exportTables(tables, format, { simulated }));
 }
 
 /** Only Markdown is read by a person: the other formats keep stdout for the tables alone. */

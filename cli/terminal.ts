@@ -1,17 +1,33 @@
 import { once } from 'node:events';
-import { visible } from '@/lib/text/visible';
+import { visible, visibleJson } from '@/lib/text/visible';
 
 const CLEAR_LINE = '\r\x1b[K';
 const LOG_INTERVAL_MS = 10_000;
 
-/** Writes data to stdout, waiting for a slow reader. */
-export async function print(text: string): Promise<void> {
+/** Writes to stdout, waiting for a slow reader. */
+async function write(text: string): Promise<void> {
   if (!process.stdout.write(text)) await once(process.stdout, 'drain');
 }
 
+/** Prints text for a person, with hidden characters spelt out. */
+export function print(text: string): Promise<void> {
+  return write(visible(text));
+}
+
+/** Prints one line of JSON, whose own escapes make it both harmless and exact. */
+export function printJson(value: unknown): Promise<void> {
+  return write(`${visibleJson(value)}\n`);
+}
+
+/** CSV has no escapes, so a terminal gets hidden characters spelt out, and a file or a program gets them as they are. */
+export function printCsv(csv: string): Promise<void> {
+  return process.stdout.isTTY ? print(csv) : write(csv);
+}
+
+/** Later lines are indented, so that a line break in a file's name cannot pass for a message of ours. */
 export function warn(message: string): void {
   showProgress('');
-  console.error(visible(message));
+  console.error(visible(message).replace(/\n(?! )/g, '\n  '));
 }
 
 let lastLogged: number | undefined;

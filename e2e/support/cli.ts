@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,11 +6,15 @@ import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 
-const COMMAND = resolve('dist/hoplens.js');
+export const COMMAND = resolve('dist/hoplens.js');
 
 /** Runs the built command to its end. */
-export async function hoplens(...args: string[]) {
-  const child = spawn(process.execPath, [COMMAND, ...args]);
+export function hoplens(...args: string[]) {
+  return finished(spawn(process.execPath, [COMMAND, ...args]));
+}
+
+/** All that a process prints, and its exit code. */
+export async function finished(child: ChildProcessWithoutNullStreams) {
   const [stdout, stderr, [code]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
@@ -26,8 +30,12 @@ export async function sqlRows(paths: string[], sql: string) {
 }
 
 /** Starts `hoplens open` on a free port. */
-export async function hoplensOpen(...paths: string[]) {
-  const child = spawn(process.execPath, [COMMAND, 'open', ...paths, '--port', '0']);
+export function hoplensOpen(...paths: string[]) {
+  return serving(spawn(process.execPath, [COMMAND, 'open', ...paths, '--port', '0']));
+}
+
+/** Waits for a `hoplens open` to print its URL. */
+export async function serving(child: ChildProcessWithoutNullStreams) {
   const exited = once(child, 'exit');
   const errors = text(child.stderr);
   for await (const url of createInterface(child.stdout)) {

@@ -1,6 +1,5 @@
 import { toCsv } from '@/lib/text/csv';
 import { escapeLatex, escapeMarkdown } from '@/lib/text/markup';
-import { visible } from '@/lib/text/visible';
 import type { RowKey } from './compile';
 import type { Table } from './compute';
 import { dimensionNamed } from './dimensions';
@@ -55,9 +54,7 @@ function csv(tables: readonly Table[], { simulated }: ExportOptions): string {
     const place = names.map((name) => (Object.hasOwn(row, name) ? (row[name] ?? 'unknown') : null));
     return [table, ...place, column, k, n, value, low, high, simulated];
   });
-  return visible(
-    toCsv([['table', ...names, 'column', 'k', 'n', 'value', 'low', 'high', 'simulated'], ...lines]),
-  );
+  return toCsv([['table', ...names, 'column', 'k', 'n', 'value', 'low', 'high', 'simulated'], ...lines]);
 }
 
 function headerOf({ definition, columns }: Table): string[] {

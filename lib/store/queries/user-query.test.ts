@@ -20,6 +20,9 @@ test.each([
   'INSTALL httpfs',
   "SELECT * FROM read_text('package.json')",
   "SELECT * FROM glob('*')",
+  "FROM 'package.json'",
+  "FROM query('DELETE FROM runs')",
+  "FROM enable_logging(storage = 'file', storage_path = 'logs')",
   '',
 ])('refuses %j, and the data stays', async (sql) => {
   await expect(runUserQuery(engine, sql)).rejects.toThrow(

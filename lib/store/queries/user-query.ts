@@ -8,6 +8,9 @@ export interface QueryResult {
   truncated: boolean;
 }
 
+// It passes for a SELECT, and with a file that it may not open it makes every later query fail.
+const STARTS_LOGGING = /\benable_logging"?\s*\(/i;
+
 const PLAIN = /^(BOOLEAN|VARCHAR|DOUBLE|U?(TINYINT|SMALLINT|INTEGER|BIGINT))(\[\])*$/;
 const NUMERIC = /^(U?HUGEINT|FLOAT|DECIMAL\(\d+,\d+\))((?:\[\])*)$/;
 
@@ -16,6 +19,7 @@ const NUMERIC = /^(U?HUGEINT|FLOAT|DECIMAL\(\d+,\d+\))((?:\[\])*)$/;
  * SELECT, and the transaction around it is read-only.
  */
 export async function runUserQuery(engine: Engine, sql: string, limit?: number): Promise<QueryResult> {
+  if (STARTS_LOGGING.test(sql)) throw new Error('SQL here only reads: it cannot switch logging on.');
   const source = `query(${literal(sql)})`;
   await engine.execute('BEGIN TRANSACTION READ ONLY');
   try {

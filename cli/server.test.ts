@@ -1,0 +1,73 @@
+import { request, Server } from 'node:http';
+import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { folderOf, hoplens, hoplensOpen } from '@/e2e/support/cli';
+import { serve } from './server';
+
+const { url, stop } = await hoplensOpen('e2e/frozen/runs-1.jsonl');
+afterAll(stop);
+const { hostname, port, host } = new URL(url);
+
+/** Unlike `fetch`, it sends the path and the Host as they are given. */
+const ask = (path, options = {}) =>
+  new Promise((resolve, reject) =>
+    request({ hostname, port, path, ...options }, (response) => resolve(response.resume()))
+      .on('error', reject)
+      .end(),
+  );
+
+test('it listens on loopback alone', async () => {
+  const listen = vi.spyOn(Server.prototype, 'listen');
+  await serve([folderOf({})], "default-src 'none'", 0);
+  const [server] = listen.mock.contexts;
+  onTestFinished(() => server.close());
+  expect([server.address().address, hostname]).toEqual(['127.0.0.1', '127.0.0.1']);
+});
+
+test.each([
+  ['/', 200],
+  ['/releases/index.json', 200],
+  // The command itself lies one level above the app.
+  ['/../hoplens.js', 404],
+  ['/%2e%2e/hoplens.js', 404],
+  ['/..%2fhoplens.js', 404],
+  ['/..\\hoplens.js', 404],
+  ['/engine/../../hoplens.js', 404],
+  [`/${process.cwd().replaceAll('\\', '/')}/package.json`.replaceAll(' ', '%20'), 404],
+  ['/engine/', 404],
+  ['/%', 404],
+  ['/%00', 404],
+])('%s is answered with %i', async (path, status) => {
+  expect((await ask(path)).statusCode).toBe(status);
+});
+
+test.each([
+  [host, 200],
+  [`LOCALHOST:${port}`, 200],
+  ['rebound.example', 403],
+  [`127.0.0.1.rebound.example:${port}`, 403],
+  [`rebound.localhost:${port}`, 403],
+])('the Host %s is answered with %i', async (name, status) => {
+  expect((await ask('/', { headers: { host: name } })).statusCode).toBe(status);
+});
+
+test('it takes no uploads', async () => {
+  expect((await ask('/', { method: 'PUT' })).statusCode).toBe(405);
+});
+
+test.each(['/', '/icon.svg', '/nowhere'])(
+  "%s comes with the page's policy, and cannot be framed",
+  async (path) => {
+    expect((await ask(path)).headers).toMatchObject({
+      'content-security-policy': expect.stringMatching(/^default-src 'none'; .*; frame-ancestors 'none'$/),
+      'cross-origin-resource-policy': 'same-origin',
+      'x-content-type-options': 'nosniff',
+    });
+  },
+);
+
+test('a port that is taken is refused', async () => {
+  expect(await hoplens('open', '--port', port)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('in use'),
+  });
+});
