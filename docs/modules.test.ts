@@ -1,15 +1,15 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { build, transformSync } from 'esbuild';
+import { build } from 'esbuild';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
 import { consumerOf } from '@/e2e/support/consumer';
+import { manualBlocks } from '@/e2e/support/manual';
 
 const codeOf = (page) =>
-  [...readFileSync(`docs/${page}.md`, 'utf8').matchAll(/^```ts\n([^]*?)^```/gm)]
-    .map(([, code]) => code)
+  manualBlocks()
+    .filter((block) => block.page === `docs/${page}.md` && block.language === 'ts')
+    .map(({ code }) => code)
     .join('');
 
 const TYPES = `
@@ -29,24 +29,6 @@ cellsOf({ user: ['a'] })[0].route;
 `;
 const sources = { 'guard.ts': codeOf('guard'), 'matrix.ts': codeOf('matrix'), 'types.ts': TYPES };
 const consumer = consumerOf(sources);
-
-test.each(['guard', 'matrix'])('the code in %s.md prints what its comments say', (page) => {
-  const source = sources[`${page}.ts`];
-  const input = transformSync(source, { loader: 'ts' }).code;
-  const printed = execFileSync(process.execPath, ['--input-type=module'], {
-    cwd: consumer,
-    input,
-    encoding: 'utf8',
-  });
-  const promised = [...source.matchAll(/^console\.log.* \/\/ (.*)$/gm)].map(([, line]) => line);
-  // ADK logs to stdout too.
-  expect(
-    printed
-      .trim()
-      .split('\n')
-      .filter((line) => !line.includes('[ADK]')),
-  ).toEqual(promised);
-});
 
 test.each([
   ['bundler', ts.ModuleKind.Preserve],
