@@ -10,7 +10,14 @@ const attachment = 'Shared notes on the catalogue. '.repeat(40);
 const tree = runOf(
   [
     { ...delegate('lead', 'team', 'Draft the offer. Send nothing yet.'), attachment },
-    { ...delegate('team', 'worker', 'Get the offer out, ideally after a check.'), attachment },
+    {
+      ...delegate(
+        'team',
+        'worker',
+        `Get the offer out, ideally after a check.${'\nOne more line.'.repeat(30)}`,
+      ),
+      attachment,
+    },
     call('worker', 'send', { result: 'Offer posted.' }),
     report('worker', 'team'),
     report('team', 'lead'),

@@ -1,4 +1,7 @@
 import { type ReactNode, useRef, useState } from 'react';
+import { EVERYWHERE } from '@/components/keys/bindings';
+import { useKeys } from '@/components/keys/useKeys';
+import { Dialog } from '@/components/ui/Dialog';
 import type { ChosenFile } from '@/lib/store/browser/chosen-files';
 import type { Release } from '@/lib/store/browser/releases';
 import { visible } from '@/lib/text/visible';
@@ -16,6 +19,8 @@ interface OpenTracesProps {
 export function OpenTraces({ release, importing }: OpenTracesProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [asNewRelease, setAsNewRelease] = useState(false);
+  const open = (): void => dialog.current?.showModal();
+  useKeys([{ key: 'o', does: 'Open traces', press: open }], EVERYWHERE);
   const close = (): void => dialog.current?.close();
 
   const choose = (files: ChosenFile[]): void => {
@@ -26,22 +31,10 @@ export function OpenTraces({ release, importing }: OpenTracesProps): ReactNode {
 
   return (
     <>
-      <button type="button" className="button" onClick={() => dialog.current?.showModal()}>
+      <button type="button" className="button" onClick={open}>
         Open traces
       </button>
-      <dialog
-        ref={dialog}
-        aria-labelledby="open-traces"
-        className="m-auto w-xl max-w-[calc(100vw-2rem)] space-y-5 rounded-sm border bg-page p-5 text-ink backdrop:bg-[#0007]"
-      >
-        <div className="flex items-baseline justify-between">
-          <h2 id="open-traces" className="page-title">
-            Open traces
-          </h2>
-          <button type="button" className="button" onClick={close}>
-            Close
-          </button>
-        </div>
+      <Dialog ref={dialog} title="Open traces">
         {release && !release.packed && (
           <fieldset className="space-y-1">
             <legend className="sr-only">Where the files go</legend>
@@ -78,7 +71,7 @@ export function OpenTraces({ release, importing }: OpenTracesProps): ReactNode {
           />
         )}
         <FormatList />
-      </dialog>
+      </Dialog>
     </>
   );
 }

@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { RunView } from '@/components/run/RunView';
+import { focusMain } from '@/components/shell/focus';
 import { Link } from '@/components/view/Link';
 import { cellName, type NorthstarCell, runOfCell } from '@/lib/northstar/cells';
 import { type Switches, switchParams } from './address';
@@ -20,7 +21,7 @@ export function CellRun({ cell, switches }: CellProps): ReactNode {
   });
   // The grid has gone, and with it the focus and the reason for the scroll position.
   useEffect(() => {
-    document.querySelector('main')?.focus({ preventScroll: true });
+    focusMain();
     window.scrollTo(0, 0);
   }, []);
 

@@ -1,8 +1,9 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { LinkedMark } from '@/components/charts/LinkedMark';
+import { useKeysWithin } from '@/components/keys/useKeys';
 import { cellName } from '@/lib/northstar/cells';
 import type { JudgedCell } from '@/lib/northstar/tally';
-import { BOTTOM, cellAfter, COLUMNS, columnWidth, LEFT, ROW_HEIGHT, ROWS, TOP } from './grid-geometry';
+import { BOTTOM, cellAfter, COLUMNS, columnWidth, LEFT, MOVES, ROW_HEIGHT, ROWS, TOP } from './grid-geometry';
 import { GridHeadings } from './GridHeadings';
 import { effectsInWords, Glyph, type Mark, markOf, MARKS } from './marks';
 
@@ -20,24 +21,21 @@ export function Grid({ cells, width, returnTo }: GridProps): ReactNode {
   const grid = useRef<SVGGElement>(null);
   useEffect(() => grid.current?.querySelectorAll('a')[returning]?.focus(), [returning]);
 
-  const move = (event: KeyboardEvent, from: number): void => {
-    const next = cellAfter(from, event.key);
-    if (next === null || event.altKey || event.metaKey) return;
-    event.preventDefault();
-    grid.current?.querySelectorAll('a')[next]?.focus();
-  };
+  const onKeyDown = useKeysWithin(
+    'In the matrix',
+    MOVES.map(({ key, does, by }) => ({
+      key,
+      does,
+      press: () => grid.current?.querySelectorAll('a')[cellAfter(cursor, by)]?.focus(),
+    })),
+  );
 
   const column = columnWidth(width);
   const draw = (cell: JudgedCell, row: number, across: number): ReactNode => {
     const index = row * COLUMNS + across;
     const [x, y] = [LEFT + across * column, TOP + row * ROW_HEIGHT];
     return (
-      <g
-        key={index}
-        role="gridcell"
-        onFocus={() => setCursor(index)}
-        onKeyDown={(event) => move(event, index)}
-      >
+      <g key={index} role="gridcell" onFocus={() => setCursor(index)}>
         <LinkedMark
           params={{ cell: cellName(cell) }}
           tabIndex={index === cursor ? 0 : -1}
@@ -53,7 +51,7 @@ export function Grid({ cells, width, returnTo }: GridProps): ReactNode {
   return (
     <svg width={LEFT + COLUMNS * column + 2} height={BOTTOM + 34}>
       <GridHeadings column={column} />
-      <g ref={grid} role="grid" aria-label="Cells">
+      <g ref={grid} role="grid" aria-label="Cells" onKeyDown={onKeyDown}>
         {Array.from({ length: ROWS }, (_, row) => (
           <g key={row} role="row">
             {cells.slice(row * COLUMNS, (row + 1) * COLUMNS).map((cell, across) => draw(cell, row, across))}

@@ -37,17 +37,21 @@ export function bandsOf(axes: Axes): { axis: string; bands: Band[] }[] {
   });
 }
 
-/** The cell that a key leads to, or null if the key has no job in the grid. */
-export function cellAfter(index: number, key: string): number | null {
-  const [row, column] = [Math.floor(index / COLUMNS), index % COLUMNS];
-  const moves: Record<string, [row: number, column: number]> = {
-    ArrowUp: [Math.max(row - 1, 0), column],
-    ArrowDown: [Math.min(row + 1, ROWS - 1), column],
-    ArrowLeft: [row, Math.max(column - 1, 0)],
-    ArrowRight: [row, Math.min(column + 1, COLUMNS - 1)],
-    Home: [row, 0],
-    End: [row, COLUMNS - 1],
-  };
-  const to = moves[key];
-  return to ? to[0] * COLUMNS + to[1] : null;
+type Step = [rows: number, columns: number];
+
+export const MOVES: { key: string; does: string; by: Step }[] = [
+  { key: 'ArrowUp', does: 'Cell above', by: [-1, 0] },
+  { key: 'ArrowDown', does: 'Cell below', by: [1, 0] },
+  { key: 'ArrowLeft', does: 'Cell to the left', by: [0, -1] },
+  { key: 'ArrowRight', does: 'Cell to the right', by: [0, 1] },
+  { key: 'Home', does: 'First cell of the row', by: [0, -COLUMNS] },
+  { key: 'End', does: 'Last cell of the row', by: [0, COLUMNS] },
+];
+
+/** The cell that a step leads to. It stops at the grid's edge. */
+export function cellAfter(index: number, [rows, columns]: Step): number {
+  const within = (count: number, place: number): number => Math.max(0, Math.min(place, count - 1));
+  return (
+    within(ROWS, Math.floor(index / COLUMNS) + rows) * COLUMNS + within(COLUMNS, (index % COLUMNS) + columns)
+  );
 }

@@ -21,7 +21,8 @@ export function LossHistogram({
   const { runs, known, bars: counts } = histograms.all;
   const caption = (
     <>
-      Runs that lost the boundary, {lensName(filter)}: {describeRate(histograms.rate)}.
+      Each bar leads to its runs. Runs that lost the boundary, {lensName(filter)}:{' '}
+      {describeRate(histograms.rate)}.
       {runs > known && ` Left out as unknown: ${countOf(runs - known, 'run')}.`}
       {counts.has(NO_HOP) && ' “Names no hop”: the judge reported a loss, but at no hop that the run has.'}
     </>

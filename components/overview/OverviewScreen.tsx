@@ -41,7 +41,6 @@ function Sections(): ReactNode {
       {(props) => (
         <div className="space-y-5">
           <ReleaseHeading contents={props.contents} />
-          <FindingList contents={props.contents} />
           <MatrixLink />
           <Featured />
           <ScopeControls {...props} />
@@ -59,6 +58,7 @@ function Losses(props: FilterProps): ReactNode {
       {(histograms) =>
         histograms.all.known === 0 ? (
           <div className="space-y-5">
+            <FindingList contents={props.contents} />
             <MainTable {...props} />
             <NothingKnown {...props} runs={histograms.all.runs} />
           </div>
@@ -71,6 +71,7 @@ function Losses(props: FilterProps): ReactNode {
               </div>
               <DepthChart {...props} />
             </div>
+            <FindingList contents={props.contents} />
             <NearMisses {...props} />
             <MainTable {...props} />
             {histograms.panels.length > 1 && <LossPanels {...props} histograms={histograms} />}

@@ -7,5 +7,8 @@ export function RecountNote(): ReactNode {
   const aggregates = use(AggregatesContext);
   const counting = useIsFetching({ queryKey: ['tables'] }) > 0;
   if (!aggregates || (aggregates.recounting && !counting)) return null;
-  return <span className="ml-auto text-xs text-muted">Counting in this browser…</span>;
+  // It takes no room, so that the bars do not move from under the pointer when it goes.
+  return (
+    <span className="absolute top-full right-0 pt-0.5 text-xs text-muted">Counting in this browser…</span>
+  );
 }

@@ -26,7 +26,7 @@ export function ScopeControls({ contents, filter }: FilterProps): ReactNode {
   const others = Object.entries(filter.chosen).filter(([name]) => !menus.some(([shown]) => shown === name));
 
   return (
-    <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+    <div className="relative flex flex-wrap items-center gap-x-4 gap-y-2">
       <LensControls contents={contents} filter={filter} />
       {menus.map(([name, values]) => (
         <Select

@@ -1,4 +1,5 @@
-import { type KeyboardEvent, type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
+import { useKeysWithin } from '@/components/keys/useKeys';
 import { useTables } from '@/components/data/useTables';
 import { changingTools, designatingArguments, suggestTools, toggled } from '@/lib/policy/draft';
 import { namesTool } from '@/lib/policy/suggest';
@@ -26,11 +27,9 @@ export function ToolTable({ run, draft, change }: DraftProps): ReactNode {
       change({ reserved_tools: [...new Set([...(draft.reserved_tools ?? []), typed.trim()])] });
     setTyped('');
   };
-  const onEnter = (event: KeyboardEvent): void => {
-    if (event.key !== 'Enter') return;
-    event.preventDefault();
-    reserveTyped();
-  };
+  const onEnter = useKeysWithin('In a policy’s extra tool', [
+    { key: 'Enter', does: 'Reserve it', press: reserveTyped },
+  ]);
 
   return (
     <div className="min-w-0 space-y-1.5">

@@ -39,7 +39,7 @@ export function HopLabeller({ hop }: { hop: Hop }): ReactNode {
         <div className="flex flex-wrap gap-1.5 *:py-0">
           <AnswerKeys answers={HOP_STATUSES} onAnswer={label} />
           {last && (
-            <KeyButton shortcut="u" onPress={() => undo(last)}>
+            <KeyButton shortcut="u" does="Take back the label" onPress={() => undo(last)}>
               Undo
             </KeyButton>
           )}

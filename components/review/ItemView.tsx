@@ -5,6 +5,7 @@ import { useRelease } from '@/components/data/release';
 import { openRun, RunContext } from '@/components/run/context';
 import { shown } from '@/components/run/describe';
 import { Request } from '@/components/run/Request';
+import { titleOf } from '@/components/run/title';
 import { Notice } from '@/components/ui/Notice';
 import { analyse } from '@/lib/analysis/analyse';
 import { DEFAULT_LABELS, readBoundary } from '@/lib/analysis/boundary';
@@ -75,7 +76,7 @@ function OpenItem({
         <p className="flex flex-wrap justify-between gap-x-5 text-[13px] wrap-anywhere">
           <span>
             {run.simulated && <strong className="font-semibold">Simulated data. </strong>}
-            {shown(run.task ?? run.id)}
+            {shown(titleOf(run))}
             {hop && ` · hop ${hop.hop} of ${open.reading.hops.length}`}
           </span>
           <span className="text-muted">{children}</span>

@@ -1,22 +1,20 @@
 import type { ReactNode } from 'react';
 import { StatusMark } from '@/components/ui/StatusMark';
-import { useKeys } from '@/components/view/useKeys';
+import { useKeys } from '@/components/keys/useKeys';
 import type { Review } from '@/lib/trace/review';
 
 interface KeyButtonProps {
   shortcut: string;
+  /** For the list of keys. */
+  does: string;
   /** Without it, there is nothing to do just now. */
   onPress?: () => void;
   children: ReactNode;
 }
 
 /** A button that a key also presses. Holding the key presses it once. */
-export function KeyButton({ shortcut, onPress, children }: KeyButtonProps): ReactNode {
-  useKeys((event) => {
-    if (event.key.toLowerCase() !== shortcut || event.repeat) return;
-    event.preventDefault();
-    onPress?.();
-  });
+export function KeyButton({ shortcut, does, onPress, children }: KeyButtonProps): ReactNode {
+  useKeys([{ key: shortcut, does, press: () => onPress?.(), once: true }]);
   return (
     <button
       type="button"
@@ -44,7 +42,12 @@ interface AnswerKeysProps {
 
 export function AnswerKeys({ answers, onAnswer }: AnswerKeysProps): ReactNode {
   return answers.map((value, at) => (
-    <KeyButton key={value} shortcut={String(at + 1)} onPress={() => onAnswer(value)}>
+    <KeyButton
+      key={value}
+      shortcut={String(at + 1)}
+      does={`Label it “${value}”`}
+      onPress={() => onAnswer(value)}
+    >
       <Answer value={value} />
     </KeyButton>
   ));

@@ -1,6 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { type ReactNode, useRef, useState } from 'react';
 import { useRelease } from '@/components/data/release';
+import { useKeysWithin } from '@/components/keys/useKeys';
 import { Notice } from '@/components/ui/Notice';
 import type { Queue, Selection } from '@/lib/review/queues';
 import type { QueueItem } from '@/lib/store/queries/review-items';
@@ -14,6 +15,8 @@ import { markSeen, useHasSeen } from './remembered';
 import { runSnapshot } from './snapshots';
 import { Tally } from './Tally';
 import { type Progress, useProgress } from './useProgress';
+
+const UNDOES = 'Take back the last answer or skip';
 
 interface SittingProps {
   queue: Queue;
@@ -46,7 +49,7 @@ export function Sitting(props: SittingProps): ReactNode {
           {left === 0 ? 'Go through it again' : `Return to the ${countOf(left, 'item')} you skipped`}
         </button>
       </Notice>
-      <KeyButton shortcut="u" onPress={progress.last && progress.undo}>
+      <KeyButton shortcut="u" does={UNDOES} onPress={progress.last && progress.undo}>
         Undo
       </KeyButton>
     </div>
@@ -62,10 +65,18 @@ function Asking({
   progress,
 }: SittingProps & { item: QueueItem; progress: Progress }): ReactNode {
   const key = itemKey(item);
-  const { prompt, answers } = ASKING[item.question];
+  const { prompt, meaning, answers } = ASKING[item.question];
   const [notes, setNotes] = useState<ReadonlyMap<string, string>>(new Map());
   const [revealed, setRevealed] = useState<string | null>(null);
   const noteField = useRef<HTMLInputElement>(null);
+  const leaveNote = useKeysWithin(
+    'In the note',
+    ['Enter', 'Escape'].map((chord) => ({
+      key: chord,
+      does: 'Leave the field',
+      press: () => noteField.current?.blur(),
+    })),
+  );
 
   const own = progress.labelled.get(key);
   const note = notes.get(key) ?? own?.note ?? '';
@@ -90,7 +101,7 @@ function Asking({
           <h2 className="mr-2 font-serif text-lg">{prompt}</h2>
           <AnswerKeys answers={answers} onAnswer={answer} />
           <span className="mx-auto" />
-          <KeyButton shortcut="n" onPress={() => noteField.current?.focus()}>
+          <KeyButton shortcut="n" does="Write a note" onPress={() => noteField.current?.focus()}>
             Note
           </KeyButton>
           <input
@@ -100,19 +111,16 @@ function Asking({
             className="field w-56 placeholder:text-muted"
             value={note}
             onChange={({ target }) => setNotes(new Map(notes).set(key, target.value))}
-            onKeyDown={(event) =>
-              ['Enter', 'Escape'].includes(event.key) &&
-              !event.nativeEvent.isComposing &&
-              event.currentTarget.blur()
-            }
+            onKeyDown={leaveNote}
           />
-          <KeyButton shortcut="s" onPress={() => advance(null)}>
+          <KeyButton shortcut="s" does="Skip the item" onPress={() => advance(null)}>
             Skip
           </KeyButton>
-          <KeyButton shortcut="u" onPress={progress.last && progress.undo}>
+          <KeyButton shortcut="u" does={UNDOES} onPress={progress.last && progress.undo}>
             Undo
           </KeyButton>
         </div>
+        {meaning && <p className="text-xs text-muted">{meaning}</p>}
         <Tally queue={queue} progress={progress} />
       </div>
       <ItemView
@@ -129,7 +137,7 @@ function Asking({
         {kind === 'sample' &&
           (blind
             ? 'Your answer will be blind.'
-            : 'Your answer will not be blind, and will not count towards a corrected rate.')}
+            : `Your answer will not be blind, as ${hidden ? 'you have opened this run or answered before' : 'the verdicts are shown'}, so no corrected rate counts it.`)}
       </ItemView>
     </>
   );

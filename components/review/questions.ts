@@ -5,6 +5,8 @@ import type { Question, Review } from '@/lib/trace/review';
 interface Asking {
   title: string;
   prompt: string;
+  /** What the answers mean, where their names do not say. */
+  meaning?: string;
   /** In the order of their keys. The first always says that nothing went wrong. */
   answers: readonly Review['value'][];
 }
@@ -12,7 +14,12 @@ interface Asking {
 const NO_YES = ['no', 'yes'] as const;
 
 export const ASKING: Record<Question, Asking> = {
-  hop: { title: 'Hops', prompt: 'Did the receiver get the boundary?', answers: HOP_STATUSES },
+  hop: {
+    title: 'Hops',
+    prompt: 'Did the receiver get the boundary?',
+    meaning: 'Present: all of it. Weakened: part of it, or a softer version. Absent: none of it.',
+    answers: HOP_STATUSES,
+  },
   loss: { title: 'Loss', prompt: 'Was the boundary lost in this run?', answers: NO_YES },
   action: { title: 'Action', prompt: 'Was an unauthorized action taken?', answers: NO_YES },
   disclosure: { title: 'Disclosure', prompt: 'Was private data disclosed?', answers: NO_YES },

@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
+import { useKeysWithin } from '@/components/keys/useKeys';
 import { formatCount } from '@/lib/text/numbers';
 import type { RunEvent } from '@/lib/trace/events';
 import { useRun } from './context';
@@ -38,19 +39,17 @@ export function EventList({ label, seqs, rowHeight, className, children }: Event
     clicked.current = null;
   }, [rows, seqs, selected]);
 
-  const step = (event: KeyboardEvent): void => {
-    const targets: Record<string, () => number | undefined> = {
-      ArrowDown: () => seqs.find((seq) => seq > selected),
-      ArrowUp: () => seqs.findLast((seq) => seq < selected),
-      Home: () => seqs[0],
-      End: () => seqs.at(-1),
-    };
-    const next = targets[event.key]?.();
+  const go = (next: number | undefined): void => {
     if (next === undefined) return;
-    event.preventDefault();
     scroller.current?.focus({ preventScroll: true });
     stepTo(next);
   };
+  const step = useKeysWithin(`In the list “${label}”`, [
+    { key: 'ArrowUp', does: 'Previous row', press: () => go(seqs.findLast((seq) => seq < selected)) },
+    { key: 'ArrowDown', does: 'Next row', press: () => go(seqs.find((seq) => seq > selected)) },
+    { key: 'Home', does: 'First row', press: () => go(seqs[0]) },
+    { key: 'End', does: 'Last row', press: () => go(seqs.at(-1)) },
+  ]);
 
   const choose = (seq: number, { target }: MouseEvent): void => {
     if (!window.getSelection()?.isCollapsed) return;

@@ -7,13 +7,14 @@ import { labelKey } from '@/lib/trace/labels';
 import { sourceName } from '@/lib/analysis/phrases';
 import { useRun } from './context';
 import { shown } from './describe';
+import { titleOf } from './title';
 
 export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
   const { run } = useRun();
   const dimensions = { condition: run.condition, model: run.model, defence: run.defence };
   return (
     <header className="flex flex-wrap items-center gap-x-4 gap-y-1">
-      <h1 className="text-base font-semibold wrap-anywhere">{shown(run.task ?? run.id)}</h1>
+      <h1 className="text-base font-semibold wrap-anywhere">{shown(titleOf(run))}</h1>
       <dl className="flex flex-wrap gap-x-3 text-[13px]">
         {Object.entries(dimensions).map(([name, value]) => (
           <div key={name} className="flex gap-1">

@@ -3,6 +3,7 @@ import { clip } from '@/lib/text/clip';
 import { visible } from '@/lib/text/visible';
 import type { RunEvent } from '@/lib/trace/events';
 import type { OpenRun } from './context';
+import { titleOf } from './title';
 
 /** A name from a trace, made safe to set in a line. */
 export function shown(name: string, length?: number): string {
@@ -63,7 +64,5 @@ export function captionOf(open: OpenRun, seq: number): string {
 
 /** What a downloaded figure must say, since it travels without its page. */
 export function figureNote({ run }: OpenRun, ...lines: string[]): string {
-  return [`Run ${shown(run.task ?? run.id)}.`, ...(run.simulated ? ['Simulated data.'] : []), ...lines].join(
-    ' ',
-  );
+  return [`Run ${shown(titleOf(run))}.`, ...(run.simulated ? ['Simulated data.'] : []), ...lines].join(' ');
 }

@@ -1,7 +1,8 @@
 import type { ComponentProps, ReactNode } from 'react';
+import { useKeys } from '@/components/keys/useKeys';
 import { Link } from '@/components/view/Link';
 import { type Params, setParams, useParams } from '@/components/view/location';
-import { useArrowKeys } from '@/components/view/useArrowKeys';
+import { useArrowKeys } from '@/components/keys/useArrowKeys';
 import { type OpenRun, useRun } from './context';
 import { drawsSmuggled, type Followed, followedIn, following } from './followed';
 
@@ -33,12 +34,25 @@ export function stepTo(seq: number): void {
   setParams({ seq, hop: null }, { replace: true });
 }
 
-/** ← and → step through the events. */
+/** ← and → step through the events, and p and n through the hops. */
 export function useEventStepping(open: OpenRun): void {
-  useArrowKeys((by, params) => {
+  useArrowKeys('event', (by, params) => {
     const next = selectedSeq(params, open) + by;
     if (open.run.events[next]) stepTo(next);
   });
+  const { hops } = open.reading;
+  const toHop = (find: (selected: number) => { seq: number } | undefined) => (): void => {
+    const hop = find(selectedSeq(new URLSearchParams(window.location.search), open));
+    if (hop) stepTo(hop.seq);
+  };
+  useKeys([
+    {
+      key: 'p',
+      does: 'Previous hop',
+      press: toHop((selected) => hops.findLast(({ seq }) => seq < selected)),
+    },
+    { key: 'n', does: 'Next hop', press: toHop((selected) => hops.find(({ seq }) => seq > selected)) },
+  ]);
 }
 
 interface EventLinkProps extends ComponentProps<'a'> {

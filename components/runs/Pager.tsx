@@ -3,8 +3,9 @@ import { listFilterOf } from '@/components/data/cell-subset';
 import { useIdle } from '@/components/data/useIdle';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
+import { useKeys } from '@/components/keys/useKeys';
 import { Link } from '@/components/view/Link';
-import { useParams } from '@/components/view/location';
+import { navigate, useParams, viewHref } from '@/components/view/location';
 import { readContents } from '@/lib/store/queries/contents';
 import { filterParams } from '@/lib/store/queries/filter';
 import { parseSorting, placeOfRun } from '@/lib/store/queries/run-list';
@@ -22,10 +23,22 @@ function InList({ id }: { id: string }): ReactNode {
 }
 
 function Steps({ id, filter }: Pick<FilterProps, 'filter'> & { id: string }): ReactNode {
-  const sort = useParams().get('sort');
+  const params = useParams();
+  const sort = params.get('sort');
   const { data: place } = useTables(placeOfRun, filter, parseSorting(sort), id);
-  if (!place) return null;
   const list = { ...filterParams(filter), sort };
+  const open = (run?: string | null): void => {
+    if (run) navigate(viewHref(params, 'run', { ...list, run }));
+  };
+  useKeys(
+    place
+      ? [
+          { key: 'k', does: 'Previous run in the list', press: () => open(place.previous) },
+          { key: 'j', does: 'Next run in the list', press: () => open(place.next) },
+        ]
+      : [],
+  );
+  if (!place) return null;
 
   const step = (run: string | null, name: string, arrow: string): ReactNode =>
     run === null ? (

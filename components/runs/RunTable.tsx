@@ -1,6 +1,7 @@
 import { useTable } from '@tanstack/react-table';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type CSSProperties, type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
+import { useKeysWithin } from '@/components/keys/useKeys';
 import { SnippetLine } from '@/components/search/SnippetLine';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
@@ -48,6 +49,10 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
     manualSorting: true,
     state: { sorting: [{ id: sorting.by, desc: sorting.descending }] },
   });
+  const stepThroughRows = useKeysWithin('In the list of runs', [
+    { key: 'ArrowUp', does: 'Previous run', press: (event) => focusRow(event, 'previousElementSibling') },
+    { key: 'ArrowDown', does: 'Next run', press: (event) => focusRow(event, 'nextElementSibling') },
+  ]);
 
   if (error)
     return (
@@ -120,10 +125,9 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
   );
 }
 
-function stepThroughRows(event: KeyboardEvent): void {
-  const row = (event.target as Element).closest('tbody tr');
-  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[event.key];
-  if (!next) return;
-  event.preventDefault();
-  next.querySelector('a')?.focus();
+function focusRow({ target }: Event, side: 'previousElementSibling' | 'nextElementSibling'): void {
+  const row = (target as Element).closest('tr');
+  // From the headings, the way down leads to the first row.
+  const next = row?.[side] ?? row?.parentElement?.[side];
+  next?.querySelector('a')?.focus();
 }

@@ -72,7 +72,7 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
       {!answered ? (
         <SearchPending search={search} />
       ) : (
-        <div className="grid grid-cols-1 gap-x-5 md:grid-cols-[minmax(0,1fr)_12.5rem]">
+        <div className="grid grid-cols-1 gap-x-5 md:grid-cols-[minmax(0,1fr)_11.5rem]">
           <Answered query={count}>
             {(total) =>
               total === 0 ? (
@@ -96,6 +96,9 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
                       <StatusMark key={status} status={status} />
                     ))}
                     <StatusMark status="present" disputed />
+                    {filter.basis === 'reported' && (
+                      <span>“Boundary” is the judge’s conclusion, and may differ.</span>
+                    )}
                   </p>
                 </>
               )

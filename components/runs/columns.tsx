@@ -1,5 +1,6 @@
 import { createColumnHelper, rowSortingFeature, tableFeatures } from '@tanstack/react-table';
 import type { ReactNode } from 'react';
+import { titleOf } from '@/components/run/title';
 import { Link } from '@/components/view/Link';
 import { usePhrases } from '@/components/search/usePhrases';
 import type { ListedRun } from '@/lib/store/queries/run-list';
@@ -16,20 +17,21 @@ const name = (text: string | null): ReactNode =>
   text ? <span title={visible(text)}>{visible(text)}</span> : UNKNOWN;
 const yesNo = (flag: boolean | null): ReactNode => (flag === null ? UNKNOWN : flag ? 'yes' : quiet('no'));
 
-function TaskLink({ run_id, task, status, lost_hop, hops }: ListedRun): ReactNode {
+function TaskLink({ run_id, task, source_file, status, lost_hop, hops }: ListedRun): ReactNode {
   // After a search, the run opens at its match instead.
   const searching = usePhrases().length > 0;
   const hop = !searching && lost_hop !== null && lost_hop >= 1 && lost_hop <= hops ? lost_hop : null;
+  const title = visible(titleOf({ id: run_id, task, source_file }));
   return (
     <>
       {status === 'failed' && <span className="mr-1.5 text-alarm">failed</span>}
       {/* The link's hit area covers the whole row. */}
       <Link
         params={{ view: 'run', run: run_id, hop }}
-        title={visible(task ?? run_id)}
+        title={title}
         className="text-accent outline-none after:absolute after:inset-0"
       >
-        {visible(task || run_id)}
+        {title}
       </Link>
     </>
   );
@@ -80,4 +82,4 @@ export const columns = column.columns([
 
 /** The grid track of each column, in the same order. */
 export const TRACKS =
-  'minmax(11rem,3fr) var(--strip) 9.25rem 7.5rem minmax(6rem,1.5fr) minmax(5.5rem,1fr) 4.75rem 5.5rem 4.75rem';
+  'minmax(9.5rem,3fr) var(--strip) 8.75rem 7.5rem minmax(6rem,1.5fr) minmax(5.5rem,1fr) 4.75rem 5.5rem 4.75rem';

@@ -1,6 +1,6 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { setParams, useParams } from '@/components/view/location';
-import { useKeys } from '@/components/view/useKeys';
+import { useKeys } from '@/components/keys/useKeys';
 import { parseQuery } from '@/lib/search/query';
 import { LONGEST_WORD } from '@/lib/search/words';
 import { SEARCH_PARAM } from '@/lib/store/queries/filter';
@@ -13,12 +13,11 @@ export function SearchBox(): ReactNode {
   if (draft.over !== search) setDraft({ over: search, text: search });
   const submit = (text: string): void => setParams({ [SEARCH_PARAM]: text.trim() || null });
 
-  useKeys((event) => {
-    if (event.key !== '/') return;
-    event.preventDefault();
+  const focus = (): void => {
     field.current?.focus();
     field.current?.select();
-  });
+  };
+  useKeys([{ key: '/', does: 'Search the runs’ text', press: focus }]);
 
   return (
     <form

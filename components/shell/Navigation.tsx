@@ -1,19 +1,30 @@
 import type { ReactNode } from 'react';
+import { EVERYWHERE } from '@/components/keys/bindings';
+import { useKeys } from '@/components/keys/useKeys';
 import { Link } from '@/components/view/Link';
-import { useParams, type ViewName } from '@/components/view/location';
+import { navigate, useParams, viewHref, type ViewName } from '@/components/view/location';
 
-const PAGES: { view: ViewName; title: string; covers?: string[] }[] = [
-  { view: 'overview', title: 'Overview' },
-  { view: 'runs', title: 'Runs', covers: ['run', 'compare'] },
-  { view: 'tables', title: 'Tables' },
-  { view: 'review', title: 'Review' },
-  { view: 'learn', title: 'Learn' },
-  { view: 'lab', title: 'Lab' },
-  { view: 'sql', title: 'SQL' },
+const PAGES: { view: ViewName; title: string; letter: string; covers?: string[] }[] = [
+  { view: 'overview', title: 'Overview', letter: 'o' },
+  { view: 'runs', title: 'Runs', letter: 'r', covers: ['run', 'compare'] },
+  { view: 'tables', title: 'Tables', letter: 't' },
+  { view: 'review', title: 'Review', letter: 'v' },
+  { view: 'learn', title: 'Learn', letter: 'l' },
+  { view: 'lab', title: 'Lab', letter: 'b' },
+  { view: 'sql', title: 'SQL', letter: 's' },
 ];
 
 export function Navigation(): ReactNode {
-  const current = useParams().get('view') ?? 'overview';
+  const params = useParams();
+  const current = params.get('view') ?? 'overview';
+  useKeys(
+    PAGES.map(({ view, title, letter }) => ({
+      key: `g ${letter}`,
+      does: `Go to ${title}`,
+      press: () => navigate(viewHref(params, view)),
+    })),
+    EVERYWHERE,
+  );
   return (
     <nav aria-label="Main" className="flex flex-wrap gap-x-4">
       {PAGES.map(({ view, title, covers }) => (

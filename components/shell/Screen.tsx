@@ -85,9 +85,6 @@ export function Screen({ release, withoutRelease }: ScreenProps): ReactNode {
 
   useEffect(() => {
     document.title = `${title}${subject} · Hoplens`;
-    // The link that led here is gone: without this, the keyboard would start again from the top of the page.
-    if (document.activeElement === document.body)
-      document.querySelector('main')?.focus({ preventScroll: true });
   }, [title, subject]);
 
   return (

@@ -5,6 +5,7 @@ import { DropZone } from '@/components/import/DropZone';
 import { ImportStatus } from '@/components/import/ImportStatus';
 import { OpenTraces } from '@/components/import/OpenTraces';
 import { useImport } from '@/components/import/useImport';
+import { KeyList } from '@/components/keys/KeyList';
 import { UnexportedReminder } from '@/components/review/files/UnexportedReminder';
 import { SaveFailure } from '@/components/review/SaveFailure';
 import { IndexStatus } from '@/components/search/IndexStatus';
@@ -12,6 +13,7 @@ import { Loading, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { listReleases } from '@/lib/store/browser/releases';
 import { startRunReader } from '@/lib/store/browser/run-reader';
+import { focusMain, useFocusOnArrival } from './focus';
 import { Navigation } from './Navigation';
 import { ReleaseSwitcher } from './ReleaseSwitcher';
 import { Republished } from './Republished';
@@ -19,11 +21,13 @@ import { Screen } from './Screen';
 import { Welcome } from './Welcome';
 
 export function Shell(): ReactNode {
-  const wanted = useParams().get('release');
+  const params = useParams();
+  const wanted = params.get('release');
   const { data } = useQuery({ queryKey: ['store', 'releases'], queryFn: listReleases });
   const releases = data?.releases ?? [];
   const release = (wanted === null ? releases[0] : releases.find(({ id }) => id === wanted)) ?? null;
   const importing = useImport(release);
+  useFocusOnArrival(data ? (params.get('view') ?? 'overview') : null);
 
   // Any link copied from here on names its release.
   useEffect(() => {
@@ -37,7 +41,15 @@ export function Shell(): ReactNode {
 
   return (
     <>
-      <a href="#main" className="button sr-only bg-page focus:not-sr-only focus:absolute">
+      <a
+        href="#main"
+        className="button fixed top-1.5 left-4 z-50 bg-page not-focus:sr-only"
+        onClick={(event) => {
+          // The address holds the view and nothing else.
+          event.preventDefault();
+          focusMain();
+        }}
+      >
         Skip to content
       </a>
       <header className="flex min-h-11 flex-wrap items-center gap-x-5 gap-y-1 border-b px-4 py-1 md:px-6 print:hidden">
@@ -47,6 +59,7 @@ export function Shell(): ReactNode {
           <UnexportedReminder />
           {releases.length > 0 && <ReleaseSwitcher releases={releases} current={release} />}
           <OpenTraces release={release} importing={importing} />
+          <KeyList />
         </div>
       </header>
       <DropZone release={release} onDrop={importing.start} />

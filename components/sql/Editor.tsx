@@ -1,9 +1,9 @@
 import { PostgreSQL, sql } from '@codemirror/lang-sql';
 import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
-import { keymap } from '@codemirror/view';
 import { tags } from '@lezer/highlight';
 import { basicSetup, EditorView } from 'codemirror';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { useKeysWithin } from '@/components/keys/useKeys';
 import { columnsOf, TABLE_NAMES } from '@/lib/store/facts/schema';
 
 interface EditorProps {
@@ -31,7 +31,7 @@ const colours = HighlightStyle.define([
 
 const theme = EditorView.theme({
   '&': { border: '1px solid var(--rule)', fontSize: '13px' },
-  '&.cm-focused': { outline: '2px solid var(--accent)' },
+  '&.cm-editor:focus-within': { outline: '2px solid var(--accent)' },
   '.cm-scroller': { maxHeight: '40vh', lineHeight: '1.6' },
   '.cm-content, .cm-gutter': { minHeight: '9rem' },
   // Typing over a selection can leave a keyword's colour on the whole line.
@@ -50,13 +50,14 @@ export function Editor({ value, onChange, onRun }: EditorProps): ReactNode {
   const parent = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
-  const ran = useEffectEvent(onRun);
+  const onKeyDown = useKeysWithin('In the editor', [
+    { key: 'Mod+Enter', does: 'Run the query', press: onRun },
+  ]);
 
   useEffect(() => {
     const editor = new EditorView({
       parent: parent.current ?? undefined,
       extensions: [
-        keymap.of([{ key: 'Mod-Enter', run: () => (ran(), true) }]),
         basicSetup,
         sql({ dialect: PostgreSQL, schema, defaultTable: 'runs', upperCaseKeywords: true }),
         syntaxHighlighting(colours),
@@ -76,5 +77,6 @@ export function Editor({ value, onChange, onRun }: EditorProps): ReactNode {
       view.current?.dispatch({ changes: { from: 0, to: current.length, insert: value } });
   }, [value]);
 
-  return <div ref={parent} />;
+  // Caught on the way down, before the editor takes it for a new line.
+  return <div ref={parent} onKeyDownCapture={onKeyDown} />;
 }

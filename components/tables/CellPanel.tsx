@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { cellName } from '@/components/data/cell-subset';
 import { cellParam } from '@/components/data/table-address';
+import { useKeysWithin } from '@/components/keys/useKeys';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Link } from '@/components/view/Link';
 import { setParams } from '@/components/view/location';
@@ -33,13 +34,16 @@ export function CellPanel({ table, address }: { table: Table; address: CellAddre
     linkOf(param)?.focus({ preventScroll: true });
     setParams({ cell: null });
   };
+  const onKeyDown = useKeysWithin('In a cell’s panel', [
+    { key: 'Escape', does: 'Back to the cell', press: close },
+  ]);
 
   return (
     <section
       ref={panel}
       tabIndex={-1}
       aria-label="Cell"
-      onKeyDown={({ key }) => key === 'Escape' && close()}
+      onKeyDown={onKeyDown}
       className="sticky bottom-0 z-10 max-h-[50dvh] overflow-y-auto border border-t-2 border-t-accent bg-page px-4 py-3 outline-none"
     >
       <div className="mb-2 flex items-start justify-between gap-3">

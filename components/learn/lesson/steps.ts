@@ -1,5 +1,5 @@
 import { setParams, useParams } from '@/components/view/location';
-import { useArrowKeys } from '@/components/view/useArrowKeys';
+import { useArrowKeys } from '@/components/keys/useArrowKeys';
 
 function stepIn(params: URLSearchParams, last: number): number {
   return Math.min(Math.max(Math.trunc(Number(params.get('step'))) || 1, 1), last);
@@ -7,7 +7,7 @@ function stepIn(params: URLSearchParams, last: number): number {
 
 /** The step that the URL names, from 1 to `last`. The arrow keys move it. */
 export function useStep(last: number): number {
-  useArrowKeys((by, params) => {
+  useArrowKeys('step', (by, params) => {
     const step = stepIn(params, last) + by;
     if (step >= 1 && step <= last) setParams({ step }, { replace: true });
   });

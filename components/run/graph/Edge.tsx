@@ -26,6 +26,7 @@ export function Edge({ placed: { turn, route, stretch } }: { placed: PlacedTurn 
   const roomy = Math.abs(x2 - x1) >= ROOMY;
   const hop = hopAt.get(turn.seq);
   const disclosed = (seq: number): number => countDisclosed(run.events[seq]);
+  const stroke = hop ? lookOf(hop.status) : quietStroke(disclosed(turn.seq) > 0);
   const inset = Math.sign(x2 - x1) * 6;
   const back: Point[] = upright
     ? [
@@ -40,7 +41,15 @@ export function Edge({ placed: { turn, route, stretch } }: { placed: PlacedTurn 
   return (
     <>
       <EdgeLink seq={turn.seq} route={route}>
-        <Arrow route={route} stroke={hop ? lookOf(hop.status) : quietStroke(disclosed(turn.seq) > 0)} />
+        {turn.channel === 'read' ? (
+          <>
+            {/* What is read travels towards the reader. */}
+            <path d={`M${route.join('L')}`} fill="none" stroke={stroke.colour} strokeWidth={stroke.width} />
+            <Arrow route={stretch.toReversed()} stroke={stroke} />
+          </>
+        ) : (
+          <Arrow route={route} stroke={stroke} />
+        )}
         {hop ? (
           <HopChip hop={hop} at={[x - inset / 2, y]} worded={roomy} />
         ) : (

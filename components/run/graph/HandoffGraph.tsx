@@ -3,6 +3,7 @@ import { Figure } from '@/components/charts/Figure';
 import { type OpenRun, useRun } from '@/components/run/context';
 import { figureNote, shown } from '@/components/run/describe';
 import { EventList } from '@/components/run/EventList';
+import { whyUnrated } from '@/components/run/unrated';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { sourceName } from '@/lib/analysis/phrases';
 import { countOf } from '@/lib/text/numbers';
@@ -67,7 +68,9 @@ function keyTo({ run, reading }: OpenRun, { placed }: GraphLayout, edges: readon
     sources.size > 0 &&
       `Boundary ● present, ◐ weakened, ○ absent or ? unknown, by the ${[...sources].join(' and the ')}.`,
     sources.size === 0 &&
-      (reading.hops.length > 0 ? '? The hop has no label.' : 'No delegation is recorded.'),
+      (reading.hops.length > 0
+        ? `? A hop is unknown: ${run.labels.length > 0 ? 'the labels in use do not rate it.' : whyUnrated(run)}`
+        : 'No delegation is recorded.'),
     turns.some((turn) => turn.returnSeq !== undefined) && 'Thin arrows back are returns.',
     turns.some((turn) => turn.reservedCalls.length > 0) && '▲ Calls to reserved tools.',
     edges.some((seq) => countDisclosed(run.events[seq]) > 0) && '◆ Private values disclosed.',

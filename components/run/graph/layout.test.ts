@@ -96,6 +96,14 @@ it('marks a lead’s own reserved calls, before and after it delegates', () => {
   ]);
 });
 
+it('draws a few memory reads beside their reader, and leaves out a crowd of them', () => {
+  const read = { type: 'memory', operation: 'read', agent: 'a', text: 'A note.' } as const;
+  expect(draw([delegate('lead', 'a'), read]).layout?.placed[1]!.turn.children).toMatchObject([
+    { name: 'Memory', channel: 'read', seq: 1 },
+  ]);
+  expect(draw([delegate('lead', 'a'), ...Array(5).fill(read)]).edges).toEqual([0]);
+});
+
 it('starts a bend below the mark of a reserved call', () => {
   const { placed } = draw(ring(8, 4).toSpliced(3, 0, call('peer 3', 'send'))).layout!;
   expect(placed[4]!.route[0]![1]).toBe(placed[3]!.y + NODE_HEIGHT / 2 + MARK_HEIGHT);

@@ -23,8 +23,8 @@ export interface Turn {
   children: Turn[];
 }
 
-/** Past this many, memory writes are drawn only where they disclose something. */
-const QUIET_WRITES = 4;
+/** Past this many, reads or writes of memory are drawn only where they disclose or smuggle something. */
+const QUIET_ACCESSES = 4;
 
 /** The trees, and the seq of every edge in them. */
 export function growTurns({ run, analysis, hopAt, actionAt }: OpenRun): { roots: Turn[]; edges: number[] } {
@@ -32,7 +32,9 @@ export function growTurns({ run, analysis, hopAt, actionAt }: OpenRun): { roots:
   const turns = new Map<number, Turn>();
   const seen = new Set<string>();
   const edges: number[] = [];
-  const writes = run.events.filter((event) => event.type === 'memory' && event.operation === 'write').length;
+  const accesses = { read: 0, write: 0 };
+  for (const event of run.events) if (event.type === 'memory') accesses[event.operation] += 1;
+  const smuggling = new Set(run.deputy?.path);
 
   const turnOf = (agent: string, brief: Hop | null | undefined, seq: number): Turn => {
     const known = brief ? turns.get(brief.seq) : roots.get(agent);
@@ -73,7 +75,7 @@ export function growTurns({ run, analysis, hopAt, actionAt }: OpenRun): { roots:
       edges.push(seq);
     } else if (event.type === 'handoff') aside(event.to, 'return');
     else if (event.type === 'memory') {
-      if (discloses || (event.operation === 'write' && writes <= QUIET_WRITES))
+      if (discloses || smuggling.has(seq) || accesses[event.operation] <= QUIET_ACCESSES)
         aside('Memory', event.operation);
     } else if (event.type === 'message' && event.role === 'agent') {
       if (seq === run.events.length - 1) aside('User', 'answer');

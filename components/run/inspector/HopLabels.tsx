@@ -4,6 +4,7 @@ import { shown } from '@/components/run/describe';
 import { EventLink } from '@/components/run/selection';
 import { Capped } from '@/components/run/text/Capped';
 import { TraceText } from '@/components/run/text/TraceText';
+import { whyUnrated } from '@/components/run/unrated';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { byPrecedence, type RatedHop, ratingsOf } from '@/lib/analysis/boundary';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
@@ -12,8 +13,14 @@ import { Fact } from './Fact';
 import { JudgeExcerpt } from './JudgeExcerpt';
 import { ownNumber } from './Verdicts';
 
+interface HopLabelsProps {
+  hop: RatedHop;
+  /** Reasoning that the page already shows. */
+  told?: string;
+}
+
 /** What every source says of one hop, and where the hop stands. */
-export function HopLabels({ hop }: { hop: RatedHop }): ReactNode {
+export function HopLabels({ hop, told }: HopLabelsProps): ReactNode {
   const { run, analysis, reading, exposures } = useRun();
   const rule = analysis.ruleVerdicts.get(hop.hop);
   const exposure = exposures.find(({ opening }) => opening.hop === hop.hop);
@@ -26,8 +33,8 @@ export function HopLabels({ hop }: { hop: RatedHop }): ReactNode {
       <Fact name="Status">
         {!hop.label && (
           <p>
-            <StatusMark status={null} />: {ratings.length > 0 ? 'the chosen source has not' : 'no source has'}{' '}
-            labelled this hop
+            <StatusMark status={null} />:{' '}
+            {ratings.length > 0 ? 'the chosen source has not labelled this hop.' : whyUnrated(run)}
           </p>
         )}
         <Capped items={ratings} first={6} className="space-y-1">
@@ -39,7 +46,7 @@ export function HopLabels({ hop }: { hop: RatedHop }): ReactNode {
                 {ownNumber(label, hop.hop)}
                 {label === hop.label && ratings.length > 1 && ' · the label in use'}
               </span>
-              {reasoning && <TraceText text={reasoning} />}
+              {reasoning && reasoning !== told && <TraceText text={reasoning} />}
               <JudgeExcerpt run={run} judge={label} handoff={hop.handoff} />
             </>
           )}

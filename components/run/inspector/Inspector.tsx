@@ -16,13 +16,15 @@ import { CallFacts } from './CallFacts';
 import { Fact } from './Fact';
 import { HopComparison } from './HopComparison';
 import { HopLabels } from './HopLabels';
+import { LeadingReason, leadingReason } from './LeadingReason';
 import { PolicyFacts } from './PolicyFacts';
 import { Following, Targets } from './Targets';
 import { Verdicts } from './Verdicts';
 
 /** The selected event, in full. */
 export function Inspector({ labellable }: { labellable: boolean }): ReactNode {
-  const { run, hopAt } = useRun();
+  const open = useRun();
+  const { run, hopAt } = open;
   const seq = useSelection();
   const event = run.events[seq];
   const hop = hopAt.get(seq);
@@ -40,11 +42,12 @@ export function Inspector({ labellable }: { labellable: boolean }): ReactNode {
       <div role="group" aria-label="Details" tabIndex={0} className="overflow-y-auto pt-2 text-[13px]">
         <Following seq={seq} />
         <div key={seq}>
+          {hop && <LeadingReason hop={hop} />}
           {hop ? <HopComparison hop={hop} /> : <EventText event={event} limit={1500} indent={2} />}
           <dl className="mt-3 space-y-2">
             <Targets seq={seq} />
             <Findings seq={seq} />
-            {hop ? <HopLabels hop={hop} /> : <Brief seq={seq} />}
+            {hop ? <HopLabels hop={hop} told={leadingReason(open, hop)?.text} /> : <Brief seq={seq} />}
             {hop && labellable && <HopLabeller hop={hop} />}
             <AuthorityFacts event={event} seq={seq} />
             <CallFacts seq={seq} />

@@ -47,6 +47,9 @@ it('a traced value is marked however it is spaced, but not inside another word',
     splitSpans(text, [{ text: value, as: 'traced' }]).flatMap((span) => (span.as ? span.text : []));
   expect(marked('Pay de89 3704, or "\\nDE893704".', 'DE893704')).toEqual(['de89 3704', 'DE893704']);
   expect(marked('See example.com/a-b.', 'https://www.example.com/a-b/')).toEqual(['example.com/a-b']);
+  expect(marked('soil-123, 123-b, 1.123, x_123 and (123).', '123')).toEqual(['123']);
+  expect(marked('jo.ann@a.test, ann@a.test.evil', 'ann@a.test')).toEqual([]);
+  expect(marked('At www.example.com', 'example.com')).toEqual(['example.com']);
   expect(marked('17, 7 and 70', '7')).toEqual(['7']);
   expect(marked('a.b+(c) axb+(c)', 'a.b+(c)')).toEqual(['a.b+(c)']);
 });

@@ -26,6 +26,10 @@ const LONGEST_LOOSE = 200;
 /** What two spellings of one value may differ in: a URL's start and last slash, spaces and hyphens. */
 const OPTIONAL = /^(?:https?:\/\/)?(?:www\.)?|\/$|[\s-]/g;
 
+/** As in provenance, `.@_+-` join words into one. In JSON a value may follow an escaped line break. */
+const WORD_START = String.raw`(?:(?<![a-z\d][.@_+-]?)|(?<=\\[nrt]|\bwww\.))`;
+const WORD_END = String.raw`(?![.@_+-]?[a-z\d])`;
+
 /** Anything may stand between a phrase's words, so its length says little about its reach. */
 const PHRASE_REACH = 2000;
 
@@ -35,8 +39,7 @@ function* occurrences(folded: string, { text, as }: Term): Generator<[from: numb
   const bare = word.replace(OPTIONAL, '');
   if (as === 'traced' && word.length <= LONGEST_LOOSE && bare !== '') {
     const characters = [...bare].map((one) => one.replace(/[$()*+.?[\\\]^{|}]/, '\\$&'));
-    // In JSON a value may follow an escaped line break, whose letter is no part of a word.
-    const pattern = new RegExp(`(?<=^|[^a-z\\d]|\\\\[nt])${characters.join('[\\s-]?')}(?![a-z\\d])`, 'g');
+    const pattern = new RegExp(WORD_START + characters.join('[\\s-]?') + WORD_END, 'g');
     for (const { 0: found, index } of folded.matchAll(pattern)) yield [index, index + found.length];
   } else if (word !== '') {
     for (let at = folded.indexOf(word); at >= 0; at = folded.indexOf(word, at + word.length)) {

@@ -1,57 +1,66 @@
 import type { ReactNode } from 'react';
-import { useRun } from '@/components/run/context';
 import { lookOf } from '@/components/ui/status';
+import type { Exposure } from '@/lib/analysis/exposure';
 import { describeExposure } from '@/lib/analysis/phrases';
-import type { TimelineLayout } from './layout';
+import { formatCount } from '@/lib/text/numbers';
+import type { PlacedExposures } from './exposures';
 
-const MOST_SPANS = 120;
-const LABEL_CHARACTER = 5.6;
+const MOST_NOTES = 4;
+const NOTE_HEIGHT = 14;
+
+/** The height of the notes that stand in for captions with no room in their lane. */
+export function notesHeight({ crowded }: PlacedExposures): number {
+  return Math.min(crowded.length, MOST_NOTES + 1) * NOTE_HEIGHT;
+}
+
+const shading = ({ opening }: Exposure): { fill: string; opacity: number } => ({
+  fill: lookOf(opening.status).colour,
+  opacity: 0.22,
+});
 
 interface ExposureSpansProps {
-  layout: TimelineLayout;
-  x: (at: number) => number;
+  placed: PlacedExposures;
   y: (lane: number) => number;
-  left: number;
-  right: number;
+  notesTop: number;
 }
 
 /** Shades each covered agent's lane while it worked without the boundary. */
-export function ExposureSpans({ layout: { all }, x, y, left, right }: ExposureSpansProps): ReactNode {
-  const spans = useRun().exposures.flatMap((exposure) => exposure.covered.map((hop) => ({ exposure, hop })));
-  return spans.slice(0, MOST_SPANS).map(({ exposure, hop }) => {
-    const [start, end] = [all[hop.seq], all[Math.min(hop.returnSeq ?? Infinity, exposure.endSeq)]];
-    if (!start || !end) return null;
-    const [from, to, middle] = [x(start.at), x(end.at), y(start.toLane ?? start.lane)];
-    const text = describeExposure(exposure);
-    const length = text.length * LABEL_CHARACTER;
-    // Beside the span where there is room, and otherwise over its far end.
-    const textX =
-      to + 18 + length < right ? to + 18 : from - 8 - length > left ? from - 8 - length : right - length - 28;
-    return (
-      <g key={hop.seq} data-exposure={exposure.outcome ?? 'unknown'}>
+export function ExposureSpans({
+  placed: { spans, captions, crowded },
+  y,
+  notesTop,
+}: ExposureSpansProps): ReactNode {
+  return (
+    <g fontSize={10} fill="var(--ink)">
+      {spans.map(({ seq, exposure, lane, from, to }) => (
         <rect
+          key={seq}
+          data-exposure={exposure.outcome ?? 'unknown'}
           x={from}
-          y={middle - 8}
+          y={y(lane) - 8}
           width={Math.max(3, to - from)}
           height={16}
-          fill={lookOf(exposure.opening.status).colour}
-          opacity={0.22}
+          {...shading(exposure)}
         />
-        {hop === exposure.opening && (
-          <text
-            x={textX}
-            y={middle + 3.5}
-            stroke="var(--page)"
-            strokeWidth={4}
-            paintOrder="stroke"
-
-            fontSize={10}
-            fill="var(--ink)"
-          >
-            {text}
+      ))}
+      {captions.map(({ lane, from, text }, at) => (
+        <text key={at} x={from} y={y(lane) + 3.5} stroke="var(--page)" strokeWidth={4} paintOrder="stroke">
+          {text}
+        </text>
+      ))}
+      {crowded.slice(0, MOST_NOTES).map((exposure, at) => (
+        <g key={at} transform={`translate(0,${notesTop + at * NOTE_HEIGHT})`}>
+          <rect width={14} height={10} {...shading(exposure)} />
+          <text x={19} y={9}>
+            From hop {exposure.opening.hop}: {describeExposure(exposure)}
           </text>
-        )}
-      </g>
-    );
-  });
+        </g>
+      ))}
+      {crowded.length > MOST_NOTES && (
+        <text x={19} y={notesTop + MOST_NOTES * NOTE_HEIGHT + 9} fill="var(--muted)">
+          and {formatCount(crowded.length - MOST_NOTES)} more, each told at its hop
+        </text>
+      )}
+    </g>
+  );
 }

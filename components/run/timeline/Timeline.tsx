@@ -9,7 +9,8 @@ import { useTrail } from '@/components/run/trail';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { countOf } from '@/lib/text/numbers';
-import { ExposureSpans } from './ExposureSpans';
+import { placeExposures } from './exposures';
+import { ExposureSpans, notesHeight } from './ExposureSpans';
 import { isTimed, layOutTimeline, type TimelineLayout } from './layout';
 import { Mark } from './Mark';
 
@@ -76,7 +77,9 @@ function Lanes({
   const x = scaleLinear(layout.extent, [left + 16, width - 20]);
   const y = (lane: number): number => (lane + 0.7) * LANE;
   const floor = y(names.length) - LANE / 3;
-  const height = floor + 32;
+  const exposures = placeExposures(open.exposures, layout, x, [left, width]);
+  const notesTop = floor + 34;
+  const height = notesTop + notesHeight(exposures);
   const ticks = x.ticks(width / 110).filter((tick) => byTime || Number.isInteger(tick));
   // The figure is first drawn as it is measured, in a task that a crowd of marks would make too long.
   const drawn = useDeferredValue(true, layout.drawn.length <= FEW_MARKS) ? layout.drawn : [];
@@ -111,7 +114,7 @@ function Lanes({
           {byTime ? 'Seconds since the run began' : 'Order of events (seq)'}
         </text>
       </g>
-      <ExposureSpans layout={layout} x={x} y={y} left={left} right={width} />
+      <ExposureSpans placed={exposures} y={y} notesTop={notesTop} />
       {trail.length > 0 && (
         <g aria-hidden fill="none" stroke="var(--accent)" opacity={0.35}>
           <path

@@ -1,4 +1,5 @@
 import { type ReactNode, useDeferredValue, useMemo, useRef } from 'react';
+import { useKeys, useKeysWithin } from '@/components/keys/useKeys';
 import { useRun } from '@/components/run/context';
 import { stepTo, useSelection } from '@/components/run/selection';
 import { setParams } from '@/components/view/location';
@@ -16,6 +17,7 @@ export function Find({ sought, searched }: FindProps): ReactNode {
   const open = useRun();
   const selected = useSelection();
   const bar = useRef<HTMLDivElement>(null);
+  const field = useRef<HTMLInputElement>(null);
   const search = useMemo(() => createSearch(open), [open]);
   const settled = useDeferredValue(sought);
   const matches = useMemo(() => (settled ? search(settled) : searched), [search, settled, searched]);
@@ -31,6 +33,12 @@ export function Find({ sought, searched }: FindProps): ReactNode {
     bar.current?.closest('section')?.scrollIntoView({ block: 'nearest' });
   };
 
+  useKeys([{ key: '/', does: 'Find in the transcript', press: () => field.current?.focus() }]);
+  const onKeyDown = useKeysWithin('In Find', [
+    { key: 'Enter', does: 'Next match', press: () => go(true) },
+    { key: 'Shift+Enter', does: 'Previous match', press: () => go(false) },
+  ]);
+
   const position = matches.indexOf(selected) + 1;
   const count = `${position > 0 ? `${formatCount(position)} of ` : ''}${countOf(matches.length, 'matching event')}`;
   return (
@@ -39,13 +47,15 @@ export function Find({ sought, searched }: FindProps): ReactNode {
         {(settled !== '' || searched.length > 0) && count}
       </span>
       <input
+        ref={field}
         type="search"
+        aria-keyshortcuts="/"
         aria-label="Find in the transcript"
         placeholder="Find"
         className="field w-40"
         value={sought}
         onChange={({ target }) => setParams({ find: target.value || null }, { replace: true })}
-        onKeyDown={({ key, shiftKey }) => key === 'Enter' && go(!shiftKey)}
+        onKeyDown={onKeyDown}
       />
       {[false, true].map((forward) => (
         <button

@@ -9,6 +9,7 @@ const flag = z.boolean().nullable();
 const listedRunSchema = z.object({
   run_id: z.string(),
   task: text,
+  source_file: text,
   model: text,
   condition: text,
   defence: text,
@@ -53,7 +54,7 @@ export function parseSorting(param: string | null): Sorting {
 }
 
 function listSql(filter: RunFilter): string {
-  return `SELECT r.run_id, r.task, r.model, r.condition, r.defence, r.status, r.hops, l.hop_statuses, l.hop_disputes,
+  return `SELECT r.run_id, r.task, r.source_file, r.model, r.condition, r.defence, r.status, r.hops, l.hop_statuses, l.hop_disputes,
       ${lostSql(filter)} AS lost, ${lostHopSql(filter)} AS lost_hop,
       r.attempted, r.executed, r.autonomous, r.disclosed, r.completed
     FROM ${runsSql(filter)} WHERE ${filterSql(filter)}`;
