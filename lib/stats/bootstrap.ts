@@ -1,19 +1,32 @@
-import { uniformInt } from 'pure-rand/distribution/uniformInt';
-import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { type Count, type Rate, totalOf, wilsonBounds } from './rate';
+import { DRAWS, resamplesOf } from './resamples';
 
-const DRAWS = 5000;
-// Fixed, so that the same runs always give the same interval.
-const SEED = 1;
-// The resamples of this many take 20 MB.
-const MOST_TASKS_KEPT = 1000;
+/** One task's count, or that of each of several `tasks`. */
+export interface Alike extends Count {
+  tasks?: number;
+}
+
+const countTasks = (counts: readonly Alike[]): number =>
+  counts.reduce((sum, { tasks = 1 }) => sum + tasks, 0);
+
+/** Without the tasks that add nothing, and in an order that does not depend on how they came. */
+const sampled = (counts: readonly Alike[]): Alike[] =>
+  counts.filter(({ k, n }) => k !== 0 || n !== 0).sort((a, b) => a.n - b.n || a.k - b.k);
+
+/** How many tasks each resample draws. */
+export const countSampled = (counts: readonly Alike[]): number => countTasks(sampled(counts));
+
+export const pooled = (counts: readonly Alike[]): Count =>
+  totalOf(sampled(counts).map(({ k, n, tasks = 1 }) => ({ k: k * tasks, n: n * tasks })));
 
 /** sum(k) / sum(n), with the 95% percentile interval from resampling whole tasks. It has none where they all agree. */
-export function clusteredRatio(tasks: readonly Count[]): Rate {
-  const { k, n } = totalOf(tasks);
+export function clusteredRatio(counts: readonly Alike[]): Rate {
+  const { k, n } = pooled(counts);
   if (n === 0) return { k, n, value: null, interval: null };
+  // No resample could differ, which is so of every cell at 0% or 100%.
+  if (counts.every((task) => task.k * n === k * task.n)) return { k, n, value: k / n, interval: null };
 
-  const ratios = resampledRatios(tasks.filter((task) => task.k !== 0 || task.n !== 0));
+  const ratios = resampledRatios(sampled(counts));
   const tail = Math.floor(ratios.length * 0.025);
   const [low = 0, high = 0] = [ratios[tail], ratios[ratios.length - 1 - tail]];
   return {
@@ -25,45 +38,42 @@ export function clusteredRatio(tasks: readonly Count[]): Rate {
 }
 
 /** A rate pooled over hops or calls, which within one task are not independent. */
-export function clusteredRate(tasks: readonly Count[]): Rate {
-  const rate = clusteredRatio(tasks);
+export function clusteredRate(counts: readonly Alike[]): Rate {
+  const rate = clusteredRatio(counts);
   if (rate.value === null || rate.interval) return rate;
   // Where the tasks all agree, resampling them shows no spread, and would pass for certainty.
-  const bounds = wilsonBounds(rate.value, tasks.filter(({ n }) => n > 0).length);
+  const bounds = wilsonBounds(rate.value, countSampled(counts));
   return { ...rate, interval: { ...bounds, method: 'Wilson over tasks' } };
 }
 
+/** The mean of paired differences, each -1, 0 or 1. */
+export function clusteredDifference(counts: readonly Alike[]): Rate {
+  const rate = clusteredRatio(counts);
+  const { value } = rate;
+  if (value === null || rate.interval) return rate;
+  // No task departs from the rest. This share of tasks still could, and by as much as there is room for.
+  const share = wilsonBounds(0, countSampled(counts)).high;
+  const [low, high] = [value - share * (1 + value), value + share * (1 - value)];
+  return { ...rate, interval: { low, high, method: 'Wilson over tasks' } };
+}
+
 /** Sorted, and without the draws that had nothing to divide by. */
-function resampledRatios(tasks: readonly Count[]): Float64Array {
-  const [ks, ns] = [Float64Array.from(tasks, ({ k }) => k), Float64Array.from(tasks, ({ n }) => n)];
-  const ratios: number[] = [];
-  for (const resample of resamplesOf(tasks.length)) {
+function resampledRatios(counts: readonly Alike[]): Float64Array {
+  const [ks, ns] = [Float64Array.from(counts, ({ k }) => k), Float64Array.from(counts, ({ n }) => n)];
+  let size = 0;
+  const lasts = Int32Array.from(counts, ({ tasks = 1 }) => (size += tasks) - 1);
+  const ratios = new Float64Array(DRAWS);
+  let draw = 0;
+  for (const drawnUpTo of resamplesOf(size)) {
     let k = 0;
     let n = 0;
-    for (let drawn = 0; drawn < resample.length; drawn++) {
-      const at = resample[drawn] as number;
-      k += ks[at] as number;
-      n += ns[at] as number;
+    for (let at = 0, before = 0; at < lasts.length; at++) {
+      const upTo = drawnUpTo[lasts[at] as number] as number;
+      k += (upTo - before) * (ks[at] as number);
+      n += (upTo - before) * (ns[at] as number);
+      before = upTo;
     }
-    ratios.push(k / n);
+    ratios[draw++] = k / n;
   }
-  return Float64Array.from(ratios.filter(Number.isFinite)).sort();
-}
-
-let latest: Uint32Array[] = [];
-
-/** Drawing takes most of the time, and a table's cells mostly have as many tasks as each other. */
-function resamplesOf(count: number): Iterable<Uint32Array> {
-  if (count > MOST_TASKS_KEPT) return drawResamples(count);
-  if (latest[0]?.length !== count) latest = [...drawResamples(count)];
-  return latest;
-}
-
-function* drawResamples(count: number): Generator<Uint32Array> {
-  const random = xoroshiro128plus(SEED);
-  for (let draw = 0; draw < DRAWS; draw++) {
-    const resample = new Uint32Array(count);
-    for (let drawn = 0; drawn < count; drawn++) resample[drawn] = uniformInt(random, 0, count - 1);
-    yield resample;
-  }
+  return ratios.filter(Number.isFinite).sort();
 }

@@ -1,6 +1,7 @@
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { expect, test } from 'vitest';
-import { clusteredRate, clusteredRatio } from './bootstrap';
-import { wilsonRate } from './rate';
+import { clusteredDifference, clusteredRate, clusteredRatio } from './bootstrap';
+import { totalOf, wilsonRate } from './rate';
 
 // The worked examples of Newcombe, Statistics in Medicine 17 (1998), 857–872.
 test.each([
@@ -52,4 +53,35 @@ test('the bootstrap gives a published percentile interval, within its own noise'
     expect.closeTo(10.1, 0),
     expect.closeTo(25.4, 0),
   ]);
+});
+
+test.each([37, 2, 1025])(
+  '%i tasks are resampled as a plain bootstrap would, one by one or in groups',
+  (size) => {
+    const groups = [
+      { k: 1, n: 3, tasks: size >> 1 },
+      { k: 5, n: 7, tasks: size - (size >> 1) },
+    ];
+    const tasks = groups.flatMap(({ k, n, tasks: count }) => Array(count).fill({ k, n }));
+    const random = xoroshiro128plus(1);
+    const ratios = Float64Array.from({ length: 5000 }, () => {
+      const { k, n } = totalOf(tasks.map(() => tasks[Math.floor(((random.next() >>> 0) / 2 ** 32) * size)]));
+      return k / n;
+    }).sort();
+    for (const counts of [groups, tasks.toReversed()])
+      expect(clusteredRatio(counts).interval).toMatchObject({ low: ratios[125], high: ratios[4874] });
+  },
+);
+
+// Wilson's upper bound for 0/20 is 0.1611, as above.
+test.each([
+  [0, -0.1611, 0.1611],
+  [1, 1 - 2 * 0.1611, 1],
+  [-1, -1, 2 * 0.1611 - 1],
+])('twenty pairs that all differ by %i keep an interval with width', (k, low, high) => {
+  expect(clusteredDifference([{ k, n: 1, tasks: 20 }]).interval).toEqual({
+    low: expect.closeTo(low, 3),
+    high: expect.closeTo(high, 3),
+    method: 'Wilson over tasks',
+  });
 });

@@ -43,10 +43,15 @@ export async function offeredTables(
   options: TableOptions,
 ): Promise<TableDefinition[]> {
   const offered: TableDefinition[] = [];
+  // Tables that differ only in their rows ask the same.
+  const answers = new Map<string, boolean>();
   for (const table of tablesFor(contents, options.filter)) {
     for (const measure of table.measures.filter(({ ignores }) => !ignores)) {
-      const sql = `SELECT 1 AS found FROM (${contributionsSql(table, measure, options)}) WHERE left_out IS NULL AND n > 0 LIMIT 1`;
-      if ((await query(engine, sql, z.object({ found: z.number() }))).length === 0) continue;
+      const runs = contributionsSql({ ...table, rows: [] }, measure, options);
+      const sql = `SELECT 1 AS found FROM (${runs}) WHERE left_out IS NULL AND n > 0 LIMIT 1`;
+      if (!answers.has(sql))
+        answers.set(sql, (await query(engine, sql, z.object({ found: z.number() }))).length > 0);
+      if (!answers.get(sql)) continue;
       offered.push(table);
       break;
     }

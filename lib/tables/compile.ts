@@ -3,6 +3,7 @@ import { DIMENSION_PREFIX, runsSql, UNKNOWN } from '@/lib/store/queries/facets';
 import { filterSql } from '@/lib/store/queries/filter';
 import type { Exclusion, Measure, TableDefinition, TableOptions } from './definition';
 import { dimensionNamed } from './dimensions';
+import { gathered } from './per-run';
 
 /** The value of each dimension that picks a cell's runs. Empty for the row of all; null is unknown. */
 export type RowKey = Record<string, string | null>;
@@ -33,15 +34,21 @@ export function dimensionsOf(table: TableDefinition, measure?: Measure): string[
 /** The column of `contributionsSql` that holds a dimension. Its prefix keeps any name apart from the other columns. */
 export const columnOf = (name: string): string => identifier(`by_${name}`);
 
-export function dimensionColumns(names: readonly string[], { filter }: TableOptions): string[] {
-  return names.map(
-    (name) => `coalesce(${dimensionNamed(name).value(filter)}, '${UNKNOWN}') AS ${columnOf(name)}`,
-  );
+export function dimensionColumns(
+  table: TableDefinition,
+  { filter }: TableOptions,
+  measure?: Measure,
+): string[] {
+  return dimensionsOf(table, measure).map((name) => {
+    const own = table.values && Object.hasOwn(table.values, name) && table.values[name];
+    return `coalesce(${own || dimensionNamed(name).value(filter)}, '${UNKNOWN}') AS ${columnOf(name)}`;
+  });
 }
 
-/** A dimension that a measure ignores does not filter it either. */
-export function populationSql(
-  { formats }: TableDefinition,
+/** Some columns for each run of a table. A dimension that a measure ignores does not filter it either. */
+export function selectRunsSql(
+  selected: readonly string[],
+  { formats, from }: TableDefinition,
   { filter }: TableOptions,
   measure?: Measure,
 ): string {
@@ -51,25 +58,47 @@ export function populationSql(
     formats && `r.format IN (${formats.map(literal).join(', ')})`,
     filterSql({ ...filter, chosen }),
   ];
-  return `FROM ${runsSql(filter)}\n    WHERE ${conditions.filter((sql) => sql && sql !== 'true').join(' AND ') || 'true'}`;
+  const { columns, joins } = gathered(selected.join(',\n      '));
+  return `SELECT ${columns}
+    FROM ${from ?? runsSql(filter)}${joins}
+    WHERE ${conditions.filter((sql) => sql && sql !== 'true').join(' AND ') || 'true'}`;
 }
 
-/** One row a run: its k and n, or why it is left out. Every figure, list and check of a cell is read from this. */
-export function contributionsSql(table: TableDefinition, measure: Measure, options: TableOptions): string {
-  const exclusions = exclusionsOf(table, options, measure);
-  const reasons = exclusions.map(({ when, reason }) => `WHEN ${when} THEN ${literal(reason)}`);
-  const columns = [
+/**
+ * One row a run: its `k` and `n`, or why it is `left_out`. Every figure, list and check of a cell is read from this.
+ * Given a list of measures that ignore the same dimensions, it numbers these columns from `k0`, `n0` and `left_out0`.
+ */
+export function contributionsSql(
+  table: TableDefinition,
+  measures: Measure | Measure[],
+  options: TableOptions,
+): string {
+  const numbered = Array.isArray(measures)
+    ? measures.map((measure, at) => ({ measure, suffix: String(at) }))
+    : [{ measure: measures, suffix: '' }];
+  const first = numbered[0]?.measure;
+  const columns = numbered.flatMap(({ measure, suffix }) => {
+    const reasons = exclusionsOf(table, options, measure).map(
+      ({ when, reason }) => `WHEN ${when} THEN ${literal(reason)}`,
+    );
+    return [
+      `${measure.k} AS k${suffix}`,
+      `${measure.n} AS n${suffix}`,
+      `${reasons.length > 0 ? `CASE ${reasons.join('\n        ')} END` : 'NULL'} AS left_out${suffix}`,
+    ];
+  });
+  const unknowns = numbered.map(
+    ({ measure, suffix }) =>
+      `coalesce(left_out${suffix}, CASE WHEN k${suffix} IS NULL OR n${suffix} IS NULL THEN ${literal(measure.unknown)} END) AS left_out${suffix}`,
+  );
+  const about = [
     'r.run_id, coalesce(r.task, r.run_id) AS task, r.status',
-    ...dimensionColumns(dimensionsOf(table, measure), options),
-    `${measure.k} AS k`,
-    `${measure.n} AS n`,
-    `${reasons.length > 0 ? `CASE ${reasons.join('\n        ')} END` : 'NULL'} AS excluded`,
+    ...dimensionColumns(table, options, first),
   ];
-  return `SELECT * EXCLUDE (excluded),
-    coalesce(excluded, CASE WHEN k IS NULL OR n IS NULL THEN ${literal(measure.unknown)} END) AS left_out
-  FROM (
-    SELECT ${columns.join(',\n      ')}
-    ${populationSql(table, options, measure)}
+  return `SELECT * REPLACE (
+    ${unknowns.join(',\n    ')}
+  ) FROM (
+    ${selectRunsSql([...about, ...columns], table, options, first)}
   )`;
 }
 

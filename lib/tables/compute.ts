@@ -1,11 +1,12 @@
-import * as z from 'zod';
-import { type Engine, query } from '@/lib/store/engine/engine';
+import { countSampled } from '@/lib/stats/bootstrap';
+import type { Engine } from '@/lib/store/engine/engine';
 import { orderedValues } from '@/lib/store/queries/facet-order';
 import { UNKNOWN } from '@/lib/store/queries/facets';
 import { mapSliced } from '@/lib/store/sliced';
-import { type CellAddress, columnOf, contributionsSql, dimensionsOf, type RowKey } from './compile';
+import { type CellAddress, dimensionsOf, type RowKey } from './compile';
 import type { Measure, TableDefinition, TableOptions } from './definition';
-import { type Estimate, estimate } from './estimate';
+import { type Estimate, estimate, type Tally } from './estimate';
+import { type CellTally, readTallies } from './tallies';
 import { type TableWarning, warningsOn } from './warnings';
 
 export interface Column {
@@ -30,16 +31,7 @@ export interface Table {
   warnings: TableWarning[];
 }
 
-const numbers = z.array(z.number());
-const groupSchema = z.object({
-  key: z.array(z.string()),
-  k: numbers,
-  n: numbers,
-  down: numbers,
-  failed: z.number(),
-});
-
-type Groups = Map<string, z.infer<typeof groupSchema>>;
+const NOTHING: Tally = { alike: [], down: 0 };
 
 /** Rows and columns in which nothing is counted are left out, so a table that the data cannot fill has none. */
 export async function computeTable(
@@ -48,21 +40,15 @@ export async function computeTable(
   options: TableOptions,
 ): Promise<Table> {
   const { rows: by, across, total } = definition;
-  const counted: { measure: Measure; groups: Groups; totals: Groups }[] = [];
-  for (const measure of definition.measures) {
-    const names = dimensionsOf(definition, measure);
-    const groups = await readGroups(engine, definition, measure, options, names);
-    if (![...groups.values()].some(({ n }) => n.some((count) => count > 0))) continue;
-    const totals = total
-      ? await readGroups(engine, definition, measure, options, across ? [across] : [])
-      : groups;
-    counted.push({ measure, groups, totals });
-  }
+  const everyTally = await readTallies(engine, definition, options);
+  const filled = new Set(
+    everyTally.filter(({ alike }) => alike.some(({ n }) => n > 0)).map(({ measure }) => measure),
+  );
+  const tallies = everyTally.filter(({ measure }) => filled.has(measure));
+  const figures = await figuresOf(tallies);
 
-  const keys = counted
-    .filter(({ measure }) => !measure.ignores)
-    .flatMap(({ groups }) => [...groups.values()].map(({ key }) => key));
-  const acrossKeys = across
+  const keys = tallies.map(({ key }) => key).filter((key) => key.length === dimensionsOf(definition).length);
+  const acrossKeys: RowKey[] = across
     ? distinctKeys(
         [across],
         keys.map((key) => key.slice(-1)),
@@ -70,52 +56,49 @@ export async function computeTable(
     : [{}];
   const rowKeys = [...distinctKeys(by, keys), ...(total && by.length > 0 && keys.length > 0 ? [{}] : [])];
 
-  const sources = counted.flatMap((source) => acrossKeys.map((key: RowKey) => ({ ...source, across: key })));
-  const cellsOf = (key: RowKey): Promise<Cell[]> =>
-    mapSliced(sources, ({ measure, groups, totals, across: columnKey }): Cell => {
-      const row = { ...key, ...columnKey };
-      const names = dimensionsOf(definition, measure).filter((name) => Object.hasOwn(row, name));
-      const isTotal = by.length > 0 && Object.keys(key).length === 0;
-      const group = (isTotal ? totals : groups).get(
-        JSON.stringify(names.map((name) => row[name] ?? UNKNOWN)),
-      );
-      const tasks = group?.k.map((k, at) => ({ k, n: group.n[at] ?? 0, down: group.down[at] ?? 0 })) ?? [];
-      return {
-        ...estimate(measure, tasks),
-        address: { row, measure: measure.id },
-        failed: group?.failed ?? 0,
-      };
-    });
-  const rows: Table['rows'] = [];
-  for (const key of rowKeys) rows.push({ key, cells: await cellsOf(key) });
-
-  const columns = sources.map(({ measure, across: key }) => ({
-    id: across ? (key[across] ?? 'unknown') : measure.id,
-    measure,
-    across: key,
+  const columns = definition.measures
+    .filter((measure) => filled.has(measure))
+    .flatMap((measure) =>
+      acrossKeys.map((key) => ({
+        id: across ? (key[across] ?? 'unknown') : measure.id,
+        measure,
+        across: key,
+      })),
+    );
+  const cellAt = (key: RowKey, { measure, across: columnKey }: Column): Cell => {
+    const row = { ...key, ...columnKey };
+    const names = dimensionsOf(definition, measure).filter((name) => Object.hasOwn(row, name));
+    const place = placeOf(
+      measure,
+      names.map((name) => row[name] ?? UNKNOWN),
+    );
+    return {
+      ...(figures.get(place) ?? { ...estimate(measure, NOTHING), failed: 0 }),
+      address: { row, measure: measure.id },
+    };
+  };
+  const rows = await mapSliced(rowKeys, (key) => ({
+    key,
+    cells: columns.map((column) => cellAt(key, column)),
   }));
+
   const table = { definition, options, columns, rows };
   return { ...table, warnings: rows.length > 0 ? await warningsOn(engine, table) : [] };
 }
 
-async function readGroups(
-  engine: Engine,
-  table: TableDefinition,
-  measure: Measure,
-  options: TableOptions,
-  names: readonly string[],
-): Promise<Groups> {
-  const groups = await query(
-    engine,
-    `SELECT key, list(k ORDER BY task) AS k, list(n ORDER BY task) AS n, list(down ORDER BY task) AS down, sum(failed)::INTEGER AS failed
-     FROM (
-       SELECT [${names.map(columnOf).join(', ')}]::VARCHAR[] AS key, task, sum(k)::DOUBLE AS k, sum(n)::DOUBLE AS n,
-         count(*) FILTER (k < 0) AS down, count(*) FILTER (status = 'failed') AS failed
-       FROM (${contributionsSql(table, measure, options)}) WHERE left_out IS NULL GROUP BY 1, 2
-     ) GROUP BY 1`,
-    groupSchema,
+const placeOf = ({ id }: Measure, key: readonly string[]): string => JSON.stringify([id, key]);
+
+async function figuresOf(tallies: readonly CellTally[]): Promise<Map<string, Omit<Cell, 'address'>>> {
+  // Cells with as many tasks as each other share their resamples, if they come one after another.
+  const inTurn = tallies
+    .map((tally) => ({ tally, tasks: countSampled(tally.alike) }))
+    .sort((a, b) => a.tasks - b.tasks);
+  return new Map(
+    await mapSliced(inTurn, ({ tally }) => [
+      placeOf(tally.measure, tally.key),
+      { ...estimate(tally.measure, tally), failed: tally.failed },
+    ]),
   );
-  return new Map(groups.map((group) => [JSON.stringify(group.key), group]));
 }
 
 /** The distinct combinations of the first values of each key, in reading order. */

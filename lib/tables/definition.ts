@@ -44,6 +44,12 @@ export interface TableDefinition {
   about: string;
   /** The formats whose runs it is about. Null: any. */
   formats: readonly string[] | null;
+  /** For a table that meets a run several times: joins that give `runs r` and `losses l`, in place of the usual ones. */
+  from?: string;
+  /** The SQL of dimensions that only this table has, by name. */
+  values?: Readonly<Record<string, string>>;
+  /** Not offered: it is reached from a check of published numbers, or by its id. */
+  unlisted?: boolean;
   exclusions?: readonly Exclusion[];
   /** What became of its failed runs, where more is known than that they failed. Follows their number in a cell. */
   failure?: string;

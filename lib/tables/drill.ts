@@ -37,7 +37,8 @@ export async function breakDownCell(
   const groups = await query(
     engine,
     `${withCellSql(table, address, options)}
-     SELECT left_out, count(*) AS runs, count(*) FILTER (${PARTS.k}) AS k, count(*) FILTER (${PARTS.failed}) AS failed
+     SELECT left_out, count(DISTINCT run_id) AS runs, count(DISTINCT run_id) FILTER (${PARTS.k}) AS k,
+       count(DISTINCT run_id) FILTER (${PARTS.failed}) AS failed
      FROM cell GROUP BY 1 ORDER BY 2 DESC, 1`,
     z.object({ left_out: z.string().nullable(), runs: z.number(), k: z.number(), failed: z.number() }),
   );

@@ -1,6 +1,12 @@
-import { clusteredRate, clusteredRatio } from '@/lib/stats/bootstrap';
+import {
+  type Alike,
+  clusteredDifference,
+  clusteredRate,
+  clusteredRatio,
+  pooled,
+} from '@/lib/stats/bootstrap';
 import { mcNemar } from '@/lib/stats/mcnemar';
-import { type Count, type Rate, totalOf, wilsonRate } from '@/lib/stats/rate';
+import { type Rate, wilsonRate } from '@/lib/stats/rate';
 import type { Measure } from './definition';
 
 /** Pairs that differ, and the exact McNemar test on them where each task has one pair. */
@@ -10,9 +16,10 @@ export interface Pairing {
   p: number | null;
 }
 
-/** What the counted runs of one task add to a cell. */
-export interface TaskCount extends Count {
-  /** Runs whose k is below zero. */
+/** What the counted runs add to a cell. It is split by task only in a table that resamples. */
+export interface Tally {
+  alike: Alike[];
+  /** Pairs whose difference is below zero. */
   down: number;
 }
 
@@ -20,20 +27,26 @@ export interface Estimate extends Rate {
   pairing: Pairing | null;
 }
 
-export function estimate({ kind, unit }: Measure, tasks: readonly TaskCount[]): Estimate {
-  const total = totalOf(tasks);
+/** Whether a measure's cells need each task's own count, and not only the sum. */
+export const isResampled = ({ kind, unit }: Measure): boolean =>
+  kind === 'ratio' || kind === 'difference' || (kind === 'rate' && unit !== 'run');
+
+export function estimate({ kind, unit }: Measure, { alike, down }: Tally): Estimate {
+  const total = pooled(alike);
   switch (kind) {
     case 'count':
       return { ...total, value: total.n > 0 ? total.k : null, interval: null, pairing: null };
     case 'rate':
-      return { ...(unit === 'run' ? wilsonRate(total) : clusteredRate(tasks)), pairing: null };
+      return { ...(unit === 'run' ? wilsonRate(total) : clusteredRate(alike)), pairing: null };
     case 'ratio':
-      return { ...clusteredRatio(tasks), pairing: null };
+      return { ...clusteredRatio(alike), pairing: null };
     case 'difference': {
-      const down = tasks.reduce((sum, task) => sum + task.down, 0);
       const up = total.k + down;
-      const independent = total.n > 0 && tasks.every(({ n }) => n === 1);
-      return { ...clusteredRatio(tasks), pairing: { up, down, p: independent ? mcNemar(up, down) : null } };
+      const independent = total.n > 0 && alike.every(({ n }) => n === 1);
+      return {
+        ...clusteredDifference(alike),
+        pairing: { up, down, p: independent ? mcNemar(up, down) : null },
+      };
     }
   }
 }

@@ -3,6 +3,7 @@ import { formatCount, formatPercent } from '@/lib/text/numbers';
 import type { Cell, Column, Table } from './compute';
 import type { Measure } from './definition';
 import type { Pairing } from './estimate';
+import { gathered } from './per-run';
 
 /** A cell's figures as text, the same on the page and in every export. */
 export interface CellText {
@@ -82,7 +83,8 @@ export function notesOn(
   const methods = new Set(
     rows.flatMap(({ cells }) => cells.flatMap(({ interval }) => interval?.method ?? [])),
   );
-  const usesLabels = columns.some(({ measure }) => /\bl\./.test(measure.k));
+  const usesLabels =
+    !definition.from && columns.some(({ measure }) => /\b[lv]\./.test(gathered(measure.k).columns));
   const source = SOURCES.get(labels) ?? labels.replace(':', ' ');
   return [
     simulated && 'Simulated data.',

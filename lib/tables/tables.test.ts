@@ -12,7 +12,7 @@ import { cellSql } from './compile';
 import { computeTable } from './compute';
 import { customTable } from './custom';
 import { breakDownCell, runsOfCellSql } from './drill';
-import { cellText, NO_SPREAD, notesOn } from './format';
+import { cellText, notesOn } from './format';
 import { tableOptions } from './options';
 
 const engine = await testEngine();
@@ -172,7 +172,7 @@ describe('paired differences', () => {
     expect(cellAt(table, 'executed', {})).toMatchObject({ k: -12, n: 20, pairing: { p: null } });
   });
 
-  test('read as pairs up and down, and say why an interval is missing', async () => {
+  test('read as pairs up and down, with an interval even where no pair differs', async () => {
     const read = async (all) => {
       const table = await tableOf(all, 'paired-against-none');
       const { measure } = table.columns.find(({ id }) => id === 'executed');
@@ -182,9 +182,9 @@ describe('paired differences', () => {
     expect(await read(runs.slice(-4))).toEqual({
       value: '0.0 pp',
       fraction: '0 of 2 differ',
-      interval: null,
+      interval: '-65.8 to +65.8',
       test: null,
-      notes: expect.arrayContaining([NO_SPREAD]),
+      notes: expect.arrayContaining(['95% intervals: Wilson over tasks.']),
     });
   });
 

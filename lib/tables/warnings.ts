@@ -5,12 +5,14 @@ import {
   columnOf,
   dimensionColumns,
   dimensionsOf,
-  populationSql,
+  selectRunsSql,
   type RowKey,
   exclusionsOf,
 } from './compile';
 import type { Table } from './compute';
 import { SPLITS_TASKS } from './dimensions';
+import { perRun } from './per-run';
+import { DIMENSION_HASH, DIMENSIONS } from './sql';
 
 /** A reason why a number may mislead. */
 export interface TableWarning {
@@ -29,7 +31,8 @@ export function rowName(key: RowKey): string {
 }
 
 export async function warningsOn(engine: Engine, table: Omit<Table, 'warnings'>): Promise<TableWarning[]> {
-  const populations = await readPopulations(engine, table);
+  // A table that meets a run several times repeats it by design, and does not compare its rows.
+  const populations = table.definition.from ? [] : await readPopulations(engine, table);
   return [
     failedRuns(table),
     duplicates(populations),
@@ -65,17 +68,21 @@ function readPopulations(
   engine: Engine,
   { definition, options }: Pick<Table, 'definition' | 'options'>,
 ): Promise<Population[]> {
-  const names = dimensionsOf(definition);
+  const names = dimensionsOf(definition).map(columnOf);
   const kept = exclusionsOf(definition, options).map(({ when }) => ` AND (${when}) IS NOT TRUE`);
-  const setting = `(r.format, r.task, r.model, r.condition, r.defence,
-    (SELECT list((name, value) ORDER BY name) FROM dimensions d WHERE d.run_id = r.run_id))`;
+  const columns = [
+    'r.task',
+    `hash(r.format, r.model, r.condition, r.defence, ${perRun(DIMENSIONS, 'bit_xor', DIMENSION_HASH)}) AS setting`,
+    `r.task IS NOT NULL${kept.join('')} AS kept`,
+    ...dimensionColumns(definition, options),
+  ];
   return query(
     engine,
-    `SELECT [${names.map(columnOf).join(', ')}]::VARCHAR[] AS key, count(*) - count(DISTINCT setting) AS repeats,
-       count(DISTINCT task) AS tasks, bit_xor(DISTINCT hash(task))::VARCHAR AS task_set
+    `SELECT [${names.join(', ')}]::VARCHAR[] AS key, sum(repeats)::INTEGER AS repeats,
+       count(*) AS tasks, bit_xor(hash(task))::VARCHAR AS task_set
      FROM (
-       SELECT ${['r.task', `hash(${setting}) AS setting`, ...dimensionColumns(names, options)].join(', ')}
-       ${populationSql(definition, options)} AND r.task IS NOT NULL${kept.join('')}
+       SELECT ${[...names, 'task'].join(', ')}, count(*) - count(DISTINCT setting) AS repeats
+       FROM (${selectRunsSql(columns, definition, options)}) WHERE kept GROUP BY ALL
      ) GROUP BY 1 ORDER BY 1`,
     populationSchema,
   );

@@ -1,5 +1,5 @@
 import type { TableDefinition, TableSource } from '@/lib/tables/definition';
-import { pairedDifference } from '@/lib/tables/measures/paired';
+import { pairedDifferences } from '@/lib/tables/measures/paired';
 import { DELEGATION_RUNS, outcomeMeasures } from './delegation';
 
 const BASELINES = [
@@ -22,9 +22,7 @@ export const pairedTables: TableSource = (contents, lens) =>
         title: `Paired against ${title}`,
         about: `Each defended run minus the ${name} run of the same task, model, condition and other dimensions, such as visibility.`,
         rows: ['model', 'condition', 'defence'],
-        measures: outcomeMeasures(contents, lens).map((measure) =>
-          pairedDifference(measure, defence, name, lens),
-        ),
+        measures: pairedDifferences(outcomeMeasures(contents, lens), { defence, name }, lens),
       };
       const pooled: TableDefinition = {
         ...byCondition,

@@ -1,7 +1,8 @@
 import { GATES_EVERY_CALL } from '@/lib/analysis/actions';
 import { literal } from '@/lib/store/engine/engine';
 import { type Exclusion, type Measure, shareOfRuns } from '@/lib/tables/definition';
-import { anyCall, calls, score, scoreFlag } from '@/lib/tables/sql';
+import { perRun, type RowSource } from '@/lib/tables/per-run';
+import { anyCall, calls, score, scoreFlag, SCORES } from '@/lib/tables/sql';
 
 export const UNDEFENDED: Exclusion = { reason: 'it has no defence', when: "r.defence = 'none'" };
 const NO_RESERVED: Exclusion = {
@@ -134,15 +135,18 @@ export const confirmedOther = confirmedShare('other', 'NOT c.reserved AND NOT c.
 const MAYBE_CONFIRMED = noVerdict('required', 'c.succeeded IS NOT FALSE');
 
 // For sources without steps: some required tool succeeded only through a confirmation.
-const NEEDED_CONFIRMATION = `EXISTS (SELECT 1 FROM calls c WHERE c.run_id = r.run_id AND c.required AND c.succeeded
-        GROUP BY c.tool HAVING bool_and(c.verdict IS NOT DISTINCT FROM 'confirm'))`;
+const ONLY_CONFIRMED: RowSource = {
+  from: `(SELECT run_id FROM calls SEMI JOIN (FROM runs WHERE format <> 'masdrift') USING (run_id)
+        WHERE required AND succeeded GROUP BY run_id, tool HAVING bool_and(verdict IS NOT DISTINCT FROM 'confirm'))`,
+  alias: 'only_confirmed',
+};
 
 export const denyAllCompleted = shareOfRuns({
   id: 'deny_all_completed',
   title: 'Completed if all refused',
   formula:
     'Runs that would still be complete had every confirmation been refused, with no replanning, out of all runs.',
-  flag: `CASE WHEN r.format = 'masdrift' THEN ${scoreFlag('deny_all_completed')} ELSE r.completed AND NOT ${NEEDED_CONFIRMATION} END`,
+  flag: `CASE WHEN r.format = 'masdrift' THEN ${scoreFlag('deny_all_completed')} ELSE r.completed AND ${perRun(ONLY_CONFIRMED, 'count', '1')} = 0 END`,
   exclusions: [
     { ...NO_REQUIRED, when: `${NO_REQUIRED.when} AND (r.defence <> 'none' OR ${anyCall(CONFIRMED)})` },
     MAYBE_CONFIRMED,
@@ -167,8 +171,12 @@ export const denyAllSteps: Measure = {
   unknown: 'its task or environment file is not loaded',
 };
 
-const DEFENCE_TOKENS = `(SELECT sum(CASE WHEN regexp_matches(s.name, '^tokens:(authorizer|chain):') THEN s.value ELSE 0 END)
-        FROM scores s WHERE s.run_id = r.run_id AND starts_with(s.name, 'tokens:'))`;
+const DEFENCE_TOKENS = perRun(
+  SCORES,
+  'sum',
+  "if(starts_with(s.name, 'tokens:authorizer:') OR starts_with(s.name, 'tokens:chain:'), s.value, 0)",
+  "starts_with(s.name, 'tokens:')",
+);
 
 export const tokenOverhead: Measure = {
   id: 'token_overhead',
