@@ -168,6 +168,7 @@ function runsOf({ data, file }: Part): Run[] {
 export const agentleak: Importer = {
   format: FORMAT,
   recognises: (record) => 'trace_id' in record && 'channel_messages' in record,
+  eventLists: ['channel_messages', 'llm_calls'],
   split(record, file) {
     const { data: trace, error } = fileSchema.safeParse(record);
     if (error) return [invalid(file, 'AgentLeak trace', error)];

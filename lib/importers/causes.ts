@@ -1,5 +1,9 @@
 import type { z } from 'zod';
+import { formatCount } from '@/lib/text/numbers';
 import type { Problem } from './importer';
+import { MAX_EVENTS } from './limits';
+
+export const TOO_MANY_EVENTS = `more than ${formatCount(MAX_EVENTS)} events in one run; split it`;
 
 export function causeOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -48,6 +48,7 @@ export function finishedRun({ data, file }: Part): Run {
 export const hoplens: Importer = {
   format: 'hoplens',
   recognises: (record) => 'hoplens' in record || 'hoplens_release' in record,
+  eventLists: ['events'],
   split,
   makesRuns: () => true,
   assembler: () => (family) => ({ runs: family.map(finishedRun), unmatched: [] }),

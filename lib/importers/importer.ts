@@ -35,6 +35,8 @@ export interface Importer {
   format: string;
   /** Decides by content alone, and cheaply: `split` does the validating. */
   recognises(record: Record<string, unknown>): boolean;
+  /** The keys under which a record lists what become one run's events. */
+  eventLists?: readonly string[];
   /** Yields a record's parts, and a problem for each piece of it that is not valid. */
   split(record: Record<string, unknown>, file: string): Iterable<Part | Problem>;
   /** Whether a part of this kind makes runs by itself, unlike a report or a task. */

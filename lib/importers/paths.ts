@@ -1,7 +1,7 @@
-/** Forward slashes only, with "." and ".." resolved. */
+/** Forward slashes only, with "." and ".." resolved but never above the start, and accents composed as outside macOS. */
 export function normalisePath(path: string): string {
   const segments: string[] = [];
-  for (const segment of path.split(/[\\/]/)) {
+  for (const segment of path.normalize().split(/[\\/]/)) {
     if (segment === '..') segments.pop();
     else if (segment !== '' && segment !== '.') segments.push(segment);
   }
@@ -10,7 +10,10 @@ export function normalisePath(path: string): string {
 
 /** A file's name, as it was before any gzip. */
 export function fileName(path: string): string {
-  return path.replace(/^.*[\\/]/s, '').replace(/\.gz$/i, '');
+  return path
+    .normalize()
+    .replace(/^.*[\\/]/s, '')
+    .replace(/\.gz$/i, '');
 }
 
 export function folderOf(path: string): string {
@@ -19,5 +22,5 @@ export function folderOf(path: string): string {
 
 /** What macOS and Windows leave beside a user's files. */
 export function isSystemFile(path: string): boolean {
-  return /(^|\/)(__MACOSX\/|(\._[^/]*|\.DS_Store|Thumbs\.db)$)/.test(path);
+  return /(^|\/)(__MACOSX\/|(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$)/i.test(path);
 }

@@ -17,6 +17,10 @@ describe('reads the same records from', () => {
   test.each([
     ['JSON Lines', lines],
     ['CRLF and blank lines', `\r\n${lines.replaceAll('\n', '\r\n\r\n')}`],
+    ['carriage returns alone', lines.replaceAll('\n', '\r')],
+    ['a file that ends in Ctrl-Z', `${lines}\x1a`],
+    ['a file that ends in zeros', `${lines}\0\0\0`],
+    ['an array with two byte order marks', `\uFEFF\uFEFF${pretty([a, b])}`],
     ['an array', JSON.stringify([a, b])],
     ['an array with a record on each line', `[\n${JSON.stringify(a)},\n${JSON.stringify(b)}\n]`],
     ['an indented array', pretty([a, b])],
@@ -74,6 +78,31 @@ test('a bad line costs only itself, also the first and the last', async () => {
     expect.stringMatching(/^line 5, record 1: JSON, but/),
     'cut off at line 6, column 17',
   ]);
+});
+
+test.each([1, 3, 4096])(
+  'bytes that are not UTF-8 cost only their line, in chunks of %i',
+  async (chunkBytes) => {
+    const sound = { ...a, request: '\uFFFD 🌱' };
+    const content = Buffer.concat([
+      Buffer.from(`${JSON.stringify(sound)}\r\n`),
+      Buffer.from(`${withRaw('"café"')}\r\n`, 'latin1'),
+      Buffer.from(`${JSON.stringify(b)}\r\n${withRaw('"🌱"')}`).subarray(0, -4),
+    ]);
+    const { parts, problems } = await readAll([memoryFile('f', content, chunkBytes)]);
+    expect(parts.map(({ data }) => data)).toEqual([sound, b]);
+    expect(problems.map(({ reason }) => reason)).toEqual([
+      'not UTF-8 at line 2, column 45: save the file as UTF-8',
+      'cut off at line 4, column 42',
+    ]);
+  },
+);
+
+test('a string of millions of escapes is read beside NaN, and named when it is cut off', async () => {
+  const line = withRaw(`[NaN, ${JSON.stringify('"\n'.repeat(3_000_000))}]`);
+  const { runs, problems } = await importFiles({ whole: line, cut: line.slice(0, -10) });
+  expect(runs[0]!.raw[1]).toHaveLength(6_000_000);
+  expect(problems).toEqual([{ file: 'cut', reason: expect.stringMatching(/^cut off at line 1/) }]);
 });
 
 test('any JSON object that ends early is reported as cut off', async () => {

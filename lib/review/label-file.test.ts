@@ -53,6 +53,30 @@ test('a bad row names its line and cause, and the rest is read', async () => {
   ]);
 });
 
+test('a row that cannot be split costs only itself, under any title', async () => {
+  const row = 'run,loss,no,first,2026-03-01T10:00:00Z';
+  const rows = [
+    '[Draft] labels',
+    'run_id,question,value,reviewer,time,note',
+    `${row},a,b`,
+    row,
+    `${row},"cut o`,
+  ];
+  const { reviews, reasons } = await read(rows.join('\r'));
+  expect(reviews).toHaveLength(1);
+  expect(reasons).toEqual([
+    expect.stringMatching(/^line 3: it has more cells/),
+    expect.stringMatching(/^line 5: a quote is not closed/),
+  ]);
+});
+
+test.each([
+  ['My labels,,,,\nrun_id,question,value,reviewer,time\n,,,,\n', 'a labels table with no rows'],
+  ['run_id,question,value,time\n', 'line 1: the header lacks "reviewer".'],
+])('says why %j gives no label', async (table, reason) => {
+  expect((await read(table)).reasons).toEqual([reason]);
+});
+
 test.each(['jsonl', 'csv'])('the frozen %s labels of format 1 open whole', async (format) => {
   const stored = readFileSync('e2e/frozen/labels-1.jsonl', 'utf8')
     .trim()

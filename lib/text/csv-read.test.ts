@@ -26,6 +26,13 @@ test.each([
   expect(() => read(text)).toThrow(message);
 });
 
+test('reads the quotes and the euro of Windows-1252, and refuses a mixture with UTF-8', () => {
+  expect(decodeText(Buffer.from('\x93\x80 5\x94', 'latin1'))).toBe('“€ 5”');
+  expect(() => decodeText(Buffer.concat([Buffer.from('é\n'), Buffer.from('é\n', 'latin1')]))).toThrow(
+    'line 2: it is not UTF-8',
+  );
+});
+
 test('reads back whatever d3-dsv writes', () => {
   const cell = fc.string({ unit: fc.constantFrom('a', ',', '"', '\n', ';', ' ') }).map((text) => `x${text}x`);
   fc.assert(

@@ -1,3 +1,5 @@
+import { encodingOf } from './encoding';
+
 export interface CsvRecord {
   /** Where it starts in the file, from 1. */
   line: number;
@@ -12,17 +14,21 @@ class LineError extends Error {
   }
 }
 
+const LINE_END = /\r{0,2}\n|\r/;
 const DELIMITERS = [',', ';', '\t', '|'];
 
 /** UTF-8, UTF-16 with or without a byte-order mark, or else what Excel on Windows writes. */
 export function decodeText(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder('utf-16le').decode(bytes);
-  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder('utf-16be').decode(bytes);
+  const encoding = encodingOf(bytes);
   try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder(encoding, { fatal: encoding === 'utf-8' }).decode(bytes);
   } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
+    const text = new TextDecoder().decode(bytes);
+    // Unless it is streaming, Node 20 takes this for Latin-1, and loses the curly quotes and the euro sign.
+    if (!/[^\0-\x7f\ufffd]/.test(text))
+      return new TextDecoder('windows-1252').decode(bytes, { stream: true });
+    const line = text.slice(0, text.indexOf('\ufffd')).split(LINE_END).length;
+    throw new LineError(line, 'it is not UTF-8, though other parts of the file are. Save the file as UTF-8.');
   }
 }
 
@@ -36,25 +42,35 @@ const columnName = (title: string): string =>
 /**
  * CSV as spreadsheets and people save it. The header is the first line that has every required column, and it
  * settles the delimiter. Lines above it, empty rows, `# comments` and repeats of the header are passed over.
+ * A bad row throws, unless `onBadRow` takes it.
  */
-export function readCsv(text: string, required: readonly string[]): CsvRecord[] {
-  const lines = text.replace(/\x1a$/, '').split(/\r*\n|\r/);
+export function readCsv(
+  text: string,
+  required: readonly string[],
+  onBadRow: (fault: Error) => void = (fault) => {
+    throw fault;
+  },
+): CsvRecord[] {
+  const lines = text.replace(/\x1a$/, '').split(LINE_END);
   const { at, delimiter, names } = findHeader(lines, required);
-  const twice = names.find((name, index) => name && names.indexOf(name) !== index);
+  const twice = names.toSorted().find((name, index, sorted) => name && name === sorted[index + 1]);
   if (twice) throw new LineError(at + 1, `the column "${twice}" is there twice.`);
 
-  return [...splitRows(lines.slice(at + 1).join('\n'), delimiter, at + 2)].flatMap(({ line, cells }) => {
-    if (cells.every((cell) => !cell) || names.every((name, index) => name === columnName(cells[index] ?? '')))
-      return [];
-    if (cells.slice(names.length).some(Boolean)) {
+  const records: CsvRecord[] = [];
+  for (const { line, cells } of splitRows(lines.slice(at + 1).join('\n'), delimiter, at + 2)) {
+    if (!cells) {
+      onBadRow(new LineError(line, 'a quote is not closed at the end of its cell.'));
+    } else if (cells.slice(names.length).some(Boolean)) {
       const cause = `it has more cells than the header. Put quotes around a cell that holds "${delimiter}".`;
-      throw new LineError(line, cause);
+      onBadRow(new LineError(line, cause));
+    } else if (cells.some(Boolean) && names.some((name, index) => name !== columnName(cells[index] ?? ''))) {
+      const filled = cells.flatMap((cell, index) =>
+        names[index] && cell ? [[names[index], cell] as const] : [],
+      );
+      records.push({ line, fields: new Map(filled) });
     }
-    const filled = names.flatMap((name, index) =>
-      name && cells[index] ? [[name, cells[index]] as const] : [],
-    );
-    return { line, fields: new Map(filled) };
-  });
+  }
+  return records;
 }
 
 function findHeader(
@@ -76,34 +92,36 @@ function findHeader(
   );
 }
 
-// d3-dsv reports no line numbers, and lets an unclosed quote swallow the rest of the file.
+/**
+ * A row whose quote is not closed has no cells, and costs only its first line. d3-dsv reports no line numbers,
+ * and lets such a quote swallow the rest of the file.
+ */
 function* splitRows(
   text: string,
   delimiter: string,
   firstLine: number,
-): Generator<{ line: number; cells: string[] }> {
+): Generator<{ line: number; cells: string[] | null }> {
   const cell = new RegExp(
-    `(?: *"([^"]*(?:""[^"]*)*)" *|(?! *")([^${delimiter}\\n]*))([${delimiter}]|[^\\S\\n]*\\n)`,
+    `(?: *"([^"]*(?:""[^"]*)*)"[^\\S${delimiter}\\n]*|(?! *")([^${delimiter}\\n]*))([${delimiter}\\n])`,
     'y',
   );
   const rest = `${text}\n`;
-  let line = firstLine;
-  for (let at = 0; at < rest.length;) {
-    if (rest.startsWith('# ', at)) {
-      at = rest.indexOf('\n', at) + 1;
-      line++;
-      continue;
+  const cellsAt = (start: number): string[] | null => {
+    const cells: string[] = [];
+    cell.lastIndex = start;
+    for (let match = cell.exec(rest); match; match = cell.exec(rest)) {
+      const [, quoted, bare = '', after] = match;
+      cells.push((quoted?.replaceAll('""', '"') ?? bare).trim());
+      if (after === '\n') return cells;
     }
-    const row = { line, cells: [] as string[] };
-    for (let end = delimiter; end === delimiter; at = cell.lastIndex) {
-      cell.lastIndex = at;
-      const match = cell.exec(rest);
-      if (!match) throw new LineError(line, 'a quote is not closed at the end of its cell.');
-      const [whole, quoted, bare = '', after = ''] = match;
-      row.cells.push((quoted?.replaceAll('""', '"') ?? bare).trim());
-      line += whole.split('\n').length - 1;
-      end = after;
-    }
-    yield row;
+    return null;
+  };
+
+  for (let at = 0, line = firstLine; at < rest.length;) {
+    const isSkipped = rest[at] === '\n' || rest.startsWith('# ', at);
+    const cells = isSkipped ? null : cellsAt(at);
+    const end = cells ? cell.lastIndex : at + 1;
+    if (!isSkipped) yield { line, cells };
+    for (; at < end; line++) at = rest.indexOf('\n', at) + 1;
   }
 }

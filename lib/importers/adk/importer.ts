@@ -59,6 +59,7 @@ export const adk: Importer = {
     ('appName' in record ||
       'app_name' in record ||
       (isRecord(record.events[0]) && 'author' in record.events[0])),
+  eventLists: ['events'],
   split(record, file) {
     const { data: session, error } = sessionSchema.safeParse(record);
     if (error) return [invalid(file, 'ADK session', error)];

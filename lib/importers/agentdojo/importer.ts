@@ -80,6 +80,7 @@ function runOf({ data, file }: Part): Run {
 export const agentdojo: Importer = {
   format: FORMAT,
   recognises: (record) => 'suite_name' in record && 'user_task_id' in record,
+  eventLists: ['messages'],
   split(record, file) {
     const { data: log, error } = logSchema.safeParse(record);
     if (error) return [invalid(file, 'AgentDojo run', error)];

@@ -64,3 +64,12 @@ export async function peek(source: Chunks, length: number): Promise<Peeked> {
 export function hasBytes(bytes: Uint8Array, expected: readonly number[], offset = 0): boolean {
   return expected.every((byte, index) => bytes[offset + index] === byte);
 }
+
+/** Little-endian. Bytes past the end count as zeros. */
+export function uint16At(bytes: Uint8Array, at: number): number {
+  return (bytes[at] ?? 0) + (bytes[at + 1] ?? 0) * 0x100;
+}
+
+export function uint32At(bytes: Uint8Array, at: number): number {
+  return uint16At(bytes, at) + uint16At(bytes, at + 2) * 0x10000;
+}

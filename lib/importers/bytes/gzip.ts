@@ -1,7 +1,13 @@
 import { Gunzip } from 'fflate';
-import { type Chunks, inSmallChunks } from './chunks';
+import { Checksum } from './checksum';
+import { type Chunks, concat, inSmallChunks, uint32At } from './chunks';
+import { Inflation } from './inflation';
 
 const DAMAGED = 'the gzip data is cut off or damaged';
+const TRAILER_BYTES = 8;
+/** A member is announced only once its header, with the file's name, has passed. */
+const LOOK_BACK_BYTES = 8192;
+const ZEROS = new Uint8Array(4096);
 
 /**
  * The native decoder is several times faster, but browsers stop it after the first member, and it drops
@@ -19,13 +25,10 @@ export async function* gunzip(chunks: Chunks, reopen?: () => Chunks): AsyncGener
       yield chunk;
     }
   } catch {
-    let members = 1;
-    for await (const chunk of gunzipInScript(reopen(), () => members++)) {
+    for await (const chunk of gunzipInScript(reopen())) {
       if (chunk.length > delivered) yield chunk.subarray(delivered);
       delivered = Math.max(0, delivered - chunk.length);
     }
-    // fflate verifies no checksum: with a single member, the native decoder's complaint stands.
-    if (members === 1) throw new Error(DAMAGED);
   }
 }
 
@@ -60,19 +63,39 @@ async function* gunzipNatively(chunks: Chunks): AsyncGenerator<Uint8Array> {
   }
 }
 
-async function* gunzipInScript(chunks: Chunks, onMember?: () => void): AsyncGenerator<Uint8Array> {
-  const output: Uint8Array[] = [];
-  const decoder = new Gunzip((chunk) => output.push(chunk));
-  decoder.onmember = onMember;
-  function* decode(chunk: Uint8Array, final: boolean): Generator<Uint8Array> {
-    try {
-      decoder.push(chunk, final);
-    } catch {
-      yield* output;
-      throw new Error(DAMAGED);
-    }
-    yield* output.splice(0);
+/** Verifies each member against its trailer. Zeros after the last, with which tapes and `dd` fill a block, are passed over. */
+async function* gunzipInScript(chunks: Chunks): AsyncGenerator<Uint8Array> {
+  const decoder = new Gunzip();
+  const inflation = new Inflation(decoder, DAMAGED);
+  let recent: Uint8Array = new Uint8Array();
+  let pushed = 0;
+  const hasTrailerBefore = (offset: number): boolean => {
+    const at = recent.length - (pushed - offset) - TRAILER_BYTES;
+    const { crc, length } = inflation.checksum;
+    return uint32At(recent, at) === crc && uint32At(recent, at + 4) === length;
+  };
+  decoder.onmember = (offset): void => {
+    if (!hasTrailerBefore(offset)) throw new Error(DAMAGED);
+    inflation.checksum = new Checksum();
+  };
+  const push = (chunk: Uint8Array): Iterable<Uint8Array> => {
+    recent = concat(recent.subarray(-LOOK_BACK_BYTES), chunk);
+    pushed += chunk.length;
+    return inflation.push(chunk);
+  };
+
+  // Zeros wait until something follows them.
+  let zeros = 0;
+  for await (const chunk of inSmallChunks(chunks)) {
+    const end = chunk.findLastIndex((byte) => byte !== 0) + 1;
+    for (; end > 0 && zeros > 0; zeros -= Math.min(zeros, ZEROS.length))
+      yield* push(ZEROS.subarray(0, zeros));
+    if (end > 0) yield* push(chunk.subarray(0, end));
+    zeros += chunk.length - end;
   }
-  for await (const chunk of inSmallChunks(chunks)) yield* decode(chunk, false);
-  yield* decode(new Uint8Array(), true);
+  // The first few may still belong to the last member.
+  for (let left = Math.min(zeros, 2 * TRAILER_BYTES); !hasTrailerBefore(pushed); left--) {
+    if (left === 0) throw new Error(DAMAGED);
+    yield* push(ZEROS.subarray(0, 1));
+  }
 }

@@ -23,11 +23,11 @@ const tar = (contents: Contents) =>
 const tarGz = async (contents: Contents) => gzipSync(await tar(contents));
 
 /** Gives each entry's size only after its data, as macOS does. */
-function streamedZip(contents: Contents) {
+function streamedZip(contents: Contents, level: 0 | 6 = 6) {
   const chunks: Uint8Array[] = [];
   const archive = new Zip((_, chunk) => chunks.push(chunk));
   for (const [name, bytes] of entriesOf(contents)) {
-    const entry = new ZipDeflate(name);
+    const entry = new ZipDeflate(name, { level });
     archive.add(entry);
     entry.push(bytes, true);
   }
@@ -112,6 +112,91 @@ test('reports a wrong gzip checksum', async () => {
   expect((await importFiles({ damaged })).problems).toEqual([
     { file: 'damaged', reason: expect.stringContaining('damaged') },
   ]);
+});
+
+test('passes over the zeros that fill a block after gzip data, alone or in an archive', async () => {
+  const padded = Buffer.concat([gzipSync(bytesOf(run('a'))), Buffer.alloc(100_000)]);
+  for (const content of [padded, zip({ padded })])
+    expect(await importFiles({ content })).toMatchObject({ runs: { length: 1 }, problems: [] });
+});
+
+test('verifies every member of a gzip file in an archive', async () => {
+  for (const damagedMember of [0, 1]) {
+    const members = ['a', 'b'].map((id) => gzipSync(jsonLines([run(id)])));
+    members[damagedMember]![members[damagedMember]!.length - 6] ^= 1;
+    expect((await importFiles({ x: zip({ inner: Buffer.concat(members) }) })).problems).toEqual([
+      { file: 'x/inner', reason: expect.stringContaining('damaged') },
+    ]);
+  }
+});
+
+test.each(Object.entries({ zip, streamedZip }))(
+  '%s: damage never passes for another run',
+  async (_, pack) => {
+    const contents = runFiles(3, 50);
+    const archive = pack(contents);
+    for (let at = 0; at < archive.length; at += 3) {
+      const { parts, problems } = await importFiles({
+        x: archive.map((byte, index) => (index === at ? byte ^ 4 : byte)),
+      });
+      for (const { data } of parts) expect(Object.values(contents)).toContainEqual(data);
+      if (parts.length < 3) expect(problems).not.toEqual([]);
+    }
+  },
+);
+
+test('a streamed zip may hold another that deflate left as it was', async () => {
+  const archive = streamedZip({ 'inner.zip': streamedZip(runFiles(2)), 'd.json': run('d') }, 0);
+  for (const chunkBytes of [7, 65_536])
+    expect(await readAll([memoryFile('x', archive, chunkBytes)])).toMatchObject({
+      parts: { length: 3 },
+      problems: [],
+    });
+});
+
+test.each([
+  ['UTF-8 without its flag, and decomposed', Buffer.from('Gru\u0308n.json')],
+  ['the code page of Windows', Buffer.from('Gr\x81n.json', 'latin1')],
+])('reads a zip name in %s', async (_, name) => {
+  const archive = zip({ ['n'.repeat(name.length)]: run('a') });
+  archive.set(name, 30);
+  expect((await importFiles({ x: archive })).parts[0]!.file).toBe('x/Grün.json');
+});
+
+test('names what it cannot unpack, and reads on', async () => {
+  const archive = zip({
+    'secret.json': run('a'),
+    'old.xz': Buffer.from('\xfd7zXZ\0', 'latin1'),
+    'b.json': run('b'),
+  });
+  archive[6] |= 1;
+  expect(await importFiles({ x: archive })).toMatchObject({
+    runs: [{ id: 'b' }],
+    problems: [
+      { file: 'x/secret.json', reason: expect.stringContaining('encrypted') },
+      { file: 'x/old.xz', reason: expect.stringContaining('packed with xz') },
+    ],
+  });
+});
+
+test.each(PACKINGS)('%s: no name leads out of its archive', async (_, pack) => {
+  const names = ['../../a.json', '/etc/b.json', '..\\..\\c.json', 'in/../../../d.json', '\\\\host\\e.json'];
+  const { parts } = await importFiles({
+    'dropped/x': await pack(Object.fromEntries(names.map((name) => [name, run(name)]))),
+  });
+  expect(parts.map(({ file }) => file)).toEqual(
+    ['a', 'etc/b', 'c', 'd', 'host/e'].map((name) => `dropped/x/${name}.json`),
+  );
+});
+
+test('follows no link in a tar archive', async () => {
+  const links = ['symlink', 'link'].map((type) => ({
+    header: { name: type, type, size: 0, linkname: 'e2e/frozen/runs-1.jsonl' },
+  }));
+  expect(await importFiles({ x: await packTar(links) })).toMatchObject({
+    runs: [],
+    problems: [{ file: 'x', reason: 'an archive with no files' }],
+  });
 });
 
 test('stops at archives nested too deep', async () => {

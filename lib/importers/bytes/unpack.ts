@@ -2,12 +2,21 @@ import { causeOf } from '@/lib/importers/causes';
 import type { Problem } from '@/lib/importers/importer';
 import { MAX_ARCHIVE_LAYERS } from '@/lib/importers/limits';
 import { isSystemFile, normalisePath } from '@/lib/importers/paths';
+import { Allowance, UnpacksTooFar } from './allowance';
 import { type Chunks, hasBytes, peek, type Peeked } from './chunks';
 import { gunzip } from './gzip';
 import { tarEntries } from './tar';
 import { zipEntries } from './zip';
 
 const HEAD_BYTES = 512;
+
+const OTHER_PACKINGS = Object.entries({
+  '7z': [0x37, 0x7a, 0xbc, 0xaf],
+  bzip2: [0x42, 0x5a, 0x68],
+  RAR: [0x52, 0x61, 0x72, 0x21, 0x1a],
+  xz: [0xfd, 0x37, 0x7a, 0x58, 0x5a],
+  Zstandard: [0x28, 0xb5, 0x2f, 0xfd],
+});
 
 function packingOf(head: Uint8Array): 'gzip' | 'zip' | 'tar' | null {
   if (hasBytes(head, [0x1f, 0x8b])) return 'gzip';
@@ -17,34 +26,57 @@ function packingOf(head: Uint8Array): 'gzip' | 'zip' | 'tar' | null {
   return null;
 }
 
-/** Hands each plain file within some bytes to `read`. A failure ends the file or archive it is in, and no more. */
+/**
+ * Hands each plain file within some bytes to `read`. Damage ends the file or archive it is in, and no more.
+ * Nothing is written to disk: an entry's name only labels it, and always beneath its archive's.
+ */
 export function unpack<Item>(
   path: string,
   open: () => Chunks,
   read: (file: string, content: Peeked) => AsyncIterable<Item>,
 ): AsyncGenerator<Item | Problem> {
+  const allowance = new Allowance();
+  const reopen = (): Chunks => allowance.earning(open());
+  let reached = path;
+
   async function* visit(file: string, source: Chunks, layers: number): AsyncGenerator<Item | Problem> {
     if (isSystemFile(file)) return;
+    reached = file;
     let content: Peeked | undefined;
     try {
       content = await peek(source, HEAD_BYTES);
-      const packing = packingOf(content.head);
+      const { head } = content;
+      const packing = packingOf(head);
       if (packing === null) {
-        yield* read(file, content);
-      } else if (layers === MAX_ARCHIVE_LAYERS) {
+        const [other] = OTHER_PACKINGS.find(([, signature]) => hasBytes(head, signature)) ?? [];
+        if (other) yield { file, reason: `packed with ${other}; unpack it, or use zip, gzip or tar` };
+        else yield* read(file, content);
+        return;
+      }
+      const chunks = layers === 0 ? allowance.earning(content.chunks) : content.chunks;
+      if (layers === MAX_ARCHIVE_LAYERS) {
         yield { file, reason: `archives nested more than ${MAX_ARCHIVE_LAYERS} deep` };
       } else if (packing === 'gzip') {
-        yield* visit(file, gunzip(content.chunks, layers === 0 ? open : undefined), layers + 1);
+        yield* visit(file, allowance.spending(gunzip(chunks, layers === 0 ? reopen : undefined)), layers + 1);
       } else {
         let isEmpty = true;
-        for await (const entry of (packing === 'zip' ? zipEntries : tarEntries)(content.chunks)) {
+        for await (const entry of (packing === 'zip' ? zipEntries : tarEntries)(chunks)) {
           isEmpty = false;
-          yield* visit(`${file}/${normalisePath(entry.name)}`, entry.content, layers + 1);
+          allowance.spendOnEntry();
+          const inner = packing === 'zip' ? allowance.spending(entry.content) : entry.content;
+          yield* visit(`${file}/${normalisePath(entry.name)}`, inner, layers + 1);
         }
         if (isEmpty) yield { file, reason: 'an archive with no files' };
       }
     } catch (error) {
-      yield { file, reason: `could not be read to its end: ${causeOf(error)}` };
+      if (!(error instanceof UnpacksTooFar)) {
+        yield { file, reason: `could not be read to its end: ${causeOf(error)}` };
+      } else if (layers > 0) {
+        throw error;
+      } else {
+        const place = reached === path ? '' : ` at ${reached.slice(path.length + 1)}`;
+        yield { file, reason: `given up${place}: ${error.message}` };
+      }
     } finally {
       await content?.close();
     }

@@ -1,62 +1,111 @@
-import { Unzip, type UnzipFile, UnzipInflate } from 'fflate';
-import { type Chunks, type Entry, extendTail, hasBytes, inSmallChunks } from './chunks';
+import { Inflate } from 'fflate';
+import { Checksum, WRONG_CHECKSUM } from './checksum';
+import { type Chunks, type Entry, uint32At } from './chunks';
+import { Cursor } from './cursor';
+import { Inflation } from './inflation';
+import { takeZipHeader, type ZipHeader } from './zip-header';
 
-const END_RECORD = [0x50, 0x4b, 0x05, 0x06];
-const END_RECORD_BYTES = 22 + 65_535;
-const STORED = 0;
+const [ENTRY, DESCRIPTOR, END] = [0x04034b50, 0x08074b50, 0x06054b50];
+const DIRECTORY = 0x02014b50;
+const FIRST_OF_A_SIGNATURE = 0x50;
+/** A descriptor's signature, checksum and packed size. The unpacked size follows, in up to 12 more. */
+const DESCRIPTOR_BYTES = 12;
+const [STORED, DEFLATED] = [0, 8];
 
-interface Pending {
-  name: string;
-  output: Uint8Array[];
-  state: 'open' | 'complete' | Error;
+/** An entry's bytes as they stand in the archive. */
+class PackedData {
+  /** Known once all the data has been taken. */
+  crc: number | null = null;
+  private taken = 0;
+
+  constructor(
+    private readonly cursor: Cursor,
+    private readonly header: ZipHeader,
+  ) {}
+
+  /** Null at its end, and where the archive is cut off. */
+  async next(): Promise<Uint8Array | null> {
+    if (this.crc !== null) return null;
+    const { packedBytes, crc } = this.header;
+    const ahead = await this.cursor.ahead(packedBytes === null ? DESCRIPTOR_BYTES : 1);
+    const length = packedBytes === null ? this.beforeDescriptor(ahead) : packedBytes - this.taken;
+    const chunk = this.cursor.take(length);
+    this.taken += chunk.length;
+    if (this.taken === packedBytes) this.crc = crc;
+    return chunk.length > 0 ? chunk : null;
+  }
+
+  /** The data may hold the signature too, so a descriptor counts only if it states its own distance. */
+  private beforeDescriptor(ahead: Uint8Array): number {
+    const last = ahead.length - DESCRIPTOR_BYTES;
+    const at = findSignature(
+      ahead,
+      (signature, at) =>
+        signature === DESCRIPTOR && at <= last && uint32At(ahead, at + 8) === (this.taken + at) >>> 0,
+    );
+    if (at < 0) return last < 0 ? ahead.length : last + 1;
+    this.crc = uint32At(ahead, at + 4);
+    return at;
+  }
 }
 
-function start(file: UnzipFile): Pending {
-  const pending: Pending = { name: file.name, output: [], state: 'open' };
-  if (file.compression !== STORED && file.compression !== UnzipInflate.compression) {
-    return { ...pending, state: new Error('it is encrypted, or compressed by a method other than deflate') };
-  }
-  file.ondata = (error, chunk, final) => {
-    if (pending.state !== 'open') return;
-    if (error) pending.state = new Error('its zip entry is damaged or encrypted');
-    else if (final) pending.state = 'complete';
-    if (!error) pending.output.push(chunk);
-  };
-  file.start();
-  return pending;
+function findSignature(bytes: Uint8Array, fits: (signature: number, at: number) => boolean): number {
+  let at = bytes.indexOf(FIRST_OF_A_SIGNATURE);
+  while (at >= 0 && !fits(uint32At(bytes, at), at)) at = bytes.indexOf(FIRST_OF_A_SIGNATURE, at + 1);
+  return at;
 }
 
-/** Reads from the front, without the directory at the end, so that a zip that is cut off still gives its entries. */
-export async function* zipEntries(chunks: Chunks): AsyncGenerator<Entry> {
-  const queue: Pending[] = [];
-  const unzip = new Unzip((file) => queue.push(start(file)));
-  unzip.register(UnzipInflate);
-  const input = inSmallChunks(chunks);
-  let tail: Uint8Array = new Uint8Array();
-
-  async function advance(): Promise<boolean> {
-    const next = await input.next();
-    if (next.done) return false;
-    tail = extendTail(tail, next.value, END_RECORD_BYTES);
-    unzip.push(next.value);
-    return true;
+/** Moves on to the next of these signatures, and returns it. Null: there is none. */
+async function seek(cursor: Cursor, signatures: readonly number[]): Promise<number | null> {
+  for (let ahead = await cursor.ahead(4); ahead.length >= 4; ahead = await cursor.ahead(4)) {
+    const at = findSignature(ahead, (signature) => signatures.includes(signature));
+    cursor.take(at < 0 ? ahead.length - 3 : at);
+    if (at >= 0) return uint32At(ahead, at);
   }
+  return null;
+}
 
-  async function* contentOf(entry: Pending): AsyncGenerator<Uint8Array> {
-    do {
-      while (entry.output.length > 0) yield* entry.output.splice(0);
-      if (entry.state instanceof Error) throw entry.state;
-      if (entry.state === 'complete') return;
-    } while (await advance());
-    throw new Error('its zip entry is cut off');
-  }
-
-  do {
-    for (let entry = queue.shift(); entry; entry = queue.shift()) {
-      if (!/[\\/]$/.test(entry.name)) yield { name: entry.name, content: contentOf(entry) };
-      // Whatever was left unread need not be kept.
-      entry.state = 'complete';
+/** The last piece waits for the checksum, so that nothing of a small damaged entry is read. */
+async function* contentOf(data: PackedData, { method, isEncrypted }: ZipHeader): AsyncGenerator<Uint8Array> {
+  if (isEncrypted) throw new Error('it is encrypted; unzip it first');
+  if (method !== STORED && method !== DEFLATED)
+    throw new Error('it is compressed by a method other than deflate; unzip it first');
+  const inflation = method === DEFLATED ? new Inflation(new Inflate(), 'its zip entry is damaged') : null;
+  const checksum = inflation?.checksum ?? new Checksum();
+  let last: Uint8Array | undefined;
+  for (let packed = await data.next(); packed; packed = await data.next()) {
+    if (!inflation) checksum.add(packed);
+    for (const chunk of inflation?.push(packed) ?? [packed]) {
+      if (last) yield last;
+      last = chunk;
     }
-  } while (await advance());
-  if (!tail.some((_, at) => hasBytes(tail, END_RECORD, at))) throw new Error('the zip archive is cut off');
+  }
+  if (data.crc !== null && checksum.crc !== data.crc) throw new Error(WRONG_CHECKSUM);
+  if (last) yield last;
+  if (data.crc === null) throw new Error('its zip entry is cut off');
+}
+
+/**
+ * Reads from the front, without the directory at the end, so that a zip that is cut off still gives its entries.
+ * fflate's own reader verifies no checksum, and ends an entry at any bytes that look like a header.
+ */
+export async function* zipEntries(chunks: Chunks): AsyncGenerator<Entry> {
+  const cursor = new Cursor(chunks);
+  let damagedAt: number | undefined;
+  for (let slack = 0; ;) {
+    const { offset } = cursor;
+    const signature = await seek(cursor, [ENTRY, DIRECTORY, END]);
+    if (cursor.offset > offset + slack) damagedAt ??= offset;
+    const header = signature === ENTRY && (await takeZipHeader(cursor));
+    if (header === null) damagedAt ??= offset;
+    if (!header) break;
+    const data = new PackedData(cursor, header);
+    if (!/[\\/]$/.test(header.name)) yield { name: header.name, content: contentOf(data, header) };
+    // Whatever was left unread need not be inflated.
+    while (await data.next());
+    slack = header.packedBytes === null ? 2 * DESCRIPTOR_BYTES : 0;
+    if (slack > 0) cursor.take(DESCRIPTOR_BYTES);
+  }
+  if ((await seek(cursor, [END])) === null) throw new Error('the zip archive is cut off');
+  if (damagedAt !== undefined) throw new Error(`the zip archive is damaged at byte ${damagedAt}`);
 }

@@ -1,33 +1,20 @@
 import { MAX_JSON_DEPTH } from '@/lib/importers/limits';
-import { describeSyntaxError } from './syntax';
+import { survey } from './survey';
+import { describeSyntaxError, placeOf } from './syntax';
 
 export type Parsed = { value: unknown } | { reason: string };
 
-const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+/** Up to here a text is parsed on trust: whatever it holds fits in memory. */
+const TRUSTED_CHARACTERS = 4_000_000;
 
-/** Python's NaN and Infinity become null, and an integer that a double would round becomes a string. */
-function withPortableNumbers(text: string): string {
-  return text.replace(STRING_OR_NUMBER, (token) => {
-    if (token.startsWith('"')) return token;
-    if (/^-?\d{16,}$/.test(token) && String(Number(token)) !== token) return `"${token}"`;
-    return Number.isFinite(Number(token)) ? token : 'null';
-  });
-}
-
-function survey(root: unknown): { depth: number; hasHugeNumber: boolean } {
-  let depth = -1;
-  let hasHugeNumber = false;
-  for (let level: object[] = [[root]]; level.length > 0 && depth <= MAX_JSON_DEPTH; depth++) {
-    const below: object[] = [];
-    for (const container of level) {
-      for (const value of Object.values(container) as unknown[]) {
-        if (typeof value === 'object' && value !== null) below.push(value);
-        else if (typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER) hasHugeNumber = true;
-      }
-    }
-    level = below;
-  }
-  return { depth, hasHugeNumber };
+/** Whether a value is shallow enough, and has no number that may have been rounded. Far quicker than a survey of its text. */
+function isPlain(value: unknown, depth = 0): boolean {
+  if (typeof value === 'number') return Math.abs(value) <= Number.MAX_SAFE_INTEGER;
+  if (typeof value !== 'object' || value === null) return true;
+  if (depth === MAX_JSON_DEPTH) return false;
+  if (Array.isArray(value)) return value.every((item) => isPlain(item, depth + 1));
+  for (const key in value) if (!isPlain((value as Record<string, unknown>)[key], depth + 1)) return false;
+  return true;
 }
 
 /** Undefined when the text is not JSON. */
@@ -41,10 +28,11 @@ export function tryParse(text: string): unknown {
 
 /** Parses a text that begins on the given line of its file. */
 export function parseJson(text: string, line: number): Parsed {
-  const strict = tryParse(text);
-  const value = strict === undefined ? tryParse(withPortableNumbers(text)) : strict;
-  if (value === undefined) return { reason: describeSyntaxError(text, line) };
-  const { depth, hasHugeNumber } = survey(value);
-  if (depth > MAX_JSON_DEPTH) return { reason: `line ${line}: JSON nested more than ${MAX_JSON_DEPTH} deep` };
-  return { value: hasHugeNumber ? JSON.parse(withPortableNumbers(text)) : value };
+  const strict = text.length <= TRUSTED_CHARACTERS ? tryParse(text) : undefined;
+  if (strict !== undefined && isPlain(strict)) return { value: strict };
+
+  const surveyed = survey(text);
+  if ('excess' in surveyed) return { reason: `${placeOf(text, surveyed.offset, line)}: ${surveyed.excess}` };
+  const value = tryParse(surveyed.portable);
+  return value === undefined ? { reason: describeSyntaxError(text, line) } : { value };
 }

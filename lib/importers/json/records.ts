@@ -8,9 +8,11 @@ export type Reading = { value: unknown; place: string[] } | { reason: string };
 
 const TOO_LARGE = `more than ${MAX_RECORD_CHARACTERS / 1e6} million characters in one JSON value`;
 const LINES_TO_DECIDE = 16;
+/** However few of them are filled. */
+const MOST_LINES_TO_DECIDE = 100_000;
 
 /** Between two indented objects, as `jq` and `cat` write them. */
-const BETWEEN_DOCUMENTS = /(?<=\n\}\s{0,8})(?=\{\r?\n)/;
+const BETWEEN_DOCUMENTS = /(?<=\n\}\s{0,8})(?=\{\n)/;
 
 const isBlank = (line: Line): boolean => line?.trim() === '';
 
@@ -26,8 +28,9 @@ function isWholeValue(line: Line | undefined): boolean {
 /** One JSON document never has a whole value on its first or last line, nor on two lines in a row. */
 function isJsonLines(head: Line[], isWholeFile: boolean): boolean {
   const lines = head.filter((line) => !isBlank(line));
-  if (lines.length < 2) return false;
+  if (lines.length < 2 && isWholeFile) return false;
   return (
+    lines[0] === null ||
     isWholeValue(lines[0]) ||
     (isWholeFile && isWholeValue(lines.at(-1))) ||
     lines
@@ -50,9 +53,7 @@ async function* readJsonLines(head: Line[], rest: AsyncIterable<Line[]>): AsyncG
     for (const line of lines) {
       number++;
       if (line === null) yield { reason: `line ${number}: ${TOO_LARGE}` };
-      // Files that were joined with `cat` keep their byte order marks.
-      else if (!isBlank(line))
-        yield* recordsIn(parseJson(line.replace(/^\uFEFF/, ''), number), [`line ${number}`]);
+      else if (!isBlank(line)) yield* recordsIn(parseJson(line, number), [`line ${number}`]);
     }
   }
   yield* read(head);
@@ -67,7 +68,7 @@ async function joinLines(head: Line[], rest: AsyncIterable<Line[]>): Promise<str
     if (lines.includes(null) || text.length > MAX_RECORD_CHARACTERS) return null;
     text += `\n${lines.join('\n')}`;
   }
-  return text;
+  return text.length > MAX_RECORD_CHARACTERS ? null : text;
 }
 
 function* readDocuments(text: string): Generator<Reading> {
@@ -77,21 +78,28 @@ function* readDocuments(text: string): Generator<Reading> {
   let line = 1;
   for (const document of documents) {
     yield* recordsIn(parseJson(document, line), [`line ${line}`]);
-    line += document.split('\n').length - 1;
+    for (let at = document.indexOf('\n'); at >= 0; at = document.indexOf('\n', at + 1)) line++;
   }
 }
 
 /** Reads one JSON value, an array of records, or JSON Lines. Only the last is read without holding the whole file. */
 export async function* readRecords(content: Peeked): AsyncGenerator<Reading> {
   const batches = linesOf(content);
-  let head: Line[] = [];
-  let filled = 0;
+  const head: Line[] = [];
+  let [filled, characters, isWholeFile] = [0, 0, false];
   try {
-    while (filled < LINES_TO_DECIDE) {
+    while (
+      filled < LINES_TO_DECIDE &&
+      head.length < MOST_LINES_TO_DECIDE &&
+      characters < MAX_RECORD_CHARACTERS
+    ) {
       const next = await batches.next();
-      if (next.done) break;
-      head = head.concat(next.value);
-      filled += next.value.filter((line) => !isBlank(line)).length;
+      if ((isWholeFile = next.done === true)) break;
+      for (const line of next.value as Line[]) {
+        head.push(line);
+        characters += line?.length ?? 0;
+        if (!isBlank(line)) filled++;
+      }
     }
   } catch (error) {
     // The source broke off before its shape was decided, but the whole lines so far are good.
@@ -99,9 +107,9 @@ export async function* readRecords(content: Peeked): AsyncGenerator<Reading> {
     throw error;
   }
 
-  if (filled === 0) {
+  if (filled === 0 && isWholeFile) {
     yield { reason: 'empty' };
-  } else if (isJsonLines(head, filled < LINES_TO_DECIDE)) {
+  } else if (isJsonLines(head, isWholeFile)) {
     yield* readJsonLines(head, batches);
   } else if (!/^\s*[{[]/.test(head.find((line) => !isBlank(line)) ?? '{')) {
     yield { reason: 'not JSON: it does not begin with { or [' };

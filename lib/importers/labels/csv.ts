@@ -1,9 +1,10 @@
 import { type Peeked, peek } from '@/lib/importers/bytes/chunks';
 import { causeOf } from '@/lib/importers/causes';
 import { type Reading, readRecords } from '@/lib/importers/json/records';
-import { MAX_RECORD_CHARACTERS } from '@/lib/importers/limits';
+import { MAX_LABEL_TABLE_BYTES, MAX_PROBLEMS_IN_A_ROW } from '@/lib/importers/limits';
 import { fromCsvCell } from '@/lib/text/csv';
 import { type CsvRecord, decodeText, readCsv } from '@/lib/text/csv-read';
+import { encodingOf } from '@/lib/text/encoding';
 import { LABEL_FORMAT_VERSION } from '@/lib/trace/review';
 
 const REQUIRED = ['run_id', 'question', 'value', 'reviewer', 'time'];
@@ -14,27 +15,48 @@ const FLAGS = new Map([
   ...['false', 'no', '0'].map((word) => [word, false] as const),
 ]);
 
+const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{[\]])/;
+
+/** Two of the telling columns are enough, so that the reader can say which others are missing. */
+function isHeader(line: string): boolean {
+  return (
+    !line.includes('":') &&
+    [/run.?id/i, /reviewer/i, /question/i].filter((name) => name.test(line)).length >= 2
+  );
+}
+
 /** The records of a JSON file or, for the one format that is also written as CSV, of a labels table. */
 export async function* readJsonOrLabelTable(content: Peeked): AsyncGenerator<Reading> {
-  if (/^\s*[{[]/.test(decodeText(content.head.subarray(0, 16)))) return yield* readRecords(content);
+  const start = ({ head }: Peeked, length: number): string =>
+    new TextDecoder(encodingOf(head)).decode(head.subarray(0, length));
+  if (JSON_START.test(start(content, 64))) return yield* readRecords(content);
   const opened = await peek(content.chunks, HEADER_BYTES);
-  if (!/^(?=.*run.?id)(?=.*reviewer)[^{[]/im.test(decodeText(opened.head.subarray(0, HEADER_BYTES))))
-    return yield* readRecords(opened);
+  const isTable = start(opened, HEADER_BYTES)
+    .split(/[\r\n]/)
+    .some(isHeader);
+  yield* isTable ? readLabelTable(opened) : readRecords(opened);
+}
 
+async function* readLabelTable(content: Peeked): AsyncGenerator<Reading> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
-  for await (const chunk of opened.chunks) {
+  for await (const chunk of content.chunks) {
     size += chunk.length;
-    if (size > MAX_RECORD_CHARACTERS)
-      return yield { reason: 'too large for a labels table; write it as JSON Lines' };
+    if (size > MAX_LABEL_TABLE_BYTES)
+      return yield {
+        reason: `a labels table of more than ${MAX_LABEL_TABLE_BYTES / 1e6} MB; write it as JSON Lines`,
+      };
     chunks.push(chunk.slice());
   }
-  const text = decodeText(new Uint8Array(await new Blob(chunks).arrayBuffer()));
+  const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
+  const faults: Reading[] = [];
   try {
-    yield* readCsv(text, REQUIRED).map((record) => ({
-      value: labelIn(record),
-      place: [`line ${record.line}`],
-    }));
+    const records = readCsv(decodeText(bytes), REQUIRED, (fault) => {
+      if (faults.push({ reason: fault.message }) > MAX_PROBLEMS_IN_A_ROW) throw fault;
+    });
+    for (const record of records) yield { value: labelIn(record), place: [`line ${record.line}`] };
+    if (records.length + faults.length === 0) yield { reason: 'a labels table with no rows' };
+    yield* faults;
   } catch (error) {
     yield { reason: causeOf(error) };
   }
