@@ -163,7 +163,7 @@ test('cancelling at the last moment leaves nothing behind, and the import can be
   const before = await storedDocuments(page);
 
   // The import's worker hangs just short of its commit, with its documents already written.
-  const worker = '**/library.worker.js';
+  const worker = '**/library-*.worker.js';
   const hang = `const begin = IDBDatabase.prototype.transaction;
     IDBDatabase.prototype.transaction = function (stores, mode) {
       while (mode === 'readwrite' && stores.includes('facts'));
@@ -201,8 +201,18 @@ test('an import that would pass the ceiling is refused, and the release stays as
     database.close();
   }, MOST_ROWS);
 
-  await drop(page, masdrift);
+  await drop(page, folderOf({ 'trace.json': masdriftTrace() }, 'more'));
   await expect(importPanel(page)).toContainText('the most that a browser can hold');
   expect(await sqlCells(page, 'SELECT format, count(*) FROM runs GROUP BY 1')).toEqual([['agentleak', '2']]);
   await expect.poll(() => storedDocuments(page)).toBe(documents);
+});
+
+test('a single file with one run opens on that run, with the report above it', async ({ page }) => {
+  await page.goto('/');
+  await drop(page, join(folderOf({ 'trace.json': masdriftTrace() }), 'trace.json'));
+  await expect(page.getByRole('figure', { name: 'Handoffs' })).toBeVisible();
+  await expect(importPanel(page)).toContainText('Read 1 new run.');
+  await navigateTo(page, 'Runs');
+  await expect(runRows(page)).toHaveCount(1);
+  await expect(importPanel(page)).toBeHidden();
 });

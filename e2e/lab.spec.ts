@@ -77,7 +77,7 @@ test('every set of controls is run, and a row sets the switches', async ({ page 
 });
 
 test('sets that the worker could not run are not shown as safe', async ({ page }) => {
-  await page.route('**/residual-risk.worker.js', (route) =>
+  await page.route('**/residual-risk-*.worker.js', (route) =>
     route.fulfill({ contentType: 'text/javascript', body: 'reportError(new Error("out of order"))' }),
   );
   await page.goto('/?view=lab');

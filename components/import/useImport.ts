@@ -9,7 +9,7 @@ import { useEffect, useEffectEvent, useRef } from 'react';
 import { changedHref, navigate, setParams, useParams } from '@/components/view/location';
 import { runImport } from '@/lib/store/browser/client';
 import { warmUp } from '@/lib/store/browser/coordinator';
-import type { ChosenFile } from '@/lib/store/browser/chosen-files';
+import { type ChosenFile, isOneFile } from '@/lib/store/browser/chosen-files';
 import type { ImportReport } from '@/lib/store/browser/import-files';
 import type { Release } from '@/lib/store/browser/releases';
 import { startRunReader } from '@/lib/store/browser/run-reader';
@@ -53,7 +53,7 @@ export function useImport(release: Release | null): Importing {
         signal.throwIfAborted();
         setProgress(STARTING);
         // One file may be one run, which will then be opened.
-        if (chosen.length === 1) startRunReader();
+        if (isOneFile(chosen)) startRunReader();
         return runImport(chosen, asNewRelease ? null : current, { signal, onProgress: setProgress });
       })();
       const settled = work.catch(() => null);

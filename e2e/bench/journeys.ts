@@ -25,14 +25,10 @@ export async function dropAndOpen(page: Page, path: string): Promise<void> {
   await shown(page, 'nav[aria-label=Main] a[href*="release=local"]');
 }
 
-function goToRuns(page: Page): Promise<number> {
-  return shown(page, 'nav[aria-label=Main] a', { text: /^Runs$/, click: true });
-}
-
 /** From a drop until DuckDB has counted its runs. */
 export async function timeToCount(page: Page, path: string, runs: number): Promise<number> {
   await dropAndOpen(page, path);
-  await goToRuns(page);
+  await shown(page, 'nav[aria-label=Main] a', { text: /^Runs$/, click: true });
   return shown(page, 'h1', { text: new RegExp(`^${formatCount(runs)} runs`) });
 }
 
@@ -41,13 +37,9 @@ export function timeToSearchable(page: Page): Promise<number> {
   return shown(page, '[data-search=ready]');
 }
 
-/** From the drop of one run to the first rows of its transcript, clicking each link on the way as it appears. */
+/** From the drop of one run to the first rows of its transcript. */
 export async function timeToTranscript(page: Page, file: string): Promise<number> {
   await dropAndOpen(page, file);
-  if (!(await page.evaluate(() => new URLSearchParams(location.search).has('run')))) {
-    await goToRuns(page);
-    await shown(page, `${RUN_LINKS}[href*="release=local"]`, { click: true });
-  }
   return shown(page, TRANSCRIPT_ROWS);
 }
 

@@ -6,6 +6,10 @@ export interface ChosenFile {
   file: Blob | null;
 }
 
+export function isOneFile(chosen: readonly ChosenFile[]): boolean {
+  return chosen.length === 1 && !chosen[0]!.path.includes('/');
+}
+
 const SMALL_BYTES = 1 << 18;
 const READ_AHEAD = 64;
 

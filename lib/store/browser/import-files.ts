@@ -8,7 +8,7 @@ import { type Intake, type Progress, takeIn } from '@/lib/store/ingest/intake';
 import { mixtureWarning } from '@/lib/store/ingest/mixture';
 import { Spool } from '@/lib/store/ingest/spool';
 import { titleFor } from '@/lib/store/release/naming';
-import { type ChosenFile, sourceFilesOf } from './chosen-files';
+import { type ChosenFile, isOneFile, sourceFilesOf } from './chosen-files';
 import { randomKey } from './database';
 import { destinationOf } from './destination';
 import { documentsOf } from './documents';
@@ -20,7 +20,7 @@ export interface ImportReport extends SavedWork {
   /** The release that received the files, or null if none of them could be read. */
   releaseId: string | null;
   newRuns: number;
-  /** The id of the run, if the files started a release and hold just one. */
+  /** The id of the run, if a single file, not in a folder, started a release and holds just one. */
   onlyRun: string | null;
   /** The release's title, if the new runs now stand beside those of an earlier import. */
   joined: string | null;
@@ -103,8 +103,8 @@ export function importFiles(
     const changes = changesTo(shelf, intake, rebuilt);
     const joined = hadRuns && changes.newRuns > 0 ? shelf.stored.title : null;
     const mixture = changes.newRuns > 0 ? mixtureWarning(Object.values(tallies)) : null;
-    const [onlyRun = null] =
-      !hadRuns && changes.newRuns === 1 ? [...rebuilt.values()].flatMap(({ runIds }) => runIds) : [];
+    const alone = !hadRuns && changes.newRuns === 1 && isOneFile(chosen);
+    const [onlyRun = null] = alone ? [...rebuilt.values()].flatMap(({ runIds }) => runIds) : [];
     return {
       ...report,
       ...changes,
