@@ -1,4 +1,5 @@
-import * as z from 'zod';
+import type * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { tooNew } from '@/lib/importers/causes';
 import { parseJson } from '@/lib/importers/json/parse';
 import { decodeText } from '@/lib/text/csv-read';
@@ -33,7 +34,7 @@ export function readVersioned<Schema extends z.ZodType>(
   });
   if (!error) return data;
   const mistakes = error.issues.map(({ path, message }) =>
-    path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message,
+    path.length > 0 ? `${toDotPath(path)}: ${message}` : message,
   );
   throw new Error(mistakes.join('\n  '));
 }
