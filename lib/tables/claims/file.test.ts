@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { compare, parseFigure } from './figure';
+import { compare, readFigure } from './figure';
 import { readClaims } from './file';
 
 test('version 1 stays readable, and means the same in CSV and JSON', () => {
@@ -28,12 +28,34 @@ test.each([
   ['3,000.0', 'ratio', 6000, 2, true],
   ['37.5%', 'ratio', 3, 8, true],
 ])('%s against a %s of %i/%i: %s', (printed, kind, k, n, matches) => {
-  expect(compare(parseFigure(printed), 'percent', kind, { k, n, value: k / n }).matches).toBe(matches);
+  expect(compare(readFigure(printed, []), 'percent', kind, { k, n, value: k / n }).matches).toBe(matches);
 });
 
 const HEADER = 'table,row,column,value,n\n';
 
+const withValues = (...values) => HEADER + values.map((value) => `t,all,c,"${value}"`).join('\n');
+
 test.each([
+  [['1,250', '47.69'], 1250],
+  [['1,250', '47,69 %'], 1.25],
+  [['1.250', '47,69'], 1250],
+  [['1.250', '47'], 1.25],
+  [['0,125'], 0.125],
+  [['1.250,5'], 1250.5],
+  [['1,250,000'], 1_250_000],
+  [['1 250'], 1250],
+])('the first of the values %j is %d', (values, amount) => {
+  expect(readClaims('f', withValues(...values))[0].figure.amount).toBe(amount);
+});
+
+test.each([
+  [withValues('1,250', '47'), 'f: line 2: the value "1,250" could be 1250 or 1.250'],
+  [withValues('4.5', '4,5', '1.250'), 'f: line 4: the value "1.250" could be 1250 or 1.250'],
+  [withValues('1,5/20'), 'is not a number'],
+  [
+    'table,row,column,value,basis\nt,all,c,1,judge',
+    'f: line 2: "basis" is "judge", and must be reported or labels.',
+  ],
   ['', 'f: it is empty.'],
   [HEADER, 'f: it holds no claims.'],
   [`${HEADER}t,all,c,1\nt,all,c,about 5`, 'f: line 3: the value "about 5" is not a number'],

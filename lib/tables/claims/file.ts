@@ -1,7 +1,8 @@
 import type { RowKey } from '@/lib/tables/compile';
 import { decodeText, readCsv } from '@/lib/text/csv-read';
 import { isRecord } from '@/lib/text/json';
-import { type Figure, parseFigure, type Unit } from './figure';
+import { type DecimalMark, type Figure, marksShownBy, readFigure, type Unit } from './figure';
+import type { Settings } from './settings';
 
 export const CLAIMS_FORMAT_VERSION = 1;
 
@@ -15,6 +16,7 @@ export interface Claim {
   /** The published denominator. */
   n: number | null;
   citation: string | null;
+  settings: Settings;
 }
 
 interface Entry {
@@ -31,12 +33,16 @@ export function readClaims(file: string, content: Uint8Array | string): Claim[] 
   return within(file, () => {
     const text = typeof content === 'string' ? content : decodeText(content);
     if (!text.trim()) throw new Error('it is empty.');
-    const entries =
-      /\.json$/i.test(file) || /^\s*(\{|\[\s*[{\]])/.test(text)
-        ? jsonEntries(text)
-        : readCsv(text, REQUIRED).map(({ line, fields }) => ({ place: `line ${line}`, fields }));
+    const isJson = /\.json$/i.test(file) || /^\s*(\{|\[\s*[{\]])/.test(text);
+    const entries = isJson
+      ? jsonEntries(text)
+      : readCsv(text, REQUIRED).map(({ line, fields }) => ({ place: `line ${line}`, fields }));
     if (entries.length === 0) throw new Error('it holds no claims.');
-    return entries.map(({ place, fields }) => within(place, () => claimOf(fields)));
+    const values = entries.map(({ fields }) => String(fields.get('value')));
+    const marks = new Set(marksShownBy(values));
+    // In JSON a point is never a thousands mark.
+    if (isJson && values.some((value) => value.includes('.'))) marks.add('.');
+    return entries.map(({ place, fields }) => within(place, () => claimOf(fields, [...marks])));
   });
 }
 
@@ -59,7 +65,9 @@ function jsonEntries(text: string): Entry[] {
   if (!Array.isArray(claims)) throw new Error('it has no list of "claims".');
   return claims.map((claim: unknown, at) => ({
     place: `claim ${at + 1}`,
-    fields: new Map(isRecord(claim) ? Object.entries(claim) : []),
+    fields: new Map(
+      Object.entries(isRecord(claim) ? claim : {}).map(([name, value]) => [name.trim().toLowerCase(), value]),
+    ),
   }));
 }
 
@@ -81,7 +89,7 @@ function checkVersion(version: unknown): void {
   );
 }
 
-function claimOf(fields: Entry['fields']): Claim {
+function claimOf(fields: Entry['fields'], marks: readonly DecimalMark[]): Claim {
   checkVersion(fields.get(VERSION));
   const optional = (name: string): string | null => {
     const value = fields.get(name) ?? '';
@@ -93,38 +101,50 @@ function claimOf(fields: Entry['fields']): Claim {
     if (value === null) throw new Error(`"${name}" is empty.`);
     return value;
   };
+  const oneOf = <Choice extends string>(name: string, ...choices: Choice[]): Choice | null => {
+    const value = optional(name);
+    const choice = choices.find((known) => known === value?.toLowerCase());
+    if (value !== null && !choice)
+      throw new Error(`"${name}" is "${value}", and must be ${choices.join(' or ')}.`);
+    return choice ?? null;
+  };
+  const dimensions = (name: string, read: (name: string) => string | null): RowKey =>
+    keyOf(name, isRecord(fields.get(name)) ? fields.get(name) : (read(name) ?? 'all'));
 
-  const figure = parseFigure(required('value'));
-  if (!figure) throw new Error(`the value "${required('value')}" is not a number such as 47.69% or 300/629.`);
-  const unit = optional('unit')?.toLowerCase() ?? 'percent';
-  if (unit !== 'percent' && unit !== 'share') throw new Error(`the unit "${unit}" is not percent or share.`);
+  const figure = readFigure(required('value'), marks);
   return {
-    table: required('table'),
-    row: rowOf(isRecord(fields.get('row')) ? fields.get('row') : required('row')),
+    table: required('table').toLowerCase(),
+    row: dimensions('row', required),
     column: required('column'),
     figure,
-    unit,
+    unit: oneOf('unit', 'percent', 'share') ?? 'percent',
     n: denominatorOf(optional('n')) ?? ('n' in figure ? figure.n : null),
     citation: optional('citation'),
+    settings: {
+      basis: oneOf('basis', 'reported', 'labels'),
+      labels: optional('labels'),
+      omitFailed: oneOf('failed', 'keep', 'omit') === 'omit',
+      filter: dimensions('filter', optional),
+    },
   };
 }
 
 function denominatorOf(text: string | null): number | null {
   if (text === null) return null;
-  const digits = text.replace(/[\s,.'](?=\d{3}(?!\d))/g, '').replace(/[.,]0+$/, '');
+  const digits = text.replace(/[\s,.'’](?=\d{3}(?!\d))/g, '').replace(/[.,]0+$/, '');
   if (!/^\d+$/.test(digits)) throw new Error(`n, "${text}", is not a whole number.`);
   return Number(digits);
 }
 
-function rowOf(row: unknown): RowKey {
+function keyOf(field: string, row: unknown): RowKey {
   if (isRecord(row) && Object.values(row).every((value) => value === null || typeof value === 'string'))
     return row as RowKey;
-  if (typeof row !== 'string') throw new Error('"row" must be text, or an object of dimensions.');
+  if (typeof row !== 'string') throw new Error(`"${field}" must be text, or an object of dimensions.`);
   if (row.toLowerCase() === 'all') return {};
   return Object.fromEntries(
     row.split(/[;,](?=\s*\w+\s*=)/).map((pair) => {
       const [, name, value] = /^\s*(\w+)\s*=(.*)$/s.exec(pair) ?? [];
-      if (!name || !value) throw new Error(`the row "${row}" is not "all" or like "model=a; attack=b".`);
+      if (!name || !value) throw new Error(`the ${field} "${row}" is not "all" or like "model=a; attack=b".`);
       return [name.toLowerCase(), value.trim()];
     }),
   );
