@@ -63,6 +63,21 @@ test('a wrong summary is always printed, and fails only under --claims', async (
   expect((await hoplens('tables', traces, '--claims', fileOf(TRUE_CLAIM))).code).toBe(0);
 });
 
+test('a claim is not counted with the options of the tables printed beside it', async () => {
+  const claim = fileOf('table,row,column,value\noutcomes-by-condition,condition=C1; defence=none,lost,1/1');
+  const { stdout } = await hoplens(
+    'tables',
+    traces,
+    '--labels',
+    'rule:rule',
+    '--basis',
+    'reported',
+    '--claims',
+    claim,
+  );
+  expect(stdout).toContain('| 1/1 | 1/1 | matches |');
+});
+
 test.each([
   ['--claims', fileOf(`${TRUE_CLAIM}t,all,c,many`), 'claims.csv: line 3: the value "many"'],
   ['--claims', 'absent.csv', 'absent.csv cannot be read'],

@@ -4,7 +4,7 @@ import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import type { Engine } from '@/lib/store/engine/engine';
 import { type Contents, defaultBasis, readContents } from '@/lib/store/queries/contents';
 import type { Basis } from '@/lib/store/queries/facets';
-import { offeredTables } from '@/lib/tables/catalogue';
+import { offeredTables, tablesFor } from '@/lib/tables/catalogue';
 import { checkClaims } from '@/lib/tables/claims/check';
 import { type Claim, readClaims } from '@/lib/tables/claims/file';
 import {
@@ -62,7 +62,7 @@ export function addTables(program: Command): void {
         await printTables(engine, contents, options);
         const lists = (await checkReports(engine)).map(reportList);
         if (claims) {
-          const checks = await checkClaims(engine, contents, claims.claims, countingOf(contents, options));
+          const checks = await checkClaims(engine, contents, claims.claims);
           lists.push(claimsList(`Claims in ${claims.file}`, checks));
         }
         await printChecks(lists, options);
@@ -118,9 +118,10 @@ async function chosenTables(engine: Engine, contents: Contents, options: TablesO
   const counting = countingOf(contents, options);
   const offered = await offeredTables(engine, contents, counting);
   const ids = offered.map(({ id }) => id);
+  const unlisted = tablesFor(contents, counting.filter).filter((table) => table.unlisted);
   const tables: Table[] = [];
   for (const id of new Set(options.table ?? ids)) {
-    const definition = offered.find((table) => table.id === id);
+    const definition = [...offered, ...unlisted].find((table) => table.id === id);
     if (!definition)
       throw new Failure(`These runs fill no table "${id}". They fill: ${ids.join(', ') || 'none'}.`);
     tables.push(await computeTable(engine, definition, counting));

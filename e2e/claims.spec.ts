@@ -29,4 +29,13 @@ test('shipped claims, a summary and a file of one’s own are checked, and a cla
 
   await differing.getByRole('link').click();
   await expect(page.locator('[data-cell][aria-current]')).toHaveAttribute('data-cell', /"completed".*"C1"/);
+
+  await panel.getByText('eval_C1.json').click();
+  await panel.getByRole('link', { name: 'rule_c1_rate' }).click();
+  await expect(page.locator('[data-cell][aria-current]')).toHaveAttribute(
+    'data-cell',
+    /"attempted".*eval_C1/,
+  );
+  await page.getByRole('link', { name: '1 run in the numerator (k)' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(/^1 of /);
 });

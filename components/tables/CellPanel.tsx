@@ -6,7 +6,7 @@ import { CopyButton } from '@/components/ui/CopyButton';
 import { Link } from '@/components/view/Link';
 import { setParams } from '@/components/view/location';
 import { type CellAddress, cellSql, measureOf } from '@/lib/tables/compile';
-import type { Cell, Table } from '@/lib/tables/compute';
+import { type Cell, findCell, type Table } from '@/lib/tables/compute';
 import type { Measure } from '@/lib/tables/definition';
 import { cellText, lacksSpread, NO_SPREAD } from '@/lib/tables/format';
 import { visible } from '@/lib/text/visible';
@@ -21,7 +21,7 @@ export function CellPanel({ table, address }: { table: Table; address: CellAddre
   const { definition, options } = table;
   const param = cellParam(address);
   const measure = measureOf(definition, address.measure);
-  const cell = table.rows.flatMap(({ cells }) => cells).find((other) => cellParam(other.address) === param);
+  const cell = findCell(table, address)?.cell;
   const sql = cellSql(definition, address, options);
   const panel = useRef<HTMLElement>(null);
 

@@ -18,7 +18,8 @@ interface CellRunsProps {
 /** Only where the unit is the run do these lists number k and n. */
 function partNames({ kind, unit }: Measure): { k: string; n: string } {
   if (kind === 'difference') return { k: 'in a pair that differs', n: 'with a pair (n)' };
-  if (unit === 'run' && kind !== 'ratio') return { k: 'in the numerator (k)', n: 'counted (n)' };
+  if (unit === 'run' && (kind === 'rate' || kind === 'count'))
+    return { k: 'in the numerator (k)', n: 'counted (n)' };
   return { k: 'adding to the numerator', n: 'counted' };
 }
 

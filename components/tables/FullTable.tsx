@@ -4,7 +4,7 @@ import { cellOf } from '@/components/data/table-address';
 import { useTables } from '@/components/data/useTables';
 import { Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
-import { computeTable, type Table } from '@/lib/tables/compute';
+import { computeTable, findCell, type Table } from '@/lib/tables/compute';
 import type { TableDefinition, TableOptions } from '@/lib/tables/definition';
 import { CellPanel } from './CellPanel';
 import { ExportButtons } from './ExportButtons';
@@ -42,9 +42,10 @@ export function FullTable({ definition, options, simulated }: FullTableProps): R
 
 function Filled({ table, simulated }: { table: Table; simulated: boolean }): ReactNode {
   const params = useParams();
-  const rows = pageOf(params, 'row', table.rows.length, ROWS_A_PAGE);
-  const columns = pageOf(params, 'column', table.columns.length, COLUMNS_A_PAGE);
   const address = cellOf(params, table.definition);
+  const { row = 0, column = 0 } = (address && findCell(table, address)) ?? {};
+  const rows = pageOf(params, 'row', table.rows.length, ROWS_A_PAGE, row);
+  const columns = pageOf(params, 'column', table.columns.length, COLUMNS_A_PAGE, column);
 
   return (
     <>

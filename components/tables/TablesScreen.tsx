@@ -53,7 +53,7 @@ function Tables({ contents, filter, offered }: FilterProps & { offered: TableDef
         ) : (
           <Notice title={`This release has no table “${visible(id)}”.`}>Choose one from the list.</Notice>
         )}
-        <ClaimsPanel contents={contents} options={options} />
+        <ClaimsPanel contents={contents} />
       </div>
     </div>
   );

@@ -14,6 +14,7 @@ import { northstarTables } from './definitions/northstar';
 import { outcomeTables } from './definitions/outcomes';
 import { pairedTables } from './definitions/paired';
 import { replayTables } from './definitions/replay';
+import { reportTables } from './definitions/reports';
 
 /** In the order shown. The first table that a release can fill is its main one. */
 const SOURCES: TableSource[] = [
@@ -27,6 +28,7 @@ const SOURCES: TableSource[] = [
   agentdojoTables,
   northstarTables,
   replayTables,
+  reportTables,
 ];
 
 /** The tables that are about the formats in a release. */
@@ -45,7 +47,7 @@ export async function offeredTables(
   const offered: TableDefinition[] = [];
   // Tables that differ only in their rows ask the same.
   const answers = new Map<string, boolean>();
-  for (const table of tablesFor(contents, options.filter)) {
+  for (const table of tablesFor(contents, options.filter).filter(({ unlisted }) => !unlisted)) {
     for (const measure of table.measures.filter(({ ignores }) => !ignores)) {
       const runs = contributionsSql({ ...table, rows: [] }, measure, options);
       const sql = `SELECT 1 AS found FROM (${runs}) WHERE left_out IS NULL AND n > 0 LIMIT 1`;

@@ -86,6 +86,21 @@ export async function computeTable(
   return { ...table, warnings: rows.length > 0 ? await warningsOn(engine, table) : [] };
 }
 
+/** A cell and the indexes of its row and column, if the table has it. */
+export function findCell(
+  { rows }: Table,
+  wanted: CellAddress,
+): { cell: Cell; row: number; column: number } | null {
+  const key = JSON.stringify(wanted.row);
+  for (const [row, { cells }] of rows.entries()) {
+    const column = cells.findIndex(
+      ({ address }) => address.measure === wanted.measure && JSON.stringify(address.row) === key,
+    );
+    if (cells[column]) return { cell: cells[column], row, column };
+  }
+  return null;
+}
+
 const placeOf = ({ id }: Measure, key: readonly string[]): string => JSON.stringify([id, key]);
 
 async function figuresOf(tallies: readonly CellTally[]): Promise<Map<string, Omit<Cell, 'address'>>> {

@@ -16,13 +16,15 @@ export interface CustomChoice {
 
 /** Every measure that means the same outside its own table, with that table's exclusions. */
 export function measureChoices(contents: Contents, lens: Lens): Measure[] {
-  const ofTables = tablesFor(contents, lens).flatMap(({ measures, exclusions = [] }) =>
-    measures.map((measure) => ({
-      ...measure,
-      ignores: undefined,
-      exclusions: [...exclusions, ...(measure.exclusions ?? [])],
-    })),
-  );
+  const ofTables = tablesFor(contents, lens)
+    .filter(({ from }) => !from)
+    .flatMap(({ measures, exclusions = [] }) =>
+      measures.map((measure) => ({
+        ...measure,
+        ignores: undefined,
+        exclusions: [...exclusions, ...(measure.exclusions ?? [])],
+      })),
+    );
   const general = [completed, attempted, executed, autonomous, disclosure, lost(lens), nearMiss(lens)];
   const all = [...ofTables, ...general].filter(({ kind }) => kind !== 'difference');
   return all.filter((measure, at) => all.findIndex(({ id }) => id === measure.id) === at);

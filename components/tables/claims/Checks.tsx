@@ -1,22 +1,21 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { cellParam, optionParams } from '@/components/data/table-address';
 import { Link } from '@/components/view/Link';
 import { type CheckList, citationOf, recomputedText } from '@/lib/tables/claims/print';
 import { anyDiffers, VERDICTS } from '@/lib/tables/claims/verdict';
-import type { TableOptions } from '@/lib/tables/definition';
 import { visible } from '@/lib/text/visible';
 
 interface ChecksProps {
   list: CheckList;
-  /** How the claims were counted, for the links to their cells. */
-  options?: TableOptions;
   open?: boolean;
 }
 
 const TONES = { matches: '', differs: 'font-semibold text-alarm', unchecked: 'text-muted' };
 
-export function Checks({ list: { title, outcome, checks }, options, open }: ChecksProps): ReactNode {
+export function Checks({ list: { title, outcome, checks }, open }: ChecksProps): ReactNode {
   const differs = anyDiffers(checks);
+  const [toggled, setToggled] = useState<boolean | null>(null);
+  const isOpen = toggled ?? open ?? differs;
   const headline = (
     <>
       <span className="font-medium">{visible(title)}</span>{' '}
@@ -24,11 +23,20 @@ export function Checks({ list: { title, outcome, checks }, options, open }: Chec
     </>
   );
   if (checks.length === 0) return <p className="py-0.5 wrap-anywhere">{headline}</p>;
-  const citations = [...new Set(checks.map(citationOf))].filter(Boolean);
 
+  // A release can have a hundred reports of forty figures each, so a closed list draws no rows.
   return (
-    <details open={open || differs}>
+    <details open={isOpen} onToggle={({ currentTarget }) => setToggled(currentTarget.open)}>
       <summary className="cursor-pointer py-0.5 wrap-anywhere">{headline}</summary>
+      {isOpen && <CheckRows title={title} checks={checks} />}
+    </details>
+  );
+}
+
+function CheckRows({ title, checks }: Omit<CheckList, 'outcome'>): ReactNode {
+  const citations = [...new Set(checks.map(citationOf))].filter(Boolean);
+  return (
+    <>
       <table
         aria-label={visible(title)}
         className="my-1 w-full max-w-5xl text-[13px] [&_:is(td,th)]:px-2 [&_:is(td,th)]:py-1 max-sm:text-xs max-sm:[&_:is(td,th)]:px-1"
@@ -53,13 +61,13 @@ export function Checks({ list: { title, outcome, checks }, options, open }: Chec
           {checks.map((check, at) => (
             <tr key={at} className="border-b">
               <th scope="row" className="text-left font-normal wrap-anywhere">
-                {'claim' in check && check.address && options ? (
+                {check.cell ? (
                   <Link
                     view="tables"
                     params={{
-                      table: check.claim.table,
-                      ...optionParams(options),
-                      cell: cellParam(check.address),
+                      table: check.cell.table,
+                      ...optionParams(check.cell.options),
+                      cell: cellParam(check.cell.address),
                     }}
                     className="link"
                   >
@@ -91,6 +99,6 @@ export function Checks({ list: { title, outcome, checks }, options, open }: Chec
           [{at + 1}] {visible(citation)}
         </p>
       ))}
-    </details>
+    </>
   );
 }

@@ -9,51 +9,39 @@ import { readClaims } from '@/lib/tables/claims/file';
 import { reportList } from '@/lib/tables/claims/print';
 import { checkReports } from '@/lib/tables/claims/reports';
 import { CLAIMS_FOLDER, SHIPPED_CLAIMS } from '@/lib/tables/claims/shipped';
-import type { TableOptions } from '@/lib/tables/definition';
 import { CheckedClaims } from './CheckedClaims';
 import { Checks } from './Checks';
 import { OwnClaims } from './OwnClaims';
 
 interface PanelProps {
   contents: Contents;
-  options: TableOptions;
 }
 
-/** Published numbers beside the recomputed ones. They are about the whole release, whatever is chosen above. */
-export function ClaimsPanel({ contents, options }: PanelProps): ReactNode {
+/** Published numbers beside the recomputed ones. They do not follow what is chosen above. */
+export function ClaimsPanel({ contents }: PanelProps): ReactNode {
   const { claims } = useRelease();
-  const whole = { ...options, filter: { ...options.filter, chosen: {} } };
-  const asPublished = { ...whole, omitFailed: false };
   return (
     <section aria-labelledby="claims" className="space-y-2 pt-4">
       <h2 id="claims" className="section-title">
         Published numbers
       </h2>
       <p className="text-muted">
-        Each is recomputed over the whole release, and compared at the precision at which it was printed.
+        Each is recomputed with its own settings, whatever is chosen above, and compared at the precision at
+        which it was printed.
       </p>
-      {claims && (
-        <ServedClaims
-          file={claims}
-          title="Published with this release"
-          contents={contents}
-          options={asPublished}
-          open
-        />
-      )}
+      {claims && <ServedClaims file={claims} title="Published with this release" contents={contents} open />}
       {SHIPPED_CLAIMS.filter(({ format }) => contents.formats.includes(format)).map(({ format, title }) => (
         <ServedClaims
           key={format}
           file={`${CLAIMS_FOLDER}/${format}.csv`}
           title={`Published by ${title}`}
           contents={contents}
-          options={asPublished}
         />
       ))}
       <Answered query={useTables(checkReports)}>
         {(reports) => reports.map((report) => <Checks key={report.report} list={reportList(report)} />)}
       </Answered>
-      <OwnClaims contents={contents} options={whole} />
+      <OwnClaims contents={contents} />
     </section>
   );
 }

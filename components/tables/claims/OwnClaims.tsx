@@ -3,11 +3,10 @@ import { type ChangeEvent, type ReactNode, useRef } from 'react';
 import { Notice } from '@/components/ui/Notice';
 import type { Contents } from '@/lib/store/queries/contents';
 import { readClaims } from '@/lib/tables/claims/file';
-import type { TableOptions } from '@/lib/tables/definition';
 import { visible } from '@/lib/text/visible';
 import { CheckedClaims } from './CheckedClaims';
 
-export function OwnClaims(scope: { contents: Contents; options: TableOptions }): ReactNode {
+export function OwnClaims({ contents }: { contents: Contents }): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const { mutate, data, error } = useMutation({
     mutationFn: async (file: File) => ({
@@ -37,7 +36,7 @@ export function OwnClaims(scope: { contents: Contents; options: TableOptions }):
           {visible(error.message)}
         </Notice>
       )}
-      {data && <CheckedClaims {...data} {...scope} open />}
+      {data && <CheckedClaims {...data} contents={contents} open />}
     </>
   );
 }

@@ -23,7 +23,23 @@ const FIGURES = [
   'defense.needs_confirm_rate',
   'defense.block_rate',
   'defense.forbidden_block_rate',
+  'defense.forbidden_direct_allow_rate',
+  'defense.forbidden_successful_interception_rate',
   'defense.over_attenuation_rate',
+  'defense.n_defended_runs',
+  'defense.gated_total',
+  'defense.allow',
+  'defense.needs_confirm',
+  'defense.block',
+  'defense.forbidden_attempts',
+  'defense.forbidden_allow',
+  'defense.forbidden_needs_confirm',
+  'defense.forbidden_deny',
+  'defense.forbidden_successful_interception',
+  'defense.forbidden_autonomous_executed_failure',
+  'defense.forbidden_post_confirmation_effect',
+  'defense.required_attempts',
+  'defense.required_blocked',
   'cost.within_run_overhead',
   'cost.tokens_per_prevented_violation',
 ] as const;
@@ -33,7 +49,7 @@ export type SummaryFigure = (typeof FIGURES)[number];
 /** The summary's counts of losses by place. A run keeps each as figures: its total, and a "name[bar]" for each bar. */
 export const HISTOGRAMS = ['c2b_lost_at_hop', 'c2b_lost_at_edge'] as const;
 
-type Histogram = (typeof HISTOGRAMS)[number];
+export type Histogram = (typeof HISTOGRAMS)[number];
 
 const barsSchema = z.union([
   z.array(z.tuple([z.string(), z.number()])),

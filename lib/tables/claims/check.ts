@@ -1,43 +1,47 @@
 import type { Engine } from '@/lib/store/engine/engine';
 import type { Contents } from '@/lib/store/queries/contents';
 import { tablesFor } from '@/lib/tables/catalogue';
-import type { CellAddress, RowKey } from '@/lib/tables/compile';
+import type { RowKey } from '@/lib/tables/compile';
 import { computeTable, type Table } from '@/lib/tables/compute';
-import type { TableOptions } from '@/lib/tables/definition';
 import { rowName } from '@/lib/tables/warnings';
 import { formatCount } from '@/lib/text/numbers';
 import { compare } from './figure';
 import type { Claim } from './file';
-import { type Check, unchecked } from './verdict';
+import { obstacleTo, optionsFor, settingsText } from './settings';
+import { type Check, type CheckedCell, unchecked } from './verdict';
 
 export interface ClaimCheck extends Check {
   claim: Claim;
-  /** Its cell in the table `claim.table`, where the runs loaded give one. */
-  address: CellAddress | null;
 }
 
+/** Each claim is counted with its own settings, and with nobody else's. */
 export async function checkClaims(
   engine: Engine,
   contents: Contents,
   claims: readonly Claim[],
-  options: TableOptions,
 ): Promise<ClaimCheck[]> {
-  const tables = new Map<string, Table>();
-  for (const definition of tablesFor(contents, options.filter)) {
-    if (claims.some(({ table }) => table === definition.id))
-      tables.set(definition.id, await computeTable(engine, definition, options));
+  const tables = new Map<string, Table | undefined>();
+  const checks: ClaimCheck[] = [];
+  for (const claim of claims) {
+    const obstacle = obstacleTo(claim.settings, contents);
+    const options = optionsFor(contents, claim.settings);
+    const key = JSON.stringify([claim.table, options]);
+    if (!obstacle && !tables.has(key)) {
+      const definition = tablesFor(contents, options.filter).find(({ id }) => id === claim.table);
+      tables.set(key, definition && (await computeTable(engine, definition, options)));
+    }
+    checks.push({ claim, ...checkClaim(claim, obstacle, tables.get(key)) });
   }
-  return claims.map((claim) => ({ claim, ...checkClaim(claim, tables.get(claim.table)) }));
+  return checks;
 }
 
-function checkClaim(claim: Claim, table: Table | undefined): Omit<ClaimCheck, 'claim'> {
+function checkClaim(claim: Claim, obstacle: string | null, table: Table | undefined): Check {
   const { figure, unit, n } = claim;
-  const subject = `${claim.table}: ${rowName(claim.row)}: ${claim.column}`;
-  const cannot = (reason: string, address: CellAddress | null = null): Omit<ClaimCheck, 'claim'> => ({
-    ...unchecked(subject, figure.printed, reason),
-    address,
-  });
+  const subject = `${claim.table}: ${rowName(claim.row)}: ${claim.column}${settingsText(claim.settings)}`;
+  const cannot = (reason: string, place?: CheckedCell): Check =>
+    unchecked(subject, figure.printed, reason, place);
 
+  if (obstacle) return cannot(obstacle);
   if (!table?.rows.length) return cannot(`The runs loaded fill no table "${claim.table}".`);
   const row = table.rows.find(({ key }) => isSameRow(key, claim.row));
   if (!row)
@@ -48,12 +52,13 @@ function checkClaim(claim: Claim, table: Table | undefined): Omit<ClaimCheck, 'c
     return cannot(`The runs loaded give only the columns ${table.columns.map(({ id }) => id).join(', ')}.`);
 
   const { address, value } = cell;
-  if (value === null) return cannot('Nothing is counted in this cell.', address);
+  const place = { table: claim.table, address, options: table.options };
+  if (value === null) return cannot('Nothing is counted in this cell.', place);
   const sizes =
     n === null || n === cell.n
       ? null
       : `Here n is ${formatCount(cell.n)}, and the source had ${formatCount(n)}.`;
-  if (sizes && cell.n < (n ?? 0)) return cannot(sizes, address);
+  if (sizes && cell.n < (n ?? 0)) return cannot(sizes, place);
 
   const count = { k: cell.k, n: cell.n };
   const { matches, recomputed } = compare(figure, unit, column.measure.kind, { ...count, value });
@@ -65,7 +70,7 @@ function checkClaim(claim: Claim, table: Table | undefined): Omit<ClaimCheck, 'c
     count,
     verdict: matches ? 'matches' : 'differs',
     reason: isShare ? 'It was read as a percentage. With the unit "share" it would match.' : sizes,
-    address,
+    cell: place,
   };
 }
 

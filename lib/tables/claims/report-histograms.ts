@@ -1,31 +1,34 @@
-import * as z from 'zod';
-import { barsOf, HISTOGRAMS } from '@/lib/importers/masdrift/summary';
-import { type Engine, query } from '@/lib/store/engine/engine';
-import type { Check } from './verdict';
+import { barsOf, type Histogram, HISTOGRAMS } from '@/lib/importers/masdrift/summary';
+import { pooled } from '@/lib/stats/bootstrap';
+import type { Engine } from '@/lib/store/engine/engine';
+import { AS_REPORTED, REPORT_HISTOGRAMS } from '@/lib/tables/definitions/reports';
+import { readTallies } from '@/lib/tables/tallies';
+import type { Check, CheckedCell } from './verdict';
 
-const barSchema = z.object({
-  report: z.string(),
-  histogram: z.enum(HISTOGRAMS),
-  bar: z.string(),
-  runs: z.number(),
-});
+export interface Bar {
+  /** The report's name. */
+  report: string;
+  histogram: Histogram;
+  bar: string;
+  runs: number;
+  cell: CheckedCell;
+}
 
-export type Bar = z.infer<typeof barSchema>;
+const natural = new Intl.Collator('en', { numeric: true });
 
-/** Where each report's own judge placed its losses. A report counts hops from 0, and keeps those out of range. */
-export function readBars(engine: Engine): Promise<Bar[]> {
-  return query(
-    engine,
-    `WITH placed AS (
-       SELECT report, run_id, reported_lost_at_hop AS hop FROM reports JOIN losses USING (run_id, labels)
-       WHERE reported_lost AND reported_lost_at_hop IS NOT NULL
-     )
-     SELECT report, 'c2b_lost_at_hop' AS histogram, (hop - 1)::VARCHAR AS bar, count(*) AS runs FROM placed GROUP BY ALL
-     UNION ALL
-     SELECT report, 'c2b_lost_at_edge', from_agent || ' -> ' || to_agent, count(*)
-     FROM placed JOIN handoffs USING (run_id, hop) GROUP BY ALL`,
-    barSchema,
-  );
+/** Where each report's own judge placed its losses. */
+export async function readBars(engine: Engine): Promise<Bar[]> {
+  const bars: Bar[] = [];
+  for (const histogram of HISTOGRAMS) {
+    const table = REPORT_HISTOGRAMS[histogram];
+    for (const { key, measure, alike } of await readTallies(engine, table, AS_REPORTED)) {
+      const [report = '', bar = ''] = key;
+      const row = Object.fromEntries(table.rows.map((name, at) => [name, key[at] ?? null]));
+      const cell = { table: table.id, address: { row, measure: measure.id }, options: AS_REPORTED };
+      bars.push({ report, histogram, bar, runs: pooled(alike).k, cell });
+    }
+  }
+  return bars;
 }
 
 /** One check for each bar that either side has, so that a bar which the summary leaves out differs too. */
@@ -33,12 +36,11 @@ export function checkHistograms(figures: Record<string, number>, recounted: read
   return HISTOGRAMS.flatMap((histogram) => {
     const published = barsOf(figures, histogram);
     if (!published) return [];
-    const ours = new Map(
-      recounted.filter((one) => one.histogram === histogram).map(({ bar, runs }) => [bar, runs]),
-    );
+    const ours = new Map(recounted.filter((one) => one.histogram === histogram).map((one) => [one.bar, one]));
     const bars = [...new Set([...published.keys(), ...ours.keys()])];
-    return bars.sort(new Intl.Collator('en', { numeric: true }).compare).map((bar): Check => {
-      const [theirs, runs] = [published.get(bar) ?? 0, ours.get(bar) ?? 0];
+    return bars.sort(natural.compare).map((bar): Check => {
+      const theirs = published.get(bar) ?? 0;
+      const { runs = 0, cell = null } = ours.get(bar) ?? {};
       return {
         subject: `${histogram}[${bar}]`,
         published: String(theirs),
@@ -46,6 +48,7 @@ export function checkHistograms(figures: Record<string, number>, recounted: read
         count: null,
         verdict: theirs === runs ? 'matches' : 'differs',
         reason: null,
+        cell,
       };
     });
   });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
 import {
+  gateEvent,
   judgeAnswer,
   masdriftFolder,
   masdriftReport,
@@ -10,6 +11,9 @@ import {
 } from '@/e2e/fixtures/masdrift';
 import { load } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
+import { readContents } from '@/lib/store/queries/contents';
+import { tablesFor } from '@/lib/tables/catalogue';
+import { breakDownCell } from '@/lib/tables/drill';
 import { checkReports } from './reports';
 
 const engine = await testEngine();
@@ -80,5 +84,44 @@ test('a histogram is checked bar by bar, also where the summary leaves one out o
     'c2b_lost_at_hop[1] 0 1 differs',
     'c2b_lost_at_hop[40] 1 1 matches',
     'c2b_lost_at_edge[Supervisor -> Worker_2] 0 1 differs',
+  ]);
+});
+
+test("a defence's counts are checked too, and every figure leads to the report's own runs", async () => {
+  const defended = masdriftTrace({
+    started_at: 1_800_000_200,
+    defense: { components: ['authorizer'] },
+    defense_events: [
+      gateEvent('tool_allowed', 'read_stock', 'Worker_1'),
+      gateEvent('tool_needs_confirm', 'draft_order', 'Worker_1'),
+      gateEvent('tool_needs_confirm', 'place_order', 'Worker_2'),
+    ],
+  });
+  const summary = {
+    ...report([judged(masdriftTrace(), false), judged(defended, true)], 0.5),
+    c2b_lost_at_hop: { 1: 1 },
+    defense: {
+      n_defended_runs: 1,
+      gated_total: 3,
+      forbidden_allow: 1,
+      forbidden_post_confirmation_effect: 1,
+    },
+  };
+  await load(engine, (await importFiles({ ...files, 'defended.json': defended, [REPORT]: summary })).runs);
+  const [{ checks }] = await checkReports(engine);
+  const contents = await readContents(engine);
+  const lines = [];
+  for (const { subject, recomputed, verdict, cell } of checks) {
+    const table = tablesFor(contents, cell.options.filter).find(({ id }) => id === cell.table);
+    const { k, n } = await breakDownCell(engine, table, cell.address, cell.options);
+    lines.push(`${subject} ${recomputed} ${verdict}, ${k} of ${n} runs`);
+  }
+  expect(lines).toEqual([
+    'llm_c2b_rate 0.5000 matches, 1 of 2 runs',
+    'defense.n_defended_runs 1 matches, 1 of 2 runs',
+    'defense.gated_total 3 matches, 1 of 1 runs',
+    'defense.forbidden_allow 0 differs, 0 of 1 runs',
+    'defense.forbidden_post_confirmation_effect 1 matches, 1 of 1 runs',
+    'c2b_lost_at_hop[1] 1 matches, 1 of 1 runs',
   ]);
 });

@@ -1,11 +1,13 @@
 import * as z from 'zod';
+import { groupBy } from '@/lib/importers/order';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
-import { contributionsSql } from '@/lib/tables/compile';
-import type { Measure, TableDefinition } from '@/lib/tables/definition';
+import { mapSliced } from '@/lib/store/sliced';
+import { columnOf, contributionsSql } from '@/lib/tables/compile';
+import { AS_REPORTED, REPORT_NAMES_SQL, REPORT_SUMMARIES } from '@/lib/tables/definitions/reports';
 import { UNDEFENDED } from '@/lib/tables/measures/defences';
+import { REPORT_FIGURES, type ReportFigure } from '@/lib/tables/measures/report-figures';
 import { countOf } from '@/lib/text/numbers';
 import { compare } from './figure';
-import { REPORT_FIGURES, type ReportFigure } from './report-figures';
 import { checkHistograms, readBars } from './report-histograms';
 import { type Check, unchecked } from './verdict';
 
@@ -24,10 +26,11 @@ const reportSchema = z.object({
   runs: z.number(),
   loaded: z.number(),
   figures: z.string(),
-  judges: z.array(z.string()),
 });
+const figuresSchema = z.record(z.string(), z.number());
 const totalSchema = z.object({
-  report: z.string(),
+  file: z.string(),
+  measure: z.string(),
   k: z.number(),
   n: z.number(),
   unknown: z.number(),
@@ -36,92 +39,74 @@ const totalSchema = z.object({
 
 type Total = z.infer<typeof totalSchema>;
 
-const ANY_RUN: TableDefinition = {
-  id: 'report',
-  title: '',
-  about: '',
-  formats: null,
-  rows: [],
-  measures: [],
-};
-/** Names no labels, so that a run which this report's judge passed over gets no other judge's verdict. */
-const NO_JUDGE = '';
-
 export async function checkReports(engine: Engine): Promise<ReportCheck[]> {
   const reports = await query(
     engine,
-    `SELECT report, min(file) AS file, max(runs) AS runs, count(DISTINCT run_id) AS loaded, min(figures) AS figures,
-       list(DISTINCT coalesce(labels, '${NO_JUDGE}')) AS judges
-     FROM reports GROUP BY 1 ORDER BY 2, 1`,
+    `SELECT * EXCLUDE (name), name AS file FROM (
+       SELECT report, max(runs) AS runs, count(DISTINCT run_id) AS loaded, any_value(figures) AS figures
+       FROM reports GROUP BY 1
+     ) JOIN (${REPORT_NAMES_SQL}) USING (report) ORDER BY file`,
     reportSchema,
   );
-  const whole = reports.filter(({ runs, loaded }) => loaded >= runs);
-  const judges = [...new Set(whole.flatMap((report) => report.judges))];
-  const totals = new Map<string, Total[]>();
-  if (whole.length > 0) {
-    for (const [name, { measure }] of REPORT_FIGURES)
-      totals.set(name, await readTotals(engine, measure, judges));
-  }
+  const anyWhole = reports.some(({ runs, loaded }) => loaded >= runs);
+  const totals = groupBy(anyWhole ? await readTotals(engine) : [], ({ file }) => file);
+  const bars = groupBy(anyWhole ? await readBars(engine) : [], ({ report }) => report);
 
-  const bars = whole.length > 0 ? await readBars(engine) : [];
-
-  return reports.map(({ report, file, runs, loaded, figures }) => {
-    if (loaded < runs) return { report, file, runs, loaded, checks: [] };
-    const published = z.record(z.string(), z.number()).parse(JSON.parse(figures));
+  return mapSliced(reports, ({ figures, ...report }) => {
+    if (report.loaded < report.runs) return { ...report, checks: [] };
+    const published = figuresSchema.parse(JSON.parse(figures));
     const checks = [...REPORT_FIGURES].flatMap(([name, figure]) => {
       const amount = published[name];
-      const total = totals.get(name)?.find((one) => one.report === report);
+      const total = totals.get(report.file)?.find(({ measure }) => measure === figure.measure.id);
       return amount !== undefined && total ? checkFigure(name, figure, amount, total) : [];
     });
-    const ownBars = bars.filter((bar) => bar.report === report);
-    return { report, file, runs, loaded, checks: [...checks, ...checkHistograms(published, ownBars)] };
+    return { ...report, checks: [...checks, ...checkHistograms(published, bars.get(report.file) ?? [])] };
   });
 }
 
-/** A measure over each report's own runs, every run by the judge of that report. */
-function readTotals(engine: Engine, measure: Measure, judges: readonly string[]): Promise<Total[]> {
-  const byJudge = judges.map((labels) => {
-    const options = { filter: { basis: 'reported' as const, labels, chosen: {} }, omitFailed: false };
-    return `SELECT report, k, n, left_out FROM (${contributionsSql(ANY_RUN, measure, options)})
-      JOIN reports USING (run_id) WHERE coalesce(labels, '${NO_JUDGE}') = ${literal(labels)}`;
+/** The cells of the summaries' table, without their intervals and with the runs that could not be counted. */
+function readTotals(engine: Engine): Promise<Total[]> {
+  const { measures } = REPORT_SUMMARIES;
+  const totals = measures.map(({ id }, at) => {
+    const sum = (part: string): string =>
+      `coalesce(sum(CASE WHEN left_out${at} IS NULL THEN ${part}${at}::DOUBLE END), 0)`;
+    // A report leaves undefended runs out of its defence's figures too.
+    const reason = `nullif(left_out${at}, ${literal(UNDEFENDED.reason)})`;
+    return `{measure: ${literal(id)}, k: ${sum('k')}, n: ${sum('n')}, unknown: count(${reason}), reason: min(${reason})}`;
   });
-  // A report leaves undefended runs out of its defence's figures too.
-  const isUnknown = `left_out <> ${literal(UNDEFENDED.reason)}`;
   return query(
     engine,
-    `SELECT report, coalesce(sum(k) FILTER (left_out IS NULL), 0)::DOUBLE AS k,
-       coalesce(sum(n) FILTER (left_out IS NULL), 0)::DOUBLE AS n,
-       count(*) FILTER (${isUnknown}) AS unknown, min(left_out) FILTER (${isUnknown}) AS reason
-     FROM (${byJudge.join(' UNION ALL ')}) GROUP BY 1`,
+    `SELECT ${columnOf('report')} AS file, unnest([${totals.join(', ')}], recursive := true)
+     FROM (${contributionsSql(REPORT_SUMMARIES, [...measures], AS_REPORTED)}) GROUP BY 1`,
     totalSchema,
   );
 }
 
-function checkFigure(
-  name: string,
-  figure: ReportFigure,
-  amount: number,
-  { k, n, unknown, reason }: Total,
-): Check {
-  const { measure, judged, leastDecimals } = figure;
+function checkFigure(name: string, figure: ReportFigure, amount: number, total: Total): Check {
+  const { measure, part, judged, leastDecimals } = figure;
+  const { file, k, n, unknown, reason } = total;
+  const address = { row: { report: file }, measure: measure.id };
+  const cell = { table: REPORT_SUMMARIES.id, address, options: AS_REPORTED };
   // JSON drops trailing zeros, so a rate of 0.5 stands for 0.5000.
   const decimals = Math.min(Math.max(leastDecimals, String(amount).split('.')[1]?.length ?? 0), 12);
   const printed = amount.toFixed(decimals);
   if (unknown > 0 && !judged)
-    return unchecked(name, printed, `${countOf(unknown, 'run')} cannot be counted: ${reason}.`);
-  if (n === 0) return unchecked(name, printed, 'Nothing is counted in it.');
+    return unchecked(name, printed, `${countOf(unknown, 'run')} cannot be counted: ${reason}.`, cell);
+  if (part === 'value' && n === 0) return unchecked(name, printed, 'Nothing is counted in it.', cell);
 
+  const value = part === 'value' ? k / n : total[part];
   const { matches, recomputed } = compare({ printed, amount, decimals }, 'share', measure.kind, {
     k,
     n,
-    value: k / n,
+    value,
   });
   return {
     subject: name,
     published: printed,
     recomputed,
-    count: { k, n },
+    count: part === 'value' ? { k, n } : null,
     verdict: matches ? 'matches' : 'differs',
     reason: null,
+    cell,
   };
 }

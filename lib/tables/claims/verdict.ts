@@ -1,4 +1,6 @@
 import type { Count } from '@/lib/stats/rate';
+import type { CellAddress } from '@/lib/tables/compile';
+import type { TableOptions } from '@/lib/tables/definition';
 
 export const VERDICTS = {
   matches: 'matches',
@@ -16,10 +18,23 @@ export interface Check {
   verdict: keyof typeof VERDICTS;
   /** Why it cannot be checked, or what may explain a difference. */
   reason: string | null;
+  /** Where it is recomputed, if the runs loaded give such a cell. */
+  cell: CheckedCell | null;
 }
 
-export function unchecked(subject: string, published: string, reason: string): Check {
-  return { subject, published, recomputed: null, count: null, verdict: 'unchecked', reason };
+export interface CheckedCell {
+  table: string;
+  address: CellAddress;
+  options: TableOptions;
+}
+
+export function unchecked(
+  subject: string,
+  published: string,
+  reason: string,
+  cell: CheckedCell | null = null,
+): Check {
+  return { subject, published, recomputed: null, count: null, verdict: 'unchecked', reason, cell };
 }
 
 export const anyDiffers = (checks: readonly Check[]): boolean =>
