@@ -9,6 +9,7 @@ import { agentleakTables } from './definitions/agentleak';
 import { defenceTables } from './definitions/defences';
 import { detailTables } from './definitions/details';
 import { judgeTables } from './definitions/judge-against-rule';
+import { validationTables } from './definitions/judge-validation';
 import { lostAtHopTables } from './definitions/lost-at-hop';
 import { northstarTables } from './definitions/northstar';
 import { outcomeTables } from './definitions/outcomes';
@@ -28,6 +29,7 @@ const SOURCES: TableSource[] = [
   agentdojoTables,
   northstarTables,
   replayTables,
+  validationTables,
   reportTables,
 ];
 

@@ -14,8 +14,9 @@ export interface Exclusion {
  * - `ratio`: k over n, where k is no part of n.
  * - `count`: k alone.
  * - `difference`: the mean of paired differences, each -1, 0 or 1.
+ * - `index`: k over n, where a run's part depends on the cell's other runs, so that there is no interval.
  */
-export type MeasureKind = 'rate' | 'ratio' | 'count' | 'difference';
+export type MeasureKind = 'rate' | 'ratio' | 'count' | 'difference' | 'index';
 
 /** What one run adds to a cell. The cell is sum(k) / sum(n). */
 export interface Measure {

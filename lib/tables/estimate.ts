@@ -36,6 +36,11 @@ export function estimate({ kind, unit }: Measure, { alike, down }: Tally): Estim
   switch (kind) {
     case 'count':
       return { ...total, value: total.n > 0 ? total.k : null, interval: null, pairing: null };
+    case 'index': {
+      // Sums of fractions: without this a kappa of 0 could read -0.00, and one that is undefined could get a value.
+      const [k = 0, n = 0] = [total.k, total.n].map((sum) => Number(sum.toFixed(9)) + 0);
+      return { k, n, value: n > 0 ? k / n : null, interval: null, pairing: null };
+    }
     case 'rate':
       return { ...(unit === 'run' ? wilsonRate(total) : clusteredRate(alike)), pairing: null };
     case 'ratio':

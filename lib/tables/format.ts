@@ -32,6 +32,7 @@ const signed = new Intl.NumberFormat('en', {
 
 export function formatValue({ kind }: Pick<Measure, 'kind'>, value: number): string {
   if (kind === 'rate') return formatPercent(value);
+  if (kind === 'index') return value.toFixed(3);
   return kind === 'difference' ? signed.format(value * 100) : significant.format(value);
 }
 
@@ -62,7 +63,7 @@ export function cellText(measure: Measure, cell: Cell): CellText {
 
 /** Whether a cell lacks an interval only because resampling its tasks shows no spread. */
 export const lacksSpread = ({ kind }: Measure, { value, interval }: Cell): boolean =>
-  kind !== 'count' && value !== null && interval === null;
+  kind === 'ratio' && value !== null && interval === null;
 
 export const NO_SPREAD =
   'There is no interval where every task gives the same figure: resampling then shows no spread, which is not certainty.';
