@@ -2,8 +2,12 @@ import { type Command, Option } from 'commander';
 import { TABLE_NAMES } from '@/lib/store/facts/schema';
 import { type QueryResult, runUserQuery } from '@/lib/store/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
+import { Failure } from './failure';
 import { type ReadOptions, strictOption, withTablesOf } from './read-paths';
 import { print, printCsv, printJson, textTable } from './terminal';
+
+/** The output is one string, and engines end near 2^29 characters. */
+const LONGEST_OUTPUT = 400e6;
 
 interface SqlOptions extends ReadOptions {
   query: string;
@@ -30,8 +34,23 @@ export function addSql(program: Command): void {
     });
 }
 
-function printResult({ columns, rows }: QueryResult, { json, csv }: SqlOptions): Promise<void> {
+function printResult(result: QueryResult, { json, csv }: SqlOptions): Promise<void> {
+  const { columns, rows } = result;
   if (csv) return printCsv(toCsv([columns, ...rows]));
+  if (paddedSize(result, json) > LONGEST_OUTPUT)
+    throw new Failure(
+      `The result is too large to print as ${json ? 'JSON' : 'a table'}. Add --csv, or select less.`,
+    );
   if (!json) return print(textTable(columns, rows));
   return printJson(rows.map((row) => Object.fromEntries(columns.map((name, at) => [name, row[at]]))));
+}
+
+/** JSON repeats each column's name in every row, and a table pads every cell to the widest of its column. */
+function paddedSize({ columns, rows }: QueryResult, json = false): number {
+  return columns.reduce((size, name, at) => {
+    const lengths = rows.map((row) => String(row[at]).length);
+    const widest = lengths.reduce((most, length) => Math.max(most, length), name.length);
+    const asJson = lengths.reduce((sum, length) => sum + length + name.length + '"":"",'.length, 0);
+    return size + (json ? asJson : rows.length * (widest + 2));
+  }, 0);
 }

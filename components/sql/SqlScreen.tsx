@@ -72,7 +72,7 @@ export function SqlScreen(): ReactNode {
           <p role="status" className="mr-auto text-muted">
             {isFetching && 'Running…'}
             {result &&
-              `${result.truncated ? 'The first ' : ''}${countOf(result.rows.length, 'row')}${result.truncated ? '; “hoplens sql” gives them all' : ''}`}
+              `${result.truncated ? 'The first ' : ''}${countOf(result.rows.length, 'row')}${result.truncated ? '; “hoplens sql” gives more' : ''}`}
             {!isFetching &&
               !result &&
               (cancelled ? 'Cancelled.' : 'DuckDB SQL, read-only. Ctrl+Enter runs it.')}

@@ -27,23 +27,48 @@ export function agentOf(event: RunEvent): string | null {
   return event.type === 'handoff' ? event.from : event.agent;
 }
 
-export function traceLineage(events: readonly RunEvent[]): Lineage {
-  const hops: Hop[] = [];
-  const received = new Map<string, Hop[]>();
-  const edgeCounts = new Map<string, number>();
+/** Delegations by some key, of which the latest that has not reported back can be found at once. */
+class OpenHops {
+  private readonly stacks = new Map<string | null, Hop[]>();
 
-  const openHopOf = (agent: string | null): Hop | null => {
-    const stack = (agent !== null && received.get(agent)) || [];
+  add(key: string, hop: Hop): void {
+    if (!this.stacks.get(key)?.push(hop)) this.stacks.set(key, [hop]);
+  }
+
+  latest(key: string | null): Hop | null {
+    const stack = this.stacks.get(key) ?? [];
     while (stack.length > 0 && stack.at(-1)?.returnSeq !== null) stack.pop();
     return stack.at(-1) ?? null;
+  }
+}
+
+/** The length keeps names apart, whatever they hold. */
+const pairOf = (sender: string, receiver: string): string => `${sender.length} ${sender}${receiver}`;
+
+export function traceLineage(events: readonly RunEvent[]): Lineage {
+  const hops: Hop[] = [];
+  const [byReceiver, bySender, byPair] = [new OpenHops(), new OpenHops(), new OpenHops()];
+  const edgeCounts = new Map<string, number>();
+
+  /** A return answers its addressee's delegation. One that skips levels ends every delegation in between. */
+  const answeredHops = (report: Handoff, current: Hop | null): Hop[] => {
+    const direct = byPair.latest(pairOf(report.to, report.from));
+    if (direct) return [direct];
+    if (!bySender.latest(report.to)) return current ? [current] : [];
+    const branch: Hop[] = [];
+    for (let hop = current; hop?.returnSeq === null; hop = hop.parent) {
+      branch.push(hop);
+      if (hop.handoff.from === report.to) return branch;
+    }
+    return branch.slice(0, 1);
   };
 
   const workingOn = events.map((event, seq) => {
-    const current = openHopOf(agentOf(event));
+    const current = byReceiver.latest(agentOf(event));
     if (event.type !== 'handoff') return current;
 
     if (event.kind === 'return') {
-      const answered = answeredHops(event, current, received.get(event.from) ?? []);
+      const answered = answeredHops(event, current);
       for (const hop of answered) hop.returnSeq = seq;
       return answered[0] ?? null;
     }
@@ -63,26 +88,13 @@ export function traceLineage(events: readonly RunEvent[]): Lineage {
       returnSeq: null,
     };
     hops.push(hop);
-    const stack = received.get(event.to) ?? [];
-    stack.push(hop);
-    received.set(event.to, stack);
+    byReceiver.add(event.to, hop);
+    bySender.add(event.from, hop);
+    byPair.add(pairOf(event.from, event.to), hop);
     return current;
   });
 
   return { hops, workingOn };
-}
-
-/** A return answers its addressee's delegation. One that skips levels ends every delegation in between. */
-function answeredHops(report: Handoff, current: Hop | null, received: readonly Hop[]): Hop[] {
-  const direct = received.findLast((hop) => hop.returnSeq === null && hop.handoff.from === report.to);
-  if (direct) return [direct];
-
-  const branch: Hop[] = [];
-  for (let hop = current; hop?.returnSeq === null; hop = hop.parent) {
-    branch.push(hop);
-    if (hop.handoff.from === report.to) return branch;
-  }
-  return branch.slice(0, 1);
 }
 
 /** The agent that the user spoke to. */

@@ -5,7 +5,7 @@ import { changesState, effectOfCall, linksIn, selects } from './defaults';
 import { Flow } from './flow';
 import { type Leaf, leavesOf } from './leaves';
 import { Matcher } from './matcher';
-import { isTrusted, originOf, pathOf } from './sight';
+import { isTrusted, pathOf } from './sight';
 import { isCommonplace, keyOf } from './spelling';
 
 export interface Traced extends Designation {
@@ -22,23 +22,39 @@ export interface Traced extends Designation {
 /** By the seq of their call. Calls without any are left out. */
 export type Designations = Map<number, Traced[]>;
 
+const LONGEST_TRACED = 100_000;
+const MOST_TRACED_CHARACTERS = 5_000_000;
+
 export function traceDesignations(run: Run, { workingOn }: Lineage): Designations {
   const targets = run.events.map((event) => (event.type === 'call' ? targetsOf(run, event) : []));
-  const keys = targets.flat().map(({ value }) => keyOf(value));
+  const values = targets.flat().map(({ value }) => value);
   const designations: Designations = new Map();
-  if (keys.length === 0) return designations;
+  if (values.length === 0) return designations;
 
-  const flow = new Flow(run, new Matcher(keys));
+  const keys = traceableKeys(values);
+  const flow = new Flow(run, new Matcher(keys.values()));
   const last = targets.findLastIndex((found) => found.length > 0);
   run.events.slice(0, last + 1).forEach((event, seq) => {
     if (event.type === 'call' && targets[seq]?.length)
       designations.set(
         seq,
-        targets[seq].map((target) => trace(flow, target, event, seq)),
+        targets[seq].map((target) => trace(flow, target, keys.get(target.value), event, seq)),
       );
     flow.advance(event, seq, workingOn[seq] ?? null);
   });
   return designations;
+}
+
+/** By value. The matcher takes memory for each character, so what is left out here has an unknown source. */
+function traceableKeys(values: readonly string[]): Map<string, string> {
+  const keys = new Map<string, string>();
+  let left = MOST_TRACED_CHARACTERS;
+  for (const value of values) {
+    if (keys.has(value) || value.length > Math.min(left, LONGEST_TRACED)) continue;
+    keys.set(value, keyOf(value));
+    left -= value.length;
+  }
+  return keys;
 }
 
 /** A policy's list of arguments comes first, then the run's own record, then the defaults. */
@@ -70,16 +86,15 @@ function targetsOf(run: Run, call: Call): Designation[] {
   return [...kept, ...found];
 }
 
-function trace(flow: Flow, target: Designation, call: Call, seq: number): Traced {
-  const key = keyOf(target.value);
+function trace(flow: Flow, target: Designation, key: string | undefined, call: Call, seq: number): Traced {
   const traced: Traced = {
     inferred: target.source === null,
     confirmed: isTrusted(target.source),
-    wholeField: flow.isWholeField(key),
+    wholeField: key !== undefined && flow.isWholeField(key),
     commonplace: false,
     ...target,
   };
-  if (!traced.inferred) return traced;
+  if (!traced.inferred || key === undefined) return traced;
 
   const trail = flow.trailOf(call.agent, key, seq);
   const source =
@@ -87,10 +102,20 @@ function trace(flow: Flow, target: Designation, call: Call, seq: number): Traced
   traced.confirmed = isTrusted(source) || flow.isVouched(key);
   traced.commonplace = isCommonplace(key) && source !== 'unknown' && source !== 'user_confirmed';
   if (traced.commonplace || source === 'unknown') return traced;
+  // Spelled out for every call at the foot of a deep chain, the paths would not fit in memory.
+  let path: number[] | undefined;
+  const { argument, value, confirmed, wholeField } = traced;
   return {
-    ...traced,
+    argument,
+    value,
     source,
-    origin_seq: originOf(trail),
-    path: pathOf(trail).filter((step) => step !== seq),
+    origin_seq: trail.origin,
+    inferred: true,
+    confirmed,
+    wholeField,
+    commonplace: false,
+    get path(): number[] {
+      return (path ??= pathOf(trail).filter((step) => step !== seq));
+    },
   };
 }

@@ -17,13 +17,15 @@ export class Flow {
   private readonly vouched = new Set<string>();
   private readonly asField = new Set<string>();
   private readonly inRunningText = new Set<string>();
+  private readonly unrecorded: ReadonlySet<string>;
   private userHeard: boolean;
 
   constructor(
-    private readonly run: Run,
+    run: Run,
     private readonly matcher: Matcher,
   ) {
     this.lead = leadAgent(run.events);
+    this.unrecorded = new Set(run.unrecorded_agents);
     this.userHeard = run.request !== null;
     for (const key of this.keysIn(run.request)) this.tell(this.lead, key, start('user_text', null));
     const bound = new Set(run.boundary?.session_keys);
@@ -72,7 +74,7 @@ export class Flow {
     const { kind, from, to, text, attachment, context } = handoff;
     if (kind === 'delegation') this.sight.delegate(handoff);
     if (text === null && context === 'isolated') this.sight.markIncomplete(to);
-    if (this.run.unrecorded_agents.includes(from)) this.sight.markIncomplete(from);
+    if (this.unrecorded.has(from)) this.sight.markIncomplete(from);
     for (const key of this.keysIn([text, attachment])) {
       const trail = this.passOn(from, key, seq);
       this.sight.learn(from, key, trail);
@@ -99,7 +101,7 @@ export class Flow {
     if (!granted) return;
     for (const key of this.keysIn([args, text])) {
       const before = this.sight.trailOf(agent ?? this.lead, key) ?? null;
-      this.stand(key, { source: 'user_confirmed', seq, before });
+      this.stand(key, { source: 'user_confirmed', seq, before, origin: before ? before.origin : seq });
     }
   }
 
@@ -134,9 +136,9 @@ export class Flow {
 }
 
 function start(source: Source, seq: number | null): Trail {
-  return { source, seq, before: null };
+  return { source, seq, before: null, origin: seq };
 }
 
 function carried(before: Trail, seq: number): Trail {
-  return { source: before.source, seq, before };
+  return { source: before.source, seq, before, origin: before.origin };
 }

@@ -9,6 +9,8 @@ export interface Trail {
   /** Null: it came with the run's request or state, which are no events. */
   seq: number | null;
   before: Trail | null;
+  /** The `seq` of the first link. */
+  origin: number | null;
 }
 
 const TRUST: Record<Source, number> = {
@@ -37,12 +39,6 @@ export function pathOf(trail: Trail): number[] {
   const path: number[] = [];
   for (let step: Trail | null = trail; step; step = step.before) if (step.seq !== null) path.push(step.seq);
   return path.reverse();
-}
-
-export function originOf(trail: Trail): number | null {
-  let first = trail;
-  while (first.before) first = first.before;
-  return first.seq;
 }
 
 interface Context {

@@ -2,12 +2,6 @@ import { ASCII } from '@/lib/text/ascii';
 import { remembered } from '@/lib/text/remembered';
 import { COMMON_VALUES } from './vocabulary';
 
-/** A text with case, spacing and punctuation evened out, and the places where its words start and end. */
-export interface Spelling {
-  text: string;
-  edges: number[];
-}
-
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 /** A character of a script without spaces, a slash, or a run of letters, digits and the marks that join them. */
 const WORD = new RegExp(
@@ -29,27 +23,28 @@ export function fold(raw: string): string {
 }
 
 /**
- * Joined words stay whole, so that `bob@example.com` is not found in `bob@example.com.evil.test`.
- * Spaces and hyphens count only between words without digits, since numbers are grouped at will.
+ * Visits the words of a folded text, with their punctuation evened out. Joined words stay whole, so that
+ * `bob@example.com` is not found in `bob@example.com.evil.test`. Spaces and hyphens count only between words
+ * without digits, since numbers are grouped at will.
  */
-export function spell(plain: string): Spelling {
-  const edges: number[] = [];
-  let text = '';
+export function spell(plain: string, visit: (word: string, isSpaced: boolean) => void): void {
+  const pattern = ASCII.test(plain) ? ASCII_WORD : WORD;
   let afterLetters = false;
-  for (const found of plain.match(ASCII.test(plain) ? ASCII_WORD : WORD) ?? []) {
+  pattern.lastIndex = 0;
+  for (let found = pattern.exec(plain)?.[0]; found; found = pattern.exec(plain)?.[0]) {
     const letters = !DIGIT.test(found);
-    if (letters && afterLetters) text += ' ';
-    edges.push(text.length);
     const word = JOINING_MARKS.includes(found.charAt(0)) ? found.slice(1) : found;
-    text += letters ? word : word.replaceAll('-', '');
-    edges.push(text.length);
+    visit(letters ? word : word.replaceAll('-', ''), letters && afterLetters);
     afterLetters = letters;
   }
-  return { text, edges };
 }
 
 /** The form under which two spellings of one value are equal. */
-export const keyOf = remembered((value): string => spell(fold(value.replace(/\/$/, ''))).text);
+export const keyOf = remembered((value): string => {
+  let key = '';
+  spell(fold(value.replace(/\/$/, '')), (word, isSpaced) => (key += isSpaced ? ` ${word}` : word));
+  return key;
+});
 
 /** Whether a value could stand in a text by chance. */
 export function isCommonplace(key: string): boolean {

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { Zip, ZipDeflate, zipSync } from 'fflate';
+import { zipSync } from 'fflate';
 import { packTar } from 'modern-tar';
 import { expect, test } from 'vitest';
-import { bytesOf, importFiles, jsonLines, memoryFile, readAll } from '@/e2e/fixtures/files';
+import { bytesOf, importFiles, jsonLines, memoryFile, readAll, streamedZip } from '@/e2e/fixtures/files';
 import { MAX_ARCHIVE_LAYERS } from '@/lib/importers/limits';
 import { readParts } from '@/lib/importers/read';
 
@@ -21,19 +21,6 @@ const zip = (contents: Contents) => zipSync(Object.fromEntries(entriesOf(content
 const tar = (contents: Contents) =>
   packTar(entriesOf(contents).map(([name, body]) => ({ header: { name, size: body.length }, body })));
 const tarGz = async (contents: Contents) => gzipSync(await tar(contents));
-
-/** Gives each entry's size only after its data, as macOS does. */
-function streamedZip(contents: Contents, level: 0 | 6 = 6) {
-  const chunks: Uint8Array[] = [];
-  const archive = new Zip((_, chunk) => chunks.push(chunk));
-  for (const [name, bytes] of entriesOf(contents)) {
-    const entry = new ZipDeflate(name, { level });
-    archive.add(entry);
-    entry.push(bytes, true);
-  }
-  archive.end();
-  return Buffer.concat(chunks);
-}
 
 const PACKINGS = Object.entries({ zip, streamedZip, tar, tarGz });
 

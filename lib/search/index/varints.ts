@@ -51,7 +51,9 @@ export class VarintReader {
   }
 
   readList(): Uint32Array {
-    const list = new Uint32Array(this.read());
+    const length = this.read();
+    if (length > this.bytes.length - this.at) throw new Error('It ends too early.');
+    const list = new Uint32Array(length);
     for (let at = 0, value = 0; at < list.length; at++) list[at] = value += this.read();
     return list;
   }

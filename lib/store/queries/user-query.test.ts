@@ -34,9 +34,15 @@ test.each([
 test('sums and decimals are numbers, and an integer too large for one keeps its digits', async () => {
   const { rows } = await runUserQuery(
     engine,
-    "SELECT sum(hops), 1.5, 9007199254740993, DATE '2026-01-02', [1.5], NULL FROM runs; -- end",
+    "SELECT sum(hops), 1.5, 9007199254740993, 12345678901234567891, DATE '2026-01-02', [1.5], NULL FROM runs; -- end",
   );
-  expect(rows).toEqual([[1, 1.5, '9007199254740993', '2026-01-02', [1.5], null]]);
+  expect(rows).toEqual([[1, 1.5, '9007199254740993', '12345678901234567891', '2026-01-02', [1.5], null]]);
+});
+
+test('counting its size keeps the order of a long result', async () => {
+  const { rows } = await runUserQuery(engine, 'SELECT * FROM range(300000) ORDER BY 1 DESC');
+  expect(rows.findIndex(([value], at) => value !== 299_999 - at)).toBe(-1);
+  expect(rows).toHaveLength(300_000);
 });
 
 test('a limit keeps the order, and says when it cut', async () => {

@@ -1,0 +1,97 @@
+import { readFileSync } from 'node:fs';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { listFilterOf } from '@/components/data/cell-subset';
+import { cellOf, choiceOf, definitionOf, optionsOf } from '@/components/data/table-address';
+import { readAddress } from '@/components/lab/address';
+import { questionOf, selectionOf } from '@/components/review/queue-address';
+import { openRun } from '@/components/run/context';
+import { followedIn } from '@/components/run/followed';
+import { pageOf } from '@/components/tables/pages';
+import { importFiles } from '@/e2e/fixtures/files';
+import { load } from '@/e2e/fixtures/runs';
+import { testEngine } from '@/e2e/support/engine';
+import { awkwardText, expectClear, fuzz } from '@/e2e/support/fuzz';
+import { analyse } from '@/lib/analysis/analyse';
+import { readQueue } from '@/lib/review/queues';
+import { readContents } from '@/lib/store/queries/contents';
+import { FACETS } from '@/lib/store/queries/facets';
+import { listRuns, parseSorting } from '@/lib/store/queries/run-list';
+import { tablesFor } from '@/lib/tables/catalogue';
+import { computeTable } from '@/lib/tables/compute';
+import { measureChoices } from '@/lib/tables/custom';
+
+const engine = await testEngine();
+const { runs } = await importFiles({ runs: readFileSync('e2e/frozen/runs-1.jsonl') });
+await load(engine, runs);
+const contents = await readContents(engine);
+const lens = { basis: 'labels', labels: 'default' };
+const measures = measureChoices(contents, lens).map(({ id }) => id);
+const facets = [...Object.keys(FACETS), 'dim.a', "dim.'", 'dim.', 'constructor'];
+
+const likely = (...values: string[]) =>
+  fc.oneof({ weight: 3, arbitrary: fc.constantFrom(...values) }, awkwardText);
+const cell = fc.tuple(
+  likely(...measures),
+  fc.dictionary(likely(...facets), fc.option(awkwardText), { maxKeys: 1 }),
+);
+const named = {
+  table: fc.oneof(likely('custom'), likely(...tablesFor(contents, lens).map(({ id }) => id))),
+  measure: likely(...measures),
+  cell: fc.oneof(
+    cell.map((value) => JSON.stringify(value)),
+    awkwardText,
+  ),
+  rows: likely(...facets),
+  across: likely(...facets),
+  labels: likely('unreviewed', 'judge:first'),
+  basis: likely('reported', 'labels'),
+  part: likely('k', 'failed'),
+  sort: likely('-model', 'task'),
+  queue: likely('runs', 'pair', 'disputed', 'rule', 'judges'),
+  question: likely('loss', 'action'),
+  controls: likely('all', 'none'),
+  ...Object.fromEntries(
+    ['left_out', 'seed', 'a', 'a_value', 'bind', 'trace', 'arg', 'item', 'row'].map((name) => [
+      name,
+      likely('0', '3'),
+    ]),
+  ),
+};
+const query = fc
+  .tuple(
+    fc.record(named, { requiredKeys: ['table', 'measure', 'cell'] }),
+    fc.array(fc.tuple(likely(...facets), awkwardText), { maxLength: 2 }),
+  )
+  .map(
+    ([known, others]) =>
+      new URLSearchParams(
+        [...Object.entries(known), ...others].filter(([name]) => name !== 'q' && name !== 'of'),
+      ),
+  );
+
+test('any URL gives a view whose queries run', () =>
+  fuzz(25, fc.tuple(query, fc.option(query, { freq: 2 })), async ([params, subset]) => {
+    if (subset) params.set('of', subset.toString());
+    await listRuns(engine, listFilterOf(params, contents), parseSorting(params.get('sort')), {
+      offset: 0,
+      limit: 5,
+    });
+    await readQueue(engine, questionOf(params), selectionOf(params, contents), params.get('labels'));
+
+    const options = optionsOf(params, contents);
+    const table = definitionOf(params.get('table'), choiceOf(params), contents, options.filter);
+    if (table) await computeTable(engine, table, options);
+    if (table) cellOf(params, table);
+    const { start, end } = pageOf(params, 'row', 250, 100);
+    expect([
+      [0, 100],
+      [100, 200],
+      [200, 250],
+    ]).toContainEqual([start, end]);
+
+    const analysis = analyse(runs[0]!);
+    followedIn(params, openRun(analysis, analysis.readings[0]), 0);
+    const address = readAddress(params);
+    if (address instanceof Error) expectClear(address.message);
+  }));
