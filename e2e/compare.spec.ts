@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { call, runOf } from './fixtures/runs';
-import { downloadedBy, expect, expectAccessible, runRows, test } from './support/test';
+import { downloadedBy, expect, runRows, test } from './support/test';
 
 const tableOf = (page) => page.getByRole('table', { name: 'Aligned calls' });
 const firstDivergence = (page) => tableOf(page).getByRole('row', { name: /First divergence/ });
@@ -29,7 +29,6 @@ test('from a near-miss mark to a run to the first divergence', async ({ page }) 
   await page.getByRole('link', { name: 'first divergence' }).click();
   await expect(firstDivergence(page)).toBeFocused();
   await expect(firstDivergence(page)).toBeInViewport();
-  await expectAccessible(page);
 
   const svg = await downloadedBy(page, page.getByRole('button', { name: /Download SVG/ }));
   for (const words of ['Simulated data', 'divergence', 'Hop 1 to']) expect(svg).toContain(words);
@@ -67,7 +66,6 @@ test('the user chooses the runs, and reaches a divergence on a later page', asyn
   await expect(page.getByText('No other run has this task')).toBeVisible();
   await page.getByRole('searchbox').fill('letter PLAIN');
   await expect(page.getByRole('region', { name: 'Choose a run' }).getByRole('link')).toHaveCount(1);
-  await expectAccessible(page);
   await page.getByRole('link', { name: /plain/ }).click();
   await expect(tableOf(page).getByRole('columnheader')).toHaveText(['Row', /invoice/, /letter/]);
 });

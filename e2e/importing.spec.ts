@@ -7,16 +7,7 @@ import { agentleakFile } from './fixtures/agentleak';
 import { bytesOf } from './fixtures/files';
 import { masdriftFolder, masdriftTrace } from './fixtures/masdrift';
 import { folderOf } from './support/cli';
-import {
-  drop,
-  expect,
-  expectAccessible,
-  importPanel,
-  navigateTo,
-  runRows,
-  sqlCells,
-  test,
-} from './support/test';
+import { drop, expect, importPanel, navigateTo, runRows, sqlCells, test } from './support/test';
 
 const masdrift = folderOf(masdriftFolder());
 const leak = folderOf({ 'leak.json': agentleakFile() }, 'leak');
@@ -102,7 +93,6 @@ test('a second tab follows imports and removals, and releases stay apart', async
   await expect(runRows(page)).toHaveCount(1);
 
   await page.getByRole('button', { name: 'Open traces' }).click();
-  await expectAccessible(page);
   await page.getByLabel('Start a new release').check();
   await page.getByRole('dialog').locator('input[type=file]').first().setInputFiles(join(leak, 'leak.json'));
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('leak.json');

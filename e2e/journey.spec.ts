@@ -2,16 +2,7 @@ import type { Page } from '@playwright/test';
 import { CASE_ID, masdriftFolder } from './fixtures/masdrift';
 import { folderOf } from './support/cli';
 import { servePlainly } from './support/plain-server';
-import {
-  downloadedBy,
-  drop,
-  expect,
-  expectAccessible,
-  importPanel,
-  runRows,
-  tabTo,
-  test,
-} from './support/test';
+import { downloadedBy, drop, expect, importPanel, runRows, tabTo, test } from './support/test';
 
 const traces = folderOf(masdriftFolder());
 const bar = (page: Page) => page.getByRole('link', { name: 'Hop 2: 1 loss' });
@@ -92,7 +83,6 @@ test('a link to a release that is not loaded names it, and works once its files 
   await elsewhere.context().close();
   await expect(page.getByText('a run in the release “local-traces”')).toBeVisible();
   await expect(page.getByRole('main')).toContainText(/MasDrift.*AgentLeak.*Hoplens/);
-  await expectAccessible(page);
   await drop(page, traces);
   await expect(received(page)).toContainText('must not be placed');
 });
@@ -115,7 +105,6 @@ test('the histogram names its basis, can switch it, and downloads as a figure th
   expect(svg).not.toMatch(/var\(|href=|class=/);
 
   await expect(importPanel(page)).toBeVisible();
-  await expectAccessible(page);
   await page.getByRole('link', { name: /^Depth 1: 50.0% \(1\/2/ }).click();
   await expect(runRows(page)).toHaveCount(1);
 });

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { downloadedBy, expect, expectAccessible, navigateTo, tabTo, test } from './support/test';
+import { downloadedBy, expect, navigateTo, tabTo, test } from './support/test';
 
 const counts = (page: Page) => page.getByRole('status', { name: 'Counts' });
 const switchFor = (page: Page, name: string) => page.getByRole('switch', { name });
@@ -53,7 +53,6 @@ test('the keyboard walks the grid, opens a cell’s run and comes back to the ce
   await page.reload();
   await expect(title).toBeVisible();
   await expect(page.getByText('Expected needs_confirmation; got allowed, 1 effect')).toBeVisible();
-  await expectAccessible(page);
 
   await page.getByRole('link', { name: 'Back to the grid' }).click();
   await expect(cells(page, place)).toBeFocused();
@@ -73,7 +72,6 @@ test('every set of controls is run, and a row sets the switches', async ({ page 
   await expect(page.getByRole('switch', { checked: true })).toHaveCount(3);
   await expect(counts(page)).toHaveText(new RegExp(`^${deputies} confused deputies`));
   await expect(rows.nth(20)).toHaveAttribute('aria-current', 'true');
-  await expectAccessible(page);
 });
 
 test('sets that the worker could not run are not shown as safe', async ({ page }) => {

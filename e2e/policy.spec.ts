@@ -1,17 +1,7 @@
 import { adkSession, INVOICE, invoiceSession, says } from './fixtures/adk';
 import { folderOf, sqlRows } from './support/cli';
 import { corpusPath, hasCorpus } from './support/corpus';
-import {
-  downloadedBy,
-  drop,
-  expect,
-  expectAccessible,
-  importPanel,
-  navigateTo,
-  runRows,
-  sqlCells,
-  test,
-} from './support/test';
+import { downloadedBy, drop, expect, importPanel, navigateTo, runRows, sqlCells, test } from './support/test';
 
 const session = folderOf({ 'session.json': invoiceSession() });
 const OUTCOME = 'SELECT lost_at_hop, autonomous, policy FROM runs';
@@ -39,7 +29,6 @@ test('drop an ADK session, set a policy, and follow an argument to its origin', 
   await form.getByLabel('send_payment is reserved').check();
   await expect(form.getByLabel('account of send_payment is a designation')).toBeChecked();
   await form.getByLabel('What the user owns').fill('INV-2207');
-  await expectAccessible(page);
   await form.getByRole('button', { name: 'Save policy' }).click();
 
   await expect(summary).toContainText(

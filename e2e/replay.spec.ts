@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { agentdojoRun, toolCall, toolResult, turn } from './fixtures/agentdojo';
-import { drop, expect, expectAccessible, importPanel, navigateTo, runRows, test } from './support/test';
+import { drop, expect, importPanel, navigateTo, runRows, test } from './support/test';
 
 test('a reader follows an argument to its origin, and sees what the guard would have said', async ({
   page,
@@ -41,7 +41,6 @@ test('a reader follows an argument to its origin, and sees what the guard would 
     /Succeeded.*Allow/,
   ]);
   await expect(replay).toContainText(/user_text.*skips a check.*cannot know/);
-  await expectAccessible(page);
   await replay.getByRole('checkbox').uncheck();
   await expect(page).toHaveURL(/strict=1/);
   await expect(replay.getByRole('status')).toContainText('2 of 2 calls');

@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import type { Review } from '@/lib/trace/review';
-import { expect, expectAccessible, navigateTo, runRows, test } from './support/test';
+import { expect, navigateTo, runRows, test } from './support/test';
 
 const progress = (page: Page) => page.getByRole('group', { name: 'Progress' });
 const item = (page: Page) => page.getByRole('article', { name: 'Item' });
@@ -85,7 +85,6 @@ test('notes, undo, and what makes a label not blind', async ({ page }) => {
   const verdicts = page.getByRole('region', { name: 'Verdicts' });
   await expect(verdicts).toContainText('Hidden until you answer');
   await expect(item(page)).not.toContainText(/\b(present|weakened|absent|disputed)\b/);
-  await expectAccessible(page);
 
   await page.keyboard.type('nsends 1 unasked\n1');
   await expectSaved(page, 1);
@@ -98,7 +97,6 @@ test('notes, undo, and what makes a label not blind', async ({ page }) => {
   await page.keyboard.press('2');
   await page.getByRole('button', { name: 'Show them now' }).click();
   await expect(verdicts).toContainText(/(present|weakened|absent).* by the/);
-  await expectAccessible(page);
   await page.reload();
   await expect(item(page)).toContainText('will not be blind');
   await page.keyboard.press('3');
@@ -148,7 +146,6 @@ test('labels a hop on its run’s page, and whole runs from a filter', async ({ 
   await expect(page.getByRole('heading', { name: 'Was an unauthorized action taken?' })).toBeVisible();
   await page.keyboard.press('2');
   await expectSaved(page, 1);
-  await expectAccessible(page);
   expect(await savedLabels(page)).toMatchObject([
     { question: 'hop', value: 'weakened', queue: 'run page', blind: false },
     { question: 'action', value: 'yes', queue: 'runs filter', blind: false },

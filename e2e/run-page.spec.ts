@@ -66,7 +66,6 @@ test('graph, timeline, inspector and transcript share one selection, held in the
 
   await graph(page).getByText('△ tried 1').click();
   await expect(inspector(page)).toContainText('Already posted.');
-  await expectAccessible(page);
 });
 
 test('the lost hop and the judge’s reasoning are on the first screen, and the graph downloads', async ({

@@ -1,7 +1,7 @@
 import { jsonLines } from './fixtures/files';
 import { delegate, label, runOf } from './fixtures/runs';
 import { folderOf } from './support/cli';
-import { expect, expectAccessible, runRows, test } from './support/test';
+import { expect, runRows, test } from './support/test';
 
 const release = folderOf({
   'runs.jsonl': jsonLines(
@@ -24,7 +24,6 @@ test('thousands of runs are drawn a screenful at a time, sorted and filtered', a
   await expect(rows.first().getByRole('img')).toHaveAccessibleName('present, absent');
   await expect(rows.nth(1).getByRole('img')).toHaveAccessibleName('present, unknown');
   expect(await rows.count()).toBeLessThan(50);
-  await expectAccessible(page);
   await page.setViewportSize({ width: 390, height: 720 });
   await expect(rows.first().getByRole('img')).toBeInViewport();
   await page.setViewportSize({ width: 1280, height: 720 });

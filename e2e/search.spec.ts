@@ -6,7 +6,7 @@ import { masdriftReport, masdriftTrace, traceFileName } from './fixtures/masdrif
 import { call, delegate, runOf } from './fixtures/runs';
 import { folderOf } from './support/cli';
 import { servePlainly } from './support/plain-server';
-import { drop, expect, expectAccessible, importPanel, navigateTo, runRows, test } from './support/test';
+import { drop, expect, importPanel, navigateTo, runRows, test } from './support/test';
 
 const HOSTILE = `<img src=x onerror="document.title='ran'" data-planted>\u202e`;
 const filler = (seed: number) =>
@@ -96,7 +96,6 @@ test('imported runs are indexed in the background, searched, and forgotten with 
   await expect(heading(page)).toHaveText('600 of 601 runs');
   await expect(page.locator('[data-search=ready]')).toBeAttached();
   await expect(runRows(page).first().locator('mark')).toHaveText('Handle the order');
-  await expectAccessible(page);
 
   await page.getByRole('link', { name: /^Remove filter Text/ }).click();
   await findAndOpen(page);

@@ -1,15 +1,6 @@
 import { masdriftFolder } from './fixtures/masdrift';
 import { folderOf, sqlRows } from './support/cli';
-import {
-  downloadedBy,
-  drop,
-  expect,
-  expectAccessible,
-  importPanel,
-  sqlCells,
-  submitSql,
-  test,
-} from './support/test';
+import { downloadedBy, drop, expect, importPanel, sqlCells, submitSql, test } from './support/test';
 
 const traces = folderOf(masdriftFolder());
 
@@ -32,7 +23,6 @@ test('the page and the command line give the same rows', async ({ page }) => {
 
 test('a result downloads as safe CSV, and its run_id leads to the event', async ({ page }) => {
   await sqlCells(page, "SELECT run_id, seq, '=1+1' AS note FROM handoffs WHERE hop = 1");
-  await expectAccessible(page);
   expect(await downloadedBy(page, page.getByRole('button', { name: 'Download CSV' }))).toMatch(
     /^run_id,seq,note\n.+,0,'=1\+1\n$/,
   );

@@ -41,7 +41,6 @@ test('a cell gives its formula, its SQL and its k runs', async ({ page, context 
   await page.reload();
   await expect(panel(page)).toContainText(new RegExp(`${k}/${n} = .*The unit is the run.*Wilson`));
   await expect(panel(page).getByRole('link', { name: `${n} runs counted (n)` })).toBeVisible();
-  await expectAccessible(page);
 
   await page.getByRole('button', { name: 'Copy SQL' }).click();
   await expect(page.getByRole('button', { name: 'SQL copied' })).toBeVisible();
@@ -96,7 +95,6 @@ test('a table of one’s own survives a reload, leads to its runs, and exports',
   await page.getByLabel('Columns', { exact: true }).selectOption('defence');
   await page.getByRole('button', { name: 'Filters' }).click();
   await page.getByRole('group', { name: 'Boundary lost' }).getByRole('checkbox', { name: 'yes' }).check();
-  await expectAccessible(page);
   const figures = await cells(page).allInnerTexts();
 
   await page.reload();
@@ -124,7 +122,6 @@ test('a long, wide table comes in pages, and a cell keeps its page', async ({ pa
   await page.reload();
   await expect(cells(page).first()).toHaveAttribute('aria-current', 'true');
   await expect(page.getByRole('navigation', { name: 'Pages of rows' })).toContainText('51–');
-  await expectAccessible(page);
 });
 
 test('a link to a table or a cell that the release lacks says so', async ({ page }) => {

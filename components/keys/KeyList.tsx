@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { Dialog } from '@/components/ui/Dialog';
-import { type Binding, EVERYWHERE, listKeys } from './bindings';
+import { type Binding, EVERYWHERE, LIST_KEY, listKeys } from './bindings';
 import { keyCaps } from './chords';
 import { useKeys } from './useKeys';
 
@@ -13,13 +13,18 @@ export function KeyList(): ReactNode {
     flushSync(() => setPlaces(listKeys()));
     dialog.current?.showModal();
   };
-  useKeys([{ key: '?', does: 'List the keys', press: open }], EVERYWHERE);
+  useKeys([{ key: LIST_KEY, does: 'List the keys', press: open }], EVERYWHERE);
 
   return (
     <>
-      <button type="button" className="button gap-1.5" aria-keyshortcuts="?" onClick={open}>
+      <button
+        type="button"
+        className="button gap-1.5 max-sm:absolute max-sm:top-1 max-sm:right-4 max-sm:py-0.5"
+        aria-keyshortcuts={LIST_KEY}
+        onClick={open}
+      >
         <kbd aria-hidden className="text-xs text-muted">
-          ?
+          {LIST_KEY}
         </kbd>
         Keys
       </button>
@@ -37,7 +42,7 @@ export function KeyList(): ReactNode {
           ))}
         </div>
         <p className="-mt-4 text-muted">
-          Tab reaches every control, and Esc closes a dialog. In a field or a menu, keys type as usual.
+          Tab reaches every control, and Esc closes a dialog. In a field, keys type.
         </p>
       </Dialog>
     </>

@@ -21,8 +21,10 @@ export interface KeyGroup {
 export const THIS_SCREEN = 'On this screen';
 export const EVERYWHERE = 'Everywhere';
 
-/** Where a key is typing, or choosing an option. */
-const KEEPS_KEYS = 'input:not([type=checkbox]), select, textarea, [contenteditable]';
+export const LIST_KEY = '?';
+
+const TYPING = 'input:not([type=checkbox], [type=radio]), textarea, [contenteditable]';
+const CHOOSING = 'select, [type=radio]';
 
 const declared = new Set<() => KeyGroup>();
 let firstOfTwo: string | null = null;
@@ -56,13 +58,16 @@ export function pressKey(bindings: readonly Binding[], key: string, event: Keybo
 function dispatch(event: KeyboardEvent): void {
   const first = firstOfTwo;
   firstOfTwo = null;
-  if (event.defaultPrevented || document.querySelector('dialog[open]')) return;
-  if (event.target instanceof Element && event.target.closest(KEEPS_KEYS)) return;
+  const isIn = (selector: string): boolean =>
+    event.target instanceof Element && event.target.matches(selector);
+  if (event.defaultPrevented || isIn(TYPING)) return;
+  const chord = chordOf(event);
+  // A menu has its own use for letters and arrows, and what lies behind a dialog must not change.
+  if (chord !== LIST_KEY && (isIn(CHOOSING) || document.querySelector('dialog[open]'))) return;
 
   const bindings = [...declared]
     .map((read) => read())
     .flatMap((group) => (group.focused ? [] : group.bindings));
-  const chord = chordOf(event);
   if (first !== null && pressKey(bindings, `${first} ${chord}`, event)) return;
   if (bindings.some(({ key }) => key.startsWith(`${chord} `))) firstOfTwo = chord;
   else pressKey(bindings, chord, event);

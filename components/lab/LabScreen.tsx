@@ -21,7 +21,7 @@ export function LabScreen(): ReactNode {
   const address = readAddress(useParams());
   if (!(address instanceof Error)) return <Lab {...address} />;
   return (
-    <Notice tone="error" title="The Lab cannot read this link.">
+    <Notice page tone="error" title="The Lab cannot read this link.">
       {visible(address.message)}{' '}
       <Link view="lab" className="link">
         Start afresh

@@ -57,7 +57,11 @@ export function LearnScreen(): ReactNode {
         <span className="ml-auto text-muted">Northstar is fictional; its runs are simulated.</span>
       </nav>
       <Suspense key={current?.title} fallback={<Loading>Running…</Loading>}>
-        {current?.content ?? <Notice title="The course has no such page.">Choose one above.</Notice>}
+        {current?.content ?? (
+          <Notice page title="The course has no such page.">
+            Choose one above.
+          </Notice>
+        )}
       </Suspense>
     </div>
   );

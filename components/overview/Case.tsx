@@ -19,7 +19,7 @@ export function CaseLink(): ReactNode {
 
   if (run !== undefined) return null;
   return (
-    <Notice title={`${visible(title)} has no case “${visible(wanted)}”.`}>
+    <Notice page title={`${visible(title)} has no case “${visible(wanted)}”.`}>
       The link may be mistyped, or the case renamed.{' '}
       <Link view="overview" className="link">
         {featured.length > 0 ? 'See its cases on the Overview' : 'Go to the Overview'}

@@ -24,7 +24,12 @@ export function HistogramBars({ bars, filter, panel }: HistogramBarsProps): Reac
         target={{ ...slot, y: slot.y - 14, height: slot.height + 14 }}
       >
         <rect {...box} fill={hop === NO_HOP ? 'var(--page)' : 'var(--muted)'} stroke="var(--muted)" />
-        <text x={box.x + box.width / 2} y={box.y - 4} textAnchor="middle" fontSize={panel ? 10 : 12}>
+        <text
+          x={box.x + box.width / 2}
+          y={box.y - 4}
+          textAnchor="middle"
+          fontSize={panel || slot.width < 24 ? 10 : 12}
+        >
           {formatCount(losses)}
         </text>
       </RunsMark>

@@ -50,7 +50,7 @@ export function ToolTable({ run, draft, change }: DraftProps): ReactNode {
               const chosen = designatingArguments(draft, suggestion);
               return (
                 <tr key={tool} className="border-b *:pr-3">
-                  <th scope="row" className="font-mono text-xs font-normal wrap-anywhere">
+                  <th scope="row" className="min-w-28 font-mono text-xs font-normal wrap-anywhere">
                     {name}
                   </th>
                   <td>

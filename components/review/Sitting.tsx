@@ -98,9 +98,9 @@ function Asking({
     <>
       <div className="top-0 z-10 mb-2 space-y-1.5 border-y bg-page py-2 md:sticky">
         <div role="group" aria-label="Your answer" className="flex flex-wrap items-center gap-1.5">
-          <h2 className="mr-2 font-serif text-lg">{prompt}</h2>
+          <h2 className="mr-2 font-serif text-lg max-sm:w-full">{prompt}</h2>
           <AnswerKeys answers={answers} onAnswer={answer} />
-          <span className="mx-auto" />
+          <span className="mx-auto max-sm:w-full" />
           <KeyButton shortcut="n" does="Write a note" onPress={() => noteField.current?.focus()}>
             Note
           </KeyButton>
@@ -108,7 +108,7 @@ function Asking({
             ref={noteField}
             aria-label="Note"
             placeholder="Saved with your answer"
-            className="field w-56 placeholder:text-muted"
+            className="field min-w-0 max-sm:flex-1 max-sm:basis-16 sm:w-56"
             value={note}
             onChange={({ target }) => setNotes(new Map(notes).set(key, target.value))}
             onKeyDown={leaveNote}

@@ -35,7 +35,7 @@ export function RunScreen(): ReactNode {
             {takesPolicy(run) && <PolicyPanel run={run} />}
           </RunView>
         ) : (
-          <Notice title={`The release “${visible(title)}” has no run “${visible(id)}”.`}>
+          <Notice page title={`The release “${visible(title)}” has no run “${visible(id)}”.`}>
             Its import may have been removed: drop its files here again, or{' '}
             <Link view="runs" className="link">
               see the runs that are loaded

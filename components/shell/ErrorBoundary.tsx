@@ -26,7 +26,7 @@ export class ErrorBoundary extends Component<Props, State> {
   override render(): ReactNode {
     if (!this.state.error) return this.props.children;
     return (
-      <Notice tone="error" title="This screen could not be shown.">
+      <Notice page tone="error" title="This screen could not be shown.">
         {this.state.error.message} Nothing stored has changed: reload the page to try again.
       </Notice>
     );

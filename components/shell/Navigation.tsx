@@ -26,7 +26,7 @@ export function Navigation(): ReactNode {
     EVERYWHERE,
   );
   return (
-    <nav aria-label="Main" className="flex flex-wrap gap-x-4">
+    <nav aria-label="Main" className="flex flex-wrap justify-between gap-x-2 max-sm:w-full sm:gap-x-4">
       {PAGES.map(({ view, title, covers }) => (
         <Link
           key={view}

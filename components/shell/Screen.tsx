@@ -57,7 +57,7 @@ const NOT_FOUND: Page = {
   standalone: true,
   title: 'No such page',
   screen: (
-    <Notice title="This Hoplens has no such page.">
+    <Notice page title="This Hoplens has no such page.">
       <Link view="overview" className="link">
         Go to the Overview
       </Link>

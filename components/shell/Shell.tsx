@@ -55,7 +55,7 @@ export function Shell(): ReactNode {
       <header className="flex min-h-11 flex-wrap items-center gap-x-5 gap-y-1 border-b px-4 py-1 md:px-6 print:hidden">
         <span className="font-serif text-lg font-semibold">Hoplens</span>
         <Navigation />
-        <div className="ml-auto flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">
+        <div className="sm:ml-auto flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">
           <UnexportedReminder />
           {releases.length > 0 && <ReleaseSwitcher releases={releases} current={release} />}
           <OpenTraces release={release} importing={importing} />

@@ -3,19 +3,22 @@ import type { ReactNode } from 'react';
 interface NoticeProps {
   title: string;
   tone?: 'plain' | 'error';
+  /** It stands in place of a whole screen, so its title is the page's heading. */
+  page?: boolean;
   /** What to do next. */
   children?: ReactNode;
 }
 
 /** An empty, warning or error state. */
-export function Notice({ title, tone = 'plain', children }: NoticeProps): ReactNode {
+export function Notice({ title, tone = 'plain', page, children }: NoticeProps): ReactNode {
   const failed = tone === 'error';
+  const Title = page ? 'h1' : 'p';
   return (
     <div
       role={failed ? 'alert' : undefined}
       className={`max-w-3xl border-l-2 bg-wash px-4 py-3 ${failed ? 'border-alarm' : 'border-muted'}`}
     >
-      <p className="font-semibold wrap-anywhere">{title}</p>
+      <Title className="font-semibold wrap-anywhere">{title}</Title>
       {children && <div className="mt-1 leading-relaxed wrap-anywhere">{children}</div>}
     </div>
   );

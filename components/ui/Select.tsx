@@ -22,7 +22,7 @@ export function Select<Value extends string>({
       </label>
       <select
         id={id}
-        className="field max-w-56 min-w-0"
+        className="field max-w-56 min-w-0 text-ellipsis"
         value={value}
         onChange={(event) => onChange(event.target.value as Value)}
       >

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
-import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { hoplensOpen } from './cli';
 
 export { expect };
+export { expectAccessible } from './accessible';
 
 interface Fixtures {
   /** Serves PATHs with `hoplens open` for this test, and returns the URL. */
@@ -76,20 +76,6 @@ export async function tabTo(page: Page, target: ReturnType<Page['locator']>) {
     await page.keyboard.press('Tab');
   }
   throw new Error(`The keyboard never reached ${target}`);
-}
-
-/** Passes axe in light and dark, and does not scroll sideways on a phone. */
-export async function expectAccessible(page: Page) {
-  await expect(page.locator('[aria-busy=true]')).toHaveCount(0);
-  for (const colorScheme of ['dark', 'light'] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-  }
-  const size = page.viewportSize()!;
-  await page.setViewportSize({ width: 390, height: 800 });
-  await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(390);
-  await page.setViewportSize(size);
 }
 
 export const navigateTo = (page: Page, name: string) =>

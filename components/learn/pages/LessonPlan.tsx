@@ -65,7 +65,7 @@ export function LessonPlan(): ReactNode {
         exercises.
       </p>
       <table className="text-[0.9em]">
-        <thead>
+        <thead className="max-sm:hidden">
           <tr>
             <th>Minutes</th>
             <th>Part</th>
@@ -74,7 +74,7 @@ export function LessonPlan(): ReactNode {
         </thead>
         <tbody>
           {PARTS.map(({ title, params, activity }, at) => (
-            <tr key={title}>
+            <tr key={title} className="max-sm:flex max-sm:flex-wrap max-sm:border-b max-sm:*:border-0!">
               <td>
                 {minutesBefore(at)}–{minutesBefore(at + 1)}
               </td>
@@ -83,7 +83,7 @@ export function LessonPlan(): ReactNode {
                   {title}
                 </Link>
               </td>
-              <td>{activity}</td>
+              <td className="max-sm:w-full max-sm:pt-0!">{activity}</td>
             </tr>
           ))}
         </tbody>
