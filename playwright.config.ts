@@ -4,6 +4,8 @@ import { findChromium } from './scripts/chromium';
 export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
+  // It needs an installed Firefox: `npm run test:firefox`.
+  testIgnore: '**/firefox.spec.ts',
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from '@playwright/test';
+import { findInstalled } from './installed';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const USUAL_PLACES = [
@@ -11,10 +10,7 @@ const USUAL_PLACES = [
 
 /** The browser for the tests: the one named in HOPLENS_CHROMIUM, an installed one, or Playwright's own. */
 export function findChromium(): string | undefined {
-  const onPath = (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => COMMANDS.map((name) => join(folder, name)));
   return (
-    process.env.HOPLENS_CHROMIUM ?? [...onPath, ...USUAL_PLACES, chromium.executablePath()].find(existsSync)
+    process.env.HOPLENS_CHROMIUM ?? findInstalled(COMMANDS, [...USUAL_PLACES, chromium.executablePath()])
   );
 }
