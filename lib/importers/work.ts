@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { clip } from '@/lib/text/clip';
 import { invalid, tooNew } from './causes';
 import type { Importer } from './importer';
 
@@ -11,10 +12,25 @@ export function workImporter(format: string, kind: string, version: number, sche
     split(record, file) {
       const problems = tooNew(file, kind, record[marker], version);
       if (problems.length > 0) return problems;
-      const { data, error } = schema.safeParse(record);
+      const time = typeof record.time === 'string' ? isoTime(record.time) : record.time;
+      const { data, error } = schema.safeParse({ ...record, time }, { error: explain });
       return [error ? invalid(file, kind, error) : { format, kind, family: null, file, data }];
     },
     makesRuns: () => false,
     assembler: () => () => ({ runs: [], unmatched: [] }),
   };
+}
+
+/** Spreadsheets and data frames drop the "T", the zone or its colon. Exported times are in UTC. */
+function isoTime(time: string): string {
+  return time
+    .replace(/^(\d{4}-\d\d-\d\d) /, '$1T')
+    .replace(/(T[\d:.]+)$/, '$1Z')
+    .replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
+}
+
+/** A spreadsheet may write 01/02/2026, which could be either of two days. */
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== 'invalid_format' || issue.format !== 'datetime') return undefined;
+  return `"${clip(String(issue.input))}" is not a time such as 2026-03-01T10:00:00Z, with the year first`;
 }

@@ -35,6 +35,13 @@ test('a table as a spreadsheet saves it gives the same labels', async () => {
     expect(await read(content)).toEqual({ reviews: [review({ blind: true })], reasons: [] });
 });
 
+test('a time as a data frame writes it is read in JSON too', async () => {
+  expect(await read({ ...review(), time: '2026-03-01 10:00:00' })).toEqual({
+    reviews: [review()],
+    reasons: [],
+  });
+});
+
 test('a bad row names its line and cause, and the rest is read', async () => {
   const rows = [
     'run_id,question,value,reviewer,time',
@@ -46,7 +53,7 @@ test('a bad row names its line and cause, and the rest is read', async () => {
   expect(reviews).toHaveLength(1);
   expect(reasons).toEqual([
     expect.stringMatching(/^line 2: .*value/),
-    expect.stringMatching(/^line 3: .*time/),
+    expect.stringMatching(/^line 3: .*time: "01\/03\/2026" is not a time such as/),
   ]);
   expect((await read({ ...review(), hoplens_label: 2 })).reasons).toEqual([
     expect.stringContaining('version 2'),

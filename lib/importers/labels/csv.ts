@@ -71,14 +71,5 @@ function labelIn({ fields }: CsvRecord): Record<string, unknown> {
     question: word('question'),
     value: word('value'),
     blind: FLAGS.get(word('blind') ?? 'false') ?? word('blind'),
-    time: isoTime(fields.get('time') ?? ''),
   };
-}
-
-/** Spreadsheets and data frames drop the "T", the zone or its colon. Exported times are in UTC. */
-function isoTime(time: string): string {
-  return time
-    .replace(/^(\d{4}-\d\d-\d\d) /, '$1T')
-    .replace(/(T[\d:.]+)$/, '$1Z')
-    .replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
 }
