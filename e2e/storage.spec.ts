@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { expect, navigateTo, runRows, sqlCells, test } from './support/test';
+import { downloadedBy, expect, navigateTo, runRows, sqlCells, test } from './support/test';
 
 /** Puts a frozen copy of the browser's storage in place. It holds no facts, which the app must derive again. */
-async function restore(page: Page, version: number) {
+async function restore(page: Page, version: number, fixture = 'browser-1') {
   await page.route('/blank', (route) =>
     route.fulfill({ contentType: 'text/html', body: '<link rel=icon href=data:,>' }),
   );
   await page.goto('/blank');
-  const frozen = JSON.parse(readFileSync('e2e/frozen/browser-1.json', 'utf8'));
+  const frozen = JSON.parse(readFileSync(`e2e/frozen/${fixture}.json`, 'utf8'));
   await page.evaluate(
     async ([stores, version]) => {
       const request = indexedDB.open('hoplens', version);
@@ -27,6 +27,7 @@ async function restore(page: Page, version: number) {
       };
       await new Promise((resolve) => (request.onsuccess = resolve));
       request.result.close();
+      Object.assign(localStorage, stores.localStorage);
     },
     [frozen, version],
   );
@@ -47,6 +48,27 @@ test('storage of version 1 opens whole, with its facts rebuilt', async ({ page }
     .getByRole('link', { name: /nursery/ })
     .click();
   await expect(page.getByRole('region', { name: 'Receiver got' })).toContainText('Finish the spring order.');
+});
+
+test("the labels, policy and reviewer's name in storage of version 1 open whole", async ({ page }) => {
+  await restore(page, 1, 'browser-work-1');
+  await page.goto('/?release=local-work');
+  expect(await sqlCells(page, 'SELECT run_id, reviewed, policy, executed FROM runs ORDER BY 1')).toEqual([
+    ['notice-1', 'true', 'NULL', 'false'],
+    ['refund-1', 'false', 'Refunds wait for the customer', 'true'],
+  ]);
+  await navigateTo(page, 'Review');
+  await expect(page.getByRole('main')).toContainText('model');
+  await expect(page.getByLabel('Your name')).toBeHidden();
+  const labels = (text: string) =>
+    text
+      .trim()
+      .split('\n')
+      .map((line) => JSON.parse(line));
+  const exported = await downloadedBy(page, page.getByRole('button', { name: 'Export JSON Lines' }));
+  expect(new Set(labels(exported))).toEqual(
+    new Set(labels(readFileSync('e2e/frozen/labels-1.jsonl', 'utf8'))),
+  );
 });
 
 test('storage from a newer Hoplens is left alone, with a clear message', async ({ page }) => {

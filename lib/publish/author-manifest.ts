@@ -4,7 +4,7 @@ import { LOCAL_PREFIX } from '@/lib/store/release/naming';
 import { unknownable } from '@/lib/trace/fields';
 import { readVersioned } from './versioned-json';
 
-const VERSION = 1;
+export const MANIFEST_VERSION = 1;
 
 const text = z.string().trim().min(1, 'It is empty');
 
@@ -31,7 +31,7 @@ const featuredSchema = z
   });
 
 const schema = fields({
-  hoplens_publish: z.literal(VERSION),
+  hoplens_publish: z.literal(MANIFEST_VERSION),
   id: unknownable(
     slugSchema.refine((id) => !id.startsWith(LOCAL_PREFIX), `"${LOCAL_PREFIX}" is kept for readers' imports`),
   ),
@@ -54,8 +54,11 @@ const schema = fields({
 /** What an author tells `hoplens publish` about a release. Its paths start at its own folder. */
 export type AuthorManifest = z.output<typeof schema>;
 
-export const NO_MANIFEST: AuthorManifest = schema.parse({ hoplens_publish: VERSION });
+export const NO_MANIFEST: AuthorManifest = schema.parse({ hoplens_publish: MANIFEST_VERSION });
 
 export function readAuthorManifest(bytes: Uint8Array): AuthorManifest {
-  return readVersioned({ name: 'manifest', field: 'hoplens_publish', version: VERSION, schema }, bytes);
+  return readVersioned(
+    { name: 'manifest', field: 'hoplens_publish', version: MANIFEST_VERSION, schema },
+    bytes,
+  );
 }

@@ -5,7 +5,7 @@ import type { Bucket } from '@/lib/store/ingest/buckets';
 import type { Policy } from '@/lib/trace/policy';
 import type { Review } from '@/lib/trace/review';
 
-const STORAGE_VERSION = 1;
+export const STORAGE_VERSION = 1;
 
 /** One drop of files. Its documents count only once a release lists it. */
 export interface StoredImport {

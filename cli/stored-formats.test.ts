@@ -1,0 +1,77 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { folderOf, hoplens } from '@/e2e/support/cli';
+import { MANIFEST_VERSION } from '@/lib/publish/author-manifest';
+import { MARKER_VERSION } from '@/lib/publish/site-marker';
+import { INDEX_VERSION } from '@/lib/search/index/format';
+import { STORAGE_VERSION } from '@/lib/store/browser/database';
+import { RELEASE_FORMAT_VERSION } from '@/lib/store/release/manifest';
+import { CLAIMS_FORMAT_VERSION } from '@/lib/tables/claims/file';
+import { POLICY_FORMAT_VERSION } from '@/lib/trace/policy';
+import { LABEL_FORMAT_VERSION } from '@/lib/trace/review';
+import { RUN_FORMAT_VERSION } from '@/lib/trace/run';
+
+const frozen = (name) => join('e2e/frozen', name);
+const RUNS = frozen('runs-1.jsonl');
+
+const VERSIONS = {
+  runs: RUN_FORMAT_VERSION,
+  labels: LABEL_FORMAT_VERSION,
+  policy: POLICY_FORMAT_VERSION,
+  claims: CLAIMS_FORMAT_VERSION,
+  browser: STORAGE_VERSION,
+  release: RELEASE_FORMAT_VERSION,
+  search: INDEX_VERSION,
+  publish: MANIFEST_VERSION,
+  site: MARKER_VERSION,
+};
+
+test('each version of each stored format has a frozen fixture', () => {
+  const wanted = Object.entries(VERSIONS).flatMap(([format, latest]) =>
+    Array.from({ length: latest }, (_, at) => `${format}-${at + 1}`),
+  );
+  const present = readdirSync(frozen('')).map((name) => name.split('.')[0]);
+  expect(wanted.filter((name) => !present.includes(name))).toEqual([]);
+});
+
+const runsIn = (jsonLines) =>
+  jsonLines
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .sort((a, b) => a.id.localeCompare(b.id));
+
+test('the frozen runs come out with every field that went in', async () => {
+  const { stdout } = await hoplens('convert', RUNS, '--strict');
+  expect(runsIn(stdout)).toMatchObject(runsIn(readFileSync(RUNS, 'utf8')));
+});
+
+test("a frozen site's data gives back the runs and the labels that were published", async () => {
+  const [site, sources] = await Promise.all([
+    hoplens('convert', frozen('site-data-1'), '--strict'),
+    hoplens('convert', RUNS, frozen('labels-1.csv'), '--strict'),
+  ]);
+  expect(runsIn(site.stdout)).toEqual(runsIn(sources.stdout));
+});
+
+const AS_PATH = (file) => ['convert', RUNS, join(file, '..'), '--strict'];
+const AS_CLAIMS = (file) => ['tables', RUNS, '--claims', file];
+
+test.each([
+  ['runs-1.jsonl', AS_PATH],
+  ['labels-1.jsonl', AS_PATH],
+  ['labels-1.csv', AS_PATH],
+  ['policy-1.json', AS_PATH],
+  ['release-1/manifest.json', AS_PATH],
+  ['site-data-1/hoplens-site.json', AS_PATH],
+  ['claims-1.json', AS_CLAIMS],
+  ['claims-1.csv', AS_CLAIMS],
+  ['publish-1.json', (file) => ['publish', RUNS, '--manifest', file, '--out', `${file}.site`]],
+])('%s, made version 99, is refused by name and version', async (path, argumentsFor) => {
+  const name = path.split('/').at(-1);
+  const text = readFileSync(frozen(path), 'utf8').replace(/(?<="hoplens\w*": ?)1|^1(?=,)/gm, '99');
+  const { code, stderr } = await hoplens(...argumentsFor(join(folderOf({ [name]: text }), name)));
+  expect(code).not.toBe(0);
+  expect(stderr).toMatch(new RegExp(`${name}.*\\b99\\b.*this Hoplens reads`));
+});
