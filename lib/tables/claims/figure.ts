@@ -15,16 +15,22 @@ const DECIMALS = {
   '.': /^([+-]?)([1-9]\d{0,2}(?:[,']\d{3})+|\d*)(?:\.(\d{1,20}))?(?:%|pp)?$/,
   ',': /^([+-]?)([1-9]\d{0,2}(?:[.']\d{3})+|\d*)(?:,(\d{1,20}))?(?:%|pp)?$/,
 };
+const SCIENTIFIC = /^([+-]?\d+)(?:[.,](\d{1,20}))?e([+-]?\d{1,2})$/i;
 // Absorbs binary rounding, so that a tie matches whichever way the source rounded it.
 const SLACK = 1e-9;
 
 const digitsOf = (grouped: string): string => grouped.replace(/\D/g, '');
 
 /** Null if the text is no number when written with that decimal mark. */
-export function parseFigure(printed: string, mark: DecimalMark): Figure | null {
-  const text = printed.replace(/^'|\s/g, '').replace(/^[−–]/, '-').replaceAll('’', "'");
+function parseFigure(printed: string, mark: DecimalMark): Figure | null {
+  const text = printed.normalize('NFKC').replace(/^'|\s/g, '').replace(/^[−–]/, '-').replaceAll('’', "'");
   const [, k, n] = FRACTION.exec(text) ?? [];
   if (k && n) return { printed, k: Number(digitsOf(k)), n: Number(digitsOf(n)) };
+  const [, mantissa, places = '', exponent] = SCIENTIFIC.exec(text) ?? [];
+  if (exponent) {
+    const decimals = Math.min(Math.max(places.length - Number(exponent), 0), 20);
+    return { printed, amount: Number(`${mantissa}.${places}e${exponent}`), decimals };
+  }
   const [, sign = '', whole = '', part = ''] = DECIMALS[mark].exec(text) ?? [];
   return whole || part
     ? { printed, amount: Number(`${sign}${digitsOf(whole)}.${part}`), decimals: part.length }
