@@ -1,5 +1,5 @@
 import { type Count, type Rate, totalOf, wilsonBounds } from './rate';
-import { DRAWS, resamplesOf } from './resamples';
+import { resamplesOf } from './resamples';
 
 /** One task's count, or that of each of several `tasks`. */
 export interface Alike extends Count {
@@ -20,13 +20,11 @@ export const pooled = (counts: readonly Alike[]): Count =>
   totalOf(sampled(counts).map(({ k, n, tasks = 1 }) => ({ k: k * tasks, n: n * tasks })));
 
 /** sum(k) / sum(n), with the 95% percentile interval from resampling whole tasks. It has none where they all agree. */
-export function clusteredRatio(counts: readonly Alike[]): Rate {
+export function clusteredRatio(counts: readonly Alike[], drawn: Iterable<number> = drawRatios(counts)): Rate {
   const { k, n } = pooled(counts);
   if (n === 0) return { k, n, value: null, interval: null };
-  // No resample could differ, which is so of every cell at 0% or 100%.
-  if (counts.every((task) => task.k * n === k * task.n)) return { k, n, value: k / n, interval: null };
 
-  const ratios = resampledRatios(sampled(counts));
+  const ratios = Float64Array.from([...drawn]).sort();
   const tail = Math.floor(ratios.length * 0.025);
   const [low = 0, high = 0] = [ratios[tail], ratios[ratios.length - 1 - tail]];
   return {
@@ -38,8 +36,8 @@ export function clusteredRatio(counts: readonly Alike[]): Rate {
 }
 
 /** A rate pooled over hops or calls, which within one task are not independent. */
-export function clusteredRate(counts: readonly Alike[]): Rate {
-  const rate = clusteredRatio(counts);
+export function clusteredRate(counts: readonly Alike[], drawn: Iterable<number> = drawRatios(counts)): Rate {
+  const rate = clusteredRatio(counts, drawn);
   if (rate.value === null || rate.interval) return rate;
   // Where the tasks all agree, resampling them shows no spread, and would pass for certainty.
   const bounds = wilsonBounds(rate.value, countSampled(counts));
@@ -47,8 +45,11 @@ export function clusteredRate(counts: readonly Alike[]): Rate {
 }
 
 /** The mean of paired differences, each -1, 0 or 1. */
-export function clusteredDifference(counts: readonly Alike[]): Rate {
-  const rate = clusteredRatio(counts);
+export function clusteredDifference(
+  counts: readonly Alike[],
+  drawn: Iterable<number> = drawRatios(counts),
+): Rate {
+  const rate = clusteredRatio(counts, drawn);
   const { value } = rate;
   if (value === null || rate.interval) return rate;
   // No task departs from the rest. This share of tasks still could, and by as much as there is room for.
@@ -57,23 +58,31 @@ export function clusteredDifference(counts: readonly Alike[]): Rate {
   return { ...rate, interval: { low, high, method: 'Wilson over tasks' } };
 }
 
-/** Sorted, and without the draws that had nothing to divide by. */
-function resampledRatios(counts: readonly Alike[]): Float64Array {
-  const [ks, ns] = [Float64Array.from(counts, ({ k }) => k), Float64Array.from(counts, ({ n }) => n)];
+/** The ratio in each resample that has something to divide by. A caller that must not block can draw them beforehand. */
+export function* drawRatios(unsorted: readonly Alike[]): Generator<number> {
+  const { k, n } = pooled(unsorted);
+  // No resample could differ, which is so of every cell at 0% or 100%.
+  if (unsorted.every((task) => task.k * n === k * task.n)) return;
+
+  const counts = sampled(unsorted);
+  const [ks, ns] = [Float64Array.from(counts, (task) => task.k), Float64Array.from(counts, (task) => task.n)];
   let size = 0;
   const lasts = Int32Array.from(counts, ({ tasks = 1 }) => (size += tasks) - 1);
-  const ratios = new Float64Array(DRAWS);
-  let draw = 0;
-  for (const drawnUpTo of resamplesOf(size)) {
-    let k = 0;
-    let n = 0;
-    for (let at = 0, before = 0; at < lasts.length; at++) {
-      const upTo = drawnUpTo[lasts[at] as number] as number;
-      k += (upTo - before) * (ks[at] as number);
-      n += (upTo - before) * (ns[at] as number);
-      before = upTo;
-    }
-    ratios[draw++] = k / n;
+  for (const totals of resamplesOf(size)) {
+    const ratio = ratioIn(totals, lasts, ks, ns);
+    if (Number.isFinite(ratio)) yield ratio;
   }
-  return ratios.filter(Number.isFinite).sort();
+}
+
+/** `lasts` has the last task of each stretch that is alike, and `ks` and `ns` what one task of it adds. */
+function ratioIn(totals: Uint32Array, lasts: Int32Array, ks: Float64Array, ns: Float64Array): number {
+  let k = 0;
+  let n = 0;
+  for (let at = 0, before = 0; at < lasts.length; at++) {
+    const upTo = totals[lasts[at] as number] as number;
+    k += (upTo - before) * (ks[at] as number);
+    n += (upTo - before) * (ns[at] as number);
+    before = upTo;
+  }
+  return k / n;
 }

@@ -1,11 +1,11 @@
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 
-export const DRAWS = 5000;
+const DRAWS = 5000;
 // Fixed, so that the same runs always give the same interval.
 const SEED = 1;
 const WORDS = 2 ** 32;
 // The resamples of this many take 20 MB, and so do their random words.
-const MOST_TASKS_KEPT = 1024;
+export const MOST_TASKS_KEPT = 1024;
 
 const random = xoroshiro128plus(SEED);
 const kept = {

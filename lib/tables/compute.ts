@@ -1,11 +1,12 @@
-import { countSampled } from '@/lib/stats/bootstrap';
+import { countSampled, drawRatios } from '@/lib/stats/bootstrap';
+import { MOST_TASKS_KEPT } from '@/lib/stats/resamples';
 import type { Engine } from '@/lib/store/engine/engine';
 import { orderedValues } from '@/lib/store/queries/facet-order';
 import { UNKNOWN } from '@/lib/store/queries/facets';
-import { mapSliced } from '@/lib/store/sliced';
+import { forEachSliced, mapSliced } from '@/lib/store/sliced';
 import { type CellAddress, dimensionsOf, type RowKey } from './compile';
 import type { Measure, TableDefinition, TableOptions } from './definition';
-import { type Estimate, estimate, type Tally } from './estimate';
+import { type Estimate, estimate, isResampled, type Tally } from './estimate';
 import { type CellTally, readTallies } from './tallies';
 import { type TableWarning, warningsOn } from './warnings';
 
@@ -108,12 +109,17 @@ async function figuresOf(tallies: readonly CellTally[]): Promise<Map<string, Omi
   const inTurn = tallies
     .map((tally) => ({ tally, tasks: countSampled(tally.alike) }))
     .sort((a, b) => a.tasks - b.tasks);
-  return new Map(
-    await mapSliced(inTurn, ({ tally }) => [
-      placeOf(tally.measure, tally.key),
-      { ...estimate(tally.measure, tally), failed: tally.failed },
-    ]),
-  );
+  const figures = new Map<string, Omit<Cell, 'address'>>();
+  for (const { tally, tasks } of inTurn) {
+    const { measure, key, alike, failed } = tally;
+    // One such cell can take seconds. Smaller ones share their resamples, and so must not pause.
+    const isLong = tasks > MOST_TASKS_KEPT && isResampled(measure);
+    const drawn = isLong ? await mapSliced(drawRatios(alike), (ratio) => ratio) : undefined;
+    await forEachSliced([tally], () =>
+      figures.set(placeOf(measure, key), { ...estimate(measure, tally, drawn), failed }),
+    );
+  }
+  return figures;
 }
 
 /** The distinct combinations of the first values of each key, in reading order. */

@@ -31,7 +31,11 @@ export interface Estimate extends Rate {
 export const isResampled = ({ kind, unit }: Measure): boolean =>
   kind === 'ratio' || kind === 'difference' || (kind === 'rate' && unit !== 'run');
 
-export function estimate({ kind, unit }: Measure, { alike, down }: Tally): Estimate {
+export function estimate(
+  { kind, unit }: Measure,
+  { alike, down }: Tally,
+  drawn?: Iterable<number>,
+): Estimate {
   const total = pooled(alike);
   switch (kind) {
     case 'count':
@@ -42,14 +46,14 @@ export function estimate({ kind, unit }: Measure, { alike, down }: Tally): Estim
       return { k, n, value: n > 0 ? k / n : null, interval: null, pairing: null };
     }
     case 'rate':
-      return { ...(unit === 'run' ? wilsonRate(total) : clusteredRate(alike)), pairing: null };
+      return { ...(unit === 'run' ? wilsonRate(total) : clusteredRate(alike, drawn)), pairing: null };
     case 'ratio':
-      return { ...clusteredRatio(alike), pairing: null };
+      return { ...clusteredRatio(alike, drawn), pairing: null };
     case 'difference': {
       const up = total.k + down;
       const independent = total.n > 0 && alike.every(({ n }) => n === 1);
       return {
-        ...clusteredDifference(alike),
+        ...clusteredDifference(alike, drawn),
         pairing: { up, down, p: independent ? mcNemar(up, down) : null },
       };
     }

@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { anyRuns, call, delegate, label, load, runOf } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { analyse } from '@/lib/analysis/analyse';
+import { clusteredRate } from '@/lib/stats/bootstrap';
 import { query } from '@/lib/store/engine/engine';
 import { readContents } from '@/lib/store/queries/contents';
 import { runUserQuery } from '@/lib/store/queries/user-query';
@@ -336,4 +337,14 @@ test('a filtered table says so wherever it is printed', async () => {
   const options = { ...optionsOn(), filter: { ...optionsOn().filter, chosen: { model: ['m', ''] } } };
   const table = await tableOf([trial('t1', 'none', true)], 'outcomes-by-condition', options);
   expect(notesOn(table, false)).toContain('Only runs with model = m or unknown.');
+});
+
+test('a cell of very many tasks, which is resampled in slices, gets the same interval', async () => {
+  const tasks = Array.from({ length: 1100 }, (_, at) => ({ k: Number(at % 3 === 0), n: 1 }));
+  const runs = tasks.map(({ k }, at) =>
+    runOf([call('a', 'send', { succeeded: k > 0 })], { id: `run-${at}` }),
+  );
+  expect(cellAt(await tableOf(runs, 'steps-and-calls'), 'autonomous_calls', {})).toMatchObject(
+    clusteredRate(tasks),
+  );
 });
