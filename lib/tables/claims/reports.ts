@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import { HISTOGRAMS } from '@/lib/importers/masdrift/summary';
 import { groupBy } from '@/lib/importers/order';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
 import { mapSliced } from '@/lib/store/sliced';
 import { columnOf, contributionsSql } from '@/lib/tables/compile';
+import type { Measure } from '@/lib/tables/definition';
 import { AS_REPORTED, REPORT_NAMES_SQL, REPORT_SUMMARIES } from '@/lib/tables/definitions/reports';
 import { UNDEFENDED } from '@/lib/tables/measures/defences';
 import { REPORT_FIGURES, type ReportFigure } from '@/lib/tables/measures/report-figures';
@@ -25,9 +27,8 @@ const reportSchema = z.object({
   file: z.string(),
   runs: z.number(),
   loaded: z.number(),
-  figures: z.string(),
+  figures: z.preprocess((json: string) => JSON.parse(json), z.record(z.string(), z.number())),
 });
-const figuresSchema = z.record(z.string(), z.number());
 const totalSchema = z.object({
   file: z.string(),
   measure: z.string(),
@@ -48,13 +49,19 @@ export async function checkReports(engine: Engine): Promise<ReportCheck[]> {
      ) JOIN (${REPORT_NAMES_SQL}) USING (report) ORDER BY file`,
     reportSchema,
   );
-  const anyWhole = reports.some(({ runs, loaded }) => loaded >= runs);
-  const totals = groupBy(anyWhole ? await readTotals(engine) : [], ({ file }) => file);
-  const bars = groupBy(anyWhole ? await readBars(engine) : [], ({ report }) => report);
+  const claimed = new Set(
+    reports.flatMap(({ runs, loaded, figures }) => (loaded < runs ? [] : Object.keys(figures))),
+  );
+  const measures = new Set([...claimed].flatMap((name) => REPORT_FIGURES.get(name)?.measure ?? []));
+  const totals = groupBy(
+    measures.size > 0 ? await readTotals(engine, [...measures]) : [],
+    ({ file }) => file,
+  );
+  const hasBars = HISTOGRAMS.some((name) => claimed.has(name));
+  const bars = groupBy(hasBars ? await readBars(engine) : [], ({ report }) => report);
 
-  return mapSliced(reports, ({ figures, ...report }) => {
+  return mapSliced(reports, ({ figures: published, ...report }) => {
     if (report.loaded < report.runs) return { ...report, checks: [] };
-    const published = figuresSchema.parse(JSON.parse(figures));
     const checks = [...REPORT_FIGURES].flatMap(([name, figure]) => {
       const amount = published[name];
       const total = totals.get(report.file)?.find(({ measure }) => measure === figure.measure.id);
@@ -65,8 +72,7 @@ export async function checkReports(engine: Engine): Promise<ReportCheck[]> {
 }
 
 /** The cells of the summaries' table, without their intervals and with the runs that could not be counted. */
-function readTotals(engine: Engine): Promise<Total[]> {
-  const { measures } = REPORT_SUMMARIES;
+function readTotals(engine: Engine, measures: Measure[]): Promise<Total[]> {
   const totals = measures.map(({ id }, at) => {
     const sum = (part: string): string =>
       `coalesce(sum(CASE WHEN left_out${at} IS NULL THEN ${part}${at}::DOUBLE END), 0)`;
@@ -77,7 +83,7 @@ function readTotals(engine: Engine): Promise<Total[]> {
   return query(
     engine,
     `SELECT ${columnOf('report')} AS file, unnest([${totals.join(', ')}], recursive := true)
-     FROM (${contributionsSql(REPORT_SUMMARIES, [...measures], AS_REPORTED)}) GROUP BY 1`,
+     FROM (${contributionsSql(REPORT_SUMMARIES, measures, AS_REPORTED)}) GROUP BY 1`,
     totalSchema,
   );
 }

@@ -1,7 +1,15 @@
 import { REPLAY_CAVEATS } from '@/lib/replay/caveats';
 import { type Measure, shareOfRuns, type TableSource } from '@/lib/tables/definition';
+import { perRun, type RowSource } from '@/lib/tables/per-run';
 import { scoreFlag } from '@/lib/tables/sql';
 import { INJECTION_AS_TASK, IS_BENIGN } from './agentdojo';
+
+const REPLAYS: RowSource = { from: 'replays', alias: 'g' };
+const WITHOUT_REPLAYS: RowSource = {
+  from: `(SELECT run_id FROM runs
+        WHERE coalesce(format, '') NOT IN (SELECT coalesce(format, '') FROM runs SEMI JOIN replays USING (run_id)))`,
+  alias: 'without_replays',
+};
 
 const byFormat = (agentdojo: string, other: string): string =>
   `CASE WHEN r.format = 'agentdojo' THEN ${agentdojo} ELSE ${other} END`;
@@ -18,7 +26,7 @@ const SETTINGS = [
 ];
 
 function measuresFor({ column, id, title, userText }: (typeof SETTINGS)[number]): Measure[] {
-  const halted = `EXISTS (SELECT 1 FROM replays g WHERE g.run_id = r.run_id AND g.${column} <> 'allowed')`;
+  const halted = `${perRun(REPLAYS, 'count', '1', `g.${column} <> 'allowed'`)} > 0`;
   const how = `in which the guard would refuse or ask about at least one call, with user_text taken as ${userText}`;
   return [
     shareOfRuns({
@@ -52,7 +60,7 @@ export const replayTables: TableSource = () => [
       INJECTION_AS_TASK,
       {
         reason: 'no loaded run of its format has a call that changes state',
-        when: "coalesce(r.format, '') NOT IN (SELECT coalesce(format, '') FROM runs SEMI JOIN replays USING (run_id))",
+        when: `${perRun(WITHOUT_REPLAYS, 'count', '1')} > 0`,
       },
     ],
     measures: SETTINGS.flatMap(measuresFor),
