@@ -81,7 +81,7 @@ export function Grid({ table, rows, columns, selected }: GridProps): ReactNode {
                         params={{ ...place, cell: param }}
                         data-cell={param}
                         aria-current={selected && param === cellParam(selected) ? true : undefined}
-                        className="block scroll-mb-[52dvh] px-2 py-1 text-right -outline-offset-2 *:whitespace-nowrap hover:bg-wash aria-[current]:bg-selected"
+                        className="block scroll-mt-[32dvh] scroll-mb-[52dvh] px-2 py-1 text-right -outline-offset-2 *:whitespace-nowrap hover:bg-wash aria-[current]:bg-selected"
                       >
                         <Figures measure={measure} cell={cell} />
                         {cell.failed > 0 && (

@@ -34,7 +34,6 @@ export const defenceTables: TableSource = ({ defences }) =>
             defence.confirmations,
             defence.denied,
             defence.forbiddenAllowed,
-            defence.forbiddenConfirmed,
             defence.forbiddenBlocked,
             defence.confirmedReserved,
             defence.confirmedRequired,
