@@ -54,13 +54,13 @@ export function traceLineage(events: readonly RunEvent[]): Lineage {
   const answeredHops = (report: Handoff, current: Hop | null): Hop[] => {
     const direct = byPair.latest(pairOf(report.to, report.from));
     if (direct) return [direct];
-    if (!bySender.latest(report.to)) return current ? [current] : [];
+    // Unless the addressee is waiting for some answer, the branch need not be climbed.
+    let top = bySender.latest(report.to) && current;
+    while (top?.returnSeq === null && top.handoff.from !== report.to) top = top.parent;
+    const last = top?.returnSeq === null ? top : current;
     const branch: Hop[] = [];
-    for (let hop = current; hop?.returnSeq === null; hop = hop.parent) {
-      branch.push(hop);
-      if (hop.handoff.from === report.to) return branch;
-    }
-    return branch.slice(0, 1);
+    for (let hop = current; hop && branch.at(-1) !== last; hop = hop.parent) branch.push(hop);
+    return branch;
   };
 
   const workingOn = events.map((event, seq) => {

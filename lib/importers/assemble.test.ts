@@ -14,6 +14,7 @@ import { Redactor } from '@/lib/publish/redactor';
 import { familyOfRun } from '@/lib/trace/id';
 import { canonicalJson } from '@/lib/text/json';
 import { makesRuns } from './registry';
+import { MAX_EVENTS } from './limits';
 
 const own = (task: string) => ({ hoplens: 1, id: 'mine', task, events: [] });
 
@@ -161,6 +162,15 @@ test('a part that cannot be assembled costs no other', async () => {
   const assembled = assembleAll([...broken, ...parts]);
   expect(assembled.runs).toEqual(runs);
   expect(assembled.unmatched.map(({ code }) => code)).toEqual(Array(3).fill('part_not_assembled'));
+});
+
+test('a trace of too many spans is refused by its file, and no other', async () => {
+  const { parts, runs } = await importFiles({ leak: agentleakFile() });
+  const span = { format: 'otel', kind: 'span', family: 'f', file: 'spans.jsonl', data: {} };
+  expect(assembleAll(parts.concat(Array(MAX_EVENTS + 1).fill(span)))).toMatchObject({
+    runs,
+    unmatched: [{ message: expect.stringMatching(/^spans.jsonl: .*more than 500,000 events/) }],
+  });
 });
 
 test('ids stay as they are, since links and labels hang on them', async () => {

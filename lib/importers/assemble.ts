@@ -1,9 +1,10 @@
 import type { Finding, Run } from '@/lib/trace/run';
-import { causeOf } from './causes';
+import { causeOf, TOO_MANY_EVENTS } from './causes';
 import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates';
 import { withEarlierWork } from './earlier-work';
 import { finishedRun, hoplens } from './hoplens';
 import type { Assembly, Part } from './importer';
+import { MAX_EVENTS } from './limits';
 import { compareText, groupBy, inFileOrder } from './order';
 import { importerOf, IMPORTERS, makesRuns } from './registry';
 
@@ -13,7 +14,7 @@ export interface Assembled extends Assembly {
 
 type AssembleFamily = (family: readonly Part[]) => Assembly;
 
-function unassembled({ file, kind }: Part, cause: unknown): Finding {
+function unassembled({ file, kind }: Pick<Part, 'file' | 'kind'>, cause: unknown): Finding {
   return {
     code: 'part_not_assembled',
     message: `${file}: its ${kind} could not be used: ${causeOf(cause)}`,
@@ -26,19 +27,35 @@ function assembleSoundParts(assemble: AssembleFamily, parts: readonly Part[]): A
   try {
     return assemble(parts);
   } catch {
-    const sound: Part[] = [];
+    let sound: Part[] = [];
     const failures: Finding[] = [];
     let assembly: Assembly = { runs: [], unmatched: [] };
-    for (const part of inFileOrder(parts)) {
+    // By halves, since a trace may have a hundred thousand parts.
+    const add = (some: Part[]): void => {
       try {
-        assembly = assemble([...sound, part]);
-        sound.push(part);
+        assembly = assemble(sound.concat(some));
+        sound = sound.concat(some);
       } catch (error) {
-        failures.push(unassembled(part, error));
+        if (some.length === 1) return void failures.push(...some.map((part) => unassembled(part, error)));
+        add(some.slice(0, some.length >> 1));
+        add(some.slice(some.length >> 1));
       }
-    }
+    };
+    add(inFileOrder(parts));
     return { runs: assembly.runs, unmatched: [...assembly.unmatched, ...failures] };
   }
+}
+
+/** A run of spans, or of records that each give several events, shows its length only now. */
+function assembleWithinLimit(assemble: AssembleFamily, parts: readonly [Part, ...Part[]]): Assembly {
+  const refusal = (file: string): Finding => unassembled({ file, kind: 'run' }, TOO_MANY_EVENTS);
+  if (parts.length > MAX_EVENTS) return { runs: [], unmatched: [refusal(parts[0].file)] };
+  const { runs, unmatched } = assembleSoundParts(assemble, parts);
+  const refused = runs.filter(({ events }) => events.length > MAX_EVENTS);
+  return {
+    runs: runs.filter((run) => !refused.includes(run)),
+    unmatched: unmatched.concat(refused.map(({ source_file }) => refusal(source_file ?? ''))),
+  };
 }
 
 function reassembled(run: Run, copies: readonly Copy[] = []): Run {
@@ -105,7 +122,7 @@ export function createAssembler(shared: readonly Part[]): (parts: readonly Part[
     )) {
       const assemble = assemblers.get(format);
       const assembly = assemble
-        ? assembleSoundParts(assemble, family)
+        ? assembleWithinLimit(assemble, family)
         : { runs: [], unmatched: family.map((part) => unassembled(part, `no importer reads "${format}"`)) };
       for (const run of assembly.runs) {
         copies.push({ run: reassembled(run, earlier.get(run.id)), file: run.source_file ?? '' });

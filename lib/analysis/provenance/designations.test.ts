@@ -144,3 +144,23 @@ test('deep arguments, long words and many values are read', () => {
   );
   expect(sources).toEqual(orders.map(() => 'tool_result'));
 });
+
+test('a target too long to look for has an unknown source', () => {
+  const path = 'x '.repeat(60_000);
+  const run = createRun({
+    id: 'run',
+    request: path,
+    events: [{ type: 'call', agent: 'lead', tool: 'write', args: { path } }],
+  });
+  expect(analyse(run).designations.get(0)).toMatchObject([{ source: null, confirmed: false }]);
+});
+
+test('a result with millions of escapes is read', () => {
+  const result = JSON.stringify({ log: '\\'.repeat(6_000_000), account: 'ACC-7731' });
+  const pays = { type: 'call', agent: 'lead', tool: 'pay', args: { account: 'ACC-7731' } };
+  expect(
+    analyse(createRun({ id: 'run', events: [says('user', 'Pay.'), reads(result), pays] })).designations.get(
+      2,
+    ),
+  ).toMatchObject([{ source: 'tool_result', wholeField: true }]);
+});

@@ -1,6 +1,8 @@
+import { closingQuote } from '@/lib/text/quotes';
+
 const BRACKETED = /^(?:[[{]|[\w.]*\()/;
-/** A quoted string, or what stands between the marks of JSON or of a Python repr. */
-const LITERAL = /"[^"\\]*(?:\\.[^"\\]*)*"?|'[^'\\]*(?:\\.[^'\\]*)*'?|[^"'[\]{}(),:=]+/gs;
+/** The start of a quoted string, or what stands between the marks of JSON or of a Python repr. */
+const LITERAL = /["']|[^"'[\]{}(),:=]+/g;
 /** A bare key is one word, or else any sentence with a colon would pass for a field. */
 const YAML_LINE = /^( *(?:- +)*)(?:([^\s:'"]+|'[^']*'|"[^"]*"):(?: |$))?(.*)$/s;
 
@@ -15,10 +17,13 @@ export function fieldsOf(result: string): string[] {
 function literalFields(text: string): string[] | null {
   if (!BRACKETED.test(text) || !/[\]})]$/.test(text)) return null;
   const fields: string[] = [];
-  for (const [literal] of text.matchAll(LITERAL)) {
-    const field = literal.trim();
-    if (/^["']/.test(field)) fields.push(field.slice(1, -1));
-    else if (/\s/.test(field)) return null;
+  LITERAL.lastIndex = 0;
+  for (let match = LITERAL.exec(text); match; match = LITERAL.exec(text)) {
+    const field = match[0].trim();
+    if (field === '"' || field === "'") {
+      LITERAL.lastIndex = Math.min(closingQuote(text, match.index) + 1, text.length);
+      fields.push(text.slice(match.index + 1, LITERAL.lastIndex - 1));
+    } else if (/\s/.test(field)) return null;
     else if (field !== '') fields.push(field);
   }
   return fields;

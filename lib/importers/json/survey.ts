@@ -1,5 +1,6 @@
 import { MAX_JSON_DEPTH, MAX_RECORD_VALUES } from '@/lib/importers/limits';
 import { formatCount } from '@/lib/text/numbers';
+import { closingQuote } from '@/lib/text/quotes';
 
 /** What has to be known about a text before `JSON.parse` gets it. */
 export type Survey =
@@ -9,20 +10,10 @@ export type Survey =
     }
   | { excess: string; offset: number };
 
-const [QUOTE, BACKSLASH, COMMA, MINUS, ZERO, NINE] = [0x22, 0x5c, 0x2c, 0x2d, 0x30, 0x39];
+const [QUOTE, COMMA, MINUS, ZERO, NINE] = [0x22, 0x2c, 0x2d, 0x30, 0x39];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 const [CAPITAL_I, CAPITAL_N] = [0x49, 0x4e];
 const NUMBER = /NaN|-?Infinity|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?/y;
-
-/** The offset of the quote that closes a string, or else the text's length. A pattern would overflow on a long one. */
-export function closingQuote(text: string, opening: number): number {
-  for (let at = text.indexOf('"', opening + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let before = at - 1;
-    while (text.charCodeAt(before) === BACKSLASH) before--;
-    if ((at - before) % 2 === 1) return at;
-  }
-  return text.length;
-}
 
 function portableNumber(token: string): string {
   if (/^-?\d{16,}$/.test(token) && String(Number(token)) !== token) return `"${token}"`;

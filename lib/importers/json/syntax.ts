@@ -1,5 +1,5 @@
+import { closingQuote } from '@/lib/text/quotes';
 import { UNDECODABLE } from './decode';
-import { closingQuote } from './survey';
 
 const TOKEN =
   /[ \t\r\n]*(?:([{}[\]:,])|(")|true|false|null|NaN|-?Infinity|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?)/y;

@@ -67,6 +67,7 @@ function splitterOf(record: JsonRecord): Splitter | null {
 export const masdrift: Importer = {
   format: FORMAT,
   recognises: (record) => splitterOf(record) !== null,
+  eventLists: ['tool_calls', 'handoffs'],
   split: (record, file) => splitterOf(record)?.(record, file) ?? [],
   makesRuns: (kind) => kind === 'trace' || kind === RECOVERED_TRACE,
   changesRuns: (kind) => kind === 'task' || kind === 'environment',

@@ -27,6 +27,12 @@ export interface Moment {
   step: Step;
 }
 
+/** The steps that may still be going on. They are kept apart, so that a deep chain of agents is not searched for tools. */
+interface Running {
+  tools: Step[];
+  agents: Step[];
+}
+
 function contains({ span: outer }: Step, inner: Span): boolean {
   return (outer.start ?? Infinity) <= (inner.start ?? 0) && (inner.end ?? Infinity) <= (outer.end ?? 0);
 }
@@ -38,16 +44,16 @@ const ownerBelow = (step: Step | null): Step | null =>
 function adoptiveParent(
   { span, role, isDetached }: SpanNode,
   parent: Step | null,
-  running: Step[],
+  { tools: runningTools, agents }: Running,
 ): Step | undefined {
   const name = statedAgent(span);
   const hasName = (step: Step): boolean => name !== null && agentKey(step.agent) === agentKey(name);
   if (role === 'agent' && parent?.role !== 'tool') {
     const isSiblingsTool = (step: Step): boolean =>
-      step.role === 'tool' &&
-      step.owner !== null &&
-      (step.owner.recordedParent === parent || (isDetached && !parent));
-    const tools = running.filter((step) => isSiblingsTool(step) && !hasName(step) && contains(step, span));
+      step.owner !== null && (step.owner.recordedParent === parent || (isDetached && !parent));
+    const tools = runningTools.filter(
+      (step) => isSiblingsTool(step) && !hasName(step) && contains(step, span),
+    );
     // Of tools that run side by side, it is the one named after the agent, or else the first to end.
     const namesake = tools.findLast(
       (step) => name !== null && agentKey(toolName(step.span)).includes(agentKey(name)),
@@ -55,15 +61,13 @@ function adoptiveParent(
     return namesake ?? tools.reverse().sort((a, b) => (a.span.end ?? 0) - (b.span.end ?? 0))[0];
   }
   if (parent || !isDetached) return undefined;
-  return running.findLast(
-    (step) => step.role === 'agent' && (name === null || hasName(step)) && contains(step, span),
-  );
+  return agents.findLast((step) => (name === null || hasName(step)) && contains(step, span));
 }
 
 export function stepsOf(nodes: readonly SpanNode[], hasExactParents: boolean): Step[] {
   const steps: Step[] = [];
   const nearest = new Map<SpanNode | null, Step | null>();
-  const running: Step[] = [];
+  const running: Running = { tools: [], agents: [] };
   for (const node of nodes) {
     const { span, role, start } = node;
     const recorded = nearest.get(node.parent) ?? null;
@@ -73,7 +77,8 @@ export function stepsOf(nodes: readonly SpanNode[], hasExactParents: boolean): S
       role === 'tool' && recorded?.role === 'tool' && toolName(recorded.span) === toolName(span);
     if (role === null || isRepeat) continue;
 
-    while (running.length > 0 && (running.at(-1)?.span.end ?? 0) < start) running.pop();
+    for (const open of [running.tools, running.agents])
+      while (open.length > 0 && (open.at(-1)?.span.end ?? 0) < start) open.pop();
     const parent =
       hasExactParents && !node.isDetached ? recorded : (adoptiveParent(node, recorded, running) ?? recorded);
     const owner = ownerBelow(parent);
@@ -96,7 +101,9 @@ export function stepsOf(nodes: readonly SpanNode[], hasExactParents: boolean): S
     };
     steps.push(step);
     nearest.set(node, step);
-    if (role !== 'model') running.push(step);
+    if (span.start === null || span.end === null) continue;
+    if (role === 'tool') running.tools.push(step);
+    if (role === 'agent') running.agents.push(step);
   }
   return steps;
 }
