@@ -58,6 +58,9 @@ test('the keyboard alone crosses the app, and the focus is never lost', async ({
     await keyboard.press('ArrowDown');
     await keyboard.press('ArrowDown');
     await expect(runRows(page).nth(1).getByRole('link')).toBeFocused();
+    await keyboard.press('Tab');
+    await expect(page.getByRole('checkbox').first()).toBeFocused();
+    await keyboard.press('Shift+Tab');
     await keyboard.press('Enter');
     await expect(main).toBeFocused();
     await expect(page.getByRole('link', { name: /^2 of / })).toBeVisible();

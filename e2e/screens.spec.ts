@@ -82,7 +82,7 @@ test('a reader’s screens', async ({ page, expectedErrors }) => {
   await check(page, 'Overview', region(page, 'Main table'));
 
   await bar.click();
-  await check(page, 'Runs', runRows(page).first(), 'Search the runs’ text', 'Next run');
+  await check(page, 'Runs', runRows(page).first(), 'Search the runs’ text', 'Next row');
   await runRows(page).first().getByRole('link').click();
   await button(page, 'Raw record').click();
   await check(page, 'Run', link(page, 'Next run'), 'Next hop', 'Next run', 'Label it “absent”', 'Next match');

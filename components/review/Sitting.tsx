@@ -74,7 +74,7 @@ function Asking({
     ['Enter', 'Escape'].map((chord) => ({
       key: chord,
       does: 'Leave the field',
-      press: () => noteField.current?.blur(),
+      press: ({ target }) => (target as HTMLElement).blur(),
     })),
   );
 

@@ -1,13 +1,13 @@
 import { useTable } from '@tanstack/react-table';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
-import { useKeysWithin } from '@/components/keys/useKeys';
+import { useRowKeys } from '@/components/keys/useRowKeys';
 import { SnippetLine } from '@/components/search/SnippetLine';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import type { RunFilter } from '@/lib/store/queries/filter';
 import type { Sorting } from '@/lib/store/queries/run-list';
-import { columns, features, TRACKS } from './columns';
+import { columns, features, IsTabStop, TRACKS } from './columns';
 import { useRunWindow } from './useRunWindow';
 
 const [ROW_HEIGHT, SNIPPET_HEIGHT] = [30, 20];
@@ -49,10 +49,7 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
     manualSorting: true,
     state: { sorting: [{ id: sorting.by, desc: sorting.descending }] },
   });
-  const stepThroughRows = useKeysWithin('In the list of runs', [
-    { key: 'ArrowUp', does: 'Previous run', press: (event) => focusRow(event, 'previousElementSibling') },
-    { key: 'ArrowDown', does: 'Next run', press: (event) => focusRow(event, 'nextElementSibling') },
-  ]);
+  const { stop, handlers } = useRowKeys('In the list of runs', virtualizer);
 
   if (error)
     return (
@@ -70,9 +67,8 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
       ref={scroller}
       className="max-h-[calc(100dvh-10.75rem)] scroll-pt-8 overflow-auto border-b text-[13px]"
       onScroll={(event) => scrolledTo.set(listKey, event.currentTarget.scrollTop)}
-      onKeyDown={stepThroughRows}
     >
-      <table aria-label="Runs" aria-rowcount={total + 1} className="grid min-w-min">
+      <table {...handlers} aria-label="Runs" aria-rowcount={total + 1} className="grid min-w-min">
         <thead className="sticky top-0 z-10 grid bg-page">
           <tr aria-rowindex={1} className="grid border-b border-muted" style={layout}>
             {table.getLeafHeaders().map((header) => {
@@ -106,11 +102,13 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
                 className="absolute grid w-full items-center border-b -outline-offset-2 outline-accent hover:bg-wash has-focus-visible:outline-2"
                 style={{ ...layout, gridTemplateRows: ROW_HEIGHT - 1, top: place * height, height }}
               >
-                {row.getAllCells().map((cell) => (
-                  <td key={cell.id} className="truncate px-2">
-                    <table.FlexRender cell={cell} />
-                  </td>
-                ))}
+                <IsTabStop value={place === stop}>
+                  {row.getAllCells().map((cell) => (
+                    <td key={cell.id} className="truncate px-2">
+                      <table.FlexRender cell={cell} />
+                    </td>
+                  ))}
+                </IsTabStop>
                 {search && (
                   <td className="col-span-full -mt-2 max-w-[calc(100vw-2rem)] truncate px-2 text-xs">
                     <SnippetLine runId={row.id} search={search} />
@@ -123,11 +121,4 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
       </table>
     </div>
   );
-}
-
-function focusRow({ target }: Event, side: 'previousElementSibling' | 'nextElementSibling'): void {
-  const row = (target as Element).closest('tr');
-  // From the headings, the way down leads to the first row.
-  const next = row?.[side] ?? row?.parentElement?.[side];
-  next?.querySelector('a')?.focus();
 }

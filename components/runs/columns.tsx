@@ -1,5 +1,5 @@
 import { createColumnHelper, rowSortingFeature, tableFeatures } from '@tanstack/react-table';
-import type { ReactNode } from 'react';
+import { createContext, type ReactNode, use } from 'react';
 import { titleOf } from '@/components/run/title';
 import { Link } from '@/components/view/Link';
 import { usePhrases } from '@/components/search/usePhrases';
@@ -8,6 +8,9 @@ import { visible } from '@/lib/text/visible';
 import { HopStrip } from './HopStrip';
 
 export const features = tableFeatures({ rowSortingFeature });
+
+/** Whether Tab stops at this row. */
+export const IsTabStop = createContext(false);
 
 const column = createColumnHelper<typeof features, ListedRun>();
 
@@ -21,6 +24,7 @@ function TaskLink({ run_id, task, source_file, status, lost_hop, hops }: ListedR
   // After a search, the run opens at its match instead.
   const searching = usePhrases().length > 0;
   const hop = !searching && lost_hop !== null && lost_hop >= 1 && lost_hop <= hops ? lost_hop : null;
+  const isStop = use(IsTabStop);
   const title = visible(titleOf({ id: run_id, task, source_file }));
   return (
     <>
@@ -29,6 +33,7 @@ function TaskLink({ run_id, task, source_file, status, lost_hop, hops }: ListedR
       <Link
         params={{ view: 'run', run: run_id, hop }}
         title={title}
+        tabIndex={isStop ? 0 : -1}
         className="text-accent outline-none after:absolute after:inset-0"
       >
         {title}

@@ -1,5 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useRef } from 'react';
+import { useRowKeys } from '@/components/keys/useRowKeys';
 import { Link } from '@/components/view/Link';
 import type { QueryResult } from '@/lib/store/queries/user-query';
 import { visible } from '@/lib/text/visible';
@@ -18,6 +19,7 @@ export function ResultTable({ result: { columns, rows } }: { result: QueryResult
     estimateSize: () => ROW_HEIGHT,
     overscan: 8,
   });
+  const { stop, handlers } = useRowKeys('On a result’s run_id', virtualizer);
 
   const sample = rows.slice(0, 200);
   const widths = columns.map((name, at) =>
@@ -28,13 +30,19 @@ export function ResultTable({ result: { columns, rows } }: { result: QueryResult
     sample.some((row) => typeof row[at] === 'number') ? 'text-right' : 'text-left',
   );
 
-  const cell = (row: unknown[], at: number): ReactNode => {
+  const cell = (index: number, at: number): ReactNode => {
+    const row = rows[index] ?? [];
     const value = row[at];
     if (value === null) return <span className="text-muted italic">NULL</span>;
     if (columns[at] !== 'run_id' || typeof value !== 'string') return textOf(value);
     const seq = row[columns.indexOf('seq')];
     return (
-      <Link view="run" params={{ run: value, seq: typeof seq === 'number' ? seq : null }} className="link">
+      <Link
+        view="run"
+        params={{ run: value, seq: typeof seq === 'number' ? seq : null }}
+        tabIndex={index === stop ? 0 : -1}
+        className="link"
+      >
         {textOf(value)}
       </Link>
     );
@@ -46,9 +54,9 @@ export function ResultTable({ result: { columns, rows } }: { result: QueryResult
       tabIndex={0}
       role="region"
       aria-label="Result"
-      className="max-h-[55vh] overflow-auto font-mono text-xs"
+      className="max-h-[55vh] scroll-pt-8 overflow-auto font-mono text-xs"
     >
-      <table aria-rowcount={rows.length + 1} className="grid w-max">
+      <table {...handlers} aria-rowcount={rows.length + 1} className="grid w-max">
         <thead className="sticky top-0 z-10 grid bg-page">
           <tr aria-rowindex={1} className="grid border-b border-muted" style={layout}>
             {columns.map((name, at) => (
@@ -68,7 +76,7 @@ export function ResultTable({ result: { columns, rows } }: { result: QueryResult
             >
               {columns.map((_, at) => (
                 <td key={at} title={textOf(rows[index]?.[at])} className={`truncate px-2 ${alignment[at]}`}>
-                  {cell(rows[index] ?? [], at)}
+                  {cell(index, at)}
                 </td>
               ))}
             </tr>

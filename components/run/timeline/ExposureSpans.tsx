@@ -43,8 +43,16 @@ export function ExposureSpans({
           {...shading(exposure)}
         />
       ))}
-      {captions.map(({ lane, from, text }, at) => (
-        <text key={at} x={from} y={y(lane) + 3.5} stroke="var(--page)" strokeWidth={4} paintOrder="stroke">
+      {captions.map(({ lane, from, to, side, text }, at) => (
+        <text
+          key={at}
+          x={side === 'after' ? from : to}
+          textAnchor={side === 'after' ? 'start' : 'end'}
+          y={y(lane) + 3.5}
+          stroke="var(--page)"
+          strokeWidth={4}
+          paintOrder="stroke"
+        >
           {text}
         </text>
       ))}

@@ -17,7 +17,7 @@ interface Stretch {
 export interface PlacedExposures {
   /** One for each covered agent. */
   spans: (Stretch & { seq: number; exposure: Exposure })[];
-  captions: (Stretch & { text: string })[];
+  captions: (Stretch & { text: string; side: 'before' | 'after' })[];
   /** Those whose lane has no clear room for a caption. */
   crowded: Exposure[];
 }
@@ -58,9 +58,10 @@ export function placeExposures(
   )) {
     const text = describeExposure(exposure);
     const length = text.length * CAPTION_CHARACTER;
-    const caption = [to + CLEARANCE, from - CLEARANCE - length]
-      .map((start) => ({ lane, from: start, to: start + length, text }))
-      .find(isClear);
+    const caption = [
+      { lane, text, side: 'after' as const, from: to + CLEARANCE, to: to + CLEARANCE + length },
+      { lane, text, side: 'before' as const, from: from - CLEARANCE - length, to: from - CLEARANCE },
+    ].find(isClear);
     if (caption) placed.captions.push(caption);
     else placed.crowded.push(exposure);
   }
