@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gunzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
+import { masdriftReport } from '@/e2e/fixtures/masdrift';
 import { call, delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { SECRETS } from '@/e2e/fixtures/secrets';
 import { folderOf, hoplens, sqlRows } from '@/e2e/support/cli';
@@ -33,6 +34,7 @@ test('a site is a PATH that gives the rows of its sources, labels and policies',
   const { site } = place();
   const shop = folderOf({
     'shop.json': runOf([call('a', 'issue_refund')], { domain: 'shop', boundary: null }),
+    'report.json': masdriftReport({ runs: [{ ...masdriftReport().runs[0], case_id: 'left_out' }] }),
   });
   const { code, stdout } = await hoplens(
     'publish',
@@ -55,6 +57,7 @@ test('a site is a PATH that gives the rows of its sources, labels and policies',
   const rows = await sqlRows([site, '--strict'], everyRow);
   expect(rows).toEqual(await sqlRows([shop, ...sources], everyRow));
   expect(JSON.stringify(rows)).toMatch(/Refunds wait for the customer/);
+  expect(JSON.stringify(rows)).toMatch(/report\.json judges/);
 });
 
 test('a republish keeps the release id and the author’s files, and drops what it no longer needs', async () => {

@@ -13,6 +13,8 @@ import {
 import { Redactor } from '@/lib/publish/redactor';
 import { familyOfRun } from '@/lib/trace/id';
 import { canonicalJson } from '@/lib/text/json';
+import { createAssembler } from './assemble';
+import { partOfFinding } from './assemble-findings';
 import { makesRuns } from './registry';
 import { MAX_EVENTS } from './limits';
 
@@ -127,6 +129,14 @@ test('sources undo a site’s redaction, and a trace alone keeps the site’s re
     runs: [{ events, request, labels: [{ source: 'judge' }], findings: [] }],
     unmatched: [],
   });
+});
+
+test('a site’s finding of no run stands once, until its family has a source file', async () => {
+  const { unmatched } = await importFiles({ report: masdriftReport() });
+  const brought = ['a', 'b'].map((site) => partOfFinding(unmatched[0]!, site));
+  expect(createAssembler([])(brought).unmatched).toEqual([unmatched[0]]);
+  const { parts } = await importFiles(traceOnly);
+  expect(createAssembler([])([...brought, ...parts]).unmatched).toEqual([]);
 });
 
 test('a report has no part that every family would need, and says so if it is empty', async () => {

@@ -1,4 +1,5 @@
 import type { Finding, Run } from '@/lib/trace/run';
+import { apartFromFindings, type FamilyFinding } from './assemble-findings';
 import { causeOf, TOO_MANY_EVENTS } from './causes';
 import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates';
 import { withEarlierWork } from './earlier-work';
@@ -9,6 +10,7 @@ import { compareText, groupBy, inFileOrder } from './order';
 import { importerOf, IMPORTERS, makesRuns } from './registry';
 
 export interface Assembled extends Assembly {
+  unmatched: FamilyFinding[];
   duplicates: Duplicate[];
 }
 
@@ -133,9 +135,12 @@ export function createAssembler(shared: readonly Part[]): (parts: readonly Part[
 
   return (parts) => {
     const copies: Copy[] = [];
-    const unmatched: Finding[] = [];
+    const unmatched: FamilyFinding[] = [];
     for (const [family, members] of groupBy(parts, (part) => part.family)) {
-      if (family !== null) assembleFamily(members, copies, unmatched);
+      if (family === null) continue;
+      const { parts: own, findings } = apartFromFindings(members);
+      assembleFamily(own, copies, findings);
+      for (const finding of findings) unmatched.push({ ...finding, family });
     }
     return {
       ...keepOneOfEach(copies),

@@ -4,6 +4,7 @@ import { policies } from '@/lib/importers/policy';
 import { readParts } from '@/lib/importers/read';
 import { makesRuns } from '@/lib/importers/registry';
 import type { SourceFile } from '@/lib/importers/source';
+import { holdsFindings, readFindings } from '@/lib/store/release/packed-findings';
 import type { Policy } from '@/lib/trace/policy';
 import type { Review } from '@/lib/trace/review';
 import type { Spool } from './spool';
@@ -46,7 +47,14 @@ export async function takeIn(
   const report = (bytes: number): void =>
     onProgress?.({ stage: 'reading', share: bytes / Math.max(total, 1) });
 
-  for await (const item of readParts(files, report)) {
+  for (const file of files.filter(holdsFindings)) {
+    for (const item of await readFindings(file)) {
+      if (isProblem(item)) intake.skipped.push(item);
+      else await spool.add(item);
+    }
+  }
+  const sources = files.filter((file) => !holdsFindings(file));
+  for await (const item of readParts(sources, report)) {
     if (isProblem(item)) {
       intake.skipped.push(item);
       continue;

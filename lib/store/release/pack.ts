@@ -6,6 +6,7 @@ import { storeByContent, type WriteFile } from './data-files';
 import { type Manifest, writeManifest } from './manifest';
 import { DocumentsPacker } from './packed-documents';
 import { FactsPacker } from './packed-facts';
+import { packFindings } from './packed-findings';
 
 /** Writes a release: its documents, its facts, its search index and, last, the manifest that names them. */
 export async function packRelease(
@@ -20,12 +21,15 @@ export async function packRelease(
     new SearchPacker(store),
   ];
   const formats = new Set<string>();
+  const unmatched: Batch['unmatched'][] = [];
   let run_count = 0;
   for await (const batch of batches) {
     run_count += batch.runs.length;
     for (const { format } of batch.runs) formats.add(format);
+    unmatched.push(batch.unmatched);
     await Promise.all([documents.add(batch), facts.add(batch), search.add(batch)]);
   }
+  await packFindings(unmatched.flat(), store);
   const contents = {
     analysis_version: ANALYSIS_VERSION,
     run_count,
