@@ -1,6 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Loading, Notice } from '@/components/ui/Notice';
+import { TryAgain } from '@/components/ui/TryAgain';
 import { visible } from '@/lib/text/visible';
 
 interface AnsweredProps<Answer> {
@@ -18,10 +19,7 @@ export function Answered<Answer>({
   if (query.isError) {
     return (
       <Notice tone="error" title="This could not be loaded.">
-        {visible(query.error.message)}{' '}
-        <button type="button" className="link" onClick={() => void query.refetch()}>
-          Try again
-        </button>
+        {visible(query.error.message)} <TryAgain />
       </Notice>
     );
   }

@@ -3,6 +3,7 @@ import type { Progress } from '@/lib/store/ingest/intake';
 import { formatPercent } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { ImportSummary } from './ImportSummary';
+import { UnfinishedImports } from './UnfinishedImports';
 import { type Importing, useImportProgress } from './useImport';
 
 const STAGES: Record<Progress['stage'], string> = {
@@ -11,8 +12,17 @@ const STAGES: Record<Progress['stage'], string> = {
   storing: 'Storing',
 };
 
-/** An import's progress, and then its report. */
 export function ImportStatus({ importing }: { importing: Importing }): ReactNode {
+  return (
+    <>
+      <UnfinishedImports importing={importing} />
+      <LatestImport importing={importing} />
+    </>
+  );
+}
+
+/** An import's progress, and then its report. */
+function LatestImport({ importing }: { importing: Importing }): ReactNode {
   const { latest, cancel } = importing;
   const progress = useImportProgress();
   if (latest.isIdle) return null;

@@ -2,7 +2,8 @@ import { wrap } from 'comlink';
 import { useEffect, useState } from 'react';
 import { everySetOfControls } from '@/lib/northstar/controls';
 import type { ResidualRisk, residualRiskUnder } from '@/lib/northstar/tally';
-import { ENGINE_FILES, startWorker } from '@/lib/store/browser/assets';
+import { ENGINE_FILES } from '@/lib/store/browser/assets';
+import { startWorker } from '@/lib/store/browser/worker';
 
 export const SETS = everySetOfControls();
 

@@ -1,5 +1,6 @@
-import { type QueryClient, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { TryAgain } from '@/components/ui/TryAgain';
 import { updateIndex } from '@/lib/search/browser/client';
 import type { Release } from '@/lib/store/browser/releases';
 import { formatPercent } from '@/lib/text/numbers';
@@ -7,16 +8,8 @@ import { visible } from '@/lib/text/visible';
 
 export const INDEX_KEY = 'search index';
 
-/** Indexes again, and repeats every question that failed for want of the index. */
-export function askAgain(client: QueryClient): void {
-  void client.resetQueries({
-    predicate: ({ queryKey, state }) => queryKey[0] === INDEX_KEY || state.status === 'error',
-  });
-}
-
 /** Keeps the current release searchable, and says how far that is. */
 export function IndexStatus({ release }: { release: Release | null }): ReactNode {
-  const client = useQueryClient();
   const version = release?.version;
   const [progress, setProgress] = useState({ version, percent: '' });
   const { error, isPending, isSuccess } = useQuery({
@@ -48,9 +41,7 @@ export function IndexStatus({ release }: { release: Release | null }): ReactNode
       {error && (
         <>
           <span className="text-alarm">Indexing for search failed.</span> {visible(error.message)}{' '}
-          <button type="button" className="link" onClick={() => askAgain(client)}>
-            Index again
-          </button>
+          <TryAgain />
         </>
       )}
       {working && (

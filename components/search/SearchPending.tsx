@@ -2,16 +2,24 @@ import { useIsFetching, useMutation, useQueryClient, type UseQueryResult } from 
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { Loading, Notice } from '@/components/ui/Notice';
+import { TryAgain } from '@/components/ui/TryAgain';
 import { adoptRelease, NoIndex } from '@/lib/search/browser/client';
 import { visible } from '@/lib/text/visible';
-import { askAgain, INDEX_KEY } from './IndexStatus';
+import { INDEX_KEY } from './IndexStatus';
 
 /** Stands in the list's place while a search has no answer, which is not the same as no match. */
 export function SearchPending({ search }: { search: UseQueryResult }): ReactNode {
   const release = useRelease();
   const client = useQueryClient();
   const indexing = useIsFetching({ queryKey: [INDEX_KEY] }) > 0;
-  const adopt = useMutation({ mutationFn: () => adoptRelease(release), onSuccess: () => askAgain(client) });
+  const adopt = useMutation({
+    mutationFn: () => adoptRelease(release),
+    // Indexes, and repeats every question that failed for want of the index.
+    onSuccess: () =>
+      void client.resetQueries({
+        predicate: ({ queryKey, state }) => queryKey[0] === INDEX_KEY || state.status === 'error',
+      }),
+  });
   const error = adopt.error ?? search.error;
 
   if (!error) return <Loading>{indexing ? 'The search is waiting for the index…' : 'Searching…'}</Loading>;
@@ -27,14 +35,7 @@ export function SearchPending({ search }: { search: UseQueryResult }): ReactNode
   }
   return (
     <Notice tone="error" title="The search failed.">
-      {visible(error.message)}{' '}
-      <button
-        type="button"
-        className="link"
-        onClick={() => (adopt.isError ? adopt.mutate() : askAgain(client))}
-      >
-        Try again
-      </button>
+      {visible(error.message)} <TryAgain first={() => adopt.isError && adopt.mutate()} />
     </Notice>
   );
 }

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
+import { TryAgain } from '@/components/ui/TryAgain';
 import { readSnippet } from '@/lib/search/browser/client';
 import { visible } from '@/lib/text/visible';
 
@@ -12,7 +13,15 @@ export function SnippetLine({ runId, search }: { runId: string; search: string }
     queryFn: ({ signal }) => readSnippet(release, search, runId, signal),
   });
 
-  if (error) return <span className="text-alarm">The text could not be read. {visible(error.message)}</span>;
+  if (error) {
+    // The button comes before the cause, since the line is cut at the table's edge.
+    return (
+      <>
+        <span className="text-alarm">The text could not be read.</span> <TryAgain /> {visible(error.message)}
+      </>
+    );
+  }
+  if (snippet === null) return null;
   if (!snippet) return <span className="text-muted">…</span>;
   return (
     <>

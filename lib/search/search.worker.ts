@@ -3,7 +3,6 @@ import type { ReleaseAddress } from '@/lib/store/browser/shelf';
 import { type Matches, matchesOf } from '@/lib/store/queries/search-matches';
 import { documentOf } from './browser/documents';
 import { sweepSegments } from './browser/local-index';
-import { forgetFiles } from './browser/packed-files';
 import { adoptRelease, indexRelease, searchRelease } from './browser/release-search';
 import { parseQuery } from './query';
 import { type Snippet, snippetOf } from './snippet';
@@ -14,10 +13,7 @@ const searcher = {
   sweepSegments,
 
   async search(address: ReleaseAddress, search: string): Promise<Matches | null> {
-    const ids = await searchRelease(address, parseQuery(search)).catch((error: unknown) => {
-      forgetFiles();
-      throw error;
-    });
+    const ids = await searchRelease(address, parseQuery(search));
     const matches = ids && matchesOf(search, ids);
     return matches && transfer(matches, [matches.runIds.buffer]);
   },

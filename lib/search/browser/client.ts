@@ -1,7 +1,8 @@
 import { proxy, type Remote, wrap } from 'comlink';
 import type { Searcher } from '@/lib/search/search.worker';
 import type { Snippet } from '@/lib/search/snippet';
-import { ENGINE_FILES, type RunningWorker, startWorker } from '@/lib/store/browser/assets';
+import { ENGINE_FILES } from '@/lib/store/browser/assets';
+import { type RunningWorker, startWorker } from '@/lib/store/browser/worker';
 import type { Release } from '@/lib/store/browser/releases';
 import type { ReleaseAddress } from '@/lib/store/browser/shelf';
 import type { Engine } from '@/lib/store/engine/engine';

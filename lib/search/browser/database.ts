@@ -1,6 +1,6 @@
 import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
 import { INDEX_VERSION, type Segment } from '@/lib/search/index/format';
-import { keysUnder } from '@/lib/store/browser/database';
+import { allOrNone, keysUnder } from '@/lib/store/browser/database';
 import type { Bytes } from '@/lib/store/gzip';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import type { ReadFile } from '@/lib/store/release/data-files';
@@ -54,11 +54,12 @@ export async function hasSearchDatabase(): Promise<boolean> {
 
 export async function saveSegment(segment: StoredSegment, files: ReadonlyMap<string, Bytes>): Promise<void> {
   const transaction = (await searchDatabase()).transaction(['segments', 'files'], 'readwrite');
-  await Promise.all([
-    transaction.done,
-    transaction.objectStore('segments').put(segment),
-    ...[...files].map(([file, bytes]) =>
-      transaction.objectStore('files').put(bytes, [segment.release, segment.key, file]),
+  await allOrNone(transaction, [
+    () => transaction.objectStore('segments').put(segment),
+    ...[...files].map(
+      ([file, bytes]) =>
+        () =>
+          transaction.objectStore('files').put(bytes, [segment.release, segment.key, file]),
     ),
   ]);
 }

@@ -1,8 +1,8 @@
 import { type ReleaseAddress, Shelf } from '@/lib/store/browser/shelf';
-import { gunzipLines } from '@/lib/store/gzip';
 import { bucketOfRun } from '@/lib/store/ingest/buckets';
 import { shardOf } from '@/lib/store/release/layout';
-import { type Run, runSchema } from '@/lib/trace/run';
+import { runsInFile } from '@/lib/store/release/packed';
+import type { Run } from '@/lib/trace/run';
 import { cachedReader } from './packed-files';
 import { recent } from './recent';
 
@@ -25,7 +25,5 @@ async function runsAround(shelf: Shelf, id: string): Promise<Run[]> {
   }
   const file = shardOf(packed.manifest.documents, id)?.file;
   if (!file) return [];
-  return groups(file, async () =>
-    (await gunzipLines(await cachedReader(packed)(file))).map((line) => runSchema.parse(JSON.parse(line))),
-  );
+  return groups(file, () => runsInFile(cachedReader(packed), file));
 }

@@ -2,6 +2,7 @@ import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
 import { SegmentBuilder } from '@/lib/search/index/build';
 import { WORDS_VERSION } from '@/lib/search/index/format';
 import { Shelf } from '@/lib/store/browser/shelf';
+import { explainStorage } from '@/lib/store/browser/storage-failure';
 import type { Bytes } from '@/lib/store/gzip';
 import { type Bucket, SHARED } from '@/lib/store/ingest/buckets';
 import { deleteSegments, saveSegment, searchDatabase, segmentsOf, type StoredSegment } from './database';
@@ -12,7 +13,11 @@ const SEGMENT_WORDS = 1_000_000;
 /** One tab at a time works on a release's index. The lock dies with its worker. */
 export async function withIndexLock<Result>(release: string, task: () => Promise<Result>): Promise<Result> {
   if (!('locks' in navigator)) throw new Error('This browser can keep an index only on https or localhost.');
-  return await navigator.locks.request(`hoplens:search:${release}`, task);
+  try {
+    return await navigator.locks.request(`hoplens:search:${release}`, task);
+  } catch (error) {
+    throw explainStorage(error);
+  }
 }
 
 /** Makes the release's stored segments cover just these buckets, as they are now. Needs the lock. */
@@ -83,9 +88,6 @@ async function store(
     return file;
   });
   const segment = { ...about, ...written };
-  await saveSegment(segment, files).catch((error: unknown) => {
-    if (!(error instanceof DOMException) || error.name !== 'QuotaExceededError') throw error;
-    throw new Error("The browser's storage for this site is full. Remove an import or free some disk space.");
-  });
+  await saveSegment(segment, files);
   return segment;
 }

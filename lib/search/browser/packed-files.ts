@@ -5,14 +5,10 @@ import { recent } from './recent';
 
 const MOST_FILES = 200;
 
-let files = recent<Bytes>(MOST_FILES);
+const files = recent<Bytes>(MOST_FILES);
 
 /** A plain file server lets the browser cache nothing, and a refined search asks for the same files again. */
 export function cachedReader(packed: PackedRelease): ReadFile {
-  return (file) => files(`${packed.manifest.revision}/${file}`, () => packed.read(file));
-}
-
-/** After a failure, which may have been a damaged download. */
-export function forgetFiles(): void {
-  files = recent(MOST_FILES);
+  return (file, afresh) =>
+    files(`${packed.manifest.revision}/${file}`, () => packed.read(file, afresh), afresh);
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type Bytes, gunzip } from '@/lib/store/gzip';
-import { dataFile, type ReadFile } from '@/lib/store/release/data-files';
+import { dataFile, readDecoded, type ReadFile } from '@/lib/store/release/data-files';
 
 /** Raise it with any change to these files or to the folding of words. */
 export const INDEX_VERSION = 1;
@@ -44,15 +44,10 @@ export function parseJson(bytes: Bytes): unknown {
 }
 
 /** Reads a file of the index. One that cannot be decoded is named, and never taken for an empty one. */
-export async function readIndexFile<Content>(
+export function readIndexFile<Content>(
   read: ReadFile,
   file: string,
   decode: (bytes: Bytes) => Content,
 ): Promise<Content> {
-  const bytes = await read(file);
-  try {
-    return decode(file.endsWith('.gz') ? await gunzip(bytes) : bytes);
-  } catch (cause) {
-    throw new Error(`${file} is damaged, so the search index cannot be read.`, { cause });
-  }
+  return readDecoded(read, file, async (bytes) => decode(file.endsWith('.gz') ? await gunzip(bytes) : bytes));
 }

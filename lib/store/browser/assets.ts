@@ -1,5 +1,7 @@
+import { concatBytes } from '@noble/hashes/utils';
 import type { Bytes } from '@/lib/store/gzip';
 import { isNamedByContent } from '@/lib/store/release/layout';
+import { silenceFrom, type SilenceWatch, unlessSilent, watchForSilence } from './patience';
 
 /** What the build puts beside the app. It adds a hash of the content to each name, which `assetUrl` knows. */
 export const ENGINE_FILES = {
@@ -17,49 +19,15 @@ export function assetUrl(path: string): string {
   return new URL(built[path] ?? path, document.baseURI).href;
 }
 
-const RELOAD = 'If the site has been published again, reload the page.';
+export const RELOAD = 'If the site has been published again, reload the page.';
 
-export interface RunningWorker {
-  worker: Worker;
-  /** Runs a task that talks to the worker, and rejects it if the worker ends first. */
-  whileAlive<Result>(task: () => Promise<Result>): Promise<Result>;
-  stop(reason: Error): void;
-}
-
-export function startWorker(file: string, onEnd?: () => void): RunningWorker {
-  // A page's content security policy binds a blob worker, but not one loaded from a URL.
-  const bootstrap = `
-    addEventListener('unhandledrejection', (event) => reportError(event.reason));
-    importScripts(${JSON.stringify(assetUrl(file))});`;
-  const url = URL.createObjectURL(new Blob([bootstrap], { type: 'text/javascript' }));
-  const worker = new Worker(url);
-  const waiting = new Set<(reason: Error) => void>();
-  let ended: Error | null = null;
-
-  const stop = (reason: Error): void => {
-    if (ended) return;
-    ended = reason;
-    worker.terminate();
-    URL.revokeObjectURL(url);
-    onEnd?.();
-    for (const reject of waiting) reject(reason);
-  };
-  worker.addEventListener('error', (event) => {
-    event.preventDefault();
-    const cause = (event.message ?? '').replace(/\.$/, '') || 'it could not be loaded';
-    stop(new Error(`${file} stopped: ${cause}. ${RELOAD}`));
-  });
-
-  const whileAlive = <Result>(task: () => Promise<Result>): Promise<Result> =>
-    new Promise((resolve, reject) => {
-      if (ended) return reject(ended);
-      waiting.add(reject);
-      void task()
-        .then(resolve, reject)
-        .finally(() => waiting.delete(reject));
-    });
-
-  return { worker, whileAlive, stop };
+/** Loads a part of the app that the page starts without. It can be called again after a failure. */
+export function loadCode<Module>(what: string, load: () => Promise<Module>): Promise<Module> {
+  return unlessSilent(what, () =>
+    load().catch((cause: unknown) => {
+      throw new Error(`${what} could not be loaded. Check your connection. ${RELOAD}`, { cause });
+    }),
+  );
 }
 
 const GONE = 'GoneError';
@@ -79,18 +47,52 @@ export function fetchAhead(url: string): Promise<Bytes> {
   return bytes;
 }
 
-export function fetchBytes(url: string): Promise<Bytes> {
+/** `afresh` passes over the browser's cache. */
+export function fetchBytes(url: string, afresh = false): Promise<Bytes> {
   const ahead = page.hoplensFetchedAhead?.get(url);
   page.hoplensFetchedAhead?.delete(url);
-  return ahead ?? request(url);
+  return ahead ?? request(url, afresh);
 }
 
-async function request(url: string): Promise<Bytes> {
-  const response = await fetch(url, { cache: isNamedByContent(url) ? 'default' : 'no-cache' }).catch(() => {
-    throw new Error(`${url} could not be reached. Check that the server is still running.`);
-  });
-  if (response.ok) return new Uint8Array(await response.arrayBuffer());
-  const failure = `${url} could not be loaded: the server answered ${response.status}.`;
-  if (response.status !== 404) throw new Error(failure);
+// A browser may cache a 404 too, and would give it to every further try.
+const refused = new Set<string>();
+
+async function request(url: string, afresh = false): Promise<Bytes> {
+  const cache = refused.delete(url) || afresh ? 'reload' : isNamedByContent(url) ? 'default' : 'no-cache';
+  const { response, bytes } = await download(url, cache);
+  // Some hosts answer for a missing file with their front page, and a network's sign-in page answers for anything.
+  const isPage =
+    response.headers.get('content-type')?.startsWith('text/html') && bytes[0] === '<'.charCodeAt(0);
+  if (response.ok && !isPage) return bytes;
+  refused.add(url);
+  const failure = `${url} could not be loaded: the server answered ${response.ok ? 'with a web page' : response.status}.`;
+  if (!response.ok && response.status !== 404) throw new Error(failure);
   throw Object.assign(new Error(`${failure} ${RELOAD}`), { name: GONE });
+}
+
+const downloading = new Set<SilenceWatch>();
+
+async function download(url: string, cache: RequestCache): Promise<{ response: Response; bytes: Bytes }> {
+  const stalled = new AbortController();
+  const watch = watchForSilence(() => stalled.abort());
+  downloading.add(watch);
+  try {
+    const response = await fetch(url, { cache, signal: stalled.signal });
+    const reader = response.body?.getReader();
+    const chunks: Bytes[] = [];
+    for (let read = await reader?.read(); read?.value; read = await reader?.read()) {
+      chunks.push(read.value);
+      // The others may only be waiting their turn for a connection.
+      for (const other of downloading) other.heard();
+    }
+    return { response, bytes: concatBytes(...chunks) as Bytes };
+  } catch {
+    if (stalled.signal.aborted) throw silenceFrom(url);
+    throw new Error(
+      `${url} could not be reached. Check your connection, and that the server is still running.`,
+    );
+  } finally {
+    watch.end();
+    downloading.delete(watch);
+  }
 }

@@ -1,11 +1,15 @@
 import { createEndpoint, proxy, type Remote, transfer, wrap } from 'comlink';
 import type { Progress } from '@/lib/store/ingest/intake';
-import { ENGINE_FILES, type RunningWorker, startWorker } from './assets';
+import { titleFor } from '@/lib/store/release/naming';
+import { ENGINE_FILES } from './assets';
 import { announcing } from './changes';
 import type { ChosenFile } from './chosen-files';
 import type { ImportReport } from './import-files';
 import type { Library } from './library.worker';
 import type { ReleaseAddress } from './shelf';
+import { explainStorage } from './storage-failure';
+import { notingImport, takeUnfinished } from './unfinished';
+import { type RunningWorker, startWorker } from './worker';
 
 let running: (RunningWorker & { library: Remote<Library> }) | null = null;
 
@@ -37,7 +41,8 @@ export function runImport(
   const analysts: RunningWorker[] = [];
   const { worker, whileAlive, stop } = startWorker(ENGINE_FILES.libraryWorker);
   signal.addEventListener('abort', () => stop(new Error('The import was cancelled.')));
-  const onDeath = (): void => stop(new Error('A worker of the import stopped. Nothing was changed.'));
+  const onDeath = (): void =>
+    stop(new Error('A background task of the import stopped, so nothing was imported.'));
   const hire = (): Promise<MessagePort[]> =>
     whileAlive(async () => {
       while (analysts.length < analystsFor(files))
@@ -47,18 +52,31 @@ export function runImport(
     });
   return announcing(async () => {
     try {
-      return await whileAlive(() =>
-        wrap<Library>(worker).importFiles(files, target, proxy(onProgress), proxy(hire)),
+      return await notingImport(titleFor(files.map(({ path }) => path)), (id) =>
+        whileAlive(() =>
+          wrap<Library>(worker).importFiles(id, files, target, proxy(onProgress), proxy(hire)),
+        ),
       );
     } catch (error) {
-      // If this fails too, the next import sweeps.
-      withLibrary((library) => library.sweep()).catch(() => undefined);
-      throw error;
+      sweep();
+      throw explainStorage(error);
     } finally {
       for (const end of [stop, ...analysts.map((analyst) => analyst.stop)])
         end(new Error('The import has ended.'));
     }
   });
+}
+
+/** Clears away what closed or reloaded tabs left of their imports, and returns the titles of those. */
+export async function rollBackUnfinished(): Promise<string[]> {
+  const titles = await takeUnfinished();
+  if (titles.length > 0) sweep();
+  return titles;
+}
+
+function sweep(): void {
+  // If this fails, the next import sweeps.
+  withLibrary((library) => library.sweep()).catch(() => undefined);
 }
 
 export function removeImports(release: ReleaseAddress, ids: readonly string[]): Promise<void> {

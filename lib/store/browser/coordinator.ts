@@ -1,5 +1,6 @@
 import type { Engine } from '@/lib/store/engine/engine';
 import { loadFacts, replaceRuns } from '@/lib/store/engine/load';
+import { loadCode } from './assets';
 import { withLibrary } from './client';
 import type { Release } from './releases';
 import { workStamps } from './work';
@@ -14,6 +15,9 @@ interface Session {
 
 let session: Session | null = null;
 let queue: Promise<unknown> = Promise.resolve();
+let lastTicket = 0;
+/** A failure to fill the tables also answers the jobs then waiting, which would each meet it again in turn. */
+let setback: { version: string; upTo: number; error: unknown } | null = null;
 
 /**
  * The one way to this tab's DuckDB. Jobs run in order, each on the tables of its own release, so a
@@ -24,13 +28,31 @@ export function withTables<Result>(
   job: (engine: Engine) => Promise<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
+  const ticket = ++lastTicket;
   return enqueue(async () => {
     signal?.throwIfAborted();
+    if (setback?.version === release.version && ticket <= setback.upTo) throw setback.error;
+    try {
+      const engine = await engineFor(release);
+      signal?.throwIfAborted();
+      return await job(engine);
+    } catch (error) {
+      // After a fatal error DuckDB lives on but answers nothing. Ending it lets the next job start another.
+      await session?.engine.execute('SELECT 1').catch(session.engine.close);
+      throw error;
+    }
+  });
+}
+
+async function engineFor(release: Release): Promise<Engine> {
+  try {
     const current = await openSession();
     await bringUpToDate(current, release);
-    signal?.throwIfAborted();
-    return job(current.engine);
-  });
+    return current.engine;
+  } catch (error) {
+    setback = { version: release.version, upTo: lastTicket, error };
+    throw error;
+  }
 }
 
 /** Like `withTables`, but aborting ends DuckDB, which is the only sure way to stop a query. The next job restarts it. */
@@ -58,7 +80,7 @@ function enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
 }
 
 async function openSession(): Promise<Session> {
-  const { openWasmEngine } = await import('@/lib/store/engine/wasm');
+  const { openWasmEngine } = await loadCode('The database', () => import('@/lib/store/engine/wasm'));
   return (session ??= { engine: openWasmEngine(() => (session = null)), holds: null, work: noWork() });
 }
 

@@ -84,6 +84,25 @@ export function database(): Promise<Database> {
   return opened;
 }
 
+/**
+ * Makes a transaction's writes, all or none. A write that throws, as one too large to copy does, would otherwise
+ * leave those before it to be committed.
+ */
+export async function allOrNone(
+  transaction: { done: Promise<void>; abort(): void },
+  writes: readonly (() => Promise<unknown>)[],
+): Promise<void> {
+  const made: Promise<unknown>[] = [transaction.done];
+  try {
+    for (const write of writes) made.push(write());
+  } catch (error) {
+    transaction.abort();
+    await Promise.allSettled(made);
+    throw error;
+  }
+  await Promise.all(made);
+}
+
 /** Every key that begins with these items. An array sorts after any string or number. */
 export function keysUnder(...prefix: string[]): IDBKeyRange {
   return IDBKeyRange.bound(prefix, [...prefix, []]);

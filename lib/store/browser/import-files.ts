@@ -9,11 +9,11 @@ import { mixtureWarning } from '@/lib/store/ingest/mixture';
 import { Spool } from '@/lib/store/ingest/spool';
 import { titleFor } from '@/lib/store/release/naming';
 import { type ChosenFile, isOneFile, sourceFilesOf } from './chosen-files';
-import { randomKey } from './database';
 import { destinationOf } from './destination';
 import { documentsOf } from './documents';
 import { type SavedWork, saveWork } from './import-work';
 import { type ReleaseAddress, Shelf } from './shelf';
+import { explainStorage } from './storage-failure';
 import { writing } from './writing';
 
 export interface ImportReport extends SavedWork {
@@ -36,13 +36,13 @@ export interface ImportReport extends SavedWork {
 
 /** Adds files to the release given, or starts a local one. Nothing is visible until the last step commits it all. */
 export function importFiles(
+  id: string,
   chosen: readonly ChosenFile[],
   target: ReleaseAddress | null,
   onProgress: (progress: Progress) => void,
   hireAnalysts: () => Promise<StartAnalyst[]>,
 ): Promise<ImportReport> {
   return writing(async () => {
-    const id = randomKey();
     const title = titleFor(chosen.map(({ path }) => path));
     const spool = new Spool(documentsOf(id));
     const { files, problems } = await withoutSiteApps(sourceFilesOf(chosen));
@@ -105,6 +105,14 @@ export function importFiles(
     const mixture = changes.newRuns > 0 ? mixtureWarning(Object.values(tallies)) : null;
     const alone = !hadRuns && changes.newRuns === 1 && isOneFile(chosen);
     const [onlyRun = null] = alone ? [...rebuilt.values()].flatMap(({ runIds }) => runIds) : [];
+    // The runs are stored by now, so the import as a whole has not failed.
+    const work = await saveWork(intake).catch((error: unknown): SavedWork => {
+      skipped.push({
+        file: 'Labels and policies',
+        reason: `${explainStorage(error).message} Then drop their files again.`,
+      });
+      return { labels: null, policies: [] };
+    });
     return {
       ...report,
       ...changes,
@@ -112,7 +120,7 @@ export function importFiles(
       joined,
       mixture,
       onlyRun,
-      ...(await saveWork(intake)),
+      ...work,
     };
   });
 }

@@ -14,12 +14,13 @@ function analystAt(port: MessagePort): StartAnalyst {
 const library = {
   /** `hire` gives ports to more workers like this one, which share the analysis. */
   importFiles(
+    id: string,
     files: readonly ChosenFile[],
     target: ReleaseAddress | null,
     onProgress: (progress: Progress) => void,
     hire: () => Promise<MessagePort[]>,
   ): ReturnType<typeof importFiles> {
-    return importFiles(files, target, onProgress, async () => (await hire()).map(analystAt));
+    return importFiles(id, files, target, onProgress, async () => (await hire()).map(analystAt));
   },
   startAnalyst: async (shared: BucketSource) => proxy(await startAnalyst(shared)),
   readRun,

@@ -15,7 +15,8 @@ const opened = new Map<string, Promise<PackedRelease>>();
 /** Reads each version's manifest once. */
 export function openPacked({ url, revision, manifest }: PackedAddress): Promise<PackedRelease> {
   const key = url + revision;
-  const release = opened.get(key) ?? PackedRelease.open((path) => fetchBytes(url + path), manifest);
+  const release =
+    opened.get(key) ?? PackedRelease.open((path, afresh) => fetchBytes(url + path, afresh), manifest);
   opened.set(key, release);
   release.catch(() => opened.delete(key));
   return release;

@@ -1,5 +1,7 @@
 import type { z } from 'zod';
+import { gunzipJson } from '@/lib/store/gzip';
 import { aboutSchema } from '@/lib/store/release/about';
+import { readDecoded } from '@/lib/store/release/data-files';
 import {
   CATALOGUE_FILE,
   type CatalogueEntry,
@@ -10,6 +12,7 @@ import { LOCAL_PREFIX } from '@/lib/store/release/naming';
 import { assetUrl, fetchBytes } from './assets';
 import { database, keysUnder, type StoredImport, type StoredRelease } from './database';
 import { type ReleaseAddress, storageKeyOf } from './shelf';
+import { explainStorage } from './storage-failure';
 import { workVersion } from './work';
 
 export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
@@ -32,17 +35,22 @@ export interface ReleaseList {
   problems: string[];
 }
 
+/** The list is read again after every change, and a lost connection must not then close the release on screen. */
+let lastCatalogue: CatalogueEntry[] = [];
+
 export async function listReleases(): Promise<ReleaseList> {
   const problems: string[] = [];
-  const orNone = (error: Error): never[] => {
-    problems.push(error.message);
-    return [];
-  };
   const [served, stored, work, worked] = await Promise.all([
-    readCatalogue().catch(orNone),
+    readCatalogue().catch((error: Error) => {
+      problems.push(error.message);
+      return lastCatalogue;
+    }),
     database()
       .then((db) => db.getAll('releases'))
-      .catch(orNone),
+      .catch((error: unknown) => {
+        problems.push(explainStorage(error).message);
+        return [];
+      }),
     workVersion(),
     hasWork().catch(() => false),
   ]);
@@ -72,8 +80,11 @@ export function localReleases(stored: readonly StoredRelease[]): StoredRelease[]
 }
 
 async function readCatalogue(): Promise<CatalogueEntry[]> {
-  const bytes = await fetchBytes(assetUrl(`${RELEASES_FOLDER}/${CATALOGUE_FILE}`));
-  return catalogueSchema.parse(JSON.parse(new TextDecoder().decode(bytes))).releases;
+  const url = assetUrl(`${RELEASES_FOLDER}/${CATALOGUE_FILE}`);
+  const { releases } = await readDecoded(fetchBytes, url, async (bytes) =>
+    catalogueSchema.parse(await gunzipJson(bytes)),
+  );
+  return (lastCatalogue = releases);
 }
 
 function packedRelease(

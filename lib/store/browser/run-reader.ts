@@ -1,7 +1,8 @@
 import { proxy, type Remote, wrap } from 'comlink';
 import { shardOf } from '@/lib/store/release/layout';
 import type { Run } from '@/lib/trace/run';
-import { ENGINE_FILES, type RunningWorker, startWorker } from './assets';
+import { ENGINE_FILES } from './assets';
+import { type RunningWorker, startWorker } from './worker';
 import { openPacked } from './open-packed';
 import { type Piece, putTogether } from './pieces';
 import type { Release } from './releases';

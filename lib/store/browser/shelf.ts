@@ -5,7 +5,7 @@ import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
 import { type Bucket, SHARED } from '@/lib/store/ingest/buckets';
 import type { PackedRelease } from '@/lib/store/release/packed';
 import type { Run } from '@/lib/trace/run';
-import { database, keysUnder, randomKey, type StoredRelease } from './database';
+import { allOrNone, database, keysUnder, randomKey, type StoredRelease } from './database';
 import { documentsOf } from './documents';
 import { openPacked, type PackedAddress } from './open-packed';
 
@@ -104,9 +104,9 @@ export class Shelf {
     const { id, imports } = this.stored;
     const transaction = (await database()).transaction(['releases', 'facts'], 'readwrite');
     const [releases, facts] = [transaction.objectStore('releases'), transaction.objectStore('facts')];
-    const tallies = { ...this.stored.tallies };
+    const known = { ...this.stored.tallies };
     for (const [bucket, { runIds, simulated, duplicates, facts }] of rebuilt)
-      tallies[bucket] = {
+      known[bucket] = {
         runs: runIds.length,
         simulated,
         duplicates: duplicates.length,
@@ -114,18 +114,23 @@ export class Shelf {
       };
     // The packed facts and index speak again for a bucket that no import reaches any more.
     const imported = new Set(this.importedBuckets);
-    const released = Object.keys(tallies).filter((bucket) => !imported.has(bucket));
-    for (const bucket of released) delete tallies[bucket];
+    const released = Object.keys(known).filter((bucket) => !imported.has(bucket));
+    const tallies = Object.fromEntries(Object.entries(known).filter(([bucket]) => imported.has(bucket)));
 
     const writes =
       imports.length === 0
-        ? [releases.delete(id), facts.delete(keysUnder(id))]
+        ? [() => releases.delete(id), () => facts.delete(keysUnder(id))]
         : [
-            releases.put({ ...this.stored, tallies, stamp: stampOf(this.packed), revision: randomKey() }),
-            ...[...rebuilt].map(([bucket, built]) => facts.put(built.facts, [id, bucket])),
-            ...released.map((bucket) => facts.delete([id, bucket])),
+            () =>
+              releases.put({ ...this.stored, tallies, stamp: stampOf(this.packed), revision: randomKey() }),
+            ...[...rebuilt].map(
+              ([bucket, built]) =>
+                () =>
+                  facts.put(built.facts, [id, bucket]),
+            ),
+            ...released.map((bucket) => () => facts.delete([id, bucket])),
           ];
-    await Promise.all([transaction.done, ...writes]);
+    await allOrNone(transaction, writes);
     return tallies;
   }
 }

@@ -1,4 +1,5 @@
 import { sweepDocuments } from './documents';
+import { explainStorage } from './storage-failure';
 
 /**
  * Runs a change to the store, one at a time across all tabs, and clears away what it leaves unlisted.
@@ -8,16 +9,12 @@ export async function writing<Result>(change: () => Promise<Result>): Promise<Re
   if (!('locks' in navigator)) {
     throw new Error('This browser stores traces safely only on https or localhost. Open Hoplens there.');
   }
-  return await navigator.locks.request('hoplens:writing', async () => {
-    try {
-      return await change();
-    } catch (error) {
-      if (!(error instanceof DOMException) || error.name !== 'QuotaExceededError') throw error;
-      throw new Error(
-        "The browser's storage for this site is full, so nothing was changed. Remove an import or free some disk space, then try again.",
-      );
-    } finally {
-      await sweepDocuments();
-    }
-  });
+  try {
+    // A sweep that fails must not make a stored change look failed. The next one clears the same documents.
+    return await navigator.locks.request('hoplens:writing', () =>
+      change().finally(() => sweepDocuments().catch(() => undefined)),
+    );
+  } catch (error) {
+    throw explainStorage(error);
+  }
 }

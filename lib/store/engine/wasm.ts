@@ -1,6 +1,7 @@
 import { AsyncDuckDB, VoidLogger } from '@duckdb/duckdb-wasm';
 import { tableFromIPC } from '@uwdata/flechette';
-import { assetUrl, ENGINE_FILES, startWorker } from '@/lib/store/browser/assets';
+import { assetUrl, ENGINE_FILES } from '@/lib/store/browser/assets';
+import { startWorker } from '@/lib/store/browser/worker';
 import { type Engine, lockdown, plainValue } from './engine';
 
 /** Starts DuckDB in a worker. Calls wait for it, and fail at once when it dies or is closed. */

@@ -3,7 +3,8 @@ import * as z from 'zod';
 import type { Bytes } from '@/lib/store/gzip';
 
 export type WriteFile = (path: string, content: Bytes | string) => Promise<void>;
-export type ReadFile = (path: string) => Promise<Bytes>;
+/** With `afresh`, it passes over any cache. */
+export type ReadFile = (path: string, afresh?: boolean) => Promise<Bytes>;
 
 /** Writes gzipped bytes as `PREFIX<hash>.EXTENSION.gz`, and returns the path to read them by. */
 export type StoreFile = (prefix: string, extension: string, gzipped: Bytes) => Promise<string>;
@@ -34,13 +35,26 @@ export function storeByContent(write: WriteFile, mostBytes = MOST_BYTES): StoreF
 
 /** Reads a stored file whole, whether or not it was cut. */
 export function joiningPieces(read: ReadFile): ReadFile {
-  return async (path) => {
+  return async (path, afresh) => {
     const pieces = piecesOf(path);
-    if (pieces.length === 1) return read(path);
+    if (pieces.length === 1) return read(path, afresh);
     return new Uint8Array(
-      await new Blob(await Promise.all(pieces.map((piece) => read(piece)))).arrayBuffer(),
+      await new Blob(await Promise.all(pieces.map((piece) => read(piece, afresh)))).arrayBuffer(),
     );
   };
+}
+
+/** A file that cannot be decoded is read once more, since a cache would keep a bad copy for good. Then it is named. */
+export async function readDecoded<Content>(
+  read: ReadFile,
+  file: string,
+  decode: (bytes: Bytes) => Promise<Content>,
+): Promise<Content> {
+  return decode(await read(file)).catch(async () =>
+    decode(await read(file, true)).catch((cause: unknown) => {
+      throw new Error(`${file} is damaged, or was made by a newer Hoplens.`, { cause });
+    }),
+  );
 }
 
 function piecesOf(path: string): string[] {

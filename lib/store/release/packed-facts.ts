@@ -6,7 +6,7 @@ import { type Facts, mergeFacts } from '@/lib/store/facts/encode';
 import { TABLE_NAMES, type TableName } from '@/lib/store/facts/schema';
 import { type Bytes, gunzip, gzip } from '@/lib/store/gzip';
 import type { Batch } from '@/lib/store/ingest/batches';
-import { dataFile, type ReadFile, type StoreFile } from './data-files';
+import { dataFile, readDecoded, type ReadFile, type StoreFile } from './data-files';
 
 /**
  * By table: gzipped Arrow IPC streams. Ids do not compress, so only `runs` spells them out. Elsewhere `run_id`
@@ -42,10 +42,19 @@ export class FactsPacker {
 
 export async function unpackFacts(files: FactFiles, read: ReadFile): Promise<Facts> {
   const named = TABLE_NAMES.flatMap((table) => (files[table] ? [[table, files[table]] as const] : []));
-  const streams = named.map(async ([table, file]) => [table, await gunzip(await read(file))] as const);
+  const streams = named.map(
+    async ([table, file]) => [table, await readDecoded(read, file, streamIn)] as const,
+  );
   const facts: Facts = Object.fromEntries(await Promise.all(streams));
   const { values } = codedColumn([null, ...idsIn(facts)], new Int32Array(), 'VARCHAR');
   return recodeIds(facts, (steps) => ({ values, codes: rowsAfter(steps) }));
+}
+
+async function streamIn(bytes: Bytes): Promise<Bytes> {
+  const stream = await gunzip(bytes);
+  // An empty download would otherwise pass for a table without rows.
+  if (stream[0] !== 0xff) throw new Error('An Arrow stream starts with its continuation mark.');
+  return stream;
 }
 
 /** No two runs share an id, so the distinct ids stand in the order of the rows. */

@@ -1,7 +1,7 @@
 import { gunzipJson, gunzipLines } from '@/lib/store/gzip';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import { type Run, runSchema } from '@/lib/trace/run';
-import { joiningPieces, type ReadFile } from './data-files';
+import { joiningPieces, readDecoded, type ReadFile } from './data-files';
 import { MANIFEST_FILE, shardOf } from './layout';
 import { type Manifest, parseManifest } from './manifest';
 import { unpackFacts } from './packed-facts';
@@ -14,7 +14,7 @@ export class PackedRelease {
   ) {}
 
   static async open(read: ReadFile, manifestFile = MANIFEST_FILE): Promise<PackedRelease> {
-    const manifest = parseManifest(await gunzipJson(await read(manifestFile)), manifestFile);
+    const manifest = parseManifest(await readDecoded(read, manifestFile, gunzipJson), manifestFile);
     return new PackedRelease(manifest, joiningPieces(read));
   }
 
@@ -28,17 +28,21 @@ export class PackedRelease {
 
   async run(id: string): Promise<Run | null> {
     const shard = shardOf(this.manifest.documents, id);
-    const candidates = shard ? await this.runsInFile(shard.file, JSON.stringify(id)) : [];
+    const candidates = shard ? await runsInFile(this.read, shard.file, JSON.stringify(id)) : [];
     return candidates.find((run) => run.id === id) ?? null;
   }
 
   async runsIn(bucket: Bucket): Promise<Run[]> {
     const shards = this.manifest.documents[bucket] ?? [];
-    return (await Promise.all(shards.map(({ file }) => this.runsInFile(file)))).flat();
+    return (await Promise.all(shards.map(({ file }) => runsInFile(this.read, file)))).flat();
   }
+}
 
-  private async runsInFile(file: string, containing = ''): Promise<Run[]> {
-    const lines = await gunzipLines(await this.read(file));
+/** The runs of a shard. With `containing`, only those whose line holds that text. */
+export function runsInFile(read: ReadFile, file: string, containing = ''): Promise<Run[]> {
+  return readDecoded(read, file, async (bytes) => {
+    const lines = await gunzipLines(bytes);
+    if (lines.length === 0) throw new Error('No shard is empty.');
     return lines.filter((line) => line.includes(containing)).map((line) => runSchema.parse(JSON.parse(line)));
-  }
+  });
 }

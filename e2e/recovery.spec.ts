@@ -1,0 +1,196 @@
+import { randomBytes } from 'node:crypto';
+import type { Page } from '@playwright/test';
+import { PATIENCE_SECONDS } from '@/lib/store/browser/patience';
+import { jsonLines } from './fixtures/files';
+import { delegate, runOf } from './fixtures/runs';
+import { folderOf } from './support/cli';
+import { type Fault, FAULTS, faultyHost, startingWith } from './support/faulty-host';
+import { test as base, drop, expect, expectAccessible, importPanel, runRows } from './support/test';
+
+const test = base.extend<{ host: Awaited<ReturnType<typeof faultyHost>> }>({
+  expectedErrors: ({}, use) =>
+    use([/Failed to load resource|^ErrorEvent$|error in duckdb worker|on 'WebAssembly'/]),
+  host: async ({ app, page }, use) => {
+    const host = await faultyHost(app);
+    await use(host);
+    await page.close();
+    host.stop();
+  },
+});
+
+/** A test that needs no DuckDB does not pay for it. */
+const NO_DATABASE: [RegExp, Fault] = [/duckdb-\w+\.worker/, FAULTS.unavailable];
+/** As when the browser ends a worker: no error, and no answer. */
+const VANISHES = startingWith(`addEventListener('message', (event) => {
+  event.stopImmediatePropagation();
+  navigator.locks.request('after its own lock', () => close());
+})`);
+/** As after a fatal error: DuckDB lives, and refuses every query. */
+const INVALIDATED = startingWith(`addEventListener('message', (event) => {
+  if (!(self.invalid ||= /CREATE/.test(event.data.data))) return;
+  event.stopImmediatePropagation();
+  postMessage({ type: 'ERROR', requestId: event.data.messageId, data: { message: 'The database has been invalidated.' } });
+})`);
+const failsToStore = (store: string, name: string) =>
+  startingWith(`const put = IDBObjectStore.prototype.put;
+    IDBObjectStore.prototype.put = function (...given) {
+      if (this.name === '${store}' && !self.mended) throw new DOMException('', '${name}');
+      return put.apply(this, given);
+    }`);
+
+const alert = (page: Page, text: string | RegExp) =>
+  page.getByRole('alert').filter({ hasText: text }).first();
+const tryAgain = (page: Page) => page.getByRole('button', { name: 'Try again' }).first().click();
+const summary = (page: Page) => page.getByRole('region', { name: 'Summary' });
+const waitOutPatience = (page: Page) => page.clock.fastForward(PATIENCE_SECONDS * 1000);
+const saying = (id: string, text: string) => runOf([delegate('a', 'b', text)], { id });
+
+const stored = (page: Page) =>
+  page.evaluate(async () => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open('hoplens'));
+    const [releases, documents, facts] = await Promise.all(
+      ['releases', 'documents', 'facts'].map((name) =>
+        result(database.transaction(name).objectStore(name).getAll()),
+      ),
+    );
+    database.close();
+    return { releases, documents: documents.length, facts: facts.length };
+  });
+
+async function featuredRun(app: string) {
+  const [{ id, featured }] = (await (await fetch(`${app}releases/index.json`)).json()).releases;
+  return `?release=${id}&view=run&run=${encodeURIComponent(featured[0].run)}`;
+}
+
+test('a run opens on another try, whatever went wrong with its files', async ({ page, host, app }) => {
+  const newer: Fault = (response) => response.end('{"hoplens_release": 2}');
+  const failures: [RegExp, Fault, RegExp][] = [
+    [/manifest-/, FAULTS.unavailable, /manifest-.*answered 503/],
+    [/manifest-/, newer, /release format 2.*Update Hoplens/],
+    [/manifest-/, FAULTS.cachedHalf, /manifest-.* is damaged/],
+    [/\/runs\//, FAULTS.cachedAsMissing, /runs\/.*answered 404/],
+    [/\/runs\//, FAULTS.cutOff, /runs\/.*could not be reached/],
+    [/\/runs\//, FAULTS.signInPage, /runs\/.*with a web page/],
+    [/\/runs\//, FAULTS.empty, /runs\/.* is damaged/],
+  ];
+  await page.clock.install();
+  for (const [at, [path, fault, message]] of failures.entries()) {
+    host.fail([path, fault], NO_DATABASE);
+    await (at === 0 ? page.goto(host.url + (await featuredRun(app))) : tryAgain(page));
+    await expect(alert(page, message)).toBeVisible();
+  }
+
+  host.fail([/\/runs\//, FAULTS.silent], NO_DATABASE);
+  await tryAgain(page);
+  await expect(async () => {
+    await waitOutPatience(page);
+    await expect(alert(page, /runs\/.*nothing came/)).toBeVisible({ timeout: 1000 });
+  }).toPass();
+
+  host.fail(NO_DATABASE);
+  await tryAgain(page);
+  await expect(summary(page)).toBeVisible();
+});
+
+test('the tables and a search recover from failed downloads and dead workers', async ({ page, host }) => {
+  const failThrough = async (first: () => Promise<unknown>, failures: [RegExp, Fault, RegExp][]) => {
+    for (const [at, [path, fault, message]] of failures.entries()) {
+      host.fail([path, fault]);
+      await (at === 0 ? first() : tryAgain(page));
+      await expect(page.getByText(message).first()).toBeVisible();
+    }
+    host.fail();
+    await tryAgain(page);
+  };
+
+  await failThrough(
+    () => page.goto(`${host.url}?view=runs`),
+    [
+      [/duckdb-\w+\.worker/, FAULTS.unavailable, /duckdb-.*\.js could not be loaded/],
+      [/\.wasm/, FAULTS.unavailable, /duckdb\.worker\.js, stopped/],
+      [/duckdb-\w+\.worker/, VANISHES, /duckdb\.worker\.js, stopped: the browser ended it/],
+      [/duckdb-\w+\.worker/, INVALIDATED, /has been invalidated/],
+      [/facts\/calls/, FAULTS.empty, /facts\/calls.* is damaged/],
+    ],
+  );
+  await expect(runRows(page).first()).toBeVisible();
+
+  await page.getByRole('searchbox').fill('approve');
+  await failThrough(
+    () => page.keyboard.press('Enter'),
+    [
+      [/search-\w+\.worker/, VANISHES, /search\.worker\.js, stopped/],
+      [/search\/root/, FAULTS.cachedHalf, /search\/root.* is damaged/],
+      [/\/runs\//, FAULTS.unavailable, /The text could not be read/],
+    ],
+  );
+  await expect(runRows(page).first().locator('mark').first()).toBeVisible();
+});
+
+test('an import that dies, cannot be stored or loses its tab leaves the store as it was', async ({
+  page,
+  host,
+}) => {
+  const first = folderOf({ 'run.json': saying('first', 'An early word.') }, 'first');
+  // Large enough to be shared out among analysts.
+  const runs = [...'abcd'].map((id) => ({
+    ...saying(id, 'A late word.'),
+    raw: randomBytes(200_000).toString('hex'),
+  }));
+  const second = folderOf({ 'runs.jsonl': jsonLines(runs) }, 'second');
+  const library = /library-\w+\.worker/;
+  await page.goto(`${host.url}?view=learn`);
+
+  host.fail(
+    [/run-\w+\.worker/, VANISHES],
+    [/search-\w+\.worker/, failsToStore('files', 'QuotaExceededError')],
+    NO_DATABASE,
+  );
+  await drop(page, `${first}/run.json`);
+  const index = page.locator('[data-search=failed]');
+  await expect(index).toContainText('storage for this site is full');
+  await expect(alert(page, 'run.worker.js, stopped')).toBeVisible();
+  host.fail(NO_DATABASE);
+  for (const worker of page.workers()) await worker.evaluate('self.mended = true').catch(() => undefined);
+  await tryAgain(page);
+  await expect(summary(page)).toBeVisible();
+  await expect(page.locator('[data-search=ready]')).toBeAttached();
+  const before = await stored(page);
+
+  const analystDies = startingWith(`addEventListener('message', ({ data }) => {
+    if (data.type === 'ENDPOINT') throw new Error('out of memory');
+  })`);
+  const failures: [Fault, RegExp][] = [
+    [FAULTS.unavailable, /library-.*\.js could not be loaded/],
+    [analystDies, /task of the import stopped/],
+    [failsToStore('facts', 'DataCloneError'), /storage for this site failed \(DataCloneError/],
+  ];
+  const retryImport = () => importPanel(page).getByRole('button', { name: 'Try again' }).click();
+  for (const [at, [fault, message]] of failures.entries()) {
+    host.fail([library, fault], NO_DATABASE);
+    await (at === 0 ? drop(page, second) : retryImport());
+    await expect(importPanel(page)).toContainText(message);
+    await expect.poll(() => stored(page)).toEqual(before);
+  }
+
+  // With its documents written, it waits for an analyst that never answers.
+  const analystHangs = startingWith(`const post = MessagePort.prototype.postMessage;
+    MessagePort.prototype.postMessage = function (message, ...rest) {
+      if (message.path?.[0] !== 'startAnalyst') post.call(this, message, ...rest);
+    }`);
+  host.fail([library, analystHangs], NO_DATABASE);
+  await retryImport();
+  await expect.poll(async () => (await stored(page)).documents).toBeGreaterThan(before.documents);
+  host.fail(NO_DATABASE);
+  await page.reload();
+  await expect(alert(page, 'The import of “second” was interrupted')).toBeVisible();
+  await expect.poll(() => stored(page)).toEqual(before);
+  await expect(summary(page)).toBeVisible();
+  await expectAccessible(page);
+
+  const unfinished = page.getByRole('region', { name: 'Unfinished import' });
+  await unfinished.locator('input[webkitdirectory]').setInputFiles(second);
+  await expect(page.getByText('Read 4 new runs. 0 duplicates')).toBeVisible();
+  await expect(unfinished).toBeHidden();
+});
