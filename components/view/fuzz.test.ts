@@ -83,7 +83,7 @@ test('any URL gives a view whose queries run', () =>
     const table = definitionOf(params.get('table'), choiceOf(params), contents, options.filter);
     if (table) await computeTable(engine, table, options);
     if (table) cellOf(params, table);
-    const { start, end } = pageOf(params, 'row', 250, 100);
+    const { start, end } = pageOf(params, 'row', 250, 100, 0);
     expect([
       [0, 100],
       [100, 200],

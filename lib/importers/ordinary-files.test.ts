@@ -85,3 +85,16 @@ test.each(
     expect([...analyse(runs[0]!).designations.values()].flat()).toMatchObject([{ value: digits }]);
   }
 });
+
+test.each([
+  [
+    'ADK',
+    adkSession([]),
+    { events: [{ author: 'a', timestamp: -1e308, content: { parts: [{ text: 'Hi.' }] } }] },
+  ],
+  ['OpenTelemetry', span(1, null, [0, 1], tool('pay', args)), { start_time: 'Infinity' }],
+])('%s: a time out of all range is unknown', async (_, record, fields) => {
+  expect((await importFiles({ f: { ...record, ...fields } })).runs).toMatchObject([
+    { events: [{ time: null }] },
+  ]);
+});

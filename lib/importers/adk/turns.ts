@@ -23,7 +23,7 @@ export function turnsOf(events: readonly SessionEvent[]): Turn[] {
     .map((event) => {
       if (event.author !== USER) agent = event.author;
       const time = event.timestamp ? Math.round(inMilliseconds(event.timestamp) - start) / 1000 : null;
-      return { ...event, time, agent };
+      return { ...event, time: Number.isFinite(time) ? time : null, agent };
     })
     .reverse();
 }

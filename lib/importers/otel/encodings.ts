@@ -24,7 +24,7 @@ export function normalId(id: string | number | null | undefined, digits: number)
 /** Since 1970, from nanoseconds or ISO 8601. A double holds microseconds exactly. */
 export function microseconds(time: string | number | null | undefined): number | null {
   const iso = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:?\d\d)?$/.exec(String(time));
-  if (!iso) return Math.round(Number(time) / 1000) || null;
+  if (!iso) return (Number.isFinite(Number(time)) && Math.round(Number(time) / 1000)) || null;
   const [, day, clock, fraction = '0', zone = 'Z'] = iso;
   return Date.parse(`${day}T${clock}${zone}`) * 1000 + Math.round(Number(fraction) * 1e6) || null;
 }
