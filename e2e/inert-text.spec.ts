@@ -80,6 +80,8 @@ test('markup in every text field is visible, and inert', async ({ page }) => {
   await page.goto('/');
   await drop(page, folderOf({ 'runs.jsonl': jsonLines([run]), '<img src=x data-planted>.json': '' }));
   await expect(importPanel(page)).toContainText('<img src=x data-planted>.json');
+  await look(page);
+  await navigateTo(page, 'Overview');
   await page.getByRole('link', { name: 'Hop 1: 1 loss' }).hover();
   await look(page);
   await sqlCells(page, 'FROM runs');
@@ -109,6 +111,8 @@ test("the page's policy stops a request to another origin, from its workers too"
   const started = page.waitForEvent('worker');
   await drop(page, folderOf({ 'runs.jsonl': jsonLines([run]) }));
   await started;
+  await expect(importPanel(page)).toContainText('Read 1 new run.');
+  await navigateTo(page, 'Overview');
   await expect(page.getByRole('link', { name: 'Hop 1: 1 loss' })).toBeVisible();
 
   const reach = (url: string) =>
@@ -122,4 +126,29 @@ test("the page's policy stops a request to another origin, from its workers too"
   expect(outcomes.length).toBeGreaterThanOrEqual(3);
   expect(new Set(await Promise.all(outcomes))).toEqual(new Set(['stopped']));
   other.stop();
+});
+
+test("the page's own policy stops planted markup, on a host that sends no headers", async ({
+  page,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/Content Security Policy/);
+  const host = await servePlainly('dist/app', '/');
+  await page.goto(host.url);
+  await page.evaluate(() => {
+    window.violated = [];
+    addEventListener('securitypolicyviolation', (event) => window.violated.push(event.effectiveDirective));
+    const planted = `<script>document.title = 'ran'</script> <button id="planted" onclick="document.title = 'ran'"></button>
+      <base href="probe/"> <object data="probe"></object> <iframe src="probe"></iframe> <form id="sent" action="probe"></form>`;
+    document.body.append(document.createRange().createContextualFragment(planted));
+    document.getElementById('planted')!.click();
+    document.forms.namedItem('sent')!.submit();
+  });
+  await expect
+    .poll(() => page.evaluate(() => [...new Set(window.violated)].sort()))
+    .toEqual(['base-uri', 'form-action', 'frame-src', 'object-src', 'script-src-attr', 'script-src-elem']);
+  expect(await page.title()).not.toBe('ran');
+  expect(host.served.filter(({ path }) => path.includes('probe'))).toEqual([]);
+  await page.close();
+  host.stop();
 });

@@ -40,6 +40,7 @@ test('SQL cannot write, change settings or fetch', async ({ page, expectedErrors
     ['DROP TABLE runs', 'only reads'],
     [`FROM read_csv('${app}probe.csv')`, 'disabled by configuration'],
     ['SET enable_external_access = true', 'only reads'],
+    ["FROM enable_logging(storage = 'file', storage_path = 'logs')", 'only reads'],
     [`SELECT json_valid('1')`, 'json extension'],
   ]) {
     await submitSql(page, sql!);
@@ -74,4 +75,50 @@ test('a linked query waits for a click, and a saved one outlives its release', a
   await page.getByRole('link', { name: 'SQL' }).click();
   await page.getByRole('button', { name: 'Answer', exact: true }).click();
   await expect(page.getByRole('cell')).toHaveText('42');
+});
+
+test('a link runs none of its SQL, and its other values reach DuckDB only as text', async ({ page }) => {
+  await page.evaluate(() => {
+    const { postMessage } = Worker.prototype;
+    const sent: string[] = (window.sentToWorkers = []);
+    Worker.prototype.postMessage = function (message, ...rest) {
+      if (message.type === 'RUN_QUERY') sent.push(message.data[1]);
+      postMessage.call(this, message, ...rest);
+    };
+  });
+  const sentSql = () => page.evaluate(() => window.sentToWorkers.join('\n'));
+  const release = new URL(page.url()).searchParams.get('release')!;
+  // In place, so that DuckDB keeps running and its queries stay in order.
+  const follow = (params: Record<string, string>) =>
+    page.evaluate(
+      (href) => {
+        history.pushState(history.state, '', href);
+        dispatchEvent(new Event('hoplens:navigated'));
+      },
+      `?${new URLSearchParams({ release, ...params })}`,
+    );
+
+  await follow({ view: 'sql', sql: 'SELECT 1 AS unasked' });
+  await expect(page.getByRole('textbox', { name: 'SQL query' })).toHaveText('SELECT 1 AS unasked');
+
+  const cellOf = (params: Record<string, string>) => ({
+    view: 'runs',
+    of: String(new URLSearchParams({ table: 'outcomes-by-condition', cell: '["completed",{}]', ...params })),
+  });
+  const links = [
+    (text: string) => ({ view: 'runs', model: text, sort: text }),
+    (text: string) => ({ view: 'runs', finding: text }),
+    (text: string) => ({ view: 'runs', [`dim.${text}`]: text }),
+    (text: string) => cellOf({ left_out: text }),
+    (text: string) => cellOf({ cell: JSON.stringify(['completed', { condition: text }]) }),
+    (text: string) => ({ view: 'tables', table: 'custom', measure: 'completed', rows: text }),
+    (text: string) => ({ view: 'tables', table: 'custom', measure: 'completed', across: text }),
+    (text: string) => ({ view: 'runs', labels: text }),
+  ];
+  for (const [at, link] of links.entries()) {
+    await follow(link(`planted'"${at}`));
+    await expect.poll(sentSql).toContain(`planted''"${at}`);
+  }
+  // A value has its apostrophe doubled, and a name its quotation mark.
+  expect((await sentSql()).match(/.*(unasked|planted'"\d).*/g)).toBeNull();
 });
