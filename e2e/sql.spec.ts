@@ -98,8 +98,9 @@ test('a link runs none of its SQL, and its other values reach DuckDB only as tex
       `?${new URLSearchParams({ release, ...params })}`,
     );
 
-  await follow({ view: 'sql', sql: 'SELECT 1 AS unasked' });
-  await expect(page.getByRole('textbox', { name: 'SQL query' })).toHaveText('SELECT 1 AS unasked');
+  await sqlCells(page, 'SELECT 1');
+  await follow({ view: 'sql', sql: 'SELECT 1 AS from_the_link' });
+  await expect(page.getByRole('textbox', { name: 'SQL query' })).toHaveText('SELECT 1 AS from_the_link');
 
   const cellOf = (params: Record<string, string>) => ({
     view: 'runs',
@@ -120,5 +121,5 @@ test('a link runs none of its SQL, and its other values reach DuckDB only as tex
     await expect.poll(sentSql).toContain(`planted''"${at}`);
   }
   // A value has its apostrophe doubled, and a name its quotation mark.
-  expect((await sentSql()).match(/.*(unasked|planted'"\d).*/g)).toBeNull();
+  expect((await sentSql()).match(/.*(from_the_link|planted'"\d).*/g)).toBeNull();
 });
