@@ -84,7 +84,8 @@ export function altered<Json>(sample: Json): fc.Arbitrary<Json> {
       const sameType = { string: text, number: [-1, 0, 0.5, 2 ** 31, 1e308, -1e308][from % 6] }[
         typeof holder[key]
       ];
-      if (kind === 'remove') Array.isArray(holder) ? holder.splice(Number(key), 1) : delete holder[key];
+      if (kind === 'remove' && Array.isArray(holder)) holder.splice(Number(key), 1);
+      else if (kind === 'remove') Reflect.deleteProperty(holder, key);
       else if (kind === 'same type') holder[key] = sameType ?? null;
       else holder[key] = structuredClone(kind === 'replace' ? value : source[sourceKey]);
     }

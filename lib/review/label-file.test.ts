@@ -79,6 +79,10 @@ test('a row that cannot be split costs only itself, under any title', async () =
 
 test.each([
   ['My labels,,,,\nrun_id,question,value,reviewer,time\n,,,,\n', 'a labels table with no rows'],
+  [
+    'hoplens_label,run_id,question,value,reviewer,time\nn/a,run,loss,no,first,2026-03-01 10:00:00',
+    expect.stringMatching(/^line 2: not a valid label: hoplens_label/),
+  ],
   ['run_id,question,value,time\n', 'line 1: the header lacks "reviewer".'],
 ])('says why %j gives no label', async (table, reason) => {
   expect((await read(table)).reasons).toEqual([reason]);

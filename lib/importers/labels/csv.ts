@@ -67,7 +67,8 @@ function labelIn({ fields }: CsvRecord): Record<string, unknown> {
   const word = (name: string): string | undefined => fields.get(name)?.toLowerCase();
   return {
     ...Object.fromEntries([...fields].map(([name, cell]) => [name, fromCsvCell(cell)])),
-    hoplens_label: Number(fields.get('hoplens_label')?.replace(',', '.') ?? LABEL_FORMAT_VERSION),
+    hoplens_label:
+      Number(word('hoplens_label')?.replace(',', '.') ?? LABEL_FORMAT_VERSION) || word('hoplens_label'),
     question: word('question'),
     value: word('value'),
     blind: FLAGS.get(word('blind') ?? 'false') ?? word('blind'),
