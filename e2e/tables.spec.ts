@@ -95,6 +95,8 @@ test('a table of one’s own survives a reload, leads to its runs, and exports',
   await page.getByLabel('Columns', { exact: true }).selectOption('defence');
   await page.getByRole('button', { name: 'Filters' }).click();
   await page.getByRole('group', { name: 'Boundary lost' }).getByRole('checkbox', { name: 'yes' }).check();
+  // The unfiltered table stays until the filtered one is counted.
+  await expect(page.getByRole('note')).toContainText('Only runs with lost = yes.');
   const figures = await cells(page).allInnerTexts();
 
   await page.reload();
