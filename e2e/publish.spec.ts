@@ -27,6 +27,7 @@ for (const compress of [false, true]) {
   test(`a reader follows a paper’s link, checks its table and searches, with compression ${compress ? 'on' : 'off'}`, async ({
     page,
     context,
+    expectedErrors,
   }) => {
     const server = await servePlainly(site, '/lab/paper/', { compress });
     try {
@@ -37,7 +38,16 @@ for (const compress of [false, true]) {
       await expect(page.getByRole('main')).toContainText('Draft and send the notice.');
       await expect(page).toHaveURL(/run=notice-1/);
 
+      expectedErrors.push(/status of 503/);
+      await page.route('**/claims/*', (route) => route.fulfill({ status: 503 }));
       await navigateTo(page, 'Tables');
+      const failure = page
+        .getByRole('alert')
+        .filter({ hasText: /claims.*answered 503/ })
+        .first();
+      await expect(failure).toBeVisible();
+      await page.unrouteAll();
+      await failure.getByRole('button', { name: 'Try again' }).click();
       const claims = page.getByRole('table', { name: 'Published with this release' });
       await expect(claims.getByRole('row', { name: /differs/ })).toContainText('1.00 (1/1)');
       await claims.getByRole('link', { name: /^outcomes-by-condition.*attempted/ }).click();
