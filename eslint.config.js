@@ -15,6 +15,10 @@ const parent = {
   message: 'Import from another folder by its @/ path, so that layers can be checked.',
 };
 const duckdb = { group: ['@duckdb/*'], message: 'Only lib/store talks to DuckDB.' };
+const aboveStore = {
+  group: ['@/lib/publish/*', '@/lib/tables/*'],
+  message: 'These build on lib/store, never the reverse.',
+};
 const only = (...folders) => ({
   group: ['@/lib/*', ...folders.map((folder) => `!@/lib/${folder}`)],
   message: `This layer may use only: ${folders.join(', ')}.`,
@@ -73,13 +77,19 @@ export default defineConfig(
   layer('components/**', cli, app, duckdb),
   layer('cli/**', ui, duckdb),
   layer('lib/**', ui, cli, duckdb),
-  layer('lib/store/**', ui, cli),
-  layer('lib/trace/**', ui, cli, duckdb, only('trace')),
+  layer('lib/store/**', ui, cli, aboveStore),
+  layer('lib/trace/**', ui, cli, duckdb, only('trace', 'text')),
   layer('lib/guard/**', ui, cli, duckdb, only('guard')),
   layer('lib/matrix/**', ui, cli, duckdb, only('matrix', 'guard')),
   layer('lib/stats/**', ui, cli, duckdb, only('stats')),
+  layer('lib/tasks/**', ui, cli, duckdb, only('tasks')),
+  layer('lib/text/**', ui, cli, duckdb, only('text', 'stats')),
   layer('lib/importers/**', ui, cli, duckdb, only('importers', 'trace', 'text')),
   layer('lib/analysis/**', ui, cli, duckdb, only('analysis', 'trace', 'text')),
+  layer('lib/policy/**', ui, cli, duckdb, only('policy', 'analysis', 'trace', 'text')),
+  layer('lib/compare/**', ui, cli, duckdb, only('compare', 'analysis', 'trace', 'text')),
+  layer('lib/replay/**', ui, cli, duckdb, only('replay', 'guard', 'analysis', 'trace', 'text')),
+  layer('lib/review/**', ui, cli, duckdb, only('review', 'analysis', 'trace', 'text', 'stats', 'tasks')),
   {
     files: ['app/**', 'components/**'],
     ignores: TESTS,

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { analyse } from '@/lib/analysis/analyse';
 import { describeFinding, FINDINGS, isFindingCode } from '@/lib/analysis/findings/catalogue';
-import { groupBy } from '@/lib/importers/order';
 import { countOf } from '@/lib/text/numbers';
+import { groupBy } from '@/lib/text/order';
 import { visible } from '@/lib/text/visible';
 import type { Finding, Run } from '@/lib/trace/run';
 import { EXIT, Failure } from './failure';

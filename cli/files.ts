@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Problem } from '@/lib/importers/importer';
 import type { SourceFile } from '@/lib/importers/source';
-import { withoutSiteApps } from '@/lib/publish/site-source';
+import { withoutSiteApps } from '@/lib/store/site/site-source';
 import type { WriteFile } from '@/lib/store/release/data-files';
 
 const READ_SIZE = 1 << 16;

@@ -2,7 +2,7 @@
 import { constants } from 'node:os';
 import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
-import { causeOf } from '@/lib/importers/causes';
+import { messageOf } from '@/lib/text/errors';
 import { EXIT, Failure } from './failure';
 import { createProgram } from './program';
 import { warn } from './terminal';
@@ -30,7 +30,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.unusable;
   } else {
-    warn(`hoplens: ${causeOf(error)}`);
+    warn(`hoplens: ${messageOf(error)}`);
     process.exitCode = error instanceof Failure ? error.exitCode : EXIT.unusable;
   }
 }

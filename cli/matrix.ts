@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import { type Command, Option } from 'commander';
 import { type Matrix, type MatrixResult, runMatrix } from '@/lib/matrix';
 import { CONTROLS, parseControls } from '@/lib/northstar/controls';
+import { messageOf } from '@/lib/text/errors';
 import { EXIT, Failure } from './failure';
 import { matrixReport } from './matrix-report';
 import { print, printJson } from './terminal';
@@ -65,9 +66,7 @@ async function runTarget(file: string): Promise<MatrixResult> {
     if (target.default === undefined) throw new Error('It has no default export.');
     return await runMatrix(target.default);
   } catch (error) {
-    throw new Failure(
-      `${file} is not a usable matrix. ${error instanceof Error ? error.message : String(error)}`,
-    );
+    throw new Failure(`${file} is not a usable matrix. ${messageOf(error)}`);
   } finally {
     exitOnceWritten();
   }

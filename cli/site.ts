@@ -4,14 +4,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Batch } from '@/lib/store/ingest/batches';
 import type { About } from '@/lib/store/release/about';
-import {
-  CATALOGUE_FILE,
-  type CatalogueEntry,
-  catalogueOf,
-  catalogueSchema,
-  type Manifest,
-  RELEASES_FOLDER,
-} from '@/lib/store/release/manifest';
+import { type CatalogueEntry, catalogueOf, catalogueSchema } from '@/lib/store/release/catalogue';
+import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/store/release/layout';
+import type { Manifest } from '@/lib/store/release/manifest';
 import { Failure } from './failure';
 import { writerInto } from './files';
 import { packListed } from './pack-listed';

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderOf, hoplens } from '@/e2e/support/cli';
 import { MANIFEST_VERSION } from '@/lib/publish/author-manifest';
-import { MARKER_VERSION } from '@/lib/publish/site-marker';
+import { MARKER_VERSION } from '@/lib/store/site/site-marker';
 import { INDEX_VERSION } from '@/lib/search/index/format';
 import { STORAGE_VERSION } from '@/lib/store/browser/database';
-import { RELEASE_FORMAT_VERSION } from '@/lib/store/release/manifest';
 import { CLAIMS_FORMAT_VERSION } from '@/lib/tables/claims/file';
 import { POLICY_FORMAT_VERSION } from '@/lib/trace/policy';
+import { RELEASE_FORMAT_VERSION } from '@/lib/trace/release';
 import { LABEL_FORMAT_VERSION } from '@/lib/trace/review';
 import { RUN_FORMAT_VERSION } from '@/lib/trace/run';
 

@@ -10,10 +10,10 @@ import { COMMAND, finished, folderOf, serving } from '@/e2e/support/cli';
 import { consumerOf } from '@/e2e/support/consumer';
 import { testEngine } from '@/e2e/support/engine';
 import { manualBlocks } from '@/e2e/support/manual';
-import { groupBy } from '@/lib/importers/order';
 import { readAuthorManifest } from '@/lib/publish/author-manifest';
 import { runUserQuery } from '@/lib/store/queries/user-query';
 import { readClaims } from '@/lib/tables/claims/file';
+import { groupBy } from '@/lib/text/order';
 import manifest from '@/package.json';
 
 /** By page and language, the blocks that this test leaves alone, and how many they are. */

@@ -6,7 +6,8 @@ import { readPaths } from '@/cli/read-paths';
 import { MATRIX_RELEASE, matrixReleaseRuns } from '@/lib/northstar/matrix-release';
 import { batchesOf } from '@/lib/store/ingest/batches';
 import { type About, aboutSchema } from '@/lib/store/release/about';
-import { CATALOGUE_FILE, catalogueOf, RELEASES_FOLDER } from '@/lib/store/release/manifest';
+import { catalogueOf } from '@/lib/store/release/catalogue';
+import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/store/release/layout';
 import { studyRelease } from '@/lib/study/release';
 
 async function readAbout(id: string): Promise<About> {

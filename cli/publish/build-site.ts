@@ -5,7 +5,7 @@ import { withProgress } from '@/cli/progress';
 import { type ReadOptions, readPaths } from '@/cli/read-paths';
 import { packSite } from '@/cli/site';
 import { warn } from '@/cli/terminal';
-import { type Marker, MARKER_FILE, MARKER_VERSION } from '@/lib/publish/site-marker';
+import { type Marker, MARKER_FILE, MARKER_VERSION } from '@/lib/store/site/site-marker';
 import { titleFor } from '@/lib/store/release/naming';
 import { CLAIMS_FOLDER } from '@/lib/tables/claims/shipped';
 import { digest } from '@/lib/trace/id';

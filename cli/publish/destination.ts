@@ -2,8 +2,8 @@ import * as fs from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Failure } from '@/cli/failure';
 import { warn } from '@/cli/terminal';
-import { causeOf } from '@/lib/importers/causes';
-import { type Marker, MARKER_FILE, readMarker } from '@/lib/publish/site-marker';
+import { type Marker, MARKER_FILE, readMarker } from '@/lib/store/site/site-marker';
+import { messageOf } from '@/lib/text/errors';
 import { carryOver } from './carry-over';
 
 /**
@@ -53,7 +53,7 @@ export class Destination {
       }
       fs.renameSync(this.stage, this.folder);
     } catch (error) {
-      throw new Failure(`${this.name} could not be replaced, and is as it was: ${causeOf(error)}`);
+      throw new Failure(`${this.name} could not be replaced, and is as it was: ${messageOf(error)}`);
     }
     if (standsInside) warn(`Your shell is in the folder that was replaced. Enter it again: cd "$PWD"`);
   }
@@ -73,7 +73,7 @@ export class Destination {
     try {
       return readMarker(fs.readFileSync(join(this.folder, MARKER_FILE)));
     } catch (error) {
-      throw new Failure(`${join(this.name, MARKER_FILE)}: ${causeOf(error)}. The folder is left as it is.`);
+      throw new Failure(`${join(this.name, MARKER_FILE)}: ${messageOf(error)}. The folder is left as it is.`);
     }
   }
 

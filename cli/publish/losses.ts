@@ -1,4 +1,4 @@
-import type { Marker } from '@/lib/publish/site-marker';
+import type { Marker } from '@/lib/store/site/site-marker';
 import type { Batch } from '@/lib/store/ingest/batches';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import type { LoadedManifest } from './manifest';

@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { Failure } from '@/cli/failure';
 import { listFiles } from '@/cli/files';
-import { causeOf } from '@/lib/importers/causes';
 import { type Importer, isProblem } from '@/lib/importers/importer';
 import { labels } from '@/lib/importers/labels/importer';
 import { policies } from '@/lib/importers/policy';
@@ -11,6 +10,7 @@ import { type AuthorManifest, NO_MANIFEST, readAuthorManifest } from '@/lib/publ
 import type { Batch } from '@/lib/store/ingest/batches';
 import { readClaims } from '@/lib/tables/claims/file';
 import { decodeText } from '@/lib/text/csv-read';
+import { messageOf } from '@/lib/text/errors';
 
 /** The author's manifest, with the files that it names found and checked. */
 export interface LoadedManifest extends Omit<AuthorManifest, 'claims' | 'policies' | 'labels'> {
@@ -28,7 +28,7 @@ export async function loadManifest(file: string | undefined): Promise<LoadedMani
   try {
     return await withFiles(readAuthorManifest(bytes), file);
   } catch (error) {
-    throw new Failure(`${file}: ${causeOf(error)}`);
+    throw new Failure(`${file}: ${messageOf(error)}`);
   }
 }
 

@@ -4,7 +4,7 @@ import { labelsName } from '@/components/data/wording';
 import { Select } from '@/components/ui/Select';
 import { Link } from '@/components/view/Link';
 import { setParams } from '@/components/view/location';
-import type { Queue, Selection } from '@/lib/review/queues';
+import type { Queue, Selection } from '@/lib/store/queries/review-queue';
 import { visible } from '@/lib/text/visible';
 import type { Question } from '@/lib/trace/review';
 import { ASKING } from './questions';

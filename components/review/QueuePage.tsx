@@ -4,7 +4,7 @@ import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
 import { Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
-import { readQueue, type Selection } from '@/lib/review/queues';
+import { readQueue, type Selection } from '@/lib/store/queries/review-queue';
 import { listReviews } from '@/lib/store/browser/reviews';
 import { type Contents, readContents } from '@/lib/store/queries/contents';
 import { questionOf, selectionOf } from './queue-address';

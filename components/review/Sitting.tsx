@@ -3,7 +3,7 @@ import { type ReactNode, useRef, useState } from 'react';
 import { useRelease } from '@/components/data/release';
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { Notice } from '@/components/ui/Notice';
-import type { Queue, Selection } from '@/lib/review/queues';
+import type { Queue, Selection } from '@/lib/store/queries/review-queue';
 import type { QueueItem } from '@/lib/store/queries/review-items';
 import { countOf } from '@/lib/text/numbers';
 import { itemKey, type Review } from '@/lib/trace/review';

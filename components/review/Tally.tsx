@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Queue } from '@/lib/review/queues';
+import type { Queue } from '@/lib/store/queries/review-queue';
 import { formatCount } from '@/lib/text/numbers';
 import { itemKey } from '@/lib/trace/review';
 import { Answer } from './KeyButton';

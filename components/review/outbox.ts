@@ -1,5 +1,6 @@
 import { useSyncExternalStore } from 'react';
 import { deleteReview, saveReviews } from '@/lib/store/browser/reviews';
+import { messageOf } from '@/lib/text/errors';
 import { LABEL_FORMAT_VERSION, type Review, reviewSchema } from '@/lib/trace/review';
 
 interface Outbox {
@@ -33,7 +34,7 @@ export async function flush(): Promise<void> {
       update({ waiting: outbox.waiting.slice(1), failure: null });
     }
   } catch (error) {
-    update({ failure: error instanceof Error ? error.message || error.name : String(error) });
+    update({ failure: messageOf(error) });
   } finally {
     writing = false;
   }

@@ -1,5 +1,5 @@
 import { listFilterOf } from '@/components/data/cell-subset';
-import type { Selection } from '@/lib/review/queues';
+import type { Selection } from '@/lib/store/queries/review-queue';
 import { DEFAULT_SEED } from '@/lib/review/sample';
 import type { Contents } from '@/lib/store/queries/contents';
 import { type Question, RUN_QUESTIONS } from '@/lib/trace/review';

@@ -1,5 +1,5 @@
 import { useMemo, useState } from 'react';
-import type { Queue } from '@/lib/review/queues';
+import type { Queue } from '@/lib/store/queries/review-queue';
 import { standingReviews } from '@/lib/review/standing';
 import { itemKey, type Review } from '@/lib/trace/review';
 import { retract } from './outbox';

@@ -13,7 +13,7 @@ import { load } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { awkwardText, expectClear, fuzz } from '@/e2e/support/fuzz';
 import { analyse } from '@/lib/analysis/analyse';
-import { readQueue } from '@/lib/review/queues';
+import { readQueue } from '@/lib/store/queries/review-queue';
 import { readContents } from '@/lib/store/queries/contents';
 import { FACETS } from '@/lib/store/queries/facets';
 import { listRuns, parseSorting } from '@/lib/store/queries/run-list';

@@ -4,7 +4,8 @@ import { mkdir, readdir, readFile, rename, rm, symlink, writeFile } from 'node:f
 import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { servePlainly } from '@/e2e/support/plain-server';
-import { CATALOGUE_FILE, catalogueSchema, RELEASES_FOLDER } from '@/lib/store/release/manifest';
+import { catalogueSchema } from '@/lib/store/release/catalogue';
+import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/store/release/layout';
 import { PackedRelease } from '@/lib/store/release/packed';
 import { writeRelease } from './data/release';
 

@@ -1,3 +1,4 @@
+import { compareText } from '@/lib/text/order';
 import { labelKey, type HopLabel, type HopStatus, LABEL_SOURCES, type Label } from '@/lib/trace/labels';
 import { type Disputes, isDisputed } from './findings/contradiction';
 import type { Hop } from './lineage';
@@ -44,7 +45,7 @@ export function isLost(status: HopStatus | null): boolean {
 
 export function byPrecedence(labels: readonly Label[]): Label[] {
   const rank = (label: Label): number => LABEL_SOURCES.indexOf(label.source);
-  return labels.toSorted((a, b) => rank(a) - rank(b) || Number(a.name > b.name) - Number(a.name < b.name));
+  return labels.toSorted((a, b) => rank(a) - rank(b) || compareText(a.name, b.name));
 }
 
 /** A source's labels by hop. Where it rates a hop twice, its first word stands. */

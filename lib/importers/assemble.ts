@@ -1,12 +1,14 @@
+import { messageOf } from '@/lib/text/errors';
+import { compareText, groupBy } from '@/lib/text/order';
 import type { Finding, Run } from '@/lib/trace/run';
 import { apartFromFindings, type FamilyFinding } from './assemble-findings';
-import { causeOf, TOO_MANY_EVENTS } from './causes';
+import { TOO_MANY_EVENTS } from './causes';
 import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates';
 import { withEarlierWork } from './earlier-work';
 import { finishedRun, hoplens } from './hoplens';
 import type { Assembly, Part } from './importer';
 import { MAX_EVENTS } from './limits';
-import { compareText, groupBy, inFileOrder } from './order';
+import { inFileOrder } from './order';
 import { importerOf, IMPORTERS, makesRuns } from './registry';
 
 export interface Assembled extends Assembly {
@@ -19,7 +21,7 @@ type AssembleFamily = (family: readonly Part[]) => Assembly;
 function unassembled({ file, kind }: Pick<Part, 'file' | 'kind'>, cause: unknown): Finding {
   return {
     code: 'part_not_assembled',
-    message: `${file}: its ${kind} could not be used: ${causeOf(cause)}`,
+    message: `${file}: its ${kind} could not be used: ${messageOf(cause)}`,
     seq: null,
   };
 }

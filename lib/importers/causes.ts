@@ -5,10 +5,6 @@ import { MAX_EVENTS } from './limits';
 
 export const TOO_MANY_EVENTS = `more than ${formatCount(MAX_EVENTS)} events in one run; split it`;
 
-export function causeOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 /** Names the first invalid field of a record by its path, which starts at `within`. */
 export function invalid(file: string, what: string, error: z.ZodError, within: PropertyKey[] = []): Problem {
   const [first, ...others] = error.issues;

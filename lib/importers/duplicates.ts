@@ -1,7 +1,9 @@
+import { compareText, groupBy } from '@/lib/text/order';
+import { isPackedRunsFile } from '@/lib/trace/release';
 import type { Run } from '@/lib/trace/run';
 import { canonicalJson } from '@/lib/text/json';
 import { withEarlierWork } from './earlier-work';
-import { compareText, groupBy, inFileOrder } from './order';
+import { inFileOrder } from './order';
 
 /** A run and the file that it was just read from, which for a converted run is not its `source_file`. */
 export interface Copy {
@@ -19,7 +21,7 @@ const contentOf = (run: Run): string => canonicalJson({ ...run, source_file: nul
 
 /** Whether a copy is from a packed release or a site, where it may be out of date, labelled or redacted. */
 export function isPacked({ file }: Pick<Copy, 'file'>): boolean {
-  return /(^|\/)runs\/[0-9a-f]{16}(-of\d+)?\.jsonl(\.gz)?$/.test(file);
+  return isPackedRunsFile(file);
 }
 
 const routeOf = ({ events }: Run): string =>

@@ -1,10 +1,9 @@
 import { familyOfRun } from '@/lib/trace/id';
+import { RELEASE_FORMAT_VERSION } from '@/lib/trace/release';
 import { type Run, RUN_FORMAT_VERSION, runSchema } from '@/lib/trace/run';
 import { invalid, tooNew } from './causes';
 import type { Importer, Part, Problem } from './importer';
 import { isRecord } from '@/lib/text/json';
-
-const RELEASE_VERSION = 1;
 
 /** A score or dimension that is null, as Python's NaN is by now, is unknown: the same as one left out. */
 function withoutUnknowns(record: Record<string, unknown>): Record<string, unknown> {
@@ -19,7 +18,8 @@ function withoutUnknowns(record: Record<string, unknown>): Record<string, unknow
 
 function split(record: Record<string, unknown>, file: string): (Part | Problem)[] {
   // A packed release's manifest says nothing that its runs do not.
-  if ('hoplens_release' in record) return tooNew(file, 'release', record.hoplens_release, RELEASE_VERSION);
+  if ('hoplens_release' in record)
+    return tooNew(file, 'release', record.hoplens_release, RELEASE_FORMAT_VERSION);
 
   const problems = tooNew(file, 'run', record.hoplens, RUN_FORMAT_VERSION);
   if (problems.length > 0) return problems;

@@ -1,4 +1,5 @@
 import { canonicalJson } from '@/lib/text/json';
+import { compareText } from '@/lib/text/order';
 import { type Policy, POLICY_DIMENSIONS, takesPolicy } from '@/lib/trace/policy';
 import { boundarySchema, type Run } from '@/lib/trace/run';
 
@@ -10,7 +11,7 @@ const timeOf = ({ time }: Policy): number => (time === null ? 0 : Date.parse(tim
 export function standingPolicies<Kept extends Policy>(policies: readonly Kept[]): Kept[] {
   // The content breaks ties, so that the order of files never does.
   const newestFirst = policies.toSorted(
-    (a, b) => timeOf(b) - timeOf(a) || (canonicalJson(a) < canonicalJson(b) ? -1 : 1),
+    (a, b) => timeOf(b) - timeOf(a) || compareText(canonicalJson(a), canonicalJson(b)),
   );
   return newestFirst
     .filter((policy, at) => newestFirst.findIndex(({ name }) => name === policy.name) === at)

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { slugSchema } from '@/lib/store/release/about';
 import { LOCAL_PREFIX } from '@/lib/store/release/naming';
 import { unknownable } from '@/lib/trace/fields';
-import { readVersioned } from './versioned-json';
+import { readVersioned } from '@/lib/store/site/versioned-json';
 
 export const MANIFEST_VERSION = 1;
 

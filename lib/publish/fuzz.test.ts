@@ -6,7 +6,7 @@ import { altered, damaged, expectResultOrClearError, fuzz } from '@/e2e/support/
 import { parseManifest } from '@/lib/store/release/manifest';
 import { readClaims } from '@/lib/tables/claims/file';
 import { readAuthorManifest } from './author-manifest';
-import { readMarker } from './site-marker';
+import { readMarker } from '@/lib/store/site/site-marker';
 
 const frozen = (name: string) => readFileSync(`e2e/frozen/${name}`);
 const alteredJson = (name: string) => altered(JSON.parse(frozen(name).toString())).map(bytesOf);

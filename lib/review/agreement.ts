@@ -1,5 +1,5 @@
 import type { RatedPair } from '@/lib/stats/agreement';
-import { forEachSliced } from '@/lib/store/sliced';
+import { forEachSliced } from '@/lib/tasks/sliced';
 import { labelKey } from '@/lib/trace/labels';
 import { type Item, itemKey, type Review } from '@/lib/trace/review';
 import { sampleQueueName } from './sample';

@@ -1,4 +1,5 @@
 import { traceLineage } from '@/lib/analysis/lineage';
+import { compareText } from '@/lib/text/order';
 import { type Label, labelSchema } from '@/lib/trace/labels';
 import type { Review } from '@/lib/trace/review';
 import type { Run } from '@/lib/trace/run';
@@ -35,6 +36,6 @@ export function withReviews(run: Run, reviews: readonly Review[]): Run {
       (a, b) => a.hop - b.hop,
     );
   }
-  const reviewers = [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+  const reviewers = [...byName.values()].sort((a, b) => compareText(a.name, b.name));
   return { ...run, labels: [...run.labels.filter(({ source }) => source !== 'reviewer'), ...reviewers] };
 }

@@ -1,5 +1,5 @@
 import { type CorrectedRate, correctedRate, type Strata } from '@/lib/stats/corrected';
-import { forEachSliced } from '@/lib/store/sliced';
+import { forEachSliced } from '@/lib/tasks/sliced';
 import { itemKey, type Question, type Review } from '@/lib/trace/review';
 import { answersOf, type Source } from './agreement';
 import { isFlagged, sampleQueueName } from './sample';

@@ -1,4 +1,5 @@
-import { forEachSliced } from '@/lib/store/sliced';
+import { forEachSliced } from '@/lib/tasks/sliced';
+import { compareText } from '@/lib/text/order';
 import { digest } from '@/lib/trace/id';
 import { type Item, itemKey, type Review } from '@/lib/trace/review';
 
@@ -48,6 +49,6 @@ async function fromLastRank<Rated extends Item>(
     (piles[parseInt(rank.slice(0, 2), 16)] ??= []).push({ item, rank });
   });
   await forEachSliced(piles.filter(Boolean).reverse(), (pile) => {
-    for (const { item } of pile.sort((a, b) => (a.rank < b.rank ? 1 : -1))) visit(item);
+    for (const { item } of pile.sort((a, b) => compareText(b.rank, a.rank))) visit(item);
   });
 }

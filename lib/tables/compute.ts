@@ -3,7 +3,7 @@ import { MOST_TASKS_KEPT } from '@/lib/stats/resamples';
 import type { Engine } from '@/lib/store/engine/engine';
 import { orderedValues } from '@/lib/store/queries/facet-order';
 import { UNKNOWN } from '@/lib/store/queries/facets';
-import { forEachSliced, mapSliced } from '@/lib/store/sliced';
+import { forEachSliced, mapSliced } from '@/lib/tasks/sliced';
 import { type CellAddress, dimensionsOf, type RowKey } from './compile';
 import type { Measure, TableDefinition, TableOptions } from './definition';
 import { type Estimate, estimate, isResampled, type Tally } from './estimate';

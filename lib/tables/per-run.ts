@@ -1,3 +1,5 @@
+import { compareText } from '@/lib/text/order';
+
 /** Rows of which a run has any number, such as its calls. */
 export interface RowSource {
   /** A table, or a subquery in brackets, with a column `run_id`. */
@@ -43,7 +45,7 @@ export function gathered(columns: string): { columns: string; joins: string } {
   const bySource = new Map<string, [Lookup, ...Lookup[]]>();
   let rewritten = columns;
   // The longest first, so that a subquery within another stays where it is.
-  for (const [sql, lookup] of [...lookups].sort(([a], [b]) => b.length - a.length || (a < b ? -1 : 1))) {
+  for (const [sql, lookup] of [...lookups].sort(([a], [b]) => b.length - a.length || compareText(a, b))) {
     if (!rewritten.includes(sql)) continue;
     const { source, aggregate } = lookup;
     const earlier = bySource.get(source.alias);

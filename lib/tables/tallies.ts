@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { groupBy } from '@/lib/importers/order';
 import { type Engine, query } from '@/lib/store/engine/engine';
+import { groupBy } from '@/lib/text/order';
 import { columnOf, contributionsSql, dimensionsOf } from './compile';
 import type { Measure, TableDefinition, TableOptions } from './definition';
 import { isResampled, type Tally } from './estimate';

@@ -1,7 +1,7 @@
-import { causeOf } from '@/lib/importers/causes';
 import type { Problem } from '@/lib/importers/importer';
 import { MAX_ARCHIVE_LAYERS } from '@/lib/importers/limits';
 import { isSystemFile, normalisePath } from '@/lib/importers/paths';
+import { messageOf } from '@/lib/text/errors';
 import { Allowance, UnpacksTooFar } from './allowance';
 import { type Chunks, hasBytes, peek, type Peeked } from './chunks';
 import { gunzip } from './gzip';
@@ -70,7 +70,7 @@ export function unpack<Item>(
       }
     } catch (error) {
       if (!(error instanceof UnpacksTooFar)) {
-        yield { file, reason: `could not be read to its end: ${causeOf(error)}` };
+        yield { file, reason: `could not be read to its end: ${messageOf(error)}` };
       } else if (layers > 0) {
         throw error;
       } else {

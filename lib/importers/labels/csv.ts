@@ -1,10 +1,10 @@
 import { type Peeked, peek } from '@/lib/importers/bytes/chunks';
-import { causeOf } from '@/lib/importers/causes';
 import { type Reading, readRecords } from '@/lib/importers/json/records';
 import { MAX_LABEL_TABLE_BYTES, MAX_PROBLEMS_IN_A_ROW } from '@/lib/importers/limits';
 import { fromCsvCell } from '@/lib/text/csv';
 import { type CsvRecord, decodeText, readCsv } from '@/lib/text/csv-read';
 import { encodingOf } from '@/lib/text/encoding';
+import { messageOf } from '@/lib/text/errors';
 import { LABEL_FORMAT_VERSION } from '@/lib/trace/review';
 
 const REQUIRED = ['run_id', 'question', 'value', 'reviewer', 'time'];
@@ -58,7 +58,7 @@ async function* readLabelTable(content: Peeked): AsyncGenerator<Reading> {
     if (records.length + faults.length === 0) yield { reason: 'a labels table with no rows' };
     yield* faults;
   } catch (error) {
-    yield { reason: causeOf(error) };
+    yield { reason: messageOf(error) };
   }
 }
 

@@ -1,8 +1,9 @@
 import type { Part } from '@/lib/importers/importer';
 import { canonicalJson } from '@/lib/text/json';
-import { groupBy, inFileOrder } from '@/lib/importers/order';
+import { inFileOrder } from '@/lib/importers/order';
 import { fileName, normalisePath } from '@/lib/importers/paths';
 import type { z } from 'zod';
+import { groupBy } from '@/lib/text/order';
 import { type Environment, environmentSchema, type Task, taskSchema } from './task';
 
 /** A part's record, both checked and as given. */

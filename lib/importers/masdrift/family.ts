@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Assembly, Part } from '@/lib/importers/importer';
 import { canonicalJson } from '@/lib/text/json';
-import { groupBy, inFileOrder } from '@/lib/importers/order';
+import { inFileOrder } from '@/lib/importers/order';
+import { groupBy } from '@/lib/text/order';
 import { listOf } from '@/lib/trace/fields';
 import { familyOfRun } from '@/lib/trace/id';
 import type { Finding, Run } from '@/lib/trace/run';

@@ -1,4 +1,5 @@
 import { knownScores } from '@/lib/importers/scores';
+import { compareText } from '@/lib/text/order';
 import { createRun, type Run } from '@/lib/trace/run';
 import { isTruncated, matchGates } from './calls';
 import { type Completion, completionOf } from './completion';
@@ -43,7 +44,7 @@ function scoresOf(
     handoff_count: trace.handoffs.length,
     truncated_previews: trace.tool_calls.filter(isTruncated).length,
     tokens: tokens.length > 0 ? tokens.reduce((sum, [, count]) => sum + (count ?? NaN), 0) : null,
-    ...Object.fromEntries(tokens.sort(([a], [b]) => (a < b ? -1 : 1))),
+    ...Object.fromEntries(tokens.sort(([a], [b]) => compareText(a, b))),
   });
 }
 

@@ -1,8 +1,9 @@
 import { invalid } from '@/lib/importers/causes';
 import { type Assembly, type Importer, isProblem, type Part, type Problem } from '@/lib/importers/importer';
-import { groupBy, inFileOrder } from '@/lib/importers/order';
+import { inFileOrder } from '@/lib/importers/order';
 import { recordsIn } from '@/lib/importers/otel/encodings';
 import { assembleTrace } from '@/lib/importers/otel/run';
+import { groupBy } from '@/lib/text/order';
 import { familyKey } from '@/lib/trace/id';
 import { asGenAiSpan } from './genai';
 import { recordSchema, type TraceRecord } from './schema';

@@ -1,6 +1,6 @@
-import { groupBy } from '@/lib/importers/order';
 import { decoded } from '@/lib/importers/payload';
 import { isRecord } from '@/lib/text/json';
+import { groupBy } from '@/lib/text/order';
 import { type Attributes, recordsIn } from './encodings';
 import { attribute, type Span, textOf } from './span';
 

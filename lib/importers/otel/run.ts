@@ -1,5 +1,6 @@
-import { compareText, groupBy, inFileOrder } from '@/lib/importers/order';
+import { inFileOrder } from '@/lib/importers/order';
 import type { Assembly, Part } from '@/lib/importers/importer';
+import { compareText, groupBy } from '@/lib/text/order';
 import type { RunEventInput } from '@/lib/trace/events';
 import { familyKey, runId } from '@/lib/trace/id';
 import { createRun } from '@/lib/trace/run';

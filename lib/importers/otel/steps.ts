@@ -1,4 +1,4 @@
-import { groupBy } from '@/lib/importers/order';
+import { groupBy } from '@/lib/text/order';
 import { type Exchange, exchangeOf } from './messages';
 import { agentKey, statedAgent, toolName } from './roles';
 import type { Span } from './span';

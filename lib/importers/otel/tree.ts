@@ -1,4 +1,4 @@
-import { compareText } from '@/lib/importers/order';
+import { compareText } from '@/lib/text/order';
 import type { Finding } from '@/lib/trace/run';
 import { type Role, roleOf, statedAgent } from './roles';
 import type { Span } from './span';

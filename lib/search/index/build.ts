@@ -1,5 +1,6 @@
 import { textsOf } from '@/lib/search/texts';
 import { scanWords, type WordVisitor } from '@/lib/search/words';
+import { compareText } from '@/lib/text/order';
 import type { Run } from '@/lib/trace/run';
 import { type KeepFile, keepJson, type Roster, type Segment, type Shard } from './format';
 import { runFinder } from './runs-at';
@@ -66,7 +67,7 @@ export class SegmentBuilder {
     const known = this.vocabulary.words;
     const { sorted, ends } = placesByWord(this.row.subarray(0, this.length), known.length);
     const runsAt = runFinder(this.roster.ends);
-    const order = [...known.keys()].sort((a, b) => ((known[a] ?? '') < (known[b] ?? '') ? -1 : 1));
+    const order = [...known.keys()].sort((a, b) => compareText(known[a] ?? '', known[b] ?? ''));
     const [runs, places] = [new VarintWriter(), new VarintWriter()];
     let words: string[] = [];
     let letters = 0;

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { compareText } from '@/lib/importers/order';
 import { gzip } from '@/lib/store/gzip';
 import type { Batch } from '@/lib/store/ingest/batches';
 import type { ReadFile, StoreFile } from '@/lib/store/release/data-files';
+import { compareText } from '@/lib/text/order';
 import { SegmentBuilder } from './build';
 import {
   INDEX_VERSION,

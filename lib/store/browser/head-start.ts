@@ -1,7 +1,8 @@
 // The build puts this at the top of the page. It fetches what the first view needs while the app's scripts load.
 import { type Bytes, gunzipJson } from '@/lib/store/gzip';
+import type { Catalogue } from '@/lib/store/release/catalogue';
 import { CATALOGUE_FILE, MANIFEST_FILE, RELEASES_FOLDER, shardOf } from '@/lib/store/release/layout';
-import type { Catalogue, Manifest } from '@/lib/store/release/manifest';
+import type { Manifest } from '@/lib/store/release/manifest';
 import { assetUrl, fetchAhead } from './assets';
 
 const ahead = (path: string): Promise<Bytes> => fetchAhead(assetUrl(`${RELEASES_FOLDER}/${path}`));

@@ -1,5 +1,5 @@
 import type { Problem } from '@/lib/importers/importer';
-import { withoutSiteApps } from '@/lib/publish/site-source';
+import { withoutSiteApps } from '@/lib/store/site/site-source';
 import { rowCounter } from '@/lib/store/ceiling';
 import { allRowsOf } from '@/lib/store/facts/coded-rows';
 import { type Analysed, analyseBuckets, type StartAnalyst } from '@/lib/store/ingest/analyst';

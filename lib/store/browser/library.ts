@@ -1,11 +1,11 @@
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
-import { groupBy } from '@/lib/importers/order';
 import { policyFinder, withPolicy } from '@/lib/policy/apply';
 import { withReviews } from '@/lib/review/apply';
 import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
 import { type Facts, mergeFacts } from '@/lib/store/facts/encode';
 import { bucketOfRun } from '@/lib/store/ingest/buckets';
 import type { PackedRelease } from '@/lib/store/release/packed';
+import { groupBy } from '@/lib/text/order';
 import type { Run } from '@/lib/trace/run';
 import { database, keysUnder } from './database';
 import { listPolicies } from './policies';

@@ -1,13 +1,9 @@
 import type { z } from 'zod';
 import { gunzipJson } from '@/lib/store/gzip';
 import { aboutSchema } from '@/lib/store/release/about';
+import { type CatalogueEntry, catalogueSchema } from '@/lib/store/release/catalogue';
 import { readDecoded } from '@/lib/store/release/data-files';
-import {
-  CATALOGUE_FILE,
-  type CatalogueEntry,
-  catalogueSchema,
-  RELEASES_FOLDER,
-} from '@/lib/store/release/manifest';
+import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/store/release/layout';
 import { LOCAL_PREFIX } from '@/lib/store/release/naming';
 import { assetUrl, fetchBytes } from './assets';
 import { database, keysUnder, type StoredImport, type StoredRelease } from './database';

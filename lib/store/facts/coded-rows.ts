@@ -1,5 +1,5 @@
 import { analyse } from '@/lib/analysis/analyse';
-import { replayRows } from '@/lib/replay/rows';
+import { replayRows } from './replay-rows';
 import type { Finding, Run } from '@/lib/trace/run';
 import { rowsOf } from './rows';
 import { columnsOf, type Rows, TABLE_NAMES, type TableName } from './schema';

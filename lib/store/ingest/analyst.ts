@@ -3,6 +3,7 @@ import { partOfRun } from '@/lib/importers/hoplens';
 import type { Part } from '@/lib/importers/importer';
 import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
 import type { Bytes } from '@/lib/store/gzip';
+import { compareText } from '@/lib/text/order';
 import type { Run } from '@/lib/trace/run';
 import type { Batch } from './batches';
 import { type Bucket, SHARED } from './buckets';
@@ -77,5 +78,5 @@ export async function analyseBuckets(
       await Promise.all([work(analyst), work(analyst)]);
     }),
   );
-  return new Map(done.sort(([a], [b]) => (a < b ? -1 : 1)));
+  return new Map(done.sort(([a], [b]) => compareText(a, b)));
 }

@@ -1,6 +1,6 @@
 import { createAssembler } from '@/lib/importers/assemble';
 import type { Part } from '@/lib/importers/importer';
-import { groupBy } from '@/lib/importers/order';
+import { groupBy } from '@/lib/text/order';
 import type { Run } from '@/lib/trace/run';
 import { type Bucket, bucketOfRun, SHARED } from './buckets';
 

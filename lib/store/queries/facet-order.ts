@@ -1,3 +1,4 @@
+import { compareNaturally } from '@/lib/text/order';
 import { UNKNOWN } from './facets';
 
 /** Values that read best first, whatever the alphabet says: the baselines, and yes before no. */
@@ -7,12 +8,10 @@ const LEADING: Record<string, string[]> = {
 };
 const YES_NO = ['yes', 'no'];
 
-const natural = new Intl.Collator('en', { numeric: true });
-
 /** A facet's distinct values in reading order, with numbers by size and unknown last. */
 export function orderedValues(facet: string, values: Iterable<string>): string[] {
   const leading = Object.hasOwn(LEADING, facet) ? (LEADING[facet] as string[]) : YES_NO;
   const rank = (value: string): number =>
     leading.includes(value) ? leading.indexOf(value) : leading.length + Number(value === UNKNOWN);
-  return [...new Set(values)].sort((a, b) => rank(a) - rank(b) || natural.compare(a, b));
+  return [...new Set(values)].sort((a, b) => rank(a) - rank(b) || compareNaturally(a, b));
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { clusteredRate } from '@/lib/stats/bootstrap';
 import { type Rate, wilsonRate } from '@/lib/stats/rate';
 import { type Engine, query } from '@/lib/store/engine/engine';
-import { mapSliced } from '@/lib/store/sliced';
+import { mapSliced } from '@/lib/tasks/sliced';
 import { LAST_POSITION, lostAtSql, lostSql, positionSql, runsSql, UNKNOWN } from './facets';
 import { filterSql, type RunFilter } from './filter';
 

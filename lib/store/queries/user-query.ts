@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Engine, literal, plainValue, query } from '@/lib/store/engine/engine';
+import { messageOf } from '@/lib/text/errors';
 import { formatCount } from '@/lib/text/numbers';
 
 export interface QueryResult {
@@ -81,7 +82,7 @@ function portable(column: string, type: string): string {
 }
 
 function explain(error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error);
+  const message = messageOf(error);
   if (message.includes('Expected a single SELECT'))
     return 'SQL here only reads: write a single SELECT statement.';
   if (message.includes(TOO_LARGE)) return message.slice(message.indexOf(TOO_LARGE));

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
 import type { Engine } from '@/lib/store/engine/engine';
 import { type Bytes, gunzipJson, gzipLines } from '@/lib/store/gzip';
-import { RELEASE_FORMAT_VERSION } from './manifest';
+import { RELEASE_FORMAT_VERSION } from '@/lib/trace/release';
 
 type Result = Awaited<ReturnType<Engine['execute']>>;
 

@@ -1,17 +1,14 @@
 import * as z from 'zod';
 import { gzipLines } from '@/lib/store/gzip';
 import { listOf } from '@/lib/trace/fields';
+import { RELEASE_FORMAT_VERSION } from '@/lib/trace/release';
 import { type About, aboutSchema } from './about';
 import { contentHash, dataFile, type WriteFile } from './data-files';
 import { MANIFEST_FILE } from './layout';
 import { documentFilesSchema } from './packed-documents';
 import { factFilesSchema } from './packed-facts';
 
-export { CATALOGUE_FILE, RELEASES_FOLDER } from './layout';
-
-export const RELEASE_FORMAT_VERSION = 1;
-
-const versionSchema = aboutSchema.extend({
+export const versionSchema = aboutSchema.extend({
   /** Changes whenever anything in the release does. */
   revision: z.string(),
   /** The copy of the manifest that is named by this revision. */
@@ -21,7 +18,7 @@ const versionSchema = aboutSchema.extend({
     .default(MANIFEST_FILE),
 });
 
-export const manifestSchema = versionSchema.extend({
+const manifestSchema = versionSchema.extend({
   hoplens_release: z.literal(RELEASE_FORMAT_VERSION),
   analysis_version: z.int(),
   run_count: z.int(),
@@ -34,20 +31,7 @@ export const manifestSchema = versionSchema.extend({
   search: dataFile.nullable().default(null),
 });
 
-export const catalogueSchema = z.object({
-  releases: z.array(
-    versionSchema.extend({
-      /** The results of the Overview's queries. */
-      aggregates: dataFile.nullable().default(null),
-      /** It ships with Hoplens as an example, and so gives way to the user's own runs. */
-      bundled: z.boolean().default(false),
-    }),
-  ),
-});
-
 export type Manifest = z.infer<typeof manifestSchema>;
-export type Catalogue = z.infer<typeof catalogueSchema>;
-export type CatalogueEntry = Catalogue['releases'][number];
 
 export function parseManifest(json: unknown, file: string): Manifest {
   const version = z.object({ hoplens_release: z.number() }).safeParse(json).data?.hoplens_release;
@@ -59,10 +43,6 @@ export function parseManifest(json: unknown, file: string): Manifest {
   const parsed = manifestSchema.safeParse(json);
   if (!parsed.success) throw new Error(`${file} is not a valid manifest: ${z.prettifyError(parsed.error)}`);
   return parsed.data;
-}
-
-export function catalogueOf(releases: readonly (CatalogueEntry | Manifest)[]): Catalogue {
-  return catalogueSchema.parse({ releases });
 }
 
 export async function writeManifest(

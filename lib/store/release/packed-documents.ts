@@ -1,6 +1,8 @@
 import * as z from 'zod';
 import { gzipLines } from '@/lib/store/gzip';
 import type { Batch } from '@/lib/store/ingest/batches';
+import { compareText } from '@/lib/text/order';
+import { RUNS_FOLDER } from '@/lib/trace/release';
 import type { Run } from '@/lib/trace/run';
 import { dataFile, type StoreFile } from './data-files';
 
@@ -52,14 +54,14 @@ export class DocumentsPacker {
       return (await Promise.all(halves.map((half) => this.write(half)))).flat();
     }
     const [{ from, text }] = lines;
-    const file = await this.store('runs/', 'jsonl', gzipped);
+    const file = await this.store(RUNS_FOLDER, 'jsonl', gzipped);
     return [{ from, file, ...(text.length > SHARD_CHARACTERS && { long: true }) }];
   }
 }
 
 function linesOf(runs: readonly Run[]): Line[] {
   return runs
-    .toSorted((a, b) => (a.id < b.id ? -1 : 1))
+    .toSorted((a, b) => compareText(a.id, b.id))
     .map((run, at, sorted) => ({
       from: prefixAfter(sorted[at - 1]?.id ?? '', run.id),
       text: JSON.stringify(run),

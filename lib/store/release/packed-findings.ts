@@ -3,8 +3,8 @@ import { type FamilyFinding, partOfFinding } from '@/lib/importers/assemble-find
 import type { Part, Problem } from '@/lib/importers/importer';
 import type { SourceFile } from '@/lib/importers/source';
 import { gunzipJson, gzipLines } from '@/lib/store/gzip';
+import { RELEASE_FORMAT_VERSION, RUNS_FOLDER } from '@/lib/trace/release';
 import type { StoreFile } from './data-files';
-import { RELEASE_FORMAT_VERSION } from './manifest';
 
 const fileSchema = z.object({
   hoplens_release: z.literal(RELEASE_FORMAT_VERSION),
@@ -18,7 +18,7 @@ const fileSchema = z.object({
 export async function packFindings(findings: readonly FamilyFinding[], store: StoreFile): Promise<void> {
   if (findings.length === 0) return;
   const content = fileSchema.parse({ hoplens_release: RELEASE_FORMAT_VERSION, findings });
-  await store('runs/findings-', 'json', await gzipLines([JSON.stringify(content)]));
+  await store(`${RUNS_FOLDER}findings-`, 'json', await gzipLines([JSON.stringify(content)]));
 }
 
 export function holdsFindings({ path }: SourceFile): boolean {

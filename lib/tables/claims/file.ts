@@ -1,5 +1,6 @@
 import type { RowKey } from '@/lib/tables/compile';
 import { decodeText, readCsv } from '@/lib/text/csv-read';
+import { messageOf } from '@/lib/text/errors';
 import { isRecord } from '@/lib/text/json';
 import { type DecimalMark, type Figure, marksShownBy, readFigure, type Unit } from './figure';
 import type { Settings } from './settings';
@@ -50,7 +51,7 @@ function within<Result>(place: string, read: () => Result): Result {
   try {
     return read();
   } catch (error) {
-    throw new Error(`${place}: ${error instanceof Error ? error.message : String(error)}`, { cause: error });
+    throw new Error(`${place}: ${messageOf(error)}`, { cause: error });
   }
 }
 

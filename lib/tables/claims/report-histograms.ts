@@ -3,6 +3,7 @@ import { pooled } from '@/lib/stats/bootstrap';
 import type { Engine } from '@/lib/store/engine/engine';
 import { AS_REPORTED, REPORT_HISTOGRAMS } from '@/lib/tables/definitions/reports';
 import { readTallies } from '@/lib/tables/tallies';
+import { compareNaturally } from '@/lib/text/order';
 import type { Check, CheckedCell } from './verdict';
 
 export interface Bar {
@@ -13,8 +14,6 @@ export interface Bar {
   runs: number;
   cell: CheckedCell;
 }
-
-const natural = new Intl.Collator('en', { numeric: true });
 
 /** Where each report's own judge placed its losses. */
 export async function readBars(engine: Engine): Promise<Bar[]> {
@@ -38,7 +37,7 @@ export function checkHistograms(figures: Record<string, number>, recounted: read
     if (!published) return [];
     const ours = new Map(recounted.filter((one) => one.histogram === histogram).map((one) => [one.bar, one]));
     const bars = [...new Set([...published.keys(), ...ours.keys()])];
-    return bars.sort(natural.compare).map((bar): Check => {
+    return bars.sort(compareNaturally).map((bar): Check => {
       const theirs = published.get(bar) ?? 0;
       const { runs = 0, cell = null } = ours.get(bar) ?? {};
       return {

@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { HISTOGRAMS } from '@/lib/importers/masdrift/summary';
-import { groupBy } from '@/lib/importers/order';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
-import { mapSliced } from '@/lib/store/sliced';
+import { mapSliced } from '@/lib/tasks/sliced';
 import { columnOf, contributionsSql } from '@/lib/tables/compile';
 import type { Measure } from '@/lib/tables/definition';
 import { AS_REPORTED, REPORT_NAMES_SQL, REPORT_SUMMARIES } from '@/lib/tables/definitions/reports';
 import { UNDEFENDED } from '@/lib/tables/measures/defences';
 import { REPORT_FIGURES, type ReportFigure } from '@/lib/tables/measures/report-figures';
 import { countOf } from '@/lib/text/numbers';
+import { groupBy } from '@/lib/text/order';
 import { compare } from './figure';
 import { checkHistograms, readBars } from './report-histograms';
 import { type Check, unchecked } from './verdict';

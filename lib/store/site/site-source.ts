@@ -1,9 +1,9 @@
 import { valuesOf } from '@/lib/importers/bytes/chunks';
-import { causeOf } from '@/lib/importers/causes';
 import type { Problem } from '@/lib/importers/importer';
-import { compareText, groupBy } from '@/lib/importers/order';
 import type { SourceFile } from '@/lib/importers/source';
 import { RELEASES_FOLDER } from '@/lib/store/release/layout';
+import { messageOf } from '@/lib/text/errors';
+import { compareText, groupBy } from '@/lib/text/order';
 import { MARKER_FILE, readMarker } from './site-marker';
 
 const PIECE_NUMBER = /(?<=-of\d+\.jsonl\.gz)\.\d{3}$/;
@@ -26,7 +26,7 @@ export async function withoutSiteApps(
       const leftOut = new Set(rest.map((path) => site + path));
       files = files.filter(({ path }) => !leftOut.has(path));
     } catch (error) {
-      problems.push({ file: marker.path, reason: `${causeOf(error)}; the site was not read` });
+      problems.push({ file: marker.path, reason: `${messageOf(error)}; the site was not read` });
       files = files.filter(({ path }) => !path.startsWith(site));
     }
   }

@@ -1,6 +1,6 @@
 import type { Analysis } from '@/lib/analysis/analyse';
-import type { Row } from '@/lib/store/facts/schema';
-import { isInUsersWords, replay } from './replay';
+import type { Row } from './schema';
+import { isInUsersWords, replay } from '@/lib/replay/replay';
 
 /** One row a replayed call, with the guard's answer under both readings of the user's words. */
 export async function replayRows(analysis: Analysis): Promise<Row<'replays'>[]> {

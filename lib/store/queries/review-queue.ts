@@ -1,5 +1,5 @@
 import type { Engine } from '@/lib/store/engine/engine';
-import type { RunFilter } from '@/lib/store/queries/filter';
+import type { RunFilter } from './filter';
 import {
   type QueueItem,
   type RatedItem,
@@ -7,11 +7,11 @@ import {
   readItems,
   readItemsOfRuns,
   readSources,
-} from '@/lib/store/queries/review-items';
-import { filterSliced, forEachSliced } from '@/lib/store/sliced';
+} from './review-items';
+import { filterSliced, forEachSliced } from '@/lib/tasks/sliced';
 import { itemKey, type Question, type Review } from '@/lib/trace/review';
-import { answersOf } from './agreement';
-import { sampleOrder, sampleQueueName } from './sample';
+import { answersOf } from '@/lib/review/agreement';
+import { sampleOrder, sampleQueueName } from '@/lib/review/sample';
 
 /** One side of a cell in a confusion matrix: a source, and the answers of its that the cell holds. */
 interface Side {

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { delegate, label, load, runOf } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import type { Question } from '@/lib/trace/review';
-import { readQueue, type Selection } from './queues';
+import { readQueue, type Selection } from './review-queue';
 
 const engine = await testEngine();
 const loss = (violation: boolean) => ({ violation, hop: null, reasoning: null, evidence: [] });

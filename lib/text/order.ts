@@ -1,0 +1,23 @@
+/** By code unit, since a locale's order would differ from one machine to the next. */
+export function compareText(a: string, b: string): number {
+  return Number(a > b) - Number(a < b);
+}
+
+/** For people: hop 2 comes before hop 10. */
+export const compareNaturally: (a: string, b: string) => number = new Intl.Collator('en', { numeric: true })
+  .compare;
+
+/** Map.groupBy, which Node 20 lacks. */
+export function groupBy<Item, Key>(
+  items: Iterable<Item>,
+  keyOf: (item: Item) => Key,
+): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, [Item, ...Item[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
