@@ -95,3 +95,10 @@ test('any URL gives a view whose queries run', () =>
     const address = readAddress(params);
     if (address instanceof Error) expectClear(address.message);
   }));
+
+test('a table can be grouped by a name that holds NUL', async () => {
+  const params = new URLSearchParams('measure=completed&rows=%00');
+  const options = optionsOf(params, contents);
+  const table = definitionOf('custom', choiceOf(params), contents, options.filter);
+  expect((await computeTable(engine, table, options)).rows[0].key).toEqual({ '\0': null });
+});

@@ -40,8 +40,9 @@ export function literal(text: string): string {
   return text.includes('\0') ? `(${quoted.replaceAll('\0', "' || chr(0) || '")})` : quoted;
 }
 
+/** Any text as a name. No name can hold NUL, so its symbol stands in. */
 export function identifier(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
+  return `"${name.replaceAll('"', '""').replaceAll('\0', '␀')}"`;
 }
 
 /** A value from either driver, in the form that `execute` promises. */
