@@ -5,7 +5,15 @@ import { jsonLines } from './fixtures/files';
 import { delegate, runOf } from './fixtures/runs';
 import { folderOf } from './support/cli';
 import { type Fault, FAULTS, faultyHost, startingWith } from './support/faulty-host';
-import { test as base, drop, expect, expectAccessible, importPanel, runRows } from './support/test';
+import {
+  test as base,
+  drop,
+  expect,
+  expectAccessible,
+  importPanel,
+  navigateTo,
+  runRows,
+} from './support/test';
 
 const test = base.extend<{ host: Awaited<ReturnType<typeof faultyHost>> }>({
   expectedErrors: ({}, use) =>
@@ -193,4 +201,40 @@ test('an import that dies, cannot be stored or loses its tab leaves the store as
   await unfinished.locator('input[webkitdirectory]').setInputFiles(second);
   await expect(page.getByText('Read 4 new runs. 0 duplicates')).toBeVisible();
   await expect(unfinished).toBeHidden();
+});
+
+test('the release list, a screen’s code, a silent download and the Lab’s worker can be tried again', async ({
+  page,
+  host,
+}) => {
+  await page.clock.install();
+  host.fail([/index\.json/, FAULTS.unavailable]);
+  await page.goto(host.url);
+  await expect(alert(page, /index\.json.*503/)).toBeVisible();
+  host.fail([
+    /\.wasm/,
+    (response) => response.writeHead(200, { 'Content-Type': 'application/wasm' }).flushHeaders(),
+  ]);
+  await tryAgain(page);
+  await expect(page.getByRole('region', { name: 'Main table' })).toBeVisible();
+  await expect.poll(() => host.hits).toHaveLength(1);
+  await expect(async () => {
+    await waitOutPatience(page);
+    await expect(alert(page, /\.wasm could not be loaded: nothing came/)).toBeVisible({ timeout: 1000 });
+  }).toPass();
+
+  host.fail([/chunks/, FAULTS.unavailable], NO_DATABASE);
+  await navigateTo(page, 'Lab');
+  await expect(alert(page, 'Its code could not be loaded')).toBeVisible();
+  host.fail([/residual-risk/, FAULTS.unavailable], NO_DATABASE);
+  await tryAgain(page);
+  await expect(alert(page, /residual-risk.* could not be loaded/)).toBeVisible();
+  host.fail(NO_DATABASE);
+  await tryAgain(page);
+  await expect(
+    page
+      .getByRole('region', { name: 'Every set of controls' })
+      .getByRole('cell', { name: 'stopped' })
+      .first(),
+  ).toBeVisible();
 });

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Notice } from '@/components/ui/Notice';
+import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
 import { type Control, CONTROLS, formatControls } from '@/lib/northstar/controls';
 import { SCENARIOS } from '@/lib/northstar/scenarios';
@@ -21,13 +22,16 @@ interface ResidualRiskTableProps {
   current: readonly Control[];
 }
 
-export function ResidualRiskTable({ risks: { found, error }, current }: ResidualRiskTableProps): ReactNode {
+export function ResidualRiskTable({
+  risks: { found, error, retry },
+  current,
+}: ResidualRiskTableProps): ReactNode {
   const running = !error && found.length < SETS.length;
   return (
     <div aria-busy={running} className="min-w-0 space-y-2">
       {error && (
         <Notice tone="error" title="Not every set of controls could be run.">
-          {error.message}. Reload the page to try again.
+          {error.message} <TryAgain first={retry} />
         </Notice>
       )}
       <TableSection

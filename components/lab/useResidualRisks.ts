@@ -12,11 +12,17 @@ export interface ResidualRisks {
   /** In the order of `SETS`, as far as the worker has got. */
   found: readonly ResidualRisk[];
   error?: Error;
+  retry: () => void;
 }
 
 /** Runs the traces and the matrix under every set of controls, in a worker. */
 export function useResidualRisks(bindAtSignIn: boolean): ResidualRisks {
-  const [progress, setProgress] = useState<ResidualRisks>();
+  const [progress, setProgress] = useState<Omit<ResidualRisks, 'retry'>>();
+  const [attempt, setAttempt] = useState(0);
+  const retry = (): void => {
+    setProgress(undefined);
+    setAttempt(attempt + 1);
+  };
 
   useEffect(() => {
     const { worker, whileAlive, stop } = startWorker(ENGINE_FILES.residualRiskWorker);
@@ -35,7 +41,7 @@ export function useResidualRisks(bindAtSignIn: boolean): ResidualRisks {
       .catch((error: Error) => error !== unwanted && setProgress({ bindAtSignIn, found, error }))
       .finally(() => stop(unwanted));
     return () => stop(unwanted);
-  }, [bindAtSignIn]);
+  }, [bindAtSignIn, attempt]);
 
-  return progress?.bindAtSignIn === bindAtSignIn ? progress : { bindAtSignIn, found: [] };
+  return { ...(progress?.bindAtSignIn === bindAtSignIn ? progress : { bindAtSignIn, found: [] }), retry };
 }

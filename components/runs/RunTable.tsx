@@ -4,6 +4,7 @@ import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
 import { useRowKeys } from '@/components/keys/useRowKeys';
 import { SnippetLine } from '@/components/search/SnippetLine';
 import { Notice } from '@/components/ui/Notice';
+import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
 import type { RunFilter } from '@/lib/store/queries/filter';
 import type { Sorting } from '@/lib/store/queries/run-list';
@@ -54,7 +55,7 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
   if (error)
     return (
       <Notice tone="error" title="The runs could not be listed.">
-        {error.message} Reload the page to try again.
+        {error.message} <TryAgain />
       </Notice>
     );
 

@@ -1,5 +1,6 @@
 import { Component, type ReactNode } from 'react';
 import { Notice } from '@/components/ui/Notice';
+import { TryAgain } from '@/components/ui/TryAgain';
 
 interface Props {
   /** A change of it gives the screen another try. */
@@ -27,7 +28,8 @@ export class ErrorBoundary extends Component<Props, State> {
     if (!this.state.error) return this.props.children;
     return (
       <Notice page tone="error" title="This screen could not be shown.">
-        {this.state.error.message} Nothing stored has changed: reload the page to try again.
+        {this.state.error.message} Nothing stored has changed.{' '}
+        <TryAgain first={() => this.setState({ error: null })} />
       </Notice>
     );
   }

@@ -1,30 +1,25 @@
-import { lazy, type ReactNode, Suspense, useEffect } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { CaseCaption, CaseLink } from '@/components/overview/Case';
 import { OverviewScreen } from '@/components/overview/OverviewScreen';
 import { RunScreen } from '@/components/runs/RunScreen';
-import { Loading, Notice } from '@/components/ui/Notice';
+import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams, type ViewName } from '@/components/view/location';
 import type { Release } from '@/lib/store/browser/releases';
 import { visible } from '@/lib/text/visible';
 import { ErrorBoundary } from './ErrorBoundary';
+import { lazyScreen } from './lazy-screen';
 
 // Only the two screens that paint without DuckDB load with the page.
-const SqlScreen = lazy(async () => ({ default: (await import('@/components/sql/SqlScreen')).SqlScreen }));
-const RunsScreen = lazy(async () => ({ default: (await import('@/components/runs/RunsScreen')).RunsScreen }));
-const CompareScreen = lazy(async () => ({
-  default: (await import('@/components/compare/CompareScreen')).CompareScreen,
-}));
-const TablesScreen = lazy(async () => ({
-  default: (await import('@/components/tables/TablesScreen')).TablesScreen,
-}));
-const ReviewScreen = lazy(async () => ({
-  default: (await import('@/components/review/ReviewScreen')).ReviewScreen,
-}));
-const LabScreen = lazy(async () => ({ default: (await import('@/components/lab/LabScreen')).LabScreen }));
-const LearnScreen = lazy(async () => ({
-  default: (await import('@/components/learn/LearnScreen')).LearnScreen,
-}));
+const SqlScreen = lazyScreen(async () => (await import('@/components/sql/SqlScreen')).SqlScreen);
+const RunsScreen = lazyScreen(async () => (await import('@/components/runs/RunsScreen')).RunsScreen);
+const CompareScreen = lazyScreen(
+  async () => (await import('@/components/compare/CompareScreen')).CompareScreen,
+);
+const TablesScreen = lazyScreen(async () => (await import('@/components/tables/TablesScreen')).TablesScreen);
+const ReviewScreen = lazyScreen(async () => (await import('@/components/review/ReviewScreen')).ReviewScreen);
+const LabScreen = lazyScreen(async () => (await import('@/components/lab/LabScreen')).LabScreen);
+const LearnScreen = lazyScreen(async () => (await import('@/components/learn/LearnScreen')).LearnScreen);
 
 interface Page {
   title: string;
@@ -89,9 +84,7 @@ export function Screen({ release, withoutRelease }: ScreenProps): ReactNode {
 
   return (
     <ErrorBoundary key={view} resetKey={params.toString()}>
-      <Suspense fallback={<Loading>Loading…</Loading>}>
-        {release || standalone ? screen : withoutRelease}
-      </Suspense>
+      {release || standalone ? screen : withoutRelease}
     </ErrorBoundary>
   );
 }

@@ -10,6 +10,7 @@ import { UnexportedReminder } from '@/components/review/files/UnexportedReminder
 import { SaveFailure } from '@/components/review/SaveFailure';
 import { IndexStatus } from '@/components/search/IndexStatus';
 import { Loading, Notice } from '@/components/ui/Notice';
+import { TryAgain } from '@/components/ui/TryAgain';
 import { setParams, useParams } from '@/components/view/location';
 import { listReleases } from '@/lib/store/browser/releases';
 import { startRunReader } from '@/lib/store/browser/run-reader';
@@ -23,7 +24,7 @@ import { Welcome } from './Welcome';
 export function Shell(): ReactNode {
   const params = useParams();
   const wanted = params.get('release');
-  const { data } = useQuery({ queryKey: ['store', 'releases'], queryFn: listReleases });
+  const { data, refetch } = useQuery({ queryKey: ['store', 'releases'], queryFn: listReleases });
   const releases = data?.releases ?? [];
   const release = (wanted === null ? releases[0] : releases.find(({ id }) => id === wanted)) ?? null;
   const importing = useImport(release);
@@ -73,7 +74,7 @@ export function Shell(): ReactNode {
         <SaveFailure />
         {data?.problems.map((problem) => (
           <Notice key={problem} tone="error" title="Some releases could not be listed.">
-            {problem}
+            {problem} <TryAgain first={refetch} />
           </Notice>
         ))}
         {!data && <Loading>Loading…</Loading>}

@@ -1,6 +1,7 @@
 import { AsyncDuckDB, VoidLogger } from '@duckdb/duckdb-wasm';
 import { tableFromIPC } from '@uwdata/flechette';
 import { assetUrl, ENGINE_FILES } from '@/lib/store/browser/assets';
+import { unlessSilent } from '@/lib/store/browser/patience';
 import { startWorker } from '@/lib/store/browser/worker';
 import { type Engine, lockdown, plainValue } from './engine';
 
@@ -10,7 +11,8 @@ export function openWasmEngine(onEnd: () => void): Engine {
   const database = new AsyncDuckDB(new VoidLogger(), worker);
 
   const connected = whileAlive(async () => {
-    await database.instantiate(assetUrl(ENGINE_FILES.duckdbWasm));
+    const wasm = assetUrl(ENGINE_FILES.duckdbWasm);
+    await unlessSilent(wasm, (heard) => database.instantiate(wasm, null, heard));
     await database.open({});
     const connection = await database.connectInternal();
     await database.runQuery(connection, lockdown(assetUrl('engine')));
@@ -18,18 +20,25 @@ export function openWasmEngine(onEnd: () => void): Engine {
   });
   connected.catch(stop);
 
+  const whenConnected = async <Result>(task: (connection: number) => Promise<Result>): Promise<Result> => {
+    const connection = await connected.catch((cause: Error) => {
+      throw new Error(`The database could not be started. ${cause.message}`, { cause });
+    });
+    return whileAlive(() => task(connection));
+  };
+
   return {
     execute: (sql) =>
-      whileAlive(async () => {
-        const table = tableFromIPC(await database.runQuery(await connected, sql), { useBigInt: true });
+      whenConnected(async (connection) => {
+        const table = tableFromIPC(await database.runQuery(connection, sql), { useBigInt: true });
         const columns = table.children.map((column) => Array.from(column, plainValue));
         const rows = Array.from({ length: table.numRows }, (_, at) => columns.map((values) => values[at]));
         return { columns: table.names, rows };
       }),
 
     append: (name, stream) =>
-      whileAlive(async () =>
-        database.insertArrowFromIPCStream(await connected, stream, { name, create: false }),
+      whenConnected((connection) =>
+        database.insertArrowFromIPCStream(connection, stream, { name, create: false }),
       ),
 
     close: () => stop(new Error('The query was cancelled.')),
