@@ -107,6 +107,7 @@ test('a reader’s screens', async ({ page, expectedErrors }) => {
   await check(page, 'Tables, a cell', link(page, 'in the numerator (k)'), 'Back to the cell');
   await visit(page, '?release=study&view=tables&table=custom&measure=completed&rows=model&across=task');
   await button(page, 'Filters').click();
+  await expect(page.getByRole('checkbox').first()).toBeVisible();
   await check(page, 'Tables, one’s own', link(page, 'Next columns'));
 
   await sqlCells(page, 'FROM handoffs LIMIT 5');

@@ -75,7 +75,7 @@ export function Builder({ contents, filter, choice }: FilterProps & { choice: Cu
       </div>
       {filtersOpen && (
         <div className="max-h-72 overflow-y-auto border-t pt-3">
-          <div className="columns-44 gap-6 [&_fieldset]:break-inside-avoid">
+          <div className="columns-[11rem] gap-6 [&_fieldset]:break-inside-avoid">
             <FacetPanel contents={contents} filter={filter} />
           </div>
         </div>

@@ -21,7 +21,7 @@ function cutOff() {
   const isCut = (element: Element) => {
     const { left, right, width } = element.getBoundingClientRect();
     if (width <= 1 || !element.checkVisibility()) return false;
-    if (element.matches('button') && element.scrollWidth > element.clientWidth + 1) return true;
+    if (element.matches('button, label') && element.scrollWidth > element.clientWidth + 1) return true;
     for (let frame = element.parentElement; frame; frame = frame.parentElement) {
       const { overflowX, textOverflow } = getComputedStyle(frame);
       if (textOverflow === 'ellipsis' || (/auto|scroll/.test(overflowX) && !frame.matches('dialog'))) break;
@@ -31,7 +31,9 @@ function cutOff() {
     }
     return false;
   };
-  const parts = [...document.querySelectorAll('a, button, input, select, textarea, summary, svg text')];
+  const parts = [
+    ...document.querySelectorAll('a, button, input, label, select, textarea, summary, svg text'),
+  ];
   return [
     ...(root.scrollWidth > root.clientWidth ? [`The page is ${root.scrollWidth} px wide`] : []),
     ...parts.filter(isCut).map((element) => element.outerHTML.slice(0, 200)),
