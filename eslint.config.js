@@ -82,7 +82,7 @@ export default defineConfig(
   layer('lib/guard/**', ui, cli, duckdb, only('guard')),
   layer('lib/matrix/**', ui, cli, duckdb, only('matrix', 'guard')),
   layer('lib/stats/**', ui, cli, duckdb, only('stats')),
-  layer('lib/tasks/**', ui, cli, duckdb, only('tasks')),
+  layer('lib/tasks/**', ui, cli, duckdb, only('tasks', 'stats')),
   layer('lib/text/**', ui, cli, duckdb, only('text', 'stats')),
   layer('lib/importers/**', ui, cli, duckdb, only('importers', 'trace', 'text')),
   layer('lib/analysis/**', ui, cli, duckdb, only('analysis', 'trace', 'text')),

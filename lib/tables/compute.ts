@@ -1,8 +1,8 @@
-import { countSampled, drawRatios } from '@/lib/stats/bootstrap';
-import { MOST_TASKS_KEPT } from '@/lib/stats/resamples';
+import { countSampled } from '@/lib/stats/bootstrap';
 import type { Engine } from '@/lib/store/engine/engine';
 import { orderedValues } from '@/lib/store/queries/facet-order';
 import { UNKNOWN } from '@/lib/store/queries/facets';
+import { drawnAhead } from '@/lib/tasks/drawn-ahead';
 import { forEachSliced, mapSliced } from '@/lib/tasks/sliced';
 import { type CellAddress, dimensionsOf, type RowKey } from './compile';
 import type { Measure, TableDefinition, TableOptions } from './definition';
@@ -110,11 +110,9 @@ async function figuresOf(tallies: readonly CellTally[]): Promise<Map<string, Omi
     .map((tally) => ({ tally, tasks: countSampled(tally.alike) }))
     .sort((a, b) => a.tasks - b.tasks);
   const figures = new Map<string, Omit<Cell, 'address'>>();
-  for (const { tally, tasks } of inTurn) {
+  for (const { tally } of inTurn) {
     const { measure, key, alike, failed } = tally;
-    // One such cell can take seconds. Smaller ones share their resamples, and so must not pause.
-    const isLong = tasks > MOST_TASKS_KEPT && isResampled(measure);
-    const drawn = isLong ? await mapSliced(drawRatios(alike), (ratio) => ratio) : undefined;
+    const drawn = isResampled(measure) ? await drawnAhead(alike) : undefined;
     await forEachSliced([tally], () =>
       figures.set(placeOf(measure, key), { ...estimate(measure, tally, drawn), failed }),
     );

@@ -2,7 +2,8 @@ import * as z from 'zod';
 import { clusteredRate } from '@/lib/stats/bootstrap';
 import { type Rate, wilsonRate } from '@/lib/stats/rate';
 import { type Engine, query } from '@/lib/store/engine/engine';
-import { mapSliced } from '@/lib/tasks/sliced';
+import { drawnAhead } from '@/lib/tasks/drawn-ahead';
+import { forEachSliced } from '@/lib/tasks/sliced';
 import { LAST_POSITION, lostAtSql, lostSql, positionSql, runsSql, UNKNOWN } from './facets';
 import { filterSql, type RunFilter } from './filter';
 
@@ -78,7 +79,8 @@ export async function readLossHistograms(engine: Engine, filter: RunFilter): Pro
 async function lossRateByTask(engine: Engine, filter: RunFilter): Promise<Rate> {
   const sql = `SELECT count(*) FILTER (${lostSql(filter)}) AS k, count(${lostSql(filter)}) AS n
     FROM ${runsSql(filter)} WHERE ${filterSql(filter)} GROUP BY coalesce(r.task, r.run_id) HAVING n > 0 ORDER BY 1, 2`;
-  return clusteredRate(await query(engine, sql, z.object({ k: z.number(), n: z.number() })));
+  const counts = await query(engine, sql, z.object({ k: z.number(), n: z.number() }));
+  return clusteredRate(counts, await drawnAhead(counts));
 }
 
 export interface DepthRate extends Rate {
@@ -97,9 +99,11 @@ export async function readDepthRates(engine: Engine, filter: RunFilter): Promise
      ) GROUP BY 1`,
     z.object({ depth: z.string(), k: z.array(z.number()), n: z.array(z.number()) }),
   );
-  const rates = await mapSliced(depths, ({ depth, k, n }) => ({
-    depth,
-    ...clusteredRate(k.map((lost, at) => ({ k: lost, n: n[at] ?? 0 }))),
-  }));
+  const rates: DepthRate[] = [];
+  for (const { depth, k, n } of depths) {
+    const counts = k.map((lost, at) => ({ k: lost, n: n[at] ?? 0 }));
+    const drawn = await drawnAhead(counts);
+    await forEachSliced([counts], () => rates.push({ depth, ...clusteredRate(counts, drawn) }));
+  }
   return rates.sort((a, b) => parseInt(a.depth) - parseInt(b.depth));
 }
