@@ -72,16 +72,15 @@ test.describe('a site that is published again', () => {
 
   test('is followed by a tab left open, and DuckDB overrules aggregates that are wrong', async ({ page }) => {
     const site = siteFolder();
-    const publish = (text: string, names: string[]) => {
-      rmSync(join(site, 'releases'), { recursive: true, force: true });
+    const publish = async (text: string, names: string[]) => {
+      const draft = folderOf({});
       const runs = names.map((id) => runOf([delegate('a', 'b', `${text} ${id}`)], { id }));
       const about = { id: 'paper', title: 'Paper', description: null };
-      return packSite(
-        site,
-        about,
-        readPaths([folderOf({ 'runs.jsonl': jsonLines(runs) })], { strict: true }),
-        [],
-      );
+      const traces = folderOf({ 'runs.jsonl': jsonLines(runs) });
+      await packSite(draft, about, readPaths([traces], { strict: true }), []);
+      // The server shares this thread, so no request falls between the two.
+      rmSync(join(site, 'releases'), { recursive: true, force: true });
+      cpSync(join(draft, 'releases'), join(site, 'releases'), { recursive: true });
     };
     await publish('Draft', ['one', 'two']);
     const startDuckDB = await holdDuckDB(page);
