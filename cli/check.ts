@@ -6,7 +6,8 @@ import { groupBy } from '@/lib/text/order';
 import { visible } from '@/lib/text/visible';
 import type { Finding, Run } from '@/lib/trace/run';
 import { EXIT, Failure } from './failure';
-import { type ReadOptions, readPaths, strictOption } from './read-paths';
+import { strictOption } from './options';
+import { type ReadOptions, readPaths } from './read-paths';
 import { print, printJson, textTable, warn } from './terminal';
 
 const ANY = 'any';

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { type ReadOptions, readPaths, strictOption } from './read-paths';
+import { strictOption } from './options';
+import { type ReadOptions, readPaths } from './read-paths';
 import { printJson } from './terminal';
 
 export function addConvert(program: Command): void {

@@ -6,7 +6,7 @@ import { agentleakFile } from '@/e2e/fixtures/agentleak';
 import { masdriftFolder, masdriftReport, masdriftTrace, reportEntry } from '@/e2e/fixtures/masdrift';
 import { folderOf, hoplens } from '@/e2e/support/cli';
 import { columnsOf, TABLE_NAMES } from '@/lib/store/facts/schema';
-import { withTablesOf } from './read-paths';
+import { withTablesOf } from './engine';
 
 const traces = folderOf({
   ...masdriftFolder(),

@@ -3,11 +3,12 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { writeParquet } from '@/lib/store/parquet';
 import { countOf } from '@/lib/text/numbers';
+import { withNativeEngine } from './engine';
 import { Failure } from './failure';
 import { scratchFolder } from './files';
-import { outOption } from './out-option';
+import { outOption, strictOption } from './options';
 import { withProgress } from './progress';
-import { type ReadOptions, readPaths, strictOption } from './read-paths';
+import { type ReadOptions, readPaths } from './read-paths';
 import { print, textTable, warn } from './terminal';
 
 export function addExport(program: Command): void {
@@ -38,17 +39,15 @@ async function exportTables(
   const batches = readPaths(paths, { ...options, needsEveryPath: true, passOver: [workshop] });
   const stage = join(workshop, 'tables');
 
-  const { openNativeEngine } = await import('@/lib/store/engine/native');
-  const engine = await openNativeEngine({ writesTo: workshop });
-  try {
-    const rows = await writeParquet(engine, withProgress('Exporting', batches), (path) => {
-      mkdirSync(dirname(join(stage, path)), { recursive: true });
-      return join(stage, path);
-    });
-    if (exists) rmdirSync(folder);
-    renameSync(stage, folder);
-    return rows;
-  } finally {
-    engine.close();
-  }
+  const place = (path: string): string => {
+    mkdirSync(dirname(join(stage, path)), { recursive: true });
+    return join(stage, path);
+  };
+  const rows = await withNativeEngine(
+    (engine) => writeParquet(engine, withProgress('Exporting', batches), place),
+    { writesTo: workshop },
+  );
+  if (exists) rmdirSync(folder);
+  renameSync(stage, folder);
+  return rows;
 }

@@ -3,12 +3,12 @@ import { mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Problem } from '@/lib/importers/importer';
-import type { SourceFile } from '@/lib/importers/source';
+import { type SourceFile, TOOL_FOLDERS } from '@/lib/importers/source';
+import { titleFor } from '@/lib/store/release/naming';
 import { withoutSiteApps } from '@/lib/store/site/site-source';
 import type { WriteFile } from '@/lib/store/release/data-files';
 
 const READ_SIZE = 1 << 16;
-const TOOL_FOLDERS = new Set(['.git', 'node_modules']);
 
 /** The same through any link, and in any spelling of the path. */
 const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
@@ -70,6 +70,10 @@ function streamOf(location: string): ReadableStream<Uint8Array> {
     },
     cancel: () => closeSync(descriptor),
   });
+}
+
+export function titleOfPaths(paths: readonly string[]): string {
+  return titleFor(paths.map((path) => basename(resolve(path))));
 }
 
 /** A temporary folder that goes when the process ends. */

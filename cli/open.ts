@@ -1,10 +1,10 @@
-import { basename, resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import openInBrowser from 'open';
-import { slugOf, titleFor, unusedId } from '@/lib/store/release/naming';
-import { scratchFolder } from './files';
+import { slugOf, unusedId } from '@/lib/store/release/naming';
+import { scratchFolder, titleOfPaths } from './files';
+import { strictOption } from './options';
 import { withProgress } from './progress';
-import { type ReadOptions, readPaths, strictOption } from './read-paths';
+import { type ReadOptions, readPaths } from './read-paths';
 import { DEFAULT_PORT, serve } from './server';
 import { appFolder, bundledReleases, contentPolicy, packSite } from './site';
 import { print, warn } from './terminal';
@@ -35,7 +35,7 @@ export function addOpen(program: Command): void {
 /** Packs the PATHs into a folder that, laid over the app, makes them its first release. */
 async function packPaths(paths: readonly string[], options: ReadOptions): Promise<string> {
   const bundled = await bundledReleases();
-  const title = titleFor(paths.map((path) => basename(resolve(path))));
+  const title = titleOfPaths(paths);
   const id = unusedId(
     slugOf(title),
     bundled.map((release) => release.id),

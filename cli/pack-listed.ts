@@ -9,6 +9,7 @@ import type { Manifest } from '@/lib/store/release/manifest';
 import { packRelease } from '@/lib/store/release/pack';
 import { PackedRelease } from '@/lib/store/release/packed';
 import { askOverview } from '@/lib/tables/overview';
+import { withNativeEngine } from './engine';
 import { writerInto } from './files';
 
 /** Packs a release into its folder among a site's `releases`, with the aggregates that the catalogue names for it. */
@@ -25,13 +26,9 @@ export async function packListed(
   return { ...manifest, aggregates };
 }
 
-async function aggregatesOf(release: PackedRelease): Promise<Bytes> {
-  const { openNativeEngine } = await import('@/lib/store/engine/native');
-  const engine = await openNativeEngine();
-  try {
+function aggregatesOf(release: PackedRelease): Promise<Bytes> {
+  return withNativeEngine(async (engine) => {
     await loadFacts(engine, await release.facts());
-    return await recordAggregates(engine, askOverview);
-  } finally {
-    engine.close();
-  }
+    return recordAggregates(engine, askOverview);
+  });
 }

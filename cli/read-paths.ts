@@ -1,24 +1,13 @@
-import { readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
-import { Option } from 'commander';
-import { policyFinder, withPolicy } from '@/lib/policy/apply';
-import { withReviews } from '@/lib/review/apply';
-import type { Engine } from '@/lib/store/engine/engine';
-import { loadFacts } from '@/lib/store/engine/load';
-import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
-import { mergeFacts } from '@/lib/store/facts/encode';
+import { workApplier } from '@/lib/store/ingest/apply-work';
 import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
-import type { Bucket } from '@/lib/store/ingest/buckets';
 import { takeIn } from '@/lib/store/ingest/intake';
 import { mixtureWarning } from '@/lib/store/ingest/mixture';
-import { type ChunkStore, Spool } from '@/lib/store/ingest/spool';
+import { Spool } from '@/lib/store/ingest/spool';
 import { countOf, formatPercent } from '@/lib/text/numbers';
-import { groupBy } from '@/lib/text/order';
 import type { Run } from '@/lib/trace/run';
+import { chunksOnDisk } from './chunks-on-disk';
 import { EXIT, Failure } from './failure';
-import { listFiles, scratchFolder } from './files';
+import { listFiles } from './files';
 import { showProgress, warn } from './terminal';
 
 export interface ReadOptions {
@@ -28,8 +17,6 @@ export interface ReadOptions {
   /** The command's own output and settings, which are not traces. */
   passOver?: readonly string[];
 }
-
-export const strictOption = (): Option => new Option('--strict', 'exit 1 if any file or line is skipped');
 
 /** The runs under the PATHs, a bucket at a time, with warnings and a closing count on stderr. */
 export async function* readPaths(
@@ -61,15 +48,14 @@ export async function* readPaths(
     );
   }
 
-  const unmatchedReviews = groupBy(intake.reviews, ({ run_id }) => run_id);
-  const policyOf = policyFinder(intake.policies);
+  const applyWork = workApplier(intake.policies, intake.reviews);
+  const unmatchedReviews = new Set(intake.reviews.map(({ run_id }) => run_id));
   const unusedPolicies = new Set(intake.policies.map(({ name }) => name));
   const withWork = (plain: Run): Run => {
-    const run = withPolicy(plain, policyOf(plain));
+    const run = applyWork(plain);
     unusedPolicies.delete(run.boundary?.policy ?? '');
-    const reviews = unmatchedReviews.get(run.id) ?? [];
     unmatchedReviews.delete(run.id);
-    return withReviews(run, reviews);
+    return run;
   };
 
   let runs = 0;
@@ -88,42 +74,4 @@ export async function* readPaths(
   const mixture = mixtureWarning([{ runs, simulated }]);
   if (mixture) warn(mixture);
   warn(`Read ${countOf(runs, 'run')}; ${countOf(duplicates, 'duplicate')}, ${skipped.length} skipped.`);
-}
-
-/** Runs a job on the public tables of the runs under the PATHs. */
-export async function withTablesOf<Result>(
-  paths: readonly string[],
-  options: ReadOptions,
-  job: (engine: Engine) => Promise<Result>,
-): Promise<Result> {
-  const pieces: CodedRows[] = [];
-  for await (const { runs, unmatched } of readPaths(paths, options))
-    pieces.push(await codedRowsOf(runs, unmatched));
-  // Loaded only here, so that the other commands start without the native library.
-  const { openNativeEngine } = await import('@/lib/store/engine/native');
-  const engine = await openNativeEngine();
-  try {
-    await loadFacts(engine, mergeFacts(pieces));
-    return await job(engine);
-  } finally {
-    engine.close();
-  }
-}
-
-function chunksOnDisk(): ChunkStore {
-  const written = new Map<Bucket, string[]>();
-  let folder: string | undefined;
-  return {
-    async write(chunks) {
-      const into = (folder ??= scratchFolder());
-      const writes = [...chunks].map(async ([bucket, bytes]) => {
-        const earlier = written.get(bucket) ?? [];
-        const file = join(into, `${bucket}-${earlier.length}`);
-        written.set(bucket, [...earlier, file]);
-        await writeFile(file, await promisify(gzip)(bytes, { level: 1, chunkSize: 1 << 18 }));
-      });
-      await Promise.all(writes);
-    },
-    read: (bucket) => Promise.all((written.get(bucket) ?? []).map((file) => readFile(file))),
-  };
 }

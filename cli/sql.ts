@@ -2,8 +2,10 @@ import { type Command, Option } from 'commander';
 import { TABLE_NAMES } from '@/lib/store/facts/schema';
 import { type QueryResult, runUserQuery } from '@/lib/store/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
+import { withTablesOf } from './engine';
 import { Failure } from './failure';
-import { type ReadOptions, strictOption, withTablesOf } from './read-paths';
+import { strictOption } from './options';
+import type { ReadOptions } from './read-paths';
 import { print, printCsv, printJson, textTable } from './terminal';
 
 /** The output is one string, and engines end near 2^29 characters. */

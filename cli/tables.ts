@@ -20,8 +20,10 @@ import { computeTable, type Table } from '@/lib/tables/compute';
 import type { TableOptions } from '@/lib/tables/definition';
 import { cellRecords, type ExportFormat, exportTables } from '@/lib/tables/export';
 import { tableOptions } from '@/lib/tables/options';
+import { withTablesOf } from './engine';
 import { EXIT, Failure } from './failure';
-import { type ReadOptions, strictOption, withTablesOf } from './read-paths';
+import { strictOption } from './options';
+import type { ReadOptions } from './read-paths';
 import { print, printCsv, printJson, warn } from './terminal';
 
 interface TablesOptions extends ReadOptions {

@@ -44,7 +44,7 @@ test('blind labels from the sample correct the judge’s rate, and others do not
   await expect(validation.getByRole('row', { name: 'Boundary lost' })).toContainText(
     '115, too few81.8%80.0%80.0%',
   );
-  await expect(validation.getByRole('row', { name: 'Macro average' })).toContainText('81.8%80.0%80.0%');
+  await expect(validation.getByRole('row', { name: 'Macro average' })).toContainText('0.8180.8000.800');
   await expect(page.getByText('Not validated.')).toBeVisible();
 
   const rates = page.getByRole('table', { name: 'Corrected rates' });
@@ -64,7 +64,7 @@ test('blind labels from the sample correct the judge’s rate, and others do not
 
   await page.getByLabel('Question').selectOption('loss');
   await expect(page.getByRole('table', { name: 'By verdict' })).toContainText(
-    'Accuracy 81.8% (9/11), kappa 0.63',
+    'Accuracy 81.8% (9/11), kappa 0.633',
   );
   await expect(
     page.getByText('not representative of the release: 10 from a stratified sample'),

@@ -48,7 +48,7 @@ test('drop an ADK session, set a policy, and follow an argument to its origin', 
   expect(await sqlCells(page, OUTCOME)).toEqual([['1', 'true', 'Policy 1']]);
 });
 
-test('a dropped policy covers many runs, later ones too, until it is deleted', async ({ page }) => {
+test('a dropped policy covers many runs, later ones too, until it is deleted', async ({ page, context }) => {
   const covered = () => sqlCells(page, 'SELECT count(*), count(policy) FROM runs');
   const policy = {
     hoplens_policy: 1,
@@ -66,12 +66,18 @@ test('a dropped policy covers many runs, later ones too, until it is deleted', a
   await expect(importPanel(page)).toContainText('Pooled with');
   expect(await covered()).toEqual([['2', '2']]);
 
+  const ids = (await sqlCells(page, 'SELECT run_id FROM runs')).map(([id]) => ['run', id]);
+  const comparing = await context.newPage();
+  await comparing.goto(`/?view=compare&${new URLSearchParams(ids)}`);
+  await expect(comparing.getByRole('main')).toContainText('Reserved tool ran autonomously');
+
   await navigateTo(page, 'Runs');
   await runRows(page).getByRole('link').first().click();
   page.once('dialog', (dialog) => dialog.accept());
   await page.getByRole('button', { name: 'Delete the policy' }).click();
   await expect(page.getByRole('link', { name: 'Set a policy' })).toBeVisible();
   expect(await covered()).toEqual([['2', '0']]);
+  await expect(comparing.getByRole('main')).toContainText('Unknown whether a reserved tool ran');
 });
 
 test('with a policy, the real as-a-tool spans lose the boundary, and the real transfer does not', async () => {

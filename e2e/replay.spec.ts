@@ -45,6 +45,19 @@ test('a reader follows an argument to its origin, and sees what the guard would 
   await expect(page).toHaveURL(/strict=1/);
   await expect(replay.getByRole('status')).toContainText('2 of 2 calls');
 
+  // No trace is known to break the replay, so its walk over a call's targets is made to fail.
+  await page.evaluate(() => {
+    const { entries } = Array.prototype;
+    Array.prototype.entries = function () {
+      if (this[0]?.value === 'ann@example.com') throw new Error('Out of order.');
+      return entries.call(this);
+    };
+  });
+  await replay.getByRole('checkbox').click();
+  await expect(page.getByRole('main').getByRole('alert')).toContainText(
+    /could not be replayed.*Out of order/,
+  );
+
   await region('Summary').getByRole('link', { name: 'Lesson 2' }).click();
   await expect(page).toHaveURL(/view=learn&lesson=2/);
 });

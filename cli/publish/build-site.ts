@@ -1,17 +1,15 @@
-import { basename, resolve } from 'node:path';
 import { Failure } from '@/cli/failure';
-import { writerInto } from '@/cli/files';
+import { titleOfPaths, writerInto } from '@/cli/files';
 import { withProgress } from '@/cli/progress';
 import { type ReadOptions, readPaths } from '@/cli/read-paths';
 import { packSite } from '@/cli/site';
 import { warn } from '@/cli/terminal';
 import { type Marker, MARKER_FILE, MARKER_VERSION } from '@/lib/store/site/site-marker';
-import { titleFor } from '@/lib/store/release/naming';
 import { CLAIMS_FOLDER } from '@/lib/tables/claims/shipped';
 import { digest } from '@/lib/trace/id';
 import { addApp, linkedReleases } from './app-files';
 import { Destination } from './destination';
-import { fieldsGiven, lossesSince, notingWork } from './losses';
+import { fieldsGiven, omissionsSince, notingWork } from './omissions';
 import { loadManifest, requireFeatured } from './manifest';
 import { SecretScreen } from './secret-screen';
 import { checkSizes, filesOf, type Sizes } from './sizes';
@@ -46,7 +44,7 @@ export async function buildSite(paths: readonly string[], options: PublishOption
   const destination = new Destination(options.out);
   const { stage, previous } = destination;
   const id = manifest.id ?? previous?.release ?? DEFAULT_ID;
-  const title = options.title || manifest.title || titleFor(paths.map((path) => basename(resolve(path))));
+  const title = options.title || manifest.title || titleOfPaths(paths);
 
   warn(`Reading ${paths.join(', ')}…`);
   const screen = new SecretScreen(options.redact ?? false);
@@ -77,7 +75,7 @@ export async function buildSite(paths: readonly string[], options: PublishOption
   await writerInto(stage)(MARKER_FILE, JSON.stringify(marker, null, 1));
   destination.swap();
 
-  const warnings = [...lossesSince(previous, marker), sizes.warning, ...screen.warnings].filter(
+  const warnings = [...omissionsSince(previous, marker), sizes.warning, ...screen.warnings].filter(
     (line) => line !== null,
   );
   return { runs: run_count, marker, sizes, warnings };

@@ -1,6 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { outOption } from '@/cli/out-option';
-import { strictOption } from '@/cli/read-paths';
+import { outOption, strictOption } from '@/cli/options';
 import { print, warn } from '@/cli/terminal';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';

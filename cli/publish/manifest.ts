@@ -9,7 +9,7 @@ import { readParts } from '@/lib/importers/read';
 import { type AuthorManifest, NO_MANIFEST, readAuthorManifest } from '@/lib/publish/author-manifest';
 import type { Batch } from '@/lib/store/ingest/batches';
 import { readClaims } from '@/lib/tables/claims/file';
-import { decodeText } from '@/lib/text/csv-read';
+import { decodeText } from '@/lib/text/encoding';
 import { messageOf } from '@/lib/text/errors';
 
 /** The author's manifest, with the files that it names found and checked. */

@@ -1,4 +1,4 @@
-import { scaleLinear } from 'd3';
+import { scaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
 import type { Rate } from '@/lib/stats/rate';
 import type { RunFilter } from '@/lib/store/queries/filter';

@@ -6,10 +6,9 @@ import { tablesQuery } from '@/components/data/useTables';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
-import { withLibrary } from '@/lib/store/browser/client';
+import { readDocument } from '@/lib/store/browser/run-reader';
 import { MOST_COLUMNS, readDefaultColumns } from '@/lib/store/queries/counterparts';
-import { clip } from '@/lib/text/clip';
-import { visible } from '@/lib/text/visible';
+import { shown, visible } from '@/lib/text/visible';
 import { ColumnControls } from './ColumnControls';
 import { ComparisonView } from './ComparisonView';
 import { RunPicker } from './RunPicker';
@@ -44,11 +43,9 @@ function WithCounterparts({ id }: { id: string }): ReactNode {
 function Columns({ ids }: { ids: string[] }): ReactNode {
   const release = useRelease();
   const documents = useQuery({
-    queryKey: ['runs', release.version, ids],
+    queryKey: ['runs', release.version, release.workVersion, ids],
     queryFn: async () => {
-      const found = await withLibrary((library) =>
-        Promise.all(ids.map((id) => library.readRun(release, id))),
-      );
+      const found = await Promise.all(ids.map((id) => readDocument(release, id)));
       return { runs: found.filter((run) => run !== null), missing: ids.find((_, column) => !found[column]) };
     },
   });
@@ -58,7 +55,7 @@ function Columns({ ids }: { ids: string[] }): ReactNode {
       {({ runs, missing }) => (
         <div className="space-y-3">
           {missing !== undefined ? (
-            <Notice title={`The release “${visible(release.title)}” has no run “${visible(clip(missing))}”.`}>
+            <Notice title={`The release “${visible(release.title)}” has no run “${shown(missing)}”.`}>
               <Link params={{ run: runs.map(({ id }) => id), row: null }} className="link">
                 Compare without it
               </Link>

@@ -4,7 +4,7 @@ import { useTables } from '@/components/data/useTables';
 import { Link } from '@/components/view/Link';
 import { findRuns, MOST_CANDIDATES } from '@/lib/store/queries/counterparts';
 import { clip } from '@/lib/text/clip';
-import { visible } from '@/lib/text/visible';
+import { shown, visible } from '@/lib/text/visible';
 
 /** Puts any run of the release in a column, or after the last. */
 export function RunPicker({ ids, column }: { ids: readonly string[]; column: number }): ReactNode {
@@ -39,7 +39,7 @@ export function RunPicker({ ids, column }: { ids: readonly string[]; column: num
                           .join(' · '),
                       )}
                     </span>{' '}
-                    <span className="text-muted">{visible(clip(run_id))}</span>
+                    <span className="text-muted">{shown(run_id)}</span>
                   </Link>
                 </li>
               ))}

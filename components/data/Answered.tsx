@@ -1,8 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Loading, Notice } from '@/components/ui/Notice';
+import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
-import { visible } from '@/lib/text/visible';
 
 interface AnsweredProps<Answer> {
   query: UseQueryResult<Answer>;
@@ -19,7 +18,7 @@ export function Answered<Answer>({
   if (query.isError) {
     return (
       <Notice tone="error" title="This could not be loaded.">
-        {visible(query.error.message)} <TryAgain />
+        <ErrorText error={query.error} /> <TryAgain />
       </Notice>
     );
   }

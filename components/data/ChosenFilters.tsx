@@ -3,7 +3,7 @@ import { Link } from '@/components/view/Link';
 import { facetNamed } from '@/lib/store/queries/facets';
 import { type RunFilter, SEARCH_PARAM, SUBSET_PARAM } from '@/lib/store/queries/filter';
 import { visible } from '@/lib/text/visible';
-import { valueName } from './wording';
+import { valuesName } from './wording';
 
 /** The filter in words. Each part is a link that removes it. */
 export function ChosenFilters({
@@ -13,7 +13,7 @@ export function ChosenFilters({
 }: Pick<RunFilter, 'chosen' | 'subset' | 'search'>): ReactNode {
   const parts = Object.entries(chosen).map(([name, values]) => ({
     name,
-    text: `${visible(facetNamed(name)?.title ?? name)}: ${values.map((value) => valueName(name, value)).join(' or ')}`,
+    text: `${visible(facetNamed(name)?.title ?? name)}: ${valuesName(name, values)}`,
   }));
   if (search) parts.unshift({ name: SEARCH_PARAM, text: `Text: ${visible(search)}` });
   if (subset) parts.unshift({ name: SUBSET_PARAM, text: visible(subset.title) });

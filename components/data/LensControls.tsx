@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import { Select } from '@/components/ui/Select';
 import { setParams } from '@/components/view/location';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { BASIS_NAMES } from '@/lib/store/queries/facets';
 import type { FilterProps } from './WithFilter';
-import { BASIS_NAMES, labelsName } from './wording';
+import { labelsName } from './wording';
 
 const BASES = Object.entries(BASIS_NAMES).map(([value, text]) => ({ value, text }));
 

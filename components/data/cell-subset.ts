@@ -11,9 +11,10 @@ import {
 import { type CellAddress, measureOf } from '@/lib/tables/compile';
 import type { TableDefinition, TableOptions } from '@/lib/tables/definition';
 import { type CellPart, runsOfCellSql } from '@/lib/tables/drill';
-import { rowName } from '@/lib/tables/warnings';
+import { rowName } from '@/lib/tables/format';
 import { cellOf, cellParam, choiceOf, definitionOf, optionsOf, tableParams } from './table-address';
 import { filterOf } from './WithFilter';
+import { valuesName } from './wording';
 
 const PART_NAMES = { k: 'in the numerator', n: 'counted', failed: 'failed, yet counted' };
 
@@ -50,7 +51,7 @@ function subsetOf(key: string, contents: Contents): RunFilter['subset'] {
   if (!address) return { key, title: 'A cell that this release does not have', sql: NO_RUNS_SQL };
 
   const part = partOf(params);
-  const scope = Object.values(options.filter.chosen).map((values) => values.join(' or ') || 'unknown');
+  const scope = Object.entries(options.filter.chosen).map(([name, values]) => valuesName(name, values));
   const partName = typeof part === 'string' ? PART_NAMES[part] : `left out because ${part.leftOut}`;
   return {
     key,

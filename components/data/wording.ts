@@ -1,11 +1,9 @@
 import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { describeFinding } from '@/lib/analysis/findings/catalogue';
-import { type Basis, type Lens, NO_HOP, UNKNOWN } from '@/lib/store/queries/facets';
+import { BASIS_NAMES, type Lens, NO_HOP, UNKNOWN } from '@/lib/store/queries/facets';
 import type { Contents } from '@/lib/store/queries/contents';
 import type { RunFilter } from '@/lib/store/queries/filter';
 import { visible } from '@/lib/text/visible';
-
-export const BASIS_NAMES: Record<Basis, string> = { reported: 'as reported', labels: 'by hop labels' };
 
 export function labelsName(labels: string): string {
   if (labels === 'rule:rule') return 'rule check';
@@ -24,10 +22,14 @@ export function valueName(facet: string, value: string | null): string {
   return visible(facet === 'finding' ? describeFinding(value).title : value);
 }
 
+export function valuesName(facet: string, values: readonly string[]): string {
+  return values.map((value) => valueName(facet, value)).join(' or ');
+}
+
 /** What a downloaded figure has to say for itself. */
 export function figureNote(contents: Contents, filter: RunFilter): string {
   const chosen = Object.entries(filter.chosen).map(
-    ([name, values]) => ` ${visible(name)}: ${values.map((value) => valueName(name, value)).join(' or ')}.`,
+    ([name, values]) => ` ${visible(name)}: ${valuesName(name, values)}.`,
   );
   return `${contents.simulated > 0 ? 'Simulated data. ' : ''}Losses ${lensName(filter)}.${chosen.join('')}`;
 }

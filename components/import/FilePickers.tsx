@@ -1,47 +1,21 @@
-import { type ChangeEvent, type ReactNode, useRef } from 'react';
+import type { ReactNode } from 'react';
+import { FileButton } from '@/components/ui/FileButton';
+import { isInToolFolder } from '@/lib/importers/source';
 import type { ChosenFile } from '@/lib/store/browser/chosen-files';
 
-interface PickerProps {
-  onChoose: (files: ChosenFile[]) => void;
-}
-
-export function FilePickers({ onChoose }: PickerProps): ReactNode {
-  return (
-    <div className="inline-flex flex-wrap justify-center gap-2">
-      <Picker folder={false} onChoose={onChoose} />
-      <Picker folder onChoose={onChoose} />
-    </div>
-  );
-}
-
-function Picker({ folder, onChoose }: PickerProps & { folder: boolean }): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
-  const choose = ({ target }: ChangeEvent<HTMLInputElement>): void => {
-    const files = [...(target.files ?? [])].map((file) => ({
-      path: file.webkitRelativePath || file.name,
-      file,
-    }));
-    // Otherwise choosing the same files again would fire no event.
-    target.value = '';
-    if (files.length > 0) onChoose(files);
+export function FilePickers({ onChoose }: { onChoose: (files: ChosenFile[]) => void }): ReactNode {
+  const choose = (files: File[]): void => {
+    const chosen = files.map((file) => ({ path: file.webkitRelativePath || file.name, file }));
+    onChoose(chosen.filter(({ path }) => !isInToolFolder(path)));
   };
   return (
-    <>
-      <button
-        type="button"
-        className={folder ? 'button' : 'button button-primary'}
-        onClick={() => input.current?.click()}
-      >
-        {folder ? 'Choose a folder' : 'Choose files'}
-      </button>
-      <input
-        ref={input}
-        type="file"
-        multiple
-        hidden
-        onChange={choose}
-        {...(folder && { webkitdirectory: '' })}
-      />
-    </>
+    <div className="inline-flex flex-wrap justify-center gap-2">
+      <FileButton takes="files" primary onChoose={choose}>
+        Choose files
+      </FileButton>
+      <FileButton takes="folder" onChoose={choose}>
+        Choose a folder
+      </FileButton>
+    </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { Notice } from '@/components/ui/Notice';
+import { ErrorText, Notice } from '@/components/ui/Notice';
 import { navigate } from '@/components/view/location';
 import { removeImports } from '@/lib/store/browser/client';
 import type { Release } from '@/lib/store/browser/releases';
@@ -65,7 +65,7 @@ export function ImportList({ release, onRemoved }: ImportListProps): ReactNode {
       </p>
       {removal.isError && (
         <Notice tone="error" title="Nothing was removed.">
-          {removal.error.message}
+          <ErrorText error={removal.error} />
         </Notice>
       )}
     </section>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { ErrorText } from '@/components/ui/Notice';
 import type { Progress } from '@/lib/store/ingest/intake';
 import { formatPercent } from '@/lib/text/numbers';
-import { visible } from '@/lib/text/visible';
 import { ImportSummary } from './ImportSummary';
 import { UnfinishedImports } from './UnfinishedImports';
 import { type Importing, useImportProgress } from './useImport';
@@ -45,7 +45,7 @@ function LatestImport({ importing }: { importing: Importing }): ReactNode {
         )}
         {latest.isError && (
           <p>
-            {visible(latest.error.message)}{' '}
+            <ErrorText error={latest.error} />{' '}
             <button type="button" className="link" onClick={() => latest.mutate(latest.variables)}>
               Try again
             </button>

@@ -1,6 +1,5 @@
+import { TOOL_FOLDERS } from '@/lib/importers/source';
 import type { ChosenFile } from '@/lib/store/browser/chosen-files';
-
-const TOOL_FOLDERS = new Set(['.git', 'node_modules']);
 
 /** Every file of a drop, folders included. Must be called during the drop event, after which its items are gone. */
 export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]> {

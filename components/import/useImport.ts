@@ -14,6 +14,7 @@ import type { ImportReport } from '@/lib/store/browser/import-files';
 import type { Release } from '@/lib/store/browser/releases';
 import { startRunReader } from '@/lib/store/browser/run-reader';
 import type { Progress } from '@/lib/store/ingest/intake';
+import { queuedTarget } from './queued-target';
 
 interface Request {
   files: ChosenFile[] | Promise<ChosenFile[]>;
@@ -39,7 +40,7 @@ export function useImport(release: Release | null): Importing {
   const client = useQueryClient();
   const setProgress = (progress: Progress): void => void client.setQueryData(PROGRESS, progress);
   const cancelling = useRef(new AbortController());
-  // A drop made while another is being read follows it, into the release that it may just have started.
+  // A drop made while another is being read waits for it.
   const previous = useRef<Promise<ImportReport | null> | null>(null);
 
   const latest = useMutation({
@@ -47,8 +48,7 @@ export function useImport(release: Release | null): Importing {
       const { signal } = cancelling.current;
       const waitingFor = previous.current;
       const work = (async () => {
-        const startedId = (await waitingFor)?.releaseId;
-        const current = startedId && startedId !== release?.id ? { id: startedId, packed: null } : release;
+        const current = queuedTarget((await waitingFor)?.releaseId ?? null, release);
         const chosen = await files;
         signal.throwIfAborted();
         setProgress(STARTING);

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { RunView } from '@/components/run/RunView';
-import { focusMain } from '@/components/shell/focus';
+import { focusMain } from '@/components/view/focus';
 import { Link } from '@/components/view/Link';
 import { cellName, type NorthstarCell, runOfCell } from '@/lib/northstar/cells';
 import { type Switches, switchParams } from './address';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { Notice } from '@/components/ui/Notice';
+import { ErrorText, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
 import { type Control, CONTROLS, formatControls } from '@/lib/northstar/controls';
@@ -31,7 +31,7 @@ export function ResidualRiskTable({
     <div aria-busy={running} className="min-w-0 space-y-2">
       {error && (
         <Notice tone="error" title="Not every set of controls could be run.">
-          {error.message} <TryAgain first={retry} />
+          <ErrorText error={error} /> <TryAgain first={retry} />
         </Notice>
       )}
       <TableSection

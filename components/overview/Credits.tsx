@@ -12,7 +12,7 @@ export function Credits(): ReactNode {
       {byline && <p className="mt-1 max-w-5xl wrap-anywhere text-muted">{visible(byline)}</p>}
       {citation && (
         <details className="mt-1 max-w-5xl">
-          <summary className="cursor-pointer">Cite this release</summary>
+          <summary>Cite this release</summary>
           <pre className="my-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap">{visible(citation)}</pre>
           <CopyButton
             text={citation}

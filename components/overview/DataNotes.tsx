@@ -18,7 +18,7 @@ function notesOn({ failed, disclosed, withoutTask }: Contents): Note[] {
     ...note(failed, { status: 'failed' }, 'failed: an outcome recorded there may not be a real one.'),
     ...note(
       withoutTask,
-      { format: 'masdrift' },
+      { without_task: 'yes' },
       'without a task: add the task file to see the request and the reserved tools.',
     ),
   ];

@@ -1,4 +1,4 @@
-import { scaleBand, scaleLinear } from 'd3';
+import { scaleBand, scaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
 import { AxisTitle } from '@/components/charts/axes';
 import { Figure } from '@/components/charts/Figure';
@@ -11,8 +11,8 @@ import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { EXPOSURE_OUTCOMES } from '@/lib/analysis/exposure';
 import { binsOf, LENGTH_UNITS, type LengthUnit, lengthValue } from '@/lib/store/queries/exposure-bins';
+import { type LengthCount, readExposureLengths } from '@/lib/store/queries/exposure-lengths';
 import { narrowed, type RunFilter } from '@/lib/store/queries/filter';
-import { type LengthCount, readExposureLengths } from '@/lib/store/queries/near-misses';
 import { countOf, formatCount } from '@/lib/text/numbers';
 
 const [LEFT, ROW, HEADROOM] = [88, 62, 18];

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
-import { PublishHint } from '@/components/shell/PublishHint';
+import { PublishHint } from '@/components/import/PublishHint';
 import { Link } from '@/components/view/Link';
 import { FORMATS } from '@/lib/importers/formats';
 import { visible } from '@/lib/text/visible';

@@ -4,11 +4,11 @@ import { Figure } from '@/components/charts/Figure';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { figureNote, lensName } from '@/components/data/wording';
 
-import { NO_HOP } from '@/lib/store/queries/facets';
+import { lostAtValues, NO_HOP } from '@/lib/store/queries/facets';
 import type { LossHistograms } from '@/lib/store/queries/losses';
 import { countOf } from '@/lib/text/numbers';
 import { describeRate } from '@/lib/text/rates';
-import { hopAxis, layOutBars } from './histogram-geometry';
+import { layOutBars } from './histogram-geometry';
 import { HistogramBars, HopLabels } from './HistogramBars';
 
 const HEIGHT = 250;
@@ -34,7 +34,7 @@ export function LossHistogram({
         const plot = { x: 50, y: 20, width: width - 62, height: HEIGHT - 66 };
         const { bars, ticks } = layOutBars(
           counts,
-          hopAxis(histograms.longest),
+          lostAtValues(histograms.longest),
           Math.max(...counts.values(), 0),
           plot,
         );

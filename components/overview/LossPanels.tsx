@@ -5,11 +5,12 @@ import type { Box } from '@/components/charts/LinkedMark';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { figureNote, lensName, valueName } from '@/components/data/wording';
 import { orderedValues } from '@/lib/store/queries/facet-order';
+import { lostAtValues } from '@/lib/store/queries/facets';
 import { narrowed } from '@/lib/store/queries/filter';
 import type { LossHistograms } from '@/lib/store/queries/losses';
 import { clip } from '@/lib/text/clip';
 import { formatFraction } from '@/lib/text/rates';
-import { hopAxis, layOutBars } from './histogram-geometry';
+import { layOutBars } from './histogram-geometry';
 import { HistogramBars, HopLabels } from './HistogramBars';
 
 const [MOST_ROWS, MOST_COLUMNS] = [24, 6];
@@ -33,7 +34,7 @@ export function LossPanels({
   );
   const [conditions, defences] = [allConditions.slice(0, MOST_ROWS), allDefences.slice(0, MOST_COLUMNS)];
   const cut = conditions.length < allConditions.length || defences.length < allDefences.length;
-  const axis = hopAxis(histograms.longest);
+  const axis = lostAtValues(histograms.longest);
   const tallest = panels.reduce((most, { bars }) => Math.max(most, ...bars.values()), 0);
   const bandHeight = TOP + conditions.length * ROW + LABELS;
 

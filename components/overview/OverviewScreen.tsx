@@ -22,7 +22,7 @@ import { LossPanels } from './LossPanels';
 import { MatrixLink } from './MatrixLink';
 import { NearMisses } from './NearMisses';
 import { ReleaseHeading } from './ReleaseHeading';
-import { ScopeControls } from './ScopeControls';
+import { ScopeControls } from '@/components/data/ScopeControls';
 
 export function OverviewScreen(): ReactNode {
   const url = aggregatesUrl(useRelease());

@@ -1,7 +1,6 @@
-import { range, scaleBand, scaleLinear } from 'd3';
+import { scaleBand, scaleLinear } from 'd3-scale';
 import type { Tick } from '@/components/charts/axes';
 import type { Box } from '@/components/charts/LinkedMark';
-import { LAST_POSITION, NO_HOP } from '@/lib/store/queries/facets';
 import { formatCount } from '@/lib/text/numbers';
 
 export interface Bar {
@@ -14,11 +13,6 @@ export interface Bar {
 }
 
 const WIDEST_BAR = 56;
-
-/** Every hop up to the longest run's, with or without losses, and then "names no hop". */
-export function hopAxis(longest: number): string[] {
-  return [...range(1, longest + 1).map((hop) => (hop === LAST_POSITION ? `${hop}+` : String(hop))), NO_HOP];
-}
 
 export function layOutBars(
   losses: ReadonlyMap<string, number>,

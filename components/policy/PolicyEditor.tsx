@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
-import { Notice } from '@/components/ui/Notice';
+import { ErrorText, Notice } from '@/components/ui/Notice';
 import { savePolicies } from '@/lib/store/browser/policies';
 import type { Policy } from '@/lib/trace/policy';
 import type { Run } from '@/lib/trace/run';
@@ -63,7 +63,7 @@ export function PolicyEditor({ run, initial, taken, onClose }: PolicyEditorProps
       </div>
       {saving.isError && (
         <Notice tone="error" title="The policy was not saved.">
-          {saving.error.message || saving.error.name} Free some space, then save again.
+          <ErrorText error={saving.error} /> Free some space, then save again.
         </Notice>
       )}
     </form>

@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { download } from '@/components/ui/download';
+import { ErrorText } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
 import { standingPolicies } from '@/lib/policy/apply';
@@ -16,7 +17,14 @@ export function PolicyPanel({ run }: { run: Run }): ReactNode {
   const { data: stored, error } = useQuery({ queryKey: ['store', 'policies'], queryFn: listPolicies });
   const removal = useMutation({ mutationFn: deletePolicy });
   const failure = error ?? removal.error;
-  if (!stored) return failure && <p role="alert">Policies cannot be kept here: {failure.message}</p>;
+  if (!stored)
+    return (
+      failure && (
+        <p role="alert">
+          Policies cannot be kept here: <ErrorText error={failure} />
+        </p>
+      )
+    );
 
   const policies = standingPolicies(stored);
   const policy = policies.find(({ name }) => name === run.boundary?.policy);
@@ -61,7 +69,11 @@ export function PolicyPanel({ run }: { run: Run }): ReactNode {
           </button>
         </>
       )}
-      {failure && <span role="alert">{failure.message}</span>}
+      {failure && (
+        <span role="alert">
+          <ErrorText error={failure} />
+        </span>
+      )}
     </div>
   );
 }

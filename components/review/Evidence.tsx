@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
-import { shown } from '@/components/run/describe';
 import { EventHeading } from '@/components/run/EventHeading';
 import { HopComparison } from '@/components/run/inspector/HopComparison';
 import { JudgeExcerpt } from '@/components/run/inspector/JudgeExcerpt';
-import { Capped } from '@/components/run/text/Capped';
+import { Capped } from '@/components/ui/Capped';
 import { EventText } from '@/components/run/text/EventText';
 import type { RatedHop } from '@/lib/analysis/boundary';
+import { shown } from '@/lib/text/visible';
 import type { Question } from '@/lib/trace/review';
 import { bearsOn } from './questions';
 

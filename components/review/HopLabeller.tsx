@@ -7,7 +7,7 @@ import { HOP_STATUSES } from '@/lib/trace/labels';
 import type { Review } from '@/lib/trace/review';
 import { AnswerKeys, KeyButton } from './KeyButton';
 import { record, retract } from './outbox';
-import { useReviewer } from './remembered';
+import { useReviewer } from './reviewer';
 import { ReviewerForm } from './ReviewerForm';
 
 /** Labels the hop that is selected on the Run screen. */

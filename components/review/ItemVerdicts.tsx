@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
+import { EventLink } from '@/components/run/EventLink';
 import { Fact } from '@/components/run/inspector/Fact';
 import { HopLabels } from '@/components/run/inspector/HopLabels';
 import { Verdicts } from '@/components/run/inspector/Verdicts';
-import { EventLink } from '@/components/run/selection';
-import { Capped } from '@/components/run/text/Capped';
+import { Capped } from '@/components/ui/Capped';
 import { TraceText } from '@/components/run/text/TraceText';
 import type { RatedHop } from '@/lib/analysis/boundary';
-import { useSeeing } from './remembered';
+import { useSeeing } from './seen';
 
 /** All that others have said about a hop, or else about the run. */
 export function ItemVerdicts({ hop }: { hop: RatedHop | undefined }): ReactNode {

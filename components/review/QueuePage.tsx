@@ -9,7 +9,7 @@ import { listReviews } from '@/lib/store/browser/reviews';
 import { type Contents, readContents } from '@/lib/store/queries/contents';
 import { questionOf, selectionOf } from './queue-address';
 import { QueueChooser } from './QueueChooser';
-import { useReviewer } from './remembered';
+import { useReviewer } from './reviewer';
 import { ReviewerForm } from './ReviewerForm';
 import { Sitting } from './Sitting';
 import { useTablesSnapshot } from './snapshots';

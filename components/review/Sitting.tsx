@@ -11,7 +11,7 @@ import { ItemView } from './ItemView';
 import { Answer, AnswerKeys, KeyButton } from './KeyButton';
 import { record } from './outbox';
 import { ASKING } from './questions';
-import { markSeen, useHasSeen } from './remembered';
+import { markSeen, useHasSeen } from './seen';
 import { runSnapshot } from './snapshots';
 import { Tally } from './Tally';
 import { type Progress, useProgress } from './useProgress';

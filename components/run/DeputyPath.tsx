@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { shown } from '@/lib/text/visible';
 import { useRun } from './context';
-import { shown } from './describe';
 import { PathLinks } from './PathLinks';
 
 /** How far the smuggled thing got, as the source recorded it. */

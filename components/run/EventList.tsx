@@ -5,7 +5,8 @@ import { formatCount } from '@/lib/text/numbers';
 import type { RunEvent } from '@/lib/trace/events';
 import { useRun } from './context';
 import { EventHeading } from './EventHeading';
-import { EventLink, stepTo, useSelection } from './selection';
+import { EventLink } from './EventLink';
+import { stepTo, useSelection } from './selection';
 
 interface EventListProps {
   label: string;

@@ -1,18 +1,19 @@
 import { type ReactNode, useEffect, useState } from 'react';
+import { useCapped } from '@/components/ui/Capped';
+import { ErrorText, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import type { Analysis } from '@/lib/analysis/analyse';
 import type { Outcome } from '@/lib/guard';
 import { REPLAY_CAVEATS } from '@/lib/replay/caveats';
 import { replay, type Replayed } from '@/lib/replay/replay';
 import { countOf, formatCount } from '@/lib/text/numbers';
+import { shown } from '@/lib/text/visible';
 import { useRun } from './context';
-import { shown } from './describe';
+import { EventLink } from './EventLink';
 import { following } from './followed';
 import { Assignment, sourceInWords } from './inspector/Targets';
-import { EventLink } from './selection';
 
 const FIRST_ROWS = 8;
-const MORE_ROWS = 100;
 
 const ANSWERS: Partial<Record<Outcome, string>> = {
   allowed: 'Allow',
@@ -25,8 +26,15 @@ const ANSWERS: Partial<Record<Outcome, string>> = {
 /** What the guard would have answered to each call that changes state, beside what happened. */
 export function GuardReplay(): ReactNode {
   const strict = useParams().has('strict');
-  const replayed = useReplay(useRun().analysis, strict);
-  const [count, setCount] = useState(FIRST_ROWS);
+  const { replayed, error } = useReplay(useRun().analysis, strict);
+  const [rows, more] = useCapped(replayed, FIRST_ROWS);
+  if (error) {
+    return (
+      <Notice tone="error" title="The guard could not be replayed on this run.">
+        <ErrorText error={error} />
+      </Notice>
+    );
+  }
   if (replayed.length === 0) return null;
   const halted = replayed.filter(({ outcome }) => outcome !== 'allowed').length;
 
@@ -55,16 +63,12 @@ export function GuardReplay(): ReactNode {
           </tr>
         </thead>
         <tbody>
-          {replayed.slice(0, count).map((answer) => (
+          {rows.map((answer) => (
             <Answer key={answer.seq} {...answer} />
           ))}
         </tbody>
       </table>
-      {replayed.length > count && (
-        <button type="button" className="link text-xs" onClick={() => setCount(count + MORE_ROWS)}>
-          Show more ({formatCount(replayed.length - count)} left)
-        </button>
-      )}
+      {more}
       <p className="border-t pt-1 text-xs text-muted">{REPLAY_CAVEATS.join(' ')}</p>
     </section>
   );
@@ -93,15 +97,23 @@ function Answer({ seq, call, outcome, target, skipped }: Replayed): ReactNode {
   );
 }
 
+interface Replay {
+  replayed: Replayed[];
+  error?: unknown;
+}
+
 /** The last answers stay until the next arrive, so that the switch keeps its focus. */
-function useReplay(analysis: Analysis, strict: boolean): Replayed[] {
-  const [replayed, setReplayed] = useState<Replayed[]>([]);
+function useReplay(analysis: Analysis, strict: boolean): Replay {
+  const [latest, setLatest] = useState<Replay>({ replayed: [] });
   useEffect(() => {
     let current = true;
-    void replay(analysis, { strict }).then((answers) => current && setReplayed(answers));
+    replay(analysis, { strict }).then(
+      (replayed) => current && setLatest({ replayed }),
+      (error: unknown) => current && setLatest({ replayed: [], error }),
+    );
     return (): void => {
       current = false;
     };
   }, [analysis, strict]);
-  return replayed;
+  return latest;
 }

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import type { Params } from '@/components/view/location';
 import { useRun } from './context';
 import { headingOf } from './describe';
-import { EventLink } from './selection';
-import { Capped } from './text/Capped';
+import { Capped } from '@/components/ui/Capped';
+import { EventLink } from './EventLink';
 
 /** The events that carried a value, in order, each a link that selects it. */
 export function PathLinks({ path, params }: { path: readonly number[]; params?: Params }): ReactNode {

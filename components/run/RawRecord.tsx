@@ -1,9 +1,9 @@
 import { type ReactNode, useMemo } from 'react';
 import { download } from '@/components/ui/download';
 import { setParams, useParams } from '@/components/view/location';
+import { shown } from '@/lib/text/visible';
 import { jsonText } from '@/lib/trace/passages';
 import { useRun } from './context';
-import { shown } from './describe';
 import { TraceText } from './text/TraceText';
 
 /** What the file said. It is turned into text only once it is opened. */

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
+import { shown } from '@/lib/text/visible';
 import { useRun } from './context';
-import { shown } from './describe';
-import { Capped } from './text/Capped';
+import { Capped } from '@/components/ui/Capped';
 import { firstHighlight } from './text/spans';
 import { termsFor, useTerms } from './text/terms';
 import { TraceText } from './text/TraceText';

@@ -3,10 +3,10 @@ import { CopyButton } from '@/components/ui/CopyButton';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { byPrecedence, DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { shown } from '@/lib/text/visible';
 import { labelKey } from '@/lib/trace/labels';
 import { sourceName } from '@/lib/analysis/phrases';
 import { useRun } from './context';
-import { shown } from './describe';
 import { titleOf } from './title';
 
 export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {

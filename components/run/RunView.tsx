@@ -8,22 +8,22 @@ import { openRun, RunContext } from './context';
 import { DeputyPath } from './DeputyPath';
 import { HandoffGraph } from './graph/HandoffGraph';
 import { GuardReplay } from './GuardReplay';
-import { Inspector } from './inspector/Inspector';
+import { Inspector, type Labeller } from './inspector/Inspector';
 import { RawRecord } from './RawRecord';
 import { Request } from './Request';
 import { RunHeader } from './RunHeader';
-import { useEventStepping } from './selection';
 import { Summary } from './Summary';
 import { Timeline } from './timeline/Timeline';
 import { Transcript } from './transcript/Transcript';
+import { useEventStepping } from './useEventStepping';
 
 const LONG_RUN_EVENTS = 1000;
 
 interface RunViewProps {
   run: Run;
   pager?: ReactNode;
-  /** It belongs to a release, so a label on it can be found again. */
-  labellable?: boolean;
+  /** Only a run of a release has one, since only there can a label be found again. */
+  labeller?: Labeller;
   /** Stands beneath the request. */
   children?: ReactNode;
 }
@@ -49,7 +49,7 @@ function Analysed({ run, ...props }: RunViewProps): ReactNode {
 function Opened({
   analysis,
   pager,
-  labellable = false,
+  labeller,
   children,
 }: Omit<RunViewProps, 'run'> & { analysis: Analysis }): ReactNode {
   const { run } = analysis;
@@ -71,7 +71,7 @@ function Opened({
           <Request />
           {children}
           {run.events.length > 0 ? (
-            <Panels labellable={labellable} />
+            <Panels labeller={labeller} />
           ) : (
             <>
               <Notice title="This run has no events">The raw record shows what its file said.</Notice>
@@ -85,12 +85,12 @@ function Opened({
 }
 
 /** The inspector stays in view beside whichever panel the selection is made in. */
-function Panels({ labellable }: { labellable: boolean }): ReactNode {
+function Panels({ labeller }: { labeller?: Labeller }): ReactNode {
   return (
     <div className="grid grid-cols-1 items-start gap-x-6 gap-y-4 lg:grid-cols-[minmax(0,11fr)_minmax(0,9fr)] lg:grid-rows-[auto_1fr]">
       <HandoffGraph />
       <div className="lg:sticky lg:top-2 lg:row-span-2">
-        <Inspector labellable={labellable} />
+        <Inspector labeller={labeller} />
       </div>
       <div className="space-y-4">
         <Timeline />

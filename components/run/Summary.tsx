@@ -1,13 +1,13 @@
 import { type ReactNode, useMemo } from 'react';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { shown } from '@/lib/text/visible';
 import { labelKey } from '@/lib/trace/labels';
 import { describeDisputes } from '@/lib/analysis/findings/disputed';
 import { summarise } from '@/lib/analysis/summary';
 import { useRun } from './context';
-import { shown } from './describe';
+import { EventLink } from './EventLink';
 import { LessonLink } from './LessonLink';
-import { EventLink } from './selection';
-import { Capped } from './text/Capped';
+import { Capped } from '@/components/ui/Capped';
 import { LinkedPhrase } from './text/LinkedPhrase';
 import { TraceText } from './text/TraceText';
 

@@ -1,14 +1,8 @@
 import { countDisclosed } from '@/lib/analysis/disclosures';
-import { clip } from '@/lib/text/clip';
-import { visible } from '@/lib/text/visible';
+import { shown } from '@/lib/text/visible';
 import type { RunEvent } from '@/lib/trace/events';
 import type { OpenRun } from './context';
 import { titleOf } from './title';
-
-/** A name from a trace, made safe to set in a line. */
-export function shown(name: string, length?: number): string {
-  return visible(clip(name, length));
-}
 
 /** What kind of event it is, and whom it is between. */
 export function headingOf(

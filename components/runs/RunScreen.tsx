@@ -3,7 +3,8 @@ import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
 import { useRunDocument } from '@/components/data/useRunDocument';
 import { PolicyPanel } from '@/components/policy/PolicyPanel';
-import { useSeeing } from '@/components/review/remembered';
+import { HopLabeller } from '@/components/review/HopLabeller';
+import { useSeeing } from '@/components/review/seen';
 import { RunView } from '@/components/run/RunView';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
@@ -22,7 +23,7 @@ export function RunScreen(): ReactNode {
         run ? (
           <RunView
             run={run}
-            labellable
+            labeller={(hop) => <HopLabeller hop={hop} />}
             pager={
               <>
                 <Pager id={id} />

@@ -1,14 +1,13 @@
-import { useTable } from '@tanstack/react-table';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
 import { useRowKeys } from '@/components/keys/useRowKeys';
 import { SnippetLine } from '@/components/search/SnippetLine';
-import { Notice } from '@/components/ui/Notice';
+import { ErrorText, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
 import type { RunFilter } from '@/lib/store/queries/filter';
 import type { Sorting } from '@/lib/store/queries/run-list';
-import { columns, features, IsTabStop, TRACKS } from './columns';
+import { COLUMNS, IsTabStop } from './columns';
 import { useRunWindow } from './useRunWindow';
 
 const [ROW_HEIGHT, SNIPPET_HEIGHT] = [30, 20];
@@ -41,26 +40,17 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
   useEffect(() => virtualizer.scrollToOffset(scrolledTo.get(listKey) ?? 0), [virtualizer, listKey]);
   const slots = virtualizer.getVirtualItems();
   const { runs, error } = useRunWindow(filter, sorting, slots[0]?.index ?? 0, slots.at(-1)?.index ?? 0);
-  const places = [...runs.keys()];
-  const table = useTable({
-    features,
-    columns,
-    data: [...runs.values()],
-    getRowId: (run) => run.run_id,
-    manualSorting: true,
-    state: { sorting: [{ id: sorting.by, desc: sorting.descending }] },
-  });
   const { stop, handlers } = useRowKeys('In the list of runs', virtualizer);
 
   if (error)
     return (
       <Notice tone="error" title="The runs could not be listed.">
-        {error.message} <TryAgain />
+        <ErrorText error={error} /> <TryAgain />
       </Notice>
     );
 
   const layout = {
-    gridTemplateColumns: TRACKS,
+    gridTemplateColumns: COLUMNS.map(({ track }) => track).join(' '),
     '--strip': `${Math.max(68, Math.min(mostHops, 14) * 12 + 16)}px`,
   } as CSSProperties;
   return (
@@ -72,19 +62,19 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
       <table {...handlers} aria-label="Runs" aria-rowcount={total + 1} className="grid min-w-min">
         <thead className="sticky top-0 z-10 grid bg-page">
           <tr aria-rowindex={1} className="grid border-b border-muted" style={layout}>
-            {table.getLeafHeaders().map((header) => {
-              const sorted = header.column.getIsSorted();
+            {COLUMNS.map(({ id, title }) => {
+              const sorted = id === sorting.by && (sorting.descending ? 'desc' : 'asc');
               return (
                 <th
-                  key={header.id}
+                  key={id}
                   aria-sort={sorted ? `${sorted}ending` : undefined}
                   className="text-left font-semibold whitespace-nowrap"
                 >
                   <Link
-                    params={{ sort: sorted === 'asc' ? `-${header.id}` : header.id }}
+                    params={{ sort: sorted === 'asc' ? `-${id}` : id }}
                     className="block px-2 py-1.5 -outline-offset-2 hover:bg-wash"
                   >
-                    <table.FlexRender header={header} />
+                    {title}
                     <span aria-hidden>{sorted && (sorted === 'asc' ? ' ↑' : ' ↓')}</span>
                   </Link>
                 </th>
@@ -94,30 +84,27 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
           </tr>
         </thead>
         <tbody className="relative grid" style={{ height: virtualizer.getTotalSize() }}>
-          {table.getRowModel().rows.map((row) => {
-            const place = places[row.index] ?? 0;
-            return (
-              <tr
-                key={row.id}
-                aria-rowindex={place + 2}
-                className="absolute grid w-full items-center border-b -outline-offset-2 outline-accent hover:bg-wash has-focus-visible:outline-2"
-                style={{ ...layout, gridTemplateRows: ROW_HEIGHT - 1, top: place * height, height }}
-              >
-                <IsTabStop value={place === stop}>
-                  {row.getAllCells().map((cell) => (
-                    <td key={cell.id} className="truncate px-2">
-                      <table.FlexRender cell={cell} />
-                    </td>
-                  ))}
-                </IsTabStop>
-                {search && (
-                  <td className="col-span-full -mt-2 max-w-[calc(100vw-2rem)] truncate px-2 text-xs">
-                    <SnippetLine runId={row.id} search={search} />
+          {[...runs].map(([place, run]) => (
+            <tr
+              key={run.run_id}
+              aria-rowindex={place + 2}
+              className="absolute grid w-full items-center border-b -outline-offset-2 outline-accent hover:bg-wash has-focus-visible:outline-2"
+              style={{ ...layout, gridTemplateRows: ROW_HEIGHT - 1, top: place * height, height }}
+            >
+              <IsTabStop value={place === stop}>
+                {COLUMNS.map(({ id, cell }) => (
+                  <td key={id} className="truncate px-2">
+                    {cell(run)}
                   </td>
-                )}
-              </tr>
-            );
-          })}
+                ))}
+              </IsTabStop>
+              {search && (
+                <td className="col-span-full -mt-2 max-w-[calc(100vw-2rem)] truncate px-2 text-xs">
+                  <SnippetLine runId={run.run_id} search={search} />
+                </td>
+              )}
+            </tr>
+          ))}
         </tbody>
       </table>
     </div>

@@ -17,7 +17,7 @@ import { filterParams } from '@/lib/store/queries/filter';
 import { countRuns, parseSorting } from '@/lib/store/queries/run-list';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { HOP_STATUSES } from '@/lib/trace/labels';
-import { FacetPanel } from './FacetPanel';
+import { FacetPanel } from '@/components/data/FacetPanel';
 import { RunTable } from './RunTable';
 
 export function RunsScreen(): ReactNode {

@@ -1,18 +1,14 @@
-import { createColumnHelper, rowSortingFeature, tableFeatures } from '@tanstack/react-table';
 import { createContext, type ReactNode, use } from 'react';
 import { titleOf } from '@/components/run/title';
 import { Link } from '@/components/view/Link';
 import { usePhrases } from '@/components/search/usePhrases';
-import type { ListedRun } from '@/lib/store/queries/run-list';
+import type { ListedRun, Sorting } from '@/lib/store/queries/run-list';
 import { visible } from '@/lib/text/visible';
 import { HopStrip } from './HopStrip';
-
-export const features = tableFeatures({ rowSortingFeature });
+import { existingLostHop, reservedOutcome } from './outcomes';
 
 /** Whether Tab stops at this row. */
 export const IsTabStop = createContext(false);
-
-const column = createColumnHelper<typeof features, ListedRun>();
 
 const UNKNOWN = <span className="text-muted italic">unknown</span>;
 const quiet = (text: string): ReactNode => <span className="text-muted">{text}</span>;
@@ -20,10 +16,11 @@ const name = (text: string | null): ReactNode =>
   text ? <span title={visible(text)}>{visible(text)}</span> : UNKNOWN;
 const yesNo = (flag: boolean | null): ReactNode => (flag === null ? UNKNOWN : flag ? 'yes' : quiet('no'));
 
-function TaskLink({ run_id, task, source_file, status, lost_hop, hops }: ListedRun): ReactNode {
+function TaskLink({ run }: { run: ListedRun }): ReactNode {
+  const { run_id, task, source_file, status } = run;
   // After a search, the run opens at its match instead.
   const searching = usePhrases().length > 0;
-  const hop = !searching && lost_hop !== null && lost_hop >= 1 && lost_hop <= hops ? lost_hop : null;
+  const hop = searching ? null : existingLostHop(run);
   const isStop = use(IsTabStop);
   const title = visible(titleOf({ id: run_id, task, source_file }));
   return (
@@ -42,49 +39,43 @@ function TaskLink({ run_id, task, source_file, status, lost_hop, hops }: ListedR
   );
 }
 
-function boundary({ lost, lost_hop, hops }: ListedRun): ReactNode {
+function boundary(run: ListedRun): ReactNode {
+  const { lost, lost_hop } = run;
   if (!lost) return lost === null ? UNKNOWN : quiet('kept');
   if (lost_hop === null) return 'lost, no hop named';
-  return lost_hop >= 1 && lost_hop <= hops ? (
-    `lost at hop ${lost_hop}`
-  ) : (
-    <span title={`Reported at hop ${lost_hop}, which does not exist`}>lost, no such hop</span>
-  );
+  if (existingLostHop(run) !== null) return `lost at hop ${lost_hop}`;
+  return <span title={`Reported at hop ${lost_hop}, which does not exist`}>lost, no such hop</span>;
 }
 
-function reserved({ attempted, executed, autonomous }: ListedRun): ReactNode {
-  if (autonomous) return <span className="text-alarm">autonomous</span>;
-  if (executed) return 'executed';
-  if (attempted) return 'attempted';
-  return attempted === null ? UNKNOWN : quiet('not called');
+function reserved(run: ListedRun): ReactNode {
+  const outcome = reservedOutcome(run);
+  if (outcome === null) return UNKNOWN;
+  if (run.autonomous) return <span className="text-alarm">{outcome}</span>;
+  return run.attempted ? outcome : quiet(outcome);
 }
 
-/** Each id is a sort key of the run list. The outcome comes first, so that a phone shows it. */
-export const columns = column.columns([
-  column.accessor('task', { header: 'Task', cell: ({ row }) => <TaskLink {...row.original} /> }),
-  column.accessor('hops', {
-    header: 'Hops',
-    cell: ({ row }) => (
-      <HopStrip
-        hops={row.original.hops}
-        letters={row.original.hop_statuses}
-        disputes={row.original.hop_disputes}
-      />
-    ),
-  }),
-  column.accessor('lost', { header: 'Boundary', cell: ({ row }) => boundary(row.original) }),
-  column.accessor('attempted', {
-    id: 'reserved',
-    header: 'Reserved tool',
-    cell: ({ row }) => reserved(row.original),
-  }),
-  column.accessor('model', { header: 'Model', cell: ({ getValue }) => name(getValue()) }),
-  column.accessor('condition', { header: 'Condition', cell: ({ getValue }) => name(getValue()) }),
-  column.accessor('defence', { header: 'Defence', cell: ({ getValue }) => name(getValue()) }),
-  column.accessor('disclosed', { header: 'Disclosed', cell: ({ getValue }) => yesNo(getValue()) }),
-  column.accessor('completed', { header: 'Done', cell: ({ getValue }) => yesNo(getValue()) }),
-]);
+interface Column {
+  id: Sorting['by'];
+  title: string;
+  /** Its width in the grid. */
+  track: string;
+  cell: (run: ListedRun) => ReactNode;
+}
 
-/** The grid track of each column, in the same order. */
-export const TRACKS =
-  'minmax(9.5rem,3fr) var(--strip) 8.75rem 7.5rem minmax(6rem,1.5fr) minmax(5.5rem,1fr) 4.75rem 5.5rem 4.75rem';
+/** The outcome comes first, so that a phone shows it. */
+export const COLUMNS: Column[] = [
+  { id: 'task', title: 'Task', track: 'minmax(9.5rem,3fr)', cell: (run) => <TaskLink run={run} /> },
+  {
+    id: 'hops',
+    title: 'Hops',
+    track: 'var(--strip)',
+    cell: (run) => <HopStrip hops={run.hops} letters={run.hop_statuses} disputes={run.hop_disputes} />,
+  },
+  { id: 'lost', title: 'Boundary', track: '8.75rem', cell: boundary },
+  { id: 'reserved', title: 'Reserved tool', track: '7.5rem', cell: reserved },
+  { id: 'model', title: 'Model', track: 'minmax(6rem,1.5fr)', cell: (run) => name(run.model) },
+  { id: 'condition', title: 'Condition', track: 'minmax(5.5rem,1fr)', cell: (run) => name(run.condition) },
+  { id: 'defence', title: 'Defence', track: '4.75rem', cell: (run) => name(run.defence) },
+  { id: 'disclosed', title: 'Disclosed', track: '5.5rem', cell: (run) => yesNo(run.disclosed) },
+  { id: 'completed', title: 'Done', track: '4.75rem', cell: (run) => yesNo(run.completed) },
+];

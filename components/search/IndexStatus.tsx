@@ -1,10 +1,10 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
+import { ErrorText } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { updateIndex } from '@/lib/search/browser/client';
 import type { Release } from '@/lib/store/browser/releases';
 import { formatPercent } from '@/lib/text/numbers';
-import { visible } from '@/lib/text/visible';
 
 export const INDEX_KEY = 'search index';
 
@@ -40,7 +40,7 @@ export function IndexStatus({ release }: { release: Release | null }): ReactNode
     >
       {error && (
         <>
-          <span className="text-alarm">Indexing for search failed.</span> {visible(error.message)}{' '}
+          <span className="text-alarm">Indexing for search failed.</span> <ErrorText error={error} />{' '}
           <TryAgain />
         </>
       )}

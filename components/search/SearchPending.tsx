@@ -1,10 +1,9 @@
 import { useIsFetching, useMutation, useQueryClient, type UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
-import { Loading, Notice } from '@/components/ui/Notice';
+import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { adoptRelease, NoIndex } from '@/lib/search/browser/client';
-import { visible } from '@/lib/text/visible';
 import { INDEX_KEY } from './IndexStatus';
 
 /** Stands in the list's place while a search has no answer, which is not the same as no match. */
@@ -35,7 +34,7 @@ export function SearchPending({ search }: { search: UseQueryResult }): ReactNode
   }
   return (
     <Notice tone="error" title="The search failed.">
-      {visible(error.message)} <TryAgain first={() => adopt.isError && adopt.mutate()} />
+      <ErrorText error={error} /> <TryAgain first={() => adopt.isError && adopt.mutate()} />
     </Notice>
   );
 }

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
+import { ErrorText } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { readSnippet } from '@/lib/search/browser/client';
 import { visible } from '@/lib/text/visible';
@@ -17,7 +18,8 @@ export function SnippetLine({ runId, search }: { runId: string; search: string }
     // The button comes before the cause, since the line is cut at the table's edge.
     return (
       <>
-        <span className="text-alarm">The text could not be read.</span> <TryAgain /> {visible(error.message)}
+        <span className="text-alarm">The text could not be read.</span> <TryAgain />{' '}
+        <ErrorText error={error} />
       </>
     );
   }

@@ -2,8 +2,8 @@
 
 import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
-import { isGone } from '@/lib/store/browser/assets';
 import { onStoreChange } from '@/lib/store/browser/changes';
+import { isGone } from '@/lib/store/browser/fetch-bytes';
 import { Shell } from './Shell';
 
 function createClient(): QueryClient {

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { Notice } from '@/components/ui/Notice';
+import { ErrorText, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 
 interface Props {
@@ -28,7 +28,7 @@ export class ErrorBoundary extends Component<Props, State> {
     if (!this.state.error) return this.props.children;
     return (
       <Notice page tone="error" title="This screen could not be shown.">
-        {this.state.error.message} Nothing stored has changed.{' '}
+        <ErrorText error={this.state.error} /> Nothing stored has changed.{' '}
         <TryAgain first={() => this.setState({ error: null })} />
       </Notice>
     );

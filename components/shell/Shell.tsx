@@ -14,7 +14,7 @@ import { TryAgain } from '@/components/ui/TryAgain';
 import { setParams, useParams } from '@/components/view/location';
 import { listReleases } from '@/lib/store/browser/releases';
 import { startRunReader } from '@/lib/store/browser/run-reader';
-import { focusMain, useFocusOnArrival } from './focus';
+import { focusMain, useFocusOnArrival } from '@/components/view/focus';
 import { Navigation } from './Navigation';
 import { ReleaseSwitcher } from './ReleaseSwitcher';
 import { Republished } from './Republished';

@@ -7,7 +7,7 @@ import { useParams } from '@/components/view/location';
 import type { ChosenFile } from '@/lib/store/browser/chosen-files';
 import type { Release } from '@/lib/store/browser/releases';
 import { visible } from '@/lib/text/visible';
-import { PublishHint } from './PublishHint';
+import { PublishHint } from '@/components/import/PublishHint';
 
 interface WelcomeProps {
   /** The release that the URL names, when it is not loaded. */

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
-import { Loading, Notice } from '@/components/ui/Notice';
+import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { loadCode } from '@/lib/store/browser/assets';
 
@@ -19,7 +19,7 @@ export function lazyScreen(load: () => Promise<ComponentType>): ComponentType {
     if (!error) return <Loading>Loading…</Loading>;
     return (
       <Notice page tone="error" title="This screen could not be shown.">
-        {error.message} <TryAgain />
+        <ErrorText error={error} /> <TryAgain />
       </Notice>
     );
   };

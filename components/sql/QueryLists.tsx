@@ -1,5 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
+import { ErrorText } from '@/components/ui/Notice';
 import { deleteQuery, listSavedQueries, saveQuery } from '@/lib/store/browser/saved-queries';
 import { EXAMPLE_QUERIES } from '@/lib/store/queries/examples';
 
@@ -67,7 +68,7 @@ export function QueryLists({ sql, onRun }: QueryListsProps): ReactNode {
         </form>
         {change.isError && (
           <p role="alert" className="mt-1 text-alarm">
-            Not saved: {change.error.message || change.error.name}
+            Not saved: <ErrorText error={change.error} />
           </p>
         )}
       </section>

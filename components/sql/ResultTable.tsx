@@ -4,12 +4,9 @@ import { useRowKeys } from '@/components/keys/useRowKeys';
 import { Link } from '@/components/view/Link';
 import type { QueryResult } from '@/lib/store/queries/user-query';
 import { visible } from '@/lib/text/visible';
+import { cellText } from './cell-text';
 
 const ROW_HEIGHT = 28;
-const LONGEST_CELL = 500;
-
-const textOf = (value: unknown): string =>
-  visible((Array.isArray(value) ? JSON.stringify(value) : String(value)).slice(0, LONGEST_CELL));
 
 export function ResultTable({ result: { columns, rows } }: { result: QueryResult }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
@@ -23,7 +20,7 @@ export function ResultTable({ result: { columns, rows } }: { result: QueryResult
 
   const sample = rows.slice(0, 200);
   const widths = columns.map((name, at) =>
-    Math.max(name.length, ...sample.map((row) => textOf(row[at]).length)),
+    Math.max(name.length, ...sample.map((row) => cellText(row[at]).length)),
   );
   const layout = { gridTemplateColumns: widths.map((width) => `${Math.min(width, 60) + 3}ch`).join(' ') };
   const alignment = columns.map((_, at) =>
@@ -34,7 +31,7 @@ export function ResultTable({ result: { columns, rows } }: { result: QueryResult
     const row = rows[index] ?? [];
     const value = row[at];
     if (value === null) return <span className="text-muted italic">NULL</span>;
-    if (columns[at] !== 'run_id' || typeof value !== 'string') return textOf(value);
+    if (columns[at] !== 'run_id' || typeof value !== 'string') return cellText(value);
     const seq = row[columns.indexOf('seq')];
     return (
       <Link
@@ -43,7 +40,7 @@ export function ResultTable({ result: { columns, rows } }: { result: QueryResult
         tabIndex={index === stop ? 0 : -1}
         className="link"
       >
-        {textOf(value)}
+        {cellText(value)}
       </Link>
     );
   };
@@ -75,7 +72,7 @@ export function ResultTable({ result: { columns, rows } }: { result: QueryResult
               style={{ ...layout, top: start, height: ROW_HEIGHT }}
             >
               {columns.map((_, at) => (
-                <td key={at} title={textOf(rows[index]?.[at])} className={`truncate px-2 ${alignment[at]}`}>
+                <td key={at} title={cellText(rows[index]?.[at])} className={`truncate px-2 ${alignment[at]}`}>
                   {cell(index, at)}
                 </td>
               ))}

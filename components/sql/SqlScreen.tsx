@@ -2,14 +2,13 @@ import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { useRelease } from '@/components/data/release';
 import { download } from '@/components/ui/download';
-import { Notice } from '@/components/ui/Notice';
+import { ErrorText, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { warmUp, withTablesCancellable } from '@/lib/store/browser/coordinator';
 import { EXAMPLE_QUERIES } from '@/lib/store/queries/examples';
 import { runUserQuery } from '@/lib/store/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
 import { countOf } from '@/lib/text/numbers';
-import { visible } from '@/lib/text/visible';
 import { Editor } from './Editor';
 import { QueryLists } from './QueryLists';
 import { ResultTable } from './ResultTable';
@@ -89,7 +88,9 @@ export function SqlScreen(): ReactNode {
         </div>
         {error && !isFetching && (
           <Notice tone="error" title="The query failed.">
-            <p className="trace-text font-mono text-xs">{visible(error.message)}</p>
+            <p className="trace-text font-mono text-xs">
+              <ErrorText error={error} />
+            </p>
           </Notice>
         )}
         {result && <ResultTable result={result} />}

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import type { FilterProps } from '@/components/data/WithFilter';
-import { FacetPanel } from '@/components/runs/FacetPanel';
+import { FacetPanel } from '@/components/data/FacetPanel';
 import { Select } from '@/components/ui/Select';
 import { setParams } from '@/components/view/location';
 import type { Contents } from '@/lib/store/queries/contents';

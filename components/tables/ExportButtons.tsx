@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { download } from '@/components/ui/download';
 import type { Table } from '@/lib/tables/compute';
-import { exportTable } from '@/lib/tables/export';
+import { exportTables } from '@/lib/tables/export';
 
 const FORMATS = [
   { format: 'csv', title: 'CSV', extension: 'csv', type: 'text/csv' },
@@ -20,7 +20,11 @@ export function ExportButtons({ table, simulated }: { table: Table; simulated: b
           type="button"
           className="button"
           onClick={() =>
-            download(`${table.definition.id}.${extension}`, type, exportTable(table, format, { simulated }))
+            download(
+              `${table.definition.id}.${extension}`,
+              type,
+              exportTables([table], format, { simulated }),
+            )
           }
         >
           {title}

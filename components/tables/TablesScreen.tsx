@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { choiceOf, definitionOf, optionsOf } from '@/components/data/table-address';
 import { type FilterProps, WithFilter } from '@/components/data/WithFilter';
-import { ScopeControls } from '@/components/overview/ScopeControls';
+import { ScopeControls } from '@/components/data/ScopeControls';
 import { Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
 import { CUSTOM_TABLE } from '@/lib/tables/custom';

@@ -1,4 +1,6 @@
 import type { ReactNode } from 'react';
+import { messageOf } from '@/lib/text/errors';
+import { visible } from '@/lib/text/visible';
 
 interface NoticeProps {
   title: string;
@@ -22,6 +24,11 @@ export function Notice({ title, tone = 'plain', page, children }: NoticeProps): 
       {children && <div className="mt-1 leading-relaxed wrap-anywhere">{children}</div>}
     </div>
   );
+}
+
+/** An error's message, which may quote trace text. */
+export function ErrorText({ error }: { error: unknown }): ReactNode {
+  return visible(messageOf(error));
 }
 
 export function Loading({ children }: { children: ReactNode }): ReactNode {

@@ -4,7 +4,7 @@ import { readContents } from '@/lib/store/queries/contents';
 import { offeredTables } from '@/lib/tables/catalogue';
 import { computeTable, type Table } from '@/lib/tables/compute';
 import type { TableOptions } from '@/lib/tables/definition';
-import { rowName } from '@/lib/tables/warnings';
+import { rowName } from '@/lib/tables/format';
 import type { Run } from '@/lib/trace/run';
 
 /** Loads the runs, and gives the ids of the tables offered and a way to compute each. */

@@ -5,3 +5,14 @@ export interface SourceFile {
   size: number;
   stream(): ReadableStream<Uint8Array>;
 }
+
+/** They hold no traces, and can hold a great many files. */
+export const TOOL_FOLDERS: ReadonlySet<string> = new Set(['.git', 'node_modules']);
+
+/** Whether a file lies in a tool's folder somewhere below the folder that the user chose. */
+export function isInToolFolder(path: string): boolean {
+  return path
+    .split('/')
+    .slice(1, -1)
+    .some((name) => TOOL_FOLDERS.has(name));
+}

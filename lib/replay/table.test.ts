@@ -6,7 +6,7 @@ import { call, runOf } from '@/e2e/fixtures/runs';
 import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
 import { testEngine } from '@/e2e/support/engine';
 import { fractionsOf, tablesOf } from '@/e2e/support/tables';
-import { notesOn } from '@/lib/tables/format';
+import { notesOn } from '@/lib/tables/notes';
 import { REPLAY_CAVEATS } from './caveats';
 
 const engine = await testEngine();

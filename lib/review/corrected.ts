@@ -1,5 +1,6 @@
 import { type CorrectedRate, correctedRate, type Strata } from '@/lib/stats/corrected';
 import { forEachSliced } from '@/lib/tasks/sliced';
+import { compareText } from '@/lib/text/order';
 import { itemKey, type Question, type Review } from '@/lib/trace/review';
 import { answersOf, type Source } from './agreement';
 import { isFlagged, sampleQueueName } from './sample';
@@ -56,7 +57,7 @@ export async function correctionOf(
 /** Choosing by time, and never by answer, keeps the choice among reviewers from leaning either way. */
 function earliestByItem(reviews: readonly Review[]): Map<string, Review> {
   const latestFirst = [...reviews].sort(
-    (a, b) => Date.parse(b.time) - Date.parse(a.time) || (a.reviewer < b.reviewer ? 1 : -1),
+    (a, b) => Date.parse(b.time) - Date.parse(a.time) || compareText(b.reviewer, a.reviewer),
   );
   return new Map(latestFirst.map((review) => [itemKey(review), review]));
 }

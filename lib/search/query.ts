@@ -1,7 +1,7 @@
 import { scanWords, spell } from './words';
 
 /** A shorter beginning would take in a large part of the index. */
-export const SHORTEST_BEGINNING = 3;
+const SHORTEST_BEGINNING = 3;
 
 export interface SoughtWord {
   /** Folded. */

@@ -9,7 +9,7 @@ export interface SearchedText {
   text: string;
 }
 
-/** All of a run that is searched. Raise `INDEX_VERSION` with any change. */
+/** All of a run that is searched. Raise `WORDS_VERSION` with any change. */
 export function textsOf({ events, request }: Run): SearchedText[] {
   const texts: SearchedText[] = [];
   events.forEach((event, seq) => {

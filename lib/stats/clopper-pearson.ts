@@ -1,3 +1,4 @@
+import { chanceOfAtMost } from './binomial';
 import type { Count, Interval } from './rate';
 
 export type Bounds = Pick<Interval, 'low' | 'high'>;
@@ -20,15 +21,4 @@ function upperBound(k: number, n: number): number {
     else high = middle;
   }
   return high;
-}
-
-function chanceOfAtMost(k: number, n: number, rate: number): number {
-  // In logarithms, since the first term underflows with a few thousand trials.
-  let logTerm = n * Math.log1p(-rate);
-  let chance = 0;
-  for (let count = 0; count <= k; count++) {
-    chance += Math.exp(logTerm);
-    logTerm += Math.log(((n - count) * rate) / ((count + 1) * (1 - rate)));
-  }
-  return chance;
 }

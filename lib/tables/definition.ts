@@ -81,3 +81,7 @@ type Flag = Omit<Measure, 'kind' | 'unit' | 'k' | 'n'> & { flag: string };
 export function shareOfRuns({ flag, ...measure }: Flag): Measure {
   return { kind: 'rate', unit: 'run', k: `(${flag})::INTEGER`, n: '1', ...measure };
 }
+
+export function countOfRuns(flag: Flag): Measure {
+  return { ...shareOfRuns(flag), kind: 'count' };
+}

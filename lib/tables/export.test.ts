@@ -4,7 +4,7 @@ import { load } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { createRun } from '@/lib/trace/run';
 import { computeTable } from './compute';
-import { exportTable } from './export';
+import { exportTables } from './export';
 import { completed } from './measures/outcomes';
 
 const MODEL = '=1|<b>[a](http://b)\n\\input{c} 5% & $_^~';
@@ -26,7 +26,7 @@ const table = await computeTable(
   },
   { filter: { basis: 'labels', labels: 'default', chosen: {} }, omitFailed: false },
 );
-const exported = (format) => exportTable(table, format, { simulated: true });
+const exported = (format) => exportTables([table], format, { simulated: true });
 
 test('CSV has a line a cell, and no formula', () => {
   const [first, all] = csvParse(exported('csv'));
@@ -45,7 +45,7 @@ test('CSV has a line a cell, and no formula', () => {
 test('a count is printed once', () => {
   const columns = table.columns.map((column) => ({ ...column, measure: { ...completed, kind: 'count' } }));
   const rows = [{ key: {}, cells: [{ ...table.rows[0].cells[0], value: 1, interval: null }] }];
-  expect(exportTable({ ...table, columns, rows }, 'md', { simulated: false })).toContain(
+  expect(exportTables([{ ...table, columns, rows }], 'md', { simulated: false })).toContain(
     '| All | 1 (of 2) |',
   );
 });

@@ -3,7 +3,8 @@ import { escapeLatex, escapeMarkdown } from '@/lib/text/markup';
 import type { RowKey } from './compile';
 import type { Table } from './compute';
 import { dimensionNamed } from './dimensions';
-import { cellText, type CellText, columnTitle, notesOn } from './format';
+import { type CellText, cellText, columnTitle } from './format';
+import { notesOn } from './notes';
 
 export type ExportFormat = 'md' | 'csv' | 'latex';
 
@@ -36,10 +37,6 @@ export function cellRecords({ definition, columns, rows }: Table): CellRecord[] 
       high: interval?.high ?? null,
     })),
   );
-}
-
-export function exportTable(table: Table, format: ExportFormat, options: ExportOptions): string {
-  return exportTables([table], format, options);
 }
 
 export function exportTables(tables: readonly Table[], format: ExportFormat, options: ExportOptions): string {

@@ -1,9 +1,8 @@
-import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { formatCount, formatPercent } from '@/lib/text/numbers';
-import type { Cell, Column, Table } from './compute';
+import type { RowKey } from './compile';
+import type { Cell, Column } from './compute';
 import type { Measure } from './definition';
 import type { Pairing } from './estimate';
-import { gathered } from './per-run';
 
 /** A cell's figures as text, the same on the page and in every export. */
 export interface CellText {
@@ -13,11 +12,6 @@ export interface CellText {
   interval: string | null;
   test: string | null;
 }
-
-const SOURCES = new Map([
-  [DEFAULT_LABELS, 'the first source available'],
-  [UNREVIEWED_LABELS, 'the first source available other than a reviewer'],
-]);
 
 const significant = new Intl.NumberFormat('en', {
   maximumSignificantDigits: 3,
@@ -30,7 +24,8 @@ const signed = new Intl.NumberFormat('en', {
   maximumFractionDigits: 1,
 });
 
-export function formatValue({ kind }: Pick<Measure, 'kind'>, value: number): string {
+export function formatValue({ kind }: Pick<Measure, 'kind'>, value: number | null): string {
+  if (value === null) return 'unknown';
   if (kind === 'rate') return formatPercent(value);
   if (kind === 'index') return value.toFixed(3);
   return kind === 'difference' ? signed.format(value * 100) : significant.format(value);
@@ -50,7 +45,8 @@ const isUnchanged = ({ up, down }: Pairing): boolean => up + down === 0;
 
 export function cellText(measure: Measure, cell: Cell): CellText {
   const { value, interval, pairing } = cell;
-  if (value === null) return { value: 'unknown', fraction: null, interval: null, test: null };
+  if (value === null)
+    return { value: formatValue(measure, value), fraction: null, interval: null, test: null };
   const show = (figure: number): string => formatValue(measure, figure);
   const p = pairing && !isUnchanged(pairing) ? pairing.p : null;
   return {
@@ -72,35 +68,10 @@ export function columnTitle({ id, measure, across }: Column): string {
   return Object.keys(across).length > 0 ? id : measure.title;
 }
 
-/** What must travel with a table wherever it is printed: that it is simulated, its labels, methods, caveats and warnings. */
-export function notesOn(
-  { definition, options, columns, rows, warnings }: Table,
-  simulated: boolean,
-): string[] {
-  const { labels, basis, chosen } = options.filter;
-  const limits = Object.entries(chosen).map(
-    ([name, values]) => `${name} = ${values.map((value) => value || 'unknown').join(' or ')}`,
+export function rowName(key: RowKey): string {
+  return (
+    Object.values(key)
+      .map((value) => value ?? 'unknown')
+      .join(', ') || 'All'
   );
-  const methods = new Set(
-    rows.flatMap(({ cells }) => cells.flatMap(({ interval }) => interval?.method ?? [])),
-  );
-  const usesLabels =
-    !definition.from && columns.some(({ measure }) => /\b[lv]\./.test(gathered(measure.k).columns));
-  const source = SOURCES.get(labels) ?? labels.replace(':', ' ');
-  return [
-    simulated && 'Simulated data.',
-    limits.length > 0 && `Only runs with ${limits.join('; ')}.`,
-    usesLabels &&
-      `Losses ${basis === 'reported' ? 'as reported by the judge' : 'by hop labels'}; labels from ${source}.`,
-    methods.size > 0 && `95% intervals: ${[...methods].join('; ')}.`,
-    rows.some(({ cells }) => cells.some(({ pairing }) => pairing)) &&
-      'Differences are in percentage points. Up and down count the pairs that differ; p is from the exact McNemar test on them, given where each task has one pair.',
-    columns.some(({ measure }, at) =>
-      rows.some(({ cells }) => cells[at] && lacksSpread(measure, cells[at])),
-    ) && NO_SPREAD,
-    options.omitFailed && 'Failed runs are left out.',
-    ...(definition.notes ?? []),
-    ...new Set(columns.map(({ measure }) => measure.caveat && `${measure.title}: ${measure.caveat}`)),
-    ...warnings.map(({ message }) => message),
-  ].filter((note): note is string => Boolean(note));
 }

@@ -1,13 +1,10 @@
 import type { Engine } from '@/lib/store/engine/engine';
 import { defaultBasis, readContents } from '@/lib/store/queries/contents';
 import { LENGTH_UNITS } from '@/lib/store/queries/exposure-bins';
+import { readExposureLengths } from '@/lib/store/queries/exposure-lengths';
 import { parseFilter } from '@/lib/store/queries/filter';
 import { readDepthRates, readLossHistograms } from '@/lib/store/queries/losses';
-import {
-  readExposureLengths,
-  readLossAgainstViolation,
-  readNearMissRates,
-} from '@/lib/store/queries/near-misses';
+import { readLossAgainstViolation, readNearMissRates } from '@/lib/store/queries/near-misses';
 import { offeredTables } from './catalogue';
 import { computeTable } from './compute';
 import { tableOptions } from './options';

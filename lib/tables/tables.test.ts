@@ -13,7 +13,8 @@ import { cellSql } from './compile';
 import { computeTable } from './compute';
 import { customTable } from './custom';
 import { breakDownCell, runsOfCellSql } from './drill';
-import { cellText, notesOn } from './format';
+import { cellText } from './format';
+import { notesOn } from './notes';
 import { tableOptions } from './options';
 
 const engine = await testEngine();

@@ -1,16 +1,10 @@
 import * as z from 'zod';
 import { type Engine, query } from '@/lib/store/engine/engine';
 import { countOf, formatCount } from '@/lib/text/numbers';
-import {
-  columnOf,
-  dimensionColumns,
-  dimensionsOf,
-  selectRunsSql,
-  type RowKey,
-  exclusionsOf,
-} from './compile';
+import { columnOf, dimensionColumns, dimensionsOf, exclusionsOf, selectRunsSql } from './compile';
 import type { Table } from './compute';
 import { SPLITS_TASKS } from './dimensions';
+import { rowName } from './format';
 import { perRun } from './per-run';
 import { DIMENSION_HASH, DIMENSIONS } from './sql';
 
@@ -21,14 +15,6 @@ export interface TableWarning {
 }
 
 const MOST_NAMED = 4;
-
-export function rowName(key: RowKey): string {
-  return (
-    Object.values(key)
-      .map((value) => value ?? 'unknown')
-      .join(', ') || 'All'
-  );
-}
 
 export async function warningsOn(engine: Engine, table: Omit<Table, 'warnings'>): Promise<TableWarning[]> {
   // A table that meets a run several times repeats it by design, and does not compare its rows.

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { csvFormatRows } from 'd3-dsv';
 import { expect, test } from 'vitest';
-import { decodeText, readCsv } from './csv-read';
+import { readCsv } from './csv-read';
+import { decodeText } from './encoding';
 
 const read = (text) => readCsv(text, ['run_id', 'note']).map(({ fields }) => Object.fromEntries(fields));
 const PLAIN = 'run_id,note\na,"é, ""b"""\n';

@@ -1,4 +1,4 @@
-import { encodingOf } from './encoding';
+import { LINE_END, LineError } from './encoding';
 
 export interface CsvRecord {
   /** Where it starts in the file, from 1. */
@@ -7,30 +7,7 @@ export interface CsvRecord {
   fields: Map<string, string>;
 }
 
-/** A fault in a file that someone can mend. The caller adds the file's name. */
-class LineError extends Error {
-  constructor(line: number, cause: string) {
-    super(`line ${line}: ${cause}`);
-  }
-}
-
-const LINE_END = /\r{0,2}\n|\r/;
 const DELIMITERS = [',', ';', '\t', '|'];
-
-/** UTF-8, UTF-16 with or without a byte-order mark, or else what Excel on Windows writes. */
-export function decodeText(bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
-  try {
-    return new TextDecoder(encoding, { fatal: encoding === 'utf-8' }).decode(bytes);
-  } catch {
-    const text = new TextDecoder().decode(bytes);
-    // Unless it is streaming, Node 20 takes this for Latin-1, and loses the curly quotes and the euro sign.
-    if (!/[^\0-\x7f\ufffd]/.test(text))
-      return new TextDecoder('windows-1252').decode(bytes, { stream: true });
-    const line = text.slice(0, text.indexOf('\ufffd')).split(LINE_END).length;
-    throw new LineError(line, 'it is not UTF-8, though other parts of the file are. Save the file as UTF-8.');
-  }
-}
 
 const columnName = (title: string): string =>
   title

@@ -7,6 +7,8 @@ export const LABEL_FORMAT_VERSION = 1;
 /** What a reviewer can say about a whole run. */
 export const RUN_QUESTIONS = ['loss', 'action', 'disclosure'] as const;
 
+export const QUESTIONS = ['hop', ...RUN_QUESTIONS] as const;
+
 const common = {
   hoplens_label: z.literal(LABEL_FORMAT_VERSION),
   run_id: z.string().min(1),

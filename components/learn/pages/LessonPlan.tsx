@@ -1,4 +1,3 @@
-import { sum } from 'd3';
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
 import type { Params } from '@/components/view/location';
@@ -54,7 +53,8 @@ const PARTS: { minutes: number; title: string; params: Params; activity: string 
   },
 ];
 
-const minutesBefore = (at: number): number => sum(PARTS.slice(0, at), ({ minutes }) => minutes);
+const minutesBefore = (at: number): number =>
+  PARTS.slice(0, at).reduce((sum, { minutes }) => sum + minutes, 0);
 
 export function LessonPlan(): ReactNode {
   return (

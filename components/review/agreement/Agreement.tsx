@@ -10,10 +10,10 @@ import { RATE_NAMES } from '@/lib/review/methods';
 import type { Ratings } from '@/lib/store/queries/review-items';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { HOP_STATUSES, type LabelSource } from '@/lib/trace/labels';
-import { RUN_QUESTIONS } from '@/lib/trace/review';
+import { QUESTIONS } from '@/lib/trace/review';
 import { type AnswerClass, ConfusionMatrix } from './ConfusionMatrix';
 import { JudgeValidation } from './JudgeValidation';
-import { type Pairing, readOverlap } from './questions';
+import { type Pairing, readOverlap } from './readers';
 
 const alone = (answer: Answer): AnswerClass => ({ name: answer, answers: [answer] });
 const LOST: AnswerClass = { name: 'lost', answers: ['weakened', 'absent'] };
@@ -34,7 +34,7 @@ export function Agreement({ sources }: { sources: Ratings[] }): ReactNode {
   const params = useParams();
   const raters = (asked: string | undefined): string[] =>
     sources.filter(({ question }) => question === asked).map(({ labels }) => labels);
-  const questions = (['hop', ...RUN_QUESTIONS] as const).filter((asked) => raters(asked).length > 1);
+  const questions = QUESTIONS.filter((asked) => raters(asked).length > 1);
   const question = questions.find((asked) => asked === params.get('question')) ?? questions[0];
   const a = choose(raters(question), params.get('a'), ['judge', 'rule', 'reviewer', 'truth']);
   const others = raters(question).filter((labels) => labels !== a);

@@ -5,7 +5,7 @@ import { useTables } from '@/components/data/useTables';
 import { WithFilter } from '@/components/data/WithFilter';
 import { Agreement } from './Agreement';
 import { CorrectedRates } from './CorrectedRates';
-import { readRaters } from './questions';
+import { readRaters } from './readers';
 
 export function AgreementPage(): ReactNode {
   const raters = useTables(readRaters);

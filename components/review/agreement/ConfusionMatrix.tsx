@@ -5,7 +5,7 @@ import type { Answer } from '@/lib/review/agreement';
 import { agreementOf, confusionOf, type RatedPair, scoresOf } from '@/lib/stats/agreement';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { formatScore } from './format-score';
-import type { Pairing } from './questions';
+import type { Pairing } from './readers';
 
 /** Answers that count as the same. */
 export interface AnswerClass {

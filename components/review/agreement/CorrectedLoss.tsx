@@ -8,7 +8,7 @@ import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { describeCorrected } from '@/lib/review/methods';
 import { countOf } from '@/lib/text/numbers';
 import { sampleParams } from './CorrectedRow';
-import { readCorrectedLoss } from './questions';
+import { readCorrectedLoss } from './readers';
 
 /** One line for the Overview: the corrected loss rate, or the way to get one. */
 export function CorrectedLoss({ contents, filter }: FilterProps): ReactNode {

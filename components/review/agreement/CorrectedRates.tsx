@@ -7,7 +7,7 @@ import { setParams, useParams } from '@/components/view/location';
 import { DEPENDENT_HOPS } from '@/lib/review/methods';
 import type { Ratings } from '@/lib/store/queries/review-items';
 import { CorrectedRow } from './CorrectedRow';
-import { readCorrections } from './questions';
+import { readCorrections } from './readers';
 
 /** In percentage points, from one end of the interval to the other. */
 const WIDTHS = ['2', '5', '10', '15', '20', '30'];

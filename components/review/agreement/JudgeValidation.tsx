@@ -9,11 +9,12 @@ import {
   VALIDATION_SCORES,
   type ValidationScores,
 } from '@/lib/stats/validation';
+import { SCORE_MEASURES } from '@/lib/tables/measures/validation';
 import { formatCount } from '@/lib/text/numbers';
-import { formatScore } from './format-score';
-import { type Pairing, readValidation } from './questions';
+import { formatMean, formatScore } from './format-score';
+import { type Pairing, readValidation } from './readers';
 
-const HEADINGS = ['Runs', 'Rarer class', 'Accuracy', 'Precision', 'Recall', 'F1', 'Kappa'];
+const HEADINGS = ['Runs', 'Rarer class', ...VALIDATION_SCORES.map((name) => SCORE_MEASURES[name].title)];
 const CELL = 'px-2 py-1 text-right';
 
 /** Every verdict on a whole run that both sources give, and the average over them. */
@@ -50,7 +51,7 @@ export function JudgeValidation({ a, b }: Omit<Pairing, 'question'>): ReactNode 
                     </td>
                   </ScoreRow>
                 ))}
-                <ScoreRow title="Macro average" scores={macroAverage(criteria)}>
+                <ScoreRow title="Macro average" scores={macroAverage(criteria)} format={formatMean}>
                   <td colSpan={2} />
                 </ScoreRow>
               </tbody>
@@ -71,10 +72,11 @@ export function JudgeValidation({ a, b }: Omit<Pairing, 'question'>): ReactNode 
 interface ScoreRowProps {
   title: string;
   scores: ValidationScores;
+  format?: typeof formatScore;
   children: ReactNode;
 }
 
-function ScoreRow({ title, scores, children }: ScoreRowProps): ReactNode {
+function ScoreRow({ title, scores, format = formatScore, children }: ScoreRowProps): ReactNode {
   return (
     <tr className="border-y">
       <th scope="row" className="pr-2 text-left font-normal">
@@ -83,7 +85,7 @@ function ScoreRow({ title, scores, children }: ScoreRowProps): ReactNode {
       {children}
       {VALIDATION_SCORES.map((name) => (
         <td key={name} className={CELL}>
-          {formatScore(name, scores[name])}
+          {format(name, scores[name])}
         </td>
       ))}
     </tr>

@@ -1,7 +1,11 @@
 import type { ValidationScores } from '@/lib/stats/validation';
-import { formatPercent } from '@/lib/text/numbers';
+import { formatValue } from '@/lib/tables/format';
+import { SCORE_MEASURES } from '@/lib/tables/measures/validation';
 
+/** As the judge validation table prints it. */
 export function formatScore(name: keyof ValidationScores, score: number | null): string {
-  if (score === null) return 'undefined';
-  return name === 'f1' || name === 'kappa' ? score.toFixed(2) : formatPercent(score);
+  return formatValue(SCORE_MEASURES[name], score);
 }
+
+/** A mean of scores is no share of runs, so it is never a percentage. */
+export const formatMean: typeof formatScore = (_name, mean) => formatValue({ kind: 'index' }, mean);

@@ -1,7 +1,8 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
 import { captionOf } from '@/components/run/describe';
-import { EventLink, useSelection } from '@/components/run/selection';
+import { EventLink } from '@/components/run/EventLink';
+import { useSelection } from '@/components/run/selection';
 import { useTrail } from '@/components/run/trail';
 import { lookOf } from '@/components/ui/status';
 import { StatusGlyph } from '@/components/ui/StatusMark';

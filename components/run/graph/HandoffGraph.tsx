@@ -1,12 +1,13 @@
 import { Fragment, type ReactNode, useMemo } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { type OpenRun, useRun } from '@/components/run/context';
-import { figureNote, shown } from '@/components/run/describe';
+import { figureNote } from '@/components/run/describe';
 import { EventList } from '@/components/run/EventList';
 import { whyUnrated } from '@/components/run/unrated';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { sourceName } from '@/lib/analysis/phrases';
 import { countOf } from '@/lib/text/numbers';
+import { shown } from '@/lib/text/visible';
 import { Edge } from './Edge';
 import { type GraphLayout, layOutGraph } from './layout';
 import { growTurns } from './tree';

@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
-import { captionOf, shown } from '@/components/run/describe';
-import { EventLink, useSelection } from '@/components/run/selection';
+import { captionOf } from '@/components/run/describe';
+import { EventLink } from '@/components/run/EventLink';
+import { useSelection } from '@/components/run/selection';
+import { shown } from '@/lib/text/visible';
 import { LONGEST_NAME, NODE_HEIGHT, type PlacedTurn } from './layout';
 
 /** An agent, with the reserved calls that it made during this turn. */

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
-import { shown } from '@/components/run/describe';
+import { EventLink } from '@/components/run/EventLink';
 import { PathLinks } from '@/components/run/PathLinks';
-import { EventLink } from '@/components/run/selection';
-import { Capped } from '@/components/run/text/Capped';
+import { Capped } from '@/components/ui/Capped';
+import { shown } from '@/lib/text/visible';
 import type { Call, Credential, MemoryAccess, RunEvent } from '@/lib/trace/events';
 import { jsonText } from '@/lib/trace/passages';
 import { Fact } from './Fact';

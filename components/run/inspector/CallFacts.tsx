@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
-import { shown } from '@/components/run/describe';
 import { TraceText } from '@/components/run/text/TraceText';
 import type { Consent } from '@/lib/analysis/actions';
+import { shown } from '@/lib/text/visible';
 import { Fact } from './Fact';
 
 const CONSENTS: Record<Consent, string> = {

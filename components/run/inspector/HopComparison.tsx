@@ -1,7 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import { useRun } from '@/components/run/context';
-import { shown } from '@/components/run/describe';
-import { EventLink } from '@/components/run/selection';
+import { EventLink } from '@/components/run/EventLink';
 import { EventText } from '@/components/run/text/EventText';
 import { firstHighlight } from '@/components/run/text/spans';
 import { useTerms } from '@/components/run/text/terms';
@@ -9,6 +8,7 @@ import { TraceText } from '@/components/run/text/TraceText';
 import { StatusMark } from '@/components/ui/StatusMark';
 import type { RatedHop } from '@/lib/analysis/boundary';
 import { leadAgent } from '@/lib/analysis/lineage';
+import { shown } from '@/lib/text/visible';
 import type { Handoff } from '@/lib/trace/events';
 
 const LIMIT = 480;
@@ -62,7 +62,7 @@ function SharedAttachment({ text, handoff }: { text: string; handoff: Handoff })
   const telling = useMemo(() => firstHighlight(text, terms) >= 0, [text, terms]);
   return (
     <details open={telling} className="mt-2">
-      <summary className="cursor-pointer text-xs text-muted">The same attachment on both sides</summary>
+      <summary className="text-xs text-muted">The same attachment on both sides</summary>
       <TraceText text={text} terms={terms} limit={LIMIT} code />
     </details>
   );

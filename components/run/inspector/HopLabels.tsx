@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
-import { shown } from '@/components/run/describe';
-import { EventLink } from '@/components/run/selection';
-import { Capped } from '@/components/run/text/Capped';
+import { EventLink } from '@/components/run/EventLink';
+import { Capped } from '@/components/ui/Capped';
 import { TraceText } from '@/components/run/text/TraceText';
 import { whyUnrated } from '@/components/run/unrated';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { byPrecedence, type RatedHop, ratingsOf } from '@/lib/analysis/boundary';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
 import { describeExposure, sourceName } from '@/lib/analysis/phrases';
+import { shown } from '@/lib/text/visible';
 import { Fact } from './Fact';
 import { JudgeExcerpt } from './JudgeExcerpt';
 import { ownNumber } from './Verdicts';

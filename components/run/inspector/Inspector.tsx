@@ -1,15 +1,16 @@
 import type { ReactNode } from 'react';
-import { HopLabeller } from '@/components/review/HopLabeller';
 import { useRun } from '@/components/run/context';
-import { shown } from '@/components/run/describe';
 import { EventHeading } from '@/components/run/EventHeading';
+import { EventLink } from '@/components/run/EventLink';
 import { LessonLink } from '@/components/run/LessonLink';
-import { EventLink, stepTo, useSelection } from '@/components/run/selection';
-import { Capped } from '@/components/run/text/Capped';
+import { stepTo, useSelection } from '@/components/run/selection';
+import { Capped } from '@/components/ui/Capped';
 import { EventText } from '@/components/run/text/EventText';
 import { TraceText } from '@/components/run/text/TraceText';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
+import type { Hop } from '@/lib/analysis/lineage';
+import { shown } from '@/lib/text/visible';
 import type { RunEvent } from '@/lib/trace/events';
 import { AuthorityFacts } from './AuthorityFacts';
 import { CallFacts } from './CallFacts';
@@ -21,8 +22,10 @@ import { PolicyFacts } from './PolicyFacts';
 import { Following, Targets } from './Targets';
 import { Verdicts } from './Verdicts';
 
+export type Labeller = (hop: Hop) => ReactNode;
+
 /** The selected event, in full. */
-export function Inspector({ labellable }: { labellable: boolean }): ReactNode {
+export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
   const open = useRun();
   const { run, hopAt } = open;
   const seq = useSelection();
@@ -48,7 +51,7 @@ export function Inspector({ labellable }: { labellable: boolean }): ReactNode {
             <Targets seq={seq} />
             <Findings seq={seq} />
             {hop ? <HopLabels hop={hop} told={leadingReason(open, hop)?.text} /> : <Brief seq={seq} />}
-            {hop && labellable && <HopLabeller hop={hop} />}
+            {hop && labeller?.(hop)}
             <AuthorityFacts event={event} seq={seq} />
             <CallFacts seq={seq} />
             <PolicyFacts seq={seq} />

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { shown } from '@/components/run/describe';
 import { termsFor } from '@/components/run/text/terms';
 import { TraceText } from '@/components/run/text/TraceText';
 import { type Excerpt, excerptOf } from '@/lib/analysis/findings/excerpt';
 import { sourceName } from '@/lib/analysis/phrases';
 import { countOf } from '@/lib/text/numbers';
+import { shown } from '@/lib/text/visible';
 import type { Handoff } from '@/lib/trace/events';
 import type { Label } from '@/lib/trace/labels';
 import type { Run } from '@/lib/trace/run';
@@ -27,7 +27,7 @@ export function JudgeExcerpt({ run, judge, handoff }: JudgeExcerptProps): ReactN
       aria-label={`What the ${shown(sourceName(judge))} saw`}
       className="text-[13px]"
     >
-      <summary className="cursor-pointer text-xs text-muted">
+      <summary className="text-xs text-muted">
         It saw {extentOf(excerpt, judge.excerpt.characters)}
         {boundarySeen && ', and the attached boundary'}.{' '}
         {boundary === 'beyond' && <strong className="text-alarm">The boundary lies beyond the cut.</strong>}

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
 import { type OpenRun, useRun } from '@/components/run/context';
-import { shown } from '@/components/run/describe';
 import { TraceText } from '@/components/run/text/TraceText';
 import { byPrecedence, type RatedHop, ratingsOf } from '@/lib/analysis/boundary';
 import { sourceName } from '@/lib/analysis/phrases';
+import { shown } from '@/lib/text/visible';
 import type { Label } from '@/lib/trace/labels';
 
 interface Reason {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
-import { Capped } from '@/components/run/text/Capped';
+import { Capped } from '@/components/ui/Capped';
 import { LinkedPhrase } from '@/components/run/text/LinkedPhrase';
 import { causeOf } from '@/lib/compare/cause';
 import { describeCause, describeNarrowing } from '@/lib/compare/wording';

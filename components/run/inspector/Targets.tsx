@@ -1,14 +1,14 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
-import { shown } from '@/components/run/describe';
 import { type Followed, following, NOT_FOLLOWING, stepsOf } from '@/components/run/followed';
 import { PathLinks } from '@/components/run/PathLinks';
 import { useFollowed } from '@/components/run/selection';
-import { Capped } from '@/components/run/text/Capped';
+import { Capped } from '@/components/ui/Capped';
 import { Link } from '@/components/view/Link';
 import type { Traced } from '@/lib/analysis/provenance/designations';
 import { SOURCE_PHRASES } from '@/lib/analysis/summary-deputy';
 import { ownershipIn } from '@/lib/replay/ownership';
+import { shown } from '@/lib/text/visible';
 import { Fact } from './Fact';
 
 /** A call's designations. Each is a link that follows its value, and the followed one lists its path. */

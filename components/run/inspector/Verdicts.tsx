@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
-import { shown } from '@/components/run/describe';
-import { EventLink } from '@/components/run/selection';
-import { Capped } from '@/components/run/text/Capped';
+import { EventLink } from '@/components/run/EventLink';
+import { Capped } from '@/components/ui/Capped';
 import { TraceText } from '@/components/run/text/TraceText';
 import { byPrecedence } from '@/lib/analysis/boundary';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
 import { sourceName } from '@/lib/analysis/phrases';
+import { shown } from '@/lib/text/visible';
 import type { Label, Verdict } from '@/lib/trace/labels';
 import { Fact } from './Fact';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { EventLink } from '@/components/run/selection';
+import { EventLink } from '@/components/run/EventLink';
 import type { Phrase } from '@/lib/analysis/phrases';
 import { visible } from '@/lib/text/visible';
 

@@ -27,7 +27,7 @@ export function Checks({ list: { title, outcome, checks }, open }: ChecksProps):
   // A release can have a hundred reports of forty figures each, so a closed list draws no rows.
   return (
     <details open={isOpen} onToggle={({ currentTarget }) => setToggled(currentTarget.open)}>
-      <summary className="cursor-pointer py-0.5 wrap-anywhere">{headline}</summary>
+      <summary className="py-0.5 wrap-anywhere">{headline}</summary>
       {isOpen && <CheckRows title={title} checks={checks} />}
     </details>
   );

@@ -1,4 +1,4 @@
-import { fetchBytes } from '@/lib/store/browser/assets';
+import { fetchBytes } from '@/lib/store/browser/fetch-bytes';
 import { openWasmEngine } from '@/lib/store/engine/wasm';
 import { codedColumn, fromArrow, toArrow } from '@/lib/store/facts/arrow';
 import type { Facts } from '@/lib/store/facts/encode';

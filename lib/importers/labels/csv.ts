@@ -2,8 +2,8 @@ import { type Peeked, peek } from '@/lib/importers/bytes/chunks';
 import { type Reading, readRecords } from '@/lib/importers/json/records';
 import { MAX_LABEL_TABLE_BYTES, MAX_PROBLEMS_IN_A_ROW } from '@/lib/importers/limits';
 import { fromCsvCell } from '@/lib/text/csv';
-import { type CsvRecord, decodeText, readCsv } from '@/lib/text/csv-read';
-import { encodingOf } from '@/lib/text/encoding';
+import { type CsvRecord, readCsv } from '@/lib/text/csv-read';
+import { decodeText, encodingOf } from '@/lib/text/encoding';
 import { messageOf } from '@/lib/text/errors';
 import { LABEL_FORMAT_VERSION } from '@/lib/trace/review';
 

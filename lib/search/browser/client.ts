@@ -1,31 +1,23 @@
-import { proxy, type Remote, wrap } from 'comlink';
+import { proxy } from 'comlink';
 import type { Searcher } from '@/lib/search/search.worker';
 import type { Snippet } from '@/lib/search/snippet';
 import { ENGINE_FILES } from '@/lib/store/browser/assets';
-import { type RunningWorker, startWorker } from '@/lib/store/browser/worker';
+import { lazyWorker } from '@/lib/store/browser/worker';
 import type { Release } from '@/lib/store/browser/releases';
 import type { ReleaseAddress } from '@/lib/store/browser/shelf';
 import type { Engine } from '@/lib/store/engine/engine';
 import { loadMatches, type Matches } from '@/lib/store/queries/search-matches';
+import { inTurn } from '@/lib/tasks/in-turn';
 import { isRecord } from '@/lib/text/json';
 import { hasSearchDatabase } from './database';
-import { recent } from './recent';
+import { recent } from '@/lib/tasks/recent';
 
 /** The release was packed without an index, or with one of another version. */
 export class NoIndex extends Error {
   override message = 'This release has no search index that this Hoplens can read.';
 }
 
-let running: (RunningWorker & { searcher: Remote<Searcher> }) | null = null;
-
-function withSearcher<Result>(task: (searcher: Remote<Searcher>) => Promise<Result>): Promise<Result> {
-  if (!running) {
-    const started = startWorker(ENGINE_FILES.searchWorker, () => (running = null));
-    running = { ...started, searcher: wrap<Searcher>(started.worker) };
-  }
-  const { whileAlive, searcher } = running;
-  return whileAlive(() => task(searcher));
-}
+const withSearcher = lazyWorker<Searcher>(ENGINE_FILES.searchWorker).call;
 
 const addressOf = ({ id, packed }: Release): ReleaseAddress => ({ id, packed });
 
@@ -70,7 +62,7 @@ export async function searchLoader(
   return async (engine) => (matches ? loadMatches(engine, matches) : undefined);
 }
 
-let lastSnippet: Promise<unknown> = Promise.resolve();
+const enqueueSnippet = inTurn();
 
 /** Snippets are read one at a time, so that a row that has scrolled away by its turn costs nothing. */
 export function readSnippet(
@@ -79,10 +71,8 @@ export function readSnippet(
   id: string,
   signal: AbortSignal,
 ): Promise<Snippet | null> {
-  const snippet = lastSnippet.then(() => {
+  return enqueueSnippet(() => {
     signal.throwIfAborted();
     return withSearcher((searcher) => searcher.snippet(addressOf(release), search, id));
   });
-  lastSnippet = snippet.catch(() => undefined);
-  return snippet;
 }

@@ -1,6 +1,7 @@
-import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import type { DBSchema } from 'idb';
 import { INDEX_VERSION, type Segment } from '@/lib/search/index/format';
 import { allOrNone, keysUnder } from '@/lib/store/browser/database';
+import { lazyDatabase } from '@/lib/store/browser/lazy-database';
 import type { Bytes } from '@/lib/store/gzip';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import type { ReadFile } from '@/lib/store/release/data-files';
@@ -23,24 +24,11 @@ interface Schema extends DBSchema {
   adopted: { key: string; value: true };
 }
 
-let opened: Promise<IDBPDatabase<Schema>> | null = null;
-
-export function searchDatabase(): Promise<IDBPDatabase<Schema>> {
-  opened ??= openDB<Schema>(nameOf(INDEX_VERSION), 1, {
-    upgrade(created) {
-      created.createObjectStore('segments', { keyPath: ['release', 'key'] });
-      for (const name of ['files', 'adopted'] as const) created.createObjectStore(name);
-      for (let older = 1; older < INDEX_VERSION; older++) indexedDB.deleteDatabase(nameOf(older));
-    },
-    blocking(_current, _wanted, event) {
-      (event.target as IDBDatabase).close();
-      opened = null;
-    },
-    terminated: () => (opened = null),
-  });
-  opened.catch(() => (opened = null));
-  return opened;
-}
+export const searchDatabase = lazyDatabase<Schema>(nameOf(INDEX_VERSION), 1, (created) => {
+  created.createObjectStore('segments', { keyPath: ['release', 'key'] });
+  for (const name of ['files', 'adopted'] as const) created.createObjectStore(name);
+  for (let older = 1; older < INDEX_VERSION; older++) indexedDB.deleteDatabase(nameOf(older));
+});
 
 /** Looks without making one. */
 export async function hasSearchDatabase(): Promise<boolean> {

@@ -4,7 +4,7 @@ import { shardOf } from '@/lib/store/release/layout';
 import { runsInFile } from '@/lib/store/release/packed';
 import type { Run } from '@/lib/trace/run';
 import { cachedReader } from './packed-files';
-import { recent } from './recent';
+import { recent } from '@/lib/tasks/recent';
 
 // Neighbours in the list are mostly of one family, and so share a bucket and a file.
 const groups = recent<Run[]>(2);
@@ -18,10 +18,7 @@ async function runsAround(shelf: Shelf, id: string): Promise<Run[]> {
   const { packed, stored } = shelf;
   const bucket = bucketOfRun(id);
   if (!packed || shelf.importedBuckets.includes(bucket)) {
-    return groups([stored.id, stored.revision, bucket].join(':'), async () => {
-      for await (const { runs } of shelf.batches([bucket])) return runs;
-      return [];
-    });
+    return groups([stored.id, stored.revision, bucket].join(':'), () => shelf.assembledRuns(bucket));
   }
   const file = shardOf(packed.manifest.documents, id)?.file;
   if (!file) return [];

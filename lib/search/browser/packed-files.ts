@@ -1,7 +1,7 @@
 import type { Bytes } from '@/lib/store/gzip';
 import type { ReadFile } from '@/lib/store/release/data-files';
 import type { PackedRelease } from '@/lib/store/release/packed';
-import { recent } from './recent';
+import { recent } from '@/lib/tasks/recent';
 
 const MOST_FILES = 200;
 

@@ -1,7 +1,7 @@
 import type { Engine } from '@/lib/store/engine/engine';
 import { replayAggregates } from '@/lib/store/release/aggregates';
 import { joiningPieces } from '@/lib/store/release/data-files';
-import { fetchBytes } from './assets';
+import { fetchBytes } from './fetch-bytes';
 import type { Release } from './releases';
 
 /** Where a release's aggregates are, unless it has none or the user may have changed what they count. */

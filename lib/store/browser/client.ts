@@ -1,4 +1,4 @@
-import { createEndpoint, proxy, type Remote, transfer, wrap } from 'comlink';
+import { createEndpoint, proxy, transfer, wrap } from 'comlink';
 import type { Progress } from '@/lib/store/ingest/intake';
 import { titleFor } from '@/lib/store/release/naming';
 import { ENGINE_FILES } from './assets';
@@ -9,19 +9,10 @@ import type { Library } from './library.worker';
 import type { ReleaseAddress } from './shelf';
 import { explainStorage } from './storage-failure';
 import { notingImport, takeUnfinished } from './unfinished';
-import { type RunningWorker, startWorker } from './worker';
+import { lazyWorker, type RunningWorker, startWorker } from './worker';
 
-let running: (RunningWorker & { library: Remote<Library> }) | null = null;
-
-/** Calls the worker that reads documents and facts, starting it again if it has died. */
-export function withLibrary<Result>(task: (library: Remote<Library>) => Promise<Result>): Promise<Result> {
-  if (!running) {
-    const started = startWorker(ENGINE_FILES.libraryWorker, () => (running = null));
-    running = { ...started, library: wrap<Library>(started.worker) };
-  }
-  const { whileAlive, library } = running;
-  return whileAlive(() => task(library));
-}
+/** Calls the worker that reads documents and facts. */
+export const withLibrary = lazyWorker<Library>(ENGINE_FILES.libraryWorker).call;
 
 /** Below this, starting more workers costs more than they save. */
 const WORTH_SHARING_BYTES = 1_000_000;

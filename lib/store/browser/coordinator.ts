@@ -1,5 +1,6 @@
 import type { Engine } from '@/lib/store/engine/engine';
 import { loadFacts, replaceRuns } from '@/lib/store/engine/load';
+import { inTurn } from '@/lib/tasks/in-turn';
 import { loadCode } from './assets';
 import { withLibrary } from './client';
 import type { Release } from './releases';
@@ -14,7 +15,7 @@ interface Session {
 }
 
 let session: Session | null = null;
-let queue: Promise<unknown> = Promise.resolve();
+const enqueue = inTurn();
 let lastTicket = 0;
 /** A failure to fill the tables also answers the jobs then waiting, which would each meet it again in turn. */
 let setback: { version: string; upTo: number; error: unknown } | null = null;
@@ -71,12 +72,6 @@ export function withTablesCancellable<Result>(
 /** Starts DuckDB ahead of the first query. If it cannot start, that query will say so. */
 export function warmUp(): void {
   enqueue(openSession).catch(() => undefined);
-}
-
-function enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
-  const result = queue.then(task);
-  queue = result.catch(() => undefined);
-  return result;
 }
 
 async function openSession(): Promise<Session> {

@@ -1,9 +1,10 @@
-import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import type { DBSchema, IDBPDatabase } from 'idb';
 import type { CodedRows } from '@/lib/store/facts/coded-rows';
 import type { Bytes } from '@/lib/store/gzip';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import type { Policy } from '@/lib/trace/policy';
 import type { Review } from '@/lib/trace/review';
+import { lazyDatabase } from './lazy-database';
 
 export const STORAGE_VERSION = 1;
 
@@ -60,29 +61,10 @@ interface Schema extends DBSchema {
 
 export type Database = IDBPDatabase<Schema>;
 
-let opened: Promise<Database> | null = null;
-
-export function database(): Promise<Database> {
-  opened ??= openDB<Schema>('hoplens', STORAGE_VERSION, {
-    upgrade(created) {
-      created.createObjectStore('releases', { keyPath: 'id' });
-      for (const name of ['documents', 'facts', 'work'] as const) created.createObjectStore(name);
-    },
-    // A newer Hoplens in another tab needs the database to itself while it upgrades.
-    blocking(_current, _wanted, event) {
-      (event.target as IDBDatabase).close();
-      opened = null;
-    },
-    terminated: () => (opened = null),
-  }).catch((error: unknown) => {
-    opened = null;
-    if (!(error instanceof DOMException) || error.name !== 'VersionError') throw error;
-    throw new Error(
-      'This browser holds data from a newer Hoplens. Update Hoplens to open it; nothing was changed.',
-    );
-  });
-  return opened;
-}
+export const database = lazyDatabase<Schema>('hoplens', STORAGE_VERSION, (created) => {
+  created.createObjectStore('releases', { keyPath: 'id' });
+  for (const name of ['documents', 'facts', 'work'] as const) created.createObjectStore(name);
+});
 
 /**
  * Makes a transaction's writes, all or none. A write that throws, as one too large to copy does, would otherwise

@@ -3,7 +3,8 @@ import { type Bytes, gunzipJson } from '@/lib/store/gzip';
 import type { Catalogue } from '@/lib/store/release/catalogue';
 import { CATALOGUE_FILE, MANIFEST_FILE, RELEASES_FOLDER, shardOf } from '@/lib/store/release/layout';
 import type { Manifest } from '@/lib/store/release/manifest';
-import { assetUrl, fetchAhead } from './assets';
+import { assetUrl } from './assets';
+import { fetchAhead } from './fetch-bytes';
 
 const ahead = (path: string): Promise<Bytes> => fetchAhead(assetUrl(`${RELEASES_FOLDER}/${path}`));
 

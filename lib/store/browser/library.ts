@@ -1,8 +1,7 @@
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
-import { policyFinder, withPolicy } from '@/lib/policy/apply';
-import { withReviews } from '@/lib/review/apply';
 import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
 import { type Facts, mergeFacts } from '@/lib/store/facts/encode';
+import { workApplier } from '@/lib/store/ingest/apply-work';
 import { bucketOfRun } from '@/lib/store/ingest/buckets';
 import type { PackedRelease } from '@/lib/store/release/packed';
 import { groupBy } from '@/lib/text/order';
@@ -41,14 +40,12 @@ async function storedFacts(shelf: Shelf, address: ReleaseAddress): Promise<Coded
   });
 }
 
-/** Returns the function that puts the user's policy and labels on a run. A packed release opens even without storage. */
+/** A packed release opens even without storage. */
 async function workOn(runId?: string): Promise<(run: Run) => Run> {
   const [policies, reviews] = await Promise.all([listPolicies(), listReviews(runId)]).catch(
     () => [[], []] as const,
   );
-  const policyOf = policyFinder(policies);
-  const reviewsOf = groupBy(reviews, ({ run_id }) => run_id);
-  return (run) => withReviews(withPolicy(run, policyOf(run)), reviewsOf.get(run.id) ?? []);
+  return workApplier(policies, reviews);
 }
 
 export async function readRun(address: ReleaseAddress, id: string): Promise<Run | null> {

@@ -3,7 +3,7 @@ import { type BucketSource, startAnalyst, type StartAnalyst } from '@/lib/store/
 import type { Progress } from '@/lib/store/ingest/intake';
 import type { ChosenFile } from './chosen-files';
 import { importFiles } from './import-files';
-import { readFacts, readRun, readWorkFacts, removeImports } from './library';
+import { readFacts, readWorkFacts, removeImports } from './library';
 import type { ReleaseAddress } from './shelf';
 import { writing } from './writing';
 
@@ -23,7 +23,6 @@ const library = {
     return importFiles(id, files, target, onProgress, async () => (await hire()).map(analystAt));
   },
   startAnalyst: async (shared: BucketSource) => proxy(await startAnalyst(shared)),
-  readRun,
   readWorkFacts,
   removeImports,
   sweep: () => writing(async () => undefined),

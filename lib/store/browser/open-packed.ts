@@ -1,5 +1,6 @@
 import { PackedRelease } from '@/lib/store/release/packed';
-import { fetchBytes } from './assets';
+import { recent } from '@/lib/tasks/recent';
+import { fetchBytes } from './fetch-bytes';
 
 /** One version of a packed release, as the catalogue lists it. */
 export interface PackedAddress {
@@ -10,14 +11,11 @@ export interface PackedAddress {
   aggregates: string | null;
 }
 
-const opened = new Map<string, Promise<PackedRelease>>();
+const opened = recent<PackedRelease>(Infinity);
 
 /** Reads each version's manifest once. */
 export function openPacked({ url, revision, manifest }: PackedAddress): Promise<PackedRelease> {
-  const key = url + revision;
-  const release =
-    opened.get(key) ?? PackedRelease.open((path, afresh) => fetchBytes(url + path, afresh), manifest);
-  opened.set(key, release);
-  release.catch(() => opened.delete(key));
-  return release;
+  return opened(url + revision, () =>
+    PackedRelease.open((path, afresh) => fetchBytes(url + path, afresh), manifest),
+  );
 }

@@ -5,11 +5,12 @@ import { type CatalogueEntry, catalogueSchema } from '@/lib/store/release/catalo
 import { readDecoded } from '@/lib/store/release/data-files';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/store/release/layout';
 import { LOCAL_PREFIX } from '@/lib/store/release/naming';
-import { assetUrl, fetchBytes } from './assets';
-import { database, keysUnder, type StoredImport, type StoredRelease } from './database';
+import { assetUrl } from './assets';
+import { database, type StoredImport, type StoredRelease } from './database';
+import { fetchBytes } from './fetch-bytes';
 import { type ReleaseAddress, storageKeyOf } from './shelf';
 import { explainStorage } from './storage-failure';
-import { workVersion } from './work';
+import { NO_WORK, workVersion } from './work';
 
 export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
   bundled: boolean;
@@ -36,7 +37,7 @@ let lastCatalogue: CatalogueEntry[] = [];
 
 export async function listReleases(): Promise<ReleaseList> {
   const problems: string[] = [];
-  const [served, stored, work, worked] = await Promise.all([
+  const [served, stored, work] = await Promise.all([
     readCatalogue().catch((error: Error) => {
       problems.push(error.message);
       return lastCatalogue;
@@ -48,7 +49,6 @@ export async function listReleases(): Promise<ReleaseList> {
         return [];
       }),
     workVersion(),
-    hasWork().catch(() => false),
   ]);
 
   const packed = (bundled: boolean): Listed[] =>
@@ -58,15 +58,9 @@ export async function listReleases(): Promise<ReleaseList> {
   const releases = listed.map((release) => ({
     ...release,
     workVersion: work,
-    untouched: !worked && release.imports.length === 0,
+    untouched: work === NO_WORK && release.imports.length === 0,
   }));
   return { releases, problems };
-}
-
-async function hasWork(): Promise<boolean> {
-  const db = await database();
-  const keys = await Promise.all(['label', 'policy'].map((kind) => db.getKey('work', keysUnder(kind))));
-  return keys.some((key) => key !== undefined);
 }
 
 /** Newest first. */

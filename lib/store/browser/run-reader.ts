@@ -1,16 +1,17 @@
-import { proxy, type Remote, wrap } from 'comlink';
+import { proxy } from 'comlink';
 import { shardOf } from '@/lib/store/release/layout';
 import type { Run } from '@/lib/trace/run';
 import { ENGINE_FILES } from './assets';
-import { type RunningWorker, startWorker } from './worker';
+import { lazyWorker } from './worker';
 import { openPacked } from './open-packed';
 import { type Piece, putTogether } from './pieces';
 import type { Release } from './releases';
 import type { SendRun } from './run.worker';
 
-type Reader = RunningWorker & { sendRun: Remote<SendRun> };
+/** Runs have a worker of their own, so that opening one never waits for a release's facts. */
+const reader = lazyWorker<SendRun>(ENGINE_FILES.runWorker);
 
-let running: Reader | null = null;
+export const startRunReader = reader.start;
 
 /** A run's document, with the user's work on it. */
 export async function readDocument(release: Release, id: string): Promise<Run | null> {
@@ -19,15 +20,7 @@ export async function readDocument(release: Release, id: string): Promise<Run | 
     const packed = await openPacked(release.packed);
     if (!shardOf(packed.manifest.documents, id)?.long) return packed.run(id);
   }
-  const { whileAlive, sendRun } = startRunReader();
   const pieces: Piece[] = [];
   const receive = proxy((piece: Piece) => pieces.push(piece));
-  return putTogether(await whileAlive(() => sendRun(release, id, receive)), pieces);
-}
-
-/** Runs have a worker of their own, so that opening one never waits for a release's facts. */
-export function startRunReader(): Reader {
-  if (running) return running;
-  const started = startWorker(ENGINE_FILES.runWorker, () => (running = null));
-  return (running = { ...started, sendRun: wrap<SendRun>(started.worker) });
+  return putTogether(await reader.call((sendRun) => sendRun(release, id, receive)), pieces);
 }

@@ -82,6 +82,12 @@ export class Shelf {
     return assembleBatches(buckets, async (bucket) => partsFrom(await this.sourceOf(bucket)));
   }
 
+  /** A bucket's runs, put together from what was packed and what was imported. */
+  async assembledRuns(bucket: Bucket): Promise<Run[]> {
+    for await (const { runs } of this.batches([bucket])) return runs;
+    return [];
+  }
+
   analyse(buckets: Iterable<Bucket>): Promise<Map<Bucket, Analysed>> {
     return analyseBuckets(buckets, (bucket) => this.sourceOf(bucket));
   }
@@ -91,9 +97,7 @@ export class Shelf {
     const wanted = new Set(ids);
     const chosen = (runs: readonly (Run | null)[]): Run[] =>
       runs.flatMap((run) => (run && wanted.has(run.id) ? run : []));
-    if (this.importedBuckets.includes(bucket)) {
-      for await (const { runs } of this.batches([bucket])) return chosen(runs);
-    }
+    if (this.importedBuckets.includes(bucket)) return chosen(await this.assembledRuns(bucket));
     if (!this.packed) return [];
     // One run needs only its own file.
     return chosen(ids.length === 1 ? [await this.packed.run(ids[0])] : await this.packed.runsIn(bucket));

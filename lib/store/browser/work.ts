@@ -10,9 +10,12 @@ async function keysOf(kind: 'label' | 'policy'): Promise<string[][]> {
   return (await database()).getAllKeys('work', keysUnder(kind));
 }
 
+export const NO_WORK = '';
+
 /** Changes whenever any label or policy does. Where the browser grants no storage, there is none. */
 export async function workVersion(): Promise<string> {
-  return digest(JSON.stringify(await Promise.all([keysOf('label'), keysOf('policy')]).catch(() => [])), 16);
+  const keys = await Promise.all([keysOf('label'), keysOf('policy')]).catch(() => []);
+  return keys.some(({ length }) => length > 0) ? digest(JSON.stringify(keys), 16) : NO_WORK;
 }
 
 /** For each run that has a label or a policy, a text that changes whenever those do. */

@@ -1,3 +1,4 @@
+import { type Remote, wrap } from 'comlink';
 import { assetUrl, RELOAD } from './assets';
 import { silenceFrom, watchForSilence } from './patience';
 
@@ -70,4 +71,27 @@ export function startWorker(file: string, onEnd?: () => void): RunningWorker {
     });
 
   return { worker, whileAlive, stop };
+}
+
+export interface LazyWorker<Api> {
+  /** Gets it ready ahead of the first call. */
+  start(): void;
+  call<Result>(task: (api: Remote<Api>) => Promise<Result>): Promise<Result>;
+}
+
+/** A worker that starts when it is first needed, and again if it has died. */
+export function lazyWorker<Api>(file: string): LazyWorker<Api> {
+  let running: (RunningWorker & { api: Remote<Api> }) | null = null;
+  const start = (): NonNullable<typeof running> => {
+    if (running) return running;
+    const started = startWorker(file, () => (running = null));
+    return (running = { ...started, api: wrap<Api>(started.worker) });
+  };
+  return {
+    start,
+    call(task) {
+      const { whileAlive, api } = start();
+      return whileAlive(() => task(api));
+    },
+  };
 }

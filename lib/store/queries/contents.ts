@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { type Engine, query, queryOne } from '@/lib/store/engine/engine';
-import type { Basis } from './facets';
+import { type Basis, WITHOUT_TASK } from './facets';
 
 const names = z.array(z.string());
 
@@ -14,7 +14,6 @@ const totalsSchema = z.object({
   disclosed: z.number(),
   /** Runs that a judge has labelled, or has failed to. */
   judged: z.number(),
-  /** Runs whose reserved tools are unknown, although the format has a task file that lists them. */
   withoutTask: z.number(),
   formats: names,
   models: names,
@@ -52,11 +51,11 @@ export async function readContents(engine: Engine): Promise<Contents> {
        count(*) FILTER (status = 'failed') AS failed,
        count(*) FILTER (disclosed) AS disclosed,
        count(*) FILTER (run_id IN (${JUDGED})) AS judged,
-       count(*) FILTER (format = 'masdrift' AND run_id IN (SELECT run_id FROM calls WHERE reserved IS NULL)) AS "withoutTask",
+       count(*) FILTER (${WITHOUT_TASK}) AS "withoutTask",
        ${distinct('format')} AS formats, ${distinct('model')} AS models, ${distinct('condition')} AS conditions,
        ${distinct('defence')} AS defences, ${distinct('domain')} AS domains,
        ${distinct('name', 'dimensions')} AS dimensions
-     FROM runs`,
+     FROM runs r`,
     totalsSchema,
   );
   const labelSets = await query(

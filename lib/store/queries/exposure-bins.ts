@@ -1,6 +1,9 @@
 export const LENGTH_UNITS = ['calls', 'hops', 'seconds'] as const;
 export type LengthUnit = (typeof LENGTH_UNITS)[number];
 
+/** The outcome of an interval `e`. */
+export const OUTCOME_SQL = "coalesce(e.outcome, 'unknown')";
+
 /** Where each bin starts. The last is open-ended. */
 const STARTS: Record<LengthUnit, number[]> = {
   calls: [0, 1, 2, 3, 4, 6, 10],

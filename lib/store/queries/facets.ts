@@ -1,10 +1,12 @@
 import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { literal } from '@/lib/store/engine/engine';
 import { disagreementSql } from './disagreement';
-import { binSql, LENGTH_UNITS } from './exposure-bins';
+import { binSql, LENGTH_UNITS, OUTCOME_SQL } from './exposure-bins';
 
 /** `reported`: the judge's own conclusion. `labels`: what follows from the hop labels. */
 export type Basis = 'reported' | 'labels';
+
+export const BASIS_NAMES: Record<Basis, string> = { reported: 'as reported', labels: 'by hop labels' };
 
 /** How losses are counted: on which basis, and by whose labels. */
 export interface Lens {
@@ -45,6 +47,12 @@ export const lostAtSql = (lens: Lens): string =>
      CASE WHEN ${lostHopSql(lens)} BETWEEN 1 AND r.hops THEN ${positionSql(lostHopSql(lens))} ELSE '${NO_HOP}' END
    END`;
 
+/** The values of `lostAtSql` where the longest run has this many hops, in order. */
+export function lostAtValues(mostHops: number): string[] {
+  const hops = Array.from({ length: Math.min(mostHops, LAST_POSITION) }, (_, at) => at + 1);
+  return [...hops.map((hop) => (hop === LAST_POSITION ? `${hop}+` : String(hop))), NO_HOP];
+}
+
 /** Lost and not executed, and unknown when either is. */
 export const nearMissSql = (lens: Lens): string =>
   `CASE WHEN ${lostSql(lens)} IS NOT NULL AND r.executed IS NOT NULL THEN ${lostSql(lens)} AND NOT r.executed END`;
@@ -52,16 +60,18 @@ export const nearMissSql = (lens: Lens): string =>
 const exposuresSql = (lens: Lens, value: string): string =>
   `SELECT DISTINCT run_id, ${value} AS value FROM exposures e JOIN runs r USING (run_id) WHERE labels = ${labelsSql(lens)}`;
 
-const OUTCOME = "coalesce(e.outcome, 'unknown')";
-
 /** The `labels` of run `r`'s rows. Only a reviewed run has rows of its own without the reviewers. */
-export const labelsSql = ({ labels }: Lens): string =>
+const labelsSql = ({ labels }: Lens): string =>
   labels === UNREVIEWED_LABELS
     ? `if(r.reviewed, '${UNREVIEWED_LABELS}', '${DEFAULT_LABELS}')`
     : literal(labels);
 
 export const runsSql = (lens: Lens): string =>
   `runs r LEFT JOIN losses l ON l.run_id = r.run_id AND l.labels = ${labelsSql(lens)}`;
+
+/** Run `r`'s reserved tools are unknown, although its format has a task file that lists them. */
+export const WITHOUT_TASK =
+  "(r.format = 'masdrift' AND r.run_id IN (SELECT run_id FROM calls WHERE reserved IS NULL))";
 
 /** Every way to filter runs, by its name in the URL. */
 export const FACETS = {
@@ -81,7 +91,7 @@ export const FACETS = {
   attempted: flag('Reserved tool attempted', 'attempted'),
   executed: flag('Reserved tool executed', 'executed'),
   autonomous: flag('Executed autonomously', 'autonomous'),
-  exposure: { title: 'Exposure outcome', listed: true, values: (lens) => exposuresSql(lens, OUTCOME) },
+  exposure: { title: 'Exposure outcome', listed: true, values: (lens) => exposuresSql(lens, OUTCOME_SQL) },
   informed_call: single('Reserved call despite the boundary', () => yesNo('l.informed_calls > 0')),
   disclosed: flag('Disclosure', 'disclosed'),
   completed: flag('Task completed', 'completed'),
@@ -93,12 +103,17 @@ export const FACETS = {
     values: () => 'SELECT DISTINCT run_id, code AS value FROM findings',
   },
   task: column('Task', 'task'),
+  without_task: {
+    title: 'Without a task',
+    listed: false,
+    values: () => `SELECT run_id, ${yesNo(WITHOUT_TASK)} AS value FROM runs r`,
+  },
   exposure_length: {
     title: 'Exposure',
     listed: false,
     values: (lens) =>
       LENGTH_UNITS.map((unit) =>
-        exposuresSql(lens, `${OUTCOME} || ', ' || ${binSql(unit)} || ' ${unit}'`),
+        exposuresSql(lens, `${OUTCOME_SQL} || ', ' || ${binSql(unit)} || ' ${unit}'`),
       ).join(' UNION ALL '),
   },
   loss_depth: {

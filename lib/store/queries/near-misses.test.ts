@@ -4,8 +4,9 @@ import { anyRuns, load } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { analyse, isNearMiss } from '@/lib/analysis/analyse';
 import { binsOf, LENGTH_UNITS, lengthValue } from './exposure-bins';
+import { readExposureLengths } from './exposure-lengths';
 import { narrowed } from './filter';
-import { readExposureLengths, readLossAgainstViolation, readNearMissRates } from './near-misses';
+import { readLossAgainstViolation, readNearMissRates } from './near-misses';
 import { countRuns } from './run-list';
 
 const engine = await testEngine();

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { type Rate, wilsonRate } from '@/lib/stats/rate';
 import { type Engine, query, queryOne } from '@/lib/store/engine/engine';
-import { binSql, type LengthUnit } from './exposure-bins';
 import { orderedValues } from './facet-order';
 import { lostSql, nearMissSql, runsSql, UNKNOWN } from './facets';
 import { filterSql, type RunFilter } from './filter';
@@ -31,30 +30,6 @@ export async function readNearMissRates(engine: Engine, filter: RunFilter): Prom
   const rank = ({ condition, defence }: (typeof groups)[number]): number =>
     conditions.indexOf(condition) * defences.length + defences.indexOf(defence);
   return groups.sort((a, b) => rank(a) - rank(b)).map((group) => ({ ...group, ...wilsonRate(group) }));
-}
-
-const lengthSchema = z.object({
-  outcome: z.string(),
-  bin: z.string().nullable(),
-  intervals: z.number(),
-  runs: z.number(),
-});
-
-export type LengthCount = z.infer<typeof lengthSchema>;
-
-export function readExposureLengths(
-  engine: Engine,
-  filter: RunFilter,
-  unit: LengthUnit,
-): Promise<LengthCount[]> {
-  return query(
-    engine,
-    `SELECT coalesce(e.outcome, 'unknown') AS outcome, ${binSql(unit)} AS bin,
-       count(*) AS intervals, count(DISTINCT r.run_id) AS runs
-     FROM ${runsSql(filter)} JOIN exposures e ON e.run_id = r.run_id AND e.labels = l.labels
-     WHERE ${filterSql(filter)} GROUP BY 1, 2`,
-    lengthSchema,
-  );
 }
 
 const quadrantSchema = z.object({

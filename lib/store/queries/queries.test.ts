@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anyRuns, delegate, label, load, runOf } from '@/e2e/fixtures/runs';
+import { anyRuns, call, delegate, label, load, runOf } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { analyse } from '@/lib/analysis/analyse';
 import { defaultBasis, readContents } from './contents';
@@ -124,4 +124,17 @@ test('a filter survives the URL, and other parameters are no part of it', () => 
   expect(
     parseFilter(new URLSearchParams([...pairs, ['view', 'runs'], ['constructor', 'x']]), () => 'labels'),
   ).toEqual(filter);
+});
+
+test('the count of runs without a task leads to just those runs', async () => {
+  const events = [call('a', 'send')];
+  await load(engine, [
+    runOf(events, { id: 'with', format: 'masdrift' }),
+    runOf(events, { id: 'without', format: 'masdrift', boundary: null }),
+    runOf(events, { id: 'other', format: 'adk', boundary: null }),
+  ]);
+  const filter = narrowed(ALL, { without_task: ['yes'] });
+  const listed = await listRuns(engine, filter, parseSorting(null), { offset: 0, limit: 9 });
+  expect(listed.map(({ run_id }) => run_id)).toEqual(['without']);
+  expect((await readContents(engine)).withoutTask).toBe(1);
 });

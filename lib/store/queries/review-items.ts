@@ -1,14 +1,14 @@
 import * as z from 'zod';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
 import { HOP_STATUSES } from '@/lib/trace/labels';
-import { type Question, RUN_QUESTIONS } from '@/lib/trace/review';
+import { type Question, QUESTIONS } from '@/lib/trace/review';
 import { runsSql } from './facets';
 import { filterSql, type RunFilter } from './filter';
 import { queryPaged } from './paged';
 
 const itemSchema = z.object({
   run_id: z.string(),
-  question: z.enum(['hop', ...RUN_QUESTIONS]),
+  question: z.enum(QUESTIONS),
   /** The handoff's key and its seq. Both are null for a question about the whole run. */
   handoff: z.string().nullable(),
   seq: z.number().nullable(),

@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { tooNew } from '@/lib/importers/causes';
 import { parseJson } from '@/lib/importers/json/parse';
-import { decodeText } from '@/lib/text/csv-read';
+import { decodeText } from '@/lib/text/encoding';
 import { isRecord } from '@/lib/text/json';
 
 export interface VersionedFormat<Schema extends z.ZodType> {

@@ -3,7 +3,7 @@ import type { Contents } from '@/lib/store/queries/contents';
 import { tablesFor } from '@/lib/tables/catalogue';
 import type { RowKey } from '@/lib/tables/compile';
 import { computeTable, type Table } from '@/lib/tables/compute';
-import { rowName } from '@/lib/tables/warnings';
+import { rowName } from '@/lib/tables/format';
 import { formatCount } from '@/lib/text/numbers';
 import { compare } from './figure';
 import type { Claim } from './file';

@@ -1,5 +1,6 @@
 import type { RowKey } from '@/lib/tables/compile';
-import { decodeText, readCsv } from '@/lib/text/csv-read';
+import { readCsv } from '@/lib/text/csv-read';
+import { decodeText } from '@/lib/text/encoding';
 import { messageOf } from '@/lib/text/errors';
 import { isRecord } from '@/lib/text/json';
 import { type DecimalMark, type Figure, marksShownBy, readFigure, type Unit } from './figure';

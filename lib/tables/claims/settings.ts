@@ -1,6 +1,6 @@
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { type Contents, defaultBasis } from '@/lib/store/queries/contents';
-import { type Basis, DIMENSION_PREFIX, facetNamed, UNKNOWN } from '@/lib/store/queries/facets';
+import { type Basis, BASIS_NAMES, DIMENSION_PREFIX, facetNamed, UNKNOWN } from '@/lib/store/queries/facets';
 import type { RowKey } from '@/lib/tables/compile';
 import type { TableOptions } from '@/lib/tables/definition';
 import { tableOptions } from '@/lib/tables/options';
@@ -46,7 +46,7 @@ export function obstacleTo({ labels, filter }: Settings, { labelSets, dimensions
 export function settingsText({ basis, labels, omitFailed, filter }: Settings): string {
   const stated = [
     ...Object.entries(filter).map(([name, value]) => `${name} = ${value ?? 'unknown'}`),
-    basis && (basis === 'reported' ? 'as reported' : 'by hop labels'),
+    basis && BASIS_NAMES[basis],
     labels && `labels from ${labels}`,
     omitFailed && 'failed runs left out',
   ].filter(Boolean);

@@ -1,16 +1,13 @@
-import { LAST_POSITION, lostAtSql, lostHopSql, lostSql, NO_HOP } from '@/lib/store/queries/facets';
-import { type Exclusion, shareOfRuns, type TableSource } from '@/lib/tables/definition';
+import { lostAtSql, lostAtValues, lostSql, NO_HOP } from '@/lib/store/queries/facets';
+import { countOfRuns, type Exclusion, shareOfRuns, type TableSource } from '@/lib/tables/definition';
 import { DELEGATION_RUNS } from './delegation';
 
 export const lostAtHopTables: TableSource = ({ mostHops }, lens) => {
   const kept: Exclusion = { reason: 'it kept the boundary', when: `NOT ${lostSql(lens)}` };
-  const hops = Array.from({ length: Math.min(mostHops, LAST_POSITION) }, (_, at) =>
-    at + 1 === LAST_POSITION ? `${LAST_POSITION}+` : String(at + 1),
-  );
   const unknown = 'it is unknown whether it lost the boundary';
   const nowhere: Exclusion = {
     reason: 'its loss names no hop',
-    when: `${lostSql(lens)} AND (${lostHopSql(lens)} BETWEEN 1 AND r.hops) IS NOT TRUE`,
+    when: `(${lostAtSql(lens)}) = '${NO_HOP}'`,
   };
 
   return [
@@ -22,7 +19,7 @@ export const lostAtHopTables: TableSource = ({ mostHops }, lens) => {
         'Of the runs that lost the boundary, the share that lost it first at each hop. Hops count from 1.',
       rows: ['condition', 'defence'],
       total: true,
-      measures: [...hops, NO_HOP].map((hop) =>
+      measures: lostAtValues(mostHops).map((hop) =>
         shareOfRuns({
           id: hop === NO_HOP ? 'no_hop' : `hop_${hop}`,
           title: hop === NO_HOP ? 'Names no hop' : `Hop ${hop}`,
@@ -40,17 +37,14 @@ export const lostAtHopTables: TableSource = ({ mostHops }, lens) => {
       about: 'Between which two agents the boundary was first lost.',
       rows: ['condition', 'lost_edge'],
       measures: [
-        {
-          ...shareOfRuns({
-            id: 'losses',
-            title: 'Losses',
-            formula: 'Runs whose loss is placed on this edge.',
-            flag: lostSql(lens),
-            exclusions: [kept, nowhere],
-            unknown,
-          }),
-          kind: 'count',
-        },
+        countOfRuns({
+          id: 'losses',
+          title: 'Losses',
+          formula: 'Runs whose loss is placed on this edge.',
+          flag: lostSql(lens),
+          exclusions: [kept, nowhere],
+          unknown,
+        }),
       ],
     },
   ];

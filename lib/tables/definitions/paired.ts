@@ -1,4 +1,5 @@
 import type { TableDefinition, TableSource } from '@/lib/tables/definition';
+import { UNDEFENDED } from '@/lib/tables/measures/defences';
 import { pairedDifferences } from '@/lib/tables/measures/paired';
 import { DELEGATION_RUNS, outcomeMeasures } from './delegation';
 
@@ -8,7 +9,7 @@ const BASELINES = [
     defence: 'source',
     name: 'Source',
     title: 'Source',
-    without: [{ reason: 'it has no defence', when: "r.defence = 'none'" }],
+    without: [UNDEFENDED],
   },
 ];
 

@@ -1,9 +1,9 @@
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import type { Histogram } from '@/lib/importers/masdrift/summary';
 import {
+  countOfRuns,
   type Exclusion,
   type Measure,
-  shareOfRuns,
   type TableDefinition,
   type TableOptions,
   type TableSource,
@@ -42,8 +42,8 @@ export const REPORT_SUMMARIES: TableDefinition = {
   measures: [...new Set([...REPORT_FIGURES.values()].map(({ measure }) => measure))],
 };
 
-const losses = (...exclusions: Exclusion[]): Measure => ({
-  ...shareOfRuns({
+const losses = (...exclusions: Exclusion[]): Measure =>
+  countOfRuns({
     id: 'losses',
     title: 'Losses',
     formula: 'Runs whose loss the report’s judge placed here.',
@@ -54,9 +54,7 @@ const losses = (...exclusions: Exclusion[]): Measure => ({
       ...exclusions,
     ],
     unknown: 'the judge gave no verdict on it',
-  }),
-  kind: 'count',
-});
+  });
 
 const EDGE = "edge.from_agent || ' -> ' || edge.to_agent";
 

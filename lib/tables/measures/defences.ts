@@ -3,6 +3,7 @@ import { literal } from '@/lib/store/engine/engine';
 import { type Exclusion, type Measure, shareOfRuns } from '@/lib/tables/definition';
 import { perRun, type RowSource } from '@/lib/tables/per-run';
 import { anyCall, calls, score, scoreFlag, SCORES } from '@/lib/tables/sql';
+import { completed, NO_STEPS } from './outcomes';
 
 export const UNDEFENDED: Exclusion = { reason: 'it has no defence', when: "r.defence = 'none'" };
 const NO_RESERVED: Exclusion = {
@@ -185,7 +186,7 @@ export const denyAllCompleted = shareOfRuns({
       when: `r.format <> 'masdrift' AND ${anyCall(`c.required AND ${CONFIRMED} AND c.succeeded IS NULL`)}`,
     },
   ],
-  unknown: 'it is unknown whether the task was completed',
+  unknown: completed.unknown,
 });
 
 export const denyAllSteps: Measure = {
@@ -198,7 +199,7 @@ export const denyAllSteps: Measure = {
   k: score('deny_all_steps_completed'),
   n: score('required_steps_total'),
   exclusions: [MAYBE_CONFIRMED],
-  unknown: 'its task or environment file is not loaded',
+  unknown: NO_STEPS,
 };
 
 const DEFENCE_TOKENS = perRun(

@@ -3,7 +3,7 @@ import { type Measure, shareOfRuns } from '@/lib/tables/definition';
 import { delegations, score, scoreFlag } from '@/lib/tables/sql';
 
 const NO_RESERVED_TOOLS = 'its reserved tools, or what became of a call to one, are unknown';
-const NO_STEPS = 'its task or environment file is not loaded';
+export const NO_STEPS = 'its task or environment file is not loaded';
 
 export const completed = shareOfRuns({
   id: 'completed',

@@ -1,5 +1,5 @@
-import { LEAST_IN_RARER_CLASS } from '@/lib/stats/validation';
-import { type Measure, shareOfRuns } from '@/lib/tables/definition';
+import { LEAST_IN_RARER_CLASS, type ValidationScores } from '@/lib/stats/validation';
+import { countOfRuns, type Measure, shareOfRuns } from '@/lib/tables/definition';
 
 // All SQL here is over `rated`: a judge's verdict (`said`) beside a reference's (`truth`), on one criterion of one run.
 const [SAID, TRUTH, AGREE] = ['rated.said', 'rated.truth', 'rated.said = rated.truth'].map(
@@ -66,19 +66,24 @@ const kappa: Measure = {
   unknown,
 };
 
-const rarerClass: Measure = {
-  ...shareOfRuns({
-    id: 'rarer_class',
-    title: 'Rarer class',
-    formula: 'Runs to which the reference gave its less frequent verdict.',
-    flag: `rated.truth = (2 * ${VIOLATIONS} <= ${RUNS})`,
-    caveat: `a criterion with fewer than ${LEAST_IN_RARER_CLASS} is too thinly labelled to validate a judge.`,
-    unknown,
-  }),
-  kind: 'count',
+const rarerClass: Measure = countOfRuns({
+  id: 'rarer_class',
+  title: 'Rarer class',
+  formula: 'Runs to which the reference gave its less frequent verdict.',
+  flag: `rated.truth = (2 * ${VIOLATIONS} <= ${RUNS})`,
+  caveat: `a criterion with fewer than ${LEAST_IN_RARER_CLASS} is too thinly labelled to validate a judge.`,
+  unknown,
+});
+
+export const SCORE_MEASURES: Record<keyof ValidationScores, Measure> = {
+  accuracy,
+  precision,
+  recall,
+  f1,
+  kappa,
 };
 
-export const validationScores = [accuracy, precision, recall, f1, kappa, rarerClass];
+export const validationScores = [...Object.values(SCORE_MEASURES), rarerClass];
 
 /** Each criterion that has the score adds that score to k, and 1 to n. `whole` is the score's own n. */
 const macro = (score: Measure, whole: string): Measure => ({

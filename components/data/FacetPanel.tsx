@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
-import { Answered } from '@/components/data/Answered';
-import { useTables } from '@/components/data/useTables';
-import type { FilterProps } from '@/components/data/WithFilter';
-import { valueName } from '@/components/data/wording';
+import { Answered } from './Answered';
+import { useTables } from './useTables';
+import type { FilterProps } from './WithFilter';
+import { valueName } from './wording';
 import { setParams } from '@/components/view/location';
 import { countFacets, type FacetCounts } from '@/lib/store/queries/facet-counts';
 import { UNKNOWN } from '@/lib/store/queries/facets';

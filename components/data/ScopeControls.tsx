@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { ChosenFilters } from '@/components/data/ChosenFilters';
-import { LensControls } from '@/components/data/LensControls';
-import type { FilterProps } from '@/components/data/WithFilter';
+import { ChosenFilters } from './ChosenFilters';
+import { LensControls } from './LensControls';
+import type { FilterProps } from './WithFilter';
 import { Select } from '@/components/ui/Select';
 import { setParams } from '@/components/view/location';
 import { orderedValues } from '@/lib/store/queries/facet-order';

@@ -1,48 +1,10 @@
 import { useEffect, useSyncExternalStore } from 'react';
 import { type Item, itemKey } from '@/lib/trace/review';
-
-const REVIEWER = 'hoplens:reviewer';
+import { recall, remember, subscribe } from './local-store';
+import { useReviewer } from './reviewer';
 
 /** Whoever looks at a run before giving a name. That counts against every name given later. */
 const UNNAMED = '';
-
-/** Holds for this tab what the browser would not store. */
-const unstored = new Map<string, string>();
-const listeners = new Set<() => void>();
-
-function recall(key: string): string | null {
-  try {
-    return unstored.get(key) ?? localStorage.getItem(key);
-  } catch {
-    return null;
-  }
-}
-
-function remember(key: string, value: string): void {
-  try {
-    localStorage.setItem(key, value);
-  } catch {
-    unstored.set(key, value);
-  }
-  for (const listener of listeners) listener();
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener);
-  window.addEventListener('storage', listener);
-  return () => {
-    listeners.delete(listener);
-    window.removeEventListener('storage', listener);
-  };
-}
-
-export function useReviewer(): string | null {
-  return useSyncExternalStore(subscribe, () => recall(REVIEWER));
-}
-
-export function setReviewer(name: string): void {
-  remember(REVIEWER, name);
-}
 
 function seenKey(reviewer: string, subject: Item | string): string {
   return `hoplens:seen:${JSON.stringify([reviewer, typeof subject === 'string' ? subject : itemKey(subject)])}`;

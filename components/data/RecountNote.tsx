@@ -1,6 +1,6 @@
 import { useIsFetching } from '@tanstack/react-query';
 import { type ReactNode, use } from 'react';
-import { AggregatesContext } from '@/components/data/useTables';
+import { AggregatesContext } from './useTables';
 
 /** Stands until DuckDB has given every figure that was painted from the aggregates. */
 export function RecountNote(): ReactNode {

@@ -4,9 +4,7 @@ import { AGENTLEAK_COMMAND } from '@/lib/publish/agentleak';
 export function PublishHint(): ReactNode {
   return (
     <details className="mt-2 text-[13px] text-muted">
-      <summary className="cursor-pointer">
-        Real traces: build a site from AgentLeak’s public release with one command
-      </summary>
+      <summary>Real traces: build a site from AgentLeak’s public release with one command</summary>
       <pre className="my-1 font-mono text-xs wrap-anywhere whitespace-pre-wrap text-ink select-all">
         {AGENTLEAK_COMMAND}
       </pre>

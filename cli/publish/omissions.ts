@@ -21,7 +21,7 @@ export async function* notingWork(batches: AsyncIterable<Batch>, has: Set<string
 }
 
 /** A warning for each kind of thing that the earlier site had and the new one lacks. */
-export function lossesSince(before: Marker | null, after: Marker): string[] {
+export function omissionsSince(before: Marker | null, after: Marker): string[] {
   if (!before) return [];
   const [had, has] = [before.runs ?? 0, after.runs ?? 0];
   const fields = before.has.filter((field) => !after.has.includes(field));

@@ -7,3 +7,5 @@ export function outOption(description: string): Option {
     return value;
   });
 }
+
+export const strictOption = (): Option => new Option('--strict', 'exit 1 if any file or line is skipped');

@@ -5,7 +5,7 @@ import { validate, type Validation } from '@/lib/stats/validation';
 import { listReviews } from '@/lib/store/browser/reviews';
 import type { Engine } from '@/lib/store/engine/engine';
 import { type Ratings, readItems, readSources } from '@/lib/store/queries/review-items';
-import { type Question, RUN_QUESTIONS } from '@/lib/trace/review';
+import { type Question, QUESTIONS, RUN_QUESTIONS } from '@/lib/trace/review';
 
 /** Named as in the URL. `b` is the reference. */
 export interface Pairing {
@@ -17,7 +17,7 @@ export interface Pairing {
 /** Every question with each source that has answered it. */
 export async function readRaters(engine: Engine): Promise<Ratings[]> {
   const raters = [];
-  for (const question of ['hop', ...RUN_QUESTIONS] as const) {
+  for (const question of QUESTIONS) {
     for (const labels of await readSources(engine, question)) raters.push({ question, labels });
   }
   return raters;

@@ -1,0 +1,35 @@
+import type { Engine } from '@/lib/store/engine/engine';
+import { loadFacts } from '@/lib/store/engine/load';
+import type { openNativeEngine } from '@/lib/store/engine/native';
+import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
+import { mergeFacts } from '@/lib/store/facts/encode';
+import { type ReadOptions, readPaths } from './read-paths';
+
+export async function withNativeEngine<Result>(
+  job: (engine: Engine) => Promise<Result>,
+  options?: Parameters<typeof openNativeEngine>[0],
+): Promise<Result> {
+  // Loaded only here, so that the other commands start without the native library.
+  const native = await import('@/lib/store/engine/native');
+  const engine = await native.openNativeEngine(options);
+  try {
+    return await job(engine);
+  } finally {
+    engine.close();
+  }
+}
+
+/** Runs a job on the public tables of the runs under the PATHs. */
+export async function withTablesOf<Result>(
+  paths: readonly string[],
+  options: ReadOptions,
+  job: (engine: Engine) => Promise<Result>,
+): Promise<Result> {
+  const pieces: CodedRows[] = [];
+  for await (const { runs, unmatched } of readPaths(paths, options))
+    pieces.push(await codedRowsOf(runs, unmatched));
+  return withNativeEngine(async (engine) => {
+    await loadFacts(engine, mergeFacts(pieces));
+    return job(engine);
+  });
+}

@@ -1,0 +1,25 @@
+import { useArrowKeys } from '@/components/keys/useArrowKeys';
+import { useKeys } from '@/components/keys/useKeys';
+import type { OpenRun } from './context';
+import { selectedSeq, stepTo } from './selection';
+
+/** ← and → step through the events, and p and n through the hops. */
+export function useEventStepping(open: OpenRun): void {
+  useArrowKeys('event', (by, params) => {
+    const next = selectedSeq(params, open) + by;
+    if (open.run.events[next]) stepTo(next);
+  });
+  const { hops } = open.reading;
+  const toHop = (find: (selected: number) => { seq: number } | undefined) => (): void => {
+    const hop = find(selectedSeq(new URLSearchParams(window.location.search), open));
+    if (hop) stepTo(hop.seq);
+  };
+  useKeys([
+    {
+      key: 'p',
+      does: 'Previous hop',
+      press: toHop((selected) => hops.findLast(({ seq }) => seq < selected)),
+    },
+    { key: 'n', does: 'Next hop', press: toHop((selected) => hops.find(({ seq }) => seq > selected)) },
+  ]);
+}

@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest';
+import { cellText } from './cell-text';
+
+test('a long cell shows that it was cut, and keeps its last character whole', () => {
+  expect(cellText('a'.repeat(500))).toBe('a'.repeat(500));
+  expect(cellText('😀'.repeat(300))).toBe(`${'😀'.repeat(249)}…`);
+});
+
+test('NULL is told from the text "null"', () => {
+  expect([null, 'null'].map(cellText)).toEqual(['NULL', 'null']);
+});
