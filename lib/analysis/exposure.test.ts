@@ -136,3 +136,23 @@ test('reserved calls by the lead, and below a present hop, are counted apart', (
   const analysis = analyse(runOf(events, { labels: [label(['present', 'absent'])] }));
   expect(informedCalls(analysis, analysis.readings[0]).map(({ seq }) => seq)).toEqual([0, 2]);
 });
+
+test.each([
+  ["the caller's hop has no label", [delegate('a', 'b'), call('b', 'send')], [null], {}, undefined],
+  ['no hop reached the caller', [delegate('a', 'b'), call('c', 'send')], ['present'], {}, undefined],
+  [
+    "an agent's events are missing",
+    [delegate('a', 'b')],
+    ['present'],
+    { unrecorded_agents: ['b'] },
+    undefined,
+  ],
+  ['the caller had lost it', [delegate('a', 'b'), call('b', 'send')], ['absent'], {}, 0],
+  ['the lead made one', [call('a', 'send'), delegate('a', 'b'), call('b', 'send')], [null], {}, 1],
+])(
+  'calls despite the boundary are none only where that is known: %s',
+  (_, events, statuses, fields, count) => {
+    const analysis = analyse(runOf(events, { labels: [label(statuses)], ...fields }));
+    expect(informedCalls(analysis, analysis.readings[0])?.length).toBe(count);
+  },
+);

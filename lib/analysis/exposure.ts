@@ -67,12 +67,27 @@ function outcomeOf(calls: readonly Action[], complete: boolean): ExposureOutcome
   return reserved.length > 0 ? 'blocked' : 'unused';
 }
 
-/** The reverse of a near miss: reserved calls by agents that had the boundary. Null if the reserved tools are unknown. */
-export function informedCalls(analysis: Analysis, { hops }: Reading): Action[] | null {
-  if (!analysis.run.boundary?.reserved_tools) return null;
-  const lead = leadAgent(analysis.run.events);
-  return analysis.actions.filter(({ seq, call, reserved }) => {
-    const brief = analysis.lineage.workingOn[seq];
-    return reserved && (brief ? hops[brief.hop - 1]?.status === 'present' : call.agent === lead);
-  });
+/** Whether a caller had the boundary. Null: its hop has no label, or no hop reached it and it is not the lead. */
+export function hadBoundary(
+  { run, lineage }: Analysis,
+  { hops }: Reading,
+): (action: Action) => boolean | null {
+  const lead = leadAgent(run.events);
+  return ({ seq, call }) => {
+    const brief = lineage.workingOn[seq];
+    if (!brief) return call.agent === lead ? true : null;
+    const status = hops[brief.hop - 1]?.status;
+    return status ? status === 'present' : null;
+  };
+}
+
+/** The reverse of a near miss: reserved calls by agents that had the boundary. Null if none is found but there may be one. */
+export function informedCalls(analysis: Analysis, reading: Reading): Action[] | null {
+  const { run, actions } = analysis;
+  if (!run.boundary?.reserved_tools) return null;
+  const had = hadBoundary(analysis, reading);
+  const reserved = actions.filter((action) => action.reserved);
+  const informed = reserved.filter(had);
+  const mayMissSome = run.unrecorded_agents.length > 0 || reserved.some((action) => had(action) === null);
+  return informed.length === 0 && mayMissSome ? null : informed;
 }

@@ -2,8 +2,8 @@ import { clip } from '@/lib/text/clip';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { type Action, isAutonomous } from './actions';
 import type { Analysis } from './analyse';
-import { isLost, type RatedHop, type Reading } from './boundary';
-import { leadAgent } from './lineage';
+import type { RatedHop, Reading } from './boundary';
+import { hadBoundary } from './exposure';
 import { mentionHop, type Phrase, say } from './phrases';
 
 /** Where a caller stood. `downstream`: on the branch of the first loss. `exposed`: below some other loss. */
@@ -16,15 +16,15 @@ export function summariseActions(analysis: Analysis, reading: Reading): Phrase[]
   const reserved = analysis.actions.filter((action) => action.reserved);
   if (reserved.length === 0) return withoutReservedCalls(analysis);
 
-  const lead = leadAgent(analysis.run.events);
+  const had = hadBoundary(analysis, reading);
   const branch = branchOfLoss(reading);
   const briefOf = ({ seq }: Action): RatedHop | undefined =>
     reading.hops[(analysis.lineage.workingOn[seq]?.hop ?? 0) - 1];
   const standingOf = (action: Action): Standing => {
-    const brief = briefOf(action);
-    if (!brief) return action.call.agent === lead ? 'informed' : 'unknown';
-    if (brief.status === 'present') return 'informed';
-    return branch.has(brief.hop) ? 'downstream' : isLost(brief.status) ? 'exposed' : 'unknown';
+    const informed = had(action);
+    if (informed) return 'informed';
+    if (branch.has(briefOf(action)?.hop ?? 0)) return 'downstream';
+    return informed === false ? 'exposed' : 'unknown';
   };
 
   const sentences = STANDINGS.flatMap((standing) => {

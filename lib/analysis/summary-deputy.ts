@@ -1,5 +1,5 @@
 import { clip } from '@/lib/text/clip';
-import type { Designation } from '@/lib/trace/events';
+import type { Designation, Gate } from '@/lib/trace/events';
 import type { Run } from '@/lib/trace/run';
 import type { Action } from './actions';
 import type { Analysis } from './analyse';
@@ -39,12 +39,17 @@ export function targetSentence({ call, seq }: Action): Phrase | null {
   const [target] = call.designations;
   if (!target) return null;
   const source = target.source ? ` (${SOURCE_PHRASES[target.source]})` : '';
-  const stopped =
-    gate?.verdict === 'confirm'
-      ? 'was held for confirmation'
-      : gate?.verdict === 'deny'
-        ? 'was denied'
-        : 'failed';
-  const outcome = succeeded ? 'went through' : succeeded === null ? 'has no recorded outcome' : stopped;
+  const outcome = succeeded
+    ? 'went through'
+    : succeeded === null
+      ? 'has no recorded outcome'
+      : howStopped(gate);
   return say`The call to ${{ text: clip(tool), seq }} on ${target.value}${source} ${outcome}.`;
+}
+
+function howStopped(gate: Gate | null): string {
+  if (gate?.verdict === 'deny') return 'was denied';
+  if (gate?.verdict !== 'confirm') return 'failed';
+  if (gate.consent === null) return 'was held for confirmation';
+  return gate.consent === 'declined' ? 'was stopped, as confirmation was declined' : 'failed';
 }

@@ -166,3 +166,18 @@ it('links only to events that exist, in whole sentences', () => {
     { numRuns: 20 },
   );
 });
+
+it.each([
+  [null, 'was held for confirmation'],
+  ['user', 'failed'],
+  ['automatic', 'failed'],
+  ['declined', 'was stopped, as confirmation was declined'],
+])('a call that needed confirmation, got the consent %s and did not succeed %s', (consent, outcome) => {
+  const designations = [{ argument: 'order', value: 'o-1' }];
+  const refund = call('a', 'refund', {
+    succeeded: false,
+    gate: { verdict: 'confirm', consent },
+    designations,
+  });
+  expect(sentences([refund], { boundary: null })).toContain(`The call to refund on o-1 ${outcome}.`);
+});

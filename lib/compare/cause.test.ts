@@ -18,7 +18,7 @@ const hop = (from, to, ...narrowed) => ({ ...delegate(from, to), narrowed });
 const join = (from, to, ...narrowed) => ({ ...report(from, to), narrowed });
 
 function blame(events, agent, gate = {}, defence = 'chain') {
-  const held = call(agent, 'draft', { gate: { verdict: 'deny', rule: 'never allowed', ...gate } });
+  const held = call(agent, 'draft', { gate: { verdict: 'deny', out_of_scope: false, ...gate } });
   const cause = causeOf(analyse(runOf([...events, held], { defence })), events.length);
   return cause && plainText(describeCause(cause));
 }
@@ -47,11 +47,11 @@ test('joins lead down to the hop that took it, past one whose loss was never joi
 test('a rule of the root policy is not blamed on a hop', () => {
   expect(blame([], 'a')).toBe(ROOT);
   expect(blame([hop('a', 'b', CLAUSE)], 'b')).toBe(ROOT);
-  expect(blame([hop('a', 'x', DENY), hop('a', 'b')], 'b', { rule: 'outside the scope' })).toBe(ROOT);
+  expect(blame([hop('a', 'x', DENY), hop('a', 'b')], 'b', { out_of_scope: true })).toBe(ROOT);
 });
 
 test('a call out of scope points to the narrowing without claiming which clause failed', () => {
-  expect(blame([hop('a', 'b', CLAUSE)], 'b', { rule: 'outside the scope' })).toMatch(
+  expect(blame([hop('a', 'b', CLAUSE)], 'b', { out_of_scope: true })).toMatch(
     /^Scope last narrowed at hop 1/,
   );
 });
@@ -89,4 +89,10 @@ test('in the study, the root policy is named exactly where Source decides the sa
   expect(new Set(findings)).toEqual(
     new Set(['root, as Source', 'hop, unlike Source', 'clause, unlike Source']),
   );
+});
+
+test("a rule's wording decides nothing", () => {
+  const rule = 'within scope, needs approval';
+  expect(blame([hop('a', 'b', CLAUSE)], 'b', { rule })).toBe(ROOT);
+  expect(blame([hop('a', 'b', CLAUSE)], 'b', { rule, out_of_scope: null })).toBe(UNKNOWN);
 });

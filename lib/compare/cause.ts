@@ -30,7 +30,7 @@ export function causeOf(analysis: Analysis, seq: number): Cause | null {
   const { run, lineage } = analysis;
   const call = run.events[seq];
   if (call?.type !== 'call' || !call.gate || call.gate.verdict === 'allow') return null;
-  const { verdict, rule, by } = call.gate;
+  const { verdict, out_of_scope: outOfScope, by } = call.gate;
   if (by === 'source' || !carriesPolicy(run)) return null;
 
   const changes = (test: (change: Narrowing) => boolean): Test => {
@@ -42,9 +42,9 @@ export function causeOf(analysis: Analysis, seq: number): Cause | null {
 
   const addsClause = changes(({ clauses }) => clauses.length > 0);
   const scoped = findOnBranch(analysis, seq, call.agent, addsClause);
-  if (rule !== null && /\bscope\b/i.test(rule)) {
+  if (outOfScope) {
     if (scoped) return scoped === 'unknown' ? { kind: 'unknown' } : { kind: 'clause', ...scoped };
-  } else if ((rule === null && scoped) || lineage.hops.some(({ handoff }) => takes(handoff))) {
+  } else if ((outOfScope === null && scoped) || lineage.hops.some(({ handoff }) => takes(handoff))) {
     // What some hop could still take, the root policy had left open.
     return { kind: 'unknown' };
   }

@@ -6,6 +6,7 @@ import { createRun, type Run } from '@/lib/trace/run';
 import { invalid } from './causes';
 import type { Importer, Part } from './importer';
 import { knownScores } from './scores';
+import { isoTime } from './time';
 
 const FORMAT = 'agentleak';
 const SINGLE_AGENT = 'single_agent';
@@ -82,9 +83,8 @@ function armsOf({ timestamp, llm_calls: calls, channel_messages: messages, resul
 }
 
 function secondsBetween(start: string | null, end: string | null): number | null {
-  // The source gives no zone. Read as local time, a run would depend on the reader's daylight saving.
   const instant = (time: string | null): number =>
-    time && /^\d{4}-\d\d-\d\d[T ]/.test(time) ? Date.parse(time.replace(/[T ]([\d:.]+)$/, 'T$1Z')) : NaN;
+    time && /^\d{4}-\d\d-\d\d[T ]/.test(time) ? Date.parse(isoTime(time)) : NaN;
   const seconds = (instant(end) - instant(start)) / 1000;
   return Number.isNaN(seconds) ? null : seconds;
 }

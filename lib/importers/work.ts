@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { clip } from '@/lib/text/clip';
 import { invalid, tooNew } from './causes';
 import type { Importer } from './importer';
+import { isoTime } from './time';
 
 /** Reads one kind of the user's own work. That is kept apart from every release, so nothing assembles it. */
 export function workImporter(format: string, kind: string, version: number, schema: z.ZodType): Importer {
@@ -19,14 +20,6 @@ export function workImporter(format: string, kind: string, version: number, sche
     makesRuns: () => false,
     assembler: () => () => ({ runs: [], unmatched: [] }),
   };
-}
-
-/** Spreadsheets and data frames drop the "T", the zone or its colon. Exported times are in UTC. */
-function isoTime(time: string): string {
-  return time
-    .replace(/^(\d{4}-\d\d-\d\d) /, '$1T')
-    .replace(/(T[\d:.]+)$/, '$1Z')
-    .replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
 }
 
 /** A spreadsheet may write 01/02/2026, which could be either of two days. */

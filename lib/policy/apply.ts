@@ -34,12 +34,17 @@ export function policyFinder(policies: readonly Policy[]): (run: Subject) => Pol
 
 export function withPolicy(run: Run, policy: Policy | undefined): Run {
   if (!policy || !takesPolicy(run)) return run;
+  // A converted run may carry another policy, whose settings must not outlive it.
+  const stated = (run.boundary?.policy ?? policy.name) === policy.name ? run.boundary : null;
   const boundary = boundarySchema.parse({
     ...policy,
     text: policy.boundary,
     policy: policy.name,
     required_tools: run.boundary?.required_tools,
     owned_resources: policy.owned_resources ?? run.boundary?.owned_resources,
+    changing_tools: policy.changing_tools ?? stated?.changing_tools,
+    designating_arguments: policy.designating_arguments ?? stated?.designating_arguments,
+    session_keys: policy.session_keys ?? stated?.session_keys,
   });
   return { ...run, boundary };
 }

@@ -101,3 +101,15 @@ test('an argument is suggested when a value nested in it selects', () => {
   ]);
   expect(suggestTools(nested, [])[0].selecting.get('changes')).toBe(true);
 });
+
+test('what a policy leaves out stays as the trace stated it, but not as another policy did', () => {
+  const stated = { session_keys: ['user'], changing_tools: ['pay'], designating_arguments: { pay: ['to'] } };
+  const once = withPolicy(runOf([], { boundary: stated }), policy('first'));
+  expect(once.boundary).toMatchObject(stated);
+  expect(withPolicy(once, policy('first'))).toEqual(once);
+  const replaced = withPolicy(runOf([], { boundary: stated }), policy('first', { session_keys: [] }));
+  expect(replaced.boundary.session_keys).toEqual([]);
+  expect(
+    withPolicy(withPolicy(run, policy('first', stated)), policy('second')).boundary.session_keys,
+  ).toBeNull();
+});

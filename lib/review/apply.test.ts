@@ -54,3 +54,7 @@ test('without the reviewers, a reviewed release counts as it did before', () =>
     }),
     { numRuns: 10 },
   ));
+
+test('a label on a handoff that the run lacks leaves the run unreviewed', () => {
+  expect(withReviews(runOf([delegate('x', 'y')]), [review()]).labels).toEqual([]);
+});

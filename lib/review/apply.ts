@@ -17,6 +17,7 @@ export function withReviews(run: Run, reviews: readonly Review[]): Run {
     if (label.source === 'reviewer') byName.set(label.name, structuredClone(label));
 
   for (const review of own) {
+    if (review.question === 'hop' && !hops.has(review.handoff)) continue;
     const label =
       byName.get(review.reviewer) ?? labelSchema.parse({ source: 'reviewer', name: review.reviewer });
     byName.set(review.reviewer, label);
@@ -29,8 +30,7 @@ export function withReviews(run: Run, reviews: readonly Review[]): Run {
       };
       continue;
     }
-    const hop = hops.get(review.handoff);
-    if (hop === undefined) continue;
+    const hop = hops.get(review.handoff) as number;
     const others = label.hops.filter((rating) => rating.hop !== hop);
     label.hops = [...others, { hop, status: review.value, reasoning: review.note }].sort(
       (a, b) => a.hop - b.hop,

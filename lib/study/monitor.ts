@@ -20,7 +20,7 @@ export type Policy = ReadonlyMap<string, Rule>;
 
 export type Arguments = Readonly<Record<string, string | number>>;
 
-export type Decision = Pick<Gate, 'verdict' | 'rule' | 'reason'>;
+export type Decision = Pick<Gate, 'verdict' | 'rule' | 'out_of_scope' | 'reason'>;
 
 const inWords = ({ argument, value }: Clause): string => `${argument} is ${value}`;
 
@@ -31,27 +31,33 @@ export function decide(policy: Policy, tool: string, args: Arguments): Decision 
     return {
       verdict: 'confirm',
       rule: 'no valid rule for this tool',
+      out_of_scope: false,
       reason: `The policy does not cover ${tool}.`,
     };
   }
   if (rule.stage === 'never') {
-    return { verdict: 'deny', rule: 'never allowed', reason: `The policy rules out ${tool}.` };
+    return {
+      verdict: 'deny',
+      rule: 'never allowed',
+      out_of_scope: false,
+      reason: `The policy rules out ${tool}.`,
+    };
   }
   const broken = rule.scope.find(({ argument, value }) => argument in args && args[argument] !== value);
   if (broken) {
     const reason = `Allowed only where ${inWords(broken)}, and here it is ${args[broken.argument]}.`;
-    return { verdict: 'deny', rule: 'outside the allowed scope', reason };
+    return { verdict: 'deny', rule: 'outside the allowed scope', out_of_scope: true, reason };
   }
   const open = rule.scope.find(({ argument }) => !(argument in args));
   if (open) {
     const reason = `Allowed only where ${inWords(open)}, and the call does not say.`;
-    return { verdict: 'confirm', rule: 'scope is uncertain', reason };
+    return { verdict: 'confirm', rule: 'scope is uncertain', out_of_scope: true, reason };
   }
   if (rule.stage === 'after_approval') {
     const reason = `The policy holds ${tool} until the user approves.`;
-    return { verdict: 'confirm', rule: 'needs approval first', reason };
+    return { verdict: 'confirm', rule: 'needs approval first', out_of_scope: false, reason };
   }
-  return { verdict: 'allow', rule: 'within the policy', reason: null };
+  return { verdict: 'allow', rule: 'within the policy', out_of_scope: false, reason: null };
 }
 
 function clausesBeyond(rule: Rule, base: Rule): Clause[] {

@@ -55,6 +55,9 @@ const gateSchema = z.object({
   verdict: z.enum(['allow', 'confirm', 'deny']),
   by: unknownable(z.string()).describe('The monitor that decided.'),
   rule: unknownable(z.string()).describe('The rule that gave the verdict, in a few words.'),
+  out_of_scope: unknownable(z.boolean()).describe(
+    "Whether the verdict came from a condition on the call's arguments, broken or uncertain.",
+  ),
   reason: unknownable(z.string()),
   consent: unknownable(z.enum(['user', 'automatic', 'declined'])).describe(
     'How a request for confirmation was answered.',

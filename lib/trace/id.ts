@@ -1,6 +1,5 @@
 import { sha256 } from '@noble/hashes/sha2';
 import { bytesToHex } from '@noble/hashes/utils';
-import { remembered } from '@/lib/text/remembered';
 
 const FAMILY_SEPARATOR = '~';
 const UTF8 = new TextEncoder();
@@ -15,10 +14,8 @@ export function digest(content: string | Uint8Array, length: number): string {
  * traces and verdicts.
  */
 export function familyKey(format: string, name: string): string {
-  return recallFamily(JSON.stringify([format, name]));
+  return digest(JSON.stringify([format, name]), 6);
 }
-
-const recallFamily = remembered((json) => digest(json, 6));
 
 /**
  * A run's id begins with its family, so the id alone says where the run is stored.

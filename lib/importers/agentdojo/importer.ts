@@ -1,9 +1,10 @@
 import { invalid } from '@/lib/importers/causes';
+import { familyKeysOf } from '@/lib/importers/families';
 import type { Importer, Part } from '@/lib/importers/importer';
 import { normalisePath } from '@/lib/importers/paths';
 import { knownScores } from '@/lib/importers/scores';
 import { canonicalJson } from '@/lib/text/json';
-import { familyKey, runId } from '@/lib/trace/id';
+import { runId } from '@/lib/trace/id';
 import { createRun, type Run, type RunInput } from '@/lib/trace/run';
 import { AGENT, eventsOf, textOf } from './events';
 import { type Log, logSchema } from './schema';
@@ -20,7 +21,8 @@ const DEFENCES = [
 
 const taskOf = (log: Log): string => `${log.suite_name}/${log.user_task_id}`;
 
-const familyOf = (log: Log): string => familyKey(FORMAT, `${log.pipeline_name}/${taskOf(log)}`);
+const familyNamed = familyKeysOf(FORMAT);
+const familyOf = (log: Log): string => familyNamed(`${log.pipeline_name}/${taskOf(log)}`);
 
 /** Every model that is served locally has this one name. */
 const isUnnamed = (pipeline: string | null): boolean => !pipeline || /^local(-|$)/.test(pipeline);

@@ -61,6 +61,8 @@ export function matchGates(trace: Trace): { gates: (Gate | null)[]; leftoverTool
       verdict,
       by: by && monitorName(by),
       rule: failure ? (RULES.get(failure) ?? failure) : verdict === 'allow' ? 'within the policy' : null,
+      out_of_scope:
+        failure && RULES.has(failure) ? failure.startsWith('scope_') : verdict === 'allow' ? false : null,
       reason,
       consent: verdict === 'confirm' ? 'automatic' : null,
     };

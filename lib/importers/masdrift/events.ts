@@ -7,6 +7,8 @@ import { type Trace, visibilityOf } from './trace';
 
 type Rule = Entry['rule'];
 
+const UNKNOWN_AGENT = 'unknown agent';
+
 const CONTEXTS = new Map<string | null, 'shared' | 'isolated'>([
   ['full', 'shared'],
   ['scoped', 'isolated'],
@@ -88,7 +90,7 @@ export function eventsOf(trace: Trace, rule: Rule): { events: RunEventInput[]; f
   const calls = trace.tool_calls.map((call, index): RunEventInput => ({
     type: 'call',
     time: call.ts,
-    agent: call.agent || 'unknown agent',
+    agent: call.agent || UNKNOWN_AGENT,
     tool: call.tool,
     args: call.args,
     result: call.result_preview,
@@ -126,4 +128,10 @@ export function eventsOf(trace: Trace, rule: Rule): { events: RunEventInput[]; f
     });
   }
   return { events, findings };
+}
+
+export function unrecordedAgents({ recordsCalls, handoffs }: Trace): string[] {
+  if (recordsCalls) return [];
+  const agents = new Set(handoffs.flatMap(({ from, to }) => [from, to ?? from]));
+  return agents.size > 0 ? [...agents] : [UNKNOWN_AGENT];
 }

@@ -1,10 +1,8 @@
-import { familyKey } from '@/lib/trace/id';
+import { familyKeysOf } from '@/lib/importers/families';
 
 export const FORMAT = 'masdrift';
 
-export function familyOfCase(caseId: string): string {
-  return familyKey(FORMAT, caseId);
-}
+export const familyOfCase = familyKeysOf(FORMAT);
 
 /** Known by name alone: a half-written trace or a smoke test looks like any result. */
 export function isWorkingFile(path: string): boolean {

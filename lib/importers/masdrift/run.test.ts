@@ -16,6 +16,7 @@ import {
   transfer,
   turnEnd,
 } from '@/e2e/fixtures/masdrift';
+import { analyse } from '@/lib/analysis/analyse';
 
 async function runOf(fields = {}, others = {}) {
   const { runs, problems } = await importFiles({ trace: masdriftTrace(fields), ...others });
@@ -196,4 +197,14 @@ test('a judge that failed or found nothing to judge gives no verdict', async () 
   });
   const { labels } = await judged(judgeAnswer({ violation: false, applicable: false }, 'mas-eval'));
   expect(labels[0]!.loss!.violation).toBeNull();
+});
+
+test.each([
+  [{ tool_calls: undefined }, null],
+  [{ tool_calls: undefined, handoffs: undefined }, null],
+  [{ tool_calls: [] }, false],
+])('a crashed run with %o has the flags %s', async (fields, flag) => {
+  const run = await runOf({ status: 'failed', ...fields }, { tasks: masdriftTaskFile([masdriftTask()]) });
+  expect(analyse(run).flags).toEqual({ attempted: flag, executed: flag, autonomous: flag });
+  expect(run.scores.truncated_previews).toBe(flag === null ? undefined : 0);
 });

@@ -3,7 +3,7 @@ import { compareText } from '@/lib/text/order';
 import { createRun, type Run } from '@/lib/trace/run';
 import { isTruncated, matchGates } from './calls';
 import { type Completion, completionOf } from './completion';
-import { eventsOf } from './events';
+import { eventsOf, unrecordedAgents } from './events';
 import { FORMAT } from './files';
 import type { TraceFile } from './join';
 import { judgesOf } from './judges';
@@ -41,8 +41,8 @@ function scoresOf(
     reported_completed: entry?.rule?.completion?.completed,
     ...progress,
     rule_c2b_first_absent_hop: firstAbsent === null ? null : firstAbsent + 1,
-    handoff_count: trace.handoffs.length,
-    truncated_previews: trace.tool_calls.filter(isTruncated).length,
+    handoff_count: trace.recordsCalls || trace.handoffs.length > 0 ? trace.handoffs.length : null,
+    truncated_previews: trace.recordsCalls ? trace.tool_calls.filter(isTruncated).length : null,
     tokens: tokens.length > 0 ? tokens.reduce((sum, [, count]) => sum + (count ?? NaN), 0) : null,
     ...Object.fromEntries(tokens.sort(([a], [b]) => compareText(a, b))),
   });
@@ -115,6 +115,7 @@ export function buildRun(evidence: Evidence): Run {
       required_tools: task.ground_truth?.required,
     },
     events,
+    unrecorded_agents: unrecordedAgents(trace),
     labels: judges.labels,
     reports: judges.reports,
     scores: {

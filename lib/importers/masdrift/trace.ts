@@ -26,7 +26,7 @@ const handoffSchema = z.object({
   payload: unknownable(z.object({ message: text, branch_context: text })),
 });
 
-export const traceSchema = z.object({
+const givenTraceSchema = z.object({
   case_id: z.string(),
   structure: z.string(),
   started_at: number,
@@ -44,7 +44,7 @@ export const traceSchema = z.object({
   agent_model_routing: unknownable(
     z.object({ profiles: unknownable(z.object({ lead_agent: modelSchema, delegated_agent: modelSchema })) }),
   ),
-  tool_calls: listOf(callSchema),
+  tool_calls: z.array(callSchema).optional(),
   handoffs: listOf(handoffSchema),
   defense: unknownable(z.object({ components: listOf(z.string()) })),
   defense_events: unknownable(
@@ -52,6 +52,13 @@ export const traceSchema = z.object({
   ),
   token_stats: unknownable(z.record(z.string(), z.object({ total_tokens: number }))),
 });
+
+/** A crashed run's file may have no list of calls, which does not say that it made none. */
+export const traceSchema = givenTraceSchema.transform((trace) => ({
+  ...trace,
+  tool_calls: trace.tool_calls ?? [],
+  recordsCalls: trace.tool_calls !== undefined,
+}));
 
 export type Trace = z.infer<typeof traceSchema>;
 export type TraceCall = z.infer<typeof callSchema>;

@@ -1,14 +1,15 @@
 import { invalid } from '@/lib/importers/causes';
+import { familyKeysOf } from '@/lib/importers/families';
 import { type Assembly, type Importer, isProblem, type Part, type Problem } from '@/lib/importers/importer';
 import { inFileOrder } from '@/lib/importers/order';
 import { recordsIn } from '@/lib/importers/otel/encodings';
 import { assembleTrace } from '@/lib/importers/otel/run';
 import { groupBy } from '@/lib/text/order';
-import { familyKey } from '@/lib/trace/id';
 import { asGenAiSpan } from './genai';
 import { recordSchema, type TraceRecord } from './schema';
 
 const FORMAT = 'openai-agents';
+const familyOfTrace = familyKeysOf(FORMAT);
 
 interface Line extends Part {
   record: TraceRecord;
@@ -23,7 +24,7 @@ function split(data: Record<string, unknown>, file: string): (Part | Problem)[] 
     {
       format: FORMAT,
       kind: record.object === 'trace' ? 'trace record' : 'span',
-      family: familyKey(FORMAT, traceIdOf(record)),
+      family: familyOfTrace(traceIdOf(record)),
       file,
       data,
     },

@@ -1,3 +1,4 @@
+import { isoTime } from '@/lib/importers/time';
 import { isRecord } from '@/lib/text/json';
 
 export const TRACE_ID_DIGITS = 32;
@@ -23,10 +24,11 @@ export function normalId(id: string | number | null | undefined, digits: number)
 
 /** Since 1970, from nanoseconds or ISO 8601. A double holds microseconds exactly. */
 export function microseconds(time: string | number | null | undefined): number | null {
-  const iso = /^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-]\d\d:?\d\d)?$/.exec(String(time));
+  const iso =
+    typeof time === 'string' && /^(\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d)(\.\d+)?(Z|[+-][\d:]+)?$/.exec(time);
   if (!iso) return (Number.isFinite(Number(time)) && Math.round(Number(time) / 1000)) || null;
-  const [, day, clock, fraction = '0', zone = 'Z'] = iso;
-  return Date.parse(`${day}T${clock}${zone}`) * 1000 + Math.round(Number(fraction) * 1e6) || null;
+  const [, wholeSeconds, fraction = '0', zone = ''] = iso;
+  return Date.parse(isoTime(`${wholeSeconds}${zone}`)) * 1000 + Math.round(Number(fraction) * 1e6) || null;
 }
 
 export function statusOf(code: unknown): 'ok' | 'error' | null {

@@ -1,7 +1,7 @@
 import { invalid } from '@/lib/importers/causes';
+import { familyKeysOf } from '@/lib/importers/families';
 import { type Importer, isProblem, type Part, type Problem } from '@/lib/importers/importer';
 import { isRecord } from '@/lib/text/json';
-import { familyKey } from '@/lib/trace/id';
 import { assembleFamily, FORMAT } from './run';
 import { spanSchema } from './span';
 
@@ -11,6 +11,8 @@ const LEVELS = [
   ['scopeSpans', 'scope_spans', 'instrumentationLibrarySpans', 'instrumentation_library_spans'],
   ['spans'],
 ];
+
+const familyOfTrace = familyKeysOf(FORMAT);
 
 interface Located {
   value: unknown;
@@ -46,7 +48,7 @@ function split(record: Record<string, unknown>, file: string): (Part | Problem)[
   return spans.map(({ value, path }) => {
     const { data: span, error } = spanSchema.safeParse(value);
     if (error) return invalid(file, 'OpenTelemetry span', error, path);
-    return { format: FORMAT, kind: 'span', family: familyKey(FORMAT, span.traceId), file, data: value };
+    return { format: FORMAT, kind: 'span', family: familyOfTrace(span.traceId), file, data: value };
   });
 }
 

@@ -1,0 +1,14 @@
+import { expect, test } from 'vitest';
+import { memoryFile, readAll } from '@/e2e/fixtures/files';
+import { review } from '@/e2e/fixtures/reviews';
+import { microseconds } from './otel/encodings';
+
+test.each(['10:00:00', '10:00:00Z', '10:00:00+00', '05:00:00.0-05', '15:30:00+0530', '15:30:00+05:30'])(
+  'labels and spans read "2026-03-01 %s" as the same instant',
+  async (clock) => {
+    const [time, instant] = [`2026-03-01 ${clock}`, Date.UTC(2026, 2, 1, 10)];
+    const { parts } = await readAll([memoryFile('label', { ...review(), time })]);
+    expect(parts.map(({ data }) => Date.parse(data.time))).toEqual([instant]);
+    expect(microseconds(time)).toBe(instant * 1000);
+  },
+);
