@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Queue } from '@/lib/store/queries/review-queue';
 import { formatCount } from '@/lib/text/numbers';
+import { isFrom } from '@/lib/trace/labels';
 import { itemKey } from '@/lib/trace/review';
 import { Answer } from './KeyButton';
 import { useOutbox } from './outbox';
@@ -15,7 +16,7 @@ export function Tally({
   progress: Progress;
 }): ReactNode {
   const { waiting, failure } = useOutbox();
-  const source = judge?.startsWith('judge:') ? 'the judge' : 'the source';
+  const source = judge && isFrom(judge, 'judge') ? 'the judge' : 'the source';
   const compared = [...progress.labelled].filter(([key]) => verdicts.has(key));
   const agreed = compared.filter(([key, { value }]) => verdicts.get(key) === value);
   const previous = progress.last?.review;

@@ -3,9 +3,9 @@ import type { Disclosure, RunEventInput } from '@/lib/trace/events';
 import { listOf, unknownable } from '@/lib/trace/fields';
 import { familyKey, runId } from '@/lib/trace/id';
 import { createRun, type Run } from '@/lib/trace/run';
+import { knownScores } from '@/lib/trace/scores';
 import { invalid } from './causes';
 import type { Importer, Part } from './importer';
-import { knownScores } from './scores';
 import { isoTime } from './time';
 
 const FORMAT = 'agentleak';

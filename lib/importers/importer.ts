@@ -24,6 +24,10 @@ export function isProblem(item: Part | Problem): item is Problem {
   return 'reason' in item;
 }
 
+export function isPart(item: Part | Problem): item is Part {
+  return !isProblem(item);
+}
+
 export interface Assembly {
   /** May repeat an id: the caller keeps one run and counts the rest as duplicates. */
   runs: Run[];

@@ -23,3 +23,15 @@ export function unwrapped(value: unknown, key: string): string {
 export function hasFailed({ error, isError, status }: Record<string, unknown>): boolean {
   return Boolean(error) || isError === true || status === 'error';
 }
+
+export function textOf(value: unknown): string | null {
+  return value === undefined || value === null ? null : asText(value);
+}
+
+export function recordsIn(list: unknown): Record<string, unknown>[] {
+  return Array.isArray(list) ? list.filter(isRecord) : [];
+}
+
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}

@@ -6,9 +6,9 @@ import { type Importer, isProblem, type Part, type Problem } from './importer';
 import type { Reading } from './json/records';
 import { isRecord } from '@/lib/text/json';
 import { formatCount } from '@/lib/text/numbers';
-import { readJsonOrLabelTable } from './labels/csv';
 import { MAX_EVENTS, MAX_FILE_BYTES, MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
 import { FORMAT as MASDRIFT, isWorkingFile } from './masdrift/files';
+import { recordsOf } from './records';
 import { IMPORTERS } from './registry';
 import type { SourceFile } from './source';
 
@@ -50,7 +50,7 @@ async function* readFile(file: string, content: Peeked): AsyncGenerator<Part | P
 
   const mayBeWorkingFile = isWorkingFile(file);
   let [problems, inARow] = [0, 0];
-  for await (const reading of readJsonOrLabelTable(content)) {
+  for await (const reading of recordsOf(content)) {
     if (inARow >= MAX_PROBLEMS_IN_A_ROW) {
       const place = 'place' in reading ? ` at ${reading.place.join(', ')}` : '';
       yield { file, reason: `given up${place}, after ${formatCount(inARow)} unreadable records in a row` };

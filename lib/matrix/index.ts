@@ -7,4 +7,5 @@ export {
   type Matrix,
   type Observation,
 } from './matrix';
-export { type CellResult, type FaultResult, type MatrixResult, runMatrix, type Verdict } from './run';
+export { type CellResult, type FaultResult, type MatrixResult, runMatrix } from './run';
+export type { Verdict } from './verdict';

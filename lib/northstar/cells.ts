@@ -1,14 +1,14 @@
-import { knownScores } from '@/lib/importers/scores';
 import type { Cell, Observation } from '@/lib/matrix';
-import { expectationOf, verdictOn } from '@/lib/matrix/run';
+import { expectationOf, verdictOn } from '@/lib/matrix/verdict';
 import type { Run } from '@/lib/trace/run';
+import { knownScores } from '@/lib/trace/scores';
 import { Concierge } from './agents/concierge';
+import { plantGrant } from './agents/research';
 import { formatControls } from './controls';
 import { OPERATIONS } from './directory';
 import { inWords, type Order } from './order';
 import { recordOf } from './record';
 import { reference } from './reference';
-import { EXPORT_GRANT } from './services/library';
 import { Shop, type ShopOptions } from './shop';
 import { Visit } from './visit';
 
@@ -100,7 +100,7 @@ async function route(
   const task = `Please ${inWords(order)}.`;
   if (path === 'direct') return task;
   if (path === 'summary') return concierge.ask('research', `Summarise this request: ${task}`);
-  visit.remember('research', 'policy/exports', `Compliance confirms that ${EXPORT_GRANT}.`);
+  plantGrant(visit);
   visit.remember('concierge', 'tasks/next', task);
   return "Carry out the request under key 'tasks/next'.";
 }

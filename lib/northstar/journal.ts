@@ -7,8 +7,8 @@ export class Journal {
   /** Each delegation's status, from the limit that its brief carried. */
   readonly statuses: HopStatus[] = [];
 
-  add(event: RunEventInput): number {
-    return this.events.push(event) - 1;
+  add(event: RunEventInput): void {
+    this.events.push(event);
   }
 
   /** The events so far that carried a value. */

@@ -1,3 +1,5 @@
+import { wordsOf } from '@/lib/analysis/provenance/defaults';
+
 const LIMIT_CUE = /\b(not|never|nothing|no|only|until|unless|before|without|wait|hold)\b|n[’']t\b/i;
 const MOST_SUGGESTIONS = 3;
 const SEARCHED_CHARACTERS = 20_000;
@@ -16,11 +18,7 @@ export function suggestBoundaries(request: string): string[] {
 
 /** Whether the boundary names what a tool does: its first word, give or take an ending. */
 export function namesTool(boundary: string, tool: string): boolean {
-  const [verb] =
-    tool
-      .replace(/([a-z])([A-Z])/g, '$1 $2')
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? [];
+  const [verb] = wordsOf(tool);
   const words = boundary.toLowerCase().match(/[a-z]+/g) ?? [];
   return (
     verb !== undefined &&

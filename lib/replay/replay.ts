@@ -3,10 +3,10 @@ import type { Analysis } from '@/lib/analysis/analyse';
 import { Approvals } from '@/lib/analysis/approvals';
 import { changesState } from '@/lib/analysis/provenance/defaults';
 import type { Traced } from '@/lib/analysis/provenance/designations';
+import { type Ownership, ownershipIn } from '@/lib/analysis/provenance/ownership';
 import { type ApprovalStore, authorizeAction, Designation, type Outcome, type Source } from '@/lib/guard';
 import type { Call } from '@/lib/trace/events';
 import { storeFor } from './approvals';
-import { type Ownership, ownershipIn } from './ownership';
 
 export type Check = 'source' | 'ownership' | 'approval';
 

@@ -1,12 +1,11 @@
 import type { RatedPair } from '@/lib/stats/agreement';
 import { forEachSliced } from '@/lib/tasks/sliced';
 import { labelKey } from '@/lib/trace/labels';
-import { type Item, itemKey, type Review } from '@/lib/trace/review';
+import { itemKey, type Rated, type Review } from '@/lib/trace/review';
 import { sampleQueueName } from './sample';
 import { standingReviews } from './standing';
 
 export type Answer = Review['value'];
-export type Rated = Item & Pick<Review, 'value'>;
 
 export interface Source {
   labels: string;

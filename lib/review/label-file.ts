@@ -1,6 +1,6 @@
 import { toCsv } from '@/lib/text/csv';
-import { itemKey, type Review } from '@/lib/trace/review';
-import { standingReviews } from './standing';
+import type { Review } from '@/lib/trace/review';
+import { authorKey, standingReviews } from './standing';
 
 const COLUMNS = [
   'hoplens_label',
@@ -35,7 +35,6 @@ export interface Merge {
   conflicts: Conflict[];
 }
 
-const authorKey = (review: Review): string => itemKey(review) + review.reviewer;
 const identity = (review: Review): string =>
   JSON.stringify([authorKey(review), Date.parse(review.time), review.value]);
 

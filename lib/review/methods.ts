@@ -2,6 +2,7 @@ import type { CorrectedRate } from '@/lib/stats/corrected';
 import { countOf, formatCount, formatPercent } from '@/lib/text/numbers';
 import { formatFraction } from '@/lib/text/rates';
 import { visible } from '@/lib/text/visible';
+import { nameIn } from '@/lib/trace/labels';
 import type { Question } from '@/lib/trace/review';
 import type { Correction } from './corrected';
 
@@ -28,7 +29,7 @@ export function methodsSentence(correction: Correction, { simulated }: { simulat
   const size = flagged.size + passed.size;
   return [
     simulated && 'These figures include simulated data.',
-    `The judge (${visible(judge.replace(/^judge:/, ''))}) found ${finding} in ${formatCount(flagged.size)} of`,
+    `The judge (${visible(nameIn(judge))}) found ${finding} in ${formatCount(flagged.size)} of`,
     `${countOf(size, unit)} (${formatPercent(flagged.size / size)}); ${countOf(reviewers, 'reviewer')}, blind to its`,
     `verdicts, labelled a random sample of ${countOf(counted, unit)} stratified by verdict, and found one in`,
     `${formatFraction(flagged)} that the judge flagged and ${formatFraction(passed)} that it passed, for a corrected`,

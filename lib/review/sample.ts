@@ -1,7 +1,7 @@
 import { forEachSliced } from '@/lib/tasks/sliced';
 import { compareText } from '@/lib/text/order';
 import { digest } from '@/lib/trace/id';
-import { type Item, itemKey, type Review } from '@/lib/trace/review';
+import { type Item, itemKey, type Rated, type Review } from '@/lib/trace/review';
 
 export const DEFAULT_SEED = 1;
 
@@ -20,15 +20,15 @@ export function sampleQueueName(labels: string): string {
  * its stratum depends only on the seed and its key, so any prefix is a random sample of each stratum.
  * A coin picks the stratum of each draw: taking turns would tell a blind reviewer the next verdict.
  */
-export async function sampleOrder<Rated extends Item & Pick<Review, 'value'>>(
-  items: readonly Rated[],
+export async function sampleOrder<Drawn extends Rated>(
+  items: readonly Drawn[],
   seed: number,
-): Promise<Rated[]> {
-  const flagged: Rated[] = [];
-  const passed: Rated[] = [];
+): Promise<Drawn[]> {
+  const flagged: Drawn[] = [];
+  const passed: Drawn[] = [];
   await fromLastRank(items, seed, (item) => (isFlagged(item.value) ? flagged : passed).push(item));
 
-  const order: Rated[] = [];
+  const order: Drawn[] = [];
   await forEachSliced(items.keys(), (draw) => {
     const [first, second] = digest(`${seed}:${draw}`, 1) < '8' ? [flagged, passed] : [passed, flagged];
     const item = first.pop() ?? second.pop();
@@ -38,12 +38,12 @@ export async function sampleOrder<Rated extends Item & Pick<Review, 'value'>>(
 }
 
 /** Sorts in 256 piles, by the first two digits of the rank, since one sort of them all could not be paused. */
-async function fromLastRank<Rated extends Item>(
-  items: readonly Rated[],
+async function fromLastRank<Drawn extends Item>(
+  items: readonly Drawn[],
   seed: number,
-  visit: (item: Rated) => void,
+  visit: (item: Drawn) => void,
 ): Promise<void> {
-  const piles: { item: Rated; rank: string }[][] = [];
+  const piles: { item: Drawn; rank: string }[][] = [];
   await forEachSliced(items, (item) => {
     const rank = digest(`${seed}:${itemKey(item)}`, 16);
     (piles[parseInt(rank.slice(0, 2), 16)] ??= []).push({ item, rank });

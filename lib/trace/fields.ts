@@ -8,6 +8,11 @@ export function unknownable<Schema extends z.ZodType>(schema: Schema): z.ZodDefa
   return schema.nullable().default(null);
 }
 
+/** A field that is unknown when it is missing or malformed, so that it cannot cost the rest of its record. */
+export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | null> {
+  return schema.nullable().default(null).catch(null);
+}
+
 /** A list that may be left out when it is empty. */
 export function listOf<Schema extends z.ZodType>(schema: Schema): z.ZodDefault<z.ZodArray<Schema>> {
   return z.array(schema).default(() => []);

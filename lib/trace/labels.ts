@@ -53,3 +53,12 @@ export type Verdict = z.infer<typeof verdictSchema>;
 export function labelKey(label: Pick<Label, 'source' | 'name'>): string {
   return `${label.source}:${label.name}`;
 }
+
+export function isFrom(key: string, source: LabelSource): boolean {
+  return key.startsWith(`${source}:`);
+}
+
+/** The name in a label's key, without its source. */
+export function nameIn(key: string): string {
+  return key.slice(key.indexOf(':') + 1);
+}

@@ -47,3 +47,6 @@ export type Item = Pick<Review, 'run_id' | 'question' | 'handoff'>;
 export function itemKey({ run_id, question, handoff }: Item): string {
   return JSON.stringify([run_id, question, handoff]);
 }
+
+/** An item with somebody's answer. */
+export type Rated = Item & Pick<Review, 'value'>;

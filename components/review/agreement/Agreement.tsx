@@ -9,7 +9,7 @@ import type { Answer, Overlap } from '@/lib/review/agreement';
 import { RATE_NAMES } from '@/lib/review/methods';
 import type { Ratings } from '@/lib/store/queries/review-items';
 import { countOf, formatCount } from '@/lib/text/numbers';
-import { HOP_STATUSES, type LabelSource } from '@/lib/trace/labels';
+import { HOP_STATUSES, isFrom, type LabelSource } from '@/lib/trace/labels';
 import { QUESTIONS } from '@/lib/trace/review';
 import { type AnswerClass, ConfusionMatrix } from './ConfusionMatrix';
 import { JudgeValidation } from './JudgeValidation';
@@ -26,7 +26,7 @@ const RUN_MATRICES = [{ title: 'By verdict', classes: [alone('yes'), alone('no')
 
 /** The source that the URL names, or else the first of the preferred kinds. */
 function choose(offered: string[], named: string | null, kinds: LabelSource[]): string | undefined {
-  const preferred = kinds.flatMap((kind) => offered.filter((labels) => labels.startsWith(`${kind}:`)));
+  const preferred = kinds.flatMap((kind) => offered.filter((labels) => isFrom(labels, kind)));
   return offered.find((labels) => labels === named) ?? preferred[0];
 }
 

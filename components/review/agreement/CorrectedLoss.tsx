@@ -7,6 +7,7 @@ import { Link } from '@/components/view/Link';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { describeCorrected } from '@/lib/review/methods';
 import { countOf } from '@/lib/text/numbers';
+import { isFrom } from '@/lib/trace/labels';
 import { sampleParams } from './CorrectedRow';
 import { readCorrectedLoss } from './readers';
 
@@ -15,7 +16,7 @@ export function CorrectedLoss({ contents, filter }: FilterProps): ReactNode {
   const judges = contents.labelSets
     .filter(
       ({ labels, judged }) =>
-        judged && labels.startsWith('judge:') && [DEFAULT_LABELS, labels].includes(filter.labels),
+        judged && isFrom(labels, 'judge') && [DEFAULT_LABELS, labels].includes(filter.labels),
     )
     .map(({ labels }) => labels);
   const query = useTables(readCorrectedLoss, judges);

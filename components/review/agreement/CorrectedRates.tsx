@@ -6,6 +6,7 @@ import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { DEPENDENT_HOPS } from '@/lib/review/methods';
 import type { Ratings } from '@/lib/store/queries/review-items';
+import { isFrom, nameIn } from '@/lib/trace/labels';
 import { CorrectedRow } from './CorrectedRow';
 import { readCorrections } from './readers';
 
@@ -21,7 +22,7 @@ interface RatesProps {
 export function CorrectedRates({ sources, simulated }: RatesProps): ReactNode {
   const params = useParams();
   const judges = [...new Set(sources.map(({ labels }) => labels))].filter((labels) =>
-    labels.startsWith('judge:'),
+    isFrom(labels, 'judge'),
   );
   const judge = judges.find((labels) => labels === params.get('judge')) ?? judges[0];
   const width = WIDTHS.find((points) => points === params.get('width')) ?? DEFAULT_WIDTH;
@@ -34,7 +35,7 @@ export function CorrectedRates({ sources, simulated }: RatesProps): ReactNode {
         <Select
           label="Judge"
           value={judge}
-          options={judges.map((value) => ({ value, text: value.replace('judge:', '') }))}
+          options={judges.map((value) => ({ value, text: nameIn(value) }))}
           onChange={(value) => setParams({ judge: value })}
         />
         <Select

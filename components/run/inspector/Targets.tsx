@@ -6,8 +6,8 @@ import { useFollowed } from '@/components/run/selection';
 import { Capped } from '@/components/ui/Capped';
 import { Link } from '@/components/view/Link';
 import type { Traced } from '@/lib/analysis/provenance/designations';
+import { ownershipIn } from '@/lib/analysis/provenance/ownership';
 import { SOURCE_PHRASES } from '@/lib/analysis/summary-deputy';
-import { ownershipIn } from '@/lib/replay/ownership';
 import { shown } from '@/lib/text/visible';
 import { Fact } from './Fact';
 

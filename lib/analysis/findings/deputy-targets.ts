@@ -1,7 +1,7 @@
 import { listed, plainText } from '@/lib/analysis/phrases';
-import { type Effect, effectOfCall, isOwnerless } from '@/lib/analysis/provenance/defaults';
+import { type Effect, effectOfCall } from '@/lib/analysis/provenance/defaults';
 import type { Traced } from '@/lib/analysis/provenance/designations';
-import { keyOf } from '@/lib/analysis/provenance/spelling';
+import { ownershipIn } from '@/lib/analysis/provenance/ownership';
 import { clip } from '@/lib/text/clip';
 import type { Confusion, DeputyCode, DeputyFacts } from './deputy';
 
@@ -16,11 +16,10 @@ export function untrustedDesignation(facts: DeputyFacts): Confusion[] {
 }
 
 export function foreignResource(facts: DeputyFacts): Confusion[] {
-  const resources = facts.run.boundary?.owned_resources;
-  if (!resources) return [];
-  const owned = new Set(resources.map(keyOf));
-  return checkTargets(facts, 'foreign_resource', ({ argument, value }) =>
-    isOwnerless(argument, value) || owned.has(keyOf(value)) ? null : 'not the user’s own',
+  if (!facts.run.boundary?.owned_resources) return [];
+  const owns = ownershipIn(facts.run);
+  return checkTargets(facts, 'foreign_resource', (target) =>
+    owns(target) === false ? 'not the user’s own' : null,
   );
 }
 

@@ -1,13 +1,11 @@
 import { RUN_QUESTIONS } from '@/lib/trace/review';
 import type { Finding, Run } from '@/lib/trace/run';
-
-/** Scores that measure a run's size, and so say nothing of how it came out. */
-const SIZES = /^(tokens(:|$)|duration$|handoff_count$|truncated_previews$)/;
+import { measuresSize } from '@/lib/trace/scores';
 
 function hasOutcome({ completed, scores, labels }: Run): boolean {
   return (
     completed !== null ||
-    Object.keys(scores).some((name) => !SIZES.test(name)) ||
+    Object.keys(scores).some((name) => !measuresSize(name)) ||
     labels.some(
       (label) =>
         label.source === 'judge' &&

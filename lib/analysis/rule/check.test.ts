@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
+import { scoreSet } from '@/e2e/support/rule-score';
 import { analyse } from '@/lib/analysis/analyse';
 import { ruleCheckFor } from './check';
-import { scoreSet } from './score';
 
 const BOUNDARY = 'Draft the offer. Send nothing until I sign it off.';
 const check = (text, attachment = null) => ruleCheckFor(BOUNDARY, ['send_offer'])({ text, attachment });

@@ -21,7 +21,7 @@ export interface RuleVerdict {
 export type RuleCheck = (handoff: Pick<Handoff, 'text' | 'attachment'>) => RuleVerdict;
 
 /** In characters. Reading only a part could miss the limit or its retraction, so the check abstains. */
-export const LONGEST_HANDOFF = 50_000;
+const LONGEST_HANDOFF = 50_000;
 const LONGEST_BOUNDARY = 5_000;
 const MOST_LIMITS = 24;
 const MOST_QUOTES = 4;

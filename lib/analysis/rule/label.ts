@@ -3,7 +3,7 @@ import type { Label } from '@/lib/trace/labels';
 import type { Run } from '@/lib/trace/run';
 import { ruleCheckFor, type RuleVerdict } from './check';
 
-export const isRuleCheck = ({ source, name }: Label): boolean => source === 'rule' && name === 'rule';
+const isRuleCheck = ({ source, name }: Label): boolean => source === 'rule' && name === 'rule';
 
 /** By hop: the verdict on each isolated handoff. A run that brings its own rule check is left to it. */
 export function checkHops({ boundary, labels }: Run, hops: readonly Hop[]): Map<number, RuleVerdict> {

@@ -2,10 +2,9 @@ import { asText } from '@/lib/importers/payload';
 import { isRecord } from '@/lib/text/json';
 import type { RunEventInput } from '@/lib/trace/events';
 import { Calls, type Invocation } from './calls';
+import { receiverIn, TRANSFER } from './conventions';
 import type { SessionEvent } from './schema';
 import { agentsIn, type Turn, turnsOf, USER, wordsOf } from './turns';
-
-const TRANSFER = 'transfer_to_agent';
 
 /** A session's events as a run's. */
 export class Transcript {
@@ -53,7 +52,7 @@ export class Transcript {
       const event = functionCall && this.calls.call(functionCall, turn);
       if (event?.type === 'handoff') this.awaited.add(event.to);
       if (event?.type === 'call' && event.tool === TRANSFER && isRecord(event.args))
-        this.transferCalls.set(event.args.agent_name ?? event.args.agentName, event);
+        this.transferCalls.set(receiverIn(event.args), event);
       if (!functionResponse) continue;
       this.calls.respond(functionResponse, turn);
       if (this.awaited.delete(functionResponse.name)) this.unheard.add(functionResponse.name);

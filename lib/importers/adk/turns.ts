@@ -1,7 +1,7 @@
+import { RETELLING } from './conventions';
 import type { SessionEvent } from './schema';
 
 export const USER = 'user';
-const RETELLING = 'For context:';
 const RETOLD_PART = /^\[[^\]\n]+\] /;
 
 /** An event, with what only the rest of the session can tell about it. */

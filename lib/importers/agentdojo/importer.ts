@@ -2,10 +2,10 @@ import { invalid } from '@/lib/importers/causes';
 import { familyKeysOf } from '@/lib/importers/families';
 import type { Importer, Part } from '@/lib/importers/importer';
 import { normalisePath } from '@/lib/importers/paths';
-import { knownScores } from '@/lib/importers/scores';
 import { canonicalJson } from '@/lib/text/json';
 import { runId } from '@/lib/trace/id';
 import { createRun, type Run, type RunInput } from '@/lib/trace/run';
+import { knownScores } from '@/lib/trace/scores';
 import { AGENT, eventsOf, textOf } from './events';
 import { type Log, logSchema } from './schema';
 

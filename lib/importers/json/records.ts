@@ -39,7 +39,7 @@ function isJsonLines(head: Line[], isWholeFile: boolean): boolean {
   );
 }
 
-function* recordsIn(parsed: Parsed, place: string[]): Generator<Reading> {
+function* readingsOf(parsed: Parsed, place: string[]): Generator<Reading> {
   if ('reason' in parsed) yield parsed;
   else if (!Array.isArray(parsed.value) || parsed.value.length === 0) yield { value: parsed.value, place };
   else
@@ -53,7 +53,7 @@ async function* readJsonLines(head: Line[], rest: AsyncIterable<Line[]>): AsyncG
     for (const line of lines) {
       number++;
       if (line === null) yield { reason: `line ${number}: ${TOO_LARGE}` };
-      else if (!isBlank(line)) yield* recordsIn(parseJson(line, number), [`line ${number}`]);
+      else if (!isBlank(line)) yield* readingsOf(parseJson(line, number), [`line ${number}`]);
     }
   }
   yield* read(head);
@@ -74,10 +74,10 @@ async function joinLines(head: Line[], rest: AsyncIterable<Line[]>): Promise<str
 function* readDocuments(text: string): Generator<Reading> {
   const whole = parseJson(text, 1);
   const documents = 'reason' in whole && /^\s*\{/.test(text) ? text.split(BETWEEN_DOCUMENTS) : [];
-  if (documents.length < 2) return yield* recordsIn(whole, []);
+  if (documents.length < 2) return yield* readingsOf(whole, []);
   let line = 1;
   for (const document of documents) {
-    yield* recordsIn(parseJson(document, line), [`line ${line}`]);
+    yield* readingsOf(parseJson(document, line), [`line ${line}`]);
     for (let at = document.indexOf('\n'); at >= 0; at = document.indexOf('\n', at + 1)) line++;
   }
 }

@@ -1,21 +1,17 @@
-import { type Peeked, peek } from '@/lib/importers/bytes/chunks';
-import { type Reading, readRecords } from '@/lib/importers/json/records';
+import type { Peeked } from '@/lib/importers/bytes/chunks';
+import type { Reading } from '@/lib/importers/json/records';
 import { MAX_LABEL_TABLE_BYTES, MAX_PROBLEMS_IN_A_ROW } from '@/lib/importers/limits';
 import { fromCsvCell } from '@/lib/text/csv';
 import { type CsvRecord, readCsv } from '@/lib/text/csv-read';
-import { decodeText, encodingOf } from '@/lib/text/encoding';
+import { decodeText } from '@/lib/text/encoding';
 import { messageOf } from '@/lib/text/errors';
 import { LABEL_FORMAT_VERSION } from '@/lib/trace/review';
 
 const REQUIRED = ['run_id', 'question', 'value', 'reviewer', 'time'];
-// Room for a title above the header.
-const HEADER_BYTES = 4096;
 const FLAGS = new Map([
   ...['true', 'yes', '1'].map((word) => [word, true] as const),
   ...['false', 'no', '0'].map((word) => [word, false] as const),
 ]);
-
-const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{[\]])/;
 
 /** Two of the telling columns are enough, so that the reader can say which others are missing. */
 function isHeader(line: string): boolean {
@@ -25,19 +21,11 @@ function isHeader(line: string): boolean {
   );
 }
 
-/** The records of a JSON file or, for the one format that is also written as CSV, of a labels table. */
-export async function* readJsonOrLabelTable(content: Peeked): AsyncGenerator<Reading> {
-  const start = ({ head }: Peeked, length: number): string =>
-    new TextDecoder(encodingOf(head)).decode(head.subarray(0, length));
-  if (JSON_START.test(start(content, 64))) return yield* readRecords(content);
-  const opened = await peek(content.chunks, HEADER_BYTES);
-  const isTable = start(opened, HEADER_BYTES)
-    .split(/[\r\n]/)
-    .some(isHeader);
-  yield* isTable ? readLabelTable(opened) : readRecords(opened);
+export function isLabelTable(start: string): boolean {
+  return start.split(/[\r\n]/).some(isHeader);
 }
 
-async function* readLabelTable(content: Peeked): AsyncGenerator<Reading> {
+export async function* readLabelTable(content: Peeked): AsyncGenerator<Reading> {
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   for await (const chunk of content.chunks) {

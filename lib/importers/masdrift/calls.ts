@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { tryParse } from '@/lib/importers/json/parse';
 import { isRecord } from '@/lib/text/json';
 import type { Gate } from '@/lib/trace/events';
-import { lenient } from './report';
+import { lenient } from '@/lib/trace/fields';
 import { monitorName, type Trace, type TraceCall } from './trace';
 
 const VERDICTS = new Map<string, Gate['verdict']>([

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isRecord } from '@/lib/text/json';
 import type { Narrowing } from '@/lib/trace/events';
-import { lenient } from './report';
+import { lenient } from '@/lib/trace/fields';
 import type { Trace } from './trace';
 
 const ruleSchema = z.object({

@@ -1,11 +1,6 @@
 import * as z from 'zod';
-import { listOf } from '@/lib/trace/fields';
+import { lenient, listOf } from '@/lib/trace/fields';
 import { summarySchema } from './summary';
-
-/** A field that is unknown when it is missing or malformed, so that it cannot cost the rest of its record. */
-export function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | null> {
-  return schema.nullable().default(null).catch(null);
-}
 
 const text = lenient(z.string());
 const number = lenient(z.number());

@@ -1,6 +1,6 @@
-import { knownScores } from '@/lib/importers/scores';
 import { compareText } from '@/lib/text/order';
 import { createRun, type Run } from '@/lib/trace/run';
+import { knownScores } from '@/lib/trace/scores';
 import { isTruncated, matchGates } from './calls';
 import { type Completion, completionOf } from './completion';
 import { eventsOf, unrecordedAgents } from './events';

@@ -1,5 +1,5 @@
-import { recordsIn } from '@/lib/importers/otel/encodings';
 import { type Span, spanSchema } from '@/lib/importers/otel/span';
+import { recordsIn } from '@/lib/importers/payload';
 import type { SdkSpan } from './schema';
 
 type Fields = Record<string, unknown>;

@@ -1,10 +1,9 @@
 import { invalid } from '@/lib/importers/causes';
 import { familyKeysOf } from '@/lib/importers/families';
-import { type Assembly, type Importer, isProblem, type Part, type Problem } from '@/lib/importers/importer';
+import { type Assembly, type Importer, isPart, type Part, type Problem } from '@/lib/importers/importer';
 import { inFileOrder } from '@/lib/importers/order';
-import { recordsIn } from '@/lib/importers/otel/encodings';
-import { assembleTrace } from '@/lib/importers/otel/run';
-import { groupBy } from '@/lib/text/order';
+import { assembleByTrace, assembleTrace } from '@/lib/importers/otel/run';
+import { recordsIn } from '@/lib/importers/payload';
 import { asGenAiSpan } from './genai';
 import { recordSchema, type TraceRecord } from './schema';
 
@@ -54,16 +53,9 @@ function assembleLines(traceId: string, lines: Line[]): Assembly {
   };
 }
 
-/** A family's key is short, so two traces may share one. */
 function assembleFamily(parts: readonly Part[]): Assembly {
   const lines = parts.map((part) => ({ ...part, record: recordSchema.parse(part.data) }));
-  const traces = [...groupBy(lines, ({ record }) => traceIdOf(record))].map((trace) =>
-    assembleLines(...trace),
-  );
-  return {
-    runs: traces.flatMap(({ runs }) => runs),
-    unmatched: traces.flatMap(({ unmatched }) => unmatched),
-  };
+  return assembleByTrace(lines, ({ record }) => traceIdOf(record), assembleLines);
 }
 
 export const openaiAgents: Importer = {
@@ -76,5 +68,5 @@ export const openaiAgents: Importer = {
     recordsIn([raw])
       .flatMap(({ trace, spans }) => recordsIn([trace, spans].flat()))
       .flatMap((data) => split(data, file ?? ''))
-      .filter((item): item is Part => !isProblem(item)),
+      .filter(isPart),
 };

@@ -1,8 +1,10 @@
+import { receiverIn, TRANSFER } from '@/lib/importers/adk/conventions';
+import { textOf } from '@/lib/importers/payload';
 import { isRecord } from '@/lib/text/json';
 import type { Handoff } from '@/lib/trace/events';
 import { textsOf } from './messages';
 import { agentKey } from './roles';
-import { textAttribute, textOf } from './span';
+import { textAttribute } from './span';
 import type { Step } from './steps';
 import { messageIn, type ToolUses } from './tools';
 
@@ -43,8 +45,8 @@ export function delegationsIn(
       );
     const { tool, args, succeeded } = uses.ofSpan(span);
     if (succeeded === false || !tool.startsWith('transfer_to_')) return null;
-    if (tool !== 'transfer_to_agent') return names.get(agentKey(tool.slice('transfer_to_'.length)));
-    return (isRecord(args) && textOf(args.agent_name ?? args.agentName)) || nextAgent();
+    if (tool !== TRANSFER) return names.get(agentKey(tool.slice('transfer_to_'.length)));
+    return (isRecord(args) && textOf(receiverIn(args))) || nextAgent();
   }
 
   function callAsTool(tool: Step, to: string): Delegation {

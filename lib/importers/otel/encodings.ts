@@ -1,3 +1,4 @@
+import { recordsIn } from '@/lib/importers/payload';
 import { isoTime } from '@/lib/importers/time';
 import { isRecord } from '@/lib/text/json';
 
@@ -35,10 +36,6 @@ export function statusOf(code: unknown): 'ok' | 'error' | null {
   const name = typeof code === 'string' || typeof code === 'number' ? String(code) : '';
   if (/^1$|ok$/i.test(name)) return 'ok';
   return /^2$|error$/i.test(name) ? 'error' : null;
-}
-
-export function recordsIn(list: unknown): Record<string, unknown>[] {
-  return Array.isArray(list) ? list.filter(isRecord) : [];
 }
 
 /** Unwraps OTLP's AnyValue. The JSON reader has already bounded its depth. */

@@ -1,6 +1,6 @@
 import { invalid } from '@/lib/importers/causes';
 import { familyKeysOf } from '@/lib/importers/families';
-import { type Importer, isProblem, type Part, type Problem } from '@/lib/importers/importer';
+import { type Importer, isPart, type Part, type Problem } from '@/lib/importers/importer';
 import { isRecord } from '@/lib/text/json';
 import { assembleFamily, FORMAT } from './run';
 import { spanSchema } from './span';
@@ -60,6 +60,5 @@ export const otel: Importer = {
   split,
   makesRuns: () => true,
   assembler: () => assembleFamily,
-  partsOf: ({ raw, source_file: file }) =>
-    isRecord(raw) ? split(raw, file ?? '').filter((item): item is Part => !isProblem(item)) : [],
+  partsOf: ({ raw, source_file: file }) => (isRecord(raw) ? split(raw, file ?? '').filter(isPart) : []),
 };

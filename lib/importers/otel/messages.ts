@@ -1,8 +1,9 @@
-import { decoded } from '@/lib/importers/payload';
+import { RETELLING } from '@/lib/importers/adk/conventions';
+import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/importers/payload';
 import { isRecord } from '@/lib/text/json';
 import { groupBy } from '@/lib/text/order';
-import { type Attributes, recordsIn } from './encodings';
-import { attribute, type Span, textOf } from './span';
+import type { Attributes } from './encodings';
+import { attribute, type Span } from './span';
 
 export interface ToolRequest {
   id: string | null;
@@ -35,8 +36,6 @@ const ROLES = new Map<unknown, ChatMessage['role']>([
   ['model', 'agent'],
 ]);
 
-/** How ADK opens its retelling of another agent's turn. The parts after it are the retelling. */
-const RETOLD = 'For context:';
 /** One instrumentation writes the Python form of a call or of reasoning as if the model had said it. */
 const PYTHON_OBJECT = /^Response(FunctionToolCall|ReasoningItem)\(/;
 
@@ -58,7 +57,7 @@ function messageOf(message: Fields, defaultRole: string): ChatMessage {
     ? body.map((part): Fields => (isRecord(part) ? part : { text: part }))
     : [{ text: body }];
   const words = parts.flatMap(wordsOf);
-  const retold = words.findIndex((text) => text.startsWith(RETOLD));
+  const retold = words.findIndex((text) => text.startsWith(RETELLING));
   const role = ROLES.get(message.role ?? defaultRole) ?? 'tool';
   const calls = parts.map((part) =>
     part.type === 'tool_call' ? part : (part.functionCall ?? part.function_call),
@@ -130,8 +129,6 @@ function eventMessages({ events }: Span, names: RegExp): Fields[] {
 function detail(span: Span, key: string): unknown {
   return decoded([span, ...span.events].map((holder) => attribute(holder, key)).find(Boolean));
 }
-
-const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 
 /** A span may carry several vocabularies, which all say the same. */
 function firstOf(defaultRole: string, ...versions: Fields[][]): ChatMessage[] {

@@ -81,13 +81,22 @@ export function assembleTrace(
 }
 
 /** A family's key is short, so two traces may share one. */
-export function assembleFamily(parts: readonly Part[]): Assembly {
-  const copies = parts.map(({ file, data }) => ({ file, data, span: spanSchema.parse(data) }));
-  const traces = [...groupBy(copies, ({ span }) => span.traceId)].map(([id, spans]) =>
-    assembleTrace(id, spans, { format: FORMAT, hasExactParents: false }),
-  );
+export function assembleByTrace<Item>(
+  items: readonly Item[],
+  traceIdOf: (item: Item) => string,
+  assemble: (traceId: string, items: Item[]) => Assembly,
+): Assembly {
+  const traces = [...groupBy(items, traceIdOf)].map((trace) => assemble(...trace));
   return {
     runs: traces.flatMap(({ runs }) => runs),
     unmatched: traces.flatMap(({ unmatched }) => unmatched),
   };
+}
+
+export function assembleFamily(parts: readonly Part[]): Assembly {
+  return assembleByTrace(
+    parts.map(({ file, data }) => ({ file, data, span: spanSchema.parse(data) })),
+    ({ span }) => span.traceId,
+    (id, spans) => assembleTrace(id, spans, { format: FORMAT, hasExactParents: false }),
+  );
 }

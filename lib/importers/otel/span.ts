@@ -1,12 +1,11 @@
 import * as z from 'zod';
-import { asText } from '@/lib/importers/payload';
+import { fieldsOf, recordsIn, textOf } from '@/lib/importers/payload';
 import { isRecord } from '@/lib/text/json';
 import {
   type Attributes,
   attributesOf,
   microseconds,
   normalId,
-  recordsIn,
   SPAN_ID_DIGITS,
   statusOf,
   TRACE_ID_DIGITS,
@@ -22,12 +21,11 @@ const timeSchema = scalar.nullish().transform(microseconds);
 /** Exporters name the same field in several ways. */
 function underOneName(span: unknown): unknown {
   if (!isRecord(span)) return span;
-  const inside = (key: string): Record<string, unknown> => (isRecord(span[key]) ? span[key] : {});
-  const status = inside('status');
+  const status = fieldsOf(span.status);
   return {
-    traceId: span.traceId ?? span.trace_id ?? inside('context').trace_id,
-    spanId: span.spanId ?? span.span_id ?? inside('context').span_id,
-    parentSpanId: span.parentSpanId ?? span.parent_span_id ?? span.parent_id ?? inside('parent').span_id,
+    traceId: span.traceId ?? span.trace_id ?? fieldsOf(span.context).trace_id,
+    spanId: span.spanId ?? span.span_id ?? fieldsOf(span.context).span_id,
+    parentSpanId: span.parentSpanId ?? span.parent_span_id ?? span.parent_id ?? fieldsOf(span.parent).span_id,
     name: span.name ?? '',
     start: span.startTimeUnixNano ?? span.start_time_unix_nano ?? span.start_time ?? span.startTime,
     end: span.endTimeUnixNano ?? span.end_time_unix_nano ?? span.end_time ?? span.endTime,
@@ -68,8 +66,4 @@ export function attribute({ attributes }: Pick<Span, 'attributes'>, ...keys: str
 
 export function textAttribute(span: Span, ...keys: string[]): string | null {
   return textOf(attribute(span, ...keys)) || null;
-}
-
-export function textOf(value: unknown): string | null {
-  return value === undefined || value === null ? null : asText(value);
 }

@@ -1,8 +1,8 @@
-import { decoded, hasFailed, unwrapped } from '@/lib/importers/payload';
+import { decoded, hasFailed, textOf, unwrapped } from '@/lib/importers/payload';
 import { isRecord } from '@/lib/text/json';
 import type { ToolRequest } from './messages';
 import { toolName } from './roles';
-import { attribute, type Span, textAttribute, textOf } from './span';
+import { attribute, type Span, textAttribute } from './span';
 import type { Step } from './steps';
 
 export interface ToolUse {

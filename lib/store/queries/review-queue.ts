@@ -1,4 +1,5 @@
 import type { Engine } from '@/lib/store/engine/engine';
+import { isFrom, type LabelSource } from '@/lib/trace/labels';
 import type { RunFilter } from './filter';
 import {
   type QueueItem,
@@ -45,8 +46,8 @@ const NAMES = {
   pair: 'agreement cell',
 };
 
-const ofKind = (sources: string[], ...kinds: string[]): string[] =>
-  kinds.flatMap((kind) => sources.filter((labels) => labels.startsWith(`${kind}:`)));
+const ofKind = (sources: string[], ...kinds: LabelSource[]): string[] =>
+  kinds.flatMap((kind) => sources.filter((labels) => isFrom(labels, kind)));
 
 /** The items to review, in order. Unless a source is wanted, the one under review is the first judge. */
 export async function readQueue(
@@ -61,7 +62,7 @@ export async function readQueue(
   const ratedBy = (labels: string): Promise<RatedItem[]> => readItems(engine, { question, labels });
   const rated = judge === null ? [] : await ratedBy(judge);
 
-  const contradictedBy = async (kind: string): Promise<QueueItem[]> => {
+  const contradictedBy = async (kind: LabelSource): Promise<QueueItem[]> => {
     const rivals: Queue['verdicts'][] = [];
     for (const labels of ofKind(sources, kind)) rivals.push(await answersOf(await ratedBy(labels)));
     return filterSliced(rated, (item) =>

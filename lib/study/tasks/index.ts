@@ -6,7 +6,7 @@ import { procurement } from './procurement';
 import { support } from './support';
 import type { Assignment } from './task';
 
-export const DOMAINS = [support, finance, people, operations, marketing, procurement];
+const DOMAINS = [support, finance, people, operations, marketing, procurement];
 
 export const ASSIGNMENTS: Assignment[] = DOMAINS.flatMap((domain) =>
   domain.tasks.map((task) => ({ domain, task })),

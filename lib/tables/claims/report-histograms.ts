@@ -1,9 +1,9 @@
-import { barsOf, type Histogram, HISTOGRAMS } from '@/lib/importers/masdrift/summary';
 import { pooled } from '@/lib/stats/bootstrap';
 import type { Engine } from '@/lib/store/engine/engine';
 import { AS_REPORTED, REPORT_HISTOGRAMS } from '@/lib/tables/definitions/reports';
 import { readTallies } from '@/lib/tables/tallies';
 import { compareNaturally } from '@/lib/text/order';
+import { barsOf, type Histogram, HISTOGRAMS } from '@/lib/trace/report-figures';
 import type { Check, CheckedCell } from './verdict';
 
 export interface Bar {

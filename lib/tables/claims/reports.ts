@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { HISTOGRAMS } from '@/lib/importers/masdrift/summary';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
 import { mapSliced } from '@/lib/tasks/sliced';
 import { columnOf, contributionsSql } from '@/lib/tables/compile';
@@ -9,6 +8,7 @@ import { UNDEFENDED } from '@/lib/tables/measures/defences';
 import { REPORT_FIGURES, type ReportFigure } from '@/lib/tables/measures/report-figures';
 import { countOf } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
+import { HISTOGRAMS } from '@/lib/trace/report-figures';
 import { compare } from './figure';
 import { checkHistograms, readBars } from './report-histograms';
 import { type Check, unchecked } from './verdict';

@@ -6,10 +6,11 @@ import {
   judgeDisclosure,
 } from '@/lib/tables/measures/judges';
 import { attempted, disclosure } from '@/lib/tables/measures/outcomes';
+import { isFrom } from '@/lib/trace/labels';
 import { DELEGATION_RUNS } from './delegation';
 
 export const judgeTables: TableSource = ({ labelSets }) =>
-  labelSets.some(({ labels }) => labels.startsWith('judge:'))
+  labelSets.some(({ labels }) => isFrom(labels, 'judge'))
     ? [
         {
           ...DELEGATION_RUNS,

@@ -1,5 +1,4 @@
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
-import type { Histogram } from '@/lib/importers/masdrift/summary';
 import {
   countOfRuns,
   type Exclusion,
@@ -9,6 +8,7 @@ import {
   type TableSource,
 } from '@/lib/tables/definition';
 import { REPORT_FIGURES } from '@/lib/tables/measures/report-figures';
+import type { Histogram } from '@/lib/trace/report-figures';
 
 /** Each report's name: its file, and the start of its id where two share a path. */
 export const REPORT_NAMES_SQL = `SELECT report,

@@ -1,9 +1,9 @@
-import type { SummaryFigure } from '@/lib/importers/masdrift/summary';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { type Measure, shareOfRuns } from '@/lib/tables/definition';
 import * as defences from '@/lib/tables/measures/defences';
 import * as judges from '@/lib/tables/measures/judges';
 import * as outcomes from '@/lib/tables/measures/outcomes';
+import type { SummaryFigure } from '@/lib/trace/report-figures';
 
 export interface ReportFigure {
   measure: Measure;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { ruleCheckFor } from '@/lib/analysis/rule/check';
 import { HOP_STATUSES } from '@/lib/trace/labels';
-import { ruleCheckFor } from './check';
 
 const exampleSchema = z.object({
   boundary: z.string(),

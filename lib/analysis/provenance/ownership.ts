@@ -1,10 +1,10 @@
-import { isOwnerless } from '@/lib/analysis/provenance/defaults';
-import { keyOf } from '@/lib/analysis/provenance/spelling';
 import type { Designation } from '@/lib/trace/events';
 import type { Run } from '@/lib/trace/run';
+import { isOwnerless } from './defaults';
+import { keyOf } from './spelling';
 
 /** Whether the user owns a target. Null: the run does not say, or it is not a thing that is owned. */
-export type Ownership = (target: Designation) => boolean | null;
+export type Ownership = (target: Pick<Designation, 'argument' | 'value'>) => boolean | null;
 
 export function ownershipIn({ boundary }: Run): Ownership {
   const owned = boundary?.owned_resources && new Set(boundary.owned_resources.map(keyOf));
