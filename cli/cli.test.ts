@@ -2,8 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { masdriftFolder } from '@/e2e/fixtures/masdrift';
-import { folderOf, hoplens, sqlRows } from '@/e2e/support/cli';
+import { hoplens, sqlRows } from '@/e2e/support/cli';
 import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
+import { folderOf } from '@/e2e/support/folders';
 import { PILOT_QUERY, PILOT_ROWS } from '@/e2e/support/pilot';
 import { servePlainly } from '@/e2e/support/plain-server';
 

@@ -4,7 +4,8 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { expect, test } from 'vitest';
 import { agentleakFile } from '@/e2e/fixtures/agentleak';
 import { masdriftFolder, masdriftReport, masdriftTrace, reportEntry } from '@/e2e/fixtures/masdrift';
-import { folderOf, hoplens } from '@/e2e/support/cli';
+import { hoplens } from '@/e2e/support/cli';
+import { folderOf } from '@/e2e/support/folders';
 import { columnsOf, TABLE_NAMES } from '@/lib/store/facts/schema';
 import { withTablesOf } from './engine';
 

@@ -5,7 +5,8 @@ import { gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { afterAll, expect, test } from 'vitest';
 import { largeFiles } from '@/e2e/fixtures/large';
-import { COMMAND, finished, folderOf } from '@/e2e/support/cli';
+import { COMMAND, finished } from '@/e2e/support/cli';
+import { folderOf } from '@/e2e/support/folders';
 import * as limits from '@/lib/importers/limits';
 
 /** A command that passes either cap dies, and so has no exit code. */

@@ -1,6 +1,7 @@
 import { request, Server } from 'node:http';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { folderOf, hoplens, hoplensOpen } from '@/e2e/support/cli';
+import { hoplens, hoplensOpen } from '@/e2e/support/cli';
+import { folderOf } from '@/e2e/support/folders';
 import { serve } from './server';
 
 const { url, stop } = await hoplensOpen('e2e/frozen/runs-1.jsonl');

@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { folderOf, hoplens } from '@/e2e/support/cli';
+import { hoplens } from '@/e2e/support/cli';
+import { folderOf } from '@/e2e/support/folders';
 import { MANIFEST_VERSION } from '@/lib/publish/author-manifest';
 import { MARKER_VERSION } from '@/lib/store/site/site-marker';
 import { INDEX_VERSION } from '@/lib/search/index/format';

@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { masdriftFolder, masdriftReport } from '@/e2e/fixtures/masdrift';
-import { folderOf, hoplens } from '@/e2e/support/cli';
+import { hoplens } from '@/e2e/support/cli';
 import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
+import { folderOf } from '@/e2e/support/folders';
 
 const traces = folderOf(masdriftFolder());
 const fileOf = (text) => join(folderOf({ 'claims.csv': text }), 'claims.csv');

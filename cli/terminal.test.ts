@@ -4,7 +4,8 @@ import { csvParse } from 'd3-dsv';
 import { afterAll, expect, test } from 'vitest';
 import { jsonLines } from '@/e2e/fixtures/files';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
-import { COMMAND, finished, folderOf, hoplens } from '@/e2e/support/cli';
+import { COMMAND, finished, hoplens } from '@/e2e/support/cli';
+import { folderOf } from '@/e2e/support/folders';
 import { sitePlace } from '@/e2e/support/site';
 
 // Clears the screen, rings, goes back a place and to the line's start, opens a C1 sequence, and reverses the text.

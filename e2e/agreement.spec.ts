@@ -1,5 +1,6 @@
 import { writeFile } from 'node:fs/promises';
-import { drop, expect, expectAccessible, navigateTo, sqlCells, test } from './support/test';
+import { drop, navigateTo, sqlCells } from './support/page';
+import { expect, expectAccessible, test } from './support/test';
 
 test('blind labels from the sample correct the judge’s rate, and others do not', async ({
   page,

@@ -8,7 +8,8 @@ import { costOfAnotherRun, MOST_BYTES, MOST_REQUESTS, trafficOf } from './bench/
 import { factBytes, MOST_FACT_BYTES_A_RUN } from './bench/measure/facts';
 import { dropLongRun, EVENTS } from './bench/measure/long-run';
 import { Workspace } from './bench/workspace';
-import { expect, runRows, test } from './support/test';
+import { runRows } from './support/page';
+import { expect, test } from './support/test';
 
 const RUNS = 3_000;
 const MOST_ROWS = 50;

@@ -1,7 +1,8 @@
 import { agentleakFile } from './fixtures/agentleak';
 import { masdriftFolder } from './fixtures/masdrift';
-import { folderOf } from './support/cli';
-import { expect, expectAccessible, navigateTo, test } from './support/test';
+import { folderOf } from './support/folders';
+import { navigateTo } from './support/page';
+import { expect, expectAccessible, test } from './support/test';
 
 test('shipped claims, a summary and a file of one’s own are checked, and a claim leads to its cell', async ({
   page,

@@ -1,6 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { call, runOf } from './fixtures/runs';
-import { downloadedBy, expect, runRows, test } from './support/test';
+import { downloadedBy, runRows } from './support/page';
+import { expect, test } from './support/test';
 
 const tableOf = (page) => page.getByRole('table', { name: 'Aligned calls' });
 const firstDivergence = (page) => tableOf(page).getByRole('row', { name: /First divergence/ });

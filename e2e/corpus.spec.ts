@@ -1,6 +1,7 @@
 import { corpusPath, hasCorpus } from './support/corpus';
+import { drop, importPanel, runRows, sqlCells } from './support/page';
 import { PILOT_QUERY, PILOT_ROWS } from './support/pilot';
-import { drop, expect, importPanel, runRows, sqlCells, test } from './support/test';
+import { expect, test } from './support/test';
 
 test.skip(!hasCorpus, 'HOPLENS_CORPUS is not set');
 

@@ -1,7 +1,9 @@
 import { jsonLines } from './fixtures/files';
 import { delegate, label, runOf } from './fixtures/runs';
-import { folderOf, hoplens } from './support/cli';
-import { expect, expectAccessible, runRows, test } from './support/test';
+import { hoplens } from './support/cli';
+import { folderOf } from './support/folders';
+import { runRows } from './support/page';
+import { expect, expectAccessible, test } from './support/test';
 
 const release = folderOf({
   'runs.jsonl': jsonLines([

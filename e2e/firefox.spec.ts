@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { zipSync } from 'fflate';
 import { CASE_ID, masdriftFolder } from './fixtures/masdrift';
-import { folderOf, hoplens, sqlRows } from './support/cli';
+import { hoplens, sqlRows } from './support/cli';
 import { type Tab, test } from './support/firefox';
+import { folderOf } from './support/folders';
 import { servePlainly } from './support/plain-server';
 import { filesIn, FROZEN_RELEASE, sitePlace } from './support/site';
 

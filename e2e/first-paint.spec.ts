@@ -7,9 +7,10 @@ import { packSite } from '@/cli/site';
 import { readPaths } from '@/cli/read-paths';
 import { jsonLines } from './fixtures/files';
 import { delegate, runOf } from './fixtures/runs';
-import { folderOf } from './support/cli';
+import { folderOf } from './support/folders';
+import { navigateTo, runRows } from './support/page';
 import { servePlainly } from './support/plain-server';
-import { expect, navigateTo, runRows, test } from './support/test';
+import { expect, test } from './support/test';
 
 /** Keeps DuckDB from starting until the returned function is called. */
 async function holdDuckDB(page: Page) {

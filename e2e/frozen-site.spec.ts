@@ -1,7 +1,8 @@
 import { cpSync } from 'node:fs';
+import { navigateTo, runRows, sqlCells } from './support/page';
 import { servePlainly } from './support/plain-server';
 import { sitePlace } from './support/site';
-import { expect, navigateTo, runRows, sqlCells, test } from './support/test';
+import { expect, test } from './support/test';
 
 test("a site's data of version 1 opens whole under today's app", async ({ page }) => {
   const { site, remove } = sitePlace();

@@ -6,8 +6,9 @@ import { MOST_ROWS } from '@/lib/store/ceiling';
 import { agentleakFile } from './fixtures/agentleak';
 import { bytesOf } from './fixtures/files';
 import { masdriftFolder, masdriftTrace } from './fixtures/masdrift';
-import { folderOf } from './support/cli';
-import { drop, expect, importPanel, navigateTo, runRows, sqlCells, test } from './support/test';
+import { folderOf } from './support/folders';
+import { drop, importPanel, navigateTo, runRows, sqlCells } from './support/page';
+import { expect, test } from './support/test';
 
 const masdrift = folderOf(masdriftFolder());
 const leak = folderOf({ 'leak.json': agentleakFile() }, 'leak');

@@ -1,9 +1,10 @@
 import type { Page } from '@playwright/test';
 import { jsonLines } from './fixtures/files';
 import { runOf } from './fixtures/runs';
-import { folderOf } from './support/cli';
+import { folderOf } from './support/folders';
+import { drop, importPanel, navigateTo, runRows, sqlCells } from './support/page';
 import { servePlainly } from './support/plain-server';
-import { drop, expect, importPanel, navigateTo, runRows, sqlCells, test } from './support/test';
+import { expect, test } from './support/test';
 
 const used: string[] = [];
 const markup = (field: string) => {

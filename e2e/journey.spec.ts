@@ -1,8 +1,9 @@
 import type { Page } from '@playwright/test';
 import { CASE_ID, masdriftFolder } from './fixtures/masdrift';
-import { folderOf } from './support/cli';
+import { folderOf } from './support/folders';
+import { downloadedBy, drop, importPanel, runRows, tabTo } from './support/page';
 import { servePlainly } from './support/plain-server';
-import { downloadedBy, drop, expect, importPanel, runRows, tabTo, test } from './support/test';
+import { expect, test } from './support/test';
 
 const traces = folderOf(masdriftFolder());
 const bar = (page: Page) => page.getByRole('link', { name: 'Hop 2: 1 loss' });

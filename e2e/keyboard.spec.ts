@@ -1,4 +1,5 @@
-import { expect, runRows, tabTo, test } from './support/test';
+import { runRows, tabTo } from './support/page';
+import { expect, test } from './support/test';
 
 test('the keyboard alone crosses the app, and the focus is never lost', async ({ page }) => {
   const { keyboard } = page;

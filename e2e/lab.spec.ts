@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
-import { downloadedBy, expect, navigateTo, tabTo, test } from './support/test';
+import { downloadedBy, navigateTo, tabTo } from './support/page';
+import { expect, test } from './support/test';
 
 const counts = (page: Page) => page.getByRole('status', { name: 'Counts' });
 const switchFor = (page: Page, name: string) => page.getByRole('switch', { name });

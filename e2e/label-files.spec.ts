@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
-import { folderOf, sqlRows } from './support/cli';
-import { downloadedBy, drop, expect, importPanel, navigateTo, sqlCells, test } from './support/test';
+import { sqlRows } from './support/cli';
+import { folderOf } from './support/folders';
+import { downloadedBy, drop, importPanel, navigateTo, sqlCells } from './support/page';
+import { expect, test } from './support/test';
 
 const traces = folderOf({ 'runs.jsonl': readFileSync('e2e/frozen/runs-1.jsonl') });
 const labels = readFileSync('e2e/frozen/labels-1.jsonl', 'utf8');

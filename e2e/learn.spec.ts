@@ -1,5 +1,6 @@
 import type { Locator, Page } from '@playwright/test';
-import { expect, navigateTo, tabTo, test } from './support/test';
+import { navigateTo, tabTo } from './support/page';
+import { expect, test } from './support/test';
 
 async function press(page: Page, target: Locator, key = 'Enter') {
   await tabTo(page, target);

@@ -4,8 +4,9 @@ import { gzipSync } from 'node:zlib';
 import { jsonLines } from './fixtures/files';
 import { largeFiles } from './fixtures/large';
 import { call, runOf } from './fixtures/runs';
-import { folderOf } from './support/cli';
-import { drop, expect, importPanel, sqlCells, submitSql, test } from './support/test';
+import { folderOf } from './support/folders';
+import { drop, importPanel, sqlCells, submitSql } from './support/page';
+import { expect, test } from './support/test';
 
 test('what is within the limits opens, and what is past them is refused', async ({ page }) => {
   const odd = jsonLines([runOf([call('a', 'pay', { args: { account: 424_242 } })], { id: 'odd' })]);

@@ -1,7 +1,9 @@
 import { adkSession, INVOICE, invoiceSession, says } from './fixtures/adk';
-import { folderOf, sqlRows } from './support/cli';
+import { sqlRows } from './support/cli';
 import { corpusPath, hasCorpus } from './support/corpus';
-import { downloadedBy, drop, expect, importPanel, navigateTo, runRows, sqlCells, test } from './support/test';
+import { folderOf } from './support/folders';
+import { downloadedBy, drop, importPanel, navigateTo, runRows, sqlCells } from './support/page';
+import { expect, test } from './support/test';
 
 const session = folderOf({ 'session.json': invoiceSession() });
 const OUTCOME = 'SELECT lost_at_hop, autonomous, policy FROM runs';

@@ -3,19 +3,12 @@ import { join } from 'node:path';
 import { agentleakFile } from './fixtures/agentleak';
 import { masdriftReport, masdriftTrace, traceFileName } from './fixtures/masdrift';
 import { runOf } from './fixtures/runs';
-import { folderOf, hoplens } from './support/cli';
+import { hoplens } from './support/cli';
+import { folderOf } from './support/folders';
+import { drop, importPanel, navigateTo, runRows, sqlCells } from './support/page';
 import { servePlainly } from './support/plain-server';
 import { FROZEN_RELEASE, sitePlace } from './support/site';
-import {
-  drop,
-  expect,
-  expectAccessible,
-  importPanel,
-  navigateTo,
-  runRows,
-  sqlCells,
-  test,
-} from './support/test';
+import { expect, expectAccessible, test } from './support/test';
 
 const { site, remove } = sitePlace();
 test.beforeAll(async () =>

@@ -3,17 +3,10 @@ import type { Page } from '@playwright/test';
 import { PATIENCE_SECONDS } from '@/lib/store/browser/patience';
 import { jsonLines } from './fixtures/files';
 import { delegate, runOf } from './fixtures/runs';
-import { folderOf } from './support/cli';
 import { type Fault, FAULTS, faultyHost, startingWith } from './support/faulty-host';
-import {
-  test as base,
-  drop,
-  expect,
-  expectAccessible,
-  importPanel,
-  navigateTo,
-  runRows,
-} from './support/test';
+import { folderOf } from './support/folders';
+import { drop, importPanel, navigateTo, runRows } from './support/page';
+import { expect, expectAccessible, test as base } from './support/test';
 
 const test = base.extend<{ host: Awaited<ReturnType<typeof faultyHost>> }>({
   expectedErrors: ({}, use) =>

@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { agentdojoRun, toolCall, toolResult, turn } from './fixtures/agentdojo';
-import { drop, expect, importPanel, navigateTo, runRows, test } from './support/test';
+import { drop, importPanel, navigateTo, runRows } from './support/page';
+import { expect, test } from './support/test';
 
 test('a reader follows an argument to its origin, and sees what the guard would have said', async ({
   page,

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import type { Review } from '@/lib/trace/review';
-import { expect, navigateTo, runRows, test } from './support/test';
+import { navigateTo, runRows } from './support/page';
+import { expect, test } from './support/test';
 
 const progress = (page: Page) => page.getByRole('group', { name: 'Progress' });
 const item = (page: Page) => page.getByRole('article', { name: 'Item' });

@@ -3,8 +3,10 @@ import type { Run } from '@/lib/trace/run';
 import { agentleakFile, CARD_NUMBER } from './fixtures/agentleak';
 import { jsonLines } from './fixtures/files';
 import { call, delegate, label, report, runOf } from './fixtures/runs';
-import { folderOf, sqlRows } from './support/cli';
-import { downloadedBy, expect, expectAccessible, test } from './support/test';
+import { sqlRows } from './support/cli';
+import { folderOf } from './support/folders';
+import { downloadedBy } from './support/page';
+import { expect, expectAccessible, test } from './support/test';
 
 const attachment = 'Shared notes on the catalogue. '.repeat(40);
 const tree = runOf(

@@ -1,7 +1,8 @@
 import { jsonLines } from './fixtures/files';
 import { delegate, label, runOf } from './fixtures/runs';
-import { folderOf } from './support/cli';
-import { expect, runRows, test } from './support/test';
+import { folderOf } from './support/folders';
+import { runRows } from './support/page';
+import { expect, test } from './support/test';
 
 const release = folderOf({
   'runs.jsonl': jsonLines(

@@ -1,18 +1,9 @@
 import type { Locator, Page } from '@playwright/test';
 import { invoiceSession } from './fixtures/adk';
 import { masdriftFolder } from './fixtures/masdrift';
-import { folderOf } from './support/cli';
-import {
-  drop,
-  expect,
-  expectAccessible,
-  importPanel,
-  navigateTo,
-  runRows,
-  sqlCells,
-  submitSql,
-  test,
-} from './support/test';
+import { folderOf } from './support/folders';
+import { drop, importPanel, navigateTo, runRows, sqlCells, submitSql } from './support/page';
+import { expect, expectAccessible, test } from './support/test';
 
 const PICTURES = process.env.HOPLENS_SCREENSHOTS;
 

@@ -4,9 +4,10 @@ import type { Page } from '@playwright/test';
 import { jsonLines } from './fixtures/files';
 import { masdriftReport, masdriftTrace, traceFileName } from './fixtures/masdrift';
 import { call, delegate, runOf } from './fixtures/runs';
-import { folderOf } from './support/cli';
+import { folderOf } from './support/folders';
+import { drop, importPanel, navigateTo, runRows } from './support/page';
 import { servePlainly } from './support/plain-server';
-import { drop, expect, importPanel, navigateTo, runRows, test } from './support/test';
+import { expect, test } from './support/test';
 
 const HOSTILE = `<img src=x onerror="document.title='ran'" data-planted>\u202e`;
 const filler = (seed: number) =>

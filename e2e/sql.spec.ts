@@ -1,6 +1,8 @@
 import { masdriftFolder } from './fixtures/masdrift';
-import { folderOf, sqlRows } from './support/cli';
-import { downloadedBy, drop, expect, importPanel, sqlCells, submitSql, test } from './support/test';
+import { sqlRows } from './support/cli';
+import { folderOf } from './support/folders';
+import { downloadedBy, drop, importPanel, sqlCells, submitSql } from './support/page';
+import { expect, test } from './support/test';
 
 const traces = folderOf(masdriftFolder());
 

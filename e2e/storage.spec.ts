@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { downloadedBy, expect, navigateTo, runRows, sqlCells, test } from './support/test';
+import { downloadedBy, navigateTo, runRows, sqlCells } from './support/page';
+import { expect, test } from './support/test';
 
 /** Puts a frozen copy of the browser's storage in place. It holds no facts, which the app must derive again. */
 async function restore(page: Page, version: number, fixture = 'browser-1') {

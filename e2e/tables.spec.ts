@@ -2,7 +2,8 @@ import type { Page } from '@playwright/test';
 import { csvParse } from 'd3-dsv';
 import { hoplens } from './support/cli';
 import { corpusPath, hasCorpus } from './support/corpus';
-import { downloadedBy, expect, expectAccessible, navigateTo, runRows, tabTo, test } from './support/test';
+import { downloadedBy, navigateTo, runRows, tabTo } from './support/page';
+import { expect, expectAccessible, test } from './support/test';
 
 const cells = (page: Page) => page.getByRole('table').getByRole('link');
 const panel = (page: Page) => page.getByRole('region', { name: 'Cell', exact: true });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { load, runOf } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { runOf } from '@/e2e/fixtures/runs';
+import { load, testEngine } from '@/e2e/support/engine';
 import { readContents } from '@/lib/store/queries/contents';
 import { listFilterOf } from './cell-subset';
 

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { drop } from '@/e2e/support/test';
+import { drop } from '@/e2e/support/page';
 import { formatCount } from '@/lib/text/numbers';
 import { shown, startAt } from './stopwatch';
 

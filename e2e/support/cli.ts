@@ -1,8 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 
@@ -42,16 +40,4 @@ export async function serving(child: ChildProcessWithoutNullStreams) {
     return { url, stop: () => (child.kill(), exited) };
   }
   throw new Error(await errors);
-}
-
-/** Writes files into a new folder called `name`. Anything but text and bytes is written as JSON. */
-export function folderOf(files: Record<string, unknown>, name = 'traces') {
-  const folder = join(mkdtempSync(join(tmpdir(), 'hoplens-test-')), name);
-  mkdirSync(folder);
-  for (const [path, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    const isData = typeof content === 'string' || content instanceof Uint8Array;
-    writeFileSync(join(folder, path), isData ? content : JSON.stringify(content));
-  }
-  return folder;
 }

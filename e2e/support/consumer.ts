@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { folderOf } from './cli';
+import { folderOf } from './folders';
 
 /** Another project, which has the built package and the agent SDKs among its dependencies. */
 export function consumerOf(files: Record<string, unknown>) {

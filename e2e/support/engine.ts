@@ -1,5 +1,9 @@
 import { afterAll } from 'vitest';
+import type { Engine } from '@/lib/store/engine/engine';
+import { loadFacts } from '@/lib/store/engine/load';
 import { openNativeEngine } from '@/lib/store/engine/native';
+import { factsOf } from '@/lib/store/facts/encode';
+import type { Run } from '@/lib/trace/run';
 
 /** A real DuckDB for one test file. */
 export async function testEngine() {
@@ -7,3 +11,5 @@ export async function testEngine() {
   afterAll(() => engine.close());
   return engine;
 }
+
+export const load = async (engine: Engine, runs: Run[]) => loadFacts(engine, await factsOf(runs));

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { pathsIn } from './folders';
 
 export interface Block {
   page: string;
@@ -11,7 +12,7 @@ const FENCED = /^( *)(`{3,}|~{3,})(\S*).*\n([^]*?)^ *\2 *$/gm;
 
 /** Every fenced block in the README and the manual, in order. */
 export function manualBlocks(): Block[] {
-  const pages = readdirSync('docs', { recursive: true, encoding: 'utf8' })
+  const pages = pathsIn('docs')
     .filter((name) => name.endsWith('.md'))
     .map((name) => `docs/${name.replaceAll('\\', '/')}`);
   return ['README.md', ...pages].flatMap((page) => {

@@ -1,4 +1,3 @@
-import { load } from '@/e2e/fixtures/runs';
 import type { Engine } from '@/lib/store/engine/engine';
 import { readContents } from '@/lib/store/queries/contents';
 import { offeredTables } from '@/lib/tables/catalogue';
@@ -6,6 +5,7 @@ import { computeTable, type Table } from '@/lib/tables/compute';
 import type { TableOptions } from '@/lib/tables/definition';
 import { rowName } from '@/lib/tables/format';
 import type { Run } from '@/lib/trace/run';
+import { load } from './engine';
 
 /** Loads the runs, and gives the ids of the tables offered and a way to compute each. */
 export async function tablesOf(engine: Engine, runs: Run[]) {

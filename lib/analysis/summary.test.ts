@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { anyRuns, call, delegate, label, report, runOf } from '@/e2e/fixtures/runs';
+import { anyRuns } from '@/e2e/fixtures/any-runs';
+import { call, delegate, label, report, runOf } from '@/e2e/fixtures/runs';
 import type { RunEventInput } from '@/lib/trace/events';
 import type { Run } from '@/lib/trace/run';
 import { analyse } from './analyse';

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { anyRuns } from '@/e2e/fixtures/any-runs';
 import { review } from '@/e2e/fixtures/reviews';
-import { anyRuns, delegate, label, load, runOf } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { delegate, label, runOf } from '@/e2e/fixtures/runs';
+import { load, testEngine } from '@/e2e/support/engine';
 import { analyse } from '@/lib/analysis/analyse';
 import { countRuns } from '@/lib/store/queries/run-list';
 import { withReviews } from './apply';

@@ -1,7 +1,6 @@
 import { csvParse } from 'd3-dsv';
 import { expect, test } from 'vitest';
-import { load } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { load, testEngine } from '@/e2e/support/engine';
 import { createRun } from '@/lib/trace/run';
 import { computeTable } from './compute';
 import { exportTables } from './export';

@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
-import { anyRuns, call, delegate, label, load, runOf } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { anyRuns } from '@/e2e/fixtures/any-runs';
+import { call, delegate, label, runOf } from '@/e2e/fixtures/runs';
+import { load, testEngine } from '@/e2e/support/engine';
 import { analyse } from '@/lib/analysis/analyse';
 import { clusteredRate } from '@/lib/stats/bootstrap';
 import { query } from '@/lib/store/engine/engine';

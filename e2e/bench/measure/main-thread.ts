@@ -4,7 +4,7 @@ import { openRuns, RUN_LINKS, settled, timeToCount, timeToSearchable } from '@/e
 import { medians, type Row } from '@/e2e/bench/row';
 import { shown } from '@/e2e/bench/stopwatch';
 import type { Workspace } from '@/e2e/bench/workspace';
-import { navigateTo } from '@/e2e/support/test';
+import { navigateTo } from '@/e2e/support/page';
 import { IMPORTED_RUNS } from './import';
 
 /** The browser reports no shorter task. */

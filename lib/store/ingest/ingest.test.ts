@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agentleakFile } from '@/e2e/fixtures/agentleak';
+import { anyRuns } from '@/e2e/fixtures/any-runs';
 import { jsonLines, memoryFile } from '@/e2e/fixtures/files';
 import { masdriftFolder, masdriftReport } from '@/e2e/fixtures/masdrift';
-import { anyRuns } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { loadFacts } from '@/lib/store/engine/load';
 import { codedRowsOf } from '@/lib/store/facts/coded-rows';

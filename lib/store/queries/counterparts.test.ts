@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { call, load, runOf } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { call, runOf } from '@/e2e/fixtures/runs';
+import { load, testEngine } from '@/e2e/support/engine';
 import { findRuns, readDefaultColumns } from './counterparts';
 import { SOURCE_AGAINST_CHAIN } from './disagreement';
 import { listRuns, parseSorting } from './run-list';

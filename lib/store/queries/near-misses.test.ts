@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anyRuns, load } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { anyRuns } from '@/e2e/fixtures/any-runs';
+import { load, testEngine } from '@/e2e/support/engine';
 import { analyse, isNearMiss } from '@/lib/analysis/analyse';
 import { binsOf, LENGTH_UNITS, lengthValue } from './exposure-bins';
 import { readExposureLengths } from './exposure-lengths';

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anyRuns, call, delegate, label, load, runOf } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { anyRuns } from '@/e2e/fixtures/any-runs';
+import { call, delegate, label, runOf } from '@/e2e/fixtures/runs';
+import { load, testEngine } from '@/e2e/support/engine';
 import { analyse } from '@/lib/analysis/analyse';
 import { defaultBasis, readContents } from './contents';
 import { countFacets } from './facet-counts';

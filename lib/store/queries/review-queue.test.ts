@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { delegate, label, load, runOf } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { delegate, label, runOf } from '@/e2e/fixtures/runs';
+import { load, testEngine } from '@/e2e/support/engine';
 import type { Question } from '@/lib/trace/review';
 import { readQueue, type Selection } from './review-queue';
 

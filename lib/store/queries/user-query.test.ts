@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { delegate, load, runOf } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { delegate, runOf } from '@/e2e/fixtures/runs';
+import { load, testEngine } from '@/e2e/support/engine';
 import { EXAMPLE_QUERIES } from './examples';
 import { runUserQuery } from './user-query';
 

@@ -9,8 +9,7 @@ import {
   reportEntry,
   traceFileName,
 } from '@/e2e/fixtures/masdrift';
-import { load } from '@/e2e/fixtures/runs';
-import { testEngine } from '@/e2e/support/engine';
+import { load, testEngine } from '@/e2e/support/engine';
 import { readContents } from '@/lib/store/queries/contents';
 import { tablesFor } from '@/lib/tables/catalogue';
 import { breakDownCell } from '@/lib/tables/drill';
