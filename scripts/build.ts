@@ -9,6 +9,7 @@ import { packBundledReleases } from './bundled-releases';
 import { afterCharset, withContentPolicy } from './content-policy';
 import { buildEngine, bundle, type EngineFile } from './engine';
 import { fingerprintSources } from './fingerprint';
+import { licenceNotices } from './licences';
 import { buildModules } from './modules';
 
 const APP = 'dist/app';
@@ -32,6 +33,7 @@ async function buildApp(engine: readonly EngineFile[]): Promise<void> {
   }
   for (const { path, content } of engine) await writerInto(APP)(path, content);
   await cp('traces/claims', join(APP, CLAIMS_FOLDER), { recursive: true });
+  await writeFile(join(APP, 'licences.txt'), await licenceNotices());
   const page = join(APP, 'index.html');
   // It goes before the style sheet, which it would otherwise wait for.
   const headStart = new TextDecoder().decode(await bundle('lib/store/browser/head-start.ts'));

@@ -5,7 +5,7 @@ import { ENGINE_FILES } from '@/lib/store/browser/assets';
 import type { Bytes } from '@/lib/store/gzip';
 import { contentHash } from '@/lib/store/release/data-files';
 
-const WORKERS = {
+export const WORKERS = {
   [ENGINE_FILES.libraryWorker]: 'lib/store/browser/library.worker.ts',
   [ENGINE_FILES.runWorker]: 'lib/store/browser/run.worker.ts',
   [ENGINE_FILES.searchWorker]: 'lib/search/search.worker.ts',
