@@ -2,8 +2,9 @@ import { afterAll } from 'vitest';
 import type { Engine } from '@/lib/store/engine/engine';
 import { loadFacts } from '@/lib/store/engine/load';
 import { openNativeEngine } from '@/lib/store/engine/native';
-import { factsOf } from '@/lib/store/facts/encode';
-import type { Run } from '@/lib/trace/run';
+import { codedRowsOf } from '@/lib/store/facts/coded-rows';
+import { type Facts, mergeFacts } from '@/lib/store/facts/encode';
+import type { Finding, Run } from '@/lib/trace/run';
 
 /** A real DuckDB for one test file. */
 export async function testEngine() {
@@ -13,3 +14,7 @@ export async function testEngine() {
 }
 
 export const load = async (engine: Engine, runs: Run[]) => loadFacts(engine, await factsOf(runs));
+
+export async function factsOf(runs: readonly Run[], unmatched: readonly Finding[] = []): Promise<Facts> {
+  return mergeFacts([await codedRowsOf(runs, unmatched)]);
+}

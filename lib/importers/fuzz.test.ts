@@ -6,6 +6,7 @@ import { packTar } from 'modern-tar';
 import { expect, test } from 'vitest';
 import { bytesOf, importFiles, jsonLines, memoryFile, readAll, streamedZip } from '@/e2e/fixtures/files';
 import { SAMPLES } from '@/e2e/fixtures/samples';
+import { factsOf } from '@/e2e/support/engine';
 import { altered, damaged, expectClear, fuzz } from '@/e2e/support/fuzz';
 import { analyse } from '@/lib/analysis/analyse';
 import { summarise } from '@/lib/analysis/summary';
@@ -13,7 +14,6 @@ import { compare } from '@/lib/compare/comparison';
 import { sheetOf } from '@/lib/compare/sheet';
 import { policyFinder, withPolicy } from '@/lib/policy/apply';
 import { withReviews } from '@/lib/review/apply';
-import { factsOf } from '@/lib/store/facts/encode';
 import { runSchema } from '@/lib/trace/run';
 import { parseJson, tryParse } from './json/parse';
 

@@ -7,7 +7,7 @@ export interface ChosenFile {
 }
 
 export function isOneFile(chosen: readonly ChosenFile[]): boolean {
-  return chosen.length === 1 && !chosen[0]!.path.includes('/');
+  return chosen.length === 1 && chosen.every(({ path }) => !path.includes('/'));
 }
 
 const SMALL_BYTES = 1 << 18;

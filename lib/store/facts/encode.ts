@@ -1,15 +1,10 @@
 import type { Bytes } from '@/lib/store/gzip';
-import type { Finding, Run } from '@/lib/trace/run';
 import { type CodedColumn, codedColumn, toArrow } from './arrow';
-import { type CodedRows, codedRowsOf, rowCountOf, type Value } from './coded-rows';
+import { type CodedRows, rowCountOf, type Value } from './coded-rows';
 import { columnsOf, type ColumnType, TABLE_NAMES, type TableName } from './schema';
 
 /** Each table's rows as an Arrow IPC stream. A table without rows is left out. */
 export type Facts = Partial<Record<TableName, Bytes>>;
-
-export async function factsOf(runs: readonly Run[], unmatched: readonly Finding[] = []): Promise<Facts> {
-  return mergeFacts([await codedRowsOf(runs, unmatched)]);
-}
 
 /** DuckDB takes one long stream far faster than hundreds of short ones. */
 export function mergeFacts(pieces: readonly CodedRows[]): Facts {
