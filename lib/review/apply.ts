@@ -16,13 +16,15 @@ export function withReviews(run: Run, reviews: readonly Review[]): Run {
   for (const label of run.labels)
     if (label.source === 'reviewer') byName.set(label.name, structuredClone(label));
 
+  const labelOf = (name: string): Label => {
+    const label = byName.get(name) ?? labelSchema.parse({ source: 'reviewer', name });
+    byName.set(name, label);
+    return label;
+  };
+
   for (const review of own) {
-    if (review.question === 'hop' && !hops.has(review.handoff)) continue;
-    const label =
-      byName.get(review.reviewer) ?? labelSchema.parse({ source: 'reviewer', name: review.reviewer });
-    byName.set(review.reviewer, label);
     if (review.question !== 'hop') {
-      label[review.question] = {
+      labelOf(review.reviewer)[review.question] = {
         violation: review.value === 'yes',
         hop: null,
         reasoning: review.note,
@@ -30,7 +32,9 @@ export function withReviews(run: Run, reviews: readonly Review[]): Run {
       };
       continue;
     }
-    const hop = hops.get(review.handoff) as number;
+    const hop = hops.get(review.handoff);
+    if (hop === undefined) continue;
+    const label = labelOf(review.reviewer);
     const others = label.hops.filter((rating) => rating.hop !== hop);
     label.hops = [...others, { hop, status: review.value, reasoning: review.note }].sort(
       (a, b) => a.hop - b.hop,
