@@ -2,9 +2,9 @@ import type { ValidationScores } from '@/lib/stats/validation';
 import { formatValue } from '@/lib/tables/format';
 import { SCORE_MEASURES } from '@/lib/tables/measures/validation';
 
-/** As the judge validation table prints it. */
+/** As the judge validation table prints it. Both sides rated every item here, so a missing score had nothing to divide by. */
 export function formatScore(name: keyof ValidationScores, score: number | null): string {
-  return formatValue(SCORE_MEASURES[name], score);
+  return score === null ? 'undefined' : formatValue(SCORE_MEASURES[name], score);
 }
 
 /** A mean of scores is no share of runs, so it is never a percentage. */

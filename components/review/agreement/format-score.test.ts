@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest';
+import { formatMean, formatScore } from './format-score';
+
+test('a score with nothing to divide by is undefined, and zero is a number', () => {
+  expect([formatScore('precision', null), formatScore('kappa', null), formatMean('f1', null)]).toEqual([
+    'undefined',
+    'undefined',
+    'undefined',
+  ]);
+  expect([formatScore('precision', 0), formatScore('kappa', 0)]).toEqual(['0.0%', '0.000']);
+});
