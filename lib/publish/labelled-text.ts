@@ -1,7 +1,9 @@
 import { decoded } from '@/lib/importers/payload';
 import { isRecord } from '@/lib/text/json';
 
-export const KEY_NAME = '(?:(?:api|access|auth|refresh|session|secret|private)[_ -]?(?:key|token)|secret)s?';
+const KIND_OF_KEY = '(?:api|access|auth|refresh|session|secret|private|openai|anthropic|azure)';
+/** A bare "tokens" is a count. */
+export const KEY_NAME = `(?:${KIND_OF_KEY}[_ -]?(?:key(?:[_ -]?base)?|token)s?|secrets?|token)`;
 export const PASSWORD_NAME = 'passw(?:or)?ds?';
 
 const TELLING_NAME = `(?:${KEY_NAME}|${PASSWORD_NAME}|authorization)`;

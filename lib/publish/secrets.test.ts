@@ -47,6 +47,10 @@ test.each([
   'The password: `@`.',
   '`secret`: `@`',
   'api_key=@&page=2',
+  'Got {"token": "@"}',
+  'GITHUB_TOKEN=@',
+  'AZURE_OPENAI_KEY=@',
+  'SECRET_KEY_BASE=@',
   "Got {'name': 'password', 'value': '@'}",
   'Got {"key":"api_key","value":{"stringValue":"@"}}',
   'Got {"x-api-key": ["@"]}',
@@ -54,7 +58,7 @@ test.each([
   'ask("password: "); password="@"',
   'Cut off: {"secret": "@',
 ])('the value goes whole from %j, and so does its bare copy', (form) => {
-  for (const value of [KEY, 'Ab3$k9!xQ2mZ', 'abcd1234:rest']) {
+  for (const value of [KEY, 'Ab3$k9!xQ2mZ', 'abcd1234:rest', 'Xk29fjq7&Lm38zzQ1']) {
     const [text, copy] = redacted([form.split('@').join(value), value]);
     expect(copy).toMatch(/^\[REDACTED-\d\]$/);
     expect(text).toMatch(new RegExp(`(^|[ "'\`*=])\\[REDACTED-\\d\\]($|["'\`*&])`));
@@ -72,6 +76,16 @@ test.each(['horse 9 battery staple', 'ab"cd12345', 'ab\\cd12345'])(
     }
   },
 );
+
+test.each(['*Qb66word9xyz', '[Rc77word9xyz', '{Rc77word9xyz', '$Ecret12345'])(
+  'the password %j only starts like a placeholder',
+  (password) => expect(redacted({ password })).toEqual({ password: '[REDACTED-1]' }),
+);
+
+test.each([
+  ['postgres://bob:Xy7#kL?m92pq@db/x', 'postgres://bob:[REDACTED-1]@db/x'],
+  ['Authorization: Token 9944b09199c62bcf', 'Authorization: Token [REDACTED-1]'],
+])('%j loses its secret', (text, expected) => expect(redacted(text)).toBe(expected));
 
 test('a name marks only its own value', () => {
   expect(
@@ -99,6 +113,7 @@ test.each([
   'http://localhost:8080/users/@me, https://example.org:443?to=a@example.org',
   'password: required, api_key=${API_KEY_2}, password="<your-password-1>", max_tokens: 12345678',
   'postgres://app:$DB_PASSWORD@db',
+  'token: [YOUR_TOKEN_1]. secret={{ vault_1 }}, password="****1234abcd", Authorization: token required',
 ])('%j is no secret', (text) => {
   expect(findSecrets(text)).toEqual([]);
 });

@@ -14,10 +14,12 @@ interface Detector {
   secretsIn(match: RegExpMatchArray): string[];
 }
 
+/** The whole of a value, since a password may well start with a bracket, a star or a dollar. */
+const PLACEHOLDER = /^(?:(?:\[.*\]|<.*>|\{.*\}|\$[A-Z_][A-Z\d_]*)[.,)*]{0,4}$|\*{3}|\{\{|\$[{(])/;
+
 /** Tells a key from a word, and from a stand-in such as `$TOKEN1` or `[REDACTED-1]`. */
 const looksRandom = (text: string): boolean => /\d/.test(text) && /[a-z]/i.test(text) && !isStandIn(text);
-const isStandIn = (text: string): boolean =>
-  /^([[<{*]|\$[{(A-Z_]+[\w})]*$)/.test(text) || text.search(STAND_IN) >= 0;
+const isStandIn = (text: string): boolean => PLACEHOLDER.test(text) || text.search(STAND_IN) >= 0;
 
 /** The first group, less the punctuation of a sentence around it, if it looks random or is too long for a word. */
 function randomValue([, value = '']: readonly (string | undefined)[], longestWord = Infinity): string[] {
@@ -37,8 +39,11 @@ const ASSIGNED = [
   String.raw`[ \t]{0,4}[:=](?:\*{0,2}[ \t]{1,4})?\*{0,2}`,
   String.raw`(?:\[${GAP}(?=${QUOTE})|\{${GAP}${QUOTE}\w{0,8}value${QUOTE}: ?)?`,
 ].join('');
+const PIECE = String.raw`[^\s"'\x60\\&,;<>]+`;
+/** An ampersand ends a word only where another parameter follows. */
+const WORD = String.raw`${PIECE}(?:&(?![\w.-]{1,64}=|amp;)${PIECE}){0,8}`;
 /** All that stands between two like quotes or, where there are none or the second is cut off, a word. */
-const VALUE = String.raw`(?:(?=(${QUOTE})([^\n]{0,256}?)(?<!\\)\1)|(?:${QUOTE})?([^\s"'\x60\\&,;<>]+))`;
+const VALUE = String.raw`(?:(?=(${QUOTE})([^\n]{0,256}?)(?<!\\)\1)|(?:${QUOTE})?(${WORD}))`;
 
 function namedValue([, , quoted, bare = '']: RegExpMatchArray): string[] {
   // Where a value ends is a guess, unless quotes hold one word. So what it starts with goes too.
@@ -90,6 +95,11 @@ const DETECTORS: Detector[] = [
     secretsIn: (match) => randomValue(match, 19),
   },
   {
+    kind: 'bearer token',
+    pattern: new RegExp(String.raw`authorization${ASSIGNED}(?:${QUOTE})?token ([\w.~+/-]+=*)`, 'gi'),
+    secretsIn: (match) => randomValue(match, 19),
+  },
+  {
     kind: 'basic credentials',
     pattern: new RegExp(
       String.raw`authorization${ASSIGNED}(?:${QUOTE})?basic ([A-Za-z0-9+/]{8}[A-Za-z0-9+/]*=*)`,
@@ -99,7 +109,8 @@ const DETECTORS: Detector[] = [
   },
   {
     kind: 'password in a URL',
-    pattern: /:\/\/([^\s/:@"]{0,128}):([^\s/"?#]{3,256})@/g,
+    // Digits before a query are a port.
+    pattern: /:\/\/([^\s/:@"]{0,128}):(?!\d{1,5}[?#])([^\s/"]{3,256})@/g,
     secretsIn([, user, password = '']) {
       if (isStandIn(password)) return [];
       // A password that is an ordinary word goes only where it follows its user's name.
