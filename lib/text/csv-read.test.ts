@@ -27,6 +27,12 @@ test.each([
   expect(() => read(text)).toThrow(message);
 });
 
+test('a quoted heading may hold the delimiter', () => {
+  expect(read('"task, short",run_id,note\nt,a,b\n')).toEqual([
+    { 'task,_short': 't', run_id: 'a', note: 'b' },
+  ]);
+});
+
 test('reads the quotes and the euro of Windows-1252, and refuses a mixture with UTF-8', () => {
   expect(decodeText(Buffer.from('\x93\x80 5\x94', 'latin1'))).toBe('“€ 5”');
   expect(() => decodeText(Buffer.concat([Buffer.from('é\n'), Buffer.from('é\n', 'latin1')]))).toThrow(

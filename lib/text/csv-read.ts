@@ -57,7 +57,8 @@ function findHeader(
   let nearest = { at: 0, missing: required };
   for (const [at, line] of lines.entries()) {
     for (const delimiter of DELIMITERS) {
-      const names = line.split(delimiter).map(columnName);
+      const [row] = splitRows(line, delimiter, at + 1);
+      const names = (row?.cells ?? line.split(delimiter)).map(columnName);
       const missing = required.filter((name) => !names.includes(name));
       if (missing.length === 0) return { at, delimiter, names };
       if (missing.length < nearest.missing.length) nearest = { at, missing };

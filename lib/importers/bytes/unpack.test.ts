@@ -132,6 +132,17 @@ test.each(Object.entries({ zip, streamedZip }))(
   },
 );
 
+test('a streamed zip may leave the signature off its descriptors', async () => {
+  const signed = streamedZip(runFiles(3)).toString('latin1');
+  const archive = Buffer.from(signed.replaceAll('PK\x07\x08', ''), 'latin1');
+  expect(archive).toHaveLength(signed.length - 12);
+  for (const chunkBytes of [1, 7, 65_536])
+    expect(await readAll([memoryFile('x', archive, chunkBytes)])).toMatchObject({
+      parts: { length: 3 },
+      problems: [],
+    });
+});
+
 test('a streamed zip may hold another that deflate left as it was', async () => {
   const archive = streamedZip({ 'inner.zip': streamedZip(runFiles(2)), 'd.json': run('d') }, 0);
   for (const chunkBytes of [7, 65_536])

@@ -10,6 +10,8 @@ const DIRECTORY = 0x02014b50;
 const FIRST_OF_A_SIGNATURE = 0x50;
 /** A descriptor's signature, checksum and packed size. The unpacked size follows, in up to 12 more. */
 const DESCRIPTOR_BYTES = 12;
+/** A descriptor without a signature is as long, and is known by the signature that follows it. */
+const LOOK_AHEAD = DESCRIPTOR_BYTES + 4;
 const [STORED, DEFLATED] = [0, 8];
 
 /** An entry's bytes as they stand in the archive. */
@@ -27,7 +29,7 @@ class PackedData {
   async next(): Promise<Uint8Array | null> {
     if (this.crc !== null) return null;
     const { packedBytes, crc } = this.header;
-    const ahead = await this.cursor.ahead(packedBytes === null ? DESCRIPTOR_BYTES : 1);
+    const ahead = await this.cursor.ahead(packedBytes === null ? LOOK_AHEAD : 1);
     const length = packedBytes === null ? this.beforeDescriptor(ahead) : packedBytes - this.taken;
     const chunk = this.cursor.take(length);
     this.taken += chunk.length;
@@ -37,15 +39,20 @@ class PackedData {
 
   /** The data may hold the signature too, so a descriptor counts only if it states its own distance. */
   private beforeDescriptor(ahead: Uint8Array): number {
-    const last = ahead.length - DESCRIPTOR_BYTES;
-    const at = findSignature(
-      ahead,
-      (signature, at) =>
-        signature === DESCRIPTOR && at <= last && uint32At(ahead, at + 8) === (this.taken + at) >>> 0,
+    const statesDistance = (start: number, sizeAt: number): boolean =>
+      start >= 0 &&
+      start + DESCRIPTOR_BYTES <= ahead.length &&
+      uint32At(ahead, start + sizeAt) === (this.taken + start) >>> 0;
+    const at = findSignature(ahead, (signature, at) =>
+      signature === DESCRIPTOR
+        ? statesDistance(at, 8)
+        : (signature === ENTRY || signature === DIRECTORY) && statesDistance(at - DESCRIPTOR_BYTES, 4),
     );
-    if (at < 0) return last < 0 ? ahead.length : last + 1;
-    this.crc = uint32At(ahead, at + 4);
-    return at;
+    if (at < 0) return ahead.length < LOOK_AHEAD ? ahead.length : ahead.length - LOOK_AHEAD + 1;
+    const isSigned = uint32At(ahead, at) === DESCRIPTOR;
+    const start = isSigned ? at : at - DESCRIPTOR_BYTES;
+    this.crc = uint32At(ahead, isSigned ? start + 4 : start);
+    return start;
   }
 }
 
