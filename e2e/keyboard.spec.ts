@@ -33,6 +33,16 @@ test('the keyboard alone crosses the app, and the focus is never lost', async ({
     }
   });
 
+  await test.step('a g pressed long ago is forgotten', async () => {
+    await page.evaluate(() => {
+      const slip = new KeyboardEvent('keydown', { key: 'g' });
+      dispatchEvent(Object.defineProperty(slip, 'timeStamp', { value: performance.now() - 60_000 }));
+    });
+    await keyboard.press('o');
+    await expect(page.getByRole('dialog', { name: 'Open traces' })).toBeVisible();
+    await keyboard.press('Escape');
+  });
+
   await test.step('a new screen takes the focus from the navigation', async () => {
     await page.getByRole('link', { name: 'Runs', exact: true }).press('Enter');
     await expect(main).toBeFocused();

@@ -67,6 +67,7 @@ async function featuredRun(app: string) {
 test('a run opens on another try, whatever went wrong with its files', async ({ page, host, app }) => {
   const newer: Fault = (response) => response.end('{"hoplens_release": 2}');
   const failures: [RegExp, Fault, RegExp][] = [
+    [/manifest-/, FAULTS.cachedAsMissing, /manifest-.*answered 404/],
     [/manifest-/, FAULTS.unavailable, /manifest-.*answered 503/],
     [/manifest-/, newer, /release format 2.*Update Hoplens/],
     [/manifest-/, FAULTS.cachedHalf, /manifest-.* is damaged/],

@@ -32,6 +32,11 @@ test('a result downloads as safe CSV, and its run_id leads to the event', async 
   await expect(page.getByRole('region', { name: 'Receiver got' })).toContainText('must not be placed');
 });
 
+test('a long result is cut, and says so', async ({ page }) => {
+  await submitSql(page, 'FROM range(100001)');
+  await expect(page.getByText('The first 100,000 rows')).toBeVisible();
+});
+
 test('SQL cannot write, change settings or fetch', async ({ page, expectedErrors, app }) => {
   expectedErrors.push(/Error/);
   const fetched: string[] = [];

@@ -27,7 +27,9 @@ const TYPING = 'input:not([type=checkbox], [type=radio]), textarea, [contentedit
 const CHOOSING = 'select, [type=radio]';
 
 const declared = new Set<() => KeyGroup>();
-let firstOfTwo: string | null = null;
+/** Later than this, a key is no longer the second of two: the first was a slip. */
+const SECOND_KEY_MS = 3000;
+let firstOfTwo: { chord: string; time: number } | null = null;
 
 /** Puts keys in force until the function returned is called. */
 export function declareKeys(read: () => KeyGroup): () => void {
@@ -68,7 +70,8 @@ function dispatch(event: KeyboardEvent): void {
   const bindings = [...declared]
     .map((read) => read())
     .flatMap((group) => (group.focused ? [] : group.bindings));
-  if (first !== null && pressKey(bindings, `${first} ${chord}`, event)) return;
-  if (bindings.some(({ key }) => key.startsWith(`${chord} `))) firstOfTwo = chord;
+  const follows = first !== null && event.timeStamp - first.time < SECOND_KEY_MS;
+  if (follows && pressKey(bindings, `${first.chord} ${chord}`, event)) return;
+  if (bindings.some(({ key }) => key.startsWith(`${chord} `))) firstOfTwo = { chord, time: event.timeStamp };
   else pressKey(bindings, chord, event);
 }

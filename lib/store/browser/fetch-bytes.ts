@@ -25,6 +25,8 @@ export function fetchAhead(url: string): Promise<Bytes> {
 export function fetchBytes(url: string, afresh = false): Promise<Bytes> {
   const ahead = page.hoplensFetchedAhead?.get(url);
   page.hoplensFetchedAhead?.delete(url);
+  // That script has its own list of refusals, which this one cannot see.
+  ahead?.catch(() => refused.add(url));
   return ahead ?? request(url, afresh);
 }
 

@@ -23,6 +23,7 @@ test.each([
   "FROM 'package.json'",
   "FROM query('DELETE FROM runs')",
   "FROM enable_logging(storage = 'file', storage_path = 'logs')",
+  "FROM enable_logging /* */ (storage = 'file', storage_path = 'logs')",
   '',
 ])('refuses %j, and the data stays', async (sql) => {
   await expect(runUserQuery(engine, sql)).rejects.toThrow(

@@ -11,7 +11,7 @@ export interface QueryResult {
 }
 
 // It passes for a SELECT, and with a file that it may not open it makes every later query fail.
-const STARTS_LOGGING = /\benable_logging"?\s*\(/i;
+const STARTS_LOGGING = /\benable_logging\b/i;
 
 /** The most that one result may hold. docs/limits.md states both. */
 export const MAX_RESULT_ROWS = 2_000_000;
