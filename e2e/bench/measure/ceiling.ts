@@ -4,15 +4,12 @@ import { MOST_ROWS } from '@/lib/store/ceiling';
 import { formatCount } from '@/lib/text/numbers';
 import { timeInBrowser } from './tables';
 
-const STEP_ROWS = 6_000_000;
-
-/** Loads more and more copies of the facts, from the stated ceiling up, until the browser can no longer compute every table. */
+/** Loads copies of the facts, from the stated ceiling up and half as many again each time, until the browser can no longer compute every table. */
 export async function* ceiling(workspace: Workspace): AsyncIterable<Row> {
   const site = await workspace.site();
   const { run_count, row_count } = (await releaseOf(site)).release.manifest;
-  const copiesFor = (rows: number): number => Math.ceil(rows / row_count!);
   let held = 0;
-  for (let copies = copiesFor(MOST_ROWS); ; copies += copiesFor(STEP_ROWS)) {
+  for (let copies = Math.ceil(MOST_ROWS / row_count!); ; copies = Math.ceil(copies * 1.5)) {
     const failure = await timeInBrowser(workspace, site, 1, copies).then(
       () => null,
       (error: Error) => error.message.split('\n')[0],
