@@ -31,7 +31,10 @@ export async function timeTables(engine: Engine, facts: Facts, repeats: number):
     },
   };
   const times: TableTime[] = [];
-  for (const table of await offeredTables(engine, contents, options)) {
+  const tables = await offeredTables(engine, contents, options);
+  // The browser optimises WebAssembly only once it has run, so the first table would not be warm.
+  for (const table of tables) await computeTable(engine, table, options);
+  for (const table of tables) {
     const rounds: Omit<TableTime, 'id'>[] = [];
     while (rounds.length < repeats) {
       const start = performance.now();

@@ -27,8 +27,7 @@ export async function timeInBrowser(
 async function pairsOn(workspace: Workspace, traces: string): Promise<Pair[]> {
   const site = await workspace.site(traces);
   const { release } = await releaseOf(site);
-  // With three rounds or more, the median passes over the cold first one.
-  const repeats = Math.max(workspace.repeats, 3);
+  const { repeats } = workspace;
   const wasm = await timeInBrowser(workspace, site, repeats);
   const engine = await openNativeEngine({ threads: 1 });
   const native = await timeTables(engine, await release.facts(), repeats).finally(engine.close);
