@@ -19,7 +19,7 @@ export function settled(page: Page): Promise<number> {
 }
 
 /** Drops a path, starts the stopwatch, and waits until the app has opened the release that got it. */
-export async function dropAndOpen(page: Page, path: string): Promise<void> {
+async function dropAndOpen(page: Page, path: string): Promise<void> {
   await startAt(page, 'drop');
   await drop(page, path);
   await shown(page, 'nav[aria-label=Main] a[href*="release=local"]');

@@ -13,7 +13,7 @@ import { mainThread } from './measure/main-thread';
 import { moreRuns } from './measure/more-runs';
 import { search } from './measure/search';
 import { tables } from './measure/tables';
-import { profileImport } from './profile';
+import { printProfiles } from './profile';
 import { describeSetting, lineOf, tableOf } from './report';
 import type { Row } from './row';
 import { Workspace } from './workspace';
@@ -44,7 +44,7 @@ const options = new Command('npm run bench --')
   .addOption(new Option('--only <NAME...>', 'what to measure').choices(Object.keys(MEASUREMENTS)))
   .option('--keep <DIR>', 'keep the data, the sites and the peers here, and use them again')
   .option('--json <FILE>', 'where to write the figures', join(tmpdir(), 'hoplens-bench.json'))
-  .option('--profile', "print an import's top costs instead")
+  .option('--profile', 'print the top costs of an import and of a long run instead')
   .parse()
   .opts<{ runs: number; repeats: number; only?: string[]; keep?: string; json: string; profile?: true }>();
 
@@ -78,7 +78,7 @@ async function measure(workspace: Workspace): Promise<void> {
 const folder = options.keep ? resolve(options.keep) : await mkdtemp(join(tmpdir(), 'hoplens-bench-'));
 const workspace = new Workspace(folder, options.runs, options.repeats);
 try {
-  await (options.profile ? profileImport(workspace) : measure(workspace));
+  await (options.profile ? printProfiles(workspace) : measure(workspace));
 } finally {
   workspace.close();
   if (!options.keep) await rm(folder, { recursive: true, force: true });

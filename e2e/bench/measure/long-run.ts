@@ -17,8 +17,12 @@ async function fileOf(workspace: Workspace, name: string, content: () => unknown
   return join(await workspace.made(name, write), 'run.json');
 }
 
+export function longRunFile(workspace: Workspace, events: number): Promise<string> {
+  return fileOf(workspace, `run-${events}`, () => longRunOf(events));
+}
+
 export async function dropLongRun(workspace: Workspace, page: Page, events: number): Promise<number> {
-  const file = await fileOf(workspace, `run-${events}`, () => longRunOf(events));
+  const file = await longRunFile(workspace, events);
   await openRuns(page, (await workspace.serve('dist/app')).url);
   return timeToTranscript(page, file);
 }
