@@ -1,10 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { test as base, expect } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { launch, type Page } from 'puppeteer-core';
 import { findInstalled } from '@/scripts/installed';
-import { hoplensOpen } from './cli';
+import { withApp } from './with-app';
 
 const PATIENCE = 60_000;
 
@@ -72,16 +72,7 @@ export type Tab = ReturnType<typeof drive>;
  * An installed Firefox with a new profile, which a console error or an uncaught exception fails. Puppeteer drives
  * it, because Playwright needs its own patched build, or a BiDi command that Firefox 153 lacks.
  */
-export const test = base.extend<{ tab: Tab; downloads: string }, { app: string }>({
-  app: [
-    async ({}, use) => {
-      const { url, stop } = await hoplensOpen();
-      await use(url);
-      await stop();
-    },
-    { scope: 'worker' },
-  ],
-
+export const test = withApp.extend<{ tab: Tab; downloads: string }>({
   downloads: async ({}, use) => {
     const folder = await mkdtemp(join(tmpdir(), 'hoplens-test-'));
     await use(folder);

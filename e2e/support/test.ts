@@ -1,5 +1,6 @@
-import { expect, test as base } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { hoplensOpen } from './cli';
+import { withApp } from './with-app';
 
 export { expect };
 export { expectAccessible } from './accessible';
@@ -13,16 +14,7 @@ interface Fixtures {
 }
 
 /** Every test fails on a console error, an uncaught exception, or a request to another origin. */
-export const test = base.extend<Fixtures, { app: string }>({
-  app: [
-    async ({}, use) => {
-      const { url, stop } = await hoplensOpen();
-      await use(url);
-      await stop();
-    },
-    { scope: 'worker' },
-  ],
-
+export const test = withApp.extend<Fixtures>({
   baseURL: ({ app }, use) => use(app),
 
   serve: async ({}, use) => {
