@@ -34,7 +34,7 @@ export function IndexStatus({ release }: { release: Release | null }): ReactNode
       data-search={error ? 'failed' : isPending ? 'indexing' : 'ready'}
       className={
         error || working
-          ? 'fixed right-3 bottom-3 z-20 m-0 max-w-[min(24rem,90vw)] rounded-sm border bg-page px-2.5 py-1 text-xs wrap-anywhere print:hidden'
+          ? `fixed right-3 bottom-3 z-20 m-0 max-w-[min(24rem,90vw)] rounded-sm border bg-page px-2.5 py-1 text-xs wrap-anywhere print:hidden ${error ? '' : 'pointer-events-none'}`
           : 'sr-only'
       }
     >
