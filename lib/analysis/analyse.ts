@@ -11,7 +11,7 @@ import type { RuleVerdict } from './rule/check';
 import { checkHops, withRuleLabel } from './rule/label';
 
 /** Stored facts carry this stamp. Raise it when an importer or the analysis would now give other rows, or their encoding changes. */
-export const ANALYSIS_VERSION = 9;
+export const ANALYSIS_VERSION = 10;
 
 export interface Analysis {
   /** With the rule check's label, which is computed and never stored. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isRecord } from '@/lib/text/json';
+import { canonicalJson, isRecord } from '@/lib/text/json';
 import { digest } from '@/lib/trace/id';
 import { FIGURES, HISTOGRAMS } from '@/lib/trace/report-figures';
 import { type Report, reportSchema } from '@/lib/trace/run';
@@ -33,7 +33,7 @@ export function summaryOf(top: Record<string, unknown>, entries: readonly unknow
   );
   const runs = Math.max(z.int32().safeParse(top.total_runs).data ?? 0, entries.length);
   return {
-    id: digest(JSON.stringify([top, entries]), 16),
+    id: digest(canonicalJson([top, entries]), 16),
     file,
     runs,
     figures: { ...figures, ...Object.fromEntries(histogramFigures(top)) },

@@ -13,6 +13,7 @@ import { load, testEngine } from '@/e2e/support/engine';
 import { readContents } from '@/lib/store/queries/contents';
 import { tablesFor } from '@/lib/tables/catalogue';
 import { breakDownCell } from '@/lib/tables/drill';
+import { canonicalJson } from '@/lib/text/json';
 import { checkReports } from './reports';
 
 const engine = await testEngine();
@@ -51,6 +52,11 @@ test('the check survives converting, also when the reports are then loaded again
   const converted = (await importFiles(files)).runs.map((run) => JSON.stringify(run)).join('\n');
   expect(await verdictsOn({ 'runs.jsonl': converted })).toEqual(EXPECTED);
   expect(await verdictsOn({ 'runs.jsonl': converted, [REPORT]: files[REPORT] })).toEqual(EXPECTED);
+});
+
+test('a report saved again with its keys in another order is the same report', async () => {
+  const resaved = { ...files, 'sorted.json': canonicalJson(files[REPORT]) };
+  expect(await verdictsOn(resaved)).toEqual(EXPECTED);
 });
 
 test('a summary is not checked while one of its runs is missing', async () => {
