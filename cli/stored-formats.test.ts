@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { hoplens } from '@/e2e/support/cli';
+import { hoplens, sqlRows } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
 import { MANIFEST_VERSION } from '@/lib/publish/author-manifest';
 import { MARKER_VERSION } from '@/lib/store/site/site-marker';
@@ -54,6 +54,16 @@ test("a frozen site's data gives back the runs and the labels that were publishe
     hoplens('convert', RUNS, frozen('labels-1.csv'), '--strict'),
   ]);
   expect(runsIn(site.stdout)).toEqual(runsIn(sources.stdout));
+});
+
+test("a frozen release's finding of no run comes back", async () => {
+  const sources = [frozen('release-1'), frozen('release-findings-1'), '--strict'];
+  expect(await sqlRows(sources, 'SELECT code, message FROM findings WHERE run_id IS NULL')).toEqual([
+    {
+      code: 'verdict_without_run',
+      message: expect.stringMatching(/^src\/report\.json judges .* not loaded\.$/),
+    },
+  ]);
 });
 
 const AS_PATH = (file) => ['convert', RUNS, join(file, '..'), '--strict'];
