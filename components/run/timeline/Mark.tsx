@@ -6,7 +6,7 @@ import { StatusGlyph } from '@/components/ui/StatusMark';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 
 /** One event, drawn at the origin. A handoff reaches `drop` pixels down to its receiver's lane. */
-export function Mark({ seq, drop }: { seq: number; drop: number }): ReactNode {
+export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbered: boolean }): ReactNode {
   const { run, hopAt, actionAt } = useRun();
   const event = run.events[seq];
   const hop = hopAt.get(seq);
@@ -30,9 +30,11 @@ export function Mark({ seq, drop }: { seq: number; drop: number }): ReactNode {
         <>
           <circle r={5.5} fill="var(--page)" />
           <StatusGlyph status={hop.status} disputed={hop.disputed} x={0} y={0} />
-          <text x={-5} y={-5} textAnchor="end" fontSize={9} fontWeight={700} fill="var(--ink)">
-            {hop.hop}
-          </text>
+          {numbered && (
+            <text x={-5} y={-5} textAnchor="end" fontSize={9} fontWeight={700} fill="var(--ink)">
+              {hop.hop}
+            </text>
+          )}
         </>
       )}
       {action?.reserved && <path d="M0,-6L5.5,4.5H-5.5Z" {...paint} />}

@@ -13,6 +13,7 @@ import { countOf } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
 import { placeExposures } from './exposures';
 import { ExposureSpans, notesHeight } from './ExposureSpans';
+import { numberedHops } from './hop-numbers';
 import { isTimed, layOutTimeline, type TimelineLayout } from './layout';
 import { Mark } from './Mark';
 
@@ -86,6 +87,7 @@ function Lanes({
   // The figure is first drawn as it is measured, in a task that a crowd of marks would make too long.
   const drawn = useDeferredValue(true, layout.drawn.length <= FEW_MARKS) ? layout.drawn : [];
   const marks = !selected || drawn.includes(selected) ? drawn : [...drawn, selected];
+  const numbered = numberedHops(open.hopAt, marks, x, selected?.seq);
 
   return (
     <svg
@@ -150,7 +152,7 @@ function Lanes({
               height={18}
               className="fill-accent opacity-0 hover:opacity-20"
             />
-            <Mark seq={seq} drop={((toLane ?? lane) - lane) * LANE} />
+            <Mark seq={seq} drop={((toLane ?? lane) - lane) * LANE} numbered={numbered.has(seq)} />
           </g>
         </EventLink>
       ))}
