@@ -29,7 +29,8 @@ export function FullTable({ definition, options, simulated }: FullTableProps): R
           <Warnings table={table} />
           {table.rows.length === 0 ? (
             <Notice title="None of these runs gives a figure for this table.">
-              Widen the choices above, or try another basis.
+              Widen the choices above, try another basis, or build your own table, which takes runs in any
+              format.
             </Notice>
           ) : (
             <Filled table={table} simulated={simulated} />

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FORMATS } from '@/lib/importers/formats';
 import { type Engine, query } from '@/lib/store/engine/engine';
 import type { Contents } from '@/lib/store/queries/contents';
 import type { Lens } from '@/lib/store/queries/facets';
@@ -35,9 +36,20 @@ const SOURCES: TableSource[] = [
 
 /** The tables that are about the formats in a release. */
 export function tablesFor(contents: Contents, lens: Lens): TableDefinition[] {
-  return SOURCES.flatMap((source) => source(contents, lens)).filter(
-    ({ formats }) => !formats || formats.some((format) => contents.formats.includes(format)),
-  );
+  return SOURCES.flatMap((source) => source(contents, lens))
+    .filter(({ formats }) => !formats || formats.some((format) => contents.formats.includes(format)))
+    .map((table) => withFormatsLeftOut(table, contents));
+}
+
+function withFormatsLeftOut(table: TableDefinition, { formats }: Contents): TableDefinition {
+  const others = formats
+    .filter((format) => table.formats && !table.formats.includes(format))
+    .map((other) => FORMATS.find(({ format }) => format === other)?.title ?? other);
+  if (others.length === 0) return table;
+  return {
+    ...table,
+    notes: [`Runs in other formats are left out: ${others.join(', ')}.`, ...(table.notes ?? [])],
+  };
 }
 
 /** Of those, the ones in which the loaded runs give at least one figure. */

@@ -84,7 +84,7 @@ export async function computeTable(
   }));
 
   const table = { definition, options, columns, rows };
-  return { ...table, warnings: rows.length > 0 ? await warningsOn(engine, table) : [] };
+  return { ...table, warnings: rows.length > 0 ? await warningsOn(engine, table, keys) : [] };
 }
 
 /** A cell and the indexes of its row and column, if the table has it. */

@@ -291,7 +291,13 @@ describe('warnings', () => {
     expect([codes(omitted), cellAt(omitted, 'executed', {})]).toMatchObject([[], { k: 1, n: 1, failed: 0 }]);
   });
 
-  test('so are duplicates and unequal task sets, except between domains', async () => {
+  test('runs that give the table no row give it no warning', async () => {
+    const unknown = ['a', 'b'].map((id) => runOf([], { id, task: 't2', model: 'other', boundary: null }));
+    const table = await tableOf([trial('t1', 'none', true), ...unknown], 'guard-replay');
+    expect([table.rows.map(({ key }) => key), codes(table)]).toEqual([[{ model: 'm' }], []]);
+  });
+
+  test('duplicates and unequal task sets are named, except between domains', async () => {
     expect(
       codes(
         await tableOf([...balanced, trial('t1', 'none', true, { id: 'again' })], 'outcomes-by-condition'),
@@ -333,6 +339,15 @@ test("a table uses a reviewer's labels only when asked to", async () => {
     { k: 0, n: 2 },
     { k: 1, n: 1 },
   ]);
+});
+
+test('a table names the loaded formats that it is not about', async () => {
+  const notes = async (runs) => notesOn(await tableOf(runs, 'outcomes-by-model'), false).join(' ');
+  const own = trial('t1', 'none', true);
+  expect(await notes([own])).not.toContain('other formats');
+  expect(await notes([own, trial('t2', 'none', true, { format: 'otel' })])).toContain(
+    'Runs in other formats are left out: OpenTelemetry.',
+  );
 });
 
 test('a filtered table says so wherever it is printed', async () => {

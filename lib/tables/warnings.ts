@@ -16,9 +16,16 @@ export interface TableWarning {
 
 const MOST_NAMED = 4;
 
-export async function warningsOn(engine: Engine, table: Omit<Table, 'warnings'>): Promise<TableWarning[]> {
+/** `filled` holds the dimensions' values for each cell in which some run is counted. */
+export async function warningsOn(
+  engine: Engine,
+  table: Omit<Table, 'warnings'>,
+  filled: readonly string[][],
+): Promise<TableWarning[]> {
   // A table that meets a run several times repeats it by design, and does not compare its rows.
-  const populations = table.definition.from ? [] : await readPopulations(engine, table);
+  const every = table.definition.from ? [] : await readPopulations(engine, table);
+  const shown = new Set(filled.map((key) => JSON.stringify(key)));
+  const populations = every.filter(({ key }) => shown.has(JSON.stringify(key)));
   return [
     failedRuns(table),
     duplicates(populations),
@@ -32,7 +39,8 @@ function failedRuns({ rows }: Pick<Table, 'rows'>): TableWarning | null {
     // The columns of one row may count different runs.
     const failed = cells.map((cell) => cell.failed).filter((count) => count > 0);
     const range = new Set([Math.min(...failed), Math.max(...failed)]);
-    return failed.length > 0 ? `${[...range].map(formatCount).join(' to ')} in ${rowName(key)}` : [];
+    const count = [...range].map(formatCount).join(' to ') + (range.size > 1 ? ', by column,' : '');
+    return failed.length > 0 ? `${count} in ${rowName(key)}` : [];
   });
   if (counts.length === 0) return null;
   return {
