@@ -8,4 +8,5 @@ export function outOption(description: string): Option {
   });
 }
 
-export const strictOption = (): Option => new Option('--strict', 'exit 1 if any file or line is skipped');
+export const strictOption = (description = 'exit 1 if any file or line is skipped'): Option =>
+  new Option('--strict', description);

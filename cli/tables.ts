@@ -55,7 +55,7 @@ export function addTables(program: Command): void {
       ]),
     )
     .option('--labels <SOURCE:NAME>', 'whose labels to use', DEFAULT_LABELS)
-    .addOption(strictOption())
+    .addOption(strictOption('exit 1 if any file or line is skipped, or a claim cannot be checked'))
     .action(async (paths: string[], options: TablesOptions) => {
       // Read first, so that a slip in it costs no wait for the traces.
       const claims = options.claims === undefined ? null : await claimsIn(options.claims);
@@ -63,13 +63,13 @@ export function addTables(program: Command): void {
         const contents = await readContents(engine);
         await printTables(engine, contents, options);
         const lists = (await checkReports(engine)).map(reportList);
-        if (claims) {
-          const checks = await checkClaims(engine, contents, claims.claims);
-          lists.push(claimsList(`Claims in ${claims.file}`, checks));
-        }
+        const claimed = claims ? await checkClaims(engine, contents, claims.claims) : [];
+        if (claims) lists.push(claimsList(`Claims in ${claims.file}`, claimed));
         await printChecks(lists, options);
         if (claims && lists.some(({ checks }) => anyDiffers(checks)))
           throw new Failure('A published number differs from the recomputed one.', EXIT.checkFailed);
+        if (options.strict && claimed.some(({ verdict }) => verdict === 'unchecked'))
+          throw new Failure('A claim cannot be checked with these runs.', EXIT.checkFailed);
       });
     });
 }

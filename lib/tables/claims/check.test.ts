@@ -37,3 +37,14 @@ test.each([
   expect(own.recomputed ?? own.reason).toContain(expected);
   expect(neighbour.recomputed).toBe('1/3');
 });
+
+test.each([
+  ['model=OTH', 'model=other; defence=none'],
+  ['model=absent', 'model=m; defence=none'],
+])('the missing row %s is answered with %s, which can be claimed', async (row, offered) => {
+  const rows = [row, offered].map((row) => ({ table: 'outcomes-by-model', row, column: 'lost', value: '0' }));
+  const claims = readClaims('f.json', JSON.stringify(rows));
+  const [missing, mended] = await checkClaims(engine, await readContents(engine), claims);
+  expect(missing.reason).toContain(`"${offered}"`);
+  expect(mended.recomputed).not.toBeNull();
+});

@@ -45,7 +45,9 @@ function checkClaim(claim: Claim, obstacle: string | null, table: Table | undefi
   if (!table?.rows.length) return cannot(`The runs loaded fill no table "${claim.table}".`);
   const row = table.rows.find(({ key }) => isSameRow(key, claim.row));
   if (!row)
-    return cannot(`The runs loaded give no such row. Rows are by ${table.definition.rows.join(' and ')}.`);
+    return cannot(
+      `The runs loaded give no such row. One that they give is "${likeliestRow(table, claim.row)}".`,
+    );
   const at = table.columns.findIndex(({ id }) => id.toLowerCase() === claim.column.toLowerCase());
   const [column, cell] = [table.columns[at], row.cells[at]];
   if (!column || !cell)
@@ -72,6 +74,14 @@ function checkClaim(claim: Claim, obstacle: string | null, table: Table | undefi
     reason: isShare ? 'It was read as a percentage. With the unit "share" it would match.' : sizes,
     cell: place,
   };
+}
+
+/** As a claims file writes it. A paper often shortens a name, such as a model's. */
+function likeliestRow({ rows }: Table, claimed: RowKey): string {
+  const parts = Object.values(claimed).map((value) => (value ?? 'unknown').toLowerCase());
+  const alike = rows.find(({ key }) => parts.every((part) => rowName(key).toLowerCase().includes(part)));
+  const pairs = Object.entries((alike ?? rows[0])?.key ?? {});
+  return pairs.map(([name, value]) => `${name}=${value ?? 'unknown'}`).join('; ') || 'all';
 }
 
 function isSameRow(key: RowKey, claimed: RowKey): boolean {
