@@ -73,6 +73,7 @@ test('a republish keeps the release id and the author’s files, and drops what 
 
   const { code, stderr } = await hoplens('publish', tracesOf('x', 'y'), '--title', 'Another', '--out', link);
   expect([code, stderr]).toEqual([0, expect.stringContaining('no longer work: ?case=notice\n')]);
+  expect(stderr).toContain('Found no secrets');
   expect(stderr).toContain('The earlier site had 4 runs, and this one has 2.');
   expect(stderr).toContain(
     "lacks the earlier one's description, authors, citation, licence, claims, labels.",
@@ -187,7 +188,7 @@ test('secrets are reported without being shown, and --redact leaves none in any 
       .join('\n');
 
   const warned = await hoplens('publish', traces, '--out', site);
-  expect(warned.stderr).toContain('Likely bearer token in run holder-6, first at seq 1.');
+  expect(warned.stderr).toMatch(/Likely bearer token in run holder-6 of \S+runs.jsonl, first at seq 1\./);
   expect(warned.stderr).toMatch(/--redact.\n$/);
   expect(shownIn(warned.stderr + warned.stdout)).toEqual([]);
   expect(shownIn(unpacked())).toEqual(SECRETS);

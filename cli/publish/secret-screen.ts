@@ -50,8 +50,8 @@ export class SecretScreen {
     return [this.redactedBefore > 0 ? forgotten : null, this.summary];
   }
 
-  private get summary(): string | null {
-    if (this.placesByKind.size === 0) return null;
+  private get summary(): string {
+    if (this.placesByKind.size === 0) return 'Found no secrets of the kinds that Hoplens looks for.';
     const found = [...this.placesByKind]
       .map(([kind, places]) => `${kind} in ${countOf(places, 'place')}`)
       .join('; ');
@@ -104,7 +104,7 @@ export class SecretScreen {
   }
 }
 
-function placeIn({ id, events }: Run, kind: string): string {
+function placeIn({ id, events, source_file }: Run, kind: string): string {
   const seq = events.findIndex((event) => findSecrets(event).some((secret) => secret.kind === kind));
-  return `run ${id}, ${seq < 0 ? 'outside its events' : `first at seq ${seq}`}`;
+  return `run ${id}${source_file ? ` of ${source_file}` : ''}, ${seq < 0 ? 'outside its events' : `first at seq ${seq}`}`;
 }
