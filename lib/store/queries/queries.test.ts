@@ -83,6 +83,16 @@ test('pages of any sorting hold each run once, in the order that the pager steps
     }
   }));
 
+test('runs without a task come last, by the name of their file', async () => {
+  const files = { a: 'one/z.json', b: 'two/c.json' };
+  const untitled = Object.entries(files).map(([id, source_file]) =>
+    runOf([], { id, task: null, source_file }),
+  );
+  await load(engine, [...untitled, runOf([], { id: 'c', task: 'task' })]);
+  const listed = await listRuns(engine, ALL, parseSorting('task'), { offset: 0, limit: 3 });
+  expect(listed.map(({ run_id }) => run_id)).toEqual(['c', 'b', 'a']);
+});
+
 test.each(Object.keys(FACETS))('the facet %s can be chosen, listed or not', async (name) => {
   await load(engine, [runOf([delegate('a', 'b')], { labels: [label(['absent'])] })]);
   expect(await countRuns(engine, { ...ALL, chosen: { [name]: ['no such value'] } })).toBe(0);

@@ -29,7 +29,8 @@ const listedRunSchema = z.object({
 export type ListedRun = z.infer<typeof listedRunSchema>;
 
 const SORT_KEYS = {
-  task: ['task'],
+  // A run without a task is listed under its file's name.
+  task: ['task', 'CASE WHEN task IS NULL THEN parse_filename(source_file) END'],
   model: ['model'],
   condition: ['condition'],
   defence: ['defence'],
