@@ -1,15 +1,29 @@
 import type { Engine } from '@/lib/store/engine/engine';
 import { readContents } from '@/lib/store/queries/contents';
-import { offeredTables } from '@/lib/tables/catalogue';
+import type { Basis } from '@/lib/store/queries/facets';
+import { offeredTables, tablesFor } from '@/lib/tables/catalogue';
+import type { RowKey } from '@/lib/tables/compile';
 import { computeTable, type Table } from '@/lib/tables/compute';
 import type { TableOptions } from '@/lib/tables/definition';
 import { rowName } from '@/lib/tables/format';
 import type { Run } from '@/lib/trace/run';
 import { load } from './engine';
 
+export const optionsOn = (basis: Basis = 'labels', omitFailed = false): TableOptions => ({
+  filter: { basis, labels: 'default', chosen: {} },
+  omitFailed,
+});
+
+/** Loads the runs and computes one table, offered or not. */
+export async function tableOf(engine: Engine, runs: Run[], id: string, options = optionsOn()) {
+  await load(engine, runs);
+  const definition = tablesFor(await readContents(engine), options.filter).find((table) => table.id === id);
+  return computeTable(engine, definition!, options);
+}
+
 /** Loads the runs, and gives the ids of the tables offered and a way to compute each. */
 export async function tablesOf(engine: Engine, runs: Run[]) {
-  const filter: TableOptions['filter'] = { basis: 'reported', labels: 'default', chosen: {} };
+  const { filter } = optionsOn('reported');
   await load(engine, runs);
   const offered = await offeredTables(engine, await readContents(engine), { filter, omitFailed: false });
   return {
@@ -27,4 +41,13 @@ export async function tablesOf(engine: Engine, runs: Run[]) {
 export const fractionsOf = ({ rows }: Table) =>
   Object.fromEntries(
     rows.map(({ key, cells }) => [rowName(key), cells.map(({ k, n }) => `${k}/${n}`).join(' ')]),
+  );
+
+export const cellsOf = ({ rows }: Table) => rows.flatMap(({ cells }) => cells);
+
+export const cellAt = (table: Table, measure: string, row: RowKey) =>
+  cellsOf(table).find(
+    ({ address }) =>
+      address.measure === measure &&
+      Object.entries(row).every(([name, value]) => address.row[name] === value),
   );
