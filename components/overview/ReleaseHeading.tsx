@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { SimulatedNote } from '@/components/data/SimulatedNote';
-import { FORMATS } from '@/lib/importers/formats';
+import { formatTitle } from '@/lib/importers/formats';
 import type { Contents } from '@/lib/store/queries/contents';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
@@ -10,7 +10,7 @@ import { Credits } from './Credits';
 const list = new Intl.ListFormat('en');
 
 function describe({ runs, tasks, models, formats }: Contents, origin: string): string {
-  const titles = formats.map((name) => FORMATS.find(({ format }) => format === name)?.title ?? name);
+  const titles = formats.map(formatTitle);
   const ofTasks = tasks > 0 ? ` of ${countOf(tasks, 'task')}` : '';
   const byModels =
     models.length > 0

@@ -8,3 +8,6 @@ export const FORMATS = [
   { format: 'otel', title: 'OpenTelemetry', files: 'GenAI and OpenInference spans, as JSON' },
   { format: 'hoplens', title: 'Hoplens', files: 'JSON Lines, one run a line' },
 ] as const;
+
+export const formatTitle = (name: string): string =>
+  FORMATS.find(({ format }) => format === name)?.title ?? name;

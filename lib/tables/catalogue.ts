@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FORMATS } from '@/lib/importers/formats';
+import { formatTitle } from '@/lib/importers/formats';
 import { type Engine, query } from '@/lib/store/engine/engine';
 import type { Contents } from '@/lib/store/queries/contents';
 import type { Lens } from '@/lib/store/queries/facets';
@@ -44,7 +44,7 @@ export function tablesFor(contents: Contents, lens: Lens): TableDefinition[] {
 function withFormatsLeftOut(table: TableDefinition, { formats }: Contents): TableDefinition {
   const others = formats
     .filter((format) => table.formats && !table.formats.includes(format))
-    .map((other) => FORMATS.find(({ format }) => format === other)?.title ?? other);
+    .map(formatTitle);
   if (others.length === 0) return table;
   return {
     ...table,
