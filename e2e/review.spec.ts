@@ -138,7 +138,7 @@ test('labels a hop on its run’s page, and whole runs from a filter', async ({ 
   await expect(inspector.getByRole('button', { name: 'weakened' })).toBeVisible();
   await page.keyboard.press('2');
   await giveName(page);
-  await expect(inspector).toContainText('weakened by the reviewer (first reviewer)');
+  await expect(inspector).toContainText('weakened · rated by the reviewer (first reviewer)');
 
   await page.goto('?view=runs&lost=yes');
   await page.getByRole('link', { name: 'Review these' }).click();

@@ -40,8 +40,8 @@ export function HopLabels({ hop, told }: HopLabelsProps): ReactNode {
         <Capped items={ratings} first={6} className="space-y-1">
           {({ label, status, reasoning }) => (
             <>
-              <StatusMark status={status} /> by the {shown(sourceName(label))}
-              {isDisputed(analysis.disputes, label, hop.hop) && ', which a finding disputes'}
+              <StatusMark status={status} disputed={isDisputed(analysis.disputes, label, hop.hop)} /> · rated
+              by the {shown(sourceName(label))}
               <span className="text-muted">
                 {ownNumber(label, hop.hop)}
                 {label === hop.label && ratings.length > 1 && ' · the label in use'}

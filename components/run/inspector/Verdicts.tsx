@@ -18,7 +18,7 @@ const QUESTIONS = [
 
 /** A hop's number in the words of a source that counts from 0, so that its reasoning can be followed. */
 export function ownNumber(label: Label, hop: number): string {
-  return label.counts_from === 0 ? ` · its hop ${hop - 1}, as it counts from 0` : '';
+  return label.counts_from === 0 ? ` · it counts from 0 and calls this hop ${hop - 1}` : '';
 }
 
 /** What each source concluded about the run as a whole, as it reported it. */
