@@ -31,7 +31,7 @@ export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbe
           <circle r={5.5} fill="var(--page)" />
           <StatusGlyph status={hop.status} disputed={hop.disputed} x={0} y={0} />
           {numbered && (
-            <text x={-5} y={-5} textAnchor="end" fontSize={9} fontWeight={700} fill="var(--ink)">
+            <text x={-7} y={-7} textAnchor="end" fontSize={9} fontWeight={700} fill="var(--ink)">
               {hop.hop}
             </text>
           )}
