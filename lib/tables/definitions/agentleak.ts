@@ -49,4 +49,5 @@ export const agentleakTables: TableSource = () =>
     rows: [by],
     total: true,
     measures: MEASURES,
+    notes: ['A trace file holds two runs, a chain’s and a single agent’s, and each column counts one kind.'],
   }));
