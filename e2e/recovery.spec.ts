@@ -123,7 +123,7 @@ test('the tables and a search recover from failed downloads and dead workers', a
     () => page.keyboard.press('Enter'),
     [
       [/search-\w+\.worker/, VANISHES, /search\.worker\.js, stopped/],
-      [/search\/root/, FAULTS.cachedHalf, /search\/root.* is damaged/],
+      [/search[/]root/, FAULTS.cachedHalf, /search[/]root.* is damaged/],
       [/\/runs\//, FAULTS.unavailable, /The text could not be read/],
     ],
   );
