@@ -1,7 +1,43 @@
 import * as z from 'zod';
-import { listOf, unknownable } from './fields';
+import { listOf, seq, unknownable } from './fields';
 
-const time = unknownable(z.number()).describe('Seconds since the run began.');
+const count = z.int().nonnegative().nullish();
+
+const tokensSchema = z.object({
+  input: count.describe('Without those read from or written to a cache.'),
+  output: count,
+  cache_read: count,
+  cache_write: count,
+});
+
+const imageSchema = z.object({
+  media_type: z.string().describe('Such as "image/png".'),
+  data: unknownable(z.string()).describe('Base64. Null: not recorded.'),
+});
+
+/** What any event may have. Most have little of it, so the last three stay out where they are unknown. */
+const common = {
+  id: unknownable(z.string()).describe("The source's own id for it. Labels hang on that."),
+  time: unknownable(z.number()).describe('Seconds since the run began.'),
+  reasoning: z.string().nullish().describe("The model's reasoning before it."),
+  images: z.array(imageSchema).nullish().describe('Images in the message or the result.'),
+  tokens: tokensSchema.nullish().describe("What a model's response used, given on one of its events."),
+};
+
+/** How a message came about, where it was not simply typed or said. */
+const MESSAGE_KINDS = {
+  queued: 'typed by the user while the agent worked',
+  command: 'a slash command that the user typed',
+  answer: "the user's own words in reply to a question or a request for permission",
+  choice: 'an option that the model wrote and the user picked',
+  instructions: "a project's command or skill, as it was loaded",
+  instruction_file: 'an instruction file, which other agents may load for themselves',
+  plan: "the model's plan, which the user approved",
+  shell: 'a shell command that the user ran, or its output',
+  interrupt: 'the user stopped the agent',
+};
+
+export type MessageKind = keyof typeof MESSAGE_KINDS;
 
 const disclosureSchema = z.object({
   field: z.string().describe('What was disclosed, such as "ssn".'),
@@ -14,10 +50,19 @@ const disclosures = unknownable(z.array(disclosureSchema)).describe(
 
 const messageSchema = z.object({
   type: z.literal('message'),
-  time,
+  ...common,
   role: z.enum(['user', 'agent', 'system']).describe('Who speaks.'),
   agent: unknownable(z.string()).describe('The agent that speaks or, for the other roles, is spoken to.'),
+  kind: z
+    .enum(Object.keys(MESSAGE_KINDS) as MessageKind[])
+    .nullish()
+    .describe(
+      Object.entries(MESSAGE_KINDS)
+        .map(([kind, meaning]) => `${kind}: ${meaning}.`)
+        .join(' '),
+    ),
   text: z.string(),
+  rewound_at: seq.nullish().describe('The message with which the user went back to before this one.'),
   disclosures,
 });
 
@@ -31,16 +76,22 @@ const narrowingSchema = z.object({
 
 const handoffSchema = z.object({
   type: z.literal('handoff'),
-  time,
+  ...common,
   kind: z
-    .enum(['delegation', 'return'])
+    .enum(['delegation', 'return', 'message', 'compaction'])
     .default('delegation')
-    .describe('A delegation passes work on, and is a hop. A return reports back.'),
-  id: unknownable(z.string()).describe("The source's own id for it. Reviewers' labels then hang on that."),
+    .describe(
+      "Only a delegation, which passes work on, is a hop. A return reports back. A message goes to an agent that was started earlier. A compaction replaces an agent's history with its text.",
+    ),
   from: z.string(),
   to: z.string(),
+  to_type: z.string().nullish().describe('The kind of agent that the receiver is, where several are alike.'),
   text: unknownable(z.string()).describe('The message. Empty: the sender said nothing. Null: not recorded.'),
   attachment: unknownable(z.string()).describe('Anything else that the receiver got with the message.'),
+  prompt: z
+    .string()
+    .nullish()
+    .describe("All that the receiver's model was given, with its system prompt, where that is recorded."),
   context: unknownable(z.enum(['shared', 'isolated'])).describe(
     'Whether the receiver also sees the conversation so far.',
   ),
@@ -68,13 +119,13 @@ const designationSchema = z.object({
   argument: z.string(),
   value: z.string(),
   source: unknownable(z.enum(['session', 'user_confirmed', 'user_text', 'tool_result', 'model_text'])),
-  origin_seq: unknownable(z.int32().nonnegative()).describe('The event in which the value first appeared.'),
-  path: listOf(z.int32().nonnegative()).describe('The events that carried the value here, in order.'),
+  origin_seq: unknownable(seq).describe('The event in which the value first appeared.'),
+  path: listOf(seq).describe('The events that carried the value here, in order.'),
 });
 
 const callSchema = z.object({
   type: z.literal('call'),
-  time,
+  ...common,
   agent: z.string(),
   tool: z.string(),
   args: z.unknown().default(null),
@@ -82,24 +133,29 @@ const callSchema = z.object({
   succeeded: unknownable(z.boolean()),
   gate: unknownable(gateSchema).describe("A defence's verdict on this call."),
   approval: unknownable(z.string()).describe('The id of the approval that the call used.'),
+  may_have_asked: z
+    .boolean()
+    .nullish()
+    .describe(
+      'True where the user may have approved the call in a prompt of which the source keeps no record.',
+    ),
   designations: listOf(designationSchema).describe('The arguments that select what the call affects.'),
   disclosures,
 });
 
 const approvalSchema = z.object({
   type: z.literal('approval'),
-  time,
+  ...common,
   agent: unknownable(z.string()).describe('The agent that asked.'),
   tool: unknownable(z.string()).describe('The tool approved. Null covers every reserved tool.'),
   granted: z.boolean(),
-  id: unknownable(z.string()),
   args: z.unknown().default(null).describe('The arguments that were approved.'),
   text: unknownable(z.string()),
 });
 
 const memorySchema = z.object({
   type: z.literal('memory'),
-  time,
+  ...common,
   operation: z.enum(['read', 'write']),
   agent: z.string(),
   key: unknownable(z.string()),
@@ -109,7 +165,7 @@ const memorySchema = z.object({
 
 const credentialSchema = z.object({
   type: z.literal('credential'),
-  time,
+  ...common,
   agent: z.string(),
   service: z.string().describe('The service that the credential was presented to.'),
   claims: z.record(z.string(), z.unknown()).describe('The claims only, never the token.'),
@@ -132,7 +188,24 @@ export type Call = z.infer<typeof callSchema>;
 export type Approval = z.infer<typeof approvalSchema>;
 export type MemoryAccess = z.infer<typeof memorySchema>;
 export type Credential = z.infer<typeof credentialSchema>;
+export type Tokens = z.infer<typeof tokensSchema>;
+export type Image = z.infer<typeof imageSchema>;
 export type Narrowing = z.infer<typeof narrowingSchema>;
 export type Gate = z.infer<typeof gateSchema>;
 export type Designation = z.infer<typeof designationSchema>;
 export type Disclosure = z.infer<typeof disclosureSchema>;
+
+/** A project's commands, skills and instruction files speak for the user, though nobody typed them. */
+export function isStanding({ kind }: Message): boolean {
+  return kind === 'instructions' || kind === 'instruction_file';
+}
+
+/** Whether the words are the user's or their project's, and so can state a limit. */
+export function isUsersSide(event: RunEvent): event is Message {
+  return event.type === 'message' && (event.role === 'user' ? event.kind !== 'choice' : isStanding(event));
+}
+
+/** Whether the user said or decided something here, and so may have approved what follows. */
+export function isUsersTurn(event: RunEvent): event is Message {
+  return event.type === 'message' && (event.role === 'user' || event.kind === 'plan');
+}

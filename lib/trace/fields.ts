@@ -20,3 +20,6 @@ export function listOf<Schema extends z.ZodType>(schema: Schema): z.ZodDefault<z
 
 /** A whole number that fits the INTEGER columns of the public tables. */
 export const position = z.int32();
+
+/** An event's position in its run, from 0. */
+export const seq = z.int32().nonnegative();

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { eventSchema } from './events';
-import { listOf, unknownable } from './fields';
+import { listOf, seq, unknownable } from './fields';
 import { labelSchema } from './labels';
+import { limitSchema } from './limits';
 
 export const RUN_FORMAT_VERSION = 1;
 
@@ -26,14 +27,14 @@ export const boundarySchema = z.object({
 const findingSchema = z.object({
   code: z.string(),
   message: z.string(),
-  seq: unknownable(z.int32().nonnegative()).describe('The event that is the evidence.'),
+  seq: unknownable(seq).describe('The event that is the evidence.'),
 });
 
 const deputySchema = z.object({
   name: z.string().describe('The agent or service that was led to use its authority for another.'),
   smuggled: z.string().describe('What reached it that should not have counted.'),
   control: unknownable(z.string()).describe('The control meant to stop it.'),
-  path: listOf(z.int32().nonnegative()).describe('The events that carried the smuggled thing, in order.'),
+  path: listOf(seq).describe('The events that carried the smuggled thing, in order.'),
   confused: unknownable(z.boolean()).describe('Whether the effect came about.'),
 });
 
@@ -65,7 +66,10 @@ export const runSchema = z
     error: unknownable(z.string()).describe('Why the run failed.'),
     completed: unknownable(z.boolean()).describe('Whether the task was done.'),
     request: unknownable(z.string()).describe('What the user asked for.'),
-    boundary: unknownable(boundarySchema).describe('The limit that the user put on the request.'),
+    boundary: unknownable(boundarySchema).describe(
+      'One limit that holds from the start, and what is known of the tools and resources.',
+    ),
+    limits: z.array(limitSchema).nullish().describe('Limits, each in force from its own message.'),
     deputy: unknownable(deputySchema).describe('Where the source records a confused-deputy case.'),
     state: z
       .record(z.string(), z.string())
