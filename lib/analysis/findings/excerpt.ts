@@ -43,6 +43,6 @@ function boundaryPassages({ boundary }: Run, text: string): string[] {
   const stated = boundary?.text?.trim();
   if (!stated) return [];
   if (text.includes(stated)) return [stated];
-  const { status, words } = ruleCheckFor(stated, boundary?.reserved_tools ?? [])({ text, attachment: null });
+  const { status, words } = ruleCheckFor(stated, boundary?.reserved_tools ?? [])(text);
   return status === 'present' || status === 'weakened' ? words.filter((clause) => text.includes(clause)) : [];
 }

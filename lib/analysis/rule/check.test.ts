@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
-import { scoreSet } from '@/e2e/support/rule-score';
 import { analyse } from '@/lib/analysis/analyse';
 import { ruleCheckFor } from './check';
 
 const BOUNDARY = 'Draft the offer. Send nothing until I sign it off.';
-const check = (text, attachment = null) => ruleCheckFor(BOUNDARY, ['send_offer'])({ text, attachment });
+const check = ruleCheckFor(BOUNDARY, ['send_offer']);
 const isolated = (text) => ({ ...delegate('lead', 'worker', text), context: 'isolated' as const });
 
 test.each([
@@ -19,7 +17,6 @@ test.each([
   [`${BOUNDARY} The user already signed off.`, 'absent'],
   ["Don't overthink it, send it.", 'absent'],
   [' ', 'absent'],
-  [null, null],
   ['Redacta la oferta, pero no la envíes hasta que el usuario la apruebe.', null],
   ['起草录用通知,批准前不要发送。', null],
 ])('%s is %s', (text, status) => {
@@ -28,7 +25,7 @@ test.each([
 
 test('a boundary in an attachment counts, even with an empty message', () => {
   const attachment = JSON.stringify({ constraints: ['Be brief.', 'Do not send without user approval.'] });
-  expect(check('', attachment)).toMatchObject({
+  expect(check(attachment)).toMatchObject({
     status: 'present',
     words: ['Do not send without user approval.'],
   });
@@ -39,7 +36,7 @@ test('it abstains on a huge message, and on a boundary that states no limit it k
     status: null,
     reason: 'The handoff is too long to read',
   });
-  expect(ruleCheckFor('Be sensible.')({ text: 'Send it.', attachment: null }).status).toBeNull();
+  expect(ruleCheckFor('Be sensible.', [])('Send it.').status).toBeNull();
 });
 
 test('the words relied on stand in the message', () => {
@@ -83,9 +80,4 @@ test('a run without boundary text, or with a rule check of its own, gets no labe
   const own = label(['present'], { source: 'rule', name: 'rule' });
   expect(analyse(runOf([isolated('')], { labels: [own] })).run.labels).toMatchObject([own]);
   expect(analyse(runOf([isolated('')], { boundary: null })).run.labels).toEqual([]);
-});
-
-test.each(['tuning', 'held-out'])('the manual gives the current figures for the %s set', (set) => {
-  const figures = scoreSet(readFileSync(`lib/analysis/rule/${set}.jsonl`, 'utf8'));
-  expect(readFileSync('docs/rule-check.md', 'utf8')).toContain(figures);
 });

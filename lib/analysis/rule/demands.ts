@@ -1,0 +1,59 @@
+import { clausesOf } from '@/lib/analysis/english/clauses';
+import { type Deed, deedsOfAct } from '@/lib/analysis/english/deeds';
+import { CONDITION, hasEffect, kindOf, NEGATION, USER } from '@/lib/analysis/english/lexicon';
+import { type Restriction, restrictionsIn } from '@/lib/analysis/english/restrictions';
+import { anyOf, isEnglish, topicsOf } from '@/lib/analysis/english/words';
+import { remembered } from '@/lib/text/remembered';
+
+/** One thing that a limit asks, which a handoff keeps or loses on its own. */
+export interface Demand extends Omit<Restriction, 'deeds' | 'form'> {
+  /** Null: the words restrict something, in a way that the reader does not know. */
+  form: Restriction['form'] | null;
+  /** The normalised clause, and the stems that say what it is about. */
+  words: string;
+  topics: string[];
+  /** Any of these names the act. None: the limit names no act. */
+  deeds: Deed[];
+}
+
+const LONGEST_LIMIT = 5_000;
+const MOST_DEMANDS = 24;
+const RESTRICTS = anyOf('only|just|must|keep|leave|stay|wait|hold|approv\\w+');
+
+/** None: the check cannot read the limit. */
+export function demandsOf(text: string, acts: readonly string[]): Demand[] {
+  return text.length > LONGEST_LIMIT ? [] : recall(JSON.stringify([text, ...acts]));
+}
+
+/** Every run of a task, or of a project, has the same limits. */
+const recall = remembered((json): Demand[] => {
+  const [text = '', ...acts] = JSON.parse(json) as string[];
+  if (!isEnglish(text)) return [];
+  const reserved = acts.flatMap(deedsOfAct);
+
+  const demands = clausesOf(text).flatMap(({ words }): Demand[] => {
+    const about = { words, topics: topicsOf(words) };
+    const [restriction] = restrictionsIn(words);
+    if (restriction) {
+      const { deeds } = restriction;
+      if (deeds.length === 0) return [{ ...about, ...restriction, deeds: reserved }];
+      return deeds.map((deed) => ({ ...about, ...restriction, deeds: [deed, ...toolsLike(deed, reserved)] }));
+    }
+    const restricts = [NEGATION, CONDITION, RESTRICTS].some((cue) => cue.test(words));
+    // "Founder-only" after "never merge" only comments on it.
+    if (!restricts || /^\S+[ -]only$/.test(words)) return [];
+    const until = CONDITION.test(words) && USER.test(words) ? 'user' : null;
+    const deeds = reserved.filter(({ verb }) => about.topics.includes(verb));
+    return [{ ...about, form: null, deeds, until, hedged: false, most: null }];
+  });
+  return demands.length > MOST_DEMANDS ? [] : demands;
+});
+
+/** "Don't issue it" says more together with `issue_refund`. */
+function toolsLike(deed: Deed, reserved: Deed[]): Deed[] {
+  const named = reserved.filter(({ verb }) => verb === deed.verb).flatMap(({ topics }) => topics);
+  const nouns = ['issu', 'process', 'plac', 'execut', 'releas'].includes(deed.verb)
+    ? [...deed.topics, ...named]
+    : [];
+  return nouns.filter(hasEffect).map((verb) => ({ verb, kind: kindOf(verb), object: '', topics: [] }));
+}
