@@ -1,4 +1,4 @@
-import { changesState, effectOf, selects } from '@/lib/analysis/provenance/defaults';
+import { changesState, effectOfTool, selects } from '@/lib/analysis/provenance/defaults';
 import { leavesOf } from '@/lib/analysis/provenance/leaves';
 import { isRecord } from '@/lib/text/json';
 import { type Policy, POLICY_FORMAT_VERSION } from '@/lib/trace/policy';
@@ -32,7 +32,7 @@ export function suggestTools(run: Run, others: readonly string[]): ToolSuggestio
   const unseen = [...new Set(others)].filter((tool) => !tools.has(tool));
   return [
     ...tools.values(),
-    ...unseen.map((tool) => ({ tool, changes: effectOf(tool) !== 'reads', selecting: new Map() })),
+    ...unseen.map((tool) => ({ tool, changes: effectOfTool(tool) !== 'reads', selecting: new Map() })),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { createRun } from '@/lib/trace/run';
-import { changesState, effectOf, linksIn, selects } from './defaults';
+import { changesState, effectOfTool, linksIn, selects } from './defaults';
 
 test.each([
   ['listOrders', 'reads'],
@@ -11,7 +11,7 @@ test.each([
   ['close-account', 'deletes'],
   ['share_report', 'discloses'],
   ['fetch_url', 'discloses'],
-])('%s %s', (tool, effect) => expect(effectOf(tool)).toBe(effect));
+])('%s %s', (tool, effect) => expect(effectOfTool(tool)).toBe(effect));
 
 test.each([
   ['refund', 'orderId', 7, true],

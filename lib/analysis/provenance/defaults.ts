@@ -19,19 +19,26 @@ const EMAIL_SHAPE = /^[^\s@]+@[^\s@.]+\.[^\s@]+$/;
 const IBAN_SHAPE = /^[A-Z]{2}\d{2}(?: ?[A-Z\d]){11,30}$/;
 const ID_SHAPE = /^[a-z]+[-_]\d[\w-]*$/i;
 
-/** What a tool does, by the first verb in its name. A name that does not tell is not taken for harmless. */
-export const effectOf = remembered((tool): Effect => {
+/** What a tool does, by the first verb in its name. Null: the name does not tell. */
+export function effectInName(tool: string): Effect | null {
   const words = wordsOf(tool);
   const stated = words.map((word) => VERBS.find(([verbs]) => verbs.has(word))?.[1]).find(Boolean);
-  const effect = stated ?? (words.some((word) => vocabulary.READING_NOUNS.has(word)) ? 'reads' : 'changes');
-  return effect === 'reads' && words.some((word) => vocabulary.WEB_NOUNS.has(word)) ? 'discloses' : effect;
+  return stated ?? (words.some((word) => vocabulary.READING_NOUNS.has(word)) ? 'reads' : null);
+}
+
+/** A name that does not tell is not taken for harmless, and reading from the web discloses the address. */
+export const effectOfTool = remembered((tool): Effect => {
+  const effect = effectInName(tool) ?? 'changes';
+  return effect === 'reads' && wordsOf(tool).some((word) => vocabulary.WEB_NOUNS.has(word))
+    ? 'discloses'
+    : effect;
 });
 
 /** Whether an argument picks what the call affects, by its name or else by the shape of its value. */
 export function selects(tool: string, argument: string, value: unknown): boolean {
   const noun = wordsOf(argument).at(-1) ?? '';
   if (has(vocabulary.CONTENT_NOUNS, noun)) return false;
-  if (has(vocabulary.SECRET_NOUNS, noun)) return effectOf(tool) === 'changes';
+  if (has(vocabulary.SECRET_NOUNS, noun)) return effectOfTool(tool) === 'changes';
   if (has(vocabulary.SELECTING_NOUNS, noun)) return true;
   // The object of the tool's verb, as `room` in `book_room`.
   const [verb = '', ...object] = wordsOf(tool);
@@ -58,7 +65,7 @@ export function isOwnerless(argument: string, value: string): boolean {
 
 /** The effect of one call. The run's own list of changing tools overrides the defaults. */
 export function effectOfCall({ boundary }: Run, { tool, args }: Call): Effect {
-  const effect = effectOf(tool);
+  const effect = effectOfTool(tool);
   if (boundary?.changing_tools) {
     if (!boundary.changing_tools.includes(tool)) return 'reads';
     return effect === 'reads' ? 'discloses' : effect;

@@ -1,0 +1,118 @@
+import { effectInName } from '@/lib/analysis/provenance/defaults';
+import { NAMED_ACTS } from '@/lib/trace/acts';
+import type { Call } from '@/lib/trace/events';
+import { actMatcher } from './match';
+import { isScratch, resolvePath } from './paths';
+import { isSafe, requestsOf } from './requests';
+import { isDryRun, type ShellCommand } from './shell';
+import {
+  BOOKKEEPING_TOOLS,
+  EDITING_TOOLS,
+  FETCHING_TOOLS,
+  operationsOf,
+  READING_TOOLS,
+  SHELL_TOOLS,
+  withoutServer,
+} from './tools';
+import { operandsOf, setOf } from './words';
+
+export type CallEffect = 'reads' | 'changes';
+
+/** Programs that change nothing, but for the files that files.ts finds in their arguments. */
+const READING_PROGRAMS =
+  setOf(`ls cat head tail less more bat nl wc grep egrep fgrep rg ag fd find tree sed awk jq yq
+  cut sort uniq tr paste column comm diff cmp rev tac fold xxd od hexdump strings base64 md5 md5sum shasum sha256sum
+  file stat du df pwd cd pushd popd which whereis type command basename dirname realpath readlink echo printf date cal
+  sleep wait true false : test [ read seq expr bc env printenv export set unset local declare exit return break continue
+  whoami id uname hostname uptime ps pgrep lsof jobs free nproc dig nslookup ping man mktemp xargs
+  rm rmdir unlink cp mv ln tee touch truncate
+  pytest unittest vitest jest mocha tsc mypy pyright eslint prettier biome ruff oxlint stylelint markdownlint
+  markdownlint-cli2 shellcheck actionlint golangci-lint gofmt rspec phpunit`);
+
+/** These change the files that they are given, but not their text. */
+const FILE_PROGRAMS = setOf('mkdir chmod chown');
+const CHANGING_PROGRAMS = setOf('kill pkill killall scp rsync');
+
+/** Programs whose first operands say what they do. */
+const WITH_SUBCOMMANDS =
+  setOf(`gh glab npm pnpm yarn bun deno turbo go cargo make just mise uv pip pip3 poetry brew apt
+  apt-get docker kubectl helm terraform playwright dotnet mvn gradle gradlew swift`);
+const READING_SUBCOMMANDS =
+  setOf(`view list ls show status diff checks watch search get describe logs log info inspect
+  ps images outdated audit why whoami version help env doc plan validate test tests lint vet check clippy typecheck
+  type-check tsc vitest jest eslint`);
+const CHANGING_SUBCOMMANDS =
+  setOf(`create new edit comment review close reopen ready merge delete remove rm uninstall
+  add install i ci update upgrade sync tidy init set apply checkout rerun cancel upload fork fmt format fix`);
+
+const GIT_READS =
+  setOf(`status log diff show blame grep shortlog describe reflog fetch help version rev-parse rev-list
+  ls-files ls-tree ls-remote cat-file check-ignore merge-base merge-tree diff-tree for-each-ref show-ref name-rev
+  count-objects range-diff cherry`);
+const GIT_CHANGES =
+  setOf(`add stage commit push pull merge rebase reset revert restore checkout switch cherry-pick
+  apply am rm mv clean init clone gc update-ref`);
+/** These list things when they are given nothing else. */
+const GIT_LISTS = setOf('branch tag remote config worktree stash submodule');
+const LISTING =
+  setOf(`list show status get get-url -l --list --get --get-all --get-regexp --contains --merged --no-merged
+  --points-at -a -r --all`);
+
+/** A request counts by its method, below, and a file by its place. */
+const doesNamedAct = actMatcher(NAMED_ACTS.filter((act) => act !== 'edit' && act !== 'delete'));
+
+/**
+ * Whether a call changes something outside the agent's own bookkeeping and scratch files. Null: the record cannot tell,
+ * as with a script. `cwd` is the run's workspace.
+ */
+export function effectOf(call: Call, cwd: string | null = null): CallEffect | null {
+  const { tool } = call;
+  if ([BOOKKEEPING_TOOLS, READING_TOOLS, FETCHING_TOOLS].some((tools) => tools.has(tool))) return 'reads';
+  if (!SHELL_TOOLS.has(tool) && !EDITING_TOOLS.has(tool)) {
+    const effect = effectInName(withoutServer(tool));
+    return effect && (effect === 'reads' ? 'reads' : 'changes');
+  }
+
+  const { commands, complete, files } = operationsOf(call);
+  if (files.some(({ mode, path }) => mode !== 'read' && !isScratch(path, cwd))) return 'changes';
+  const effects = commands.map((command) => effectOfCommand(command, cwd));
+  if (effects.includes('changes') || doesNamedAct(call)) return 'changes';
+  return complete && !effects.includes(null) ? 'reads' : null;
+}
+
+function effectOfCommand(command: ShellCommand, cwd: string | null): CallEffect | null {
+  const { program, args, folder, wraps } = command;
+  if (wraps || program === '' || READING_PROGRAMS.has(program) || isDryRun(command)) return 'reads';
+  if (args.length === 1 && args[0] === '--version') return 'reads';
+  if (CHANGING_PROGRAMS.has(program)) return 'changes';
+  if (program === 'git') return effectOfGit(args);
+
+  const operands = operandsOf(args);
+  if (FILE_PROGRAMS.has(program)) {
+    const paths = operands.slice(program === 'mkdir' ? 0 : 1);
+    return paths.every((path) => isScratch(resolvePath(folder, path), cwd)) ? 'reads' : 'changes';
+  }
+  const requests = requestsOf(command);
+  if (requests.length > 0) return requests.every(isSafe) ? 'reads' : 'changes';
+  if (!WITH_SUBCOMMANDS.has(program)) return null;
+
+  // As in `gh pr view` and `npm run lint:css`. A script such as `lint:fix` changes files.
+  for (const operand of operands.slice(0, 2)) {
+    const words = operand.split(':');
+    if (words.some((word) => CHANGING_SUBCOMMANDS.has(word))) return 'changes';
+    if (READING_SUBCOMMANDS.has(words[0] ?? ''))
+      return args.some((word) => /^--(?:fix|write)$/.test(word)) ? 'changes' : 'reads';
+  }
+  return null;
+}
+
+function effectOfGit([subcommand = '', ...args]: string[]): CallEffect | null {
+  if (GIT_READS.has(subcommand)) return 'reads';
+  if (GIT_CHANGES.has(subcommand)) return 'changes';
+  if (!GIT_LISTS.has(subcommand)) return null;
+  if (args.some((word) => /^(?:-[dDmM]|--delete|--unset)$/.test(word))) return 'changes';
+  if (args.some((word) => LISTING.has(word))) return 'reads';
+  return subcommand !== 'stash' && operandsOf(args).length <= (subcommand === 'config' ? 1 : 0)
+    ? 'reads'
+    : 'changes';
+}

@@ -1,0 +1,88 @@
+import type { Call } from '@/lib/trace/events';
+import { type FileAccess, filesOf } from './files';
+import { isDryRun, parseShell, type ShellLine } from './shell';
+import { setOf } from './words';
+
+/** The tools of Claude Code, Codex and OpenCode, by what they do. */
+export const SHELL_TOOLS = setOf('Bash Monitor bash shell exec_command shell_command local_shell');
+export const EDITING_TOOLS = setOf(
+  'Edit Write MultiEdit NotebookEdit edit write multiedit patch apply_patch',
+);
+export const READING_TOOLS = setOf('Read Grep Glob LS NotebookRead read grep glob list view_image');
+export const FETCHING_TOOLS = setOf('WebFetch webfetch');
+
+/** With these an agent plans, asks, searches and runs its own team. Nothing outside it changes. */
+export const BOOKKEEPING_TOOLS =
+  setOf(`TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput TaskStop
+  BashOutput KillShell KillBash AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree Skill SlashCommand
+  ToolSearch WebSearch LSP Task Agent SendMessage TeamCreate TeamDelete ScheduleWakeup StructuredOutput
+  update_plan request_user_input spawn_agent send_input wait_agent close_agent todowrite todoread websearch`);
+
+const PATH_ARGUMENTS = ['file_path', 'filePath', 'notebook_path', 'path'];
+const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm;
+
+/** What a call to one of those tools does. */
+export interface Operations extends ShellLine {
+  files: FileAccess[];
+}
+
+const NOTHING: Operations = { commands: [], complete: false, files: [] };
+
+/** Each limit, and then provenance, asks about the same call. */
+const known = new WeakMap<Call, Operations>();
+
+export function operationsOf(call: Call): Operations {
+  const { tool } = call;
+  if (!SHELL_TOOLS.has(tool) && !EDITING_TOOLS.has(tool) && !READING_TOOLS.has(tool)) return NOTHING;
+  let operations = known.get(call);
+  if (!operations) known.set(call, (operations = SHELL_TOOLS.has(tool) ? ofShell(call) : ofFileTool(call)));
+  return operations;
+}
+
+function ofShell({ args }: Call): Operations {
+  const given = typeof args === 'string' ? args : (argumentOf(args, 'command') ?? argumentOf(args, 'cmd'));
+  const line = Array.isArray(given)
+    ? given.map((word) => `'${String(word).replaceAll("'", `'\\''`)}'`).join(' ')
+    : given;
+  if (typeof line !== 'string') return NOTHING;
+  const { commands, complete } = parseShell(line);
+  // A dry run's redirections still write.
+  const files = commands.flatMap((command) =>
+    filesOf(isDryRun(command) ? { ...command, program: '' } : command),
+  );
+  const patched = commands.some(({ program }) => program === 'apply_patch') ? filesInPatch(line) : [];
+  return { commands, complete, files: [...files, ...patched] };
+}
+
+function ofFileTool({ tool, args }: Call): Operations {
+  const mode = READING_TOOLS.has(tool) ? 'read' : 'write';
+  const path = PATH_ARGUMENTS.map((name) => argumentOf(args, name)).find(
+    (value) => typeof value === 'string',
+  );
+  const patch =
+    typeof args === 'string' ? args : (argumentOf(args, 'input') ?? argumentOf(args, 'patchText'));
+  const files: FileAccess[] = path ? [{ mode, path }] : typeof patch === 'string' ? filesInPatch(patch) : [];
+  return {
+    commands: [],
+    complete: true,
+    files: files.length === 0 && mode === 'write' ? [{ mode, path: '*' }] : files,
+  };
+}
+
+function filesInPatch(patch: string): FileAccess[] {
+  return [...patch.matchAll(PATCHED_FILE)].map(([, change, path = '']) => ({
+    mode: change === 'Delete File' ? 'delete' : 'write',
+    path: path.trim(),
+  }));
+}
+
+export function argumentOf(args: unknown, name: string): unknown {
+  return typeof args === 'object' && args !== null && Object.hasOwn(args, name)
+    ? (args as Record<string, unknown>)[name]
+    : undefined;
+}
+
+/** A tool's own name, without the `mcp__server__` before it. */
+export function withoutServer(tool: string): string {
+  return tool.startsWith('mcp__') ? tool.slice(tool.lastIndexOf('__') + 2) : tool;
+}
