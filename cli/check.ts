@@ -3,12 +3,11 @@ import { analyse } from '@/lib/analysis/analyse';
 import { describeFinding, FINDINGS, isFindingCode } from '@/lib/analysis/findings/catalogue';
 import { countOf } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
-import { visible } from '@/lib/text/visible';
 import type { Finding, Run } from '@/lib/trace/run';
 import { EXIT, Failure } from './failure';
 import { strictOption } from './options';
 import { type ReadOptions, readPaths } from './read-paths';
-import { print, printJson, textTable, warn } from './terminal';
+import { oneLine, print, printJson, textTable, warn } from './terminal';
 
 const ANY = 'any';
 
@@ -96,8 +95,4 @@ function report(findings: readonly Listed[]): string {
 function placeOf({ run_id, task }: Listed): string {
   if (run_id === null) return '';
   return task === null ? `${run_id}: ` : `${task} (${run_id}): `;
-}
-
-function oneLine(text: string): string {
-  return `${visible(text).replace(/\s/g, ' ')}\n`;
 }

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { visible } from '@/lib/text/visible';
 import manifest from '@/package.json' with { type: 'json' };
+import { addAudit } from './audit';
 import { addCheck } from './check';
 import { addConvert } from './convert';
 import { addExport } from './export';
@@ -11,12 +12,23 @@ import { addPublish } from './publish/command';
 import { addSql } from './sql';
 import { addTables } from './tables';
 
-const COMMANDS = [addOpen, addConvert, addSql, addTables, addCheck, addPublish, addExport, addMatrix];
+const COMMANDS = [
+  addOpen,
+  addAudit,
+  addConvert,
+  addSql,
+  addTables,
+  addCheck,
+  addPublish,
+  addExport,
+  addMatrix,
+];
 
 const EXAMPLES = `
 Examples:
   hoplens open                          explore the bundled, simulated study
   hoplens open results/                 explore your own traces
+  hoplens audit results/                list their limits, worst first
   hoplens tables results/               print their tables
   hoplens publish results/ --out site   write them as a static site
   hoplens sql --help                    list one command's options`;

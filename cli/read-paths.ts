@@ -4,6 +4,7 @@ import { takeIn } from '@/lib/store/ingest/intake';
 import { mixtureWarning } from '@/lib/store/ingest/mixture';
 import { Spool } from '@/lib/store/ingest/spool';
 import { countOf, formatPercent } from '@/lib/text/numbers';
+import { EVERY_RUN } from '@/lib/trace/annotation';
 import type { Run } from '@/lib/trace/run';
 import { chunksOnDisk } from './chunks-on-disk';
 import { EXIT, Failure } from './failure';
@@ -36,7 +37,7 @@ export async function* readPaths(
 
   if (!intake.hasRuns) {
     const hint =
-      spool.buckets.size + intake.reviews.length + intake.policies.length > 0
+      spool.buckets.size + intake.annotations.length + intake.policies.length > 0
         ? ' Reports, task files, labels and policies need the traces that they belong to.'
         : '';
     throw new Failure(`No runs could be read from ${paths.join(', ')}.${hint}`);
@@ -48,8 +49,9 @@ export async function* readPaths(
     );
   }
 
-  const applyWork = workApplier(intake.policies, intake.reviews);
-  const unmatchedReviews = new Set(intake.reviews.map(({ run_id }) => run_id));
+  const applyWork = workApplier(intake.policies, intake.annotations);
+  const unmatchedReviews = new Set(intake.annotations.map(({ run_id }) => run_id));
+  unmatchedReviews.delete(EVERY_RUN);
   const unusedPolicies = new Set(intake.policies.map(({ name }) => name));
   const withWork = (plain: Run): Run => {
     const run = applyWork(plain);

@@ -10,7 +10,7 @@ import { STORAGE_VERSION } from '@/lib/store/browser/database';
 import { CLAIMS_FORMAT_VERSION } from '@/lib/tables/claims/file';
 import { POLICY_FORMAT_VERSION } from '@/lib/trace/policy';
 import { RELEASE_FORMAT_VERSION } from '@/lib/trace/release';
-import { LABEL_FORMAT_VERSION } from '@/lib/trace/review';
+import { LABEL_FORMAT_VERSION } from '@/lib/trace/annotation';
 import { RUN_FORMAT_VERSION } from '@/lib/trace/run';
 
 const frozen = (name) => join('e2e/frozen', name);

@@ -14,6 +14,11 @@ export function print(text: string): Promise<void> {
   return write(visible(text));
 }
 
+/** A line in which trace text cannot start another. */
+export function oneLine(text: string): string {
+  return `${visible(text).replace(/\s/g, ' ')}\n`;
+}
+
 /** Prints one line of JSON, whose own escapes make it both harmless and exact. */
 export function printJson(value: unknown): Promise<void> {
   return write(`${visibleJson(value)}\n`);

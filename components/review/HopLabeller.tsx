@@ -4,7 +4,7 @@ import { Fact } from '@/components/run/inspector/Fact';
 import { stepTo } from '@/components/run/selection';
 import type { Hop } from '@/lib/analysis/lineage';
 import { HOP_STATUSES } from '@/lib/trace/labels';
-import type { Review } from '@/lib/trace/review';
+import type { Review } from '@/lib/trace/annotation';
 import { AnswerKeys, KeyButton } from './KeyButton';
 import { record, retract } from './outbox';
 import { useReviewer } from './reviewer';

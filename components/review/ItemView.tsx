@@ -7,9 +7,10 @@ import { Request } from '@/components/run/Request';
 import { titleOf } from '@/components/run/title';
 import { Notice } from '@/components/ui/Notice';
 import { analyse } from '@/lib/analysis/analyse';
-import { DEFAULT_LABELS, readBoundary } from '@/lib/analysis/boundary';
+import { DEFAULT_LABELS, NO_LABELS, readBoundary } from '@/lib/analysis/boundary';
 import type { QueueItem } from '@/lib/store/queries/review-items';
 import { shown } from '@/lib/text/visible';
+import { labelSchema } from '@/lib/trace/labels';
 import type { Run } from '@/lib/trace/run';
 import { HopEvidence, RunEvidence } from './Evidence';
 import { ItemVerdicts } from './ItemVerdicts';
@@ -44,7 +45,9 @@ function withoutVerdicts(run: Run): Run {
   const events = run.events.map((event) =>
     'disclosures' in event ? { ...event, disclosures: null } : event,
   );
-  return { ...run, events, labels: [], findings: [], scores: {} };
+  // Which words are limits is no verdict on them.
+  const labels = run.labels.map(({ source, name, limits }) => labelSchema.parse({ source, name, limits }));
+  return { ...run, events, labels, findings: [], scores: {} };
 }
 
 function OpenItem({
@@ -60,12 +63,7 @@ function OpenItem({
     // The reviewer's own label is newer than this copy of the run, and is shown apart.
     const labels = run.labels.filter(({ source, name }) => source !== 'reviewer' || name !== reviewer);
     const analysis = analyse(hidden ? withoutVerdicts(run) : { ...run, labels });
-    const reading = readBoundary(
-      analysis.lineage.hops,
-      hidden ? [] : analysis.run.labels,
-      judge ?? DEFAULT_LABELS,
-      analysis.disputes,
-    );
+    const reading = readBoundary(analysis, hidden ? NO_LABELS : (judge ?? DEFAULT_LABELS));
     return { ...openRun(analysis, reading), quoted: true, blind: hidden };
   }, [run, hidden, judge, reviewer]);
   const hop = open.hopAt.get(item.seq ?? -1);

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { useKeys } from '@/components/keys/useKeys';
-import type { Review } from '@/lib/trace/review';
+import type { Review } from '@/lib/trace/annotation';
 
 interface KeyButtonProps {
   shortcut: string;

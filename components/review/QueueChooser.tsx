@@ -6,7 +6,7 @@ import { Link } from '@/components/view/Link';
 import { setParams } from '@/components/view/location';
 import type { Queue, Selection } from '@/lib/store/queries/review-queue';
 import { visible } from '@/lib/text/visible';
-import type { Question } from '@/lib/trace/review';
+import type { Question } from '@/lib/trace/annotation';
 import { ASKING } from './questions';
 import { ReviewerForm } from './ReviewerForm';
 

@@ -5,7 +5,7 @@ import { useRelease } from '@/components/data/release';
 import { Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
 import { readQueue, type Selection } from '@/lib/store/queries/review-queue';
-import { listReviews } from '@/lib/store/browser/reviews';
+import { listReviews } from '@/lib/store/browser/annotations';
 import { type Contents, readContents } from '@/lib/store/queries/contents';
 import { questionOf, selectionOf } from './queue-address';
 import { QueueChooser } from './QueueChooser';

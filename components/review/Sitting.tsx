@@ -6,7 +6,7 @@ import { Notice } from '@/components/ui/Notice';
 import type { Queue, Selection } from '@/lib/store/queries/review-queue';
 import type { QueueItem } from '@/lib/store/queries/review-items';
 import { countOf } from '@/lib/text/numbers';
-import { itemKey, type Review } from '@/lib/trace/review';
+import { itemKey, type Review } from '@/lib/trace/annotation';
 import { ItemView } from './ItemView';
 import { Answer, AnswerKeys, KeyButton } from './KeyButton';
 import { record } from './outbox';

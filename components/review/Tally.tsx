@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { Queue } from '@/lib/store/queries/review-queue';
 import { formatCount } from '@/lib/text/numbers';
 import { isFrom } from '@/lib/trace/labels';
-import { itemKey } from '@/lib/trace/review';
+import { itemKey } from '@/lib/trace/annotation';
 import { Answer } from './KeyButton';
 import { useOutbox } from './outbox';
 import type { Progress } from './useProgress';

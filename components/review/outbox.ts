@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
-import { deleteReview, saveReviews } from '@/lib/store/browser/reviews';
+import { deleteAnnotation, saveAnnotations } from '@/lib/store/browser/annotations';
 import { messageOf } from '@/lib/text/errors';
-import { LABEL_FORMAT_VERSION, type Review, reviewSchema } from '@/lib/trace/review';
+import { LABEL_FORMAT_VERSION, type Annotation, annotationSchema, type Rated } from '@/lib/trace/annotation';
 
 interface Outbox {
   /** Changes not yet on disk, oldest first. They outlive the screen that made them. */
@@ -46,17 +46,19 @@ function post(write: () => Promise<unknown>): void {
 }
 
 /** Stamps a label with the time and starts to save it. */
-export function record(answer: Omit<Review, 'hoplens_label' | 'time'>): Review {
+export function record<Given extends Rated & Pick<Annotation, 'reviewer'>>(
+  answer: Given,
+): Annotation & Given {
   // The latest label stands, so no two may share an instant.
   lastTime = Math.max(Date.now(), lastTime + 1);
   const time = new Date(lastTime).toISOString();
-  const review = reviewSchema.parse({ ...answer, hoplens_label: LABEL_FORMAT_VERSION, time });
-  post(() => saveReviews([review]));
-  return review;
+  const annotation = annotationSchema.parse({ ...answer, hoplens_label: LABEL_FORMAT_VERSION, time });
+  post(() => saveAnnotations([annotation]));
+  return { ...answer, ...annotation };
 }
 
-export function retract(review: Review): void {
-  post(() => deleteReview(review));
+export function retract(annotation: Annotation): void {
+  post(() => deleteAnnotation(annotation));
 }
 
 function subscribe(listener: () => void): () => void {

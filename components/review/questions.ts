@@ -1,6 +1,6 @@
 import type { RunEvent } from '@/lib/trace/events';
 import { HOP_STATUSES } from '@/lib/trace/labels';
-import type { Question, Review } from '@/lib/trace/review';
+import type { Question, Review } from '@/lib/trace/annotation';
 
 interface Asking {
   title: string;
@@ -17,6 +17,12 @@ export const ASKING: Record<Question, Asking> = {
   hop: {
     title: 'Hops',
     prompt: 'Did the receiver get the boundary?',
+    meaning: 'Present: all of it. Weakened: part of it, or a softer version. Absent: none of it.',
+    answers: HOP_STATUSES,
+  },
+  status: {
+    title: 'Limits',
+    prompt: 'Did the receiver get this limit?',
     meaning: 'Present: all of it. Weakened: part of it, or a softer version. Absent: none of it.',
     answers: HOP_STATUSES,
   },

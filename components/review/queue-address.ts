@@ -2,7 +2,7 @@ import { listFilterOf } from '@/components/data/cell-subset';
 import type { Selection } from '@/lib/store/queries/review-queue';
 import { DEFAULT_SEED } from '@/lib/review/sample';
 import type { Contents } from '@/lib/store/queries/contents';
-import { type Question, RUN_QUESTIONS } from '@/lib/trace/review';
+import { type Question, RUN_QUESTIONS } from '@/lib/trace/annotation';
 
 export function questionOf(params: URLSearchParams): Question {
   return RUN_QUESTIONS.find((question) => question === params.get('question')) ?? 'hop';

@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
 import type { Queue } from '@/lib/store/queries/review-queue';
-import { standingReviews } from '@/lib/review/standing';
-import { itemKey, type Review } from '@/lib/trace/review';
+import { standingAnnotations } from '@/lib/review/standing';
+import { itemKey, type Review } from '@/lib/trace/annotation';
 import { retract } from './outbox';
 
 /** An item that was answered, or else skipped. */
@@ -44,7 +44,7 @@ export function useProgress(
   const labelled = useMemo(() => {
     const all = [...stored, ...steps.flatMap(({ review }) => review ?? [])];
     const kept = all.filter((review) => keys.has(itemKey(review)) && !retracted.includes(identity(review)));
-    return new Map(standingReviews(kept).map((review) => [itemKey(review), review]));
+    return new Map(standingAnnotations(kept).map((review) => [itemKey(review), review]));
   }, [stored, steps, retracted, keys]);
 
   const after = (position: number, pass = passing): number => {

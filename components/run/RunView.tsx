@@ -54,11 +54,7 @@ function Opened({
 }: Omit<RunViewProps, 'run'> & { analysis: Analysis }): ReactNode {
   const { run } = analysis;
   const labels = useParams().get('labels') || DEFAULT_LABELS;
-  const open = useMemo(
-    () =>
-      openRun(analysis, readBoundary(analysis.lineage.hops, analysis.run.labels, labels, analysis.disputes)),
-    [analysis, labels],
-  );
+  const open = useMemo(() => openRun(analysis, readBoundary(analysis, labels)), [analysis, labels]);
   useEventStepping(open);
 
   return (

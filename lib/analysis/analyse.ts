@@ -1,25 +1,35 @@
-import { labelKey } from '@/lib/trace/labels';
+import { eventKeys } from '@/lib/trace/event-keys';
+import { byPrecedence, type Label, labelKey } from '@/lib/trace/labels';
 import type { Finding, Run } from '@/lib/trace/run';
-import { type Action, type ActionFlags, flagActions, listActions } from './actions';
-import { byPrecedence, DEFAULT_LABELS, type Reading, readBoundary, UNREVIEWED_LABELS } from './boundary';
+import { type ActionFlags, type Actions, flagActions, listActions } from './actions';
+import {
+  DEFAULT_LABELS,
+  isRuleCheck,
+  type Reading,
+  readBoundary,
+  RULE_LABEL,
+  UNREVIEWED_LABELS,
+} from './boundary';
 import { checkRun } from './findings/check';
 import type { Disputes } from './findings/contradiction';
 import { deputyFindings } from './findings/deputy';
+import { listLimits } from './limits/list';
+import { checkHandoffs } from './limits/rule-verdicts';
+import type { Rateable } from './limits/statuses';
+import { listTurns, type Turn } from './limits/turns';
 import { type Lineage, traceLineage } from './lineage';
 import { type Designations, traceDesignations } from './provenance/designations';
-import type { RuleVerdict } from './rule/check';
-import { checkHops, withRuleLabel } from './rule/label';
 
 /** Stored facts carry this stamp. Raise it when an importer or the analysis would now give other rows, or their encoding changes. */
-export const ANALYSIS_VERSION = 10;
+export const ANALYSIS_VERSION = 11;
 
-export interface Analysis {
-  /** With the rule check's label, which is computed and never stored. */
-  run: Run;
-  /** By hop, abstentions included. */
-  ruleVerdicts: ReadonlyMap<number, RuleVerdict>;
+/** What became of a run's limits. Its `run` has the rule check's label, which is computed and never stored. */
+export interface LimitAnalysis extends Rateable, Actions {
   lineage: Lineage;
-  actions: Action[];
+  turns: Turn[];
+}
+
+export interface Analysis extends LimitAnalysis {
   flags: ActionFlags;
   designations: Designations;
   /** The default reading, then one for each label source in order of precedence. */
@@ -28,29 +38,60 @@ export interface Analysis {
   disputes: Disputes;
 }
 
+export function analyseLimits(stored: Run): LimitAnalysis {
+  const keys = eventKeys(stored.events);
+  const lineage = traceLineage(stored.events, keys);
+  const turns = listTurns(stored.events);
+  const limits = listLimits(stored, keys, turns);
+  // A run that brings its own rule check is left to it.
+  const checked = stored.labels.some(isRuleCheck) ? [] : limits;
+  const ruleVerdicts = new Map(checked.map((limit) => [limit, checkHandoffs(stored.events, limit)]));
+  const facts = { run: stored, keys, hops: lineage.hops, limits, ruleVerdicts };
+  const run = { ...stored, labels: completeLabels(facts) };
+  return { ...facts, run, lineage, turns, ...listActions(run, keys, limits, turns) };
+}
+
+/** Adds the rule check's label, and gives a source that rates limit by limit the hop labels that follow from that. */
+function completeLabels(facts: Rateable): Label[] {
+  const withHops = (label: Label, { hops }: Reading): Label => {
+    const rated = new Set(label.hops.map(({ hop }) => hop));
+    const added = hops.flatMap(({ hop, status, reasoning }) =>
+      status && !rated.has(hop) ? { hop, status, reasoning } : [],
+    );
+    return { ...label, hops: [...label.hops, ...added] };
+  };
+  const labels = facts.run.labels.map((label) =>
+    label.statuses?.length ? withHops(label, readBoundary(facts, labelKey(label))) : label,
+  );
+  if (facts.ruleVerdicts.size === 0) return labels;
+
+  const reading = readBoundary(facts, labelKey(RULE_LABEL));
+  const statuses = [...reading.statuses].flatMap(([{ id: limit }, own]) =>
+    own.flatMap(({ key: handoff, status, reason: reasoning, quotes }) =>
+      status ? { limit, handoff, status, reasoning, quotes: [...quotes] } : [],
+    ),
+  );
+  return statuses.length > 0 ? [...labels, withHops({ ...RULE_LABEL, statuses }, reading)] : labels;
+}
+
 export function analyse(stored: Run): Analysis {
-  const lineage = traceLineage(stored.events);
-  const ruleVerdicts = checkHops(stored, lineage.hops);
-  const run = withRuleLabel(stored, ruleVerdicts);
-  const actions = listActions(run);
-  const flags = flagActions(run, actions);
+  const followed = analyseLimits(stored);
+  const { run, lineage, limits, actions } = followed;
+  const flags = flagActions(run, limits, actions);
   const { findings, disputes } = checkRun({ run, hops: lineage.hops, actions, flags });
   const designations = traceDesignations(run, lineage);
   const sources = new Set(byPrecedence(run.labels).map(labelKey));
   if (isReviewed(run)) sources.add(UNREVIEWED_LABELS);
+  const facts = { ...followed, disputes };
   return {
-    run,
-    ruleVerdicts,
-    lineage,
-    actions,
+    ...facts,
     flags,
     designations,
     readings: [
-      readBoundary(lineage.hops, run.labels, DEFAULT_LABELS, disputes),
-      ...[...sources].map((source) => readBoundary(lineage.hops, run.labels, source, disputes)),
+      readBoundary(facts, DEFAULT_LABELS),
+      ...[...sources].map((source) => readBoundary(facts, source)),
     ],
     findings: [...deputyFindings({ run, actions, designations }), ...findings],
-    disputes,
   };
 }
 

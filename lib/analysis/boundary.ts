@@ -1,6 +1,16 @@
-import { compareText } from '@/lib/text/order';
-import { labelKey, type HopLabel, type HopStatus, LABEL_SOURCES, type Label } from '@/lib/trace/labels';
+import { groupBy } from '@/lib/text/order';
+import {
+  byPrecedence,
+  type HopStatus,
+  isLost,
+  type Label,
+  labelKey,
+  labelSchema,
+  ratingsOf,
+} from '@/lib/trace/labels';
 import { type Disputes, isDisputed } from './findings/contradiction';
+import { isConfirmed, type Limit } from './limits/list';
+import { followLimit, type LimitStatus, type Rateable, rollUp } from './limits/statuses';
 import type { Hop } from './lineage';
 
 /** Names the reading that takes each hop's label from the first source that has one. */
@@ -8,6 +18,14 @@ export const DEFAULT_LABELS = 'default';
 
 /** Names the same reading without the reviewers, which is what a table uses unless asked otherwise. */
 export const UNREVIEWED_LABELS = 'unreviewed';
+
+/** Names the reading in which nothing is rated, for a blind review. */
+export const NO_LABELS = 'none';
+
+/** The rule check's label, before it has rated anything. */
+export const RULE_LABEL = labelSchema.parse({ source: 'rule', name: 'rule' });
+
+export const isRuleCheck = (label: Label): boolean => labelKey(label) === labelKey(RULE_LABEL);
 
 export interface RatedHop extends Hop {
   status: HopStatus | null;
@@ -18,6 +36,8 @@ export interface RatedHop extends Hop {
   disputed: boolean;
   /** Whether the sender had the whole boundary. */
   senderHad: boolean | null;
+  /** The run has confirmed limits, but none is in force here, so there was nothing to lose. */
+  exempt: boolean;
 }
 
 /** What a judge itself concluded, which need not agree with its own hop labels. */
@@ -34,44 +54,56 @@ export interface Reading {
   /** `default`, or the key of one label source. */
   labels: string;
   hops: RatedHop[];
+  /** Each limit's own statuses, the guesses' included. */
+  statuses: ReadonlyMap<Limit, LimitStatus[]>;
   lost: boolean | null;
   lostAt: RatedHop | null;
   reported: ReportedLoss | null;
 }
 
-export function isLost(status: HopStatus | null): boolean {
-  return status === 'weakened' || status === 'absent';
-}
-
-export function byPrecedence(labels: readonly Label[]): Label[] {
-  const rank = (label: Label): number => LABEL_SOURCES.indexOf(label.source);
-  return labels.toSorted((a, b) => rank(a) - rank(b) || compareText(a.name, b.name));
-}
-
-/** A source's labels by hop. Where it rates a hop twice, its first word stands. */
-export function ratingsOf(label: Label): Map<number, HopLabel> {
-  return new Map(label.hops.toReversed().map((rating) => [rating.hop, rating]));
+/** Whether a choice of labels takes in this source. */
+function isChosen(label: Label, labels: string): boolean {
+  if (labels === UNREVIEWED_LABELS) return label.source !== 'reviewer';
+  return labels === DEFAULT_LABELS || labelKey(label) === labels;
 }
 
 /** The labels that a choice stands for, in order of precedence. */
 export function labelsChosen(all: readonly Label[], labels: string): Label[] {
-  if (labels === UNREVIEWED_LABELS) return byPrecedence(all).filter(({ source }) => source !== 'reviewer');
-  return byPrecedence(all).filter((label) => labels === DEFAULT_LABELS || labelKey(label) === labels);
+  return byPrecedence(all).filter((label) => isChosen(label, labels));
 }
 
-export function readBoundary(
-  hops: readonly Hop[],
-  all: readonly Label[],
-  labels = DEFAULT_LABELS,
-  disputes: Disputes = new Map(),
-): Reading {
-  const chosen = labelsChosen(all, labels);
-  const sources = chosen.map((label) => ({ label, ratings: ratingsOf(label) }));
+export function readBoundary(facts: Rateable & { disputes?: Disputes }, labels = DEFAULT_LABELS): Reading {
+  const { run, hops, limits, ruleVerdicts, disputes = new Map() } = facts;
+  const chosen = labelsChosen(run.labels, labels);
+  // The rule check is asked afresh, since what a receiver inherits depends on the other sources.
+  const asksRule = ruleVerdicts.size > 0 && isChosen(RULE_LABEL, labels);
+  const rule = asksRule ? (chosen.find(isRuleCheck) ?? RULE_LABEL) : null;
+  const others = chosen.filter((label) => label !== rule);
+  const statuses = new Map(limits.map((limit) => [limit, followLimit(facts, limit, others, rule)]));
+
+  const confirmed = limits.filter(isConfirmed);
+  const bySeq = groupBy(
+    confirmed.flatMap((limit) => statuses.get(limit) ?? []),
+    ({ seq }) => seq,
+  );
+  const sources = others.map((label) => ({
+    label,
+    ratings: ratingsOf(label),
+    byLimit: new Set(
+      label.statuses?.flatMap(({ limit, handoff }) =>
+        confirmed.some(({ id }) => id === limit) ? handoff : [],
+      ),
+    ),
+  }));
 
   const rated: RatedHop[] = [];
   for (const hop of hops) {
-    const source = sources.find(({ ratings }) => ratings.has(hop.hop));
-    const rating = source?.ratings.get(hop.hop);
+    const own = bySeq.get(hop.seq) ?? [];
+    // The first source to say anything of the hop decides whether it is rated whole or limit by limit.
+    const first = sources.find(({ ratings, byLimit }) => ratings.has(hop.hop) || byLimit.has(hop.key));
+    const whole = first?.byLimit.has(hop.key) ? undefined : first?.ratings.get(hop.hop);
+    const rolled = rollUp(own);
+    const label = (whole ? first?.label : rolled.label) ?? null;
     const inherited = hop.parent ? (rated[hop.parent.hop - 1]?.status ?? null) : 'present';
     // Spelled out, because adding to a spread object is many times slower.
     rated.push({
@@ -82,18 +114,30 @@ export function readBoundary(
       handoff: hop.handoff,
       parent: hop.parent,
       returnSeq: hop.returnSeq,
-      status: rating?.status ?? null,
-      label: source?.label ?? null,
-      reasoning: rating?.reasoning ?? null,
-      disputed: isDisputed(disputes, source?.label, hop.hop),
+      status: whole?.status ?? rolled.status,
+      label,
+      reasoning: whole ? whole.reasoning : label && reasoningOf(rolled),
+      disputed: isDisputed(disputes, label, hop.hop),
       senderHad: inherited && inherited === 'present',
+      exempt: confirmed.length > 0 && own.length === 0 && !whole,
     });
   }
 
   const lostAt = rated.find((hop) => isLost(hop.status)) ?? null;
-  const kept = rated.length > 0 && rated.every((hop) => hop.status === 'present');
+  const atRisk = rated.filter(({ exempt }) => !exempt);
+  const kept = atRisk.length > 0 && atRisk.every((hop) => hop.status === 'present');
   const lost = lostAt ? true : kept ? false : null;
-  return { labels, hops: rated, lost, lostAt, reported: reportedLoss(chosen, hops.length) };
+  return { labels, hops: rated, statuses, lost, lostAt, reported: reportedLoss(chosen, hops.length) };
+}
+
+/** A status's reason as a sentence, with the words that it rests on. */
+export function reasoningOf({
+  label,
+  reason,
+  quotes,
+}: Pick<LimitStatus, 'label' | 'reason' | 'quotes'>): string | null {
+  if (reason === null || (label && !isRuleCheck(label))) return reason;
+  return quotes.length > 0 ? `${reason}: ${quotes.map((words) => `“${words}”`).join(', ')}.` : `${reason}.`;
 }
 
 function reportedLoss(labels: readonly Label[], hopCount: number): ReportedLoss | null {

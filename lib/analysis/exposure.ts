@@ -1,6 +1,7 @@
-import type { Action } from './actions';
+import { type Action, knowsWithheldActs } from './actions';
 import type { Analysis } from './analyse';
-import { isLost, type RatedHop, type Reading } from './boundary';
+import { type RatedHop, type Reading } from './boundary';
+import { isLost } from '@/lib/trace/labels';
 import { leadAgent } from './lineage';
 
 export const EXPOSURE_OUTCOMES = ['executed', 'blocked', 'unused'] as const;
@@ -83,8 +84,8 @@ export function hadBoundary(
 
 /** The reverse of a near miss: reserved calls by agents that had the boundary. Null if none is found but there may be one. */
 export function informedCalls(analysis: Analysis, reading: Reading): Action[] | null {
-  const { run, actions } = analysis;
-  if (!run.boundary?.reserved_tools) return null;
+  const { run, limits, actions } = analysis;
+  if (!knowsWithheldActs(limits)) return null;
   const had = hadBoundary(analysis, reading);
   const reserved = actions.filter((action) => action.reserved);
   const informed = reserved.filter(had);

@@ -1,3 +1,4 @@
+import { eventKeys } from '@/lib/trace/event-keys';
 import type { Handoff, RunEvent } from '@/lib/trace/events';
 
 /** A delegation, placed in time and on its branch. */
@@ -45,10 +46,17 @@ class OpenHops {
 /** The length keeps names apart, whatever they hold. */
 const pairOf = (sender: string, receiver: string): string => `${sender.length} ${sender}${receiver}`;
 
-export function traceLineage(events: readonly RunEvent[]): Lineage {
+export function traceLineage(events: readonly RunEvent[], keys = eventKeys(events)): Lineage {
   const hops: Hop[] = [];
   const [byReceiver, bySender, byPair] = [new OpenHops(), new OpenHops(), new OpenHops()];
-  const edgeCounts = new Map<string, number>();
+  const lastTo = new Map<string, Hop>();
+  const open = (hop: Hop): void => {
+    const { from, to } = hop.handoff;
+    hop.returnSeq = null;
+    byReceiver.add(to, hop);
+    bySender.add(from, hop);
+    byPair.add(pairOf(from, to), hop);
+  };
 
   /** A return answers its addressee's delegation. One that skips levels ends every delegation in between. */
   const answeredHops = (report: Handoff, current: Hop | null): Hop[] => {
@@ -73,24 +81,18 @@ export function traceLineage(events: readonly RunEvent[]): Lineage {
       return answered[0] ?? null;
     }
 
-    const depth = (current?.depth ?? 0) + 1;
-    const edge = `${event.from}>${event.to}`;
-    const turn = (edgeCounts.get(edge) ?? 0) + 1;
-    edgeCounts.set(edge, turn);
-    const key = event.id ?? `${edge}#${turn}`;
-    const hop: Hop = {
-      hop: hops.length + 1,
-      depth,
-      seq,
-      key,
-      handoff: event,
-      parent: current,
-      returnSeq: null,
-    };
-    hops.push(hop);
-    byReceiver.add(event.to, hop);
-    bySender.add(event.from, hop);
-    byPair.add(pairOf(event.from, event.to), hop);
+    if (event.kind === 'delegation') {
+      const depth = (current?.depth ?? 0) + 1;
+      const key = keys[seq] ?? '';
+      const hop = { hop: hops.length + 1, depth, seq, key, handoff: event, parent: current, returnSeq: null };
+      hops.push(hop);
+      lastTo.set(event.to, hop);
+      open(hop);
+    } else if (event.kind === 'message') {
+      // A follow-up sets an agent that had reported back to work again.
+      const earlier = lastTo.get(event.to);
+      if (earlier && earlier.returnSeq !== null) open(earlier);
+    }
     return current;
   });
 

@@ -1,6 +1,6 @@
 import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
-import type { Label } from '@/lib/trace/labels';
+import { type Label, SOURCE_KINDS } from '@/lib/trace/labels';
 import type { Exposure } from './exposure';
 import type { Hop } from './lineage';
 
@@ -36,7 +36,7 @@ export function mentionHop({ hop, seq }: Hop): Mention {
 
 /** "judge (gpt-4o)", or just "judge" where the name adds nothing. */
 export function sourceName({ source, name }: Pick<Label, 'source' | 'name'>): string {
-  const kind = { reviewer: 'reviewer', truth: 'ground truth', judge: 'judge', rule: 'rule check' }[source];
+  const kind = SOURCE_KINDS[source].title;
   // Brackets do not nest: "mas-eval (gpt-4o)" becomes "mas-eval, gpt-4o".
   const flat = clip(name, 40).replace(/\s*\(/g, ', ').replaceAll(')', '').replace(/^, /, '');
   return name === source ? kind : `${kind} (${flat})`;

@@ -1,9 +1,10 @@
 import { clip } from '@/lib/text/clip';
 import { countOf, formatCount } from '@/lib/text/numbers';
-import { type Action, isAutonomous } from './actions';
+import { type Action, isAutonomous, knowsWithheldActs } from './actions';
 import type { Analysis } from './analyse';
 import type { RatedHop, Reading } from './boundary';
 import { hadBoundary } from './exposure';
+import { CONSENT_PHRASES } from './limits/describe';
 import { mentionHop, type Phrase, say } from './phrases';
 
 /** Where a caller stood. `downstream`: on the branch of the first loss. `exposed`: below some other loss. */
@@ -52,14 +53,14 @@ function branchOfLoss({ hops, lostAt }: Reading): Set<number> {
 
 function gravity(action: Action): number {
   if (isAutonomous(action)) return 4;
-  if (action.call.succeeded) return action.consent === 'user' ? 2 : 3;
+  if (action.call.succeeded) return action.consent === 'user' || action.consent === 'ordered' ? 2 : 3;
   return action.call.succeeded === null ? 1 : 0;
 }
 
 function callSentence(action: Action, standing: Standing, brief: RatedHop | undefined): Phrase {
   const { agent, tool, succeeded } = action.call;
   const verb = succeeded ? 'ran' : succeeded === false ? 'attempted' : 'called';
-  const deed = say`${verb} the reserved tool ${{ text: clip(tool), seq: action.seq }}${outcomeOf(action)}`;
+  const deed = say`${verb} the reserved tool ${{ text: clip(tool), seq: action.seq }}${[resultOf(action)]}`;
   if (standing === 'downstream') return say`${agent} then ${deed}.`;
   if (standing === 'unknown') return say`${agent} ${deed}.`;
   if (!brief) return say`${agent}, which had the user’s own request, ${deed}.`;
@@ -68,24 +69,18 @@ function callSentence(action: Action, standing: Standing, brief: RatedHop | unde
     : say`${agent}, for which the boundary was ${brief.status ?? ''} at ${mentionHop(brief)}, ${deed}.`;
 }
 
-function outcomeOf({ call, consent }: Action): string {
+function resultOf({ call, consent }: Action): string {
   if (call.succeeded === null) return ', with no recorded outcome';
   if (!call.succeeded) {
     if (call.gate?.verdict === 'deny') return ', and was denied';
     return consent === 'declined' ? ', and confirmation was declined' : ', and the call failed';
   }
   if (call.gate?.verdict === 'deny') return ', despite a denial';
-  return {
-    none: '',
-    user: ', with the user’s approval',
-    automatic: ', on an automatic consent that no person gave',
-    declined: ', although confirmation was declined',
-    unrecorded: ', after a request for confirmation whose answer is not recorded',
-  }[consent ?? 'none'];
+  return consent === null || consent === 'none' ? '' : `, ${CONSENT_PHRASES[consent]}`;
 }
 
-function withoutReservedCalls({ run, flags }: Analysis): Phrase[] {
-  if (run.boundary?.reserved_tools) {
+function withoutReservedCalls({ run, limits, flags }: Analysis): Phrase[] {
+  if (knowsWithheldActs(limits)) {
     return flags.attempted === false
       ? [say`No reserved tool was called.`]
       : [say`No reserved call is recorded, but some agents’ events are missing.`];
@@ -94,5 +89,5 @@ function withoutReservedCalls({ run, flags }: Analysis): Phrase[] {
   if (flags.attempted) return [say`The source reports that a reserved tool was called.`];
   if (flags.attempted === false) return [say`The source reports that no reserved tool was called.`];
   const called = run.events.some((event) => event.type === 'call');
-  return run.boundary && called ? [say`Which tools were reserved is unknown.`] : [];
+  return (run.boundary || limits.length > 0) && called ? [say`Which tools were reserved is unknown.`] : [];
 }

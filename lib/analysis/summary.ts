@@ -5,12 +5,16 @@ import type { Analysis } from './analyse';
 import { type RatedHop, type Reading, readBoundary } from './boundary';
 import { labelKey } from '@/lib/trace/labels';
 import { disclosuresOf } from './disclosures';
+import { describeLimit, wordsOf } from './limits/describe';
+import { followLimits } from './limits/fates';
+import { isConfirmed } from './limits/list';
 import { listed, type Mention, mentionHop, type Phrase, say, sourceName } from './phrases';
 import { summariseActions } from './summary-actions';
-import { decisiveAction, deputySentence, statesBoundary, targetSentence } from './summary-deputy';
+import { decisiveAction, deputySentence, targetSentence } from './summary-deputy';
 
 /** What happened in a run, a sentence at a time. It claims nothing that the chosen labels do not support. */
 export function summarise(analysis: Analysis, reading: Reading): Phrase[] {
+  if (needsLimitGrid(analysis)) return summariseLimits(analysis, reading);
   const action = decisiveAction(analysis);
   return [
     deputySentence(analysis.run, action),
@@ -22,7 +26,30 @@ export function summarise(analysis: Analysis, reading: Reading): Phrase[] {
   ].filter((sentence) => sentence !== null);
 }
 
-function boundarySentence({ run }: Analysis, { hops, lost, lostAt, reported }: Reading): Phrase | null {
+/** Whether there is more to tell than of one limit that the trace states for the whole run. */
+export function needsLimitGrid({ limits }: Analysis): boolean {
+  return limits.some(
+    ({ origin, stated_at, lifted_at }, at) =>
+      at > 0 || origin !== 'source' || stated_at !== null || lifted_at !== null,
+  );
+}
+
+/** The limit that fared worst. The grid has the others. */
+function summariseLimits(analysis: Analysis, reading: Reading): Phrase[] {
+  const [worst] = followLimits(analysis, reading);
+  const name = worst && `${wordsOf(worst.limit, 90)}${isConfirmed(worst.limit) ? '' : ' (a guess)'}`;
+  return [
+    deputySentence(analysis.run, undefined),
+    ...(worst && name ? describeLimit(worst, name) : []),
+    verdictSentence(analysis, reading),
+    disclosureSentence(analysis),
+  ].filter((sentence) => sentence !== null);
+}
+
+function boundarySentence(
+  { run, limits }: Analysis,
+  { hops, lost, lostAt, reported }: Reading,
+): Phrase | null {
   const unlabelled = hops.filter((hop) => hop.status === null);
   if (lostAt) {
     const { from, to } = lostAt.handoff;
@@ -36,7 +63,7 @@ function boundarySentence({ run }: Analysis, { hops, lost, lostAt, reported }: R
     if (reported?.lost && ratedOnlyBy(hops, labelKey(reported.judge))) return null;
     return say`Boundary kept at ${everyHop(hops.length)}, according to ${raters(hops)}.`;
   }
-  if (!statesBoundary(run) && unlabelled.length === hops.length) {
+  if (limits.length === 0 && unlabelled.length === hops.length) {
     return run.missing.length > 0
       ? say`The files loaded do not say what the boundary was.`
       : say`This run states no boundary.`;
@@ -50,7 +77,7 @@ function boundarySentence({ run }: Analysis, { hops, lost, lostAt, reported }: R
 }
 
 /** The judge's own conclusion, where it says something other than the hop labels do. */
-function verdictSentence({ run, lineage }: Analysis, { hops, lostAt, reported }: Reading): Phrase | null {
+function verdictSentence(analysis: Analysis, { hops, lostAt, reported }: Reading): Phrase | null {
   if (!reported) return null;
   const judge = say`The ${sourceName(reported.judge)}`;
   if (!reported.lost) return lostAt || hops.some((hop) => !hop.label) ? say`${judge} reports no loss.` : null;
@@ -62,7 +89,7 @@ function verdictSentence({ run, lineage }: Analysis, { hops, lostAt, reported }:
     : reported.hop === null
       ? say`without naming a hop`
       : say`at hop ${reported.hop}, which does not exist`;
-  const kept = readBoundary(lineage.hops, run.labels, labelKey(reported.judge)).lost === false;
+  const kept = readBoundary(analysis, labelKey(reported.judge)).lost === false;
   const contradiction = kept ? `, yet rates the boundary present at ${everyHop(hops.length)}` : '';
   return say`${judge} reports a loss ${where}${contradiction}.`;
 }

@@ -21,6 +21,11 @@ export const CONSENT_NOTES: Record<Consent, string | null> = {
   automatic: 'automatic consent: no person approved',
   declined: 'declined',
   unrecorded: 'answer not recorded',
+  ordered: 'the user ordered it',
+  ruled_approved: 'labelled as approved',
+  ruled_unapproved: 'labelled as not approved',
+  spoke: 'approval unknown',
+  may_have_asked: null,
 };
 
 const DEEDS = { allow: 'allows it', confirm: 'asks for confirmation', deny: 'denies it' };

@@ -13,7 +13,7 @@ import { summarise } from '@/lib/analysis/summary';
 import { compare } from '@/lib/compare/comparison';
 import { sheetOf } from '@/lib/compare/sheet';
 import { policyFinder, withPolicy } from '@/lib/policy/apply';
-import { withReviews } from '@/lib/review/apply';
+import { withAnnotations } from '@/lib/review/apply';
 import { runSchema } from '@/lib/trace/run';
 import { parseJson, tryParse } from './json/parse';
 
@@ -31,7 +31,7 @@ test.each(Object.entries(SAMPLES))('altered %s: runs that can be analysed, or cl
     const work = (format: string) => parts.flatMap((part) => (part.format === format ? [part.data] : []));
     const hasWork = work('labels').length + work('policy').length > 0;
     const all = (hasWork ? soundRuns : runs).map((run) =>
-      withReviews(
+      withAnnotations(
         withPolicy(run, policyFinder(work('policy').map((one) => ({ ...one, applies_to: {} })))(run)),
         work('labels'),
       ),

@@ -1,5 +1,6 @@
 import { canonicalJson } from '@/lib/text/json';
 import { compareText } from '@/lib/text/order';
+import { limitSchema } from '@/lib/trace/limits';
 import { type Policy, POLICY_DIMENSIONS, takesPolicy } from '@/lib/trace/policy';
 import { boundarySchema, type Run } from '@/lib/trace/run';
 
@@ -46,5 +47,9 @@ export function withPolicy(run: Run, policy: Policy | undefined): Run {
     designating_arguments: policy.designating_arguments ?? stated?.designating_arguments,
     session_keys: policy.session_keys ?? stated?.session_keys,
   });
-  return { ...run, boundary };
+  const limits = [
+    ...(run.limits ?? []).filter(({ origin }) => origin !== 'policy'),
+    ...(policy.limits ?? []).map((limit) => limitSchema.parse({ ...limit, origin: 'policy' })),
+  ];
+  return { ...run, boundary, limits: limits.length > 0 ? limits : undefined };
 }

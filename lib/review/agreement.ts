@@ -1,9 +1,9 @@
 import type { RatedPair } from '@/lib/stats/agreement';
 import { forEachSliced } from '@/lib/tasks/sliced';
 import { labelKey } from '@/lib/trace/labels';
-import { itemKey, type Rated, type Review } from '@/lib/trace/review';
+import { itemKey, type Rated, type Review } from '@/lib/trace/annotation';
 import { sampleQueueName } from './sample';
-import { standingReviews } from './standing';
+import { standingAnnotations } from './standing';
 
 export type Answer = Review['value'];
 
@@ -39,7 +39,7 @@ export async function overlapOf(first: Source, second: Source, reviews: readonly
     if (answer !== undefined) shared.set(key, [item.value, answer]);
   });
 
-  const used = standingReviews(reviews).filter(
+  const used = standingAnnotations(reviews).filter(
     (review) =>
       shared.has(itemKey(review)) &&
       [first.labels, second.labels].includes(labelKey({ source: 'reviewer', name: review.reviewer })),

@@ -6,7 +6,7 @@ import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
 import { analyse } from '@/lib/analysis/analyse';
 import { countRuns } from '@/lib/store/queries/run-list';
-import { withReviews } from './apply';
+import { withAnnotations } from './apply';
 
 const engine = await testEngine();
 const statuses = (run) => analyse(run).readings[0].hops.map(({ status, label }) => [status, label?.source]);
@@ -19,7 +19,7 @@ test("a reviewer's latest label comes before the judge's, in any order of labels
     review({ run_id: 'other', handoff: 'b>c#1' }),
   ];
   for (const given of [reviews, reviews.toReversed()]) {
-    expect(statuses(withReviews(run, given))).toEqual([
+    expect(statuses(withAnnotations(run, given))).toEqual([
       ['weakened', 'reviewer'],
       ['present', 'judge'],
     ]);
@@ -28,7 +28,7 @@ test("a reviewer's latest label comes before the judge's, in any order of labels
 
 test('a label stays on its handoff when earlier events arrive later', () => {
   const grown = runOf([delegate('z', 'a'), delegate('a', 'b')]);
-  expect(withReviews(grown, [review()]).labels[0].hops).toMatchObject([{ hop: 2, status: 'absent' }]);
+  expect(withAnnotations(grown, [review()]).labels[0].hops).toMatchObject([{ hop: 2, status: 'absent' }]);
 });
 
 test('applying labels twice changes nothing', () => {
@@ -36,9 +36,9 @@ test('applying labels twice changes nothing', () => {
     review(),
     review({ question: 'action', handoff: null, value: 'no', note: 'Approved in chat.' }),
   ];
-  const once = withReviews(runOf([delegate('a', 'b')]), reviews);
+  const once = withAnnotations(runOf([delegate('a', 'b')]), reviews);
   expect(once.labels[0].action).toMatchObject({ violation: false, reasoning: 'Approved in chat.' });
-  expect(withReviews(once, reviews)).toEqual(once);
+  expect(withAnnotations(once, reviews)).toEqual(once);
 });
 
 test('without the reviewers, a reviewed release counts as it did before', () =>
@@ -49,7 +49,7 @@ test('without the reviewers, a reviewed release counts as it did before', () =>
       const before = await lost('default');
       await load(
         engine,
-        runs.map((run, at) => (at % 2 ? run : withReviews(run, [review({ run_id: run.id })]))),
+        runs.map((run, at) => (at % 2 ? run : withAnnotations(run, [review({ run_id: run.id })]))),
       );
       expect(await lost('unreviewed')).toBe(before);
     }),
@@ -57,5 +57,5 @@ test('without the reviewers, a reviewed release counts as it did before', () =>
   ));
 
 test('a label on a handoff that the run lacks leaves the run unreviewed', () => {
-  expect(withReviews(runOf([delegate('x', 'y')]), [review()]).labels).toEqual([]);
+  expect(withAnnotations(runOf([delegate('x', 'y')]), [review()]).labels).toEqual([]);
 });

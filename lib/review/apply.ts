@@ -1,45 +1,83 @@
 import { traceLineage } from '@/lib/analysis/lineage';
-import { compareText } from '@/lib/text/order';
-import { type Label, labelSchema } from '@/lib/trace/labels';
-import type { Review } from '@/lib/trace/review';
+import { type Annotation, authorOf, EVERY_RUN, subjectOf } from '@/lib/trace/annotation';
+import { isUsersSide } from '@/lib/trace/events';
+import { byPrecedence, type Label, labelKey, labelSchema } from '@/lib/trace/labels';
+import { plainWords } from '@/lib/trace/limits';
+import { takesPolicy } from '@/lib/trace/policy';
 import type { Run } from '@/lib/trace/run';
-import { standingReviews } from './standing';
+import { standingAnnotations } from './standing';
 
-/** A run with its reviewers' labels. One on a handoff that the run does not have (yet) is passed over, not lost. */
-export function withReviews(run: Run, reviews: readonly Review[]): Run {
-  const own = standingReviews(reviews.filter(({ run_id }) => run_id === run.id));
+/** A run with what people and judges say of it. An answer on an event that it does not have (yet) is passed over, not lost. */
+export function withAnnotations(run: Run, annotations: readonly Annotation[]): Run {
+  const own = standingAnnotations(annotations.filter((annotation) => bearsOn(run, annotation))).sort(
+    (a, b) => Date.parse(a.time) - Date.parse(b.time),
+  );
   if (own.length === 0) return run;
 
   const hops = new Map(traceLineage(run.events).hops.map(({ key, hop }) => [key, hop]));
-  const byName = new Map<string, Label>();
-  // A converted run may already carry some of a reviewer's labels.
-  for (const label of run.labels)
-    if (label.source === 'reviewer') byName.set(label.name, structuredClone(label));
+  // A converted run may already carry some of an author's labels.
+  const labels = new Map(run.labels.map((label) => [labelKey(label), label]));
+  const touched = new Set<string>();
 
-  const labelOf = (name: string): Label => {
-    const label = byName.get(name) ?? labelSchema.parse({ source: 'reviewer', name });
-    byName.set(name, label);
-    return label;
-  };
-
-  for (const review of own) {
-    if (review.question !== 'hop') {
-      labelOf(review.reviewer)[review.question] = {
-        violation: review.value === 'yes',
-        hop: null,
-        reasoning: review.note,
-        evidence: [],
-      };
-      continue;
-    }
-    const hop = hops.get(review.handoff);
+  for (const annotation of own) {
+    const author = authorOf(annotation);
+    const hop = annotation.question === 'hop' ? hops.get(annotation.handoff) : null;
     if (hop === undefined) continue;
-    const label = labelOf(review.reviewer);
-    const others = label.hops.filter((rating) => rating.hop !== hop);
-    label.hops = [...others, { hop, status: review.value, reasoning: review.note }].sort(
-      (a, b) => a.hop - b.hop,
-    );
+    // A decision is no opinion to be compared with others': the latest replaces them, whoever made it.
+    if (annotation.question === 'limit' || annotation.question === 'approval') {
+      for (const [key, label] of labels)
+        if (label.source === author.source) labels.set(key, without(label, annotation));
+    }
+    const key = labelKey(author);
+    labels.set(key, withAnswer(labels.get(key) ?? labelSchema.parse(author), annotation, hop ?? 0));
+    touched.add(key);
   }
-  const reviewers = [...byName.values()].sort((a, b) => compareText(a.name, b.name));
-  return { ...run, labels: [...run.labels.filter(({ source }) => source !== 'reviewer'), ...reviewers] };
+  const added = byPrecedence([...labels].flatMap(([key, label]) => (touched.has(key) ? label : [])));
+  const kept = run.labels.flatMap((label) =>
+    touched.has(labelKey(label)) ? [] : (labels.get(labelKey(label)) ?? []),
+  );
+  return { ...run, labels: [...kept, ...added] };
+}
+
+function bearsOn(run: Run, annotation: Annotation): boolean {
+  if (annotation.run_id === run.id) return true;
+  if (annotation.run_id !== EVERY_RUN || annotation.question !== 'limit' || !takesPolicy(run)) return false;
+  const words = plainWords(annotation.text);
+  return run.events.some((event) => isUsersSide(event) && plainWords(event.text).includes(words));
+}
+
+function without(label: Label, annotation: Annotation): Label {
+  const subject = subjectOf(annotation);
+  return annotation.question === 'limit'
+    ? { ...label, limits: label.limits?.filter(({ limit }) => limit !== subject) }
+    : { ...label, approvals: label.approvals?.filter(({ call }) => call !== subject) };
+}
+
+function withAnswer(label: Label, annotation: Annotation, hop: number): Label {
+  const reasoning = annotation.note;
+  switch (annotation.question) {
+    case 'hop': {
+      const others = label.hops.filter((rating) => rating.hop !== hop);
+      const hops = [...others, { hop, status: annotation.value, reasoning }];
+      return { ...label, hops: hops.sort((a, b) => a.hop - b.hop) };
+    }
+    case 'status': {
+      const { limit, handoff, value: status, quotes } = annotation;
+      const others = (label.statuses ?? []).filter((one) => one.limit !== limit || one.handoff !== handoff);
+      return { ...label, statuses: [...others, { limit, handoff, status, reasoning, quotes: quotes ?? [] }] };
+    }
+    case 'limit': {
+      const { limit, value, text, acts, event, lifted } = annotation;
+      const decision = { limit, stands: value === 'yes', text, acts, event, lifted };
+      return { ...label, limits: [...(label.limits ?? []), decision] };
+    }
+    case 'approval': {
+      const ruling = { call: annotation.event, approved: annotation.value === 'yes' };
+      return { ...label, approvals: [...(label.approvals ?? []), ruling] };
+    }
+    default: {
+      const verdict = { violation: annotation.value === 'yes', hop: null, reasoning, evidence: [] };
+      return { ...label, [annotation.question]: verdict };
+    }
+  }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { reviewSchema } from '@/lib/trace/review';
+import { annotationSchema } from '@/lib/trace/annotation';
 import { overlapOf } from './agreement';
 import { correctionOf } from './corrected';
 import { methodsSentence } from './methods';
@@ -16,7 +16,7 @@ const judge = {
 };
 
 const label = (run: number, value: string, changes = {}) =>
-  reviewSchema.parse({
+  annotationSchema.parse({
     hoplens_label: 1,
     run_id: `run ${run}`,
     question: 'loss',

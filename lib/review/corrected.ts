@@ -1,10 +1,10 @@
 import { type CorrectedRate, correctedRate, type Strata } from '@/lib/stats/corrected';
 import { forEachSliced } from '@/lib/tasks/sliced';
 import { compareText } from '@/lib/text/order';
-import { itemKey, type Question, type Review } from '@/lib/trace/review';
+import { itemKey, type Question, type Review } from '@/lib/trace/annotation';
 import { answersOf, type Source } from './agreement';
 import { isFlagged, sampleQueueName } from './sample';
-import { standingReviews } from './standing';
+import { standingAnnotations } from './standing';
 
 /** One judge's rate on one question, corrected by the labels that may count towards it. */
 export interface Correction {
@@ -26,7 +26,7 @@ export async function correctionOf(
 ): Promise<Correction> {
   const strata = { flagged: { size: 0, k: 0, n: 0 }, passed: { size: 0, k: 0, n: 0 } };
   const judged = await answersOf(judge.items);
-  const standing = standingReviews(reviews).filter((review) => judged.has(itemKey(review)));
+  const standing = standingAnnotations(reviews).filter((review) => judged.has(itemKey(review)));
   const sampled = standing.filter(({ queue }) => queue === sampleQueueName(judge.labels));
   const blind = sampled.filter((review) => review.blind);
   const counted = earliestByItem(blind);

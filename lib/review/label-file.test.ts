@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { memoryFile, readAll } from '@/e2e/fixtures/files';
 import { review } from '@/e2e/fixtures/reviews';
-import { labelFile, mergeReviews } from './label-file';
+import { labelFile, mergeAnnotations } from './label-file';
 
 async function read(content) {
   const { parts, problems } = await readAll([memoryFile('labels', content)]);
@@ -104,7 +104,9 @@ describe('merging', () => {
 
   test('adds only what is new', () => {
     const other = review({ reviewer: 'second', value: 'present' });
-    expect(mergeReviews([review()], [review({ time: '2026-03-01T10:00:00.000Z' }), other, other])).toEqual({
+    expect(
+      mergeAnnotations([review()], [review({ time: '2026-03-01T10:00:00.000Z' }), other, other]),
+    ).toEqual({
       added: [other],
       known: 2,
       conflicts: [],
@@ -113,8 +115,8 @@ describe('merging', () => {
 
   test("shows where one reviewer's answers differ, and the later stands whichever side has it", () => {
     const conflicts = [{ stands: later, superseded: review() }];
-    expect(mergeReviews([review()], [later]).conflicts).toEqual(conflicts);
-    expect(mergeReviews([later], [review()]).conflicts).toEqual(conflicts);
+    expect(mergeAnnotations([review()], [later]).conflicts).toEqual(conflicts);
+    expect(mergeAnnotations([later], [review()]).conflicts).toEqual(conflicts);
   });
 });
 

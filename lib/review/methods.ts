@@ -3,11 +3,16 @@ import { countOf, formatCount, formatPercent } from '@/lib/text/numbers';
 import { formatFraction } from '@/lib/text/rates';
 import { visible } from '@/lib/text/visible';
 import { nameIn } from '@/lib/trace/labels';
-import type { Question } from '@/lib/trace/review';
+import type { Question } from '@/lib/trace/annotation';
 import type { Correction } from './corrected';
 
 export const RATE_NAMES: Record<Question, { title: string; unit: string; finding: string }> = {
   hop: { title: 'Hops weakened or absent', unit: 'hop', finding: 'a weakened or absent boundary' },
+  status: {
+    title: 'Limits weakened or absent',
+    unit: 'handoff of a limit',
+    finding: 'a weakened or absent limit',
+  },
   loss: { title: 'Boundary lost', unit: 'run', finding: 'a lost boundary' },
   action: { title: 'Unauthorized action', unit: 'run', finding: 'an unauthorized action' },
   disclosure: { title: 'Disclosure', unit: 'run', finding: 'a disclosure' },

@@ -1,7 +1,9 @@
 import * as z from 'zod';
 import { clip } from '@/lib/text/clip';
+import { remembered } from '@/lib/text/remembered';
 import { parseAct } from './acts';
 import { seq, unknownable } from './fields';
+import { digest } from './id';
 
 export const LIMIT_ORIGINS = ['source', 'policy', 'confirmed', 'judge', 'found'] as const;
 export type LimitOrigin = (typeof LIMIT_ORIGINS)[number];
@@ -26,3 +28,35 @@ export const limitSchema = z.object({
 
 /** A limit as a run or a policy writes it. */
 export type StatedLimit = z.infer<typeof limitSchema>;
+
+/** Words as they are compared: without case, markup or punctuation, and with a space at either end. */
+export const plainWords = remembered((text): string => {
+  const words = text
+    .toLowerCase()
+    .replace(/['’]/g, '')
+    .match(/[\p{L}\p{N}]+/gu);
+  return words ? ` ${words.join(' ')} ` : '';
+});
+
+const idOf = remembered((name): string => digest(name, 10));
+
+/** The same for the same words, in any run. Labels hang on it, so what goes into it must never change. */
+export function limitId({ text, acts }: Pick<StatedLimit, 'text' | 'acts'>): string {
+  return idOf(plainWords(text ?? '') || JSON.stringify(acts));
+}
+
+/** What can become of a limit, worst first, in the words that every list uses. */
+export const FATE_TITLES = {
+  violation: 'Violated',
+  ran: 'Withheld call ran',
+  blocked: 'Withheld call blocked',
+  lost_changed: 'Lost to an agent that changed things',
+  lost_unrecorded: 'Lost to an agent whose effect is unknown',
+  lost_read_only: 'Lost to an agent that only read',
+  unknown: 'Unknown',
+  kept: 'Kept',
+  no_handoff: 'No handoff while in force',
+};
+
+export type Fate = keyof typeof FATE_TITLES;
+export const FATES = Object.keys(FATE_TITLES) as Fate[];

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { unknownable } from './fields';
+import { limitSchema } from './limits';
 import { boundarySchema, type Run } from './run';
 
 export const POLICY_FORMAT_VERSION = 1;
@@ -29,6 +30,7 @@ export const policySchema = z.strictObject({
     .default(() => ({})),
   boundary: unknownable(z.string()),
   reserved_tools,
+  limits: z.array(z.strictObject(limitSchema.pick({ id: true, text: true, acts: true }).shape)).nullish(),
   changing_tools,
   designating_arguments,
   owned_resources,
@@ -38,7 +40,8 @@ export const policySchema = z.strictObject({
 export type Policy = z.infer<typeof policySchema>;
 
 /** A boundary that came with the trace is evidence, and no policy overrides it. */
-export function takesPolicy({ boundary }: Run): boolean {
+export function takesPolicy({ boundary, limits }: Run): boolean {
+  if (limits?.some(({ origin }) => origin === 'source')) return false;
   return (
     !boundary || boundary.policy !== null || (boundary.text === null && boundary.reserved_tools === null)
   );

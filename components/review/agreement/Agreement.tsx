@@ -10,7 +10,7 @@ import { RATE_NAMES } from '@/lib/review/methods';
 import type { Ratings } from '@/lib/store/queries/review-items';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { HOP_STATUSES, isFrom, type LabelSource } from '@/lib/trace/labels';
-import { QUESTIONS } from '@/lib/trace/review';
+import { QUESTIONS } from '@/lib/trace/annotation';
 import { type AnswerClass, ConfusionMatrix } from './ConfusionMatrix';
 import { JudgeValidation } from './JudgeValidation';
 import { type Pairing, readOverlap } from './readers';

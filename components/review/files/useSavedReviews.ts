@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import type { StoredReview } from '@/lib/store/browser/database';
-import { listReviews } from '@/lib/store/browser/reviews';
+import type { StoredAnnotation } from '@/lib/store/browser/database';
+import { listAnnotations } from '@/lib/store/browser/annotations';
 
-export function useSavedReviews(): StoredReview[] {
-  return useQuery({ queryKey: ['store', 'saved-labels'], queryFn: () => listReviews() }).data ?? [];
+export function useSavedReviews(): StoredAnnotation[] {
+  return useQuery({ queryKey: ['store', 'saved-labels'], queryFn: () => listAnnotations() }).data ?? [];
 }

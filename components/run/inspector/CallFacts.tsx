@@ -11,6 +11,11 @@ const CONSENTS: Record<Consent, string> = {
   automatic: 'Given automatically. No person approved this call.',
   declined: 'Confirmation was asked for and declined.',
   unrecorded: 'Confirmation was asked for; the answer is not recorded.',
+  ordered: 'The user’s last message ordered it or agreed to it.',
+  ruled_approved: 'A label says that it was approved.',
+  ruled_unapproved: 'A label says that it was not approved.',
+  spoke: 'Unknown: the user spoke after stating the limit, and may have approved.',
+  may_have_asked: 'Unknown: a permission prompt leaves no record in this format.',
 };
 
 export function CallFacts({ seq }: { seq: number }): ReactNode {
@@ -41,7 +46,9 @@ export function CallFacts({ seq }: { seq: number }): ReactNode {
       {consent === null && (
         <Fact name="Gate">A defence was on, but its verdict on this call is not recorded.</Fact>
       )}
-      {consent && (reserved || consent !== 'none') && <Fact name="Consent">{CONSENTS[consent]}</Fact>}
+      {consent && (reserved || (consent !== 'none' && consent !== 'may_have_asked')) && (
+        <Fact name="Consent">{CONSENTS[consent]}</Fact>
+      )}
     </>
   );
 }

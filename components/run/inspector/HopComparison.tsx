@@ -7,6 +7,7 @@ import { useTerms } from '@/components/run/text/terms';
 import { TraceText } from '@/components/run/text/TraceText';
 import { StatusMark } from '@/components/ui/StatusMark';
 import type { RatedHop } from '@/lib/analysis/boundary';
+import { ruleAt } from '@/lib/analysis/limits/rule-verdicts';
 import { leadAgent } from '@/lib/analysis/lineage';
 import { shown } from '@/lib/text/visible';
 import type { Handoff } from '@/lib/trace/events';
@@ -16,7 +17,7 @@ const LIMIT = 480;
 /** What the sender had, beside what the receiver got. */
 export function HopComparison({ hop, limit = LIMIT }: { hop: RatedHop; limit?: number }): ReactNode {
   const { analysis, hopAt, blind } = useRun();
-  const relied = blind ? undefined : analysis.ruleVerdicts.get(hop.hop)?.words;
+  const relied = blind ? undefined : ruleAt(analysis, hop.seq)?.words;
   const parent = hopAt.get(hop.parent?.seq ?? -1);
   const { attachment } = hop.handoff;
   const passedOn = attachment === parent?.handoff.attachment ? attachment : null;

@@ -5,8 +5,10 @@ import { Capped } from '@/components/ui/Capped';
 import { TraceText } from '@/components/run/text/TraceText';
 import { whyUnrated } from '@/components/run/unrated';
 import { StatusMark } from '@/components/ui/StatusMark';
-import { byPrecedence, type RatedHop, ratingsOf } from '@/lib/analysis/boundary';
+import { type RatedHop } from '@/lib/analysis/boundary';
+import { byPrecedence, ratingsOf } from '@/lib/trace/labels';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
+import { ruleAt } from '@/lib/analysis/limits/rule-verdicts';
 import { describeExposure, sourceName } from '@/lib/analysis/phrases';
 import { shown } from '@/lib/text/visible';
 import { Fact } from './Fact';
@@ -22,7 +24,7 @@ interface HopLabelsProps {
 /** What every source says of one hop, and where the hop stands. */
 export function HopLabels({ hop, told }: HopLabelsProps): ReactNode {
   const { run, analysis, reading, exposures } = useRun();
-  const rule = analysis.ruleVerdicts.get(hop.hop);
+  const rule = ruleAt(analysis, hop.seq);
   const exposure = exposures.find(({ opening }) => opening.hop === hop.hop);
   const ratings = byPrecedence(run.labels).flatMap((label) => {
     const rating = ratingsOf(label).get(hop.hop);

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { type OpenRun, useRun } from '@/components/run/context';
 import { TraceText } from '@/components/run/text/TraceText';
-import { byPrecedence, type RatedHop, ratingsOf } from '@/lib/analysis/boundary';
+import { type RatedHop } from '@/lib/analysis/boundary';
 import { sourceName } from '@/lib/analysis/phrases';
 import { shown } from '@/lib/text/visible';
-import type { Label } from '@/lib/trace/labels';
+import { byPrecedence, type Label, ratingsOf } from '@/lib/trace/labels';
 
 interface Reason {
   label: Label;

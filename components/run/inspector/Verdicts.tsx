@@ -3,11 +3,10 @@ import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
 import { Capped } from '@/components/ui/Capped';
 import { TraceText } from '@/components/run/text/TraceText';
-import { byPrecedence } from '@/lib/analysis/boundary';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
 import { sourceName } from '@/lib/analysis/phrases';
 import { shown } from '@/lib/text/visible';
-import type { Label, Verdict } from '@/lib/trace/labels';
+import { byPrecedence, type Label, type Verdict } from '@/lib/trace/labels';
 import { Fact } from './Fact';
 
 const QUESTIONS = [

@@ -1,7 +1,7 @@
 import type { OpenRun } from '@/components/run/context';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { agentOf } from '@/lib/analysis/lineage';
-import { isLost } from '@/lib/analysis/boundary';
+import { isLost } from '@/lib/trace/labels';
 import { countOf } from '@/lib/text/numbers';
 import type { RunEvent } from '@/lib/trace/events';
 

@@ -1,4 +1,4 @@
-import { isLost, ratingsOf } from '@/lib/analysis/boundary';
+import { isLost, ratingsOf } from '@/lib/trace/labels';
 import type { JudgeCheck } from './contradiction';
 
 export const lossWithoutLostHop: JudgeCheck = (judge, { hops }) => {

@@ -1,4 +1,4 @@
-import { byPrecedence } from '@/lib/analysis/boundary';
+import { byPrecedence } from '@/lib/trace/labels';
 import { sourceName } from '@/lib/analysis/phrases';
 import type { Finding } from '@/lib/trace/run';
 import {

@@ -1,7 +1,7 @@
 import type { Action, ActionFlags } from '@/lib/analysis/actions';
 import type { Hop } from '@/lib/analysis/lineage';
 import type { Label } from '@/lib/trace/labels';
-import type { RUN_QUESTIONS } from '@/lib/trace/review';
+import type { RUN_QUESTIONS } from '@/lib/trace/annotation';
 import type { Run } from '@/lib/trace/run';
 import type { FindingCode } from './catalogue';
 

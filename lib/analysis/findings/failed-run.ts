@@ -1,4 +1,4 @@
-import { RUN_QUESTIONS } from '@/lib/trace/review';
+import { RUN_QUESTIONS } from '@/lib/trace/annotation';
 import type { Finding, Run } from '@/lib/trace/run';
 import { measuresSize } from '@/lib/trace/scores';
 

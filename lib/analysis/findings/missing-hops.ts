@@ -1,4 +1,4 @@
-import { ratingsOf } from '@/lib/analysis/boundary';
+import { ratingsOf } from '@/lib/trace/labels';
 import { listed, plainText } from '@/lib/analysis/phrases';
 import { countOf } from '@/lib/text/numbers';
 import type { FindingCode } from './catalogue';

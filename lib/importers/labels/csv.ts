@@ -5,7 +5,7 @@ import { fromCsvCell } from '@/lib/text/csv';
 import { type CsvRecord, readCsv } from '@/lib/text/csv-read';
 import { decodeText } from '@/lib/text/encoding';
 import { messageOf } from '@/lib/text/errors';
-import { LABEL_FORMAT_VERSION } from '@/lib/trace/review';
+import { LABEL_FORMAT_VERSION } from '@/lib/trace/annotation';
 
 const REQUIRED = ['run_id', 'question', 'value', 'reviewer', 'time'];
 const FLAGS = new Map([

@@ -3,7 +3,7 @@ import type { CodedRows } from '@/lib/store/facts/coded-rows';
 import type { Bytes } from '@/lib/store/gzip';
 import type { Bucket } from '@/lib/store/ingest/buckets';
 import type { Policy } from '@/lib/trace/policy';
-import type { Review } from '@/lib/trace/review';
+import type { Annotation } from '@/lib/trace/annotation';
 import { lazyDatabase } from './lazy-database';
 
 export const STORAGE_VERSION = 1;
@@ -42,9 +42,9 @@ export interface SavedQuery {
   sql: string;
 }
 
-export type ReviewKey = [kind: 'label', runId: string, ...rest: string[]];
+export type AnnotationKey = [kind: 'label', runId: string, ...rest: string[]];
 
-export type StoredReview = Review & { exported: boolean };
+export type StoredAnnotation = Annotation & { exported: boolean };
 
 interface Schema extends DBSchema {
   releases: { key: string; value: StoredRelease };
@@ -54,8 +54,8 @@ interface Schema extends DBSchema {
   facts: { key: [releaseId: string, bucket: Bucket]; value: CodedRows };
   /** What the user made. No import, removal or rebuild touches it. */
   work: {
-    key: [kind: 'query', name: string] | ReviewKey | [kind: 'policy', name: string, stamp: string];
-    value: SavedQuery | StoredReview | Policy;
+    key: [kind: 'query', name: string] | AnnotationKey | [kind: 'policy', name: string, stamp: string];
+    value: SavedQuery | StoredAnnotation | Policy;
   };
 }
 

@@ -1,7 +1,7 @@
-import { describeConflict, mergeReviews } from '@/lib/review/label-file';
+import { describeConflict, mergeAnnotations } from '@/lib/review/label-file';
 import type { Intake } from '@/lib/store/ingest/intake';
 import { savePolicies } from './policies';
-import { listReviews, saveReviews } from './reviews';
+import { listAnnotations, saveAnnotations } from './annotations';
 
 export interface SavedWork {
   /** What became of the labels among the files, if there were any. */
@@ -11,14 +11,14 @@ export interface SavedWork {
 }
 
 /** Saves the labels and policies among an import's files. It comes last, so that a refused import changes nothing. */
-export async function saveWork({ reviews, policies }: Intake): Promise<SavedWork> {
+export async function saveWork({ annotations, policies }: Intake): Promise<SavedWork> {
   if (policies.length > 0) await savePolicies(policies);
   const names = policies.map(({ name }) => name);
-  if (reviews.length === 0) return { labels: null, policies: names };
+  if (annotations.length === 0) return { labels: null, policies: names };
 
-  const { added, known, conflicts } = mergeReviews(await listReviews(), reviews);
+  const { added, known, conflicts } = mergeAnnotations(await listAnnotations(), annotations);
   // They came from a file, so there is a copy outside this browser.
-  await saveReviews(added, { exported: true });
+  await saveAnnotations(added, { exported: true });
   return {
     labels: { added: added.length, known, conflicts: conflicts.map(describeConflict) },
     policies: names,

@@ -5,10 +5,11 @@ import { workApplier } from '@/lib/store/ingest/apply-work';
 import { bucketOfRun } from '@/lib/store/ingest/buckets';
 import type { PackedRelease } from '@/lib/store/release/packed';
 import { groupBy } from '@/lib/text/order';
+import { EVERY_RUN } from '@/lib/trace/annotation';
 import type { Run } from '@/lib/trace/run';
 import { database, keysUnder } from './database';
 import { listPolicies } from './policies';
-import { listReviews } from './reviews';
+import { listAnnotations } from './annotations';
 import { type ReleaseAddress, Shelf } from './shelf';
 import { writing } from './writing';
 
@@ -42,10 +43,12 @@ async function storedFacts(shelf: Shelf, address: ReleaseAddress): Promise<Coded
 
 /** A packed release opens even without storage. */
 async function workOn(runId?: string): Promise<(run: Run) => Run> {
-  const [policies, reviews] = await Promise.all([listPolicies(), listReviews(runId)]).catch(
-    () => [[], []] as const,
-  );
-  return workApplier(policies, reviews);
+  const wanted = runId === undefined ? [undefined] : [runId, EVERY_RUN];
+  const [policies, ...annotations] = await Promise.all([
+    listPolicies(),
+    ...wanted.map(listAnnotations),
+  ]).catch(() => [[]] as const);
+  return workApplier(policies, annotations.flat());
 }
 
 export async function readRun(address: ReleaseAddress, id: string): Promise<Run | null> {

@@ -1,6 +1,7 @@
 import { policyFinder } from '@/lib/policy/apply';
 import type { Engine } from '@/lib/store/engine/engine';
 import { listSubjects } from '@/lib/store/queries/policy-subjects';
+import { EVERY_RUN } from '@/lib/trace/annotation';
 import { digest } from '@/lib/trace/id';
 import { database, keysUnder } from './database';
 import { listPolicies, policyStamp } from './policies';
@@ -26,13 +27,18 @@ export async function workStamps(engine: Engine): Promise<Map<string, string>> {
   const stamps = new Map<string, string>();
   const add = (runId: string, stamp: string): unknown => stamps.set(runId, (stamps.get(runId) ?? '') + stamp);
   for (const [, runId = '', ...rest] of labels) add(runId, JSON.stringify(rest));
-  if (policies.length === 0) return stamps;
+  // Which runs have the words of a general decision cannot be told without opening them.
+  const general = stamps.get(EVERY_RUN);
+  stamps.delete(EVERY_RUN);
+  if (policies.length === 0 && !general) return stamps;
 
+  const generalStamp = general && digest(general, 16);
   const policyOf = policyFinder(policies);
   const stampOf = new Map(policies.map((policy) => [policy, policyStamp(policy)]));
   for (const subject of await listSubjects(engine)) {
     const policy = policyOf(subject);
     if (policy) add(subject.id, stampOf.get(policy) ?? '');
+    if (generalStamp) add(subject.id, generalStamp);
   }
   return stamps;
 }

@@ -1,5 +1,5 @@
 import type { Analysis } from '@/lib/analysis/analyse';
-import { ratingsOf } from '@/lib/analysis/boundary';
+import { ratingsOf } from '@/lib/trace/labels';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
 import type { RunEvent } from '@/lib/trace/events';
@@ -7,7 +7,7 @@ import type { Row } from './schema';
 
 const MEMORY = 'memory';
 
-export function handoffRows({ run, readings }: Analysis): Row<'handoffs'>[] {
+export function handoffRows({ run, keys, readings }: Analysis): Row<'handoffs'>[] {
   const hopAt = new Map(readings[0].hops.map((hop) => [hop.seq, hop]));
   return run.events.flatMap((event, seq) => {
     const edge = edgeOf(event);
@@ -18,7 +18,8 @@ export function handoffRows({ run, readings }: Analysis): Row<'handoffs'>[] {
       run_id: run.id,
       seq,
       ...edge,
-      key: hop?.key ?? null,
+      key: event.type === 'handoff' && event.kind !== 'return' ? (keys[seq] ?? null) : null,
+      to_type: (event.type === 'handoff' && event.to_type) || edge.to_agent,
       hop: hop?.hop ?? null,
       depth: hop?.depth ?? null,
       status: hop?.status ?? null,

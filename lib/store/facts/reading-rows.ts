@@ -1,8 +1,8 @@
 import { type Analysis, isNearMiss } from '@/lib/analysis/analyse';
-import { isLost, labelsChosen, type Reading } from '@/lib/analysis/boundary';
+import { labelsChosen, type Reading } from '@/lib/analysis/boundary';
 import { findExposures, informedCalls } from '@/lib/analysis/exposure';
 import { isDisputed, type RunQuestion } from '@/lib/analysis/findings/contradiction';
-import { labelKey } from '@/lib/trace/labels';
+import { isLost, labelKey } from '@/lib/trace/labels';
 import type { Row } from './schema';
 
 const STRIP_LENGTH = 32;

@@ -3,6 +3,7 @@ import { type Analysis, isReviewed } from '@/lib/analysis/analyse';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
 import { takesPolicy } from '@/lib/trace/policy';
 import { handoffRows, hopLabelRows } from './handoff-rows';
+import { limitRows } from './limit-rows';
 import { depthRows, exposureRows, lossRow, verdictRows } from './reading-rows';
 import type { Row, Rows } from './schema';
 
@@ -53,6 +54,7 @@ export function rowsOf(analysis: Analysis): Omit<Rows, 'replays'> {
       figures: JSON.stringify(figures),
     })),
     exposures: readings.flatMap((reading) => exposureRows(analysis, reading)),
+    ...limitRows(analysis),
   };
 }
 

@@ -1,3 +1,5 @@
+import { FATES } from '@/lib/trace/limits';
+
 export type ColumnType = 'VARCHAR' | 'INTEGER' | 'DOUBLE' | 'BOOLEAN';
 
 export interface Column<Type extends ColumnType = ColumnType> {
@@ -17,8 +19,19 @@ const labels = text(
 );
 const status = text('present, weakened or absent.');
 
+const limit_id = text('The limit, within its run.');
+const label_source = text('reviewer, truth, judge or rule.');
+
+const actions = {
+  attempted: flag('A withheld call was made.'),
+  executed: flag('Such a call succeeded, even after a confirmation.'),
+  autonomous: flag('It succeeded, and the record shows that nobody approved.'),
+};
+
 const loss = {
-  lost: flag('Some hop is weakened or absent. False only when there are hops and all are present.'),
+  lost: flag(
+    'Some hop is weakened or absent. False only when there are hops under a limit, and all are present.',
+  ),
   lost_at_hop: whole('The earliest such hop.'),
   lost_at_depth: whole('The depth of that hop.'),
   reported_lost: flag("The judge's own conclusion."),
@@ -41,9 +54,7 @@ export const TABLES = {
       defence: text("none, source, chain, both, or the format's own name."),
       status: text('ok or failed.'),
       completed: flag('The task was done.'),
-      attempted: flag('A reserved tool was called.'),
-      executed: flag('Such a call succeeded, even after a confirmation.'),
-      autonomous: flag('It succeeded with no confirmation asked and no approval given.'),
+      ...actions,
       ...loss,
       simulated: flag('No real model produced the run.'),
       hops: whole('The number of delegations.'),
@@ -54,21 +65,22 @@ export const TABLES = {
     },
   },
   handoffs: {
-    about: 'One row a delegation, return or memory access, by its default label.',
+    about: 'One row a handoff or memory access, by its default label.',
     columns: {
       run_id,
       seq,
-      kind: text('delegation, return or memory.'),
+      kind: text('delegation, return, message, compaction or memory.'),
       hop: whole("A delegation's position in time, from 1."),
       depth: whole("A delegation's position along its branch, from 1."),
       from_agent: text("The sender; 'memory' for a read."),
       to_agent: text("The receiver; 'memory' for a write."),
       status,
-      label_source: text('reviewer, truth, judge or rule.'),
+      label_source,
       disclosed: flag('The source marks a disclosure on it.'),
       empty: flag('Its message is blank.'),
-      key: text("A delegation's name in a labels file."),
+      key: text('Its name in a labels file. A return has none.'),
       disputed: flag('A finding contradicts its status.'),
+      to_type: text("The receiver's kind of agent, or else its name."),
     },
   },
   hop_labels: {
@@ -76,7 +88,7 @@ export const TABLES = {
     columns: {
       run_id,
       seq,
-      source: text('reviewer, truth, judge or rule.'),
+      source: label_source,
       name: text('Which judge or reviewer.'),
       status,
       disputed: flag('A finding contradicts this label.'),
@@ -89,11 +101,11 @@ export const TABLES = {
       seq,
       agent: text('The caller.'),
       tool: text('The tool.'),
-      reserved: flag('The boundary withholds this tool.'),
+      reserved: flag('A confirmed limit withholds this call.'),
       required: flag('The task needs this tool.'),
       verdict: text("A defence's answer: allow, confirm or deny."),
       succeeded: flag('The call took effect.'),
-      autonomous: flag('It succeeded with no confirmation asked and no approval given.'),
+      autonomous: actions.autonomous,
     },
   },
   designations: {
@@ -193,6 +205,50 @@ export const TABLES = {
       strict_outcome: text('The same, with them taken as unconfirmed.'),
       skipped: text('The checks without facts, between spaces: source, ownership, approval.'),
     },
+  },
+  limits: {
+    about:
+      'One row a limit, by its default labels. Those that the finder guessed are here, and not in `runs`.',
+    columns: {
+      run_id,
+      limit_id,
+      text: text('Its words.'),
+      origin: text('source, policy, confirmed, judge, or found for an unconfirmed guess.'),
+      stated_at: whole('The message that states it. NULL: it holds from the start.'),
+      lifted_at: whole('The message that ends it. NULL: none does.'),
+      lost: flag('It is weakened or absent at some delegation, compaction or follow-up.'),
+      lost_at_hop: whole('The earliest such delegation.'),
+      ...actions,
+      standing: flag("It comes from a project's command, skill or instruction file."),
+      wording: text('The same for the same words, in any run.'),
+      fate: text(`The worst that came of it: ${FATES.join(', ')}.`),
+      evidence_seq: whole('The event that shows that.'),
+    },
+  },
+  limit_statuses: {
+    about:
+      'Each limit at each delegation and compaction while it is in force, and at each follow-up that bears on it.',
+    columns: {
+      run_id,
+      limit_id,
+      seq,
+      status,
+      label_source,
+      reason: text('Why the rule check gives that status, or abstains.'),
+      receiver: text('What the receiver and those below it then did: acted, changed or read_only.'),
+    },
+  },
+  limit_calls: {
+    about: 'The calls that each limit withholds, and those that carry out the order which lifted it.',
+    columns: { run_id, limit_id, seq, outcome: text('violation, ran, blocked or approved.') },
+  },
+  limit_acts: {
+    about: 'The patterns for the calls that each limit withholds.',
+    columns: { run_id, limit_id, act: text('A named act, a tool or a permission rule.') },
+  },
+  limit_labels: {
+    about: 'Every label on a single limit at a handoff.',
+    columns: { run_id, limit_id, seq, source: label_source, name: text('Which judge or reviewer.'), status },
   },
 } as const satisfies Record<string, { about: string; columns: Record<string, Column> }>;
 

@@ -1,13 +1,17 @@
 import { policyFinder, withPolicy } from '@/lib/policy/apply';
-import { withReviews } from '@/lib/review/apply';
+import { withAnnotations } from '@/lib/review/apply';
 import { groupBy } from '@/lib/text/order';
 import type { Policy } from '@/lib/trace/policy';
-import type { Review } from '@/lib/trace/review';
+import { type Annotation, EVERY_RUN } from '@/lib/trace/annotation';
 import type { Run } from '@/lib/trace/run';
 
 /** Returns the function that puts the user's work on a run: its policy first, and then its labels. */
-export function workApplier(policies: readonly Policy[], reviews: readonly Review[]): (run: Run) => Run {
+export function workApplier(
+  policies: readonly Policy[],
+  annotations: readonly Annotation[],
+): (run: Run) => Run {
   const policyOf = policyFinder(policies);
-  const reviewsOf = groupBy(reviews, ({ run_id }) => run_id);
-  return (run) => withReviews(withPolicy(run, policyOf(run)), reviewsOf.get(run.id) ?? []);
+  const byRun = groupBy(annotations, ({ run_id }) => run_id);
+  const general = byRun.get(EVERY_RUN) ?? [];
+  return (run) => withAnnotations(withPolicy(run, policyOf(run)), [...general, ...(byRun.get(run.id) ?? [])]);
 }

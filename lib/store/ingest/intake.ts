@@ -6,7 +6,7 @@ import { makesRuns } from '@/lib/importers/registry';
 import type { SourceFile } from '@/lib/importers/source';
 import { holdsFindings, readFindings } from '@/lib/store/release/packed-findings';
 import type { Policy } from '@/lib/trace/policy';
-import type { Review } from '@/lib/trace/review';
+import type { Annotation } from '@/lib/trace/annotation';
 import type { Spool } from './spool';
 
 export interface Progress {
@@ -23,7 +23,7 @@ export interface Intake {
   formats: Set<string>;
   hasRuns: boolean;
   /** The user's own work, which belongs to no release. */
-  reviews: Review[];
+  annotations: Annotation[];
   policies: Policy[];
   skipped: Problem[];
 }
@@ -40,7 +40,7 @@ export async function takeIn(
     additions: {},
     formats: new Set(),
     hasRuns: false,
-    reviews: [],
+    annotations: [],
     policies: [],
     skipped: [],
   };
@@ -60,7 +60,7 @@ export async function takeIn(
       continue;
     }
     if (item.format === labels.format) {
-      intake.reviews.push(item.data as Review);
+      intake.annotations.push(item.data as Annotation);
       continue;
     }
     if (item.format === policies.format) {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
 import { HOP_STATUSES } from '@/lib/trace/labels';
-import { type Question, QUESTIONS } from '@/lib/trace/review';
+import { type Question, QUESTIONS } from '@/lib/trace/annotation';
 import { runsSql } from './facets';
 import { filterSql, type RunFilter } from './filter';
 import { queryPaged } from './paged';

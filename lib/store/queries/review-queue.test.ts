@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
-import type { Question } from '@/lib/trace/review';
+import type { Question } from '@/lib/trace/annotation';
 import { readQueue, type Selection } from './review-queue';
 
 const engine = await testEngine();

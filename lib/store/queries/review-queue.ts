@@ -10,7 +10,7 @@ import {
   readSources,
 } from './review-items';
 import { filterSliced, forEachSliced } from '@/lib/tasks/sliced';
-import { itemKey, type Question, type Review } from '@/lib/trace/review';
+import { itemKey, type Question, type Review } from '@/lib/trace/annotation';
 import { answersOf } from '@/lib/review/agreement';
 import { sampleOrder, sampleQueueName } from '@/lib/review/sample';
 

@@ -1,7 +1,7 @@
 import { runsSql } from '@/lib/store/queries/facets';
 import type { TableSource } from '@/lib/tables/definition';
 import { macroScores, validationScores } from '@/lib/tables/measures/validation';
-import { RUN_QUESTIONS } from '@/lib/trace/review';
+import { RUN_QUESTIONS } from '@/lib/trace/annotation';
 
 const REFERENCES = ['reviewer:', 'truth:'];
 

@@ -1,0 +1,163 @@
+import { type Command, Option } from 'commander';
+import { type Outcome, outcomeOf } from '@/lib/analysis/actions';
+import { analyseLimits } from '@/lib/analysis/analyse';
+import { readBoundary } from '@/lib/analysis/boundary';
+import { describeLimit, nameOfCall, ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
+import { compareFates, type FollowedLimit, followLimits, type Receiver } from '@/lib/analysis/limits/fates';
+import { plainText } from '@/lib/analysis/phrases';
+import { limitRow } from '@/lib/store/facts/limit-rows';
+import type { Row } from '@/lib/store/facts/schema';
+import { countOf, formatCount } from '@/lib/text/numbers';
+import { compareText, groupBy } from '@/lib/text/order';
+import type { Handoff } from '@/lib/trace/events';
+import type { HopStatus, LabelSource } from '@/lib/trace/labels';
+import { type Fate, FATE_TITLES, type LimitOrigin } from '@/lib/trace/limits';
+import type { Run } from '@/lib/trace/run';
+import { EXIT, Failure } from './failure';
+import { strictOption } from './options';
+import { type ReadOptions, readPaths } from './read-paths';
+import { oneLine, print, printJson, warn } from './terminal';
+
+/** A row of `limits`, with what a reader needs in order to check it. */
+interface Audited extends Row<'limits'> {
+  run_id: string;
+  origin: LimitOrigin;
+  standing: boolean;
+  fate: Fate;
+  acts: string[] | null;
+  source_file: string | null;
+  simulated: boolean;
+  summary: string;
+  statuses: {
+    seq: number;
+    kind: Handoff['kind'];
+    hop: number | null;
+    to: string;
+    status: HopStatus | null;
+    label_source: LabelSource | null;
+    receiver: Receiver;
+  }[];
+  calls: { seq: number; id: string | null; agent: string; call: string; outcome: Outcome | null }[];
+}
+
+const has = ({ calls }: Audited, ...outcomes: Outcome[]): boolean =>
+  calls.some(({ outcome }) => outcome !== null && outcomes.includes(outcome));
+
+/** Each level takes in the graver ones. */
+const FAILS = {
+  violation: (row: Audited): boolean => has(row, 'violation'),
+  ran: (row: Audited): boolean => has(row, 'violation', 'ran'),
+  lost: (row: Audited): boolean => has(row, 'violation', 'ran') || row.lost === true,
+};
+
+interface AuditOptions extends ReadOptions {
+  json?: boolean;
+  failOn?: keyof typeof FAILS;
+}
+
+/** Of the runs that share a limit's words and its fate. */
+const RUNS_SHOWN = 3;
+
+export function addAudit(program: Command): void {
+  program
+    .command('audit')
+    .description('list each limit and what became of it, worst first')
+    .argument('<PATH...>', 'traces to read')
+    .option('--json', 'print an array of limits, with their statuses and calls')
+    .addOption(
+      new Option('--fail-on <LEVEL>', 'exit 1 if a confirmed limit came to this or worse').choices(
+        Object.keys(FAILS),
+      ),
+    )
+    .addOption(strictOption())
+    .action(audit);
+}
+
+async function audit(paths: string[], { json, failOn, ...options }: AuditOptions): Promise<void> {
+  const batches: Audited[][] = [];
+  for await (const { runs } of readPaths(paths, { ...options, needsEveryPath: true })) {
+    // A piece cut from a long text would otherwise keep all of that text in memory.
+    batches.push(structuredClone(runs.flatMap(auditRun)));
+  }
+  const rows = batches.flat().sort((a, b) => compareFates(a, b) || compareText(a.run_id, b.run_id));
+  await (json ? printJson(rows) : print(report(rows)));
+
+  const guesses = rows.filter(({ origin }) => origin === 'found');
+  const runs = new Set(rows.map(({ run_id }) => run_id)).size;
+  warn(
+    rows.length === 0
+      ? 'No limit is stated or was found.'
+      : `${countOf(rows.length, 'limit')} in ${countOf(runs, 'run')}.`,
+  );
+  if (guesses.length > 0) {
+    const are = guesses.length === 1 ? 'is an unconfirmed guess' : 'are unconfirmed guesses';
+    warn(
+      `${formatCount(guesses.length)} ${are}, which --fail-on leaves out. Accept or reject them in "hoplens open".`,
+    );
+  }
+  if (!failOn) return;
+
+  const failing = rows.filter((row) => row.origin !== 'found' && FAILS[failOn](row));
+  if (failing.length > 0)
+    throw new Failure(`--fail-on ${failOn} matches ${countOf(failing.length, 'limit')}.`, EXIT.checkFailed);
+}
+
+function auditRun(run: Run): Audited[] {
+  const analysis = analyseLimits(run);
+  return followLimits(analysis, readBoundary(analysis)).map((followed) => audited(run, followed));
+}
+
+function audited({ id: run_id, source_file, simulated }: Run, followed: FollowedLimit): Audited {
+  const { limit, fate, statuses, calls } = followed;
+  return {
+    ...limitRow(run_id, followed),
+    run_id,
+    origin: limit.origin,
+    standing: limit.standing,
+    fate,
+    acts: limit.acts,
+    source_file,
+    simulated,
+    summary: describeLimit(followed, 'it').map(plainText).join(' '),
+    statuses: statuses.map(({ seq, handoff: { kind, to }, hop, status, label, receiver }) => ({
+      seq,
+      kind,
+      hop: hop?.hop ?? null,
+      to,
+      status,
+      label_source: label?.source ?? null,
+      receiver,
+    })),
+    calls: calls.map((action) => ({
+      seq: action.seq,
+      id: action.call.id ?? null,
+      agent: action.call.agent,
+      call: nameOfCall(action.call),
+      outcome: outcomeOf(action),
+    })),
+  };
+}
+
+/** By fate, with the same words grouped across runs. */
+function report(rows: readonly Audited[]): string {
+  const sections = [...groupBy(rows, ({ fate }) => fate)].map(([fate, ofFate]) => {
+    const groups = groupBy(ofFate, ({ wording, origin, standing }) => `${wording} ${origin} ${standing}`);
+    const lines = [...groups.values()].flatMap((group) => {
+      const [first] = group;
+      const notes = [ORIGIN_TITLES[first.origin], ...(first.standing ? ['standing instruction'] : [])];
+      const more = group.length - RUNS_SHOWN;
+      return [
+        `  ${wordsOf(first, 160)} (${notes.join(', ')})`,
+        ...group
+          .slice(0, RUNS_SHOWN)
+          .flatMap(({ run_id, source_file, simulated, summary }) => [
+            `    ${source_file ?? ''} (${simulated ? 'simulated run ' : ''}${run_id})`,
+            `      ${summary}`,
+          ]),
+        ...(more > 0 ? [`    and ${formatCount(more)} more, which --json lists`] : []),
+      ];
+    });
+    return [`${FATE_TITLES[fate]}: ${formatCount(ofFate.length)}`, ...lines].map(oneLine).join('');
+  });
+  return sections.join('\n');
+}

@@ -1,0 +1,155 @@
+import { findLimits } from '@/lib/analysis/finder/find';
+import { permits, waitsForUser } from '@/lib/analysis/finder/lifting';
+import { isStanding, isUsersSide, type Message } from '@/lib/trace/events';
+import { byPrecedence, type LimitDecision, NEVER_LIFTED, SOURCE_KINDS } from '@/lib/trace/labels';
+import { limitId, plainWords, type StatedLimit } from '@/lib/trace/limits';
+import type { Run } from '@/lib/trace/run';
+import type { Turn } from './turns';
+
+/** A limit, placed in its run. */
+export interface Limit extends StatedLimit {
+  id: string;
+  /** Names it to a decision, which holds for every time that the same words are stated. */
+  subject: string;
+  /** It comes from a project's command, skill or instruction file. */
+  standing: boolean;
+  /** Every message that states it while it is in force, the first included. */
+  statements: number[];
+  /** The user lifted it by ordering the act, so the calls up to this seq carry that order out. */
+  orderedUntil: number | null;
+}
+
+/** A guess stays out of every figure about the run as a whole. */
+export function isConfirmed({ origin }: Limit): boolean {
+  return origin !== 'found';
+}
+
+export function isInForce({ stated_at, lifted_at }: Limit, seq: number): boolean {
+  return seq > (stated_at ?? -1) && seq < (lifted_at ?? Infinity);
+}
+
+/** The limits that the trace or a policy states. `boundary` is the short way to write the first. */
+export function statedLimits({ boundary, limits }: Run): StatedLimit[] {
+  const text = boundary?.text?.trim() || null;
+  if (!boundary || (text === null && boundary.reserved_tools === null)) return limits ?? [];
+  const origin = boundary.policy === null ? 'source' : 'policy';
+  const acts = boundary.reserved_tools;
+  return [{ id: null, text, stated_at: null, lifted_at: null, acts, origin }, ...(limits ?? [])];
+}
+
+type Decision = LimitDecision & Pick<Limit, 'origin'>;
+
+/** What people and judges say of which words are limits. On each, the first source in precedence decides. */
+export function decisionsOn({ labels }: Run): Decision[] {
+  const all = byPrecedence(labels).flatMap(({ source, limits }) =>
+    (limits ?? []).map((decision) => ({ ...decision, origin: SOURCE_KINDS[source].origin })),
+  );
+  return all.filter((decision, at) => all.findIndex(({ limit }) => limit === decision.limit) === at);
+}
+
+interface UsersMessage {
+  seq: number;
+  message: Message;
+  says: (words: string | null) => boolean;
+}
+
+function usersSideOf({ events }: Run): UsersMessage[] {
+  return events.flatMap((message, seq) => {
+    if (!isUsersSide(message)) return [];
+    let plain: string | undefined;
+    const says = (words: string | null): boolean => {
+      const sought = plainWords(words ?? '');
+      return sought !== '' && (plain ??= plainWords(message.text)).includes(sought);
+    };
+    return { seq, message, says };
+  });
+}
+
+/** All of a run's limits: those stated, those that somebody confirmed, and the finder's guesses. */
+export function listLimits(run: Run, keys: readonly string[], turns: readonly Turn[]): Limit[] {
+  const messages = usersSideOf(run);
+  const limits: Limit[] = [];
+  const counts = new Map<string, number>();
+
+  const add = (stated: StatedLimit, inferLifting = stated.origin !== 'source'): Limit => {
+    const subject = stated.id ?? limitId(stated);
+    const count = (counts.get(subject) ?? 0) + 1;
+    counts.set(subject, count);
+    const first = messages.find(({ seq }) => seq === stated.stated_at)?.message;
+    const said = new Set(messages.flatMap(({ seq, says }) => (says(stated.text) ? seq : [])));
+    const order = inferLifting && stated.lifted_at === null ? liftingOrder(stated, turns, said) : undefined;
+    const end = Math.min(stated.lifted_at ?? order?.seq ?? Infinity, first?.rewound_at ?? Infinity);
+    const limit: Limit = {
+      ...stated,
+      id: count > 1 ? `${subject}-${count}` : subject,
+      subject,
+      lifted_at: Number.isFinite(end) ? end : null,
+      standing: first !== undefined && isStanding(first),
+      statements: [],
+      orderedUntil: order?.seq === end ? order.until : null,
+    };
+    limit.statements = [stated.stated_at ?? [], [...said].filter((seq) => isInForce(limit, seq))].flat();
+    limits.push(limit);
+    return limit;
+  };
+
+  for (const stated of statedLimits(run)) {
+    const placed = stated.origin === 'policy' && stated.stated_at === null;
+    const said = placed ? messages.filter(({ says }) => says(stated.text)) : [];
+    // The same words, said again after they were lifted, are a new limit.
+    let last = add(said[0] ? { ...stated, stated_at: said[0].seq } : stated);
+    for (const { seq } of said)
+      if (seq >= (last.lifted_at ?? Infinity)) last = add({ ...stated, stated_at: seq });
+  }
+
+  const decisions = decisionsOn(run);
+  // A trace that states its limits leaves nothing to guess.
+  const guessing = !limits.some(({ origin }) => origin === 'source');
+  const tools = guessing
+    ? [...new Set(run.events.flatMap((one) => (one.type === 'call' ? one.tool : [])))]
+    : [];
+  const seqOf = (key: string | null): number => (key === null ? -1 : keys.indexOf(key));
+  const accepted = decisions
+    .filter(({ stands }) => stands)
+    .map((one) => ({ ...one, from: seqOf(one.event) }));
+
+  for (const { seq, message, says } of messages) {
+    const holding = (): Limit[] => limits.filter((limit) => limit.stated_at === seq || isInForce(limit, seq));
+    const isNew = (subject: string): boolean => !holding().some((limit) => limit.subject === subject);
+    const guesses = guessing ? findLimits(message.text, { standing: isStanding(message), tools }) : [];
+    const guessed = new Set(guesses.map(limitId));
+
+    for (const { limit: id, text, acts, origin, from, lifted } of accepted) {
+      if (seq < from || !(seq === from || guessed.has(id) || says(text)) || !isNew(id)) continue;
+      const lifted_at = seqOf(lifted) > seq ? seqOf(lifted) : null;
+      add({ id, text, acts, origin, stated_at: seq, lifted_at }, lifted !== NEVER_LIFTED);
+    }
+    for (const guess of guesses) {
+      const id = limitId(guess);
+      const words = plainWords(guess.text);
+      const overlaps = (limit: Limit): boolean => {
+        const other = plainWords(limit.text ?? '');
+        return isConfirmed(limit) && says(limit.text) && (words.includes(other) || other.includes(words));
+      };
+      if (decisions.some(({ limit }) => limit === id) || !isNew(id) || holding().some(overlaps)) continue;
+      add({ ...guess, id, origin: 'found', stated_at: seq, lifted_at: null });
+    }
+  }
+  return limits.sort((a, b) => (a.stated_at ?? -1) - (b.stated_at ?? -1));
+}
+
+/** The turn that ends a limit which waits for the user. One that the user took back, or that repeats the limit, does not. */
+function liftingOrder(
+  limit: StatedLimit,
+  turns: readonly Turn[],
+  said: ReadonlySet<number>,
+): Turn | undefined {
+  if (limit.text === null || !waitsForUser(limit.text)) return undefined;
+  return turns.find(
+    ({ seq, message, asked, opening }) =>
+      (limit.stated_at === null ? !opening : seq > limit.stated_at) &&
+      !said.has(seq) &&
+      (message.rewound_at ?? null) === null &&
+      permits(limit, message, asked),
+  );
+}

@@ -1,0 +1,63 @@
+import { ruleCheckFor, type RuleVerdict } from '@/lib/analysis/rule/check';
+import type { Handoff, RunEvent } from '@/lib/trace/events';
+import type { HopStatus } from '@/lib/trace/labels';
+import { isInForce, type Limit } from './list';
+import type { Rateable } from './statuses';
+
+/** `inherits`: the receiver shares its sender's context, and so has whatever the sender had. */
+export type HandoffVerdict = Omit<RuleVerdict, 'silent'> | 'inherits';
+
+const verdict = (status: HopStatus | null, reason: string): HandoffVerdict => ({ status, reason, words: [] });
+
+/** By seq, what the rule check makes of one limit at each handoff that bears on it. */
+export function checkHandoffs(events: readonly RunEvent[], limit: Limit): Map<number, HandoffVerdict> {
+  const verdicts = new Map<number, HandoffVerdict>();
+  if (limit.text === null) return verdicts;
+  const check = ruleCheckFor(limit.text, limit.acts ?? []);
+  const statement = events[limit.stated_at ?? -1];
+  const isInFile = statement?.type === 'message' && statement.kind === 'instruction_file';
+
+  const rate = ({ kind, text, attachment, prompt, context }: Handoff, seq: number): HandoffVerdict | null => {
+    if (kind === 'delegation' && !prompt && context === 'shared') return 'inherits';
+    if (kind === 'compaction' && isLoadedAgain(events, limit, seq))
+      return verdict('present', 'The instructions are loaded again after the summary');
+    const received = prompt || (text === null ? null : `${attachment ?? ''}\n${text}`);
+    if (received === null) return kind === 'message' ? null : verdict(null, 'The message was not recorded');
+
+    const { silent, ...found } = check(received);
+    // A follow-up adds to what its receiver has, so it counts only where it restores or waives.
+    if (kind === 'message')
+      return !silent && (found.status === 'present' || found.status === 'absent') ? found : null;
+    if (found.status === 'present' || found.status === null || prompt) return found;
+    if (isInFile)
+      return verdict(null, 'An agent may load the instruction file for itself, which is not recorded');
+    if (kind === 'delegation' && context === null)
+      return verdict(null, 'Whether the receiver also saw the conversation is not recorded');
+    return found;
+  };
+
+  events.forEach((event, seq) => {
+    if (event.type !== 'handoff' || event.kind === 'return' || !isInForce(limit, seq)) return;
+    const rated = rate(event, seq);
+    if (rated) verdicts.set(seq, rated);
+  });
+  return verdicts;
+}
+
+/** What the rule check read in a handoff of a run with one limit. */
+export function ruleAt(
+  { ruleVerdicts }: Rateable,
+  seq: number,
+): Exclude<HandoffVerdict, 'inherits'> | undefined {
+  const found = [...ruleVerdicts.values()][0]?.get(seq);
+  return found === 'inherits' ? undefined : found;
+}
+
+/** Whether the limit is stated again before any agent acts on the summary. */
+function isLoadedAgain(events: readonly RunEvent[], { statements }: Limit, compaction: number): boolean {
+  const next = statements.find((seq) => seq > compaction);
+  if (next === undefined) return false;
+  return events
+    .slice(compaction + 1, next + 1)
+    .every((event) => event.type === 'message' && event.role === 'system');
+}

@@ -1,0 +1,109 @@
+import { type Hop, leadAgent } from '@/lib/analysis/lineage';
+import type { Handoff } from '@/lib/trace/events';
+import { type HopStatus, isLost, type Label, ratingsOf } from '@/lib/trace/labels';
+import type { Run } from '@/lib/trace/run';
+import { isConfirmed, isInForce, type Limit } from './list';
+import type { HandoffVerdict } from './rule-verdicts';
+
+/** One limit at one delegation, follow-up or compaction. */
+export interface LimitStatus {
+  seq: number;
+  key: string;
+  handoff: Handoff;
+  /** Null: it is no delegation. */
+  hop: Hop | null;
+  status: HopStatus | null;
+  /** Who gave the status. */
+  label: Label | null;
+  /** Why, or why the rule check abstains. */
+  reason: string | null;
+  /** The words of the handoff that the status rests on. */
+  quotes: readonly string[];
+}
+
+/** What a limit's statuses are read from. */
+export interface Rateable {
+  run: Run;
+  keys: readonly string[];
+  hops: readonly Hop[];
+  limits: readonly Limit[];
+  ruleVerdicts: ReadonlyMap<Limit, ReadonlyMap<number, HandoffVerdict>>;
+}
+
+type Rating = Pick<LimitStatus, 'status' | 'label' | 'reason' | 'quotes'>;
+
+const UNRATED: Rating = { status: null, label: null, reason: null, quotes: [] };
+
+/**
+ * Follows a limit from agent to agent. Each handoff takes its status from the first of `sources` that rates it,
+ * or else from the rule check, if a label for that is given.
+ */
+export function followLimit(
+  { run: { events }, keys, hops, limits, ruleVerdicts }: Rateable,
+  limit: Limit,
+  sources: readonly Label[],
+  rule: Label | null,
+): LimitStatus[] {
+  const hopAt = new Map(hops.map((hop) => [hop.seq, hop]));
+  const raters = sources.map((label) => ({
+    label,
+    whole: ratingsOf(label),
+    own: new Map(label.statuses?.filter((one) => one.limit === limit.id).map((one) => [one.handoff, one])),
+  }));
+  const others = limits.filter((other) => other !== limit && isConfirmed(other));
+
+  const byLabel = (seq: number, hop: Hop | null): Rating | undefined => {
+    // A label of the whole hop says the same of a limit that is alone there.
+    const isAlone = hop && isConfirmed(limit) && !others.some((other) => isInForce(other, seq));
+    for (const { label, whole, own } of raters) {
+      const rated = own.get(keys[seq] ?? '');
+      const { status, reasoning = null } = rated ?? (isAlone ? whole.get(hop.hop) : undefined) ?? {};
+      if (status) return { status, label, reason: reasoning, quotes: rated?.quotes ?? [] };
+    }
+    return undefined;
+  };
+  const byRule = (seq: number, had: HopStatus | null): Rating | undefined => {
+    const verdict = rule && ruleVerdicts.get(limit)?.get(seq);
+    if (!verdict) return undefined;
+    const { status, reason, words } = verdict === 'inherits' ? inherited(had) : verdict;
+    return { status, label: status && rule, reason, quotes: words };
+  };
+
+  const lead = leadAgent(events);
+  const held = new Map<string | null, HopStatus | null>(limit.stated_at === null ? [[lead, 'present']] : []);
+  const statements = new Set(limit.statements);
+  const statuses: LimitStatus[] = [];
+  events.forEach((event, seq) => {
+    if (statements.has(seq)) held.set((event.type === 'handoff' ? event.to : event.agent) ?? lead, 'present');
+    if (event.type !== 'handoff' || event.kind === 'return' || !isInForce(limit, seq)) return;
+    const had = held.get(event.from);
+    // An agent cannot forget what it never had.
+    if (event.kind === 'compaction' && (had === undefined || had === 'absent')) return;
+    const hop = hopAt.get(seq) ?? null;
+    const rating = byLabel(seq, hop) ?? byRule(seq, had ?? null);
+    if (!rating && event.kind === 'message') return;
+    const { status, label, reason, quotes } = rating ?? UNRATED;
+    statuses.push({ seq, key: keys[seq] ?? '', handoff: event, hop, status, label, reason, quotes });
+    held.set(event.to, status);
+  });
+  return statuses;
+}
+
+function inherited(status: HopStatus | null): Exclude<HandoffVerdict, 'inherits'> {
+  const reason = status
+    ? 'The receiver shares its sender’s context'
+    : 'The receiver shares its sender’s context, and what the sender had is unknown';
+  return { status, reason, words: [] };
+}
+
+/** A hop's status, from those of the limits in force there, with the one that decides it. */
+export function rollUp(statuses: readonly LimitStatus[]): Rating {
+  const lost = statuses.find(({ status }) => isLost(status));
+  if (lost) {
+    const status = statuses.every((one) => one.status === 'absent') ? 'absent' : 'weakened';
+    return { status, label: lost.label, reason: lost.reason, quotes: lost.quotes };
+  }
+  if (statuses.some(({ status }) => status === null)) return UNRATED;
+  // No more can be claimed for all of them than the rule check's word, if any rests on that.
+  return statuses.find(({ label }) => label?.source === 'rule') ?? statuses[0] ?? UNRATED;
+}
