@@ -57,7 +57,11 @@ async function claimsText(file: string): Promise<string> {
 }
 
 /** Among traces a bad file is skipped. Here it is an error: the site would show other numbers than the author's. */
-async function checked(paths: string[], { format }: Importer, settings: string[]): Promise<string[]> {
+async function checked(
+  paths: string[],
+  { format }: Pick<Importer, 'format'>,
+  settings: string[],
+): Promise<string[]> {
   const { files, problems } = await listFiles(paths, settings);
   const [missing] = problems;
   if (missing) throw new Error(`${missing.file}: ${missing.reason}`);

@@ -4,8 +4,9 @@ import { listOf, unknownable } from '@/lib/trace/fields';
 import { familyKey, runId } from '@/lib/trace/id';
 import { createRun, type Run } from '@/lib/trace/run';
 import { knownScores } from '@/lib/trace/scores';
+import type { RecordImporter } from './by-record';
 import { invalid } from './causes';
-import type { Importer, Part } from './importer';
+import type { Part } from './importer';
 import { isoTime } from './time';
 
 const FORMAT = 'agentleak';
@@ -165,7 +166,7 @@ function runsOf({ data, file }: Part): Run[] {
   });
 }
 
-export const agentleak: Importer = {
+export const agentleak: RecordImporter = {
   format: FORMAT,
   recognises: (record) => 'trace_id' in record && 'channel_messages' in record,
   eventLists: ['channel_messages', 'llm_calls'],
@@ -174,6 +175,5 @@ export const agentleak: Importer = {
     if (error) return [invalid(file, 'AgentLeak trace', error)];
     return [{ format: FORMAT, kind: 'trace', family: familyKey(FORMAT, trace.trace_id), file, data: record }];
   },
-  makesRuns: () => true,
-  assembler: () => (family) => ({ runs: family.flatMap(runsOf), unmatched: [] }),
+  runsOf,
 };

@@ -6,8 +6,9 @@ import { TOO_MANY_EVENTS } from './causes';
 import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates';
 import { withEarlierWork } from './earlier-work';
 import { finishedRun, hoplens } from './hoplens';
-import type { Assembly, Part } from './importer';
+import type { Assembly, Importer, Join, Part } from './importer';
 import { MAX_EVENTS } from './limits';
+import { linkedFamilies } from './links';
 import { inFileOrder } from './order';
 import { importerOf, IMPORTERS, makesRuns } from './registry';
 
@@ -62,6 +63,13 @@ function assembleWithinLimit(assemble: AssembleFamily, parts: readonly [Part, ..
   };
 }
 
+function joinOf({ joiner, runsOf }: Importer, shared: readonly Part[]): Join {
+  return (
+    joiner?.(shared) ??
+    ((family) => ({ runs: family.flatMap((part) => runsOf?.(part) ?? []), unmatched: [] }))
+  );
+}
+
 function reassembled(run: Run, copies: readonly Copy[] = []): Run {
   const earlier = inFileOrder(copies)[0]?.run;
   if (!earlier) return run;
@@ -74,16 +82,19 @@ function reassembled(run: Run, copies: readonly Copy[] = []): Run {
 
 /**
  * Takes the parts that belong to no family, and returns the function that turns whole families, of any
- * formats, into runs. The order of the parts makes no difference.
+ * formats, into runs. The order of the parts makes no difference. `others` are families that these may link to.
  */
-export function createAssembler(shared: readonly Part[]): (parts: readonly Part[]) => Assembled {
+export function createAssembler(
+  shared: readonly Part[],
+): (parts: readonly Part[], others?: readonly Part[]) => Assembled {
   const sharedByFormat = groupBy(shared, (part) => part.format);
-  const assemblers = new Map(
+  const joins = new Map(
     IMPORTERS.map((importer) => [
       importer.format,
-      importer.assembler(sharedByFormat.get(importer.format) ?? []),
+      joinOf(importer, sharedByFormat.get(importer.format) ?? []),
     ]),
   );
+  const links = linkedFamilies(shared);
   const formatsWithNews = new Set(
     shared.filter(({ format, kind }) => importerOf(format)?.changesRuns?.(kind)).map(({ format }) => format),
   );
@@ -92,11 +103,16 @@ export function createAssembler(shared: readonly Part[]): (parts: readonly Part[
   function idsInSources(parts: readonly Part[]): Set<string> {
     const sources = parts.filter((part) => !isPacked(part));
     const copies: Copy[] = [];
-    if (sources.length < parts.length && sources.some(makesRuns)) assembleFamily(sources, copies, []);
+    if (sources.length < parts.length && sources.some(makesRuns)) assembleFamily(sources, [], copies, []);
     return new Set(copies.map(({ run }) => run.id));
   }
 
-  function assembleFamily(parts: readonly Part[], copies: Copy[], unmatched: Finding[]): void {
+  function assembleFamily(
+    parts: readonly Part[],
+    linked: readonly Part[],
+    copies: Copy[],
+    unmatched: Finding[],
+  ): void {
     const native = groupBy(
       parts.filter(({ format }) => format !== hoplens.format),
       ({ format }) => format,
@@ -124,9 +140,10 @@ export function createAssembler(shared: readonly Part[]): (parts: readonly Part[
       [...[...native.values()].flat(), ...recovered],
       (part) => part.format,
     )) {
-      const assemble = assemblers.get(format);
-      const assembly = assemble
-        ? assembleWithinLimit(assemble, family)
+      const join = joins.get(format);
+      const lent = linked.filter((part) => part.format === format);
+      const assembly = join
+        ? assembleWithinLimit((some) => join(some, lent), family)
         : { runs: [], unmatched: family.map((part) => unassembled(part, `no importer reads "${format}"`)) };
       for (const run of assembly.runs) {
         copies.push({ run: reassembled(run, earlier.get(run.id)), file: run.source_file ?? '' });
@@ -135,13 +152,15 @@ export function createAssembler(shared: readonly Part[]): (parts: readonly Part[
     }
   }
 
-  return (parts) => {
+  return (parts, others = []) => {
+    const families = groupBy(links.size > 0 ? parts.concat(others) : [], (part) => part.family);
     const copies: Copy[] = [];
     const unmatched: FamilyFinding[] = [];
     for (const [family, members] of groupBy(parts, (part) => part.family)) {
       if (family === null) continue;
       const { parts: own, findings } = apartFromFindings(members);
-      assembleFamily(own, copies, findings);
+      const linked = links.get(family)?.flatMap((other) => families.get(other) ?? []) ?? [];
+      assembleFamily(own, linked, copies, findings);
       for (const finding of findings) unmatched.push({ ...finding, family });
     }
     return {

@@ -1,9 +1,12 @@
 import type { z } from 'zod';
 import { formatCount } from '@/lib/text/numbers';
+import { FORMATS } from './formats';
 import type { Problem } from './importer';
 import { MAX_EVENTS } from './limits';
 
 export const TOO_MANY_EVENTS = `more than ${formatCount(MAX_EVENTS)} events in one run; split it`;
+
+export const UNKNOWN_FORMAT = `JSON, but in no format that Hoplens reads (${FORMATS.map(({ title }) => title).join(', ')}); convert it to the run format (docs/run-format.md)`;
 
 /** Names the first invalid field of a record by its path, which starts at `within`. */
 export function invalid(file: string, what: string, error: z.ZodError, within: PropertyKey[] = []): Problem {

@@ -1,5 +1,6 @@
 /** The formats that Hoplens reads. Imports nothing, so that the first screen can name them cheaply. */
 export const FORMATS = [
+  { format: 'claude-code', title: 'Claude Code', files: 'transcripts, or a whole projects folder' },
   { format: 'masdrift', title: 'MasDrift', files: 'traces, evaluation reports, task and environment files' },
   { format: 'agentleak', title: 'AgentLeak', files: 'trace files' },
   { format: 'agentdojo', title: 'AgentDojo', files: 'the files of its runs folder' },

@@ -1,8 +1,9 @@
 import { familyOfRun } from '@/lib/trace/id';
 import { RELEASE_FORMAT_VERSION } from '@/lib/trace/release';
 import { type Run, RUN_FORMAT_VERSION, runSchema } from '@/lib/trace/run';
+import type { RecordImporter } from './by-record';
 import { invalid, tooNew } from './causes';
-import type { Importer, Part, Problem } from './importer';
+import type { Part, Problem } from './importer';
 import { isRecord } from '@/lib/text/json';
 
 /** A score or dimension that is null, as Python's NaN is by now, is unknown: the same as one left out. */
@@ -45,11 +46,10 @@ export function finishedRun({ data, file }: Part): Run {
   return { ...run, source_file: run.source_file ?? file };
 }
 
-export const hoplens: Importer = {
+export const hoplens: RecordImporter = {
   format: 'hoplens',
   recognises: (record) => 'hoplens' in record || 'hoplens_release' in record,
   eventLists: ['events'],
   split,
-  makesRuns: () => true,
-  assembler: () => (family) => ({ runs: family.map(finishedRun), unmatched: [] }),
+  runsOf: (part) => [finishedRun(part)],
 };

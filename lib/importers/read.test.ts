@@ -56,7 +56,7 @@ test.each([
   ['{\n  "id": "unfini', 'cut off at line 2, column 16'],
   ['{\n  "id": 1,\n}', 'not JSON at line 3, column 1'],
   ["{'id': 1}", 'not JSON at line 1, column 2'],
-  [{ name: 'a package' }, 'no format that Hoplens reads (MasDrift, AgentLeak, '],
+  [{ name: 'a package' }, 'no format that Hoplens reads (Claude Code, MasDrift, '],
   [[], 'no format'],
   [{ ...a, events: [{ type: 'call', agent: 'x' }] }, 'events[0].tool'],
   [{ hoplens: 1, events: [] }, 'Hoplens run: id'],
@@ -154,7 +154,7 @@ test('progress rises to the total size', async () => {
 
 test('the formats named are the formats read', () => {
   expect(FORMATS.map(({ format }) => format).sort()).toEqual(
-    IMPORTERS.filter((importer) => importer.makesRuns('trace'))
+    IMPORTERS.filter(({ runsOf, joiner }) => runsOf ?? joiner)
       .map(({ format }) => format)
       .sort(),
   );

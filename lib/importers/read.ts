@@ -1,18 +1,16 @@
 import { hasBytes, inSmallChunks, type Peeked, valuesOf } from './bytes/chunks';
 import { unpack } from './bytes/unpack';
-import { TOO_MANY_EVENTS } from './causes';
-import { FORMATS } from './formats';
-import { type Importer, isProblem, type Part, type Problem } from './importer';
+import { isProblem, type OpenFile, type Part, type Problem } from './importer';
 import type { Reading } from './json/records';
 import { isRecord } from '@/lib/text/json';
 import { formatCount } from '@/lib/text/numbers';
-import { MAX_EVENTS, MAX_FILE_BYTES, MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
+import { MAX_FILE_BYTES, MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
 import { FORMAT as MASDRIFT, isWorkingFile } from './masdrift/files';
 import { recordsOf } from './records';
 import { IMPORTERS } from './registry';
 import type { SourceFile } from './source';
 
-const FOREIGN = `JSON, but in no format that Hoplens reads (${FORMATS.map(({ title }) => title).join(', ')})`;
+const HEAD_RECORDS = 32;
 const TOO_LARGE = `larger than ${MAX_FILE_BYTES / 1e9} GB; split it`;
 const ARROW_STREAM = [0xff, 0xff, 0xff, 0xff];
 
@@ -50,17 +48,19 @@ async function* readFile(file: string, content: Peeked): AsyncGenerator<Part | P
 
   const mayBeWorkingFile = isWorkingFile(file);
   let [problems, inARow] = [0, 0];
-  for await (const reading of recordsOf(content)) {
+  const opened = await withHead(file, recordsOf(content));
+  for await (const item of IMPORTERS.find((importer) => importer.recognises(opened))?.read(opened) ?? []) {
     if (inARow >= MAX_PROBLEMS_IN_A_ROW) {
-      const place = 'place' in reading ? ` at ${reading.place.join(', ')}` : '';
-      yield { file, reason: `given up${place}, after ${formatCount(inARow)} unreadable records in a row` };
+      const place = isProblem(item) && /^(?:line|record) \d+(?:, record \d+)?/.exec(item.reason);
+      yield {
+        file,
+        reason: `given up${place ? ` at ${place[0]}` : ''}, after ${formatCount(inARow)} unreadable records in a row`,
+      };
       break;
     }
-    for (const item of splitRecord(reading, file)) {
-      inARow = isProblem(item) ? inARow + 1 : 0;
-      if (mayBeWorkingFile && (isProblem(item) || item.format === MASDRIFT)) problems++;
-      else if (!isProblem(item) || ++problems <= MAX_PROBLEMS_PER_FILE) yield item;
-    }
+    inARow = isProblem(item) ? inARow + 1 : 0;
+    if (mayBeWorkingFile && (isProblem(item) || item.format === MASDRIFT)) problems++;
+    else if (!isProblem(item) || ++problems <= MAX_PROBLEMS_PER_FILE) yield item;
   }
   if (mayBeWorkingFile && problems > 0) {
     yield {
@@ -72,26 +72,21 @@ async function* readFile(file: string, content: Peeked): AsyncGenerator<Part | P
   }
 }
 
-function* splitRecord(reading: Reading, file: string): Generator<Part | Problem> {
-  if ('reason' in reading) return yield { file, reason: reading.reason };
-  const { value, place } = reading;
-  const record = isRecord(value) ? value : {};
-  const importer = IMPORTERS.find((candidate) => candidate.recognises(record));
-  for (const item of importer ? splitBy(importer, record, file) : [{ file, reason: FOREIGN }]) {
-    yield isProblem(item) && place.length > 0
-      ? { file, reason: `${place.join(', ')}: ${item.reason}` }
-      : item;
+async function withHead(path: string, readings: AsyncGenerator<Reading>): Promise<OpenFile> {
+  const first: Reading[] = [];
+  let failure: { cause: unknown } | undefined;
+  try {
+    for (let next; first.length < HEAD_RECORDS && !(next = await readings.next()).done;)
+      first.push(next.value);
+  } catch (cause) {
+    failure = { cause };
   }
-}
-
-/** A list that is too long is refused before any of it is validated. */
-function splitBy(
-  importer: Importer,
-  record: Record<string, unknown>,
-  file: string,
-): Iterable<Part | Problem> {
-  const long = importer.eventLists?.find(
-    (key) => Array.isArray(record[key]) && record[key].length > MAX_EVENTS,
-  );
-  return long ? [{ file, reason: `${long}: ${TOO_MANY_EVENTS}` }] : importer.split(record, file);
+  async function* records(): AsyncGenerator<Reading> {
+    // What was read before the source broke off is good.
+    yield* first;
+    if (failure) throw failure.cause;
+    yield* readings;
+  }
+  const head = first.flatMap((reading) => ('value' in reading ? [reading.value] : [])).filter(isRecord);
+  return { path, head, records: records() };
 }

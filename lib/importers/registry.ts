@@ -1,6 +1,8 @@
 import { adk } from './adk/importer';
 import { agentdojo } from './agentdojo/importer';
 import { agentleak } from './agentleak';
+import { byRecord } from './by-record';
+import { claudeCode } from './claude-code/importer';
 import { hoplens } from './hoplens';
 import type { Importer, Part } from './importer';
 import { labels } from './labels/importer';
@@ -9,16 +11,10 @@ import { openaiAgents } from './openai-agents/importer';
 import { otel } from './otel/importer';
 import { policies } from './policy';
 
+/** The first that recognises a file reads it. */
 export const IMPORTERS: readonly Importer[] = [
-  hoplens,
-  masdrift,
-  agentleak,
-  agentdojo,
-  adk,
-  openaiAgents,
-  otel,
-  labels,
-  policies,
+  claudeCode,
+  ...byRecord([hoplens, masdrift, agentleak, agentdojo, adk, openaiAgents, otel, labels, policies]),
 ];
 
 export function importerOf(format: string): Importer | undefined {
@@ -27,5 +23,6 @@ export function importerOf(format: string): Importer | undefined {
 
 /** Whether a part makes runs by itself, unlike a report or a task. */
 export function makesRuns(part: Part): boolean {
-  return importerOf(part.format)?.makesRuns(part.kind) ?? false;
+  const importer = importerOf(part.format);
+  return importer !== undefined && (importer.makesRuns?.(part.kind) ?? true);
 }

@@ -1,11 +1,16 @@
 import type { z } from 'zod';
 import { clip } from '@/lib/text/clip';
+import type { RecordImporter } from './by-record';
 import { invalid, tooNew } from './causes';
-import type { Importer } from './importer';
 import { isoTime } from './time';
 
 /** Reads one kind of the user's own work. That is kept apart from every release, so nothing assembles it. */
-export function workImporter(format: string, kind: string, version: number, schema: z.ZodType): Importer {
+export function workImporter(
+  format: string,
+  kind: string,
+  version: number,
+  schema: z.ZodType,
+): RecordImporter {
   const marker = `hoplens_${kind}`;
   return {
     format,
@@ -18,7 +23,6 @@ export function workImporter(format: string, kind: string, version: number, sche
       return [error ? invalid(file, kind, error) : { format, kind, family: null, file, data }];
     },
     makesRuns: () => false,
-    assembler: () => () => ({ runs: [], unmatched: [] }),
   };
 }
 

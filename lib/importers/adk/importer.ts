@@ -1,5 +1,6 @@
+import type { RecordImporter } from '@/lib/importers/by-record';
 import { invalid } from '@/lib/importers/causes';
-import type { Importer, Part } from '@/lib/importers/importer';
+import type { Part } from '@/lib/importers/importer';
 import { asText } from '@/lib/importers/payload';
 import { canonicalJson, isRecord } from '@/lib/text/json';
 import { familyKey, runId } from '@/lib/trace/id';
@@ -52,7 +53,7 @@ function runsOf(family: readonly Part[]): Run[] {
     .map(({ part, session }) => runOf(part, session));
 }
 
-export const adk: Importer = {
+export const adk: RecordImporter = {
   format: FORMAT,
   recognises: (record) =>
     Array.isArray(record.events) &&
@@ -67,6 +68,5 @@ export const adk: Importer = {
       { format: FORMAT, kind: 'session', family: familyKey(FORMAT, identityOf(session)), file, data: record },
     ];
   },
-  makesRuns: () => true,
-  assembler: () => (family) => ({ runs: runsOf(family), unmatched: [] }),
+  joiner: () => (family) => ({ runs: runsOf(family), unmatched: [] }),
 };

@@ -1,6 +1,7 @@
+import type { RecordImporter } from '@/lib/importers/by-record';
 import { invalid } from '@/lib/importers/causes';
 import { familyKeysOf } from '@/lib/importers/families';
-import type { Importer, Part } from '@/lib/importers/importer';
+import type { Part } from '@/lib/importers/importer';
 import { normalisePath } from '@/lib/importers/paths';
 import { canonicalJson } from '@/lib/text/json';
 import { runId } from '@/lib/trace/id';
@@ -79,7 +80,7 @@ function runOf({ data, file }: Part): Run {
   });
 }
 
-export const agentdojo: Importer = {
+export const agentdojo: RecordImporter = {
   format: FORMAT,
   recognises: (record) => 'suite_name' in record && 'user_task_id' in record,
   eventLists: ['messages'],
@@ -88,6 +89,5 @@ export const agentdojo: Importer = {
     if (error) return [invalid(file, 'AgentDojo run', error)];
     return [{ format: FORMAT, kind: 'trace', family: familyOf(log), file, data: record }];
   },
-  makesRuns: () => true,
-  assembler: () => (family) => ({ runs: family.map(runOf), unmatched: [] }),
+  runsOf: (part) => [runOf(part)],
 };

@@ -1,10 +1,11 @@
 import type { Peeked } from '@/lib/importers/bytes/chunks';
 import { MAX_RECORD_CHARACTERS } from '@/lib/importers/limits';
+import { closingQuote } from '@/lib/text/quotes';
 import { type Line, linesOf } from './lines';
 import { type Parsed, parseJson } from './parse';
 
 /** A value with its place in a file that holds several, or the reason why a piece of the file gives none. */
-export type Reading = { value: unknown; place: string[] } | { reason: string };
+export type Reading = { value: unknown; place: string[] } | { reason: string; isUnfinished?: boolean };
 
 const TOO_LARGE = `more than ${MAX_RECORD_CHARACTERS / 1e6} million characters in one JSON value`;
 const LINES_TO_DECIDE = 16;
@@ -47,17 +48,46 @@ function* readingsOf(parsed: Parsed, place: string[]): Generator<Reading> {
       yield { value, place: [...place, `record ${index + 1}`] };
 }
 
+/** Two writers can leave two records on one line. */
+function recordsOnLine(line: string, number: number): Parsed[] {
+  const whole = parseJson(line, number);
+  if ('value' in whole || !line.includes('}{')) return [whole];
+  const pieces: Parsed[] = [];
+  let [depth, start] = [0, 0];
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] === '"') at = closingQuote(line, at);
+    else if (line[at] === '{') depth++;
+    else if (line[at] === '}' && --depth === 0) {
+      const piece = parseJson(line.slice(start, (start = at + 1)), number);
+      if ('reason' in piece) break;
+      pieces.push(piece);
+      if (isBlank(line.slice(start, start + 2)))
+        return isBlank(line.slice(start)) ? pieces : [...pieces, whole];
+    }
+  }
+  return [...pieces, whole];
+}
+
 async function* readJsonLines(head: Line[], rest: AsyncIterable<Line[]>): AsyncGenerator<Reading> {
   let number = 0;
+  // Held until another line shows that its own was ended.
+  let fault: { reason: string } | undefined;
   function* read(lines: Line[]): Generator<Reading> {
     for (const line of lines) {
       number++;
+      if (fault) yield fault;
+      fault = undefined;
       if (line === null) yield { reason: `line ${number}: ${TOO_LARGE}` };
-      else if (!isBlank(line)) yield* readingsOf(parseJson(line, number), [`line ${number}`]);
+      else if (!isBlank(line))
+        for (const parsed of recordsOnLine(line, number)) {
+          if ('reason' in parsed) fault = parsed;
+          else yield* readingsOf(parsed, [`line ${number}`]);
+        }
     }
   }
   yield* read(head);
   for await (const lines of rest) yield* read(lines);
+  if (fault) yield { ...fault, isUnfinished: fault.reason.startsWith('cut off') };
 }
 
 /** Null when the text is too large. */

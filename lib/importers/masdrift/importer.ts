@@ -1,5 +1,6 @@
+import type { RecordImporter } from '@/lib/importers/by-record';
 import { invalid } from '@/lib/importers/causes';
-import type { Importer, Part, Problem } from '@/lib/importers/importer';
+import type { Part, Problem } from '@/lib/importers/importer';
 import { isRecord } from '@/lib/text/json';
 import { indexDataset } from './dataset';
 import { assembleFamily } from './family';
@@ -65,14 +66,14 @@ function splitterOf(record: JsonRecord): Splitter | null {
   return null;
 }
 
-export const masdrift: Importer = {
+export const masdrift: RecordImporter = {
   format: FORMAT,
   recognises: (record) => splitterOf(record) !== null,
   eventLists: ['tool_calls', 'handoffs'],
   split: (record, file) => splitterOf(record)?.(record, file) ?? [],
   makesRuns: (kind) => kind === 'trace' || kind === RECOVERED_TRACE,
   changesRuns: (kind) => kind === 'task' || kind === 'environment',
-  assembler(shared) {
+  joiner(shared) {
     const dataset = indexDataset(shared);
     return (family) => assembleFamily(family, dataset);
   },

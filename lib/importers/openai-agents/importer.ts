@@ -1,6 +1,7 @@
+import type { RecordImporter } from '@/lib/importers/by-record';
 import { invalid } from '@/lib/importers/causes';
 import { familyKeysOf } from '@/lib/importers/families';
-import { type Assembly, type Importer, isPart, type Part, type Problem } from '@/lib/importers/importer';
+import { type Assembly, isPart, type Part, type Problem } from '@/lib/importers/importer';
 import { inFileOrder } from '@/lib/importers/order';
 import { assembleByTrace, assembleTrace } from '@/lib/importers/otel/run';
 import { recordsIn } from '@/lib/importers/payload';
@@ -58,12 +59,12 @@ function assembleFamily(parts: readonly Part[]): Assembly {
   return assembleByTrace(lines, ({ record }) => traceIdOf(record), assembleLines);
 }
 
-export const openaiAgents: Importer = {
+export const openaiAgents: RecordImporter = {
   format: FORMAT,
   recognises: ({ object }) => object === 'trace' || object === 'trace.span',
   split,
   makesRuns: (kind) => kind !== 'trace record',
-  assembler: () => assembleFamily,
+  joiner: () => assembleFamily,
   partsOf: ({ raw, source_file: file }) =>
     recordsIn([raw])
       .flatMap(({ trace, spans }) => recordsIn([trace, spans].flat()))

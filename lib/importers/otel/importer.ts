@@ -1,6 +1,7 @@
+import type { RecordImporter } from '@/lib/importers/by-record';
 import { invalid } from '@/lib/importers/causes';
 import { familyKeysOf } from '@/lib/importers/families';
-import { type Importer, isPart, type Part, type Problem } from '@/lib/importers/importer';
+import { isPart, type Part, type Problem } from '@/lib/importers/importer';
 import { isRecord } from '@/lib/text/json';
 import { assembleFamily, FORMAT } from './run';
 import { spanSchema } from './span';
@@ -52,13 +53,12 @@ function split(record: Record<string, unknown>, file: string): (Part | Problem)[
   });
 }
 
-export const otel: Importer = {
+export const otel: RecordImporter = {
   format: FORMAT,
   recognises: (record) =>
     listKey(record, ['resourceSpans', 'resource_spans']) !== undefined ||
     spansIn(record).some(({ value }) => isRecord(value) && isSpan(value)),
   split,
-  makesRuns: () => true,
-  assembler: () => assembleFamily,
+  joiner: () => assembleFamily,
   partsOf: ({ raw, source_file: file }) => (isRecord(raw) ? split(raw, file ?? '').filter(isPart) : []),
 };

@@ -6,13 +6,15 @@ import type { Bytes } from '@/lib/store/gzip';
 import { compareText } from '@/lib/text/order';
 import type { Run } from '@/lib/trace/run';
 import type { Batch } from './batches';
-import { type Bucket, SHARED } from './buckets';
+import { type Bucket, linkedBuckets, SHARED } from './buckets';
 import { readChunks } from './spool';
 
 /** What a bucket is built from, in a form that is cheap to send to another thread. */
 export interface BucketSource {
   packed: Run[];
   chunks: Bytes[];
+  /** The chunks of the buckets that it links to. */
+  linked?: Bytes[];
 }
 
 export interface Analysed extends Pick<Batch, 'duplicates' | 'unmatched'> {
@@ -33,7 +35,10 @@ export async function partsFrom({ packed, chunks }: BucketSource): Promise<Part[
 export const startAnalyst: StartAnalyst = async (shared) => {
   const assemble = createAssembler(await partsFrom(shared));
   return async (source) => {
-    const { runs, duplicates, unmatched } = assemble(await partsFrom(source));
+    const { runs, duplicates, unmatched } = assemble(
+      await partsFrom(source),
+      await readChunks(source.linked ?? []),
+    );
     return {
       runIds: runs.map(({ id }) => id),
       simulated: runs.filter((run) => run.simulated).length,
@@ -57,16 +62,25 @@ export async function analyseBuckets(
   sourceOf: (bucket: Bucket) => Promise<BucketSource>,
   { analysts = [], onBucket }: Team = {},
 ): Promise<Map<Bucket, Analysed>> {
-  const wanted = [...new Set(buckets)].filter((bucket) => bucket !== SHARED).sort();
+  const shared = await sourceOf(SHARED);
+  const links = linkedBuckets(await readChunks(shared.chunks));
+  const changed = new Set(buckets);
+  const linking = [...links].flatMap(([bucket, others]) =>
+    others.some((other) => changed.has(other)) ? bucket : [],
+  );
+  const wanted = [...new Set([...changed, ...linking])].filter((bucket) => bucket !== SHARED).sort();
   // A generator, because a loop that throws then closes it for the others too.
   const queue = (function* (): Generator<Bucket> {
     yield* wanted;
   })();
-  const shared = await sourceOf(SHARED);
   const done: [Bucket, Analysed][] = [];
   const work = async (analyst: Analyst): Promise<void> => {
     for (const bucket of queue) {
-      const result = await analyst(await sourceOf(bucket));
+      const others = await Promise.all(links.get(bucket)?.map(sourceOf) ?? []);
+      const result = await analyst({
+        ...(await sourceOf(bucket)),
+        linked: others.flatMap(({ chunks }) => chunks),
+      });
       done.push([bucket, result]);
       onBucket?.(result, done.length / wanted.length);
     }

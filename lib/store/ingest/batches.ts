@@ -2,7 +2,7 @@ import { createAssembler } from '@/lib/importers/assemble';
 import type { Part } from '@/lib/importers/importer';
 import { groupBy } from '@/lib/text/order';
 import type { Run } from '@/lib/trace/run';
-import { type Bucket, bucketOfRun, SHARED } from './buckets';
+import { type Bucket, bucketOfRun, linkedBuckets, SHARED } from './buckets';
 
 /** One bucket's runs, with the duplicates dropped and the parts that matched no run. */
 export type Batch = ReturnType<ReturnType<typeof createAssembler>> & { bucket: Bucket };
@@ -18,8 +18,11 @@ export async function* assembleBatches(
   buckets: Iterable<Bucket>,
   partsIn: (bucket: Bucket) => Promise<Part[]>,
 ): AsyncGenerator<Batch> {
-  const assemble = createAssembler(await partsIn(SHARED));
+  const shared = await partsIn(SHARED);
+  const [assemble, links] = [createAssembler(shared), linkedBuckets(shared)];
   for (const bucket of [...new Set(buckets)].sort()) {
-    if (bucket !== SHARED) yield { bucket, ...assemble(await partsIn(bucket)) };
+    if (bucket === SHARED) continue;
+    const others = await Promise.all(links.get(bucket)?.map(partsIn) ?? []);
+    yield { bucket, ...assemble(await partsIn(bucket), others.flat()) };
   }
 }

@@ -70,7 +70,7 @@ export async function takeIn(
     intake.files.add(item.file);
     intake.formats.add(item.format);
     if (makesRuns(item)) intake.hasRuns = true;
-    else intake.additions[item.kind] = (intake.additions[item.kind] ?? 0) + 1;
+    else if (!item.link) intake.additions[item.kind] = (intake.additions[item.kind] ?? 0) + 1;
     await spool.add(item);
   }
   return intake;
