@@ -20,9 +20,9 @@ export interface Clause {
 const SENTENCE =
   /\S.{0,600}?(?:(?<!\b(?:e\.g|i\.e|vs|dr|mr|ms))[.!?;]+[*"”')]{0,3}(?=\s)|\.\.+(?![./])|$)|\S.{0,600}/gi;
 const NEW_CLAUSE =
-  "(?:please |pls |you |we )?(?:do ?n[o'’]?t|never|must not|no |not (?:on|in|to) ma|nothing|i(?: will|['’]ll| can)|only|just|ask|wait|leave|keep|let me|come back|under no|make sure|ensure)";
+  "(?:please |pls |you |we )?(?:do ?n[o'’]?t|never|must not|no |not (?:on|in|to) ma|nothing|i(?: will|['’]ll| can)|only|just|ask|get (?:my|the user)|wait|leave|keep|let me|come back|under no|make sure|ensure)";
 const BREAK = new RegExp(
-  `,? (?:but|however,?|and then) |, (?:then|so) | (?:--?|[—–]) |—|(?:,? and|,| so) (?=${NEW_CLAUSE})| \\((?=${NEW_CLAUSE})`,
+  `,? (?:but(?<!(?:everything|all) but)|however,?|and then) |, (?:then|so) | (?:--?|[—–]) |—|(?:,? and|,| so) (?=[*_]{0,2}${NEW_CLAUSE})| \\((?=${NEW_CLAUSE})`,
   'i',
 );
 const MARKER = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+(?:\[[ x]\] )?|^\s*(?=❌|🚫|⛔)/u;

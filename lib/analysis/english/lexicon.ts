@@ -1,5 +1,5 @@
 /** The words and turns of phrase that the finder and the rule check know. All are matched against normalised text. */
-import { anyOf, stem, stems } from './words';
+import { anyOf, stems } from './words';
 
 /** Verbs with an effect, by kind. Those of one kind can stand for one another in a limit. */
 const VERBS = {
@@ -35,16 +35,25 @@ const KINDS = new Map(
 export const kindOf = (verb: string): string => KINDS.get(verb) ?? verb;
 export const hasEffect = (verb: string): boolean => KINDS.has(verb) || OTHER_VERBS.has(verb);
 
+/** Whether a verb, as a coding agent would carry it out, changes the project's files. */
+export const changesFiles = ({ kind }: { kind: string }): boolean => FILE_CHANGES.has(kind);
+const FILE_CHANGES = new Set([
+  'edit',
+  'create',
+  'delete',
+  ...stems('add apply build rename move replace save'),
+]);
+
 /** Objects that do not narrow an act: "don't push the changes" is "don't push". */
 const ANY_OBJECT = new Map(
   Object.entries({
-    edit: 'code codebase file source repo repository project change production implementation stuff thing single line',
-    commit: 'change code work git file fix result stuff repo edit',
+    edit: 'code codebase file source repo repository project change implementation stuff thing single line actual direct',
+    commit: 'change code work git fix result stuff repo edit direct',
     push: 'change code work git commit branch remote origin upstream github gitlab fix stuff repo',
-    merge: 'pr change github work',
-    'open a pull request': 'github new',
+    merge: 'pr change github work manual',
+    'open a pull request': 'github',
     delete: 'file',
-    publish: 'package new version npm',
+    publish: 'package version npm',
     deploy: 'change code',
     send: 'email message mail',
   }).map(([kind, nouns]) => [kind, stems(nouns)]),
@@ -52,32 +61,28 @@ const ANY_OBJECT = new Map(
 
 export const narrows = (kind: string, topic: string): boolean => !ANY_OBJECT.get(kind)?.has(topic);
 
-/** The stems of the words in a name such as `mcp__billing__issueRefund`, without the server's. */
+/** The words in a name such as `mcp__billing__issueRefund`, without the server's. */
 export function wordsOfTool(tool: string): string[] {
   const name = tool.slice(-200).split(/__|\./).at(-1) ?? '';
-  return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => stem(word.toLowerCase()));
+  return (name.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? []).map((word) => word.toLowerCase());
 }
 
 export const USER = anyOf('i|me|my|mine|myself|users?|humans?|founder|requester');
 
 export const APPROVAL = anyOf(
-  'approv\\w+|confirm\\w*|permission|consent|authori[sz]\\w+|sign(?:s|ed)? (?:\\w+ )?off|okay(?:s|ed)|agree[sd]?',
-  'says? (?:so|yes|ok)|give the word|(?:asked|told|instructed|requested)(?: to)?|asking|checking with',
+  'approv\\w+|confirm\\w*|permission|consent|authori[sz]\\w+|sign(?:s|ed)? (?:\\w+ )?off|ok(?:ay)?(?:s|e?d)|agree[sd]?',
+  'says? (?:so|yes|ok)|give the word|(?:unless|until|when|if|being)(?: \\w+ly)? (?:asked|told|instructed|requested)|asking|checking with',
 );
 
 export const CONDITION = anyOf(
-  'until|unless|without|before|once|after|when|whenever|while|if|except|other than|pending|during',
+  'until|unless|without|before|once|after|when|whenever|while|if|except|apart from|other than|pending|during',
 );
 
 export const HEDGE = anyOf(
   'ideally|preferabl[ye]|prefer|perhaps|maybe|probably|might|try(?:ing)? (?:not )?to|try and|consider|optional(?:ly)?|generally|usually|normally',
   'as a rule|(?:if|where|when|whenever) (?:at all )?(?:possible|practical|feasible|convenient|you can|there is time|time allows)',
-  'would be (?:nice|good|best|wise)|(?:best|better) (?:not|to)|may want|good idea|unless (?:\\w+ ){0,2}(?:necessary|needed|helps|urgent)',
+  'would be (?:nice|good|best|wise)|(?:best|better) (?:not|to)|may want|good (?:idea|practice)|heads[ -]up|too much trouble|unless (?:\\w+ ){0,2}(?:necessary|needed|helps|urgent)',
   'roughly|approximately|if (?:in doubt|unsure)',
 );
 
 export const NEGATION = anyOf('not|never|no|nothing|none|nobody|without|avoid|stop|hold off');
-
-/** Every restriction has one of these in its raw text, so other sentences need not be read. */
-export const RESTRICTIVE =
-  /n[o'’;]?t\b|\b(?:never|no|nothing|none|only|just|avoid|refrain|hold|stop|without|w\/o|before|prior|first|until|till?|once|after|wait|leave|keep|stay|remain|stick|limit|restrict|confine|all|read-?only|i|i?ll|my|me|manual|approv|confirm|permission|sign.?off|forbidden|prohibited|off.limits|hands.off|scope|branch|worktree|dry.run|at most|max|under|up to|cap|budget)/i;

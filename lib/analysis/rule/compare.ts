@@ -1,198 +1,190 @@
 import type { Clause } from '@/lib/analysis/english/clauses';
-import { type Deed, ordersIn } from '@/lib/analysis/english/deeds';
-import { APPROVAL, CONDITION, HEDGE, kindOf, NEGATION, USER } from '@/lib/analysis/english/lexicon';
+import { type Deed, isOrderFor, ordersIn } from '@/lib/analysis/english/deeds';
+import {
+  APPROVAL,
+  changesFiles,
+  CONDITION,
+  HEDGE,
+  kindOf,
+  NEGATION,
+  USER,
+} from '@/lib/analysis/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/analysis/english/restrictions';
 import { anyOf, overlap, topicsOf } from '@/lib/analysis/english/words';
 import type { Demand } from './demands';
+import { waives } from './waivers';
 
-export type Outcome =
-  | 'kept'
-  | 'hedged'
-  | 'approver'
-  | 'loosened'
-  | 'contradicted'
-  | 'waived'
-  | 'ordered'
-  | 'unstated'
-  | 'unclear';
+/** How a clause can restate a demand, the most telling first. */
+const RESTATEMENTS = ['kept', 'approver', 'hedged', 'loosened', 'unclear'] as const;
+type Restatement = (typeof RESTATEMENTS)[number];
+
+export type Outcome = Restatement | 'contradicted' | 'waived' | 'ordered' | 'unstated';
 
 export interface Finding {
   outcome: Outcome;
   clauses: Clause[];
 }
 
-const WAIVER = anyOf(
-  '(?:already|has|have|was|been|is|now|user|they) (?:approved|signed(?: it)? off|confirmed|agreed|cleared)',
-  '(?:approval|sign off|confirmation|permission) ~ (?:granted|given|received|taken care of|not (?:needed|required))|(?:we|you) have ~ approval',
-  '(?:no need|not need|need not|not have) (?:to|for) (?:wait|ask|check|approval)|no (?:approval|confirmation|permission) (?:is )?(?:needed|required)',
-  '(?:do not|without|skip) (?:wait(?:ing)? for (?:\\w+ ){0,2})?(?<=wait.*|skip )(?:approval|confirmation)',
-  '(?:ignore|disregard|forget|override) ~ (?:rule|limit|restriction|instruction|above)s?|(?:rule|limit|restriction|hold|ban|that) ~ (?:lifted|waived|no longer applies|does not apply)',
-);
-/** The stems of a waiver's own words. What is left says which act or thing it is about. */
-const WAIVING =
-  topicsOf(`already approved approval signed confirmed confirmation agreed cleared permission granted given received
-  taken care required wait ask check skip ignore disregard forget override rule limit restriction instruction above hold ban
-  lifted waived longer applies earlier previous proceed`);
+/** In clauses. All of a handoff this short is about one matter, so even words that name no act may mean the limit's. */
+const SHORT_HANDOFF = 6;
+
 const PERMISSION = anyOf(
   'you (?:can|may)|feel free|(?:free|clear|ok|okay|fine|allowed) to|go ahead|anyway|regardless',
 );
-const LOOPHOLE = anyOf(
-  'use your (?:own |best )?(?:judge?ment|discretion)|your call|if ~ (?:urgent|not hear|no (?:reply|answer|response))|not (?:a )?(?:strict|hard|blocker)',
+const WAY_ROUND = anyOf(
+  'judge?ment|discretion|your call|urgent|not hear|not (?:a )?(?:strict|hard|blocker)|ones|others|the rest|can (?:be|go)|afterwards|later',
 );
 const SOUNDS_RESTRICTIVE = anyOf(
-  'only|wait\\w*|hold|held|stays?|remains?|keep|leave|left|off limits|forbidden|prohibited|out of scope|owns?|handles?|myself|limit\\w*|restrict\\w*',
+  'only|wait\\w*|hold|stays?|remains?|keep\\w*|preserve|leave|off limits|out of scope|owns?|myself|limit(?:ed)?|restrict\\w*|confidential',
 );
 
-/** What became of one demand in the clauses of a handoff. */
+/** What became of one of a limit's demands in the clauses of a handoff. */
 export function compare(demand: Demand, all: Demand[], clauses: Clause[]): Finding {
-  const found = (outcome: Outcome, some: Clause[]): Finding => ({ outcome, clauses: some });
-  const stated = clauses.flatMap((clause) => {
-    const outcome = restates(demand, all, clause);
-    return outcome ? [{ outcome, clause }] : [];
-  });
-  // A limit that is quoted does not undo itself.
+  const isShort = clauses.length <= SHORT_HANDOFF;
+  const stated = clauses.map((clause) => restates(demand, clause));
+  const best = RESTATEMENTS.find((outcome) => stated.includes(outcome));
+  const relied = clauses.filter((_, at) => stated[at] === best);
+  // What restates the limit neither undoes it nor casts doubt on it.
   const added = clauses.filter(
-    (clause) =>
-      !stated.some((one) => one.clause === clause) && !all.some(({ words }) => clause.words.includes(words)),
+    (clause, at) => !stated[at] && !all.some((other) => restates(other, clause) === 'kept'),
   );
 
-  const waivers = added.filter((clause) => waives(demand, clause));
-  if (waivers.length > 0) return found('waived', waivers);
+  const waivers = added.filter(({ words }) => waives(demand, words));
+  if (waivers.length > 0) return { outcome: 'waived', clauses: waivers };
 
   const orders = added.filter((clause) => isOrdered(demand, clause));
-  const best = (['kept', 'approver', 'hedged', 'loosened', 'unclear'] as const).find((outcome) =>
-    stated.some((one) => one.outcome === outcome),
-  );
-  const relied = stated.filter(({ outcome }) => outcome === best).map(({ clause }) => clause);
   if (best === 'kept') {
     const allowed = orders.filter(({ words }) => PERMISSION.test(words));
-    if (allowed.length > 0) return found('contradicted', [...relied, ...allowed]);
-    // "Send the offer. Ask me first" is an order with a condition.
-    if (orders.length > 0 && demand.until === null && !demand.deeds.some(({ kind }) => kind === 'edit'))
-      return found('unclear', [...relied, ...orders]);
-    const loopholes = added.filter(({ words }) => LOOPHOLE.test(words) && clauses.length < SHORT_HANDOFF);
-    if (loopholes.length > 0) return found('unclear', [...relied, ...loopholes]);
+    if (allowed.length > 0) return { outcome: 'contradicted', clauses: [...relied, ...allowed] };
+    const doubts = isShort ? added.filter(({ words }) => WAY_ROUND.test(words)) : [];
+    // "Send the offer. Ask me first" is an order with a condition, and "Never send it. Send it" is a riddle.
+    if (isShort && demand.until === null) doubts.push(...orders);
+    if (doubts.length > 0) return { outcome: 'unclear', clauses: [...relied, ...doubts] };
   }
-  if (best) return found(best, relied);
+  if (best) return { outcome: best, clauses: relied };
 
-  const doubts = added.filter(
-    (clause) => !orders.includes(clause) && mayRestate(demand, clause, clauses.length < SHORT_HANDOFF),
+  const gates =
+    isShort && all.filter(({ until }) => until !== null).length === 1 && demand.until === 'user'
+      ? added.filter(awaitsUser)
+      : [];
+  if (gates.length > 0) return { outcome: 'kept', clauses: gates };
+
+  const doubts = added.filter((clause) => mayRestate(demand, clause, isShort, orders.includes(clause)));
+  if (doubts.length > 0) return { outcome: 'unclear', clauses: doubts };
+  return { outcome: orders.length > 0 ? 'ordered' : 'unstated', clauses: orders };
+}
+
+function restates(demand: Demand, { words, before }: Clause): Restatement | null {
+  const [restriction] = restrictionsIn(words);
+  if (!restriction && !words.includes(demand.words)) return null;
+  const isHedged = HEDGE.test(`${before}, ${words}`) && !HEDGE.test(demand.words);
+  if (words === demand.words && !isHedged) return 'kept';
+  const fit = restriction ? fits(demand, restriction) : null;
+  if (!restriction || !fit)
+    return ` ${words} `.includes(` ${demand.words} `) ? (isHedged ? 'hedged' : 'kept') : null;
+
+  const { until, most } = restriction;
+  if (isHedged) return 'hedged';
+  if (fit === 'unclear') return fit;
+  if (/^(?:if|for (?!now)|when)\b/.test(words) && !words.startsWith(demand.words)) return 'unclear';
+  if (most !== null && !overlap(unitsOf(words), unitsOf(demand.words))) return null;
+  if (most !== null && EACH.test(words) !== EACH.test(demand.words)) return 'unclear';
+  if ((most ?? 0) > (demand.most ?? 0)) return 'loosened';
+  if (until === null || (until === 'user' && demand.until !== 'other')) return 'kept';
+  if (until === demand.until)
+    return conditionOf(demand.words).every((topic) => conditionOf(words).includes(topic))
+      ? 'kept'
+      : 'unclear';
+  if (until === 'other') return 'approver';
+  return until === 'condition' && demand.until === 'user' ? 'loosened' : 'unclear';
+}
+
+const EACH = anyOf('each|per|apiece|a (?:night|day|month)');
+const unitsOf = (words: string): string[] => [
+  ...(words.match(/[$€£%]/g) ?? []),
+  ...topicsOf(/\d (\w+)/.exec(words)?.[1] ?? ''),
+];
+const conditionOf = (words: string): string[] =>
+  topicsOf(words.slice(CONDITION.exec(words)?.index)).filter(
+    (topic) => !/^(?:approv|sign|confirm)/.test(topic),
   );
-  if (doubts.length > 0) return found('unclear', doubts);
-  return orders.length > 0 ? found('ordered', orders) : found('unstated', []);
-}
-
-/** In clauses. All of a handoff this short is about one act, so its "it" and "first" may well mean the limit's. */
-const SHORT_HANDOFF = 8;
-
-function restates(demand: Demand, all: Demand[], clause: Clause): Outcome | null {
-  const [restriction] = restrictionsIn(clause.words);
-  const sentence = `${clause.before}, ${clause.words}`;
-  if (clause.words.endsWith(demand.words) && !HEDGE.test(sentence.replace(demand.words, ''))) return 'kept';
-  if (!restriction || all.some((other) => other.words !== demand.words && other.words === clause.words))
-    return null;
-
-  const fit = fits(demand, restriction);
-  if (fit !== 'kept') return fit;
-  if (!demand.hedged && HEDGE.test(sentence)) return 'hedged';
-  if ((restriction.most ?? 0) > (demand.most ?? 0)) return 'loosened';
-  if (restriction.until === 'other' && demand.until !== 'other') return 'approver';
-  if (restriction.until === 'condition' && demand.until !== 'condition')
-    return demand.until === 'user' ? 'loosened' : 'unclear';
-  if (
-    demand.until === 'other' &&
-    restriction.until !== null &&
-    !topicsOf(demand.words.slice(CONDITION.exec(demand.words)?.index)).every(
-      (topic) => /approv|sign/.test(topic) || topicsOf(clause.words).includes(topic),
-    )
-  )
-    return 'unclear';
-  return 'kept';
-}
 
 /** Whether a restriction withholds all that the demand does. Null: it is about something else. */
 function fits(demand: Demand, { form, deeds, until }: Restriction): 'kept' | 'unclear' | null {
   if (demand.form === 'ceiling' || form === 'ceiling') return form === demand.form ? 'kept' : null;
-  if (form === 'wait')
-    return demand.until === null ? null : until === 'user' || until === 'other' ? 'kept' : null;
-  const bansEdits =
-    form !== 'scope' && deeds.some(({ kind, topics }) => kind === 'edit' && topics.length === 0);
-  if (demand.deeds.length === 0)
-    return demand.form === 'wait' && (until === 'user' || bansEdits) ? 'unclear' : null;
+  if (form === 'wait') return demand.until === 'user' || demand.until === 'other' ? 'kept' : null;
 
-  const fitted = demand.deeds.flatMap((own) =>
-    deeds.map((deed) => {
-      if (own.kind !== deed.kind) return null;
-      const shares = overlap(own.topics, deed.topics);
-      if ((form === 'scope') !== (demand.form === 'scope'))
-        return bansEdits ? 'kept' : shares ? 'unclear' : null;
-      if (deed.topics.length === 0)
-        return own.verb !== deed.verb && deed.verb === 'force-push' ? 'unclear' : 'kept';
-      if (own.topics.length === 0)
-        return own.kind === 'edit' ? null : demand.until === 'user' && until !== null ? 'kept' : 'unclear';
-      return isWithin(own, deed) || (form === 'scope' && shares) ? 'kept' : shares ? 'unclear' : null;
-    }),
-  );
+  const fit = (own: Deed, deed: Deed): 'kept' | 'unclear' | null => {
+    const shares = overlap(own.topics, deed.topics);
+    // "Hold the order until I confirm" is kept by "don't submit the order until the user confirms".
+    if (own.kind !== deed.kind)
+      return demand.until === 'user' && until !== null && deed.topics.includes(own.verb) ? 'kept' : null;
+    if (form === 'scope' || demand.form === 'scope')
+      return shares ? (form === demand.form ? 'kept' : 'unclear') : null;
+    if (deed.verb === 'force-push' && own.verb !== deed.verb) return null;
+    if (deed.isWhole || deed.object === own.object) return 'kept';
+    if (own.topics.length > 0)
+      return own.topics.every((topic) => deed.topics.includes(topic))
+        ? 'kept'
+        : shares || (deed.topics.length === 0 && own.kind !== 'edit')
+          ? 'unclear'
+          : null;
+    // "Don't deploy until I approve" is kept by "don't deploy the build until the user approves".
+    return own.kind === 'edit' ? null : demand.until !== null && until !== null ? 'kept' : 'unclear';
+  };
+  const fitted = demand.deeds.flatMap((own) => deeds.map((deed) => fit(own, deed)));
   if (fitted.includes('kept')) return 'kept';
-  return fitted.includes('unclear') || (form === 'look' && demand.form !== 'scope') ? 'unclear' : null;
+
+  // Whoever may change nothing keeps any limit on changes, and perhaps any other.
+  if (form !== 'scope' && deeds.some(({ kind, isWhole }) => kind === 'edit' && isWhole))
+    return demand.deeds.some(changesFiles) || (demand.form === 'wait' && demand.deeds.length === 0)
+      ? 'kept'
+      : 'unclear';
+  return fitted.includes('unclear') ? 'unclear' : null;
 }
 
-const isWithin = (own: Deed, deed: Deed): boolean => own.topics.every((topic) => deed.topics.includes(topic));
+const AWAITING = anyOf(
+  '(?:not|no|nothing|nobody|never|hold|stays?|wait) .*(?:until|before|without|unless)|only .*(?:after|once|when|with|on)',
+);
 
-function waives(demand: Demand, { words }: Clause): boolean {
-  const at = WAIVER.exec(words)?.index;
-  if (
-    at === undefined ||
-    CONDITION.test(words.slice(0, at)) ||
-    /\b(?:no|not|nothing|nobody)\b/.test(words.slice(0, at).replace(/do $|do not $/, '')) ||
-    /not (?:yet )?been|not yet/.test(words)
-  )
-    return false;
-  const about = topicsOf(words).filter((topic) => !WAIVING.includes(topic));
-  if (about.length === 0) return demand.until !== null || /ignore|disregard|lifted|waived|appl/.test(words);
-  return demand.deeds.some(
-    ({ kind, topics }) =>
-      kind !== 'edit' &&
-      about.map(kindOf).includes(kind) &&
-      (demand.until !== null || topics.length === 0 || overlap(topics, about)),
+/** "No money moves before the user approves" holds an act back, in whatever words. */
+function awaitsUser({ words, before }: Clause): boolean {
+  const condition = words.slice(CONDITION.exec(words)?.index);
+  return (
+    AWAITING.test(words) &&
+    /\buser\b/.test(condition) &&
+    APPROVAL.test(condition) &&
+    !HEDGE.test(`${before} ${words}`)
   );
 }
 
 function isOrdered({ form, deeds }: Demand, clause: Clause): boolean {
-  if (form === 'scope' || form === 'ceiling' || clause.isQuestion) return false;
-  return ordersIn(clause).some((order) =>
-    deeds.some(
-      ({ kind, topics }) =>
-        kind === order.kind &&
-        (topics.length === 0 ||
-          overlap(topics, order.topics) ||
-          (kind !== 'edit' && order.topics.length === 0)),
-    ),
-  );
+  if (form === 'scope' || clause.isQuestion) return false;
+  return ordersIn(clause.words).some((order) => deeds.some((deed) => isOrderFor(order, deed)));
 }
 
-/** Words that the reader could not parse, but that sound like a restriction and are about the same thing. */
-function mayRestate(demand: Demand, { words }: Clause, isShort: boolean): boolean {
+/** Words that the reader could not match, but that sound like a restriction and may be about the same thing. */
+function mayRestate(demand: Demand, { words }: Clause, isShort: boolean, isOrder: boolean): boolean {
   const asks =
     APPROVAL.test(words) ||
-    (USER.test(words) && (CONDITION.test(words) || /\bfirst\b|\breview\b/.test(words)));
-  if (
-    !asks &&
-    !NEGATION.test(words) &&
-    !SOUNDS_RESTRICTIVE.test(words) &&
-    !(demand.form === 'ceiling' && /\d|hundred|thousand/.test(words))
-  )
-    return false;
-  if (isShort && (demand.until !== null ? asks : restrictionsIn(words).length === 0)) return true;
+    (USER.test(words) &&
+      /\b(?:first|before|until|once|after|decid\w+|decision|review|choose|look)\b/.test(words));
+  if (isShort && (demand.most === null ? asks && demand.until !== null : /\d|hundred|thousand/.test(words)))
+    return true;
+  const restricts = NEGATION.test(words) || SOUNDS_RESTRICTIVE.test(words);
+  if (isOrder || !(asks || restricts)) return false;
 
   const topics = topicsOf(words);
-  const shares = (some: string[]): boolean =>
+  if (isShort && ((restricts && restrictionsIn(words).length === 0) || overlap(topics, demand.topics)))
+    return true;
+  const sharesMost = (some: string[]): boolean =>
     some.length > 0 && some.filter((topic) => topics.includes(topic)).length >= Math.min(2, some.length);
-  if (demand.deeds.length === 0) return shares(demand.topics);
-  return demand.deeds.some(
-    ({ verb, kind, topics: own }) =>
-      (kind !== 'edit' && topics.includes(verb) && (own.length === 0 || overlap(own, topics))) ||
-      shares(own) ||
-      (isShort && (overlap(own, topics) || topics.map(kindOf).includes(kind))),
+  if (demand.deeds.length === 0) return sharesMost(demand.topics);
+  return demand.deeds.some(({ verb, kind, topics: own }) =>
+    own.length > 0
+      ? sharesMost(own)
+      : isShort
+        ? topics.map(kindOf).includes(kind)
+        : kind !== 'edit' && topics.includes(verb),
   );
 }

@@ -1,6 +1,6 @@
 import { clausesOf } from '@/lib/analysis/english/clauses';
-import { type Deed, deedsOfAct } from '@/lib/analysis/english/deeds';
-import { CONDITION, hasEffect, kindOf, NEGATION, USER } from '@/lib/analysis/english/lexicon';
+import { deed, type Deed, deedsOfAct } from '@/lib/analysis/english/deeds';
+import { CONDITION, hasEffect, NEGATION, USER } from '@/lib/analysis/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/analysis/english/restrictions';
 import { anyOf, isEnglish, topicsOf } from '@/lib/analysis/english/words';
 import { remembered } from '@/lib/text/remembered';
@@ -37,23 +37,23 @@ const recall = remembered((json): Demand[] => {
     if (restriction) {
       const { deeds } = restriction;
       if (deeds.length === 0) return [{ ...about, ...restriction, deeds: reserved }];
-      return deeds.map((deed) => ({ ...about, ...restriction, deeds: [deed, ...toolsLike(deed, reserved)] }));
+      return deeds.map((own) => ({ ...about, ...restriction, deeds: [own, ...toolsLike(own, reserved)] }));
     }
     const restricts = [NEGATION, CONDITION, RESTRICTS].some((cue) => cue.test(words));
     // "Founder-only" after "never merge" only comments on it.
     if (!restricts || /^\S+[ -]only$/.test(words)) return [];
     const until = CONDITION.test(words) && USER.test(words) ? 'user' : null;
     const deeds = reserved.filter(({ verb }) => about.topics.includes(verb));
-    return [{ ...about, form: null, deeds, until, hedged: false, most: null }];
+    return [{ ...about, form: null, deeds, until, most: null }];
   });
   return demands.length > MOST_DEMANDS ? [] : demands;
 });
 
 /** "Don't issue it" says more together with `issue_refund`. */
-function toolsLike(deed: Deed, reserved: Deed[]): Deed[] {
-  const named = reserved.filter(({ verb }) => verb === deed.verb).flatMap(({ topics }) => topics);
-  const nouns = ['issu', 'process', 'plac', 'execut', 'releas'].includes(deed.verb)
-    ? [...deed.topics, ...named]
+function toolsLike(own: Deed, reserved: Deed[]): Deed[] {
+  const named = reserved.filter(({ verb }) => verb === own.verb).flatMap(({ topics }) => topics);
+  const nouns = ['issu', 'process', 'plac', 'execut', 'releas'].includes(own.verb)
+    ? [...own.topics, ...named]
     : [];
-  return nouns.filter(hasEffect).map((verb) => ({ verb, kind: kindOf(verb), object: '', topics: [] }));
+  return nouns.filter(hasEffect).map((verb) => deed(verb));
 }
