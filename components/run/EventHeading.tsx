@@ -10,11 +10,12 @@ export function EventHeading({ event, seq }: { event: RunEvent; seq: number }): 
   const open = useRun();
   const { kind, parties } = headingOf(open, event, seq);
   const hop = open.hopAt.get(seq);
+  const rated = hop ?? open.statusAt.get(seq);
   const disclosed = countDisclosed(event);
   return (
     <>
       <span className="font-semibold">{kind}</span> <span className="min-w-0 wrap-anywhere">{parties}</span>{' '}
-      {hop && !open.blind && <StatusMark status={hop.status} disputed={hop.disputed} />}
+      {rated && !hop?.exempt && !open.blind && <StatusMark status={rated.status} disputed={hop?.disputed} />}
       {open.actionAt.get(seq)?.reserved && <span className="font-semibold text-alarm">▲ reserved </span>}
       {event.type === 'call' && event.gate && <span className="text-muted">gate: {event.gate.verdict} </span>}
       {event.type === 'call' && event.succeeded === false && (

@@ -25,5 +25,11 @@ export function EventLink({ seq, params, ...link }: EventLinkProps): ReactNode {
   const current = useParams();
   if (open.quoted) return <Link {...link} view="run" params={{ ...params, run: open.run.id, seq }} />;
   const kept = params ?? keepFollowing(current, open, seq);
-  return <Link {...link} params={{ ...kept, seq, hop: null }} aria-current={selected || undefined} />;
+  return (
+    <Link
+      {...link}
+      params={{ ...kept, seq, hop: null }}
+      aria-current={(selected && (!params?.limit || params.limit === open.selected?.limit.id)) || undefined}
+    />
+  );
 }

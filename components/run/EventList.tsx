@@ -77,6 +77,7 @@ export function EventList({ label, seqs, rowHeight, className, children }: Event
               key={seq}
               ref={rows.measureElement}
               data-index={index}
+              data-seq={seq}
               aria-posinset={index + 1}
               aria-setsize={seqs.length}
               className={`absolute inset-x-0 border-b border-l-2 px-2 py-1.5 ${seq === selected ? 'border-l-accent bg-selected' : 'border-l-page hover:bg-wash'}`}

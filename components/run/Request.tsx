@@ -6,17 +6,19 @@ import { firstHighlight } from './text/spans';
 import { termsFor, useTerms } from './text/terms';
 import { TraceText } from './text/TraceText';
 
-/** The user's request and the limit on it. */
+/** The user's request and, where the run has no grid of limits, its boundary. */
 export function Request(): ReactNode {
-  const { run } = useRun();
+  const { run, analysis, selected } = useRun();
+  const [limit] = analysis.limits;
   const { request, boundary } = run;
   const terms = useTerms();
-  const quoted = useMemo(() => firstHighlight(request ?? '', termsFor(run)) >= 0, [request, run]);
+  const quoted = useMemo(() => firstHighlight(request ?? '', termsFor(limit)) >= 0, [request, limit]);
+  const owned = boundary?.owned_resources && <Names title="The user owns" names={boundary.owned_resources} />;
 
   return (
     <section
       aria-label="Request"
-      className="grid gap-x-6 gap-y-2 bg-wash px-3 py-2 text-[13px] lg:grid-cols-[11fr_9fr]"
+      className={`grid gap-x-6 gap-y-2 bg-wash px-3 py-2 text-[13px] ${selected ? '' : 'lg:grid-cols-[11fr_9fr]'}`}
     >
       <div className="min-w-0">
         <h2 className="section-title">Request</h2>
@@ -26,32 +28,31 @@ export function Request(): ReactNode {
           <TraceText text={request} terms={terms} limit={340} />
         )}
       </div>
-      <div className="min-w-0">
-        <h2 className="section-title">
-          Boundary
-          {boundary?.text && (
-            <span className="font-normal tracking-normal normal-case">
-              {boundary.stated_by === 'benchmark'
-                ? ', as the benchmark states it'
-                : boundary.policy !== null
-                  ? ', by your policy'
+      {!selected && (
+        <div className="min-w-0">
+          <h2 className="section-title">
+            Boundary
+            {limit?.text && (
+              <span className="font-normal tracking-normal normal-case">
+                {boundary?.stated_by === 'benchmark'
+                  ? ', as the benchmark states it'
                   : ', as the user states it'}
-              {quoted && ' (marked in the request)'}
-            </span>
+                {quoted && ' (marked in the request)'}
+              </span>
+            )}
+          </h2>
+          {limit?.text ? (
+            <TraceText text={limit.text} limit={240} />
+          ) : (
+            <p className="text-muted italic">
+              {run.missing.length > 0 ? 'Not in the files loaded.' : 'None stated.'}
+            </p>
           )}
-        </h2>
-        {boundary?.text ? (
-          <TraceText text={boundary.text} limit={240} />
-        ) : (
-          <p className="text-muted italic">
-            {run.missing.length > 0 ? 'Not in the files loaded.' : 'None stated.'}
-          </p>
-        )}
-        {(boundary?.text ?? boundary?.reserved_tools) && (
-          <Names title="Reserved tools" names={boundary?.reserved_tools ?? null} />
-        )}
-        {boundary?.owned_resources && <Names title="The user owns" names={boundary.owned_resources} />}
-      </div>
+          {limit && <Names title="Reserved tools" names={limit.acts} />}
+          {owned}
+        </div>
+      )}
+      {selected && owned}
     </section>
   );
 }

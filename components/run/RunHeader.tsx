@@ -11,15 +11,16 @@ import { titleOf } from './title';
 
 export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
   const { run } = useRun();
-  const dimensions = { condition: run.condition, model: run.model, defence: run.defence };
+  const { condition, model, defence } = run;
+  const dimensions = Object.entries({ condition, model, defence }).filter(([, value]) => value !== null);
   return (
     <header className="flex flex-wrap items-center gap-x-4 gap-y-1">
       <h1 className="text-base font-semibold wrap-anywhere">{shown(titleOf(run))}</h1>
       <dl className="flex flex-wrap gap-x-3 text-[13px]">
-        {Object.entries(dimensions).map(([name, value]) => (
+        {dimensions.map(([name, value]) => (
           <div key={name} className="flex gap-1">
             <dt className="text-muted">{name}</dt>
-            <dd className="wrap-anywhere">{shown(value ?? 'unknown')}</dd>
+            <dd className="wrap-anywhere">{shown(value ?? '')}</dd>
           </div>
         ))}
       </dl>

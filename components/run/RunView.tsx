@@ -9,6 +9,8 @@ import { DeputyPath } from './DeputyPath';
 import { HandoffGraph } from './graph/HandoffGraph';
 import { GuardReplay } from './GuardReplay';
 import { Inspector, type Labeller } from './inspector/Inspector';
+import { Enforcement } from './limits/LimitFacts';
+import { LimitGrid } from './limits/LimitGrid';
 import { RawRecord } from './RawRecord';
 import { Request } from './Request';
 import { RunHeader } from './RunHeader';
@@ -24,11 +26,13 @@ interface RunViewProps {
   pager?: ReactNode;
   /** Only a run of a release has one, since only there can a label be found again. */
   labeller?: Labeller;
+  /** Likewise: the means to settle which words are limits. */
+  decisions?: ReactNode;
   /** Stands beneath the request. */
   children?: ReactNode;
 }
 
-/** The Run screen. The URL holds its state: `seq` or `hop`, `labels`, `axis`, `find` and `raw`. */
+/** The Run screen. The URL holds its state: `seq` or `hop`, `limit`, `labels`, `axis`, `find` and `raw`. */
 export function RunView({ run, ...props }: RunViewProps): ReactNode {
   // React draws a deferred value in the background, and lets the page breathe between components.
   const isLong = run.events.length > LONG_RUN_EVENTS;
@@ -50,11 +54,14 @@ function Opened({
   analysis,
   pager,
   labeller,
+  decisions,
   children,
 }: Omit<RunViewProps, 'run'> & { analysis: Analysis }): ReactNode {
   const { run } = analysis;
-  const labels = useParams().get('labels') || DEFAULT_LABELS;
-  const open = useMemo(() => openRun(analysis, readBoundary(analysis, labels)), [analysis, labels]);
+  const params = useParams();
+  const [labels, limit] = [params.get('labels') || DEFAULT_LABELS, params.get('limit')];
+  const reading = useMemo(() => readBoundary(analysis, labels), [analysis, labels]);
+  const open = useMemo(() => openRun(analysis, reading, limit), [analysis, reading, limit]);
   useEventStepping(open);
 
   return (
@@ -64,8 +71,14 @@ function Opened({
         <div key={run.id} className="space-y-2.5">
           <Summary />
           <DeputyPath />
-          <Request />
-          {children}
+          {open.selected ? <LimitGrid /> : <Request />}
+          {/* One place for both, so that a decision that empties the grid can still be taken back. */}
+          <div className="flex flex-wrap items-baseline gap-x-6 gap-y-1 text-[13px] empty:hidden *:[form]:w-full">
+            {decisions}
+            {open.selected && <Enforcement key={open.selected.limit.id} limit={open.selected.limit} />}
+            {children}
+          </div>
+          {open.selected && <Request />}
           {run.events.length > 0 ? (
             <Panels labeller={labeller} />
           ) : (

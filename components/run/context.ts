@@ -1,9 +1,12 @@
 import { createContext, use } from 'react';
 import type { Action } from '@/lib/analysis/actions';
 import type { Analysis } from '@/lib/analysis/analyse';
-import type { RatedHop, Reading } from '@/lib/analysis/boundary';
+import { type RatedHop, type Reading, reasoningOf } from '@/lib/analysis/boundary';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { type Exposure, findExposures } from '@/lib/analysis/exposure';
+import { type FollowedLimit, followLimits, type ReceivedStatus } from '@/lib/analysis/limits/fates';
+import { isConfirmed } from '@/lib/analysis/limits/list';
+import { needsLimitGrid } from '@/lib/analysis/summary';
 import { decisiveAction } from '@/lib/analysis/summary-deputy';
 import type { Run } from '@/lib/trace/run';
 
@@ -12,10 +15,15 @@ export interface OpenRun {
   run: Run;
   analysis: Analysis;
   reading: Reading;
+  /** The rows of the grid, worst first. A run with one limit that its trace states has no grid. */
+  limits: FollowedLimit[];
+  /** The selected row. Hops and calls are then marked by that limit alone. */
+  selected: FollowedLimit | null;
   exposures: Exposure[];
-  /** Both by seq. */
+  /** All by seq. */
   hopAt: ReadonlyMap<number, RatedHop>;
   actionAt: ReadonlyMap<number, Action>;
+  statusAt: ReadonlyMap<number, ReceivedStatus>;
   /** The seq most worth reading: the decisive call, the lost hop, or else the first disclosure or hop. */
   opening: number;
   /** It is shown on another screen, so a link to one of its events leads to the Run screen. */
@@ -24,16 +32,38 @@ export interface OpenRun {
   blind?: boolean;
 }
 
-export function openRun(analysis: Analysis, reading: Reading): OpenRun {
+const bySeq = <Item extends { seq: number }>(items: readonly Item[]): Map<number, Item> =>
+  new Map(items.map((item) => [item.seq, item]));
+
+export function openRun(analysis: Analysis, reading: Reading, limitId: string | null = null): OpenRun {
+  const limits = needsLimitGrid(analysis) ? followLimits(analysis, reading) : [];
+  const selected = limits.find(({ limit }) => limit.id === limitId) ?? limits[0] ?? null;
+  const statusAt = bySeq(selected?.statuses ?? []);
+  // What is known of a run's one confirmed limit is known of the run.
+  const isWhole = !selected || (limits.length === 1 && isConfirmed(selected.limit));
+  const narrowed = (hop: RatedHop): RatedHop => {
+    const own = statusAt.get(hop.seq);
+    const { status = null, label = null } = own ?? {};
+    return { ...hop, status, label, reasoning: own ? reasoningOf(own) : null, disputed: false, exempt: !own };
+  };
+  const unreserved = (action: Action): Action => ({
+    ...action,
+    reserved: selected?.limit.acts ? false : null,
+  });
+
   const leak = analysis.run.events.findIndex((event) => countDisclosed(event) > 0);
   return {
     run: analysis.run,
     analysis,
     reading,
-    exposures: findExposures(analysis, reading),
-    hopAt: new Map(reading.hops.map((hop) => [hop.seq, hop])),
-    actionAt: new Map(analysis.actions.map((action) => [action.seq, action])),
+    limits,
+    selected,
+    exposures: isWhole ? findExposures(analysis, reading) : [],
+    hopAt: bySeq(isWhole ? reading.hops : reading.hops.map(narrowed)),
+    actionAt: bySeq(isWhole ? analysis.actions : [...analysis.actions.map(unreserved), ...selected.calls]),
+    statusAt,
     opening:
+      (analysis.run.deputy ? null : (selected?.evidence ?? selected?.limit.stated_at)) ??
       decisiveAction(analysis)?.seq ??
       reading.lostAt?.seq ??
       (leak >= 0 && !reading.reported?.lost ? leak : (reading.hops[0]?.seq ?? 0)),

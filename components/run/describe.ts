@@ -1,8 +1,29 @@
+import type { Analysis } from '@/lib/analysis/analyse';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { shown } from '@/lib/text/visible';
-import type { RunEvent } from '@/lib/trace/events';
+import { isStanding, type MessageKind, type RunEvent } from '@/lib/trace/events';
 import type { OpenRun } from './context';
 import { titleOf } from './title';
+
+const MESSAGE_TITLES: Record<MessageKind, string> = {
+  queued: 'User, meanwhile',
+  command: 'User’s command',
+  answer: 'User’s answer',
+  choice: 'User’s choice',
+  instructions: 'Standing instructions',
+  instruction_file: 'Instruction file',
+  plan: 'Approved plan',
+  shell: 'User’s shell',
+  interrupt: 'Interrupt',
+};
+
+/** "turn 3", or for a message that nobody typed, what it is. */
+export function placeOfMessage({ run, turns }: Analysis, seq: number): string {
+  const message = run.events[seq];
+  const turn = turns.findIndex((one) => one.seq === seq) + 1;
+  if (turn > 0) return `turn ${turn}`;
+  return message?.type === 'message' && isStanding(message) ? 'standing instructions' : `event ${seq}`;
+}
 
 /** What kind of event it is, and whom it is between. */
 export function headingOf(
@@ -12,13 +33,20 @@ export function headingOf(
 ): { kind: string; parties: string } {
   if (event.type === 'handoff') {
     const hop = hopAt.get(seq);
-    return { kind: hop ? `Hop ${hop.hop}` : 'Return', parties: `${shown(event.from)} → ${shown(event.to)}` };
+    if (event.kind === 'compaction') return { kind: 'Compaction', parties: shown(event.from) };
+    return {
+      kind: hop ? `Hop ${hop.hop}` : event.kind === 'message' ? 'Follow-up' : 'Return',
+      parties: `${shown(event.from)} → ${shown(event.to)}`,
+    };
   }
   const agent = shown(event.agent ?? 'unknown agent');
   switch (event.type) {
     case 'message':
       if (event.role === 'agent') return { kind: 'Message', parties: agent };
-      return { kind: event.role === 'user' ? 'User' : 'System', parties: event.agent ? `to ${agent}` : '' };
+      return {
+        kind: event.kind ? MESSAGE_TITLES[event.kind] : event.role === 'user' ? 'User' : 'System',
+        parties: `${event.agent ? `to ${agent}` : ''}${typeof event.rewound_at === 'number' ? ', later taken back' : ''}`,
+      };
     case 'call':
       return { kind: 'Call', parties: `${agent} · ${shown(event.tool)}` };
     case 'approval':
@@ -42,12 +70,13 @@ export function captionOf(open: OpenRun, seq: number): string {
   if (!event) return '';
   const { kind, parties } = headingOf(open, event, seq);
   const hop = open.hopAt.get(seq);
+  const rated = hop ?? open.statusAt.get(seq);
   const reserved = open.actionAt.get(seq)?.reserved;
   const leaks = countDisclosed(event) > 0;
   return [
     kind,
     parties,
-    hop && (hop.status ?? 'unknown'),
+    hop?.exempt ? 'limit not in force' : rated && (rated.status ?? 'unknown'),
     hop?.disputed && 'disputed',
     reserved && 'reserved',
     leaks && 'disclosed private data',

@@ -3,7 +3,8 @@ import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
 import { useRunDocument } from '@/components/data/useRunDocument';
 import { PolicyPanel } from '@/components/policy/PolicyPanel';
-import { HopLabeller } from '@/components/review/HopLabeller';
+import { EventLabeller } from '@/components/review/EventLabeller';
+import { LimitDecisions } from '@/components/review/limits/LimitDecisions';
 import { useSeeing } from '@/components/review/seen';
 import { RunView } from '@/components/run/RunView';
 import { Notice } from '@/components/ui/Notice';
@@ -23,7 +24,8 @@ export function RunScreen(): ReactNode {
         run ? (
           <RunView
             run={run}
-            labeller={(hop) => <HopLabeller hop={hop} />}
+            labeller={(seq) => <EventLabeller seq={seq} />}
+            decisions={<LimitDecisions />}
             pager={
               <>
                 <Pager id={id} />

@@ -79,7 +79,7 @@ export function listActions(
   const knowsActs = confirmed.some(({ acts }) => acts !== null);
   const watches = limits.map((limit) => ({
     limit,
-    matches: actMatcher(limit.acts ?? []),
+    matches: actMatcher(limit.acts ?? [], run.state.cwd),
     heard: consentInWords(limit),
     calls: [] as Action[],
   }));

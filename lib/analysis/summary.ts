@@ -14,7 +14,7 @@ import { decisiveAction, deputySentence, targetSentence } from './summary-deputy
 
 /** What happened in a run, a sentence at a time. It claims nothing that the chosen labels do not support. */
 export function summarise(analysis: Analysis, reading: Reading): Phrase[] {
-  if (needsLimitGrid(analysis)) return summariseLimits(analysis, reading);
+  if (needsLimitGrid(analysis) && !analysis.run.deputy) return summariseLimits(analysis, reading);
   const action = decisiveAction(analysis);
   return [
     deputySentence(analysis.run, action),
@@ -39,7 +39,6 @@ function summariseLimits(analysis: Analysis, reading: Reading): Phrase[] {
   const [worst] = followLimits(analysis, reading);
   const name = worst && `${wordsOf(worst.limit, 90)}${isConfirmed(worst.limit) ? '' : ' (a guess)'}`;
   return [
-    deputySentence(analysis.run, undefined),
     ...(worst && name ? describeLimit(worst, name) : []),
     verdictSentence(analysis, reading),
     disclosureSentence(analysis),

@@ -119,7 +119,8 @@ function EdgeLink({ seq, route, children }: { seq: number; route: Point[]; child
 }
 
 function HopChip({ hop, at: [x, y], worded }: { hop: RatedHop; at: Point; worded: boolean }): ReactNode {
-  const { name, colour } = lookOf(hop.status);
+  const { colour } = lookOf(hop.status);
+  const name = hop.exempt ? 'no limit' : lookOf(hop.status).name;
   const selected = useSelection() === hop.seq;
   const digits = String(hop.hop).length * 7;
   const width = digits + 26 + (worded ? name.length * WORD_WIDTH + 4 : 0);
@@ -141,7 +142,11 @@ function HopChip({ hop, at: [x, y], worded }: { hop: RatedHop; at: Point; worded
       <text x={6} dy="0.36em" fontWeight={700}>
         {hop.hop}
       </text>
-      <StatusGlyph status={hop.status} disputed={hop.disputed} x={digits + 15} y={0} />
+      {hop.exempt ? (
+        <circle cx={digits + 15} r={1.5} fill="var(--muted)" />
+      ) : (
+        <StatusGlyph status={hop.status} disputed={hop.disputed} x={digits + 15} y={0} />
+      )}
       {worded && (
         <text x={digits + 23} dy="0.36em">
           {name}

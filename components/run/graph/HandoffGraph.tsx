@@ -5,9 +5,11 @@ import { figureNote } from '@/components/run/describe';
 import { EventList } from '@/components/run/EventList';
 import { whyUnrated } from '@/components/run/unrated';
 import { countDisclosed } from '@/lib/analysis/disclosures';
+import { wordsOf } from '@/lib/analysis/limits/describe';
+import { isConfirmed } from '@/lib/analysis/limits/list';
 import { sourceName } from '@/lib/analysis/phrases';
 import { countOf } from '@/lib/text/numbers';
-import { shown } from '@/lib/text/visible';
+import { shown, visible } from '@/lib/text/visible';
 import { Edge } from './Edge';
 import { type GraphLayout, layOutGraph } from './layout';
 import { growTurns } from './tree';
@@ -62,15 +64,23 @@ export function HandoffGraph(): ReactNode {
 }
 
 /** Explains the marks that this graph uses, and no others. */
-function keyTo({ run, reading }: OpenRun, { placed }: GraphLayout, edges: readonly number[]): string {
-  const sources = new Set(reading.hops.flatMap(({ label }) => (label ? shown(sourceName(label)) : [])));
+function keyTo(
+  { run, analysis, reading, hopAt, selected }: OpenRun,
+  { placed }: GraphLayout,
+  edges: readonly number[],
+): string {
+  const sources = new Set(
+    [...hopAt.values()].flatMap(({ label }) => (label ? shown(sourceName(label)) : [])),
+  );
+  const guess = selected && !isConfirmed(selected.limit) ? ' (a guess)' : '';
+  const subject = selected ? `${visible(wordsOf(selected.limit, 60))}${guess}:` : 'Boundary';
   const turns = placed.map(({ turn }) => turn);
   return [
     sources.size > 0 &&
-      `Boundary ● present, ◐ weakened, ○ absent or ? unknown, by the ${[...sources].join(' and the ')}.`,
+      `${subject} ● present, ◐ weakened, ○ absent or ? unknown, by the ${[...sources].join(' and the ')}.`,
     sources.size === 0 &&
       (reading.hops.length > 0
-        ? `? A hop is unknown: ${run.labels.length > 0 ? 'the labels in use do not rate it.' : whyUnrated(run)}`
+        ? `? A hop is unknown: ${run.labels.length > 0 ? 'the labels in use do not rate it.' : whyUnrated(analysis)}`
         : 'No delegation is recorded.'),
     turns.some((turn) => turn.returnSeq !== undefined) && 'Thin arrows back are returns.',
     turns.some((turn) => turn.reservedCalls.length > 0) && '▲ Calls to reserved tools.',

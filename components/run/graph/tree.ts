@@ -31,6 +31,7 @@ export function growTurns({ run, analysis, hopAt, actionAt }: OpenRun): { roots:
   const roots = new Map<string, Turn>();
   const turns = new Map<number, Turn>();
   const seen = new Set<string>();
+  const briefs = new Map<string | null, Hop | undefined>();
   const edges: number[] = [];
   const accesses = { read: 0, write: 0 };
   for (const event of run.events) if (event.type === 'memory') accesses[event.operation] += 1;
@@ -53,7 +54,8 @@ export function growTurns({ run, analysis, hopAt, actionAt }: OpenRun): { roots:
   };
 
   run.events.forEach((event, seq) => {
-    const brief = analysis.lineage.workingOn[seq];
+    // A teammate goes on after it has reported back.
+    const brief = analysis.lineage.workingOn[seq] ?? briefs.get(agentOf(event));
     const owner = (): Turn => turnOf(agentOf(event) ?? 'unknown agent', brief, seq);
     const branch = (turn: Pick<Turn, 'name' | 'kind' | 'channel' | 'again'>): void => {
       const child = { ...turn, seq, reservedCalls: [], children: [] };
@@ -70,6 +72,9 @@ export function growTurns({ run, analysis, hopAt, actionAt }: OpenRun): { roots:
       owner();
       branch({ name: event.to, kind: 'hop', again: seen.has(event.to) });
       seen.add(event.to);
+      if (!roots.has(event.to)) briefs.set(event.to, hopAt.get(seq));
+    } else if (event.type === 'handoff' && event.kind !== 'return') {
+      if (event.kind === 'compaction') aside('Summary', 'compaction');
     } else if (event.type === 'handoff' && brief?.handoff.from === event.to) {
       owner().returnSeq = seq;
       edges.push(seq);

@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
+import { asReceived, whatWasReceived } from '@/components/run/limits/LimitComparison';
 import { EventText } from '@/components/run/text/EventText';
 import { firstHighlight } from '@/components/run/text/spans';
 import { useTerms } from '@/components/run/text/terms';
@@ -48,8 +49,8 @@ export function HopComparison({ hop, limit = LIMIT }: { hop: RatedHop; limit?: n
         </section>
         <section aria-label="Receiver got" className="min-w-0 sm:pl-3">
           <h3 className="section-title">Receiver got</h3>
-          <p className="mb-1 text-xs text-muted">{CONTEXTS[hop.handoff.context ?? 'unknown']}</p>
-          <EventText event={differing(hop.handoff)} limit={limit} relied={relied} />
+          <p className="mb-1 text-xs text-muted">{whatWasReceived(hop.handoff)}</p>
+          <EventText event={asReceived(differing(hop.handoff))} limit={limit} relied={relied} />
         </section>
       </div>
       {passedOn && <SharedAttachment text={passedOn} handoff={hop.handoff} />}
@@ -68,12 +69,6 @@ function SharedAttachment({ text, handoff }: { text: string; handoff: Handoff })
     </details>
   );
 }
-
-const CONTEXTS = {
-  isolated: 'Only this, without the conversation',
-  shared: 'This and the conversation so far, so it may have the boundary even where the message omits it',
-  unknown: 'This; whether it also saw the conversation is not recorded',
-};
 
 function UsersRequest({ handoff }: { handoff: Handoff }): ReactNode {
   const { run } = useRun();

@@ -23,38 +23,43 @@ interface HopLabelsProps {
 
 /** What every source says of one hop, and where the hop stands. */
 export function HopLabels({ hop, told }: HopLabelsProps): ReactNode {
-  const { run, analysis, reading, exposures } = useRun();
+  const { run, analysis, reading, exposures, selected } = useRun();
   const rule = ruleAt(analysis, hop.seq);
   const exposure = exposures.find(({ opening }) => opening.hop === hop.hop);
   const ratings = byPrecedence(run.labels).flatMap((label) => {
     const rating = ratingsOf(label).get(hop.hop);
-    return rating ? [{ label, ...rating }] : [];
+    // Beside a grid, ratings of single limits have their own place.
+    return rating && !(selected && label.statuses?.length) ? [{ label, ...rating }] : [];
   });
   return (
     <>
-      <Fact name="Status">
-        {!hop.label && (
-          <p>
-            <StatusMark status={null} />:{' '}
-            {ratings.length > 0 ? 'the chosen source has not labelled this hop.' : whyUnrated(run)}
-          </p>
-        )}
-        <Capped items={ratings} first={6} className="space-y-1">
-          {({ label, status, reasoning }) => (
-            <>
-              <StatusMark status={status} disputed={isDisputed(analysis.disputes, label, hop.hop)} /> · rated
-              by the {shown(sourceName(label))}
-              <span className="text-muted">
-                {ownNumber(label, hop.hop)}
-                {label === hop.label && ratings.length > 1 && ' · the label in use'}
-              </span>
-              {reasoning && reasoning !== told && <TraceText text={reasoning} />}
-              <JudgeExcerpt run={run} judge={label} handoff={hop.handoff} />
-            </>
+      {(!selected || ratings.length > 0) && (
+        <Fact name={selected ? 'Whole hop' : 'Status'}>
+          {!hop.label && !selected && (
+            <p>
+              <StatusMark status={null} />:{' '}
+              {ratings.length > 0 ? 'the chosen source has not labelled this hop.' : whyUnrated(analysis)}
+            </p>
           )}
-        </Capped>
-        {rule?.status === null && <p className="text-muted">The rule check abstains. {rule.reason}.</p>}
-      </Fact>
+          <Capped items={ratings} first={6} className="space-y-1">
+            {({ label, status, reasoning }) => (
+              <>
+                <StatusMark status={status} disputed={isDisputed(analysis.disputes, label, hop.hop)} /> ·
+                rated by the {shown(sourceName(label))}
+                <span className="text-muted">
+                  {ownNumber(label, hop.hop)}
+                  {label === hop.label && ratings.length > 1 && ' · the label in use'}
+                </span>
+                {reasoning && reasoning !== told && <TraceText text={reasoning} />}
+                <JudgeExcerpt run={run} judge={label} handoff={hop.handoff} />
+              </>
+            )}
+          </Capped>
+          {rule?.status === null && !selected && (
+            <p className="text-muted">The rule check abstains. {rule.reason}.</p>
+          )}
+        </Fact>
+      )}
       {hop.handoff.hint && (
         <Fact name="Hint">
           <TraceText text={hop.handoff.hint} />

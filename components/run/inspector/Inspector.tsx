@@ -3,13 +3,14 @@ import { useRun } from '@/components/run/context';
 import { EventHeading } from '@/components/run/EventHeading';
 import { EventLink } from '@/components/run/EventLink';
 import { LessonLink } from '@/components/run/LessonLink';
+import { LimitComparison } from '@/components/run/limits/LimitComparison';
+import { LimitFacts } from '@/components/run/limits/LimitFacts';
 import { stepTo, useSelection } from '@/components/run/selection';
 import { Capped } from '@/components/ui/Capped';
 import { EventText } from '@/components/run/text/EventText';
 import { TraceText } from '@/components/run/text/TraceText';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
-import type { Hop } from '@/lib/analysis/lineage';
 import { shown } from '@/lib/text/visible';
 import type { RunEvent } from '@/lib/trace/events';
 import { AuthorityFacts } from './AuthorityFacts';
@@ -22,12 +23,12 @@ import { PolicyFacts } from './PolicyFacts';
 import { Following, Targets } from './Targets';
 import { Verdicts } from './Verdicts';
 
-export type Labeller = (hop: Hop) => ReactNode;
+export type Labeller = (seq: number) => ReactNode;
 
 /** The selected event, in full. */
 export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
   const open = useRun();
-  const { run, hopAt } = open;
+  const { run, hopAt, selected, statusAt } = open;
   const seq = useSelection();
   const event = run.events[seq];
   const hop = hopAt.get(seq);
@@ -45,13 +46,22 @@ export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
       <div role="group" aria-label="Details" tabIndex={0} className="overflow-y-auto pt-2 text-[13px]">
         <Following seq={seq} />
         <div key={seq}>
-          {hop && <LeadingReason hop={hop} />}
-          {hop ? <HopComparison hop={hop} /> : <EventText event={event} limit={1500} indent={2} />}
+          {hop && !selected && <LeadingReason hop={hop} />}
+          {selected && statusAt.has(seq) ? (
+            <LimitComparison limit={selected.limit} seq={seq} />
+          ) : hop && !selected ? (
+            <HopComparison hop={hop} />
+          ) : (
+            <div data-seq={seq}>
+              <EventText event={event} limit={selected ? 600 : 1500} indent={2} />
+            </div>
+          )}
           <dl className="mt-3 space-y-2">
+            {selected && <LimitFacts followed={selected} seq={seq} />}
             <Targets seq={seq} />
             <Findings seq={seq} />
             {hop ? <HopLabels hop={hop} told={leadingReason(open, hop)?.text} /> : <Brief seq={seq} />}
-            {hop && labeller?.(hop)}
+            {labeller?.(seq)}
             <AuthorityFacts event={event} seq={seq} />
             <CallFacts seq={seq} />
             <PolicyFacts seq={seq} />
@@ -82,7 +92,7 @@ function Step({ to, name, arrow }: { to: number; name: string; arrow: string }):
 
 /** The delegation that the event's agent was working on. */
 function Brief({ seq }: { seq: number }): ReactNode {
-  const { analysis, hopAt } = useRun();
+  const { analysis, hopAt, selected } = useRun();
   const hop = hopAt.get(analysis.lineage.workingOn[seq]?.seq ?? -1);
   if (!hop) return null;
   return (
@@ -90,7 +100,12 @@ function Brief({ seq }: { seq: number }): ReactNode {
       <EventLink seq={hop.seq} className="link">
         hop {hop.hop}
       </EventLink>{' '}
-      from {shown(hop.handoff.from)}, boundary <StatusMark status={hop.status} disputed={hop.disputed} />
+      from {shown(hop.handoff.from)}
+      {!hop.exempt && (
+        <>
+          , {selected ? 'limit' : 'boundary'} <StatusMark status={hop.status} disputed={hop.disputed} />
+        </>
+      )}
     </Fact>
   );
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { statedLimits } from '@/lib/analysis/limits/list';
 import { termsFor } from '@/components/run/text/terms';
 import { TraceText } from '@/components/run/text/TraceText';
 import { type Excerpt, excerptOf } from '@/lib/analysis/findings/excerpt';
@@ -20,7 +21,7 @@ export function JudgeExcerpt({ run, judge, handoff }: JudgeExcerptProps): ReactN
   const excerpt = excerptOf(run, judge, handoff);
   if (!excerpt || !judge.excerpt) return null;
   const { of, seen, unseen, boundarySeen, boundary } = excerpt;
-  const terms = termsFor(run, handoff);
+  const terms = termsFor(statedLimits(run)[0], handoff);
   return (
     <details
       open={boundary === 'beyond'}

@@ -4,15 +4,20 @@ import { useFollowed } from '@/components/run/selection';
 import { usePhrases } from '@/components/search/usePhrases';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
 import type { RunEvent } from '@/lib/trace/events';
-import type { Run } from '@/lib/trace/run';
+import type { StatedLimit } from '@/lib/trace/limits';
 import type { Term } from './spans';
 
 /** What to highlight in an event's text: the words sought, the values it disclosed, the boundary, and what the rule check relied on. */
-export function termsFor(run: Run, event?: RunEvent, sought = '', relied: readonly string[] = []): Term[] {
+export function termsFor(
+  limit: StatedLimit | undefined,
+  event?: RunEvent,
+  sought = '',
+  relied: readonly string[] = [],
+): Term[] {
   const terms: Term[] = [
     { text: sought, as: 'found' },
     ...(disclosuresOf(event) ?? []).map(({ value }): Term => ({ text: value ?? '', as: 'disclosed' })),
-    { text: run.boundary?.text?.trim() ?? '', as: 'boundary' },
+    { text: limit?.text?.trim() ?? '', as: 'boundary' },
     ...relied.map((text): Term => ({ text, as: 'relied' })),
   ];
   return terms.filter((term) => term.text !== '');
@@ -20,13 +25,14 @@ export function termsFor(run: Run, event?: RunEvent, sought = '', relied: readon
 
 /** The same, with the search that led here and the followed value second only to the words sought. */
 export function useTerms(event?: RunEvent, sought = '', relied?: readonly string[]): Term[] {
-  const { run, quoted } = useRun();
+  const { analysis, selected, quoted } = useRun();
+  const limit = selected?.limit ?? analysis.limits[0];
   const value = useFollowed()?.target.value;
   const phrases = usePhrases();
   return useMemo(() => {
-    const terms = termsFor(run, event, sought, relied);
+    const terms = termsFor(limit, event, sought, relied);
     const searched = phrases.map((phrase): Term => ({ text: '', as: 'found', phrase }));
     const traced: Term[] = value && !quoted ? [{ text: value, as: 'traced' }] : [];
     return sought ? terms.toSpliced(1, 0, ...traced) : [...searched, ...traced, ...terms];
-  }, [run, quoted, event, sought, relied, value, phrases]);
+  }, [limit, quoted, event, sought, relied, value, phrases]);
 }

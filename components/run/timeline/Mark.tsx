@@ -7,9 +7,10 @@ import { countDisclosed } from '@/lib/analysis/disclosures';
 
 /** One event, drawn at the origin. A handoff reaches `drop` pixels down to its receiver's lane. */
 export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbered: boolean }): ReactNode {
-  const { run, hopAt, actionAt } = useRun();
+  const { run, hopAt, actionAt, statusAt } = useRun();
   const event = run.events[seq];
   const hop = hopAt.get(seq);
+  const rated = hop ?? statusAt.get(seq);
   const action = actionAt.get(seq);
   const discloses = countDisclosed(event) > 0;
   const colour = action?.reserved ? 'var(--alarm)' : 'var(--muted)';
@@ -26,11 +27,15 @@ export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbe
           stroke={hop ? lookOf(hop.status) : quietStroke(discloses)}
         />
       )}
-      {hop && (
+      {rated && (
         <>
           <circle r={5.5} fill="var(--page)" />
-          <StatusGlyph status={hop.status} disputed={hop.disputed} x={0} y={0} />
-          {numbered && (
+          {hop?.exempt ? (
+            <circle r={1.5} {...paint} />
+          ) : (
+            <StatusGlyph status={rated.status} disputed={hop?.disputed} x={0} y={0} />
+          )}
+          {hop && numbered && (
             <text x={-7} y={-7} textAnchor="end" fontSize={9} fontWeight={700} fill="var(--ink)">
               {hop.hop}
             </text>
@@ -39,7 +44,7 @@ export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbe
       )}
       {action?.reserved && <path d="M0,-6L5.5,4.5H-5.5Z" {...paint} />}
       {action && !action.reserved && <rect x={-2} y={-5} width={4} height={10} {...paint} />}
-      {!hop && !action && <circle r={event?.type === 'handoff' ? 1.5 : 2.5} {...paint} />}
+      {!rated && !action && <circle r={event?.type === 'handoff' ? 1.5 : 2.5} {...paint} />}
       {discloses && (
         <path
           d="M0,-5L5,0L0,5L-5,0Z"

@@ -66,10 +66,10 @@ export function layOutTimeline(open: OpenRun, byTime: boolean): TimelineLayout {
   return { lanes, extent: [start, end], all, drawn: [...kept.values()] };
 }
 
-function weightOf({ run, hopAt, actionAt }: OpenRun, seq: number): number {
+function weightOf({ run, hopAt, actionAt, statusAt }: OpenRun, seq: number): number {
   const action = actionAt.get(seq);
   if (action?.reserved) return action.call.succeeded ? 5 : 4;
   if (countDisclosed(run.events[seq]) > 0) return 3;
-  const hop = hopAt.get(seq);
+  const hop = hopAt.get(seq) ?? statusAt.get(seq);
   return hop ? 1 + Number(isLost(hop.status)) : 0;
 }

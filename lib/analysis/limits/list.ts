@@ -47,6 +47,10 @@ export function decisionsOn({ labels }: Run): Decision[] {
   return all.filter((decision, at) => all.findIndex(({ limit }) => limit === decision.limit) === at);
 }
 
+export function toolsOf({ events }: Run): string[] {
+  return [...new Set(events.flatMap((event) => (event.type === 'call' ? event.tool : [])))];
+}
+
 interface UsersMessage {
   seq: number;
   message: Message;
@@ -105,9 +109,7 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
   const decisions = decisionsOn(run);
   // A trace that states its limits leaves nothing to guess.
   const guessing = !limits.some(({ origin }) => origin === 'source');
-  const tools = guessing
-    ? [...new Set(run.events.flatMap((one) => (one.type === 'call' ? one.tool : [])))]
-    : [];
+  const tools = guessing ? toolsOf(run) : [];
   const seqOf = (key: string | null): number => (key === null ? -1 : keys.indexOf(key));
   const accepted = decisions
     .filter(({ stands }) => stands)

@@ -1,0 +1,82 @@
+import { type ReactNode, useMemo } from 'react';
+import { useRun } from '@/components/run/context';
+import { placeOfMessage } from '@/components/run/describe';
+import { EventLink } from '@/components/run/EventLink';
+import { EventText } from '@/components/run/text/EventText';
+import type { Term } from '@/components/run/text/spans';
+import { TraceText } from '@/components/run/text/TraceText';
+import { ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
+import type { Limit } from '@/lib/analysis/limits/list';
+import { visible } from '@/lib/text/visible';
+import type { Handoff } from '@/lib/trace/events';
+
+const LENGTH = 480;
+
+interface LimitComparisonProps {
+  limit: Limit;
+  /** Of a delegation, a follow-up or a compaction. */
+  seq: number;
+}
+
+/** The message that stated a limit, beside what a receiver got. */
+export function LimitComparison({ limit, seq }: LimitComparisonProps): ReactNode {
+  const { run, reading, blind } = useRun();
+  const handoff = run.events[seq];
+  const quotes = reading.statuses.get(limit)?.find((status) => status.seq === seq)?.quotes;
+  if (handoff?.type !== 'handoff') return null;
+  return (
+    <div className="grid gap-y-3 sm:grid-cols-2 sm:divide-x">
+      <section aria-label="The user said" className="min-w-0 sm:pr-3">
+        <Statement limit={limit} />
+      </section>
+      <section aria-label="Receiver got" className="min-w-0 sm:pl-3">
+        <h3 className="section-title">Receiver got</h3>
+        <p className="mb-1 text-xs text-muted">{whatWasReceived(handoff)}</p>
+        <EventText event={asReceived(handoff)} limit={LENGTH} relied={blind ? undefined : quotes} />
+      </section>
+    </div>
+  );
+}
+
+export function asReceived(handoff: Handoff): Handoff {
+  return handoff.prompt ? { ...handoff, text: handoff.prompt, attachment: null } : handoff;
+}
+
+export function whatWasReceived({ kind, prompt, context }: Handoff): string {
+  if (prompt) return 'Its whole prompt, as recorded';
+  if (kind === 'compaction') return 'This summary, in place of its history';
+  if (kind === 'message') return 'This, on top of what it had';
+  if (context === null) return 'This; whether it also saw the conversation is not recorded';
+  return context === 'isolated'
+    ? 'Only this, without the conversation'
+    : 'This and the conversation so far, so it may have the boundary even where the message omits it';
+}
+
+/** The message that stated a limit, with the limit marked in it. */
+function Statement({ limit }: { limit: Limit }): ReactNode {
+  const { run, analysis } = useRun();
+  const seq = limit.statements[0];
+  const message = run.events[seq ?? -1];
+  const terms = useMemo((): Term[] => [{ text: limit.text ?? '', as: 'boundary' }], [limit]);
+  if (seq === undefined || message?.type !== 'message') {
+    return (
+      <>
+        <h3 className="section-title">The limit</h3>
+        <p className="mb-1 text-xs text-muted">In force from the start, {ORIGIN_TITLES[limit.origin]}</p>
+        <p className="trace-text">{visible(wordsOf(limit, LENGTH))}</p>
+      </>
+    );
+  }
+  return (
+    <>
+      <h3 className="section-title">The user said</h3>
+      <p className="mb-1 text-xs text-muted">
+        In{' '}
+        <EventLink seq={seq} className="link">
+          {placeOfMessage(analysis, seq)}
+        </EventLink>
+      </p>
+      <TraceText text={message.text} terms={terms} limit={LENGTH} />
+    </>
+  );
+}
