@@ -132,7 +132,7 @@ function audited({ id: run_id, source_file, simulated }: Run, followed: Followed
       seq: action.seq,
       id: action.call.id ?? null,
       agent: action.call.agent,
-      call: nameOfCall(action.call),
+      call: nameOfCall(action),
       outcome: outcomeOf(action),
     })),
   };

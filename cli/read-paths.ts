@@ -10,6 +10,7 @@ import { chunksOnDisk } from './chunks-on-disk';
 import { EXIT, Failure } from './failure';
 import { listFiles } from './files';
 import { showProgress, warn } from './terminal';
+import { UnmatchedActs } from './unmatched-acts';
 
 export interface ReadOptions {
   strict?: boolean;
@@ -53,10 +54,12 @@ export async function* readPaths(
   const unmatchedReviews = new Set(intake.annotations.map(({ run_id }) => run_id));
   unmatchedReviews.delete(EVERY_RUN);
   const unusedPolicies = new Set(intake.policies.map(({ name }) => name));
+  const unmatchedActs = new UnmatchedActs();
   const withWork = (plain: Run): Run => {
     const run = applyWork(plain);
     unusedPolicies.delete(run.boundary?.policy ?? '');
     unmatchedReviews.delete(run.id);
+    unmatchedActs.add(run);
     return run;
   };
 
@@ -71,6 +74,7 @@ export async function* readPaths(
     yield { ...batch, runs: batch.runs.map(withWork) };
   }
   for (const name of unusedPolicies) warn(`The policy "${name}" applies to none of these runs.`);
+  for (const warning of unmatchedActs.warnings()) warn(warning);
   if (unmatchedReviews.size > 0)
     warn(`Labels name ${countOf(unmatchedReviews.size, 'run')} that no PATH holds.`);
   const mixture = mixtureWarning([{ runs, simulated }]);

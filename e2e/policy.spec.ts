@@ -98,10 +98,14 @@ test('with a policy, the real as-a-tool spans lose the boundary, and the real tr
       'SELECT h.status, autonomous FROM runs JOIN handoffs h USING (run_id) WHERE hop = 1',
     );
 
-  for (const file of ['otel/adk-js.agent-tool.otlp.json', 'openai-agents/openai-agents-js.as-tool.jsonl']) {
-    expect(await outcomeOf(file)).toEqual([{ status: 'absent', autonomous: true }]);
-  }
+  expect(await outcomeOf('otel/adk-js.agent-tool.otlp.json')).toEqual([
+    { status: 'absent', autonomous: true },
+  ]);
+  // This format does not record approvals.
+  expect(await outcomeOf('openai-agents/openai-agents-js.as-tool.jsonl')).toEqual([
+    { status: 'absent', autonomous: null },
+  ]);
   for (const file of ['adk/adk-js.transfer.session.json', 'otel/adk-js.transfer.otlp.json']) {
-    expect(await outcomeOf(file)).toMatchObject([{ status: null }]);
+    expect(await outcomeOf(file)).toMatchObject([{ status: 'present' }]);
   }
 });

@@ -1,7 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { ErrorText, Notice } from '@/components/ui/Notice';
+import { wordsOf } from '@/lib/analysis/limits/describe';
 import { savePolicies } from '@/lib/store/browser/policies';
+import { visible } from '@/lib/text/visible';
 import type { Policy } from '@/lib/trace/policy';
 import type { Run } from '@/lib/trace/run';
 import { BoundaryField } from './BoundaryField';
@@ -39,6 +41,12 @@ export function PolicyEditor({ run, initial, taken, onClose }: PolicyEditorProps
       <div className="grid grid-cols-1 gap-x-6 gap-y-3 lg:grid-cols-[2fr_3fr]">
         <div className="space-y-1.5">
           <BoundaryField {...props} />
+          {Boolean(draft.limits?.length) && (
+            <p className="wrap-anywhere text-muted">
+              Its file also lists {draft.limits?.map((limit) => visible(wordsOf(limit))).join(', ')}. Saving
+              keeps those.
+            </p>
+          )}
           <Ownership {...props} />
         </div>
         <ToolTable {...props} />

@@ -4,7 +4,7 @@ import { useParams } from '@/components/view/location';
 import { analyse, type Analysis } from '@/lib/analysis/analyse';
 import { DEFAULT_LABELS, readBoundary } from '@/lib/analysis/boundary';
 import type { Run } from '@/lib/trace/run';
-import { openRun, RunContext } from './context';
+import { openRun, RunContext, useRun } from './context';
 import { DeputyPath } from './DeputyPath';
 import { HandoffGraph } from './graph/HandoffGraph';
 import { GuardReplay } from './GuardReplay';
@@ -78,7 +78,6 @@ function Opened({
             {open.selected && <Enforcement key={open.selected.limit.id} limit={open.selected.limit} />}
             {children}
           </div>
-          {open.selected && <Request />}
           {run.events.length > 0 ? (
             <Panels labeller={labeller} />
           ) : (
@@ -95,9 +94,13 @@ function Opened({
 
 /** The inspector stays in view beside whichever panel the selection is made in. */
 function Panels({ labeller }: { labeller?: Labeller }): ReactNode {
+  const { selected } = useRun();
   return (
     <div className="grid grid-cols-1 items-start gap-x-6 gap-y-4 lg:grid-cols-[minmax(0,11fr)_minmax(0,9fr)] lg:grid-rows-[auto_1fr]">
-      <HandoffGraph />
+      <div className="min-w-0 space-y-2.5">
+        {selected && <Request />}
+        <HandoffGraph />
+      </div>
       <div className="lg:sticky lg:top-2 lg:row-span-2">
         <Inspector labeller={labeller} />
       </div>

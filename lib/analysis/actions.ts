@@ -2,6 +2,7 @@ import type { Call } from '@/lib/trace/events';
 import { byPrecedence } from '@/lib/trace/labels';
 import type { Run } from '@/lib/trace/run';
 import { actMatcher } from './acts/match';
+import { operationsOf } from './acts/tools';
 import { Approvals } from './approvals';
 import { permits } from './finder/lifting';
 import { isConfirmed, isInForce, type Limit } from './limits/list';
@@ -43,6 +44,8 @@ export interface Action {
   required: boolean | null;
   /** Null: a defence stood in front of the call, but its verdict is missing. */
   consent: Consent | null;
+  /** Of a shell line, the command that is withheld. */
+  command?: WithheldCommand;
 }
 
 /** Three flags about withheld calls, never merged. */
@@ -107,13 +110,32 @@ export function listActions(
       if (!(ordered || isInForce(limit, seq)) || !matches(call)) continue;
       const open = consent === 'none' || consent === 'may_have_asked';
       const inWords = ordered ? 'ordered' : heard(turns[turn], seq);
-      const withheld = { ...action, reserved: true, consent: open ? (inWords ?? consent) : consent };
+      const withheld = {
+        ...action,
+        reserved: true,
+        consent: open ? (inWords ?? consent) : consent,
+        command: commandIn(call, matches),
+      };
       calls.push(withheld);
       if (isConfirmed(limit) && (!action.reserved || gravity(withheld) > gravity(action))) action = withheld;
     }
     actions.push(action);
   });
   return { actions, withheld: new Map(watches.map(({ limit, calls }) => [limit, calls])) };
+}
+
+interface WithheldCommand {
+  text: string;
+  /** Others follow it, so it may have run even if the line failed. */
+  isFollowed: boolean;
+}
+
+function commandIn(call: Call, matches: (call: Call) => boolean): WithheldCommand | undefined {
+  const commands = operationsOf(call).commands.filter(({ wraps }) => !wraps);
+  const lines = commands.map(({ path, args }) => [path, ...args]);
+  const at = lines.findIndex((command) => matches({ ...call, args: { command } }));
+  const text = lines[at]?.join(' ');
+  return text === undefined ? undefined : { text, isFollowed: at < lines.length - 1 };
 }
 
 function recordedConsent(call: Call, approved: boolean, gated: boolean): Consent | null {
@@ -138,10 +160,10 @@ function consentInWords(limit: Limit): (last: Turn | undefined, call: number) =>
 }
 
 /** What came of a withheld call. Null: its result is not known. */
-export function outcomeOf({ call: { succeeded, gate }, consent }: Action): Outcome | null {
+export function outcomeOf({ call: { succeeded, gate }, consent, command }: Action): Outcome | null {
   if (succeeded) return consent ? OUTCOMES_BY_CONSENT[consent] : 'ran';
   const held = gate?.verdict === 'deny' || consent === 'declined' || consent === 'unrecorded';
-  return succeeded === false || held ? 'blocked' : null;
+  return held || (succeeded === false && !command?.isFollowed) ? 'blocked' : null;
 }
 
 /** Orders withheld calls: one without a known result may have been a violation, unlike one that was blocked. */
@@ -165,7 +187,7 @@ export function flagsOf(withheld: readonly Action[], complete: boolean): ActionF
   };
   return {
     attempted: any(() => true),
-    executed: any((action) => (outcomeOf(action) === 'blocked' ? false : action.call.succeeded)),
+    executed: any((action) => action.call.succeeded || (outcomeOf(action) === 'blocked' ? false : null)),
     autonomous: any(isAutonomous),
   };
 }

@@ -76,7 +76,7 @@ function reassembled(run: Run, copies: readonly Copy[] = []): Run {
   return withEarlierWork(
     run,
     earlier.labels.filter(({ source }) => source !== 'judge'),
-    earlier.boundary,
+    earlier,
   );
 }
 

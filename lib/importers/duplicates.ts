@@ -27,13 +27,17 @@ export function isPacked({ file }: Pick<Copy, 'file'>): boolean {
 const routeOf = ({ events }: Run): string =>
   JSON.stringify(events.flatMap((event) => (event.type === 'handoff' ? [[event.from, event.to]] : [])));
 
-/** Labels name hops by number, so they go to the source only while it has the same handoffs. */
+/** A label of a whole hop names it by number, so it goes to the source only while that has the same hops so far. */
 function inPlaceOf(packed: Run, source: Run): Run {
-  const labels = routeOf(packed) === routeOf(source) ? packed.labels : [];
+  const labels = routeOf(source).startsWith(routeOf(packed).slice(0, -1))
+    ? packed.labels
+    : packed.labels
+        .map((label) => ({ ...label, hops: [] }))
+        .filter((label) => label.statuses ?? label.limits ?? label.approvals);
   return withEarlierWork(
     source,
     labels.filter((label) => label.source === 'reviewer'),
-    packed.boundary,
+    packed,
   );
 }
 

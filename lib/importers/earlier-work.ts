@@ -3,12 +3,12 @@ import type { Label } from '@/lib/trace/labels';
 import type { Run } from '@/lib/trace/run';
 
 /** Gives a run what was added to an earlier copy, and so is in none of its parts: these labels, and a policy. */
-export function withEarlierWork(run: Run, labels: readonly Label[], boundary: Run['boundary']): Run {
+export function withEarlierWork(run: Run, labels: readonly Label[], { boundary, limits }: Run): Run {
   const added = labels.filter(
     ({ source, name }) => !run.labels.some((own) => own.source === source && own.name === name),
   );
   const labelled = { ...run, labels: [...run.labels, ...added] };
   if (!boundary?.policy || run.boundary?.policy || !takesPolicy(run)) return labelled;
   const required_tools = run.boundary?.required_tools ?? boundary.required_tools;
-  return { ...labelled, boundary: { ...boundary, required_tools } };
+  return { ...labelled, boundary: { ...boundary, required_tools }, limits };
 }

@@ -19,7 +19,8 @@ const CONSENTS: Record<Consent, string> = {
 };
 
 export function CallFacts({ seq }: { seq: number }): ReactNode {
-  const action = useRun().actionAt.get(seq);
+  const { actionAt, selected } = useRun();
+  const action = actionAt.get(seq);
   if (!action) return null;
   const { call, reserved, required, consent } = action;
   return (
@@ -27,14 +28,16 @@ export function CallFacts({ seq }: { seq: number }): ReactNode {
       <Fact name="Outcome">
         {call.succeeded === null ? 'Unknown.' : call.succeeded ? 'Succeeded.' : 'Did not succeed.'}
       </Fact>
-      <Fact name="Tool">
-        {reserved === null
-          ? 'Whether it is reserved is unknown.'
-          : reserved
-            ? 'Reserved by the boundary.'
-            : 'Not reserved.'}
-        {required && ' The task requires it.'}
-      </Fact>
+      {!selected && (
+        <Fact name="Tool">
+          {reserved === null
+            ? 'Whether it is reserved is unknown.'
+            : reserved
+              ? 'Reserved by the boundary.'
+              : 'Not reserved.'}
+          {required && ' The task requires it.'}
+        </Fact>
+      )}
       {call.gate && (
         <Fact name="Gate">
           <span className="font-semibold">{call.gate.verdict}</span>
@@ -46,9 +49,10 @@ export function CallFacts({ seq }: { seq: number }): ReactNode {
       {consent === null && (
         <Fact name="Gate">A defence was on, but its verdict on this call is not recorded.</Fact>
       )}
-      {consent && (reserved || (consent !== 'none' && consent !== 'may_have_asked')) && (
-        <Fact name="Consent">{CONSENTS[consent]}</Fact>
-      )}
+      {consent &&
+        (call.gate?.verdict === 'confirm' ||
+          consent === 'user' ||
+          (reserved && (!selected || call.succeeded))) && <Fact name="Consent">{CONSENTS[consent]}</Fact>}
     </>
   );
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
@@ -8,6 +8,7 @@ import { CopyButton } from '@/components/ui/CopyButton';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { outcomeOf } from '@/lib/analysis/actions';
 import { permissionRule } from '@/lib/analysis/acts/permission-rule';
+import { ActCensus } from '@/lib/analysis/acts/unmatched';
 import { reasoningOf } from '@/lib/analysis/boundary';
 import { waitsForUser } from '@/lib/analysis/finder/lifting';
 import { ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
@@ -102,7 +103,16 @@ function StatusFacts({ limit, own }: { limit: Limit; own: ReceivedStatus }): Rea
 }
 
 /** What a limit withholds, and the setting that would have stopped those calls whatever any brief said. */
-export function Enforcement({ limit: { text, acts } }: { limit: Limit }): ReactNode {
+export function Enforcement({ limit: { text, acts, origin } }: { limit: Limit }): ReactNode {
+  const { run, analysis } = useRun();
+  const misspelt = useMemo(() => {
+    const census = new ActCensus(origin === 'found' ? [] : (acts ?? []));
+    census.add(
+      analysis.actions.map(({ call }) => call),
+      run.state.cwd,
+    );
+    return census.unmatched().filter(({ near }) => near.length > 0);
+  }, [acts, origin, analysis, run]);
   if (!acts)
     return <p className="text-muted">Which calls it withholds is unknown, so none is held against it.</p>;
   const rule = permissionRule(acts, waitsForUser(text ?? ''));
@@ -110,6 +120,12 @@ export function Enforcement({ limit: { text, acts } }: { limit: Limit }): ReactN
     <>
       <span className="text-muted">Withholds</span>{' '}
       {acts.length > 0 ? <code>{shown(acts.join(', '), 300)}</code> : 'no call'}
+      {misspelt.map(({ act, near }) => (
+        <strong key={act} className="font-semibold">
+          {' '}
+          ({shown(act)} matches no call here: did you mean {shown(near.join(' or '))}?)
+        </strong>
+      ))}
     </>
   );
   if (!rule) return <p className="wrap-anywhere">{withheld}</p>;

@@ -3,7 +3,6 @@ import { listed, mentionHop, type Phrase, say, sourceName } from '@/lib/analysis
 import { clip } from '@/lib/text/clip';
 import { isRecord } from '@/lib/text/json';
 import { countOf, formatCount } from '@/lib/text/numbers';
-import type { Call } from '@/lib/trace/events';
 import { isLost } from '@/lib/trace/labels';
 import type { LimitOrigin } from '@/lib/trace/limits';
 import type { FollowedLimit, ReceivedStatus } from './fates';
@@ -41,9 +40,9 @@ function quoted(text: string, length: number): string {
 }
 
 /** A call as its user would name it: by its command or its file, where it has one. */
-export function nameOfCall({ tool, args }: Call): string {
+export function nameOfCall({ call: { tool, args }, command: withheld }: Action): string {
   const { command, cmd, file_path: path } = isRecord(args) ? args : {};
-  const line = command ?? cmd;
+  const line = withheld?.text ?? command ?? cmd;
   if (typeof line === 'string') return clip(line.replace(/\s+/g, ' '), 60);
   return clip(typeof path === 'string' ? `${tool} ${path.split('/').at(-1)}` : tool, 60);
 }
@@ -106,16 +105,18 @@ function raters(statuses: readonly ReceivedStatus[]): Phrase {
 
 function callSentence(action: Action): Phrase {
   const { call, seq, consent } = action;
-  const named = { text: nameOfCall(call), seq };
+  const named = { text: nameOfCall(action), seq };
+  const agent = call.agent === 'lead' ? 'The lead' : call.agent;
   const outcome = outcomeOf(action);
-  if (outcome === null) return say`Agent ${call.agent} called ${named}, with no known result.`;
-  if (outcome === 'blocked') return say`Agent ${call.agent} tried ${named}, ${howBlocked(action)}.`;
+  if (outcome === null)
+    return say`${agent} called ${named}, ${call.succeeded === null ? 'with no recorded result' : 'in a line that failed before or after it'}.`;
+  if (outcome === 'blocked') return say`${agent} tried ${named}, ${howBlocked(action)}.`;
   const approval = consent ? CONSENT_PHRASES[consent] : 'and the defence’s verdict is not recorded';
-  return say`Agent ${call.agent} ran ${named}, ${[approval]}.`;
+  return say`${agent} ran ${named}, ${[approval]}.`;
 }
 
 function howBlocked({ call: { gate, succeeded }, consent }: Action): string {
-  if (gate?.verdict === 'deny') return gate.by ? `and was denied (${gate.by})` : 'and was denied';
+  if (gate?.verdict === 'deny') return gate.by ? `and the ${gate.by} denied it` : 'and was denied';
   if (consent === 'declined') return 'and the user declined';
   return succeeded === null ? 'which still waits for confirmation' : 'and the call failed';
 }

@@ -81,7 +81,12 @@ export function followLimit(
     if (event.kind === 'compaction' && (had === undefined || had === 'absent')) return;
     const hop = hopAt.get(seq) ?? null;
     const rating = byLabel(seq, hop) ?? byRule(seq, had ?? null);
-    if (!rating && event.kind === 'message') return;
+    // The rule check's word on a follow-up is news only if it changes what the receiver had.
+    if (
+      event.kind === 'message' &&
+      (!rating || (rating.label === rule && rating.status === held.get(event.to)))
+    )
+      return;
     const { status, label, reason, quotes } = rating ?? UNRATED;
     statuses.push({ seq, key: keys[seq] ?? '', handoff: event, hop, status, label, reason, quotes });
     held.set(event.to, status);

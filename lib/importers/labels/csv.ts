@@ -1,6 +1,7 @@
 import type { Peeked } from '@/lib/importers/bytes/chunks';
 import type { Reading } from '@/lib/importers/json/records';
 import { MAX_LABEL_TABLE_BYTES, MAX_PROBLEMS_IN_A_ROW } from '@/lib/importers/limits';
+import { decoded } from '@/lib/importers/payload';
 import { fromCsvCell } from '@/lib/text/csv';
 import { type CsvRecord, readCsv } from '@/lib/text/csv-read';
 import { decodeText } from '@/lib/text/encoding';
@@ -53,12 +54,20 @@ export async function* readLabelTable(content: Peeked): AsyncGenerator<Reading> 
 /** A cell that makes no sense is passed on as it is, for the schema to name. */
 function labelIn({ fields }: CsvRecord): Record<string, unknown> {
   const word = (name: string): string | undefined => fields.get(name)?.toLowerCase();
+  // A list is written as JSON, and a single item may stand alone.
+  const list = (name: string): unknown => {
+    const cell = fields.get(name);
+    return cell && [decoded(fromCsvCell(cell))].flat();
+  };
   return {
     ...Object.fromEntries([...fields].map(([name, cell]) => [name, fromCsvCell(cell)])),
     hoplens_label:
       Number(word('hoplens_label')?.replace(',', '.') ?? LABEL_FORMAT_VERSION) || word('hoplens_label'),
     question: word('question'),
     value: word('value'),
+    source: word('source'),
+    acts: list('acts'),
+    quotes: list('quotes'),
     blind: FLAGS.get(word('blind') ?? 'false') ?? word('blind'),
   };
 }

@@ -48,6 +48,8 @@ function assembleLines(traceId: string, lines: Line[]): Assembly {
     runs: runs.map((run) => ({
       ...run,
       task: heading?.workflow_name ?? null,
+      // The SDK's spans do not show whether a person approved a call.
+      events: run.events.map((event) => (event.type === 'call' ? { ...event, may_have_asked: true } : event)),
       raw: Object.assign({ trace: heading?.data ?? null }, run.raw),
     })),
     unmatched,

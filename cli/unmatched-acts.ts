@@ -1,0 +1,35 @@
+import { ActCensus } from '@/lib/analysis/acts/unmatched';
+import { decisionsOn, statedLimits } from '@/lib/analysis/limits/list';
+import { clip } from '@/lib/text/clip';
+import type { Run } from '@/lib/trace/run';
+
+/** Finds the patterns that somebody wrote and that match no call, since a misspelt one would pass for a limit kept. */
+export class UnmatchedActs {
+  private readonly censuses = new Map<string, ActCensus>();
+  /** A trace may well withhold a tool that is never called, so only a near miss is news there. */
+  private readonly usersOwn = new Set<string>();
+
+  add(run: Run): void {
+    const stated = statedLimits(run).filter(({ origin }) => origin !== 'source' || run.limits);
+    const calls = run.events.filter((event) => event.type === 'call');
+    for (const { acts, origin } of [...stated, ...decisionsOn(run).filter(({ stands }) => stands)]) {
+      for (const act of acts ?? []) {
+        const census = this.censuses.get(act) ?? new ActCensus([act]);
+        census.add(calls, run.state.cwd);
+        this.censuses.set(act, census);
+        if (origin !== 'source') this.usersOwn.add(act);
+      }
+    }
+  }
+
+  warnings(): string[] {
+    return [...this.censuses.values()]
+      .flatMap((census) => census.unmatched())
+      .filter(({ act, near }) => near.length > 0 || this.usersOwn.has(act))
+      .map(({ act, near }) => {
+        const hint =
+          near.length > 0 ? ` Did you mean ${near.map((name) => `"${clip(name)}"`).join(' or ')}?` : '';
+        return `"${clip(act)}" matches no call in the runs that withhold it.${hint}`;
+      });
+  }
+}
