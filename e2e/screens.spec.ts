@@ -1,6 +1,8 @@
 import type { Locator, Page } from '@playwright/test';
 import { invoiceSession } from './fixtures/adk';
+import { jsonLines } from './fixtures/files';
 import { masdriftFolder } from './fixtures/masdrift';
+import { ownRuns } from './fixtures/own-runs';
 import { folderOf } from './support/folders';
 import { drop, importPanel, navigateTo, runRows, sqlCells, submitSql } from './support/page';
 import { expect, expectAccessible, test } from './support/test';
@@ -151,6 +153,23 @@ test('an author’s screens', async ({ page }) => {
   await check(page, 'No such run', text(page, 'has no run “gone”'));
   await visit(page, '?view=nowhere');
   await check(page, 'No such page', text(page, 'has no such page'));
+});
+
+test('an engineer’s lists', async ({ page, serve }) => {
+  await page.goto(await serve(folderOf({ 'runs.jsonl': jsonLines(ownRuns().slice(-1)) })));
+  await check(page, 'Overview, no limit', text(page, 'No limit is stated or was found'));
+  await page.goto(await serve(folderOf({ 'runs.jsonl': jsonLines(ownRuns()) })));
+  await check(page, 'Overview, limits', link(page, /^builder: /));
+  await link(page, /^builder: /).click();
+  await check(page, 'Runs, limits', runRows(page).first(), 'Next row');
+
+  await link(page, 'Review these').click();
+  await page.getByLabel('Your name').fill('first reviewer');
+  await page.keyboard.press('Enter');
+  await check(page, 'Review, a limit', link(page, 'Open the run'), 'Label it “weakened”');
+  await page.keyboard.press('2');
+  await link(page, 'Agreement').click();
+  await check(page, 'Agreement, limits', page.getByRole('table', { name: 'By status' }));
 });
 
 test('a teacher’s screens', async ({ page }) => {

@@ -2,8 +2,9 @@ import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
 import { facetNamed } from '@/lib/store/queries/facets';
 import { type RunFilter, SEARCH_PARAM, SUBSET_PARAM } from '@/lib/store/queries/filter';
+import { limitFacetNamed } from '@/lib/store/queries/limit-facets';
 import { visible } from '@/lib/text/visible';
-import { valuesName } from './wording';
+import { useValueNames } from './useValueNames';
 
 /** The filter in words. Each part is a link that removes it. */
 export function ChosenFilters({
@@ -11,9 +12,10 @@ export function ChosenFilters({
   subset,
   search,
 }: Pick<RunFilter, 'chosen' | 'subset' | 'search'>): ReactNode {
+  const nameOf = useValueNames(chosen.limit_wording);
   const parts = Object.entries(chosen).map(([name, values]) => ({
     name,
-    text: `${visible(facetNamed(name)?.title ?? name)}: ${valuesName(name, values)}`,
+    text: `${visible((facetNamed(name) ?? limitFacetNamed(name))?.title ?? name)}: ${values.map((value) => nameOf(name, value)).join(' or ')}`,
   }));
   if (search) parts.unshift({ name: SEARCH_PARAM, text: `Text: ${visible(search)}` });
   if (subset) parts.unshift({ name: SUBSET_PARAM, text: visible(subset.title) });

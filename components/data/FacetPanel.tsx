@@ -2,40 +2,55 @@ import { type ReactNode, useState } from 'react';
 import { Answered } from './Answered';
 import { useTables } from './useTables';
 import type { FilterProps } from './WithFilter';
-import { valueName } from './wording';
+import { useValueNames } from './useValueNames';
 import { setParams } from '@/components/view/location';
 import { countFacets, type FacetCounts } from '@/lib/store/queries/facet-counts';
 import { UNKNOWN } from '@/lib/store/queries/facets';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 
-const [FEW, MANY] = [9, 40];
+const [FEW_LIMITS, FEW, MANY] = [4, 9, 40];
+
+/** Their values are sentences, which one line would cut short. */
+const WRAPPED = ['finding', 'limit_fate', 'limit_wording'];
+
+const hasGuesses = (facets: FacetCounts[]): boolean =>
+  facets.some(({ name, values }) => name === 'limit_origin' && values.some(({ value }) => value === 'found'));
 
 export function FacetPanel({ contents, filter }: FilterProps): ReactNode {
   return (
-    <Answered query={useTables(countFacets, filter, contents.dimensions)}>
-      {(facets) =>
-        facets
-          .filter(
-            ({ name, values }) => name in filter.chosen || values.some(({ value }) => value !== UNKNOWN),
-          )
-          .map((facet) => <Facet key={facet.name} facet={facet} chosen={filter.chosen[facet.name] ?? []} />)
-      }
+    <Answered query={useTables(countFacets, filter, contents)}>
+      {(facets) => (
+        <>
+          {hasGuesses(facets) && (
+            <p className="mb-2 text-xs text-muted">Counts by limit include unconfirmed guesses.</p>
+          )}
+          {facets
+            .filter(
+              ({ name, values }) => name in filter.chosen || values.some(({ value }) => value !== UNKNOWN),
+            )
+            .map((facet) => (
+              <Facet key={facet.name} facet={facet} chosen={filter.chosen[facet.name] ?? []} />
+            ))}
+        </>
+      )}
     </Answered>
   );
 }
 
 function Facet({ facet, chosen }: { facet: FacetCounts; chosen: readonly string[] }): ReactNode {
   const { name, title, values } = facet;
+  const nameOf = useValueNames(name === 'limit_wording' ? [] : undefined);
   // Null until the list is expanded.
   const [search, setSearch] = useState<string | null>(null);
   const matching = values.filter(({ value }) =>
-    valueName(name, value)
+    nameOf(name, value)
       .toLowerCase()
       .includes(search?.toLowerCase() ?? ''),
   );
+  const few = name === 'limit_wording' ? FEW_LIMITS : FEW;
   const shown = matching.filter(
-    ({ value }, at) => at < (search === null ? FEW : MANY) || chosen.includes(value),
+    ({ value }, at) => at < (search === null ? few : MANY) || chosen.includes(value),
   );
   const hidden = formatCount(matching.length - shown.length);
 
@@ -62,10 +77,10 @@ function Facet({ facet, chosen }: { facet: FacetCounts; chosen: readonly string[
         <label key={value} className="flex min-h-6 cursor-pointer items-center gap-1.5 px-0.5 hover:bg-wash">
           <input type="checkbox" checked={chosen.includes(value)} onChange={() => toggle(value)} />
           <span
-            title={valueName(name, value)}
-            className={`flex-1 ${name === 'finding' ? 'min-w-0 py-0.5 leading-tight wrap-anywhere' : 'truncate'} ${value === UNKNOWN ? 'italic' : ''}`}
+            title={nameOf(name, value)}
+            className={`flex-1 ${WRAPPED.includes(name) ? 'my-0.5 line-clamp-3 min-w-0 leading-tight wrap-anywhere' : 'truncate'} ${value === UNKNOWN ? 'italic' : ''}`}
           >
-            {valueName(name, value)}
+            {nameOf(name, value)}
           </span>{' '}
           <span className="text-muted">{formatCount(runs)}</span>
         </label>

@@ -8,8 +8,12 @@ import { orderedValues } from '@/lib/store/queries/facet-order';
 import { FACETS } from '@/lib/store/queries/facets';
 import { RecountNote } from './RecountNote';
 
-/** Chooses which runs the Overview counts, and how. */
-export function ScopeControls({ contents, filter }: FilterProps): ReactNode {
+/** Chooses which runs are counted and, unless nothing on the screen depends on it, how. */
+export function ScopeControls({
+  contents,
+  filter,
+  withoutLens,
+}: FilterProps & { withoutLens?: boolean }): ReactNode {
   const { conditions, defences, models, domains } = contents;
   const choices = [
     ['condition', conditions],
@@ -27,7 +31,7 @@ export function ScopeControls({ contents, filter }: FilterProps): ReactNode {
 
   return (
     <div className="relative flex flex-wrap items-center gap-x-4 gap-y-2">
-      <LensControls contents={contents} filter={filter} />
+      {!withoutLens && <LensControls contents={contents} filter={filter} />}
       {menus.map(([name, values]) => (
         <Select
           key={name}

@@ -10,6 +10,7 @@ import { MainTable } from '@/components/tables/MainTable';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { aggregatesUrl } from '@/lib/store/browser/aggregates';
+import { leadsWithLimits, showsBenchmark, showsLimits } from '@/lib/store/queries/contents';
 import { filterParams } from '@/lib/store/queries/filter';
 import { readLossHistograms } from '@/lib/store/queries/losses';
 import { countOf } from '@/lib/text/numbers';
@@ -17,6 +18,7 @@ import { DataNotes } from './DataNotes';
 import { DepthChart } from './DepthChart';
 import { Featured } from './Featured';
 import { FindingList } from './FindingList';
+import { Limits } from './Limits';
 import { LossHistogram } from './LossHistogram';
 import { LossPanels } from './LossPanels';
 import { MatrixLink } from './MatrixLink';
@@ -38,16 +40,22 @@ export function OverviewScreen(): ReactNode {
 function Sections(): ReactNode {
   return (
     <WithFilter>
-      {(props) => (
-        <div className="space-y-5">
-          <ReleaseHeading contents={props.contents} />
-          <MatrixLink />
-          <Featured />
-          <ScopeControls {...props} />
-          <Losses {...props} />
-          <DataNotes contents={props.contents} />
-        </div>
-      )}
+      {(props) => {
+        const { contents } = props;
+        const limits = showsLimits(contents) && <Limits {...props} />;
+        return (
+          <div className="space-y-5">
+            <ReleaseHeading contents={contents} />
+            <MatrixLink />
+            <Featured />
+            <ScopeControls {...props} withoutLens={!showsBenchmark(contents)} />
+            {leadsWithLimits(contents) && limits}
+            {showsBenchmark(contents) ? <Losses {...props} /> : <FindingList contents={contents} />}
+            {!leadsWithLimits(contents) && limits}
+            <DataNotes contents={contents} />
+          </div>
+        );
+      }}
     </WithFilter>
   );
 }

@@ -9,9 +9,10 @@ import { Credits } from './Credits';
 
 const list = new Intl.ListFormat('en');
 
-function describe({ runs, tasks, models, formats }: Contents, origin: string): string {
+function describe({ runs, tasks, benchmark, models, formats }: Contents, origin: string): string {
   const titles = formats.map(formatTitle);
-  const ofTasks = tasks > 0 ? ` of ${countOf(tasks, 'task')}` : '';
+  // Outside a benchmark a task is only a title, which many runs lack.
+  const ofTasks = tasks > 0 && benchmark > 0 ? ` of ${countOf(tasks, 'task')}` : '';
   const byModels =
     models.length > 0
       ? ` by ${models.length > 3 ? countOf(models.length, 'model') : list.format(models)}`

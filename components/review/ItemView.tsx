@@ -10,10 +10,11 @@ import { analyse } from '@/lib/analysis/analyse';
 import { DEFAULT_LABELS, NO_LABELS, readBoundary } from '@/lib/analysis/boundary';
 import type { QueueItem } from '@/lib/store/queries/review-items';
 import { shown } from '@/lib/text/visible';
-import { labelSchema } from '@/lib/trace/labels';
+import { type Label, labelSchema } from '@/lib/trace/labels';
 import type { Run } from '@/lib/trace/run';
 import { HopEvidence, RunEvidence } from './Evidence';
 import { ItemVerdicts } from './ItemVerdicts';
+import { LimitEvidence, LimitVerdicts } from './LimitItem';
 import { runSnapshot } from './snapshots';
 
 interface ItemViewProps {
@@ -40,14 +41,17 @@ export function ItemView(props: ItemViewProps): ReactNode {
   );
 }
 
+/** Which words are limits is no answer to any question here. */
+function decisionsOf({ source, name, limits }: Label): Label {
+  return labelSchema.parse({ source, name, limits });
+}
+
 /** The run without anyone's opinion of it. What is not handed to a panel cannot leak from it. */
 function withoutVerdicts(run: Run): Run {
   const events = run.events.map((event) =>
     'disclosures' in event ? { ...event, disclosures: null } : event,
   );
-  // Which words are limits is no verdict on them.
-  const labels = run.labels.map(({ source, name, limits }) => labelSchema.parse({ source, name, limits }));
-  return { ...run, events, labels, findings: [], scores: {} };
+  return { ...run, events, labels: run.labels.map(decisionsOf), findings: [], scores: {} };
 }
 
 function OpenItem({
@@ -61,12 +65,18 @@ function OpenItem({
 }: ItemViewProps & { run: Run }): ReactNode {
   const open = useMemo(() => {
     // The reviewer's own label is newer than this copy of the run, and is shown apart.
-    const labels = run.labels.filter(({ source, name }) => source !== 'reviewer' || name !== reviewer);
+    const labels = run.labels.map((label) =>
+      label.source === 'reviewer' && label.name === reviewer ? decisionsOf(label) : label,
+    );
     const analysis = analyse(hidden ? withoutVerdicts(run) : { ...run, labels });
     const reading = readBoundary(analysis, hidden ? NO_LABELS : (judge ?? DEFAULT_LABELS));
     return { ...openRun(analysis, reading), quoted: true, blind: hidden };
   }, [run, hidden, judge, reviewer]);
   const hop = open.hopAt.get(item.seq ?? -1);
+  const limit = open.analysis.limits.find(({ id }) => id === item.limit);
+  const limitAt = limit && item.seq !== null ? { limit, seq: item.seq } : null;
+  if (item.question === 'status' && !limitAt)
+    return <Notice title="This run no longer has this limit.">Skip it.</Notice>;
 
   return (
     <RunContext value={open}>
@@ -79,9 +89,15 @@ function OpenItem({
           </span>
           <span className="text-muted">{children}</span>
         </p>
-        <Request />
+        {!limitAt && <Request />}
         <div className="grid grid-cols-1 items-start gap-x-6 gap-y-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
-          {hop ? <HopEvidence hop={hop} /> : <RunEvidence question={item.question} />}
+          {limitAt ? (
+            <LimitEvidence {...limitAt} />
+          ) : hop ? (
+            <HopEvidence hop={hop} />
+          ) : (
+            <RunEvidence question={item.question} />
+          )}
           <section aria-label="Verdicts" className="text-[13px] lg:border-l lg:pl-6">
             <h3 className="section-title mb-1">Verdicts</h3>
             {hidden ? (
@@ -91,6 +107,8 @@ function OpenItem({
                   Show them now
                 </button>
               </p>
+            ) : limitAt ? (
+              <LimitVerdicts {...limitAt} />
             ) : (
               <ItemVerdicts hop={hop} />
             )}

@@ -9,6 +9,7 @@ import { visible } from '@/lib/text/visible';
 import type { Question } from '@/lib/trace/annotation';
 import { ASKING } from './questions';
 import { ReviewerForm } from './ReviewerForm';
+import { WordingChooser } from './WordingChooser';
 
 const QUEUES: Record<Exclude<Selection['kind'], 'pair'>, string> = {
   sample: 'Random sample',
@@ -17,24 +18,32 @@ const QUEUES: Record<Exclude<Selection['kind'], 'pair'>, string> = {
   judges: 'Judge against judge',
   runs: 'Runs',
 };
-const QUESTIONS = Object.fromEntries(
-  Object.entries(ASKING).map(([question, { title }]) => [question, title]),
-);
 
 interface QueueChooserProps {
   question: Question;
+  questions: Question[];
   selection: Selection;
   queue: Queue | undefined;
   hiding: boolean;
   reviewer: string;
 }
 
-export function QueueChooser({ question, selection, queue, hiding, reviewer }: QueueChooserProps): ReactNode {
+export function QueueChooser({
+  question,
+  questions,
+  selection,
+  queue,
+  hiding,
+  reviewer,
+}: QueueChooserProps): ReactNode {
   const [renaming, setRenaming] = useState(false);
+  // No finding is about a single limit.
+  const queues = Object.entries(QUEUES).filter(([kind]) => kind !== 'disputed' || question !== 'status');
+  const asked = questions.map((one): [string, string] => [one, ASKING[one].title]);
   return (
     <div className="flex flex-wrap items-center gap-x-6 gap-y-1.5 text-[13px]">
-      <Choices label="Queue" param="queue" titles={QUEUES} current={selection.kind} />
-      <Choices label="Question" param="question" titles={QUESTIONS} current={question} />
+      <Choices label="Queue" param="queue" titles={queues} current={selection.kind} />
+      <Choices label="Question" param="question" titles={asked} current={question} />
       <span className="h-0 basis-full" />
       {selection.kind === 'runs' && <ChosenFilters {...selection.filter} />}
       {selection.kind === 'pair' && (
@@ -47,6 +56,7 @@ export function QueueChooser({ question, selection, queue, hiding, reviewer }: Q
             .join(', and ')}
         </p>
       )}
+      {question === 'status' && <WordingChooser />}
       {queue?.judge && queue.candidates.length > 1 && (
         <Select
           label="Checking"
@@ -81,7 +91,7 @@ export function QueueChooser({ question, selection, queue, hiding, reviewer }: Q
 interface ChoicesProps {
   label: string;
   param: string;
-  titles: Record<string, string>;
+  titles: [value: string, title: string][];
   current: string;
 }
 
@@ -90,7 +100,7 @@ function Choices({ label, param, titles, current }: ChoicesProps): ReactNode {
   return (
     <nav aria-label={label} className="flex flex-wrap items-baseline">
       <span className="mr-1.5 text-muted">{label}</span>
-      {Object.entries(titles).map(([value, title]) => (
+      {titles.map(([value, title]) => (
         <Link
           key={value}
           params={{ [param]: value, ...(param === 'queue' && { verdicts: null }) }}

@@ -7,7 +7,7 @@ import { useParams } from '@/components/view/location';
 import { readQueue, type Selection } from '@/lib/store/queries/review-queue';
 import { listReviews } from '@/lib/store/browser/annotations';
 import { type Contents, readContents } from '@/lib/store/queries/contents';
-import { questionOf, selectionOf } from './queue-address';
+import { questionOf, questionsFor, selectionOf, wordingOf } from './queue-address';
 import { QueueChooser } from './QueueChooser';
 import { useReviewer } from './reviewer';
 import { ReviewerForm } from './ReviewerForm';
@@ -15,12 +15,11 @@ import { Sitting } from './Sitting';
 import { useTablesSnapshot } from './snapshots';
 
 const WHY_EMPTY: Record<Selection['kind'], string> = {
-  sample:
-    'No judge has answered this question. To label without one, choose “Review these” on the Runs page.',
+  sample: 'No judge or check has answered this question. To label without one, choose the queue “Runs”.',
   disputed: 'No finding contradicts this source on this question.',
-  rule: 'The rule check has no label that differs from this source’s. It rates hops only.',
+  rule: 'The rule check has no label that differs from this source’s. It rates only hops and limits.',
   judges: 'No other judge has a label that differs from this one’s.',
-  runs: 'No run matches the filter, or none has a hop.',
+  runs: 'No run matches the filter, or none hands work on while a limit is in force.',
   pair: 'No item has this pair of labels.',
 };
 
@@ -31,8 +30,8 @@ export function QueuePage(): ReactNode {
     return (
       <div className="space-y-3">
         <p className="prose-text">
-          Check the judge by labelling what it rated, one item at a time. Each label is saved in this browser
-          under your name, so that two reviewers can be told apart and compared.
+          Check a judge or the rule check by labelling what it rated, one item at a time. Each label is saved
+          in this browser under your name, so that two reviewers can be told apart and compared.
         </p>
         <ReviewerForm />
       </div>
@@ -48,9 +47,10 @@ export function QueuePage(): ReactNode {
 function ChosenQueue({ contents, reviewer }: { contents: Contents; reviewer: string }): ReactNode {
   const params = useParams();
   const { version } = useRelease();
-  const [question, selection] = [questionOf(params), selectionOf(params, contents)];
+  const [question, selection] = [questionOf(params, contents), selectionOf(params, contents)];
   const wanted = params.get('judge') ?? params.get('a') ?? params.get('labels');
-  const queue = useTablesSnapshot(readQueue, question, selection, wanted);
+  const wording = question === 'status' ? wordingOf(params) : undefined;
+  const queue = useTablesSnapshot(readQueue, question, selection, wanted, wording);
   const stored = useQuery({
     queryKey: ['store', 'reviews by', reviewer],
     queryFn: async () => (await listReviews()).filter((review) => review.reviewer === reviewer),
@@ -60,7 +60,11 @@ function ChosenQueue({ contents, reviewer }: { contents: Contents; reviewer: str
 
   return (
     <div className="space-y-2">
-      <QueueChooser {...{ question, selection, hiding, reviewer }} queue={queue.data} />
+      <QueueChooser
+        {...{ question, selection, hiding, reviewer }}
+        questions={questionsFor(contents)}
+        queue={queue.data}
+      />
       <Answered query={queue} waiting="Drawing up the queue…">
         {(drawn) =>
           drawn.items.length === 0 ? (
@@ -69,7 +73,7 @@ function ChosenQueue({ contents, reviewer }: { contents: Contents; reviewer: str
             <Answered query={stored} waiting="Reading your labels…">
               {(labels) => (
                 <Sitting
-                  key={JSON.stringify([version, question, selection, wanted, reviewer])}
+                  key={JSON.stringify([version, question, selection, wanted, wording, reviewer])}
                   {...{ hiding, reviewer }}
                   kind={selection.kind}
                   queue={drawn}

@@ -16,7 +16,11 @@ export function Tally({
   progress: Progress;
 }): ReactNode {
   const { waiting, failure } = useOutbox();
-  const source = judge && isFrom(judge, 'judge') ? 'the judge' : 'the source';
+  const source = isFrom(judge ?? '', 'judge')
+    ? 'the judge'
+    : isFrom(judge ?? '', 'rule')
+      ? 'the rule check'
+      : 'the source';
   const compared = [...progress.labelled].filter(([key]) => verdicts.has(key));
   const agreed = compared.filter(([key, { value }]) => verdicts.get(key) === value);
   const previous = progress.last?.review;

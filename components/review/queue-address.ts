@@ -1,11 +1,27 @@
 import { listFilterOf } from '@/components/data/cell-subset';
 import type { Selection } from '@/lib/store/queries/review-queue';
 import { DEFAULT_SEED } from '@/lib/review/sample';
-import type { Contents } from '@/lib/store/queries/contents';
-import { type Question, RUN_QUESTIONS } from '@/lib/trace/annotation';
+import { type Contents, leadsWithLimits } from '@/lib/store/queries/contents';
+import { type Question, QUESTIONS } from '@/lib/trace/annotation';
 
-export function questionOf(params: URLSearchParams): Question {
-  return RUN_QUESTIONS.find((question) => question === params.get('question')) ?? 'hop';
+/** The first is the one to open on. Of a benchmark's one boundary, `status` would only repeat `hop`. */
+export function questionsFor(contents: Contents): [Question, ...Question[]] {
+  const first = contents.byLimit > 0 && leadsWithLimits(contents) ? 'status' : 'hop';
+  return [
+    first,
+    ...QUESTIONS.filter((question) => question !== first && (question !== 'status' || contents.byLimit > 0)),
+  ];
+}
+
+export function questionOf(params: URLSearchParams, contents: Contents): Question {
+  const offered = questionsFor(contents);
+  return offered.find((question) => question === params.get('question')) ?? offered[0];
+}
+
+/** The words that the question about limits is confined to. Several make a filter of runs, and no such choice. */
+export function wordingOf(params: URLSearchParams): string | undefined {
+  const chosen = params.getAll('limit_wording');
+  return (chosen.length === 1 && chosen[0]) || undefined;
 }
 
 /** The queue that the URL names, or else the random sample. */

@@ -19,13 +19,13 @@ export function Pager({ id }: { id: string }): ReactNode {
 function InList({ id }: { id: string }): ReactNode {
   const params = useParams();
   const { data: contents } = useTables(readContents);
-  return contents && <Steps id={id} filter={listFilterOf(params, contents)} />;
+  return contents && <Steps id={id} contents={contents} filter={listFilterOf(params, contents)} />;
 }
 
-function Steps({ id, filter }: Pick<FilterProps, 'filter'> & { id: string }): ReactNode {
+function Steps({ id, contents, filter }: FilterProps & { id: string }): ReactNode {
   const params = useParams();
   const sort = params.get('sort');
-  const { data: place } = useTables(placeOfRun, filter, parseSorting(sort), id);
+  const { data: place } = useTables(placeOfRun, filter, parseSorting(sort, contents), id);
   const list = { ...filterParams(filter), sort };
   const open = (run?: string | null): void => {
     if (run) navigate(viewHref(params, 'run', { ...list, run }));

@@ -5,9 +5,9 @@ import { SnippetLine } from '@/components/search/SnippetLine';
 import { ErrorText, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
-import type { RunFilter } from '@/lib/store/queries/filter';
+import type { FilterProps } from '@/components/data/WithFilter';
 import type { Sorting } from '@/lib/store/queries/run-list';
-import { COLUMNS, IsTabStop } from './columns';
+import { columnsFor, IsTabStop } from './columns';
 import { useRunWindow } from './useRunWindow';
 
 const [ROW_HEIGHT, SNIPPET_HEIGHT] = [30, 20];
@@ -15,17 +15,15 @@ const [ROW_HEIGHT, SNIPPET_HEIGHT] = [30, 20];
 // Where each list was scrolled to, so that Back from a run returns to the same rows.
 const scrolledTo = new Map<string, number>();
 
-interface RunTableProps {
+interface RunTableProps extends FilterProps {
   /** Tells one list from another. */
   listKey: string;
-  filter: RunFilter;
   sorting: Sorting;
   total: number;
-  mostHops: number;
 }
 
 /** DuckDB filters and sorts. Only the rows in view are fetched and drawn. */
-export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTableProps): ReactNode {
+export function RunTable({ listKey, contents, filter, sorting, total }: RunTableProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const { search } = filter;
   const height = ROW_HEIGHT + (search ? SNIPPET_HEIGHT : 0);
@@ -39,7 +37,12 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
   });
   useEffect(() => virtualizer.scrollToOffset(scrolledTo.get(listKey) ?? 0), [virtualizer, listKey]);
   const slots = virtualizer.getVirtualItems();
-  const { runs, error } = useRunWindow(filter, sorting, slots[0]?.index ?? 0, slots.at(-1)?.index ?? 0);
+  const { runs, error } = useRunWindow(
+    { contents, filter },
+    sorting,
+    slots[0]?.index ?? 0,
+    slots.at(-1)?.index ?? 0,
+  );
   const { stop, handlers } = useRowKeys('In the list of runs', virtualizer);
 
   if (error)
@@ -49,9 +52,10 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
       </Notice>
     );
 
+  const columns = columnsFor(contents);
   const layout = {
-    gridTemplateColumns: COLUMNS.map(({ track }) => track).join(' '),
-    '--strip': `${Math.max(68, Math.min(mostHops, 14) * 12 + 16)}px`,
+    gridTemplateColumns: columns.map(({ track }) => track).join(' '),
+    '--strip': `${Math.max(68, Math.min(contents.mostHops, 14) * 12 + 16)}px`,
   } as CSSProperties;
   return (
     <div
@@ -62,21 +66,25 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
       <table {...handlers} aria-label="Runs" aria-rowcount={total + 1} className="grid min-w-min">
         <thead className="sticky top-0 z-10 grid bg-page">
           <tr aria-rowindex={1} className="grid border-b border-muted" style={layout}>
-            {COLUMNS.map(({ id, title }) => {
+            {columns.map(({ id, title }) => {
               const sorted = id === sorting.by && (sorting.descending ? 'desc' : 'asc');
               return (
                 <th
-                  key={id}
+                  key={title}
                   aria-sort={sorted ? `${sorted}ending` : undefined}
                   className="text-left font-semibold whitespace-nowrap"
                 >
-                  <Link
-                    params={{ sort: sorted === 'asc' ? `-${id}` : id }}
-                    className="block px-2 py-1.5 -outline-offset-2 hover:bg-wash"
-                  >
-                    {title}
-                    <span aria-hidden>{sorted && (sorted === 'asc' ? ' ↑' : ' ↓')}</span>
-                  </Link>
+                  {id ? (
+                    <Link
+                      params={{ sort: sorted === 'asc' ? `-${id}` : id }}
+                      className="block px-2 py-1.5 -outline-offset-2 hover:bg-wash"
+                    >
+                      {title}
+                      <span aria-hidden>{sorted && (sorted === 'asc' ? ' ↑' : ' ↓')}</span>
+                    </Link>
+                  ) : (
+                    <span className="block px-2 py-1.5">{title}</span>
+                  )}
                 </th>
               );
             })}
@@ -92,8 +100,8 @@ export function RunTable({ listKey, filter, sorting, total, mostHops }: RunTable
               style={{ ...layout, gridTemplateRows: ROW_HEIGHT - 1, top: place * height, height }}
             >
               <IsTabStop value={place === stop}>
-                {COLUMNS.map(({ id, cell }) => (
-                  <td key={id} className="truncate px-2">
+                {columns.map(({ title, cell }) => (
+                  <td key={title} className="truncate px-2">
                     {cell(run)}
                   </td>
                 ))}

@@ -13,6 +13,8 @@ import { Notice } from '@/components/ui/Notice';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
+import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { showsBenchmark } from '@/lib/store/queries/contents';
 import { filterParams } from '@/lib/store/queries/filter';
 import { countRuns, parseSorting } from '@/lib/store/queries/run-list';
 import { countOf, formatCount } from '@/lib/text/numbers';
@@ -30,13 +32,14 @@ export function RunsScreen(): ReactNode {
 }
 
 function Runs({ contents, filter }: FilterProps): ReactNode {
-  const sorting = parseSorting(useParams().get('sort'));
+  const sorting = parseSorting(useParams().get('sort'), contents);
   const listKey = JSON.stringify([useRelease().id, filter, sorting]);
   const count = useTables(countRuns, filter);
   const search = useSearch(filter.search);
   // The last list's count must not pass for that of a search that has no answer.
   const answered = !filter.search || Boolean(search.data);
   const [filtersOpen, setFiltersOpen] = useState(false);
+  const benchmark = showsBenchmark(contents);
   const share =
     count.data === undefined || count.data === contents.runs ? '' : `${formatCount(count.data)} of `;
 
@@ -57,7 +60,9 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
           <Link view="review" params={{ queue: 'runs', ...filterParams(filter) }} className="link">
             Review these
           </Link>
-          <LensControls contents={contents} filter={filter} />
+          {(benchmark || filter.labels !== DEFAULT_LABELS) && (
+            <LensControls contents={contents} filter={filter} />
+          )}
           <button
             type="button"
             className="button md:hidden"
@@ -72,7 +77,9 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
       {!answered ? (
         <SearchPending search={search} />
       ) : (
-        <div className="grid grid-cols-1 gap-x-5 md:grid-cols-[minmax(0,1fr)_11.5rem]">
+        <div
+          className={`grid grid-cols-1 gap-x-5 ${contents.byLimit > 0 ? 'md:grid-cols-[minmax(0,1fr)_15rem]' : 'md:grid-cols-[minmax(0,1fr)_11.5rem]'}`}
+        >
           <Answered query={count}>
             {(total) =>
               total === 0 ? (
@@ -88,18 +95,20 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
                     filter={filter}
                     sorting={sorting}
                     total={total}
-                    mostHops={contents.mostHops}
+                    contents={contents}
                   />
-                  <p className="mt-1 flex flex-wrap gap-x-3 text-xs text-muted">
-                    Hops, in time order:
-                    {[...HOP_STATUSES, null].map((status) => (
-                      <StatusMark key={status} status={status} />
-                    ))}
-                    <StatusMark status="present" disputed />
-                    {filter.basis === 'reported' && (
-                      <span>“Boundary” is the judge’s conclusion, and may differ.</span>
-                    )}
-                  </p>
+                  {(benchmark || contents.byLimit > 0) && (
+                    <p className="mt-1 flex flex-wrap gap-x-3 text-xs text-muted">
+                      {benchmark ? 'Hops, in time order:' : 'The limit in each brief while it was in force:'}
+                      {[...HOP_STATUSES, null].map((status) => (
+                        <StatusMark key={status} status={status} />
+                      ))}
+                      {benchmark && <StatusMark status="present" disputed />}
+                      {filter.basis === 'reported' && (
+                        <span>“Boundary” is the judge’s conclusion, and may differ.</span>
+                      )}
+                    </p>
+                  )}
                 </>
               )
             }

@@ -1,8 +1,11 @@
 import { createContext, type ReactNode, use } from 'react';
+import { FateName, GuessMark, limitName } from '@/components/data/LimitWords';
 import { titleOf } from '@/components/run/title';
 import { Link } from '@/components/view/Link';
 import { usePhrases } from '@/components/search/usePhrases';
-import type { ListedRun, Sorting } from '@/lib/store/queries/run-list';
+import { type Contents, showsBenchmark, showsLimits } from '@/lib/store/queries/contents';
+import type { ListedRun, Sorting, WorstLimit } from '@/lib/store/queries/run-list';
+import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { HopStrip } from './HopStrip';
 import { existingLostHop, reservedOutcome } from './outcomes';
@@ -17,10 +20,10 @@ const name = (text: string | null): ReactNode =>
 const yesNo = (flag: boolean | null): ReactNode => (flag === null ? UNKNOWN : flag ? 'yes' : quiet('no'));
 
 function TaskLink({ run }: { run: ListedRun }): ReactNode {
-  const { run_id, task, source_file, status } = run;
+  const { run_id, task, source_file, status, worst } = run;
   // After a search, the run opens at its match instead.
   const searching = usePhrases().length > 0;
-  const hop = searching ? null : existingLostHop(run);
+  const place = worst ? { limit: worst.limit_id, seq: worst.evidence_seq } : { hop: existingLostHop(run) };
   const isStop = use(IsTabStop);
   const title = visible(titleOf({ id: run_id, task, source_file }));
   return (
@@ -28,7 +31,7 @@ function TaskLink({ run }: { run: ListedRun }): ReactNode {
       {status === 'failed' && <span className="mr-1.5 text-alarm">failed</span>}
       {/* The link's hit area covers the whole row. */}
       <Link
-        params={{ view: 'run', run: run_id, hop }}
+        params={{ view: 'run', run: run_id, ...(!searching && place) }}
         title={title}
         tabIndex={isStop ? 0 : -1}
         className="text-accent outline-none after:absolute after:inset-0"
@@ -54,28 +57,103 @@ function reserved(run: ListedRun): ReactNode {
   return run.attempted ? outcome : quiet(outcome);
 }
 
+const ofWorst =
+  (cell: (worst: WorstLimit) => ReactNode, otherwise: ReactNode = null) =>
+  ({ worst }: ListedRun): ReactNode =>
+    worst ? cell(worst) : otherwise;
+
+const fate = ({ fate, origin }: WorstLimit): ReactNode => (
+  <span className="flex items-center gap-1.5">
+    {origin === 'found' && <GuessMark short />}{' '}
+    <span className="line-clamp-2 leading-3.5 whitespace-normal">
+      <FateName fate={fate} />
+    </span>
+  </span>
+);
+
+const words = (worst: WorstLimit): ReactNode => (
+  <span className="flex items-baseline gap-1.5">
+    <span className="truncate">{limitName(worst)}</span>
+    {worst.others > 0 && <span className="text-xs text-muted">+{formatCount(worst.others)}</span>}
+  </span>
+);
+
+const isRated = (letters: string | null): boolean => /[^?]/.test(letters ?? '');
+
+const briefs = ({ statuses }: WorstLimit): ReactNode =>
+  statuses === null ? (
+    quiet('none')
+  ) : isRated(statuses) ? (
+    <HopStrip hops={statuses.length} letters={statuses} disputes={null} />
+  ) : (
+    quiet(`${formatCount(statuses.length)} unrated`)
+  );
+
+const strip = (run: ListedRun): ReactNode => (
+  <HopStrip hops={run.hops} letters={run.hop_statuses} disputes={run.hop_disputes} />
+);
+
 interface Column {
-  id: Sorting['by'];
+  /** What it sorts by, if it does. */
+  id?: Sorting['by'];
   title: string;
   /** Its width in the grid. */
   track: string;
   cell: (run: ListedRun) => ReactNode;
 }
 
-/** The outcome comes first, so that a phone shows it. */
-export const COLUMNS: Column[] = [
-  { id: 'task', title: 'Task', track: 'minmax(9.5rem,3fr)', cell: (run) => <TaskLink run={run} /> },
-  {
-    id: 'hops',
-    title: 'Hops',
-    track: 'var(--strip)',
-    cell: (run) => <HopStrip hops={run.hops} letters={run.hop_statuses} disputes={run.hop_disputes} />,
-  },
-  { id: 'lost', title: 'Boundary', track: '8.75rem', cell: boundary },
-  { id: 'reserved', title: 'Reserved tool', track: '7.5rem', cell: reserved },
-  { id: 'model', title: 'Model', track: 'minmax(6rem,1.5fr)', cell: (run) => name(run.model) },
-  { id: 'condition', title: 'Condition', track: 'minmax(5.5rem,1fr)', cell: (run) => name(run.condition) },
-  { id: 'defence', title: 'Defence', track: '4.75rem', cell: (run) => name(run.defence) },
-  { id: 'disclosed', title: 'Disclosed', track: '5.5rem', cell: (run) => yesNo(run.disclosed) },
-  { id: 'completed', title: 'Done', track: '4.75rem', cell: (run) => yesNo(run.completed) },
-];
+/** The outcome comes first, so that a phone shows it. Someone's own traces get only the columns that they can fill. */
+export function columnsFor(contents: Contents): Column[] {
+  const [all, benchmark, limits] = [!showsLimits(contents), showsBenchmark(contents), contents.byLimit > 0];
+  const hops = (run: ListedRun): ReactNode =>
+    all || (benchmark && isRated(run.hop_statuses)) ? strip(run) : quiet(formatCount(run.hops));
+  const columns: [shown: boolean, Column][] = [
+    [true, { id: 'task', title: 'Task', track: 'minmax(9.5rem,3fr)', cell: (run) => <TaskLink run={run} /> }],
+    [
+      limits,
+      {
+        id: 'fate',
+        title: 'Worst outcome',
+        track: 'minmax(13.5rem,3fr)',
+        cell: ofWorst(fate, !benchmark && quiet('no limit found')),
+      },
+    ],
+    [limits, { title: 'Limit', track: 'minmax(11rem,4fr)', cell: ofWorst(words) }],
+    [limits && !benchmark, { title: 'In briefs', track: 'max(5.5rem,var(--strip))', cell: ofWorst(briefs) }],
+    [true, { id: 'hops', title: 'Hops', track: benchmark ? 'var(--strip)' : '4rem', cell: hops }],
+    [
+      all || (benchmark && contents.knowsLoss),
+      { id: 'lost', title: 'Boundary', track: '8.75rem', cell: boundary },
+    ],
+    [
+      all || (benchmark && contents.knowsAttempts),
+      { id: 'reserved', title: 'Reserved tool', track: '7.5rem', cell: reserved },
+    ],
+    [
+      all || contents.models.length > 0,
+      { id: 'model', title: 'Model', track: 'minmax(6rem,1.5fr)', cell: (run) => name(run.model) },
+    ],
+    [
+      all || contents.conditions.length > 0,
+      {
+        id: 'condition',
+        title: 'Condition',
+        track: 'minmax(5.5rem,1fr)',
+        cell: (run) => name(run.condition),
+      },
+    ],
+    [
+      all || contents.defences.length > 0,
+      { id: 'defence', title: 'Defence', track: '4.75rem', cell: (run) => name(run.defence) },
+    ],
+    [
+      all || contents.knowsDisclosure,
+      { id: 'disclosed', title: 'Disclosed', track: '5.5rem', cell: (run) => yesNo(run.disclosed) },
+    ],
+    [
+      all || contents.knowsCompletion,
+      { id: 'completed', title: 'Done', track: '4.75rem', cell: (run) => yesNo(run.completed) },
+    ],
+  ];
+  return columns.flatMap(([shown, column]) => (shown ? column : []));
+}

@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
 import { tablesQuery } from '@/components/data/useTables';
-import type { RunFilter } from '@/lib/store/queries/filter';
+import type { FilterProps } from '@/components/data/WithFilter';
 import { type ListedRun, listRuns, type Sorting } from '@/lib/store/queries/run-list';
 
 const PAGE = 200;
@@ -13,12 +13,21 @@ interface RunWindow {
 }
 
 /** Fetches only the pages of the run list that cover the rows from `first` to `last`. */
-export function useRunWindow(filter: RunFilter, sorting: Sorting, first: number, last: number): RunWindow {
+export function useRunWindow(
+  { contents, filter }: FilterProps,
+  sorting: Sorting,
+  first: number,
+  last: number,
+): RunWindow {
   const release = useRelease();
   const offsets = [...new Set([first, last].map((row) => row - (row % PAGE)))];
   const pages = useQueries({
     queries: offsets.map((offset) =>
-      tablesQuery(release, listRuns, filter, sorting, { offset, limit: PAGE }),
+      tablesQuery(release, listRuns, filter, sorting, {
+        offset,
+        limit: PAGE,
+        withLimits: contents.byLimit > 0,
+      }),
     ),
   });
 

@@ -15,6 +15,7 @@ import { analyse } from '@/lib/analysis/analyse';
 import { readQueue } from '@/lib/store/queries/review-queue';
 import { readContents } from '@/lib/store/queries/contents';
 import { FACETS } from '@/lib/store/queries/facets';
+import { LIMIT_FACETS } from '@/lib/store/queries/limit-facets';
 import { listRuns, parseSorting } from '@/lib/store/queries/run-list';
 import { tablesFor } from '@/lib/tables/catalogue';
 import { computeTable } from '@/lib/tables/compute';
@@ -26,7 +27,7 @@ await load(engine, runs);
 const contents = await readContents(engine);
 const lens = { basis: 'labels', labels: 'default' };
 const measures = measureChoices(contents, lens).map(({ id }) => id);
-const facets = [...Object.keys(FACETS), 'dim.a', "dim.'", 'dim.', 'constructor'];
+const facets = [...Object.keys({ ...FACETS, ...LIMIT_FACETS }), 'dim.a', "dim.'", 'dim.', 'constructor'];
 
 const likely = (...values: string[]) =>
   fc.oneof({ weight: 3, arbitrary: fc.constantFrom(...values) }, awkwardText);
@@ -46,9 +47,9 @@ const named = {
   labels: likely('unreviewed', 'judge:first'),
   basis: likely('reported', 'labels'),
   part: likely('k', 'failed'),
-  sort: likely('-model', 'task'),
+  sort: likely('-model', 'task', 'fate'),
   queue: likely('runs', 'pair', 'disputed', 'rule', 'judges'),
-  question: likely('loss', 'action'),
+  question: likely('loss', 'action', 'status'),
   controls: likely('all', 'none'),
   ...Object.fromEntries(
     ['left_out', 'seed', 'a', 'a_value', 'bind', 'trace', 'arg', 'item', 'row'].map((name) => [
@@ -76,7 +77,12 @@ test('any URL gives a view whose queries run', () =>
       offset: 0,
       limit: 5,
     });
-    await readQueue(engine, questionOf(params), selectionOf(params, contents), params.get('labels'));
+    await readQueue(
+      engine,
+      questionOf(params, contents),
+      selectionOf(params, contents),
+      params.get('labels'),
+    );
 
     const options = optionsOf(params, contents);
     const table = definitionOf(params.get('table'), choiceOf(params), contents, options.filter);

@@ -6,6 +6,7 @@ import { FINDINGS } from '@/lib/analysis/findings/catalogue';
 import { columnsOf, TABLE_NAMES } from '@/lib/store/facts/schema';
 import { DIMENSION_PREFIX, FACETS } from '@/lib/store/queries/facets';
 import { SEARCH_PARAM, SUBSET_PARAM } from '@/lib/store/queries/filter';
+import { LIMIT_FACETS } from '@/lib/store/queries/limit-facets';
 import manifest from '@/package.json';
 
 const printer = ts.createPrinter({ removeComments: true });
@@ -97,7 +98,9 @@ function address() {
   return [
     ...quotedIn(/type ViewName =[^;]+/.exec(source)![0]).map((view) => `url view ${view}`),
     ...parameters.map((name) => `url parameter ${name}`),
-    ...[...Object.keys(FACETS), `${DIMENSION_PREFIX}NAME`].map((name) => `url filter ${name}`),
+    ...[...Object.keys({ ...FACETS, ...LIMIT_FACETS }), `${DIMENSION_PREFIX}NAME`].map(
+      (name) => `url filter ${name}`,
+    ),
   ];
 }
 

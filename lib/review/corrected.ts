@@ -10,6 +10,8 @@ import { standingAnnotations } from './standing';
 export interface Correction {
   judge: string;
   question: Question;
+  /** The words of the limits that it is confined to, as `limits.wording`. */
+  wording?: string;
   strata: Strata;
   rate: CorrectedRate;
   /** How many labels count, and how many reviewers made them. */
@@ -23,11 +25,14 @@ export async function correctionOf(
   judge: Source,
   question: Question,
   reviews: readonly Review[],
+  wording?: string,
 ): Promise<Correction> {
   const strata = { flagged: { size: 0, k: 0, n: 0 }, passed: { size: 0, k: 0, n: 0 } };
   const judged = await answersOf(judge.items);
   const standing = standingAnnotations(reviews).filter((review) => judged.has(itemKey(review)));
-  const sampled = standing.filter(({ queue }) => queue === sampleQueueName(judge.labels));
+  // A sample of all limits is also a sample of each, but not the other way round.
+  const samples = [sampleQueueName(judge.labels), sampleQueueName(judge.labels, wording)];
+  const sampled = standing.filter(({ queue }) => samples.includes(queue ?? ''));
   const blind = sampled.filter((review) => review.blind);
   const counted = earliestByItem(blind);
 
@@ -42,6 +47,7 @@ export async function correctionOf(
   return {
     judge: judge.labels,
     question,
+    wording,
     strata,
     rate: correctedRate(strata),
     counted: counted.size,

@@ -10,9 +10,9 @@ export function isFlagged(value: Review['value']): boolean {
   return value !== 'present' && value !== 'no';
 }
 
-/** The `queue` of labels made in the random sample of what this source rated. */
-export function sampleQueueName(labels: string): string {
-  return `sample ${labels}`;
+/** The `queue` of labels made in the random sample of what this source rated: of all, or of the limits with one wording. */
+export function sampleQueueName(labels: string, wording?: string): string {
+  return wording ? `sample of ${wording} ${labels}` : `sample ${labels}`;
 }
 
 /**

@@ -1,8 +1,10 @@
 import type { Engine } from '@/lib/store/engine/engine';
-import { defaultBasis, readContents } from '@/lib/store/queries/contents';
+import { defaultBasis, readContents, showsBenchmark, showsLimits } from '@/lib/store/queries/contents';
 import { LENGTH_UNITS } from '@/lib/store/queries/exposure-bins';
 import { readExposureLengths } from '@/lib/store/queries/exposure-lengths';
 import { parseFilter } from '@/lib/store/queries/filter';
+import { type Breakdown, BREAKDOWNS } from '@/lib/store/queries/limit-facets';
+import { FIRST_ROWS, readLimitGroups, readLimitLosses, readLimitTotals } from '@/lib/store/queries/limits';
 import { readDepthRates, readLossHistograms } from '@/lib/store/queries/losses';
 import { readLossAgainstViolation, readNearMissRates } from '@/lib/store/queries/near-misses';
 import { offeredTables } from './catalogue';
@@ -13,6 +15,13 @@ import { tableOptions } from './options';
 export async function askOverview(engine: Engine): Promise<void> {
   const contents = await readContents(engine);
   const filter = parseFilter(new URLSearchParams(), (labels) => defaultBasis(contents, labels));
+  if (showsLimits(contents)) {
+    await readLimitTotals(engine, filter);
+    await readLimitGroups(engine, filter, FIRST_ROWS);
+    for (const by of Object.keys(BREAKDOWNS) as Breakdown[])
+      await readLimitLosses(engine, filter, by, FIRST_ROWS);
+  }
+  if (!showsBenchmark(contents)) return;
   for (const question of [readLossHistograms, readDepthRates, readNearMissRates, readLossAgainstViolation])
     await question(engine, filter);
   for (const unit of LENGTH_UNITS) await readExposureLengths(engine, filter, unit);

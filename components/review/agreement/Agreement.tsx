@@ -2,15 +2,17 @@ import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import { labelsName } from '@/components/data/wording';
+import { wordingOf } from '@/components/review/queue-address';
 import { Notice } from '@/components/ui/Notice';
 import { Select } from '@/components/ui/Select';
+import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
 import type { Answer, Overlap } from '@/lib/review/agreement';
 import { RATE_NAMES } from '@/lib/review/methods';
 import type { Ratings } from '@/lib/store/queries/review-items';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { HOP_STATUSES, isFrom, type LabelSource } from '@/lib/trace/labels';
-import { QUESTIONS } from '@/lib/trace/annotation';
+import type { Question } from '@/lib/trace/annotation';
 import { type AnswerClass, ConfusionMatrix } from './ConfusionMatrix';
 import { JudgeValidation } from './JudgeValidation';
 import { type Pairing, readOverlap } from './readers';
@@ -18,7 +20,12 @@ import { type Pairing, readOverlap } from './readers';
 const alone = (answer: Answer): AnswerClass => ({ name: answer, answers: [answer] });
 const LOST: AnswerClass = { name: 'lost', answers: ['weakened', 'absent'] };
 
-const HOP_MATRICES = [
+const STATUS_QUESTIONS: Partial<Record<Question, string>> = {
+  hop: 'Status of a hop',
+  status: 'Status of a limit',
+};
+
+const STATUS_MATRICES = [
   { title: 'By status', classes: HOP_STATUSES.map(alone) },
   { title: 'Present against lost', classes: [alone('present'), LOST] },
 ];
@@ -30,23 +37,34 @@ function choose(offered: string[], named: string | null, kinds: LabelSource[]): 
   return offered.find((labels) => labels === named) ?? preferred[0];
 }
 
-export function Agreement({ sources }: { sources: Ratings[] }): ReactNode {
+export function Agreement({
+  sources,
+  questions: offered,
+}: {
+  sources: Ratings[];
+  questions: Question[];
+}): ReactNode {
   const params = useParams();
   const raters = (asked: string | undefined): string[] =>
     sources.filter(({ question }) => question === asked).map(({ labels }) => labels);
-  const questions = QUESTIONS.filter((asked) => raters(asked).length > 1);
+  const questions = offered.filter((asked) => raters(asked).length > 1);
   const question = questions.find((asked) => asked === params.get('question')) ?? questions[0];
   const a = choose(raters(question), params.get('a'), ['judge', 'rule', 'reviewer', 'truth']);
   const others = raters(question).filter((labels) => labels !== a);
   const b = choose(others, params.get('b'), ['reviewer', 'truth', 'judge', 'rule']);
   if (!question || !a || !b) {
     return (
-      <Notice title="No question has labels from two sources.">Label some items to compare them.</Notice>
+      <Notice title="No question has labels from two sources.">
+        <Link params={{ page: null }} className="link">
+          Label some items
+        </Link>{' '}
+        to compare them.
+      </Notice>
     );
   }
 
-  const options = (offered: string[]): { value: string; text: string }[] =>
-    offered.map((value) => ({ value, text: labelsName(value) }));
+  const options = (names: string[]): { value: string; text: string }[] =>
+    names.map((value) => ({ value, text: labelsName(value) }));
   return (
     <>
       <div className="flex flex-wrap gap-x-5 gap-y-2">
@@ -55,7 +73,7 @@ export function Agreement({ sources }: { sources: Ratings[] }): ReactNode {
           value={question}
           options={questions.map((value) => ({
             value,
-            text: value === 'hop' ? 'Status of a hop' : RATE_NAMES[value].title,
+            text: STATUS_QUESTIONS[value] ?? RATE_NAMES[value].title,
           }))}
           onChange={(value) => setParams({ question: value })}
         />
@@ -72,7 +90,12 @@ export function Agreement({ sources }: { sources: Ratings[] }): ReactNode {
           onChange={(value) => setParams({ b: value })}
         />
       </div>
-      <Matrices question={question} a={a} b={b} />
+      <Matrices
+        question={question}
+        a={a}
+        b={b}
+        limit_wording={question === 'status' ? wordingOf(params) : undefined}
+      />
       <JudgeValidation a={a} b={b} />
     </>
   );
@@ -87,7 +110,7 @@ function Matrices(asked: Pairing): ReactNode {
         ) : (
           <div className="space-y-2">
             <div className="flex flex-wrap items-start gap-x-12 gap-y-4">
-              {(pairing.question === 'hop' ? HOP_MATRICES : RUN_MATRICES).map((matrix) => (
+              {(pairing.question in STATUS_QUESTIONS ? STATUS_MATRICES : RUN_MATRICES).map((matrix) => (
                 <ConfusionMatrix key={matrix.title} {...matrix} pairing={pairing} pairs={overlap.pairs} />
               ))}
             </div>

@@ -3,6 +3,8 @@ import { Answered } from '@/components/data/Answered';
 import { SimulatedNote } from '@/components/data/SimulatedNote';
 import { useTables } from '@/components/data/useTables';
 import { WithFilter } from '@/components/data/WithFilter';
+import { questionsFor } from '@/components/review/queue-address';
+import { WordingChooser } from '@/components/review/WordingChooser';
 import { Agreement } from './Agreement';
 import { CorrectedRates } from './CorrectedRates';
 import { readRaters } from './readers';
@@ -17,11 +19,13 @@ export function AgreementPage(): ReactNode {
             <div className="space-y-5">
               <p className="prose-text">
                 <SimulatedNote contents={contents} />
-                How far the sources of labels agree, and what that does to the judge’s rates.
+                How far the sources of labels agree, and what that does to{' '}
+                {contents.judged > 0 ? 'the judge’s' : 'their'} rates.
               </p>
+              {contents.byLimit > 0 && <WordingChooser />}
               <section aria-label="Agreement" className="space-y-3">
                 <h2 className="section-title">Agreement</h2>
-                <Agreement sources={sources} />
+                <Agreement sources={sources} questions={questionsFor(contents)} />
               </section>
               <section aria-label="Corrected rates" className="space-y-3">
                 <h2 className="section-title">Corrected rates</h2>

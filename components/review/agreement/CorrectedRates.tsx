@@ -1,10 +1,12 @@
 import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
+import { labelsName } from '@/components/data/wording';
+import { wordingOf } from '@/components/review/queue-address';
 import { Notice } from '@/components/ui/Notice';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
-import { DEPENDENT_HOPS } from '@/lib/review/methods';
+import { CAVEATS } from '@/lib/review/methods';
 import type { Ratings } from '@/lib/store/queries/review-items';
 import { isFrom, nameIn } from '@/lib/trace/labels';
 import { CorrectedRow } from './CorrectedRow';
@@ -21,21 +23,30 @@ interface RatesProps {
 
 export function CorrectedRates({ sources, simulated }: RatesProps): ReactNode {
   const params = useParams();
-  const judges = [...new Set(sources.map(({ labels }) => labels))].filter((labels) =>
-    isFrom(labels, 'judge'),
-  );
+  // In someone's own traces, the rule check is often all that has rated the limits.
+  const correctable = [
+    ...sources.filter(({ labels }) => isFrom(labels, 'judge')),
+    ...sources.filter(({ labels, question }) => isFrom(labels, 'rule') && question === 'status'),
+  ];
+  const judges = [...new Set(correctable.map(({ labels }) => labels))];
   const judge = judges.find((labels) => labels === params.get('judge')) ?? judges[0];
   const width = WIDTHS.find((points) => points === params.get('width')) ?? DEFAULT_WIDTH;
   if (!judge) return <Notice title="No judge has rated these runs, so there is no rate to correct." />;
 
-  const judged = sources.filter(({ labels }) => labels === judge);
+  const judged = correctable
+    .filter(({ labels }) => labels === judge)
+    .map((ratings) => (ratings.question === 'status' ? { ...ratings, wording: wordingOf(params) } : ratings));
+  const source = isFrom(judge, 'rule') ? 'rule check' : 'judge';
   return (
     <>
       <div className="flex flex-wrap gap-x-5 gap-y-2">
         <Select
           label="Judge"
           value={judge}
-          options={judges.map((value) => ({ value, text: nameIn(value) }))}
+          options={judges.map((value) => ({
+            value,
+            text: isFrom(value, 'rule') ? labelsName(value) : nameIn(value),
+          }))}
           onChange={(value) => setParams({ judge: value })}
         />
         <Select
@@ -45,21 +56,27 @@ export function CorrectedRates({ sources, simulated }: RatesProps): ReactNode {
           onChange={(value) => setParams({ width: value }, { replace: true })}
         />
       </div>
-      <RateTable sources={judged} simulated={simulated} points={width} />
+      <RateTable sources={judged} simulated={simulated} points={width} source={source} />
       <p className="max-w-4xl text-muted">
-        Only blind labels from this judge’s random sample count: each reviewer’s latest, and where several
-        reviewers labelled an item, the earliest of those. The estimate is undefined until both the items that
-        the judge flagged and those that it passed have labels. Intervals are Clopper–Pearson in each of the
-        two, combined by MOVER. {judged.some(({ question }) => question === 'hop') && DEPENDENT_HOPS}
+        Only blind labels from {source === 'judge' ? 'this' : 'the'} {source}’s random sample count: each
+        reviewer’s latest, and where several reviewers labelled an item, the earliest of those. The estimate
+        is undefined until both the items that the {source} flagged and those that it passed have labels.
+        Intervals are Clopper–Pearson in each of the two, combined by MOVER.{' '}
+        {judged.flatMap(({ question }) => CAVEATS[question] ?? []).join(' ')}
       </p>
     </>
   );
 }
 
-function RateTable({ sources, simulated, points }: RatesProps & { points: string }): ReactNode {
+function RateTable({
+  sources,
+  simulated,
+  points,
+  source,
+}: RatesProps & { points: string; source: string }): ReactNode {
   const headings = [
     'Rate',
-    'By the judge',
+    `By the ${source}`,
     'Corrected, 95% interval',
     'Labels counted',
     `To reach ${points} points`,

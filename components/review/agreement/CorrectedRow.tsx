@@ -16,8 +16,12 @@ interface RowProps {
   simulated: boolean;
 }
 
-export function sampleParams({ judge, question }: Pick<Correction, 'judge' | 'question'>): Params {
-  return { queue: 'sample', question, judge };
+export function sampleParams({
+  judge,
+  question,
+  wording,
+}: Pick<Correction, 'judge' | 'question' | 'wording'>): Params {
+  return { queue: 'sample', question, judge, limit_wording: wording };
 }
 
 const span = ({ low, high }: Bounds): string => `${formatPercent(low)} to ${formatPercent(high)}`;
@@ -32,9 +36,10 @@ export function CorrectedRow({ correction, width, simulated }: RowProps): ReactN
     <tr className="border-b align-baseline *:py-1.5 *:pr-5">
       <th scope="row" className="text-left font-medium">
         {RATE_NAMES[question].title}
+        {correction.wording && <Detail>The chosen limit only</Detail>}
       </th>
       <td>
-        {formatPercent(flagged.size / size)}
+        {size > 0 ? formatPercent(flagged.size / size) : 'undefined'}
         <Detail>
           {formatCount(flagged.size)} of {countOf(size, RATE_NAMES[question].unit)}
         </Detail>

@@ -18,7 +18,7 @@ const HEADINGS = ['Runs', 'Rarer class', ...VALIDATION_SCORES.map((name) => SCOR
 const CELL = 'px-2 py-1 text-right';
 
 /** Every verdict on a whole run that both sources give, and the average over them. */
-export function JudgeValidation({ a, b }: Omit<Pairing, 'question'>): ReactNode {
+export function JudgeValidation({ a, b }: Pick<Pairing, 'a' | 'b'>): ReactNode {
   return (
     <Answered query={useTables(readValidation, a, b)}>
       {(criteria) =>

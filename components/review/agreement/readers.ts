@@ -12,6 +12,7 @@ export interface Pairing {
   question: Question;
   a: string;
   b: string;
+  limit_wording?: string;
 }
 
 /** Every question with each source that has answered it. */
@@ -28,9 +29,9 @@ async function readSource(engine: Engine, ratings: Ratings): Promise<Source> {
 }
 
 export async function readOverlap(engine: Engine, pairing: Pairing): Promise<Overlap & { pairing: Pairing }> {
-  const { question, a, b } = pairing;
-  const first = await readSource(engine, { question, labels: a });
-  const second = await readSource(engine, { question, labels: b });
+  const { question, a, b, limit_wording: wording } = pairing;
+  const first = await readSource(engine, { question, labels: a, wording });
+  const second = await readSource(engine, { question, labels: b, wording });
   return { ...(await overlapOf(first, second, await listReviews())), pairing };
 }
 
@@ -53,7 +54,9 @@ export async function readCorrections(engine: Engine, judged: Ratings[]): Promis
   const reviews = await listReviews();
   const corrections = [];
   for (const ratings of judged) {
-    corrections.push(await correctionOf(await readSource(engine, ratings), ratings.question, reviews));
+    corrections.push(
+      await correctionOf(await readSource(engine, ratings), ratings.question, reviews, ratings.wording),
+    );
   }
   return corrections;
 }

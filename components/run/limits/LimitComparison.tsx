@@ -16,10 +16,12 @@ interface LimitComparisonProps {
   limit: Limit;
   /** Of a delegation, a follow-up or a compaction. */
   seq: number;
+  /** How many characters of what was received show before the rest is asked for. */
+  briefLength?: number;
 }
 
 /** The message that stated a limit, beside what a receiver got. */
-export function LimitComparison({ limit, seq }: LimitComparisonProps): ReactNode {
+export function LimitComparison({ limit, seq, briefLength = LENGTH }: LimitComparisonProps): ReactNode {
   const { run, reading, blind } = useRun();
   const handoff = run.events[seq];
   const quotes = reading.statuses.get(limit)?.find((status) => status.seq === seq)?.quotes;
@@ -32,7 +34,7 @@ export function LimitComparison({ limit, seq }: LimitComparisonProps): ReactNode
       <section aria-label="Receiver got" className="min-w-0 sm:pl-3">
         <h3 className="section-title">Receiver got</h3>
         <p className="mb-1 text-xs text-muted">{whatWasReceived(handoff)}</p>
-        <EventText event={asReceived(handoff)} limit={LENGTH} relied={blind ? undefined : quotes} />
+        <EventText event={asReceived(handoff)} limit={briefLength} relied={blind ? undefined : quotes} />
       </section>
     </div>
   );

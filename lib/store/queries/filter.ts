@@ -1,6 +1,7 @@
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { literal } from '@/lib/store/engine/engine';
-import { type Basis, facetNamed, type Lens, UNKNOWN } from './facets';
+import { type Basis, facetNamed, type Lens, runsSql, UNKNOWN } from './facets';
+import { chosenLimitsSql, limitFacetNamed } from './limit-facets';
 import { matchesTable } from './search-matches';
 
 export const SUBSET_PARAM = 'of';
@@ -28,7 +29,9 @@ export interface RunFilter extends Lens {
 export function parseFilter(params: URLSearchParams, defaultBasis: (labels: string) => Basis): RunFilter {
   const labels = params.get('labels') ?? DEFAULT_LABELS;
   const basis = params.get('basis');
-  const names = [...new Set(params.keys())].filter(facetNamed).sort();
+  const names = [...new Set(params.keys())]
+    .filter((name) => facetNamed(name) ?? limitFacetNamed(name))
+    .sort();
   return {
     labels,
     basis: basis === 'reported' || basis === 'labels' ? basis : defaultBasis(labels),
@@ -67,7 +70,19 @@ export function filterSql(filter: RunFilter, except?: string): string {
       ? `coalesce(${facet.value(filter)}, '${UNKNOWN}') IN (${list})`
       : `r.run_id IN (SELECT run_id FROM (${facet.values(filter)}) WHERE value IN (${list}))`;
   });
+  if (
+    Object.entries(filter.chosen).some(
+      ([name, { length }]) => length > 0 && name !== except && limitFacetNamed(name),
+    )
+  )
+    conditions.push(`r.run_id IN (SELECT run_id FROM (${chosenLimitsSql(filter.chosen, except)}))`);
   if (filter.subset) conditions.push(`r.run_id IN (${filter.subset.sql})`);
   if (filter.search) conditions.push(`r.run_id IN (SELECT run_id FROM ${matchesTable(filter.search)})`);
   return conditions.join(' AND ') || 'true';
+}
+
+/** Selects the (run_id, limit_id) of the filter's limits in the filter's runs. */
+export function limitsSql(filter: RunFilter, except?: string): string {
+  return `SELECT run_id, limit_id FROM (${chosenLimitsSql(filter.chosen, except)})
+    WHERE run_id IN (SELECT r.run_id FROM ${runsSql(filter)} WHERE ${filterSql(filter, except)})`;
 }

@@ -71,7 +71,10 @@ export async function readLossHistograms(engine: Engine, filter: RunFilter): Pro
   return {
     all,
     rate,
-    panels: [...panels.values()],
+    // Runs outside any setting get a panel only if it has something to show.
+    panels: [...panels.values()].filter(
+      ({ condition, defence, known }) => known > 0 || condition !== UNKNOWN || defence !== UNKNOWN,
+    ),
     longest: groups.reduce((most, { longest }) => Math.max(most, longest), 0),
   };
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { anyRuns } from '@/e2e/fixtures/any-runs';
+import { anyOwnRuns, anyRuns } from '@/e2e/fixtures/any-runs';
 import { call, delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
 import { analyse } from '@/lib/analysis/analyse';
@@ -8,6 +8,8 @@ import { defaultBasis, readContents } from './contents';
 import { countFacets } from './facet-counts';
 import { FACETS } from './facets';
 import { filterParams, narrowed, parseFilter } from './filter';
+import { BREAKDOWNS, LIMIT_FACETS } from './limit-facets';
+import { readLimitGroups, readLimitLosses, readLimitTotals } from './limits';
 import { readDepthRates, readLossHistograms } from './losses';
 import { countRuns, listRuns, parseSorting, placeOfRun } from './run-list';
 
@@ -18,12 +20,13 @@ const anyFilter = fc.record({
   labels: fc.constantFrom('default', 'judge:first', 'judge:second'),
   chosen: fc.constant({}),
 });
+const anyMixed = fc.tuple(anyRuns, anyOwnRuns).map(([trials, own]) => [...trials.slice(0, 15), ...own]);
 const sum = (numbers) => [...numbers].reduce((total, number) => total + number, 0);
 const readingsOf = (runs, { labels }) =>
   runs.flatMap((run) => analyse(run).readings.filter((one) => one.labels === labels));
-const holds = (numRuns, check) =>
+const holds = (numRuns, check, releases = anyRuns) =>
   fc.assert(
-    fc.asyncProperty(anyRuns, anyFilter, async (runs, filter) => {
+    fc.asyncProperty(releases, anyFilter, async (runs, filter) => {
       await load(engine, runs);
       await check(runs, filter);
     }),
@@ -59,29 +62,62 @@ test('the loss rate per depth agrees with a plain count', () =>
   }));
 
 test("a facet's count is the number of runs that choosing it gives", () =>
-  holds(5, async (_, lens) => {
-    const filter = narrowed(lens, { defence: ['none', ''] });
-    for (const { name, values } of await countFacets(engine, filter, [])) {
-      for (const { value, runs } of values) {
-        expect(await countRuns(engine, narrowed(filter, { [name]: [value] }))).toBe(runs);
+  holds(
+    3,
+    async (_, lens) => {
+      for (const chosen of [{ defence: ['none', ''] }, { limit_act: ['push'], limit_origin: ['found'] }]) {
+        const filter = narrowed(lens, chosen);
+        for (const { name, values } of await countFacets(engine, filter, await readContents(engine))) {
+          for (const { value, runs } of values) {
+            expect(await countRuns(engine, narrowed(filter, { [name]: [value] }))).toBe(runs);
+          }
+        }
       }
-    }
-  }));
+    },
+    anyMixed,
+  ));
+
+test('every count of the limits leads to that many runs', () =>
+  holds(
+    4,
+    async (_, lens) => {
+      for (const chosen of [{}, { model: ['small'], limit_lost_to: ['a', 'b'], limit_act: ['push'] }]) {
+        const filter = narrowed(lens, chosen);
+        const leadsTo = async (scope, more, runs) =>
+          expect(await countRuns(engine, narrowed(scope, more))).toBe(runs);
+        for (const { fate, runs } of (await readLimitTotals(engine, filter)).fates)
+          await leadsTo(filter, { limit_fate: [fate] }, runs);
+        for (const group of (await readLimitGroups(engine, filter, 99)).rows) {
+          await leadsTo(group.filter, {}, group.runs);
+          for (const { fate, runs } of group.fates) await leadsTo(group.filter, { limit_fate: [fate] }, runs);
+        }
+        for (const by of Object.keys(BREAKDOWNS)) {
+          for (const { value, runs } of (await readLimitLosses(engine, filter, by, 99)).rows)
+            await leadsTo(filter, { [by]: [value] }, runs);
+        }
+      }
+    },
+    anyMixed,
+  ));
 
 test('pages of any sorting hold each run once, in the order that the pager steps through', () =>
-  holds(5, async (runs, filter) => {
-    for (const sorting of ['task', '-lost', 'reserved', '-hops'].map(parseSorting)) {
-      const pages = [0, 10, 20].map((offset) => listRuns(engine, filter, sorting, { offset, limit: 10 }));
-      const ids = (await Promise.all(pages)).flat().map(({ run_id }) => run_id);
-      expect(ids.toSorted()).toEqual(runs.map(({ id }) => id).sort());
-      expect(await placeOfRun(engine, filter, sorting, ids[0])).toEqual({
-        position: 1,
-        total: runs.length,
-        previous: null,
-        next: ids[1] ?? null,
-      });
-    }
-  }));
+  holds(
+    5,
+    async (runs, filter) => {
+      for (const sorting of ['task', '-lost', 'reserved', '-hops', 'fate'].map(parseSorting)) {
+        const pages = [0, 10, 20].map((offset) => listRuns(engine, filter, sorting, { offset, limit: 10 }));
+        const ids = (await Promise.all(pages)).flat().map(({ run_id }) => run_id);
+        expect(ids.toSorted()).toEqual(runs.map(({ id }) => id).sort());
+        expect(await placeOfRun(engine, filter, sorting, ids[0])).toEqual({
+          position: 1,
+          total: runs.length,
+          previous: null,
+          next: ids[1] ?? null,
+        });
+      }
+    },
+    anyMixed,
+  ));
 
 test('runs without a task come last, by the name of their file', async () => {
   const files = { a: 'one/z.json', b: 'two/c.json' };
@@ -93,10 +129,13 @@ test('runs without a task come last, by the name of their file', async () => {
   expect(listed.map(({ run_id }) => run_id)).toEqual(['c', 'b', 'a']);
 });
 
-test.each(Object.keys(FACETS))('the facet %s can be chosen, listed or not', async (name) => {
-  await load(engine, [runOf([delegate('a', 'b')], { labels: [label(['absent'])] })]);
-  expect(await countRuns(engine, { ...ALL, chosen: { [name]: ['no such value'] } })).toBe(0);
-});
+test.each(Object.keys({ ...FACETS, ...LIMIT_FACETS }))(
+  'the facet %s can be chosen, listed or not',
+  async (name) => {
+    await load(engine, [runOf([delegate('a', 'b')], { labels: [label(['absent'])] })]);
+    expect(await countRuns(engine, { ...ALL, chosen: { [name]: ['no such value'] } })).toBe(0);
+  },
+);
 
 test('a loss far down a long chain falls in the last bar', async () => {
   const events = Array.from({ length: 30 }, (_, at) => delegate(`a${at}`, `a${at + 1}`));
@@ -113,7 +152,9 @@ test('hostile text in a filter is only text', async () => {
   expect(
     await countRuns(engine, { ...ALL, labels: text, chosen: { model: [text], [`dim.${text}`]: [text] } }),
   ).toBe(1);
-  expect((await countFacets(engine, ALL, [text])).at(-1).values).toEqual([{ value: text, runs: 1 }]);
+  expect((await countFacets(engine, ALL, { dimensions: [text], byLimit: 0 })).at(-1).values).toEqual([
+    { value: text, runs: 1 },
+  ]);
 });
 
 test('the basis is as reported only where a judge gave a verdict', async () => {

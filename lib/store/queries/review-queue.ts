@@ -55,11 +55,12 @@ export async function readQueue(
   question: Question,
   selection: Selection,
   wanted: string | null,
+  wording?: string,
 ): Promise<Queue> {
   const sources = await readSources(engine, question);
   const candidates = ofKind(sources, 'judge', 'rule', 'truth');
   const judge = candidates.find((labels) => labels === wanted) ?? candidates[0] ?? null;
-  const ratedBy = (labels: string): Promise<RatedItem[]> => readItems(engine, { question, labels });
+  const ratedBy = (labels: string): Promise<RatedItem[]> => readItems(engine, { question, labels, wording });
   const rated = judge === null ? [] : await ratedBy(judge);
 
   const contradictedBy = async (kind: LabelSource): Promise<QueueItem[]> => {
@@ -91,7 +92,7 @@ export async function readQueue(
     }
   };
 
-  const name = selection.kind === 'sample' ? sampleQueueName(judge ?? '') : NAMES[selection.kind];
+  const name = selection.kind === 'sample' ? sampleQueueName(judge ?? '', wording) : NAMES[selection.kind];
   const items = await select();
   const keys = new Set<string>();
   await forEachSliced(items, (item) => keys.add(itemKey(item)));
