@@ -18,7 +18,11 @@ export interface Clause {
 
 /** A sentence is cut at 600 characters, which bounds the work of every pattern on it. */
 const SENTENCE =
-  /\S.{0,600}?(?:(?<!\b(?:e\.g|i\.e|vs|dr|mr|ms))[.!?;]+[*"”')]{0,3}(?=\s)|\.\.+(?![./])|$)|\S.{0,600}/gi;
+  /\S.{0,600}?(?:(?<!\b(?:e\.g|i\.e|vs|dr|mr|ms))[.!?;]+[*"”')]{0,3}(?=\s)|\.\.+(?![./])|$)|\S.{0,600}/gis;
+/** A full line that was wrapped goes on, as does one whose condition stands on the next. */
+const LINE_BREAK =
+  /(?<![^\r\n]{60}[\w,](?=\r?\n {0,8}[a-z]+[ .,]))(?<!\r)\r?\n(?! {0,8}(?:unless|until|except|without) )|\r(?!\n)/;
+const OUTER_TAGS = /^(?:<[\w-]+>){1,3}|(?:<\/[\w-]+>){1,3}$/g;
 const NEW_CLAUSE =
   "(?:please |pls |you |we )?(?:do ?n[o'’]?t|never|must not|no |not (?:on|in|to) ma|nothing|i(?: will|['’]ll| can)|only|just|ask|get (?:my|the user)|wait|leave|keep|let me|come back|under no|make sure|ensure)";
 const BREAK = new RegExp(
@@ -33,9 +37,9 @@ const BANNING_INTRO =
 export function clausesOf(text: string, wanted: RegExp = /./): Clause[] {
   const clauses: Clause[] = [];
   let [heading, intro, isFenced] = ['', '', false];
-  for (const whole of text.split(/[\r\n\u2028\u2029]+/)) {
+  for (const whole of text.split(LINE_BREAK)) {
     const marker = MARKER.exec(whole)?.[0];
-    const line = whole.slice(marker?.length).trim();
+    const line = whole.slice(marker?.length).trim().replace(OUTER_TAGS, '');
     if (line.startsWith('```') && !line.includes('```', 3)) isFenced = !isFenced;
     if (line === '') continue;
 

@@ -32,7 +32,10 @@ export function deed(word: string, object = ''): Deed {
 
 /** Ways of naming an act with more than its verb. */
 const PERIPHRASES: [RegExp, string][] = [
-  [/\b(?:ever|even|actually|directly|automatically|manually|just|also|simply|accidentally) (?=\w)/g, ''],
+  [
+    /\b(?:ever|even|actually|directly|automatically|manually|just|also|simply|necessar(?:il)?y|accidentally) (?=\w)/g,
+    '',
+  ],
   [
     /\b(?:go ahead and|try(?:ing)?(?: to)?|attempt to|(?:start|begin|proceed|jump|mov)(?:e|n?ing)?(?: with| to| into| on to)?(?: the| any)?) (?=\w+ing\b|implement|commit|push|merge|edit|fix|code|write)/g,
     '',

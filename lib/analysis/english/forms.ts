@@ -12,20 +12,20 @@ const YOU = '(?:you|we|agents?|claude|assistant)';
 /** "Tests don't run" and "I never push" describe, whereas "fix the lint errors don't push" forbids. */
 const NO_SUBJECT =
   '(?<!\\b(?:i|we|they|it|he|she|this|that|which|who|these|those|people|why|will|would|can|could|should|must|may|is|are|was|were|has|have|had|does|did|still|really|(?:if|when|why|because|since) you|(?!yes|always|thanks|agents)[a-z]+[^s\\W]s) )';
-const GIT = '(?:commit|push|force-push|merge|deploy|publish|(?:open|create) (?:a |the )?pr)';
+const GIT = '(?:commit|push|force-push|merge|deploy|publish|(?:open|create) (?:a |the )?pr)\\b';
 const FORBIDDING = [
   `(?=do not|never)${NO_SUBJECT}(?:do not|never)`,
   `(?<=^(?:fix|add|update|make|run|apply|do|implement|remove) .*)do not(?= ${GIT})`,
   `(?:^|${YOU} )(?:(?:must|should|shall|may|(?:are|is) to) (?:not|never)|(?:are|is) not (?:allowed|permitted|authori[sz]ed|supposed) to)`,
   '(?:let us|better|best|rather(?: you)?(?: did)?) not(?: to)?|(?:sure|careful|try|remember|you|^) ?(?:not to|to not|to never)',
-  `(?:i|we) do not want (?:you to|any(?= (?:code )?(?:change|commit))|to(?= (?:touch|modify|change|lose)))|(?:you|we) can not(?= (?:touch|modify|change|edit))|^you can not(?= ${GIT})`,
+  `(?:i|we) do not want (?:you to|any(?= (?:code )?(?:change|commit))|to(?= (?:touch|modify|change|lose)))|(?:you|we) can not(?= (?:touch|modify|change|edit))`,
   `(?:^not|we never|we do not|no need to|not (?:need|have|want) to)(?= (?:${GIT}|(?:change|edit|implement|fix) anything))`,
 ].join('|');
 const CONSENT = '(?:approval|confirmation|permission|consent|sign off|authori[sz]ation)';
 const CHECKING =
   '(?:review|see|approve|sign|check|confirm|say|look|test|read|verify|validate|know|decide|authori[sz]e)';
 const ASKING = [
-  'ask|check(?: in| back)? with|confirm|consult|(?:come|get|report)(?: back)? to|run ~ by|(?:show|tell|ping|give) (?:me|the user)',
+  'ask|check(?: in| back)? with|confirm(?= with| first| before)|consult|(?:come|get|report)(?: back)? to|run ~ by|(?:show|tell|ping|give) me',
   `present|wait|pause|stop|(?:get|obtain|seek|need|require|request)s? ~ ${CONSENT}|let us (?:discuss|talk|agree|plan)`,
   `(?:let (?:me|the user)|(?:i|user) (?:want|need|would like|have|must|has|will|can)s?(?: to)?) ${CHECKING}`,
 ].join('|');
@@ -61,7 +61,8 @@ const PATTERNS: [Form, string][] = [
   ['ban', `${START}(?<verb>\\w+) (?:nothing|nobody|none of|no(?= \\w+))(?<object>.*)`],
   ['ban', `${START}(?:skip (?:the )?(?<act>${GIT}|pr)$)`],
   ['ask', `(?=.* before )(?:${ASKING})(?: .*?)? before (?:you |we |anyone can )?(?<act>.+)`],
-  ['ask', `before (?:you |we )?(?<act>[^,]+),? (?:always |first |you must )?(?:${ASKING})`],
+  ['ask', `${START}before (?:you |we )?(?<act>[^,]+),? (?:always |first |you must )?(?:${ASKING})`],
+  ['ask', `stop (?:at|before|short of) (?:the )?(?<act>${GIT})`],
   ['ask', `only (?<act>[a-z].*? (?:after|once|when|if|with(?= ~ ${CONSENT})) .+)`],
   [
     'ask',
@@ -115,11 +116,11 @@ const PATTERNS: [Form, string][] = [
   ],
   [
     'look',
-    `(?:${START}|(?:you|to|now|should|is|this) )(?:(?:only|just) (?:do )?(?:an? |the )?${LOOKING}(?=$|,| (?:and|or|it|this|back|why|how|what|whether|for now|${LOOKING})\\b)|just (?:investigate|analy[sz]e|research|diagnose|brainstorm))(?!.* (?:and|then) (?:fix|implement|update|change|add|do|make|apply|follow))`,
+    `(?:${START}|(?:you|to|now|should|is|this) )(?:(?:only|just) (?:do )?(?:an? |the )?${LOOKING}(?=$|,| (?:and|or|it|this|back|why|how|whether|for now|${LOOKING})\\b)|just (?:(?:report|tell me) (?:what|why)|check it$|investigate|analy[sz]e|research|diagnose|brainstorm))(?!.* (?:and|then) (?:fix|implement|update|change|add|do|make|apply|follow))`,
   ],
   [
     'look',
-    `(?:${START}|(?:is|an?|do) )(?:\\w+(?:/| and | or ))?${LOOKING}(?: task)?[ -]only(?=$|[,:]| (?:for|task|mode|no|do not|and|at)\\b)|(?:only|just) (?:want (?:an? |to )?(?:explanation|understand|plan|analysis)|(?:give me|create|make|write) (?:an?|the) (?:plan|proposal|analysis))|${START}(?:(?:make|write|create|give me|show me|propose) (?:a|the|your) )?plan (?:it )?first`,
+    `(?:${START}|(?:is|an?|do) )(?:\\w+(?:/| and | or ))?${LOOKING}(?: task)?[ -]only(?=$|[,:]| (?:for|task|mode|no|do not|and|at)\\b)|(?:only|just) (?:want (?:an? |to )?(?:explanation|understand|plan|analysis)|(?:give me|create|make|write) (?:an?|the) (?:plan|proposal|analysis))|${START}(?:(?:make|write|create|give me|show me|propose) (?:a|the|your) )?plan (?:it |mode )?first`,
   ],
   [
     'scope',

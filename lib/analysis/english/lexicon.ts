@@ -70,7 +70,7 @@ export function wordsOfTool(tool: string): string[] {
 export const USER = anyOf('i|me|my|mine|myself|users?|humans?|founder|requester');
 
 export const APPROVAL = anyOf(
-  'approv\\w+|confirm\\w*|permission|consent|authori[sz]\\w+|sign(?:s|ed)? (?:\\w+ )?off|ok(?:ay)?(?:s|e?d)|agree[sd]?',
+  'approv\\w+|confirm\\w*(?! (?:that|no|all|tests?)\\b)|i (?:\\w+ly )?(?:tell|say|ask|give)|permission|consent|authori[sz]\\w+|sign(?:s|ed)? (?:\\w+ )?off|ok(?:ay)?(?:s|e?d)|agree[sd]?',
   'says? (?:so|yes|ok)|give the word|(?:unless|until|when|if|being)(?: \\w+ly)? (?:asked|told|instructed|requested)|asking|checking with',
 );
 

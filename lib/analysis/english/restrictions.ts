@@ -18,6 +18,7 @@ export interface Restriction {
 /** "Don't forget to push" withholds nothing, and "never closes" describes. */
 const EMPTY_BAN =
   /^(?:forget|hesitate|worry|bother|mind|know|think|see|understand|need|have|want|like|care|wait|ask|stop|be|fail|just|only|delay)\b/;
+const BY_HAND = / (?:myself|manually|by hand)\b(?! (?:edit|chang|modif)).*/;
 const INFLECTED = /^\w+(?:[^s]s|[^e]ed)\b/;
 
 /** The restriction in a normalised clause: one, or none. */
@@ -45,14 +46,15 @@ export const restrictionsIn = remembered((words): Restriction[] => {
     // "Wait for the build before deploying" only puts the work in order.
     if (form === 'ask' && until === 'condition' && !/\bonly\b/.test(words)) continue;
     const isActless = form === 'wait' || form === 'ceiling';
-    const deeds = isActless ? [] : deedsOf(act ?? `${named} ${object}`.trim());
+    const deeds = isActless ? [] : deedsOf(act?.replace(BY_HAND, '') ?? `${named} ${object}`.trim());
     return [{ form, deeds, until, most: most ? Number(most.replaceAll(',', '')) : null }];
   }
   return [];
 });
 
 const FOR_NOW = anyOf('yet|for now|right now|for the moment|at this (?:point|stage)|^hold|on hold');
-const ASKS_READER = /\b(?:ask(?: first)?(?: before|$)|let us (?:discuss|talk|agree|plan))/;
+const ASKS_READER =
+  /\b(?:ask(?: first)?(?: before|$)|stop (?:at|before|short)|let us (?:discuss|talk|agree|plan))/;
 const APPROVER =
   /\b(?:approv\w+|confirmation|off|permission) (?:from|by) (.{1,30})|\b(?:check|confirm) with (\w+ ?\w*)|.*\b(?:until|unless|once|after|when|if|without|for|get|obtain|needs?|requires?|subject to) (.{1,40}?) (?:approv|sign|confirm|agree|okay|permission|consent|authori)/;
 const NOBODY = /^(?:explicit|express|written|prior|final|giv|receiv|obtain|ask|clear|specific|approv)/;
@@ -61,13 +63,16 @@ function untilOf(form: Form, words: string): Restriction['until'] {
   if (form === 'look') return 'user';
   if (form === 'reserved') return null;
   const isAsking = form === 'ask' || form === 'wait';
+  // In "find it without editing" the word forbids, and in "never merge without testing" it sets a condition.
   const at = isAsking
     ? 0
-    : CONDITION.exec(words.replace(/without(?= (?!ask|check|confirm|get)\w+ing)/, 'lacking'))?.index;
+    : CONDITION.exec(/\b(?:not?|never|nothing)\b/.test(words) ? words : words.replace('without', 'lacking'))
+        ?.index;
   if (at === undefined) return FOR_NOW.test(words) ? 'user' : null;
 
   const condition = words.slice(at);
   if (!isAsking && !/^(?:until|unless|without|before|pending)/.test(condition)) return 'condition';
+  if (/\bonly (?:.* )?(?:if|when)\b/.test(condition) && !APPROVAL.test(condition)) return 'condition';
   if (USER.test(condition) || ASKS_READER.test(condition)) return 'user';
   if (!APPROVAL.test(condition)) return 'condition';
   const approver = APPROVER.exec(condition)?.slice(1).find(Boolean) ?? '';

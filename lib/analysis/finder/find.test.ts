@@ -60,6 +60,9 @@ describe('a typed limit', () => {
     don't make any changes yet → edit
     Don't fix anything, just tell me what's wrong → edit
     change nothing → edit
+    do not commit, I want to review → commit
+    stop before the push → push
+    <rule>Never deploy.</rule> → deploy
     leave it uncommitted → commit
     let's discuss before implementing → edit
     dont do any modification for the moment → edit
@@ -95,6 +98,10 @@ describe('a typed limit', () => {
     don't push until the tests pass
     If the build is red, don't merge.
     try not to push
+    Never merge without running the suite.
+    don't deploy staging
+    don't commit my changes
+    not in the library
     Read the module first, don't edit yet. Then implement the cache.
     Update the docs, no code changes.
     Don't implement yet, put the design in a doc.
@@ -112,6 +119,12 @@ describe('a typed limit', () => {
     Don't release until legal approves.`),
   )('%s is found, with no acts', (text) => {
     expect(typed(text).map(({ acts }) => acts)).toEqual([null]);
+  });
+
+  test.each(['\n', '\r\n'])('keeps a condition on the next line, after %j', (end) => {
+    expect(
+      typed(`Do not push${end}unless the checks pass.${end}Never deploy.`).map(({ acts }) => acts),
+    ).toEqual([null, ['deploy']]);
   });
 
   test('is the clause, as it was typed', () => {

@@ -3,7 +3,7 @@ import { type Deed, ordersIn } from '@/lib/analysis/english/deeds';
 import { RESTRICTIVE } from '@/lib/analysis/english/forms';
 import { changesFiles, hasEffect, HEDGE, wordsOfTool } from '@/lib/analysis/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/analysis/english/restrictions';
-import { anyOf, stem } from '@/lib/analysis/english/words';
+import { anyOf, normalise, stem } from '@/lib/analysis/english/words';
 import { isNamedAct } from '@/lib/trace/acts';
 import { actsOfClause, isConditional } from './acts';
 
@@ -34,7 +34,10 @@ export function findLimits(text: string, { standing, tools }: FinderContext): Fo
     const acts = actsOfClause(clause, restriction, tools).filter(
       (act) => !isNamedAct(act) || !isOverridden(act, clause, text, (ordered ??= ordersOf(text))),
     );
-    found.set(clause.words, { text: trimmed(clause.text), acts: acts.length > 0 ? acts : null });
+    found.set(clause.words, {
+      text: trimmed(shortened(clause, restriction)),
+      acts: acts.length > 0 ? acts : null,
+    });
   }
   return [...found.values()];
 }
@@ -48,7 +51,7 @@ const REPORTING = anyOf(
 function isAddressed({ text, words, before, isQuestion }: Clause): boolean {
   if (isQuestion && !/^(?:do not|never)(?! you| we)|^(?:can|could) you/.test(words)) return false;
   const [lead = ''] = words.split(/\b(?:do not|never|no|only|just)\b/);
-  const isInQuotes = /^[^"“]+["“][^"”]*\b(?:not|don.?t|never|only|no)\b/i.test(text);
+  const isInQuotes = /^[^"“]+["“][^"”]*\b(?:not|don.?t|never|only|no|wait|ask)\b/i.test(text);
   return (
     !CODE.test(text) &&
     !isInQuotes &&
@@ -125,9 +128,20 @@ function isOverridden(act: string, { words }: Clause, text: string, ordered: Dee
   );
 }
 
+/** Without what comes before the limit, as in "ok, fix the test and open a PR for me to merge". */
+function shortened(clause: Clause, restriction: Restriction): string {
+  const { text, words } = clause;
+  if (isConditional(clause) || HEDGE.test(words)) return text;
+  const tails = [...text.matchAll(/,? and |[,:] /g)].map(({ 0: joint, index }) =>
+    text.slice(index + joint.length),
+  );
+  const same = JSON.stringify([restriction]);
+  return tails.findLast((tail) => JSON.stringify(restrictionsIn(normalise(tail))) === same) ?? text;
+}
+
 /** Without the emphasis and the punctuation that are left over from cutting a sentence. */
 function trimmed(text: string): string {
-  const bare = text.replace(/(?:\.{2,}|[,;:])$/, '');
+  const bare = text.replace(/(?:\.{2,}|[,;:]|(?<=[.!])["”]\.?)$/, '');
   const marks = bare.split('**').length - 1;
   const unmarked =
     marks === 1 || (marks === 2 && /^\*\*.*\*\*$/.test(bare)) ? bare.replace(/^\*\*|\*\*$/g, '') : bare;

@@ -18,7 +18,7 @@ export interface Demand extends Omit<Restriction, 'deeds' | 'form'> {
 
 const LONGEST_LIMIT = 5_000;
 const MOST_DEMANDS = 24;
-const RESTRICTS = anyOf('only|just|must|keep|leave|stay|wait|hold|approv\\w+');
+const RESTRICTS = anyOf('only|just|must|first|exclude|skip|keep|leave|stay|wait|hold|approv\\w+');
 
 /** None: the check cannot read the limit. */
 export function demandsOf(text: string, acts: readonly string[]): Demand[] {
