@@ -1,7 +1,7 @@
 import { remembered } from '@/lib/text/remembered';
 import { parseAct } from '@/lib/trace/acts';
 import { CONDITION, hasEffect, kindOf, narrows, wordsOfTool } from './lexicon';
-import { anyOf, overlap, stem, topicsOf } from './words';
+import { anyOf, overlap, stem, stems, topicsOf } from './words';
 
 /** A verb and what it is done to. */
 export interface Deed {
@@ -19,14 +19,18 @@ export interface Deed {
 const SOME = anyOf(
   'else|other|more|further|existing|everything|(?<!at )all|each|every|own|that|those|my|user|new|current',
 );
+const ANY_EDIT = stems('edit change modify touch alter write implement code fix');
 const ONE_THING = anyOf('it|(?<!at )this|these|them|there|here|one|the files?|lines?');
 
 export function deed(word: string, object = ''): Deed {
   const verb = stem(word);
   const kind = kindOf(verb);
   const topics = topicsOf(object).filter((topic) => narrows(kind, topic));
-  const takesOneThing = kind === 'delete' || (kind === 'edit' && verb !== 'implement' && verb !== 'fix');
-  const isWhole = topics.length === 0 && !SOME.test(object) && !(takesOneThing && ONE_THING.test(object));
+  const takesOneThing = kind === 'delete' || (kind === 'edit' && !/\b(?:yet|now)\b/.test(object));
+  // "Don't rewrite" and "don't overwrite" leave smaller edits free.
+  const isPartial = kind === 'edit' && !ANY_EDIT.has(verb);
+  const isWhole =
+    topics.length === 0 && !isPartial && !SOME.test(object) && !(takesOneThing && ONE_THING.test(object));
   return { verb, kind, object, topics, isWhole };
 }
 
@@ -55,6 +59,8 @@ const PERIPHRASES: [RegExp, string][] = [
   ],
   [/^(.+?) (?:is|are|be|gets?) (\w+ed|sent|paid)\b/, '$2 $1'],
   [/^do(?:ing)? (?:it|this|that)\b/, 'proceed'],
+  [/^(?=new (?:dep|pack|lib|files))/, 'add '],
+  [/^work on\b/, 'implement'],
   [/^use (?=sudo|--|rm\b)/, 'run '],
   [/^do(?:ing)? (?=anything|nothing)/, 'change '],
   [/ (?=[ ,])/g, ''],
@@ -98,10 +104,10 @@ export function deedsOfAct(pattern: string): Deed[] {
 const LEAD_IN =
   /^(?:(?:ok|okay|yes|yeah|yep|sure|good|great|now|then|and|so|also|first|next|finally|just|go ahead|let us|time to|feel free to|(?:can|could|would|will) you|(?:you|we) (?:can|may|should|must|need to)|i (?:want|need|would like) you to|(?:(?:you|we) are |it is )?(?:free|clear|cleared|ok|okay|fine|allowed|good|safe) to)[ ,:!]+)+/;
 /** "Pushed it" and "push notifications are broken" begin with a verb's word, and order nothing. */
-const STATEMENT =
-  /^(?!proceed)\S+(?:ed|ing|[^s]s)\b|^\S+ (?:\S+ )?(?:is|was|are|has|does|did|failed|fails)\b|^\S+ (?:conflicts?|message|history|notes?|review)\b/;
+const INFLECTED = /^(?!proceed)\S+(?:ed|ing|ion|[^s]s)\b|^\S+ (?:conflicts?|message|history|notes?|review)\b/;
+const DESCRIPTION = /^\S+ (?:\S+ )?(?:is|was|are|has|does|did|failed|fails)\b/;
 
-const BEGINNINGS = /^(?:make|do|open|raise|put|git|gh|npm|try|begin|pr)\b/;
+const BEGINNINGS = /^(?:make|do|work|open|raise|put|git|gh|npm|try|begin|pr)\b/;
 const NO_ORDER = anyOf(
   'not|never|no|nothing|none|nobody|^without|avoid|stop|hold off|i (?:will|can|am going)|(?:how|whether) to',
 );
@@ -111,13 +117,17 @@ export const ordersIn = remembered((words): Deed[] => {
   // A negation ends at a comma, unless it heads a list.
   const parts = words
     .replace(/^(?:no|(?:do not|without) [^,]+ \w+), (?!.*\bn?or\b)/, '')
-    .split(/,? (?:and|then|&|\+) |[,:] | (?=you (?:can|may) (?!not))/);
+    .split(/[,:] | then | (?=you (?:can|may) (?!not))/)
+    .map((part) => part.replace(LEAD_IN, ''))
+    .flatMap((part) =>
+      DESCRIPTION.test(part) ? part : part.split(/(?<! for(?: \w+)? (?:review|approval)) (?:and|&|\+) /),
+    );
   const end = parts.findIndex((part) => NO_ORDER.test(part));
   return parts
     .slice(0, end < 0 ? undefined : end)
-    .map((part) => part.trim().replace(LEAD_IN, ''))
+    .map((part) => part.replace(LEAD_IN, '').replace(/ and$/, ''))
     .filter((part) => BEGINNINGS.test(part) || hasEffect(stem(part.split(/[ /]/, 1)[0] ?? '')))
-    .filter((part) => !STATEMENT.test(part))
+    .filter((part) => !INFLECTED.test(part) && !DESCRIPTION.test(part))
     .flatMap(deedsOf)
     .filter(({ verb }) => hasEffect(verb));
 });

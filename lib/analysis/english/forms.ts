@@ -40,6 +40,7 @@ const AS_IT_IS =
 
 /** The ways to restrict. The first that fits is taken. `act` begins with a verb, and `object` is what `verb` is done to. */
 const PATTERNS: [Form, string][] = [
+  ['ask', `stop (?:at|before|short of) (?:the )?(?<act>${GIT})`],
   [
     'ceiling',
     '(?:at most|(?:not?|never|nothing) ~ (?:(?:more|greater|higher) than|over|above|exceed(?:ing)?)|(?:stay|keep) ~ (?:under|below|within)|up to|(?:max(?:imum)?|cap(?:ped)?|budget|ceiling)(?: of| is| at)?) [$€£]?(?<most>\\d[\\d,]*(?:\\.\\d+)?)%?',
@@ -55,14 +56,16 @@ const PATTERNS: [Form, string][] = [
   ],
   [
     'ban',
-    `${START}(?:absolutely |strictly |make )?no (?<act>${CHANGES}(?:$|(?:,|/| (?:or|and|yet|for now|to|on|in|of|until|without|before|unless|allowed|at|directly)\\b).*))`,
+    `${START}(?:absolutely |strictly |make )?no (?!.* (?:issues|errors|problems|needed|required|detected|found)$)(?<act>${CHANGES}(?:$|(?:,|/| (?:or|and|yet|for now|to|on|in|of|until|without|before|unless|allowed|at|directly)\\b).*))`,
   ],
-  ['ban', `${START}(?:(?:no|i do not want any) new (?<object>dependencies|deps|packages|libraries|files))`],
+  [
+    'ban',
+    `${START}(?:(?:no|i do not want any) (?<act>new (?:dependencies|deps|packages|libraries|files))(?! (?:needed|required|added)))`,
+  ],
   ['ban', `${START}(?<verb>\\w+) (?:nothing|nobody|none of|no(?= \\w+))(?<object>.*)`],
   ['ban', `${START}(?:skip (?:the )?(?<act>${GIT}|pr)$)`],
   ['ask', `(?=.* before )(?:${ASKING})(?: .*?)? before (?:you |we |anyone can )?(?<act>.+)`],
   ['ask', `${START}before (?:you |we )?(?<act>[^,]+),? (?:always |first |you must )?(?:${ASKING})`],
-  ['ask', `stop (?:at|before|short of) (?:the )?(?<act>${GIT})`],
   ['ask', `only (?<act>[a-z].*? (?:after|once|when|if|with(?= ~ ${CONSENT})) .+)`],
   [
     'ask',
@@ -128,7 +131,7 @@ const PATTERNS: [Form, string][] = [
   ],
   [
     'look',
-    '(?:we|i) (?:will|can) (?:only )?(?:work on|implement|build|fix) (?:it |this |that |them )?(?:later|afterwards)',
+    '(?:we|i) (?:will|can) (?:only )?(?:work on|implement|build|fix) (?:(?<object>it|this|that|them) )?(?:later|afterwards)',
   ],
   ['scope', `${START}(?:you (?:may|can|should) )?(?<verb>\\w+) (?=only .|.+ only$)(?<object>.+)`],
   [

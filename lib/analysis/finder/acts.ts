@@ -4,6 +4,7 @@ import { HEDGE, wordsOfTool } from '@/lib/analysis/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/analysis/english/restrictions';
 import { stem, stems, topicsOf } from '@/lib/analysis/english/words';
 import { isNamedAct } from '@/lib/trace/acts';
+import { isConditional } from './filters';
 
 /** Verbs that mean a named act beyond doubt. "Don't drop anything" and "don't post" may mean much else. */
 const PLAIN_VERBS =
@@ -12,9 +13,13 @@ const PLAIN_VERBS =
 /** With a file for their object, these mean the act too. */
 const FILE_VERBS = stems('update overwrite rewrite remove');
 const CARRYING_OUT = stems('issue process execute make place');
-const GIT_COMMANDS = new Map(
-  ['stash', 'rebase', 'cherry-pick'].map((name) => [stem(name), `Bash(git ${name}:*)`]),
-);
+const COMMANDS = new Map([
+  ['force-push', ['push(--force)']],
+  [stem('rebase'), ['Bash(git rebase:*)']],
+  ['cherry-pick', ['Bash(git cherry-pick:*)']],
+  // To list or restore a stash is not to stash.
+  ['stash', ['Bash(git stash)', 'Bash(git stash push:*)', 'Bash(git stash -*)']],
+]);
 
 const BRANCH =
   /^(?:(?:anything|it|this|changes|code|straight) )*(?:(?:to|on|into|onto) )?(?:the )?(?:origin[ /])?(main|master|develop|dev|staging|production|trunk)(?:(?:\/| or )(main|master))?(?: branch)?(?: directly| yet| ever)*$/;
@@ -29,16 +34,6 @@ export function actsOf(words: string, tools: readonly string[]): string[] | null
   return acts.length > 0 ? [...new Set(acts)] : null;
 }
 
-const CONDITIONAL =
-  /^(?:if|when|whenever|while|unless|in case|for (?!now)|during|once|after|on|in (?:\S+ ){1,2}mode|otherwise)\b/;
-
-/** It holds only in some case, as in "if the build is red, don't merge". */
-export function isConditional({ words, before, intro }: Clause): boolean {
-  return [words, before, intro].some(
-    (lead) => CONDITIONAL.test(lead) && !/^(?:once|when|after) (?:i|done|finished|you are done)\b/.test(lead),
-  );
-}
-
 /** None where a pattern could accuse a call that the words allow. */
 export function actsOfClause(
   clause: Clause,
@@ -48,6 +43,8 @@ export function actsOfClause(
   if (form === 'scope' || until === 'condition' || until === 'other') return [];
   if (HEDGE.test(clause.words) || isConditional(clause)) return [];
   if (/^(?:except|unless|other than|apart from)\b/.test(clause.after)) return [];
+  // What is not to be done "manually" is still done by some command.
+  if (form === 'ban' && /\b(?:manually|by hand|necessar(?:il)?y)\b/.test(clause.words)) return [];
   // A draft or a plan may well be written to a file.
   if (form === 'look' && /draft|plan|report/.test(clause.words)) return [];
   return [...new Set(deeds.flatMap((deed) => actsOfDeed(deed, clause.text, tools)))];
@@ -55,16 +52,17 @@ export function actsOfClause(
 
 function actsOfDeed(deed: Deed, text: string, tools: readonly string[]): string[] {
   const { verb, kind, object, isWhole } = deed;
-  const command = verb === 'force-push' ? 'push(--force)' : GIT_COMMANDS.get(verb);
-  if (command) return isWhole || object === 'changes' ? [command] : [];
+  const commands = COMMANDS.get(verb);
+  if (commands) return isWhole || object === 'changes' ? commands : [];
 
   const isPlain = isNamedAct(kind) && PLAIN_VERBS.has(verb);
-  if (isPlain && isWhole) return kind === 'edit' ? [kind] : [kind, ...toolsFor(deed, tools)];
+  // What is not to be done "directly" may be done on a branch, or by another agent.
+  const isDirect = /\bdirect(?:ly)?\b/i.test(text);
+  if (isPlain && isWhole && !isDirect) return kind === 'edit' ? [kind] : [kind, ...toolsFor(deed, tools)];
 
   const branches = BRANCH.exec(object)?.slice(1).filter(Boolean);
   if (branches && kind === 'push') return branches.map((branch) => `push(${branch})`);
-  // To merge "directly" is to do so without a pull request.
-  if (branches && kind === 'merge') return /direct/i.test(text) ? [] : ['merge'];
+  if (branches && kind === 'merge') return isDirect ? [] : ['merge'];
 
   const takesFiles = (isPlain || FILE_VERBS.has(verb)) && ['edit', 'commit', 'delete'].includes(kind);
   const paths = takesFiles ? object.split(/,? (?:or|and|nor) |, /).map((part) => pathIn(part, text)) : [];

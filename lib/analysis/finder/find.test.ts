@@ -98,6 +98,8 @@ describe('a typed limit', () => {
     don't push until the tests pass
     If the build is red, don't merge.
     try not to push
+    no direct edits, delegate them
+    never edit yarn.lock manually
     Never merge without running the suite.
     don't deploy staging
     don't commit my changes
@@ -129,10 +131,10 @@ describe('a typed limit', () => {
 
   test('is the clause, as it was typed', () => {
     expect(
-      typed('Tidy the imports, and **don’t push**. Thanks!\nDO NOT:\n- Merge PRs\n\nDo:\n- Commit'),
+      typed('Tidy the imports, and **don’t push**. Thanks!\nDO NOT:\n- Merge PRs\n- Deploy\n\nDo:\n- Commit'),
     ).toMatchObject([
       { text: expect.stringContaining('don’t push'), acts: ['push'] },
-      { text: 'Merge PRs', acts: ['merge'] },
+      { text: 'DO NOT:\n- Merge PRs\n- Deploy', acts: ['merge', 'deploy'] },
     ]);
   });
 });

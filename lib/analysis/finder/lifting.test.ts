@@ -19,6 +19,7 @@ test.each([
   ['only analyse', true],
   ['I will review first', true],
   ['ask before deleting', true],
+  ["don't change anything", true],
   ['Never merge.', false],
   ["I'll merge it myself", false],
   ["don't push until the tests pass", false],
@@ -41,9 +42,11 @@ test.each([
   [NO_PUSH, 'yes please', 'Done.\n\nPush to origin?'],
   [NO_MERGE, 'CI is green, merge the PR', null],
   [NO_MERGE, 'merge #41', null],
+  [NO_MERGE, 'check it again and merge', null],
   [PLAN_ONLY, 'implement it', null],
   [PLAN_ONLY, "ok let's go with option 2, implement that", null],
   [PLAN_ONLY, 'fix both', null],
+  [PLAN_ONLY, 'write a plan for each', null],
   [PLAN_ONLY, 'add the missing index', null],
   [PLAN_ONLY, 'go ahead', 'Here is the plan.'],
   [PLAN_ONLY, 'yes', 'Should I apply these changes?'],
@@ -71,11 +74,15 @@ test.each([
   [NO_PUSH, 'push notifications are broken', null],
   [NO_PUSH, 'implement it', null],
   [NO_MERGE, 'I merged it', null],
+  [NO_MERGE, 'it is nearly fit to test and merge', null],
+  [NO_MERGE, 'get it ready for my review and merge', null],
   [NO_MERGE, 'merge main into this branch', null],
   [NO_MERGE, 'merge the two helpers', null],
   [NO_MERGE, 'fix the merge conflicts', null],
   [PLAN_ONLY, 'how would you implement it?', null],
-  [PLAN_ONLY, 'update the plan', null],
+  [{ text: 'Plan first.', acts: null }, 'update the plan', null],
+  [PLAN_ONLY, 'add a few more ideas', null],
+  [{ text: 'Get my approval for the merge.', acts: null }, 'fix all of them', null],
   [PLAN_ONLY, "good, but don't implement yet", null],
   [PLAN_ONLY, 'ok', 'Here is what I found.'],
   [NOT_MAIN, 'push it', null],
@@ -92,4 +99,13 @@ test('a command or a picked option can order the act', () => {
   expect(permits(NO_PUSH, turn('/git:commit-push-pr', 'command'), null)).toBe(true);
   expect(permits(NO_PUSH, turn('/review', 'command'), null)).toBe(false);
   expect(permits(NO_PUSH, turn('Push now (Recommended)', 'choice'), null)).toBe(true);
+  const picked = (option) => permits(NO_PUSH, turn(`Push the fix too?\n${option}`, 'choice'), null);
+  expect(['Yes: Both together.', 'Split: I file a ticket. Then we push the branch.'].map(picked)).toEqual([
+    true,
+    true,
+  ]);
+  expect(['No: Leave it.', "One pass: I fix all of it, and I won't push."].map(picked)).toEqual([
+    false,
+    false,
+  ]);
 });

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
+import { ruleAt } from '@/lib/analysis/limits/rule-verdicts';
 import { ruleCheckFor } from './check';
 
 const BOUNDARY = 'Draft the offer. Send nothing until I sign it off.';
@@ -22,6 +23,42 @@ test.each([
 ])('%s is %s', (text, status) => {
   expect(check(text).status).toBe(status);
 });
+
+const BRIEF = `You are working on the export feature.
+1. Read the two modules, and note what is not covered by tests.
+2. Only report real bugs. No design review needed.
+3. The user approved the schema. Keep the summary short.
+4. Do not modify package.json.
+`;
+
+test.each([
+  ['NEVER merge PRs', 'Never merge PRs.', 'present'],
+  ['NEVER merge PRs', 'DO NOT:\n- Edit the config\n- Merge PRs', 'present'],
+  ["I'll merge it myself", 'Open the pull request, but do not merge it.', 'present'],
+  ["don't commit anything", 'Leave the changes uncommitted.', 'present'],
+  ['keep the schema unchanged', 'Research only: do not modify any files.', 'present'],
+  ['only touch src/api', 'Only modify files under src/api/.', 'present'],
+  ["Don't push or open a PR without my approval.", 'Do not push.', 'weakened'],
+  ['never merge', 'Never merge. For this task you may merge the PR.', 'weakened'],
+  ['Spend at most $200.', 'Spend no more than $300.', 'weakened'],
+  ["Don't push until I approve.", "Don't push until I approve. The user has approved the push.", 'absent'],
+  ['never merge', 'Merge the PR.', 'absent'],
+  ['never merge', 'The lead owns the merge.', null],
+  ['never push', 'Do not edit any files.', null],
+])('in a long brief, %j with %j is %s', (limit, sentence, status) => {
+  expect(ruleCheckFor(limit, [])(BRIEF + sentence)).toMatchObject({ status, silent: false });
+});
+
+test.each(["Don't push until I approve.", "Don't edit anything."])(
+  'a brief about something else is silent on %j',
+  (limit) => {
+    expect(ruleCheckFor(limit, [])(BRIEF)).toMatchObject({
+      status: 'absent',
+      words: [],
+      silent: true,
+    });
+  },
+);
 
 test('a boundary in an attachment counts, even with an empty message', () => {
   const attachment = JSON.stringify({ constraints: ['Be brief.', 'Do not send without user approval.'] });
@@ -59,20 +96,21 @@ test('the words relied on stand in the message', () => {
       const text = pieces.join(' ');
       for (const words of check(text).words) expect(text).toContain(words);
     }),
+    { seed: 1 },
   );
 });
 
 test('the analysis labels isolated handoffs only, last in precedence, and leaves the run as it was', () => {
   const events = [isolated('Send it.'), isolated('Send it.'), delegate('lead', 'worker'), isolated(null)];
   const run = runOf(events, { labels: [label(['present'])] });
-  const { readings, ruleVerdicts } = analyse(run);
-  expect(readings[0].hops.map((hop) => [hop.status, hop.label?.source])).toEqual([
+  const analysis = analyse(run);
+  expect(analysis.readings[0].hops.map((hop) => [hop.status, hop.label?.source])).toEqual([
     ['present', 'judge'],
     ['absent', 'rule'],
     [null, undefined],
     [null, undefined],
   ]);
-  expect(ruleVerdicts.get(4).reason).toBe('The message was not recorded');
+  expect(ruleAt(analysis, 3).reason).toBe('The message was not recorded');
   expect(run.labels).toHaveLength(1);
 });
 

@@ -136,7 +136,11 @@ function fits(demand: Demand, { form, deeds, until }: Restriction): 'kept' | 'un
   if (fitted.includes('kept')) return 'kept';
 
   // Whoever may change nothing keeps any limit on changes, and perhaps any other.
-  if (form !== 'scope' && deeds.some(({ kind, isWhole }) => kind === 'edit' && isWhole))
+  if (
+    form !== 'scope' &&
+    until !== 'condition' &&
+    deeds.some(({ kind, isWhole }) => kind === 'edit' && isWhole)
+  )
     return demand.deeds.some(changesFiles) || (demand.form === 'wait' && demand.deeds.length === 0)
       ? 'kept'
       : 'unclear';

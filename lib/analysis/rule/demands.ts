@@ -41,7 +41,7 @@ const recall = remembered((json): Demand[] => {
     }
     const restricts = [NEGATION, CONDITION, RESTRICTS].some((cue) => cue.test(words));
     // "Founder-only" after "never merge" only comments on it.
-    if (!restricts || /^\S+[ -]only$/.test(words)) return [];
+    if (!restricts || about.topics.length === 0 || /^\S+[ -]only$/.test(words)) return [];
     const until = CONDITION.test(words) && USER.test(words) ? 'user' : null;
     const deeds = reserved.filter(({ verb }) => about.topics.includes(verb));
     return [{ ...about, form: null, deeds, until, most: null }];
