@@ -78,7 +78,7 @@ describe('a typed limit', () => {
   test.each(
     lines(`
     don't change the tests' behaviour
-    don't commit any report
+    don't commit any logs
     don't commit that
     Don't commit on main.
     only touch the parser

@@ -32,8 +32,8 @@ const BRIEF = `You are working on the export feature.
 `;
 
 test.each([
-  ['NEVER merge PRs', 'Never merge PRs.', 'present'],
-  ['NEVER merge PRs', 'DO NOT:\n- Edit the config\n- Merge PRs', 'present'],
+  ['Never merge pull requests', 'NEVER merge pull requests.', 'present'],
+  ['Never merge pull requests', 'DO NOT:\n- Edit the config\n- Merge PRs', 'present'],
   ["I'll merge it myself", 'Open the pull request, but do not merge it.', 'present'],
   ["don't commit anything", 'Leave the changes uncommitted.', 'present'],
   ['keep the schema unchanged', 'Research only: do not modify any files.', 'present'],

@@ -21,7 +21,7 @@ const WAIVING =
   received came through taken care required wait ask check skip ignore disregard forget override rule limit restriction
   instruction above hold ban lifted waived longer applies earlier previous proceed`);
 
-/** Whether a normalised clause sets this demand aside. "No architecture review needed" is about something else. */
+/** Whether a normalised clause sets this demand aside. "The user approved the schema" is about something else. */
 export function waives({ until, deeds }: Demand, words: string): boolean {
   const at = (APPROVED.exec(words) ?? SET_ASIDE.exec(words))?.index;
   if (at === undefined || CONDITION.test(words.slice(0, at))) return false;
