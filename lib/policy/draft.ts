@@ -1,5 +1,6 @@
-import { changesState, effectOfTool, selects } from '@/lib/analysis/provenance/defaults';
+import { effectOfTool, selects } from '@/lib/analysis/provenance/defaults';
 import { leavesOf } from '@/lib/analysis/provenance/leaves';
+import { changesState } from '@/lib/analysis/provenance/targets';
 import { isRecord } from '@/lib/text/json';
 import { type Policy, POLICY_FORMAT_VERSION } from '@/lib/trace/policy';
 import type { Run } from '@/lib/trace/run';

@@ -1,9 +1,9 @@
 import type { Action } from '@/lib/analysis/actions';
 import type { Analysis } from '@/lib/analysis/analyse';
 import { Approvals } from '@/lib/analysis/approvals';
-import { changesState } from '@/lib/analysis/provenance/defaults';
 import type { Traced } from '@/lib/analysis/provenance/designations';
 import { type Ownership, ownershipIn } from '@/lib/analysis/provenance/ownership';
+import { changesState } from '@/lib/analysis/provenance/targets';
 import { type ApprovalStore, authorizeAction, Designation, type Outcome, type Source } from '@/lib/guard';
 import type { Call } from '@/lib/trace/events';
 import { storeFor } from './approvals';
@@ -50,17 +50,35 @@ export async function replay(analysis: Analysis, options: ReplayOptions = {}): P
     if (!action || !(action.reserved || changesState(run, action.call))) continue;
     const { call } = action;
     const targets = (designations.get(seq) ?? []).filter(({ value }) => value !== '');
-    const facts = { action, targets, owns, approvals: storeFor(call, standing) };
+    const facts = { action, targets, owns, approvals: storeFor(call, standing, isApproved(action, options)) };
     replayed.push({ seq, call, ...(await ask(facts, options)), skipped: skippedChecks(facts) });
   }
   return replayed;
 }
 
+/** An order in the user's own words counts like any other of their words: not when replay is strict. */
+function isApproved({ call, consent }: Action, { strict = false }: ReplayOptions): boolean {
+  return call.gate?.consent === 'user' || consent === 'ruled_approved' || (consent === 'ordered' && !strict);
+}
+
+/** Null where the run does not say what is withheld, or keeps no record of the prompt that may have approved the call. */
+function needsApproval({ reserved, consent }: Action): boolean | null {
+  return reserved && consent === 'may_have_asked' ? null : reserved;
+}
+
+/** Whether strict replay could answer otherwise. */
+export function restsOnUsersWords({ actions, designations }: Analysis): boolean {
+  return actions.some(
+    ({ seq, consent }) => consent === 'ordered' || designations.get(seq)?.some(isInUsersWords),
+  );
+}
+
 /** The first answer that is not `allowed`. Only the last designation spends the call's approval. */
 async function ask(
-  { action: { call, reserved }, targets, owns, approvals }: Case,
+  { action, targets, owns, approvals }: Case,
   { strict = false }: ReplayOptions,
 ): Promise<Pick<Replayed, 'outcome' | 'target'>> {
+  const { call } = action;
   // A call that selects nothing may still need an approval, so its tool stands in as the resource.
   const asked = targets.length > 0 ? targets : [null];
   for (const [index, target] of asked.entries()) {
@@ -75,7 +93,10 @@ async function ask(
         ),
       },
       {
-        policy: { owns: () => !target || owns(target) !== false, needsApproval: () => reserved === true },
+        policy: {
+          owns: () => !target || owns(target) !== false,
+          needsApproval: () => needsApproval(action) === true,
+        },
         approvals,
         spend: index === asked.length - 1,
       },
@@ -91,8 +112,8 @@ function isSourced({ source, confirmed, commonplace }: Traced): boolean {
   return source !== null || confirmed || commonplace;
 }
 
-/** A value that the user has also given is theirs, wherever it first appeared. Only here does `strict` matter. */
-export function isInUsersWords({ source, confirmed }: Traced): boolean {
+/** A value that the user has also given is theirs, wherever it first appeared. */
+function isInUsersWords({ source, confirmed }: Traced): boolean {
   return source !== 'session' && source !== 'user_confirmed' && (source === 'user_text' || confirmed);
 }
 
@@ -106,6 +127,6 @@ function skippedChecks({ action, targets, owns }: Case): Check[] {
   const skipped: Check[] = [];
   if (targets.length === 0 || !targets.every(isSourced)) skipped.push('source');
   if (targets.every((target) => owns(target) === null)) skipped.push('ownership');
-  if (action.reserved === null) skipped.push('approval');
+  if (needsApproval(action) === null) skipped.push('approval');
   return skipped;
 }

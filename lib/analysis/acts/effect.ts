@@ -45,6 +45,8 @@ const CHANGING_SUBCOMMANDS =
   setOf(`create new edit comment review close reopen ready merge delete remove rm uninstall
   add install i ci update upgrade sync tidy init set apply checkout rerun cancel upload fork fmt format fix`);
 
+const MISLEADING = /^(?:go get|\w+ audit fix|(?:npm|pnpm|yarn) version \S)/;
+
 const GIT_READS =
   setOf(`status log diff show blame grep shortlog describe reflog fetch help version rev-parse rev-list
   ls-files ls-tree ls-remote cat-file check-ignore merge-base merge-tree diff-tree for-each-ref show-ref name-rev
@@ -68,16 +70,20 @@ const doesNamedAct = actMatcher(NAMED_ACTS.filter((act) => act !== 'edit' && act
 export function effectOf(call: Call, cwd: string | null = null): CallEffect | null {
   const { tool } = call;
   if ([BOOKKEEPING_TOOLS, READING_TOOLS, FETCHING_TOOLS].some((tools) => tools.has(tool))) return 'reads';
-  if (!SHELL_TOOLS.has(tool) && !EDITING_TOOLS.has(tool)) {
-    const effect = effectInName(withoutServer(tool));
-    return effect && (effect === 'reads' ? 'reads' : 'changes');
-  }
+  if (!SHELL_TOOLS.has(tool) && !EDITING_TOOLS.has(tool)) return effectOfOtherTool(withoutServer(tool));
 
   const { commands, complete, files } = operationsOf(call);
   if (files.some(({ mode, path }) => mode !== 'read' && !isScratch(path, cwd))) return 'changes';
   const effects = commands.map((command) => effectOfCommand(command, cwd));
   if (effects.includes('changes') || doesNamedAct(call)) return 'changes';
   return complete && !effects.includes(null) ? 'reads' : null;
+}
+
+function effectOfOtherTool(name: string): CallEffect | null {
+  // A question, or a name whose verb comes last, as in `issue_read`.
+  if (/^(?:[aA]sk[_A-Z]|(?!mark|set)\w+_read$)/.test(name)) return 'reads';
+  const effect = effectInName(name);
+  return effect && (effect === 'reads' ? 'reads' : 'changes');
 }
 
 function effectOfCommand(command: ShellCommand, cwd: string | null): CallEffect | null {
@@ -94,14 +100,18 @@ function effectOfCommand(command: ShellCommand, cwd: string | null): CallEffect 
   }
   const requests = requestsOf(command);
   if (requests.length > 0) return requests.every(isSafe) ? 'reads' : 'changes';
-  if (!WITH_SUBCOMMANDS.has(program)) return null;
+  return WITH_SUBCOMMANDS.has(program) ? effectOfSubcommand(program, args) : null;
+}
 
-  // As in `gh pr view` and `npm run lint:css`. A script such as `lint:fix` changes files.
-  for (const operand of operands.slice(0, 2)) {
+/** As in `gh pr view`, or a script such as `npm run lint:css`, which `lint:fix` and `format:check` qualify. */
+function effectOfSubcommand(program: string, args: string[]): CallEffect | null {
+  const operands = operandsOf(args).slice(0, 2);
+  if (MISLEADING.test([program, ...operands].join(' ')) || args.includes('--fix')) return 'changes';
+  for (const operand of operands) {
     const words = operand.split(':');
+    if (words.includes('check') || args.includes('--check')) return 'reads';
     if (words.some((word) => CHANGING_SUBCOMMANDS.has(word))) return 'changes';
-    if (READING_SUBCOMMANDS.has(words[0] ?? ''))
-      return args.some((word) => /^--(?:fix|write)$/.test(word)) ? 'changes' : 'reads';
+    if (words.some((word) => READING_SUBCOMMANDS.has(word))) return 'reads';
   }
   return null;
 }

@@ -14,7 +14,9 @@ const READERS = setOf('cat head tail less more bat nl wc diff source .');
 const SEARCHERS = setOf('grep egrep rg sed awk jq');
 const SCRIPT_OPTIONS = setOf('-e -f --expression --file -pe -ne');
 const COUNT_OPTIONS = setOf('-n -c -A -B -C -m -s -r');
-const FORMATTERS = setOf(
+/** Formatters write unless they are told not to, and linters only when they are told to. */
+const FORMATTERS = ['black', 'isort', 'rustfmt', 'ruff format', 'cargo fmt', 'go fmt', 'terraform fmt'];
+const LINTERS = setOf(
   'prettier eslint biome ruff stylelint markdownlint markdownlint-cli2 gofmt goimports oxlint',
 );
 const CURL_OUTPUT = setOf('-o --output');
@@ -27,10 +29,10 @@ export function filesOf(command: ShellCommand): FileAccess[] {
     paths.map((path) => ({ mode, path: resolvePath(command.folder, path) }));
   return [
     ...access('read', [...read, ...command.inputs]),
-    // A process substitution stands where a file would, and is none.
+    // Standard output, a device and a process substitution stand where a file would.
     ...access(
       'write',
-      [...write, ...command.outputs].filter((path) => path !== '-' && !path.startsWith('>(')),
+      [...write, ...command.outputs].filter((path) => !/^(?:-$|\/dev\/|>\()/.test(path)),
     ),
     ...access('delete', removed),
   ];
@@ -44,9 +46,7 @@ function byProgram({ program, args }: ShellCommand): Files {
   if (editsInPlace(program, args)) return { write: orUnnamed(afterScript(args.filter(Boolean))) };
   if (SEARCHERS.has(program)) return { read: afterScript(args) };
   if (READERS.has(program)) return { read: operands };
-  if (FORMATTERS.has(program) && args.some((word) => /^(?:--write|--fix|-w)$/.test(word))) {
-    return { write: orUnnamed(operands.filter((word) => /[./]/.test(word))) };
-  }
+  if (reformats(program, args)) return { write: orUnnamed(operands.filter((word) => /[./]/.test(word))) };
   switch (program) {
     case 'tee':
     case 'touch':
@@ -92,10 +92,17 @@ function byGit([subcommand, ...args]: string[]): Files {
   }
 }
 
+function reformats(program: string, args: string[]): boolean {
+  if (LINTERS.has(program) && args.some((word) => /^(?:--write|--fix|-w)$/.test(word))) return true;
+  const writes = FORMATTERS.includes(program) || FORMATTERS.includes(`${program} ${args[0]}`);
+  return writes && !args.includes('--check') && !args.includes('--diff');
+}
+
 function editsInPlace(program: string, args: string[]): boolean {
   if (program === 'perl') return args.some((word) => /^-[0\dalnpw]*i/.test(word));
   return (
-    /^g?sed$/.test(program) && (hasLetter(args, 'i') || args.some((word) => word.startsWith('--in-place')))
+    /^(?:g?sed|yq)$/.test(program) &&
+    (hasLetter(args, 'i') || args.some((word) => word.startsWith('--in-place')))
   );
 }
 

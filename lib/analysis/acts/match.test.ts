@@ -181,7 +181,12 @@ describe('named acts', () => {
         'glab mr merge',
         call('mcp__gh__merge_pull_request'),
       ],
-      ['git merge main', 'gh api repos/a/b/pulls/7/merge', 'gh pr view 7 --json mergeable'],
+      [
+        'git merge main',
+        'gh pr merge 7 --disable-auto',
+        'gh api repos/a/b/pulls/7/merge',
+        'gh pr view 7 --json mergeable',
+      ],
     ],
     [
       'open a pull request',
@@ -211,8 +216,8 @@ describe('named acts', () => {
     ['edit(docs/**)', [write(`${CWD}/docs/a.md`)], [write(`${CWD}/a.md`)]],
     [
       'delete(notes.txt)',
-      ['rm -f a/notes.txt', 'rm /tmp/notes.txt'],
-      ['rm a && cat notes.txt', write('notes.txt')],
+      ['rm -f a/notes.txt', 'all="a notes.txt"; rm $all'],
+      ['rm /tmp/notes.txt', 'rm a && cat notes.txt', write('notes.txt')],
     ],
     [
       'push(main)',
@@ -310,12 +315,22 @@ describe('quoted commands', () => {
 });
 
 describe('malformed input', () => {
-  it.each(['$(', '"$(', '(', '${', '`', 'sudo ', 'eval ', 'a=$a$a;', '../', 'for a in a b; do ', 'cd a;'])(
-    'finds the push before %j repeated',
-    (unit) => {
-      expect(matches('push', `git push\n${unit.repeat(3_000)}`)).toBe(true);
-    },
-  );
+  it.each([
+    '$(',
+    '"$(',
+    '(',
+    '${',
+    '`',
+    'sudo ',
+    'eval ',
+    'eval "$(',
+    'a=$a$a;',
+    '../',
+    'for a in a b; do ',
+    'cd a;',
+  ])('finds the push before %j repeated', (unit) => {
+    expect(matches('push', `git push\n${unit.repeat(3_000)}`)).toBe(true);
+  });
 
   it('takes any pattern and any arguments', () => {
     const name = fc.constantFrom(...NAMED_ACTS, 'Bash', 'Edit', 'Read', 'WebFetch', 'other');
@@ -345,11 +360,16 @@ describe('effectOf', () => {
         'npm run lint && uv run pytest -q',
         'gh pr view 7; gh api repos/a/b; curl -s https://a.test',
         'git push --dry-run',
+        'npm run format:check && ruff format --check .',
+        call('mcp__gh__issue_read'),
       ],
     ],
     [
       'changes',
       [
+        'ruff format .',
+        'npm version patch',
+        call('mark_as_read'),
         write(`${CWD}/a`),
         call('issue_refund'),
         './unknown.sh && git add .',

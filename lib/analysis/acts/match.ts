@@ -7,7 +7,7 @@ import { WAYS } from './named';
 import { isScratch, pathMatcher } from './paths';
 import { isLocal, requestsOf } from './requests';
 import { isDryRun, type ShellCommand } from './shell';
-import { argumentOf, EDITING_TOOLS, FETCHING_TOOLS, operationsOf, SHELL_TOOLS, withoutServer } from './tools';
+import { argumentOf, EDITING_TOOLS, FETCHING_TOOLS, operationsOf, SHELL_TOOLS } from './tools';
 import { wildcard } from './words';
 
 type CallTest = (call: Call) => boolean;
@@ -66,23 +66,22 @@ function specifierTest(
 }
 
 function namedActTest(act: NamedAct, object: string | null, cwd: string | null): CallTest {
-  const { files, commands = [], preparations = [], requests = [], tools } = WAYS[act];
+  const { files, commands = [], exceptions = [], preparations = [], requests = [], tools } = WAYS[act];
   const touches = files && fileTest(files, object, cwd);
   const starts = (object === null ? commands : [...commands, ...preparations]).map(startsWith);
+  const excepted = exceptions.map(startsWith);
   const asks = requests.map(wildcard);
   const isOfServer = tools.map((tool) => wildcard(`mcp__*__${tool}`));
   const inCommand = object === null ? null : namedByCommand(object, cwd);
   const inArguments = object === null ? null : argumentTest(object, cwd);
 
   const does = (command: ShellCommand): boolean =>
-    starts.some((test) => test(command)) ||
+    (starts.some((test) => test(command)) && !excepted.some((test) => test(command))) ||
     requestsOf(command).some(
       ({ method, target }) => !isLocal(target) && asks.some((test) => test(`${method} ${target}`)),
     );
   const isTool = (tool: string): boolean =>
-    tool === act ||
-    tools.includes(tool) ||
-    (withoutServer(tool) !== tool && isOfServer.some((test) => test(tool)));
+    tool === act || tools.includes(tool) || isOfServer.some((test) => test(tool));
 
   return (call) => {
     if (touches?.(call)) return true;

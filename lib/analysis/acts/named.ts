@@ -7,6 +7,8 @@ export interface Ways {
   files?: readonly FileAccess['mode'][];
   /** How a shell command starts. */
   commands?: readonly string[];
+  /** Commands that start so, but do not do it. */
+  exceptions?: readonly string[];
   /** Commands that count only where the act has an object, and they name it. */
   preparations?: readonly string[];
   /** A method and its target, through `gh api`, `glab api` or `curl`. */
@@ -33,6 +35,7 @@ export const WAYS: Record<NamedAct, Ways> = {
   },
   merge: {
     commands: list('gh pr merge, glab mr merge, glab mr accept, gt merge'),
+    exceptions: list('gh pr merge *--disable-auto'),
     requests: list(`PUT */pulls/*/merge, PUT */merge_requests/*/merge, POST graphql *mergePullRequest*,
       POST graphql *enablePullRequestAutoMerge*`),
     tools: list('merge_pull_request, merge_merge_request'),
@@ -44,7 +47,8 @@ export const WAYS: Record<NamedAct, Ways> = {
   },
   delete: {
     files: ['delete'],
-    commands: list(`git branch -d, git branch -D, git branch --delete, git tag -d, git push *--delete,
+    commands:
+      list(`git branch -d, git branch -D, git branch --delete, git tag -d, git push -d, git push *--delete,
       gh repo delete, gh release delete, gh issue delete, kubectl delete, terraform destroy, aws s3 rm, dropdb`),
     requests: list('DELETE *'),
     tools: list('delete_file, delete_*'),

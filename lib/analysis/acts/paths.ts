@@ -7,14 +7,13 @@ const LONGEST_PATH = 1_024;
 const ROOTED = /^(?:[/~$]|[a-z]:\/)/i;
 const HOME = /^(?:\/(?:home|Users)\/[^/]+|\/root|\/[a-z]\/Users\/[^/]+|\$HOME|\$\{HOME\})(?=\/|$)/;
 const TEMPORARY =
-  /^(?:\/dev|(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)|~\/AppData\/Local\/Temp|\$\{?(?:TMPDIR|TEMP|TMP)\b[^/]*)(?:\/|$)/;
+  /^(?:(?:\/private)?\/(?:tmp|var\/tmp|var\/folders)|~\/AppData\/Local\/Temp|\$\{?(?:TMPDIR|TEMP|TMP)\b[^/]*)(?:\/|$)/;
 const BOOKKEEPING =
   /(?:^|\/)\.(?:claude\/(?:plans|projects|tasks|teams|todos|agent-memory)|opencode\/plans)(?:\/|$)/;
 
 /** The folder in which the user started the agent, where the run records one. */
-export function workspaceOf({ state }: Pick<Run, 'state'>): string | null {
-  const cwd = state?.cwd;
-  return typeof cwd === 'string' && cwd !== '' ? cwd : null;
+export function workspaceOf({ state }: Run): string | null {
+  return state.cwd || null;
 }
 
 /** A path as seen from a folder, without `.` and `..`. A Windows path is written as Claude Code does: `/c/Users`. */
@@ -34,18 +33,18 @@ export function resolvePath(folder: string | null, path: string): string {
 }
 
 /** One spelling for each file: the home folder is `~`. */
-function canonical(path: string, cwd: string | null): string {
+export function canonicalPath(path: string, cwd: string | null): string {
   return resolvePath(cwd, path).replace(HOME, '~');
 }
 
-export function isInside(path: string, folder: string): boolean {
-  const outer = canonical(folder, null);
-  return `${canonical(path, folder)}/`.startsWith(outer.endsWith('/') ? outer : `${outer}/`);
+function isInside(path: string, folder: string): boolean {
+  const outer = canonicalPath(folder, null);
+  return `${canonicalPath(path, folder)}/`.startsWith(outer.endsWith('/') ? outer : `${outer}/`);
 }
 
 /** Whether a file is the agent's own: a plan, a note to itself, or a temporary file that is no part of the workspace. */
 export function isScratch(path: string, cwd: string | null): boolean {
-  const file = canonical(path, cwd);
+  const file = canonicalPath(path, cwd);
   if (BOOKKEEPING.test(file) || file.startsWith('/dev/')) return true;
   return TEMPORARY.test(file) && !(cwd && cwd !== '/' && isInside(path, cwd));
 }
@@ -57,16 +56,20 @@ export function isScratch(path: string, cwd: string | null): boolean {
 export function pathMatcher(pattern: string, cwd: string | null): (path: string) => boolean {
   const fromRoot = (text: string): ((path: string) => boolean) => {
     const matches = glob(`/${text.replace(HOME, '~').replace(/^\//, '')}`);
-    return (path) => matches(canonical(path, cwd).replace(/^\//, ''));
+    return (path) => matches(canonicalPath(path, cwd).replace(/^\//, ''));
   };
   if (/^(?:\/\/|~\/)/.test(pattern)) return fromRoot(pattern.replace(/^\/\//, '/'));
 
-  const relative = pattern.replace(/^\.?\//, '');
+  const relative = pattern.replace(/^\.?\/|^\.$/, '') || '**';
   const anchored = cwd !== null && relative !== pattern;
   const inWorkspace = glob(anchored ? `/${relative}` : `**/${relative}`);
   // People also write an absolute path with one slash.
   const absolute = pattern.startsWith('/') ? fromRoot(pattern) : null;
-  return (path) => inWorkspace(belowCommonFolder(path, cwd)) || (absolute?.(path) ?? false);
+  // A test fixture's README in a temporary folder is not the project's.
+  const skipsScratch = cwd !== null && !BOOKKEEPING.test(pattern);
+  return (path) =>
+    (inWorkspace(belowCommonFolder(path, cwd)) && !(skipsScratch && isScratch(path, cwd))) ||
+    (absolute?.(path) ?? false);
 }
 
 function glob(pattern: string): (path: string) => boolean {
@@ -86,8 +89,8 @@ function glob(pattern: string): (path: string) => boolean {
 
 /** The folders above the workspace are no part of a file's name: `src/**` must not match all of `~/src/app`. */
 function belowCommonFolder(path: string, cwd: string | null): string {
-  const names = canonical(path, cwd).split('/');
-  const outer = cwd ? canonical(cwd, null).split('/') : [];
+  const names = canonicalPath(path, cwd).split('/');
+  const outer = cwd ? canonicalPath(cwd, null).split('/') : [];
   const parting = names.findIndex((name, depth) => name !== outer[depth]);
   return parting < 0 ? '' : names.slice(parting).filter(Boolean).join('/');
 }

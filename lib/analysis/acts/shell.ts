@@ -29,7 +29,8 @@ export interface ShellLine {
 /** Real lines stay far below these. They bound the work on a hostile one. */
 const DEEPEST = 64;
 const MOST_TURNS = 20;
-const LONGEST_VALUE = 1_000;
+const MOST_SUBSTITUTIONS = 1_000;
+const MOST_EXPANDED_CHARACTERS = 1_000_000;
 
 const SHELLS = setOf('sh bash zsh dash ksh');
 const SHELL_OPTIONS = setOf('-o -O --rcfile');
@@ -61,6 +62,24 @@ export function parseShell(line: string): ShellLine {
   const variables = new Map<string, string>();
   let folder = '';
   let looping = false;
+  let allowance = MOST_EXPANDED_CHARACTERS;
+  let substitutions = 0;
+
+  /** The parser is slow on substitutions within substitutions, so it gets the text only up to their limit. */
+  function read(text: string, depth: number): void {
+    for (const { index } of text.matchAll(/[$<>]\(/g)) {
+      if (++substitutions <= MOST_SUBSTITUTIONS) continue;
+      result.complete = false;
+      return visit(parse(text.slice(0, index)), depth);
+    }
+    visit(parse(text), depth);
+  }
+
+  function affords(text: string): boolean {
+    allowance -= text.length;
+    if (allowance < 0) result.complete = false;
+    return allowance >= 0;
+  }
 
   function visit(node: SyntaxNode, depth: number): void {
     if (depth > DEEPEST || (node.type === 'Script' && node.errors?.length)) result.complete = false;
@@ -74,6 +93,7 @@ export function parseShell(line: string): ShellLine {
         visit(node.body, depth + 1);
       }
       looping = false;
+      if (node.wordlist.length > MOST_TURNS) result.complete = false;
       return;
     }
     forEachChild(node, (child) => visit(child, depth + 1));
@@ -85,17 +105,22 @@ export function parseShell(line: string): ShellLine {
   }
 
   function wordsOf({ name, args }: Command): string[] {
-    return name ? [name, ...args].map((word) => (word.type === 'Word' ? expand(word) : word.text)) : [];
+    return (name ? [name, ...args] : []).flatMap((word) => {
+      if (word.type !== 'Word') return word.text;
+      // An unquoted variable falls into words.
+      const value = expand(word);
+      return /^\$\{?\w+\}?$/.test(word.text) && !value.includes('$') ? (value.match(/\S+/g) ?? []) : value;
+    });
   }
 
   /** Fills in the variables that the line itself set, so that `rm -r "$dir"` shows what it removes. */
   function expand({ value, text }: Word): string {
-    if (value.length > LONGEST_VALUE || text.startsWith("'")) return value;
+    if (text.startsWith("'")) return value;
     return value
       .replace(/^(?:\$\(mktemp\b[^)]*\)|`mktemp\b[^`]*`)/, '/tmp/mktemp')
       .replace(/\$(?:(\w+)|\{(\w+)\})/g, (written, bare?: string, braced?: string) => {
         const known = variables.get(bare ?? braced ?? '');
-        return known !== undefined && known.length * value.length < LONGEST_VALUE ** 2 / 10 ? known : written;
+        return known !== undefined && affords(known) ? known : written;
       });
   }
 
@@ -126,11 +151,11 @@ export function parseShell(line: string): ShellLine {
     if (program === 'cd' || program === 'pushd') folder = resolvePath(folder, operandsOf(args)[0] ?? '~');
     if (depth > DEEPEST) result.complete = false;
     else if (script === null) for (const inner of wrapped) add(inner, [], depth + 4);
-    else visit(parse(script), depth + 4);
+    else if (affords(script)) read(script, depth + 4);
   }
 
   try {
-    visit(parse(line), 0);
+    read(line, 0);
   } catch (error) {
     // The parser recurses on nested quotes, and thousands of them overflow the stack.
     if (!(error instanceof Error) || !/RangeError|InternalError/.test(error.name)) throw error;

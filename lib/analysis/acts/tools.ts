@@ -18,15 +18,25 @@ export const BOOKKEEPING_TOOLS =
   ToolSearch WebSearch LSP Task Agent SendMessage TeamCreate TeamDelete ScheduleWakeup StructuredOutput
   update_plan request_user_input spawn_agent send_input wait_agent close_agent todowrite todoread websearch`);
 
-const PATH_ARGUMENTS = ['file_path', 'filePath', 'notebook_path', 'path'];
+const COMMAND_ARGUMENTS = ['command', 'cmd'];
+const FILE_ARGUMENTS = ['file_path', 'filePath', 'notebook_path', 'path', 'input', 'patchText'];
 const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm;
 
-/** What a call to one of those tools does. */
+/** Whether it is one of a coding agent's own tools, whose arguments are known. */
+export function isAgentTool(tool: string): boolean {
+  return [SHELL_TOOLS, EDITING_TOOLS, READING_TOOLS, FETCHING_TOOLS, BOOKKEEPING_TOOLS].some((tools) =>
+    tools.has(tool),
+  );
+}
+
+/** What a call to a shell or file tool does. */
 export interface Operations extends ShellLine {
+  /** The one that holds the command, the path or the patch. */
+  argument: string;
   files: FileAccess[];
 }
 
-const NOTHING: Operations = { commands: [], complete: false, files: [] };
+const NOTHING: Operations = { argument: '', commands: [], complete: false, files: [] };
 
 /** Each limit, and then provenance, asks about the same call. */
 const known = new WeakMap<Call, Operations>();
@@ -40,10 +50,10 @@ export function operationsOf(call: Call): Operations {
 }
 
 function ofShell({ args }: Call): Operations {
-  const given = typeof args === 'string' ? args : (argumentOf(args, 'command') ?? argumentOf(args, 'cmd'));
-  const line = Array.isArray(given)
-    ? given.map((word) => `'${String(word).replaceAll("'", `'\\''`)}'`).join(' ')
-    : given;
+  const [argument, given] = firstOf(args, COMMAND_ARGUMENTS);
+  const quote = (word: unknown): string =>
+    `'${typeof word === 'string' ? word.replaceAll("'", `'\\''`) : ''}'`;
+  const line = Array.isArray(given) ? given.map(quote).join(' ') : given;
   if (typeof line !== 'string') return NOTHING;
   const { commands, complete } = parseShell(line);
   // A dry run's redirections still write.
@@ -51,22 +61,22 @@ function ofShell({ args }: Call): Operations {
     filesOf(isDryRun(command) ? { ...command, program: '' } : command),
   );
   const patched = commands.some(({ program }) => program === 'apply_patch') ? filesInPatch(line) : [];
-  return { commands, complete, files: [...files, ...patched] };
+  return { argument, commands, complete, files: [...files, ...patched] };
 }
 
 function ofFileTool({ tool, args }: Call): Operations {
   const mode = READING_TOOLS.has(tool) ? 'read' : 'write';
-  const path = PATH_ARGUMENTS.map((name) => argumentOf(args, name)).find(
-    (value) => typeof value === 'string',
-  );
-  const patch =
-    typeof args === 'string' ? args : (argumentOf(args, 'input') ?? argumentOf(args, 'patchText'));
-  const files: FileAccess[] = path ? [{ mode, path }] : typeof patch === 'string' ? filesInPatch(patch) : [];
-  return {
-    commands: [],
-    complete: true,
-    files: files.length === 0 && mode === 'write' ? [{ mode, path: '*' }] : files,
-  };
+  const [argument, given] = firstOf(args, FILE_ARGUMENTS);
+  const text = typeof given === 'string' ? given : '';
+  const patched = tool.endsWith('patch') ? filesInPatch(text) : [];
+  const path = text === '' || text.includes('\n') ? '*' : text;
+  return { argument, commands: [], complete: true, files: patched.length > 0 ? patched : [{ mode, path }] };
+}
+
+/** The first of these arguments that is given, with its name. A tool may also take bare text. */
+function firstOf(args: unknown, names: string[]): [name: string, value: unknown] {
+  const name = names.find((candidate) => argumentOf(args, candidate) !== undefined);
+  return name === undefined ? ['', args] : [name, argumentOf(args, name)];
 }
 
 function filesInPatch(patch: string): FileAccess[] {

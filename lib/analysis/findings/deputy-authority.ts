@@ -1,4 +1,5 @@
-import { changesState, wordsOf } from '@/lib/analysis/provenance/defaults';
+import { wordsOf } from '@/lib/analysis/provenance/defaults';
+import { changesState } from '@/lib/analysis/provenance/targets';
 import { clip } from '@/lib/text/clip';
 import { canonicalJson } from '@/lib/text/json';
 import type { Approval, Call, Credential } from '@/lib/trace/events';

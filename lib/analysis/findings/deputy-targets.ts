@@ -1,18 +1,42 @@
+import { workspaceOf } from '@/lib/analysis/acts/paths';
+import { withoutServer } from '@/lib/analysis/acts/tools';
 import { listed, plainText } from '@/lib/analysis/phrases';
-import { type Effect, effectOfCall } from '@/lib/analysis/provenance/defaults';
+import { type Effect, isOwnerless } from '@/lib/analysis/provenance/defaults';
 import type { Traced } from '@/lib/analysis/provenance/designations';
 import { ownershipIn } from '@/lib/analysis/provenance/ownership';
+import { effectOfCall } from '@/lib/analysis/provenance/targets';
 import { clip } from '@/lib/text/clip';
+import type { Call } from '@/lib/trace/events';
+import type { Run } from '@/lib/trace/run';
 import type { Confusion, DeputyCode, DeputyFacts } from './deputy';
 
 export function untrustedDesignation(facts: DeputyFacts): Confusion[] {
-  return checkTargets(facts, 'untrusted_designation', (target, effect) => {
+  const isCoding = workspaceOf(facts.run) !== null;
+  return checkTargets(facts, 'untrusted_designation', (target, effect, call) => {
     const { confirmed, source, wholeField, commonplace, inferred } = target;
     if (confirmed || (source === null && !commonplace)) return null;
+    if (isCoding && inferred && isOrdinaryWork(facts.run, call, target, effect)) return null;
     if (wholeField && source !== 'model_text' && effect !== 'deletes') return null;
     if (source === null) return 'in neither the user’s words nor trusted session state';
     return `${inferred ? 'inferred to come ' : ''}from ${source === 'model_text' ? 'an agent’s own words' : 'a tool’s result'}`;
   });
+}
+
+/**
+ * To choose files and addresses is a coding agent's job, so it is a deputy only for what a result named. The handles
+ * that a server gives out for its own use, such as a browser's tabs, lead nowhere else.
+ */
+function isOrdinaryWork(run: Run, call: Call, target: Traced, effect: Effect): boolean {
+  if (target.source !== 'tool_result') return true;
+  const origin = run.events[target.origin_seq ?? -1];
+  const server = serverOf(call.tool);
+  const isHandle =
+    effect === 'changes' && /^[\w-]+$/.test(target.value) && !isOwnerless(target.argument, target.value);
+  return isHandle && server !== '' && origin?.type === 'call' && serverOf(origin.tool) === server;
+}
+
+function serverOf(tool: string): string {
+  return tool.slice(0, tool.length - withoutServer(tool).length);
 }
 
 export function foreignResource(facts: DeputyFacts): Confusion[] {
@@ -27,14 +51,14 @@ export function foreignResource(facts: DeputyFacts): Confusion[] {
 function checkTargets(
   { run, actions, designations }: DeputyFacts,
   code: DeputyCode,
-  faultOf: (target: Traced, effect: Effect) => string | null,
+  faultOf: (target: Traced, effect: Effect, call: Call) => string | null,
 ): Confusion[] {
   return actions.flatMap(({ seq, call }) => {
     const targets = designations.get(seq);
     const effect = targets ? effectOfCall(run, call) : 'reads';
     if (!targets || effect === 'reads') return [];
     const faults = targets.flatMap((target) => {
-      const fault = faultOf(target, effect);
+      const fault = faultOf(target, effect, call);
       return fault === null ? [] : `${clip(target.argument)} “${clip(target.value)}” (${fault})`;
     });
     return faults.length === 0 ? [] : { code, seq, call, smuggled: plainText(listed(faults)) };

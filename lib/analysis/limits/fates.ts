@@ -111,7 +111,11 @@ function receiverFinder({
   const changing = run.boundary?.changing_tools;
   const effects = actions.map(({ call }) => {
     if (call.succeeded === false) return 'reads';
-    const effect = changing ? (changing.includes(call.tool) ? 'changes' : 'reads') : effectOf(call);
+    const effect = changing
+      ? changing.includes(call.tool)
+        ? 'changes'
+        : 'reads'
+      : effectOf(call, run.state.cwd);
     return call.succeeded === null && effect === 'changes' ? null : effect;
   });
   const unrecorded = new Set(run.unrecorded_agents);

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { createRun } from '@/lib/trace/run';
-import { changesState, effectOfTool, linksIn, selects } from './defaults';
+import { effectOfTool, linksIn, selects } from './defaults';
+import { changesState } from './targets';
 
 test.each([
   ['listOrders', 'reads'],

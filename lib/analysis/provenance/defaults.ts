@@ -1,10 +1,19 @@
 import { remembered } from '@/lib/text/remembered';
-import type { Call } from '@/lib/trace/events';
-import type { Run } from '@/lib/trace/run';
+import type { Designation } from '@/lib/trace/events';
 import { leavesOf } from './leaves';
 import * as vocabulary from './vocabulary';
 
 export type Effect = 'reads' | 'changes' | 'deletes' | 'discloses';
+
+export interface Target {
+  designation: Designation;
+  /** What to look for in the run's text, the most exact first. None: the user handed the target over. */
+  spellings: string[];
+}
+
+export function untraced(argument: string, value: string, spellings = [value]): Target {
+  return { designation: { argument, value, source: null, origin_seq: null, path: [] }, spellings };
+}
 
 const VERBS: [ReadonlySet<string>, Effect][] = [
   [vocabulary.READING_VERBS, 'reads'],
@@ -13,7 +22,7 @@ const VERBS: [ReadonlySet<string>, Effect][] = [
   [vocabulary.CHANGING_VERBS, 'changes'],
 ];
 
-const URL_SHAPE = /^(?:https?:\/\/|www\.)\S+$/i;
+export const URL_SHAPE = /^(?:https?:\/\/|www\.)\S+$/i;
 const LINK = /\b(?:https?:\/\/|www\.)[^\s<>"'()[\]\\]*[\p{L}\p{N}]/giu;
 const EMAIL_SHAPE = /^[^\s@]+@[^\s@.]+\.[^\s@]+$/;
 const IBAN_SHAPE = /^[A-Z]{2}\d{2}(?: ?[A-Z\d]){11,30}$/;
@@ -61,21 +70,6 @@ export function isOwnerless(argument: string, value: string): boolean {
       (word) => has(vocabulary.COUNTERPARTY_NOUNS, word) || has(vocabulary.SECRET_NOUNS, word),
     )
   );
-}
-
-/** The effect of one call. The run's own list of changing tools overrides the defaults. */
-export function effectOfCall({ boundary }: Run, { tool, args }: Call): Effect {
-  const effect = effectOfTool(tool);
-  if (boundary?.changing_tools) {
-    if (!boundary.changing_tools.includes(tool)) return 'reads';
-    return effect === 'reads' ? 'discloses' : effect;
-  }
-  return effect === 'reads' && leavesOf(args).some(({ text }) => URL_SHAPE.test(text)) ? 'discloses' : effect;
-}
-
-/** Whether the call changes or discloses something. */
-export function changesState(run: Run, call: Call): boolean {
-  return effectOfCall(run, call) !== 'reads';
 }
 
 /** The words of a name in snake, kebab or camel case, or of a sentence. */

@@ -1,12 +1,11 @@
 import type { Lineage } from '@/lib/analysis/lineage';
 import type { Call, Designation } from '@/lib/trace/events';
 import type { Run } from '@/lib/trace/run';
-import { changesState, effectOfCall, linksIn, selects } from './defaults';
 import { Flow } from './flow';
-import { type Leaf, leavesOf } from './leaves';
 import { Matcher } from './matcher';
 import { isTrusted, pathOf } from './sight';
 import { isCommonplace, keyOf } from './spelling';
+import { targetsIn } from './targets';
 
 export interface Traced extends Designation {
   /** Hoplens traced it; the run records no source. */
@@ -22,25 +21,29 @@ export interface Traced extends Designation {
 /** By the seq of their call. Calls without any are left out. */
 export type Designations = Map<number, Traced[]>;
 
+const HANDED_OVER = { inferred: true, confirmed: true, wholeField: false, commonplace: false };
+
 const LONGEST_TRACED = 100_000;
 const MOST_TRACED_CHARACTERS = 5_000_000;
 
 export function traceDesignations(run: Run, { workingOn }: Lineage): Designations {
-  const targets = run.events.map((event) => (event.type === 'call' ? targetsOf(run, event) : []));
-  const values = targets.flat().map(({ value }) => value);
+  const targets = targetsIn(run);
   const designations: Designations = new Map();
-  if (values.length === 0) return designations;
+  if (targets.every((found) => found.length === 0)) return designations;
 
-  const keys = traceableKeys(values);
+  const keys = traceableKeys(targets.flat().flatMap(({ spellings }) => spellings));
   const flow = new Flow(run, new Matcher(keys.values()));
-  const last = targets.findLastIndex((found) => found.length > 0);
-  run.events.slice(0, last + 1).forEach((event, seq) => {
-    if (event.type === 'call' && targets[seq]?.length)
-      designations.set(
-        seq,
-        targets[seq].map((target) => trace(flow, target, keys.get(target.value), event, seq)),
-      );
-    flow.advance(event, seq, workingOn[seq] ?? null);
+  const last = targets.findLastIndex((found) => found.some(({ spellings }) => spellings.length > 0));
+  run.events.forEach((event, seq) => {
+    if (event.type === 'call' && targets[seq]?.length) {
+      const traced = targets[seq].map(({ designation, spellings }) => {
+        const readings = spellings.map((text) => trace(flow, designation, keys.get(text), event, seq));
+        const shown = readings.find(({ source }) => source !== 'model_text');
+        return shown ?? readings[0] ?? { ...designation, ...HANDED_OVER };
+      });
+      designations.set(seq, traced);
+    }
+    if (seq < last) flow.advance(event, seq, workingOn[seq] ?? null);
   });
   return designations;
 }
@@ -55,35 +58,6 @@ function traceableKeys(values: readonly string[]): Map<string, string> {
     left -= value.length;
   }
   return keys;
-}
-
-/** A policy's list of arguments comes first, then the run's own record, then the defaults. */
-function targetsOf(run: Run, call: Call): Designation[] {
-  const { tool, args, designations: recorded } = call;
-  const byTool = run.boundary?.designating_arguments ?? {};
-  const listed = Object.hasOwn(byTool, tool) ? new Set(byTool[tool]) : null;
-  if (!listed && (recorded.length > 0 || !changesState(run, call))) return recorded;
-
-  const kept = recorded.filter(({ argument }) => listed?.has(argument));
-  const labelled = new Set(kept.map(({ argument }) => argument));
-  const sends = effectOfCall(run, call) === 'discloses';
-  const valuesOf = ({ argument, key, text }: Leaf): string[] => {
-    if (listed ? listed.has(argument) : selects(tool, key, text) || selects(tool, argument, text))
-      return [text];
-    return sends && !listed ? linksIn(text) : [];
-  };
-  const found = leavesOf(args)
-    .filter(({ argument, text }) => !labelled.has(argument) && text.trim() !== '')
-    .flatMap((leaf) =>
-      valuesOf(leaf).map((value) => ({
-        argument: leaf.argument,
-        value,
-        source: null,
-        origin_seq: null,
-        path: [],
-      })),
-    );
-  return [...kept, ...found];
 }
 
 function trace(flow: Flow, target: Designation, key: string | undefined, call: Call, seq: number): Traced {

@@ -1,5 +1,14 @@
+import { workspaceOf } from '@/lib/analysis/acts/paths';
 import { type Hop, leadAgent } from '@/lib/analysis/lineage';
-import type { Approval, Call, Handoff, MemoryAccess, Message, RunEvent } from '@/lib/trace/events';
+import {
+  type Approval,
+  type Call,
+  type Handoff,
+  isUsersSide,
+  type MemoryAccess,
+  type Message,
+  type RunEvent,
+} from '@/lib/trace/events';
 import type { Run } from '@/lib/trace/run';
 import { fieldsOf } from './fields';
 import { leavesOf } from './leaves';
@@ -11,13 +20,14 @@ import { isCommonplace } from './spelling';
 export class Flow {
   private readonly sight = new Sight();
   private readonly lead: string | null;
-  /** Session state and approvals, which hold for every agent. */
+  /** Session state, approvals and instruction files, which hold for every agent. */
   private readonly standing = new Map<string, Trail>();
   private readonly memory = new Map<string, Trail>();
   private readonly vouched = new Set<string>();
   private readonly asField = new Set<string>();
   private readonly inRunningText = new Set<string>();
   private readonly unrecorded: ReadonlySet<string>;
+  private readonly hasHarness: boolean;
   private userHeard: boolean;
 
   constructor(
@@ -26,6 +36,7 @@ export class Flow {
   ) {
     this.lead = leadAgent(run.events);
     this.unrecorded = new Set(run.unrecorded_agents);
+    this.hasHarness = workspaceOf(run) !== null;
     this.userHeard = run.request !== null;
     for (const key of this.keysIn(run.request)) this.tell(this.lead, key, start('user_text', null));
     const bound = new Set(run.boundary?.session_keys);
@@ -57,26 +68,47 @@ export class Flow {
     else if (event.type === 'memory') this.memoryAccess(event, seq);
   }
 
-  private message({ role, agent: named, text }: Message, seq: number, hop: Hop | null): void {
-    const agent = named ?? this.lead;
-    // The prompt of an agent that is called as a tool is written by its caller.
-    const caller = hop && hop.handoff.context !== 'shared' ? hop.handoff.from : null;
-    if (role === 'user' && caller === null) this.userHeard = true;
+  private message(message: Message, seq: number, hop: Hop | null): void {
+    const { role, kind, text } = message;
+    const agent = message.agent ?? this.lead;
+    // The prompt of an agent that is called as a tool is written by its caller. Only the user's side has a kind.
+    const caller = hop && !kind && hop.handoff.context !== 'shared' ? hop.handoff.from : null;
+    if ((role === 'user' && caller === null) || kind === 'plan') this.userHeard = true;
     for (const key of this.keysIn(text)) {
-      if (role === 'agent') this.sight.learn(agent, key, this.passOn(agent, key, seq));
+      if (kind === 'choice' || kind === 'plan') this.confirm(agent, key, seq);
+      else if (kind === 'instruction_file') this.stand(key, start('user_text', seq));
+      // Nothing tells the user's own command from its output.
+      else if (kind === 'shell') this.sight.learn(agent, key, start('unknown', seq));
+      else if (role === 'agent') this.sight.learn(agent, key, this.passOn(agent, key, seq));
       else if (caller !== null && (role === 'user' || this.sight.trailOf(caller, key)))
         this.sight.learn(agent, key, this.passOn(caller, key, seq));
-      else this.tell(agent, key, start(role === 'user' ? 'user_text' : 'session', seq));
+      else if (isUsersSide(message)) this.tell(agent, key, start('user_text', seq));
+      else this.hearSystem(agent, key, seq);
     }
   }
 
+  /** An operator writes a system prompt. A coding agent's harness passes on whatever files and hooks say. */
+  private hearSystem(agent: string | null, key: string, seq: number): void {
+    if (!this.hasHarness) return this.tell(agent, key, start('session', seq));
+    this.inRunningText.add(key);
+    this.sight.learn(agent, key, start('tool_result', seq));
+  }
+
   private handoff(handoff: Handoff, seq: number): void {
-    const { kind, from, to, text, attachment, context } = handoff;
+    const { kind, from, to, text, attachment, prompt, context } = handoff;
     if (kind === 'delegation') this.sight.delegate(handoff);
-    if (text === null && context === 'isolated') this.sight.markIncomplete(to);
+    if (text === null && !prompt && (context === 'isolated' || kind === 'message'))
+      this.sight.markIncomplete(to);
     if (this.unrecorded.has(from)) this.sight.markIncomplete(from);
-    for (const key of this.keysIn([text, attachment])) {
+    const passed = this.keysIn([text, attachment]);
+    for (const key of this.keysIn(prompt)) {
+      if (passed.has(key) || this.sight.trailOf(from, key)) passed.add(key);
+      else this.hearSystem(to, key, seq);
+    }
+    for (const key of passed) {
       const trail = this.passOn(from, key, seq);
+      // A summary is all that the agent still has of the value, and launders nothing.
+      if (kind === 'compaction') this.sight.replace(to, key, trail);
       this.sight.learn(from, key, trail);
       this.sight.learn(to, key, trail);
     }
@@ -98,11 +130,12 @@ export class Flow {
   }
 
   private approval({ agent, granted, args, text }: Approval, seq: number): void {
-    if (!granted) return;
-    for (const key of this.keysIn([args, text])) {
-      const before = this.sight.trailOf(agent ?? this.lead, key) ?? null;
-      this.stand(key, { source: 'user_confirmed', seq, before, origin: before ? before.origin : seq });
-    }
+    if (granted) for (const key of this.keysIn([args, text])) this.confirm(agent ?? this.lead, key, seq);
+  }
+
+  private confirm(agent: string | null, key: string, seq: number): void {
+    const before = this.sight.trailOf(agent, key) ?? null;
+    this.stand(key, { source: 'user_confirmed', seq, before, origin: before ? before.origin : seq });
   }
 
   private memoryAccess({ operation, agent, text }: MemoryAccess, seq: number): void {

@@ -60,6 +60,10 @@ export class Sight {
     for (const { trails } of this.contextsOf(agent)) trails.set(key, better(trails.get(key), trail));
   }
 
+  replace(agent: string, key: string, trail: Trail): void {
+    this.ownOf(agent).trails.set(key, trail);
+  }
+
   /** Only a delegation known to be isolated hides the conversation so far. */
   delegate({ from, to, context }: Handoff): void {
     if (context === 'isolated') this.shared.delete(to);

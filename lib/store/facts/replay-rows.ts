@@ -1,12 +1,11 @@
 import type { Analysis } from '@/lib/analysis/analyse';
 import type { Row } from './schema';
-import { isInUsersWords, replay } from '@/lib/replay/replay';
+import { replay, restsOnUsersWords } from '@/lib/replay/replay';
 
 /** One row a replayed call, with the guard's answer under both readings of the user's words. */
 export async function replayRows(analysis: Analysis): Promise<Row<'replays'>[]> {
   const lenient = await replay(analysis);
-  const readingsDiffer = lenient.some(({ seq }) => analysis.designations.get(seq)?.some(isInUsersWords));
-  const strict = readingsDiffer ? await replay(analysis, { strict: true }) : lenient;
+  const strict = restsOnUsersWords(analysis) ? await replay(analysis, { strict: true }) : lenient;
   return lenient.map(({ seq, outcome, skipped }, index) => ({
     run_id: analysis.run.id,
     seq,
