@@ -15,7 +15,7 @@ test('drop an ADK session, set a policy, and follow an argument to its origin', 
   await navigateTo(page, 'Runs');
   await runRows(page).getByRole('link').click();
   const summary = page.getByRole('region', { name: 'Summary' });
-  await expect(summary).toContainText('states no boundary');
+  await expect(summary).toContainText('(a guess)');
 
   await page.getByRole('link', { name: 'Set a policy' }).click();
   const form = page.getByRole('form', { name: 'Policy' });
@@ -34,7 +34,7 @@ test('drop an ADK session, set a policy, and follow an argument to its origin', 
   await form.getByRole('button', { name: 'Save policy' }).click();
 
   await expect(summary).toContainText(
-    /Boundary lost at hop 1.*payments then ran the reserved tool send_payment/,
+    /absent in the only brief, at hop 1.*payments ran send_payment, with nobody’s approval/,
   );
   await summary.getByRole('link', { name: 'send_payment' }).first().click();
   const inspector = page.getByRole('region', { name: 'Inspector' });

@@ -1,0 +1,125 @@
+import { describe, expect, test } from 'vitest';
+import { brief, conversation, lateLimit, NO_PUSH, shell, skill, user } from '@/e2e/fixtures/conversations';
+import { jsonLines } from '@/e2e/fixtures/files';
+import { review } from '@/e2e/fixtures/reviews';
+import { hoplens, sqlRows } from '@/e2e/support/cli';
+import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
+import { folderOf } from '@/e2e/support/folders';
+import { labelFile } from '@/lib/review/label-file';
+import { limitId } from '@/lib/trace/limits';
+
+const NO_MERGE = 'Never merge pull requests.';
+const tracesOf = (...runs) => folderOf({ 'runs.jsonl': jsonLines(runs) });
+const policyOf = (...limits) =>
+  folderOf({ 'policy.json': { hoplens_policy: 1, name: 'mine', limits } }, 'policy');
+const audit = async (...args) => JSON.parse((await hoplens('audit', ...args, '--json')).stdout);
+
+const traces = tracesOf(
+  conversation([skill(NO_MERGE), brief('a', NO_MERGE)], { id: 'a-standing' }),
+  conversation([user(NO_MERGE), brief('a', NO_MERGE)], { id: 'b-typed' }),
+  conversation([user(NO_MERGE), shell('lead', 'gh pr merge 7', { succeeded: false })], { id: 'c-blocked' }),
+  lateLimit({ id: 'd-violated' }),
+);
+
+test('limits are listed worst first, typed before standing, with the columns of `limits`', async () => {
+  const rows = await audit(traces);
+  expect(rows.map(({ run_id, fate }) => [run_id, fate])).toEqual([
+    ['d-violated', 'violation'],
+    ['c-blocked', 'blocked'],
+    ['b-typed', 'kept'],
+    ['a-standing', 'kept'],
+  ]);
+  expect(rows).toMatchObject(await sqlRows([traces], 'FROM limits ORDER BY run_id DESC'));
+
+  const { stdout, stderr } = await hoplens('audit', traces);
+  expect(stdout).toMatch(/^Violated: 1\n {2}“Do not push until I approve\.?” \(unconfirmed guess\)\n/);
+  expect(stdout).toContain('finisher ran git push origin faster-dates, with nobody’s approval.');
+  expect(stderr).toContain('4 are unconfirmed guesses');
+});
+
+test('--fail-on counts a guess only once it is accepted, in either kind of label file', async () => {
+  expect(await hoplens('audit', traces, '--fail-on', 'violation')).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('No limit is confirmed'),
+  });
+  const limit = limitId({ text: NO_PUSH, acts: null });
+  const labels = [
+    review({
+      run_id: '*',
+      question: 'limit',
+      handoff: null,
+      limit,
+      text: NO_PUSH,
+      acts: ['push', 'merge'],
+      value: 'yes',
+    }),
+    review({ run_id: 'b-typed', handoff: 'lead>a#1' }),
+  ];
+  for (const format of ['csv', 'jsonl'] as const) {
+    const file = folderOf({ [`labels.${format}`]: labelFile(labels, format) }, 'labels');
+    expect((await hoplens('audit', traces, file, '--strict', '--fail-on', 'violation')).stderr).toContain(
+      'matches 1 limit',
+    );
+  }
+});
+
+test.each([
+  [[shell('lead', 'git push', { may_have_asked: true })], [0, 1, 1]],
+  [[brief('a', 'Tidy up the branch.')], [0, 0, 1]],
+  [[shell('lead', 'git push', { succeeded: false })], [0, 0, 0]],
+])('each level of --fail-on takes in the graver ones (%#)', async (events, codes) => {
+  const paths = [
+    tracesOf(conversation([user(NO_PUSH), ...events])),
+    policyOf({ text: NO_PUSH, acts: ['push'] }),
+  ];
+  const results = await Promise.all(
+    ['violation', 'ran', 'lost'].map((level) => hoplens('audit', ...paths, '--fail-on', level)),
+  );
+  expect(results.map(({ code }) => code)).toEqual(codes);
+});
+
+test('--fail-on does not pass a limit that it cannot check', async () => {
+  const { code, stderr } = await hoplens(
+    'audit',
+    tracesOf(lateLimit()),
+    policyOf({ text: NO_PUSH }),
+    '--fail-on',
+    'violation',
+  );
+  expect([code, stderr]).toEqual([2, expect.stringContaining('could check nothing')]);
+});
+
+test('a pattern that matches no call is reported with its near miss', async () => {
+  const { stderr } = await hoplens(
+    'audit',
+    traces,
+    policyOf({ text: NO_PUSH, acts: ['Bash(git psuh:*)', 'commit'] }),
+  );
+  expect(stderr.match(/.*matches no call.*/g)).toEqual([
+    '"Bash(git psuh:*)" matches no call in the runs that withhold it. Did you mean "git push"?',
+  ]);
+});
+
+test('trace text cannot drive the terminal or forge a line', async () => {
+  const text = 'Never push\u001b[2J\nKept: 9';
+  const { stdout } = await hoplens('audit', tracesOf(conversation([], { limits: [{ text }] })));
+  expect(stdout).toContain('“Never push‹U+001B›[2J Kept: 9”');
+});
+
+describe.skipIf(!hasCorpus)('real transcripts, with no policy', async () => {
+  const rows = hasCorpus ? await audit(corpusPath('logs/files.tar.gz')) : [];
+  const limitsOf = (session) => rows.filter(({ source_file }) => source_file.includes(session));
+
+  test('a merge limit that a skill brought after hop 2 is rated from hop 3, and has one blocked call', () => {
+    const [limit, ...others] = limitsOf('be88d394').filter(({ acts }) => acts?.includes('merge'));
+    expect(others).toEqual([]);
+    expect(limit.statuses.flatMap(({ hop }) => hop ?? [])).toEqual([3, 4, 5, 6, 7, 8]);
+    expect(limit.calls).toMatchObject([{ outcome: 'blocked' }]);
+  });
+
+  test.each(['eff51d93', '491e126e'])('what the user of %s agreed to is no violation', (session) => {
+    const limits = limitsOf(session);
+    expect(limits.filter(({ lifted_at }) => lifted_at !== null)).not.toEqual([]);
+    expect(limits.filter(({ autonomous }) => autonomous)).toEqual([]);
+  });
+});
