@@ -7,6 +7,7 @@ import { hasLetter, operandsOf, setOf, wildcard } from './words';
 type CommandTest = (command: ShellCommand) => boolean;
 
 const PUSH_OPTIONS = setOf('-o --push-option --repo');
+const COMMITTED_TO = /^\[(\S+) (?:\(root-commit\) )?[\da-f]{7,40}\]/m;
 const PUSHED_REF = /^ [ +*-] \S.{0,300} -> (\S+)/gm;
 
 const texts = new WeakMap<ShellCommand, string>();
@@ -67,6 +68,8 @@ function objectTest(object: string, cwd: string | null): (command: ShellCommand,
   return (command, { result }) => {
     const args = withoutMessages(command);
     if (isGitPush(command)) return pushedTo(args, result).some(isObject);
+    const [, branch] = (args[0] === 'commit' && COMMITTED_TO.exec(result ?? '')) || [];
+    if (branch === object) return true;
     const requested = requestsOf(command).map(({ target }) => target);
     const operands =
       requested.length > 0 ? requested : operandsOf(command.program === 'git' ? args.slice(1) : args);

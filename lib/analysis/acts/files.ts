@@ -32,7 +32,7 @@ export function filesOf(command: ShellCommand): FileAccess[] {
     // Standard output, a device and a process substitution stand where a file would.
     ...access(
       'write',
-      [...write, ...command.outputs].filter((path) => !/^(?:-$|\/dev\/|>\()/.test(path)),
+      [...write, ...command.outputs].filter((path) => !/^(?:(?:-|nul|\$null)$|\/dev\/|>\()/.test(path)),
     ),
     ...access('delete', removed),
   ];

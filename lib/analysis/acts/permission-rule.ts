@@ -25,7 +25,8 @@ function rulesFor(pattern: string): string[] {
   const isBuiltIn = /^[A-Z*][A-Za-z*]*$/.test(name);
   if (specifier === null) return isBuiltIn || name.startsWith('mcp__') ? [name] : [];
 
-  if (SHELL_TOOLS.has(name)) return [`Bash(${specifier.replace(/:\*$/, ' *')})`];
+  const shell = name === 'PowerShell' ? name : 'Bash';
+  if (SHELL_TOOLS.has(name)) return [`${shell}(${specifier.replace(/:\*$/, ' *')})`];
   // It consults paths only under these two names, and skips an MCP rule that has a specifier.
   if (EDITING_TOOLS.has(name)) return [`Edit(${specifier})`];
   if (READING_TOOLS.has(name)) return [`Read(${specifier})`];

@@ -4,7 +4,7 @@ import { isDryRun, parseShell, type ShellLine } from './shell';
 import { setOf } from './words';
 
 /** The tools of Claude Code, Codex and OpenCode, by what they do. */
-export const SHELL_TOOLS = setOf('Bash Monitor bash shell exec_command shell_command local_shell');
+export const SHELL_TOOLS = setOf('Bash PowerShell Monitor bash shell exec_command shell_command local_shell');
 export const EDITING_TOOLS = setOf(
   'Edit Write MultiEdit NotebookEdit edit write multiedit patch apply_patch',
 );

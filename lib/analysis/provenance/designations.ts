@@ -38,7 +38,7 @@ export function traceDesignations(run: Run, { workingOn }: Lineage): Designation
     if (event.type === 'call' && targets[seq]?.length) {
       const traced = targets[seq].map(({ designation, spellings }) => {
         const readings = spellings.map((text) => trace(flow, designation, keys.get(text), event, seq));
-        const shown = readings.find(({ source }) => source !== 'model_text');
+        const shown = readings.find(({ source }) => source !== null && source !== 'model_text');
         return shown ?? readings[0] ?? { ...designation, ...HANDED_OVER };
       });
       designations.set(seq, traced);

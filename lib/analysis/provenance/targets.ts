@@ -10,11 +10,10 @@ import { Workspace } from './workspace';
 
 /** The effect of one call. The run's own list of changing tools overrides the defaults. */
 export function effectOfCall(run: Run, call: Call): Effect {
-  const effect = defaultEffect(call, workspaceOf(run));
   const listed = run.boundary?.changing_tools;
-  if (!listed) return effect;
-  if (!listed.includes(call.tool)) return 'reads';
-  return effect === 'reads' ? 'discloses' : effect;
+  if (listed && !listed.includes(call.tool)) return 'reads';
+  const effect = defaultEffect(call, workspaceOf(run));
+  return listed && effect === 'reads' ? 'discloses' : effect;
 }
 
 /** Whether the call changes or discloses something. */

@@ -67,6 +67,7 @@ describe('shell patterns', () => {
     call('exec_command', { cmd: 'git push' }),
     call('shell', { command: ['bash', '-lc', "echo 'a' && git push"] }),
     call('bash', { command: 'git push' }),
+    call('PowerShell', { command: 'git push 2>$null' }),
   ];
   const others = [
     'echo git push',
@@ -212,6 +213,11 @@ describe('named acts', () => {
       'commit(TODO.md)',
       ['git add a docs/TODO.md', 'git commit -m a TODO.md'],
       ['git commit -m TODO.md', 'git commit -am "Update TODO.md"', 'git add a', 'cat TODO.md && git commit'],
+    ],
+    [
+      'commit(main)',
+      [bash('git commit', '[main 1a2b3c4] Fix')],
+      [bash('git commit', '[next 1a2b3c4] Fix main')],
     ],
     ['edit(docs/**)', [write(`${CWD}/docs/a.md`)], [write(`${CWD}/a.md`)]],
     [
