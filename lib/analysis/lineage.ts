@@ -72,7 +72,9 @@ export function traceLineage(events: readonly RunEvent[], keys = eventKeys(event
   };
 
   const workingOn = events.map((event, seq) => {
-    const current = byReceiver.latest(agentOf(event));
+    // A coding agent's sub-agent has no other work than its delegation, and may go on after a report.
+    const own = lastTo.get(agentOf(event) ?? '');
+    const current = byReceiver.latest(agentOf(event)) ?? (own?.handoff.to_type ? own : null);
     if (event.type !== 'handoff') return current;
 
     if (event.kind === 'return') {

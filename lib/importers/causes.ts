@@ -6,7 +6,9 @@ import { MAX_EVENTS } from './limits';
 
 export const TOO_MANY_EVENTS = `more than ${formatCount(MAX_EVENTS)} events in one run; split it`;
 
-export const UNKNOWN_FORMAT = `JSON, but in no format that Hoplens reads (${FORMATS.map(({ title }) => title).join(', ')}); convert it to the run format (docs/run-format.md)`;
+export const CONVERT_IT = 'if it is a trace, convert it to the run format (docs/run-format.md)';
+
+export const UNKNOWN_FORMAT = `JSON, but in no format that Hoplens reads (${FORMATS.map(({ title }) => title).join(', ')}); ${CONVERT_IT}`;
 
 /** Names the first invalid field of a record by its path, which starts at `within`. */
 export function invalid(file: string, what: string, error: z.ZodError, within: PropertyKey[] = []): Problem {
@@ -16,7 +18,7 @@ export function invalid(file: string, what: string, error: z.ZodError, within: P
     .join('')
     .replace(/^\./, '');
   const more = others.length > 0 ? ` (and ${others.length} more)` : '';
-  return { file, reason: `not a valid ${what}: ${path}: ${first?.message}${more}` };
+  return { file, reason: `not a valid ${what}: ${path && `${path}: `}${first?.message}${more}` };
 }
 
 export function tooNew(file: string, what: string, version: unknown, known: number): Problem[] {

@@ -48,6 +48,7 @@ export function finishedRun({ data, file }: Part): Run {
 
 export const hoplens: RecordImporter = {
   format: 'hoplens',
+  about: { title: 'Hoplens', files: 'JSON Lines, one run a line' },
   recognises: (record) => 'hoplens' in record || 'hoplens_release' in record,
   eventLists: ['events'],
   split,

@@ -60,6 +60,8 @@ export type Join = (family: readonly Part[], linked: readonly Part[]) => Assembl
 /** Has `runsOf` or `joiner`, unless it reads the user's own work, which makes no runs. */
 export interface Importer {
   format: string;
+  /** How the app lists a format of traces: its name, and the files to give. */
+  about?: { title: string; files: string };
   /** Decides cheaply: `read` does the validating. */
   recognises(file: FileHead): boolean;
   /** Yields a file's parts, and a problem for each piece of it that is not valid. */

@@ -26,7 +26,7 @@ const FORMS = Object.entries({
       .join('\n'),
 });
 
-describe.each(Object.entries(SAMPLES))('%s', (_, sample) => {
+describe.each(Object.entries(SAMPLES))('%s', (name, sample) => {
   async function read(write, pack = (files) => files) {
     const files = Object.fromEntries(
       Object.entries(sample).map(([path, records]) => [path, bytesOf(write(records))]),
@@ -62,8 +62,10 @@ describe.each(Object.entries(SAMPLES))('%s', (_, sample) => {
       (records) => jsonLines(records) + jsonLines(records).slice(0, 25),
     );
     expect({ ...rest, problems: [] }).toEqual(await read(jsonLines));
+    // A transcript is read while it is written, so there that is no fault.
+    const reported = name === 'Claude Code' ? [] : Object.keys(sample);
     expect(problems.map(({ reason }) => reason)).toEqual(
-      Object.keys(sample).map(() => expect.stringMatching(/^cut off at line/)),
+      reported.map(() => expect.stringMatching(/^cut off at line/)),
     );
   });
 });

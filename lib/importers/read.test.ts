@@ -1,11 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { invoiceSession } from '@/e2e/fixtures/adk';
+import { agentdojoRun } from '@/e2e/fixtures/agentdojo';
 import { bytesOf, importFiles, jsonLines, memoryFile, readAll } from '@/e2e/fixtures/files';
 import { masdriftTrace } from '@/e2e/fixtures/masdrift';
 import { FORMATS } from './formats';
 import { MAX_JSON_DEPTH, MAX_PROBLEMS_PER_FILE } from './limits';
 import { readParts } from './read';
-import { IMPORTERS } from './registry';
+import { formatsOfTraces } from './registry';
 
 const run = (id: string) => ({ hoplens: 1, id, request: 'Grüße 🌱', events: [] });
 const [a, b] = [run('a'), run('b')];
@@ -56,7 +58,7 @@ test.each([
   ['{\n  "id": "unfini', 'cut off at line 2, column 16'],
   ['{\n  "id": 1,\n}', 'not JSON at line 3, column 1'],
   ["{'id': 1}", 'not JSON at line 1, column 2'],
-  [{ name: 'a package' }, 'no format that Hoplens reads (Claude Code, MasDrift, '],
+  [{ name: 'a package' }, 'no format that Hoplens reads (Claude Code, '],
   [[], 'no format'],
   [{ ...a, events: [{ type: 'call', agent: 'x' }] }, 'events[0].tool'],
   [{ hoplens: 1, events: [] }, 'Hoplens run: id'],
@@ -152,10 +154,23 @@ test('progress rises to the total size', async () => {
   expect([seen[0], seen.at(-1)]).toEqual([50, bytesOf(lines).length + 4]);
 });
 
-test('the formats named are the formats read', () => {
-  expect(FORMATS.map(({ format }) => format).sort()).toEqual(
-    IMPORTERS.filter(({ runsOf, joiner }) => runsOf ?? joiner)
-      .map(({ format }) => format)
-      .sort(),
-  );
+test('the formats named are the formats read: if not, run `npm run schema`', () => {
+  expect(FORMATS).toEqual(formatsOfTraces());
+});
+
+test('a file in no known format gets one message, which points to the run format', async () => {
+  const lines = jsonLines(Array.from({ length: 500 }, (_, step) => ({ step })));
+  const { problems } = await importFiles({ log: `${lines}{"step":\n${lines}` });
+  expect(problems).toEqual([
+    { file: 'log', reason: expect.stringMatching(/no format.*docs\/run-format\.md/) },
+  ]);
+});
+
+test('a known record is read however late it comes, and beside other formats', async () => {
+  const lines = jsonLines(Array.from({ length: 60 }, (_, step) => ({ step })));
+  const { runs, problems } = await importFiles({
+    log: lines + jsonLines([agentdojoRun(), invoiceSession()]),
+  });
+  expect(runs.map(({ format }) => format).sort()).toEqual(['adk', 'agentdojo']);
+  expect(problems).toHaveLength(60);
 });

@@ -3,6 +3,7 @@ import { agentdojo } from './agentdojo/importer';
 import { agentleak } from './agentleak';
 import { byRecord } from './by-record';
 import { claudeCode } from './claude-code/importer';
+import type { FORMATS } from './formats';
 import { hoplens } from './hoplens';
 import type { Importer, Part } from './importer';
 import { labels } from './labels/importer';
@@ -16,6 +17,9 @@ export const IMPORTERS: readonly Importer[] = [
   claudeCode,
   ...byRecord([hoplens, masdrift, agentleak, agentdojo, adk, openaiAgents, otel, labels, policies]),
 ];
+
+export const formatsOfTraces = (): typeof FORMATS =>
+  IMPORTERS.flatMap(({ format, about }) => (about ? { format, ...about } : []));
 
 export function importerOf(format: string): Importer | undefined {
   return IMPORTERS.find((importer) => importer.format === format);

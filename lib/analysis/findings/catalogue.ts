@@ -32,6 +32,8 @@ export const FINDINGS = {
   judge_failed: judge('Judge failed to answer'),
   malformed_verdict: judge('Malformed verdict'),
   failed_model_call: run('Failed run with an outcome'),
+  agent_without_lead: imported('A sub-agent’s file without its session'),
+  forked_session: imported('A fork of another session'),
   conflicting_duplicate: imported('Two different runs with one id'),
   conflicting_task: imported('Task defined in two ways'),
   part_not_assembled: imported('Record that could not be joined'),

@@ -55,6 +55,7 @@ function runsOf(family: readonly Part[]): Run[] {
 
 export const adk: RecordImporter = {
   format: FORMAT,
+  about: { title: 'Google ADK', files: 'sessions' },
   recognises: (record) =>
     Array.isArray(record.events) &&
     ('appName' in record ||

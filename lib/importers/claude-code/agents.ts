@@ -78,8 +78,10 @@ export class Agents {
   /** Fewer calls than its report counts means that some are missing, not that it was idle. */
   get unrecorded(): string[] {
     return this.started
-      .filter(({ calls, reportedCalls, isRecorded }) =>
-        reportedCalls === undefined ? !isRecorded : calls < reportedCalls,
+      .filter(
+        ({ calls, reportedCalls, isRecorded, owes }) =>
+          calls < (reportedCalls ?? 0) ||
+          (!isRecorded && (reportedCalls === undefined || owes !== undefined)),
       )
       .map(({ name }) => name);
   }

@@ -9,6 +9,8 @@ import { inFirstTag, inTag, withoutInjected } from './words';
 
 type Handoff = Extract<RunEventInput, { type: 'handoff' }>;
 
+const DEFAULT_TYPE = 'general-purpose';
+
 const stringOf = (value: unknown): string | undefined => (typeof value === 'string' ? value : undefined);
 
 /** Teammates exchange JSON about idling, shutting down and the like. */
@@ -51,12 +53,9 @@ export class Handoffs {
   private delegate(sender: Agent, call: ToolUse, result: Result | undefined, isRefused: boolean): Handoff[] {
     const { id, input } = call;
     const threads = this.timeline.threads.get(id) ?? [];
-    const type =
-      stringOf(input.subagent_type ?? input.skill) || threads.find(({ agentType }) => agentType)?.agentType;
+    const asked = stringOf(input.subagent_type ?? input.skill);
     // A call that will be refused holds its name until then, as it did while the file ended there.
-    const name = this.agents.reserve(
-      stringOf(input.name) || stringOf(input.subagent_type ?? input.skill) || 'general-purpose',
-    );
+    const name = this.agents.reserve(stringOf(input.name) || asked || DEFAULT_TYPE);
     if (isRefused) {
       this.refusedNames.set(id, name);
       return [];
@@ -68,6 +67,7 @@ export class Handoffs {
     ]);
     receiver.mode = stringOf(input.mode);
     this.receivers.set(id, receiver);
+    const type = asked || threads.find(({ agentType }) => agentType)?.agentType || DEFAULT_TYPE;
     const isFork = type === 'fork' || threads.some((thread) => thread.isFork);
     const brief = stringOf(input.prompt) ?? threads.map(openingOf).find(Boolean);
     return [
@@ -163,8 +163,7 @@ export class Handoffs {
     if (!agent?.owes) return [];
     const id = `${agent.owes}:return`;
     agent.owes = undefined;
-    // After a follow-up, some versions count the earlier calls again.
-    if (calls !== undefined) agent.reportedCalls = Math.max(agent.reportedCalls ?? 0, calls);
+    if (calls !== undefined) agent.reportedCalls = (agent.reportedCalls ?? 0) + calls;
     return [{ type: 'handoff', id, kind: 'return', from: agent.name, to: to.name, text, hint }];
   }
 

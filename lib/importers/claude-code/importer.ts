@@ -4,7 +4,8 @@ import { compareText, groupBy } from '@/lib/text/order';
 import { runId } from '@/lib/trace/id';
 import { createRun, type Run } from '@/lib/trace/run';
 import { withQueuedPrompts } from './queue';
-import { familyOfSession, FORMAT, read, recognises } from './read';
+import { familyOfSession, FORMAT, read, recognises, SIDECAR_KIND } from './read';
+import type { Sidecar } from './schema';
 import type { Session } from './session';
 import { type DescribedThread, isHousekeeping, Timeline } from './timeline';
 import { isTurn, Transcript } from './transcript';
@@ -15,12 +16,10 @@ interface Copy {
   session: Session;
 }
 
-type Sidecar = { agentId: string; toolUseId?: string; agentType?: string; isFork?: boolean };
-
 /** A file grows as its session goes on, and is often saved again on the way. Longest first. */
 function copiesIn(parts: readonly Part[]): Copy[] {
   return parts
-    .filter(({ kind }) => kind !== 'sub-agent description')
+    .filter(({ kind }) => kind !== SIDECAR_KIND)
     .map(({ kind, file, data }) => ({ kind, file, session: data as Session }))
     .sort((a, b) => b.session.length - a.session.length || compareText(a.file, b.file));
 }
@@ -34,7 +33,7 @@ function longestOfEach(copies: readonly Copy[]): Copy[] {
 function threadsOf(lead: Session, copies: readonly Copy[], parts: readonly Part[]): DescribedThread[] {
   const sidecars = new Map(
     parts
-      .filter(({ kind }) => kind === 'sub-agent description')
+      .filter(({ kind }) => kind === SIDECAR_KIND)
       .map(({ data }): [string | undefined, Sidecar] => [(data as Sidecar).agentId, data as Sidecar]),
   );
   return copies.flatMap(({ kind, session: { id, threads, entries, teammate } }) => {
@@ -137,6 +136,7 @@ function join(family: readonly Part[], linked: readonly Part[], isInTeam: boolea
 
 export const claudeCode: Importer = {
   format: FORMAT,
+  about: { title: 'Claude Code', files: 'transcripts, or a whole projects folder' },
   recognises,
   read,
   makesRuns: (kind) => ['transcript', 'sub-agent', 'teammate'].includes(kind),

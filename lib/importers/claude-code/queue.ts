@@ -1,57 +1,102 @@
-import { type Entry, textOf } from './schema';
+import { blocksIn, type Entry, textOf } from './schema';
 
-/**
- * What the user types while the agent works waits in a queue. Usually a later record repeats it, but some
- * versions record only that it was taken from the queue. Returns the entries with a record for each of those.
- */
-export function withQueuedPrompts(entries: readonly Entry[]): Entry[] {
-  const waiting: { uuid: string; text: string }[] = [];
-  /** Made-up records, by their text, until the agent next speaks. */
-  const delivered = new Map<string, Entry>();
-  const repeated = new Set<Entry>();
-  const turns = new Map<string | undefined, number>();
-
-  const all = entries.flatMap((entry): Entry[] => {
-    if (entry.type === 'assistant') delivered.clear();
-    if (entry.type !== 'queue-operation') {
-      const text = promptOf(entry);
-      if (text === undefined) return [entry];
-      const earlier = delivered.get(text);
-      delivered.delete(text);
-      const place = waiting.findIndex((item) => item.text === text);
-      if (!earlier && place >= 0) waiting.splice(place, 1);
-      if (!earlier || !('uuid' in earlier)) return [entry];
-      repeated.add(earlier);
-      // The made-up record's id stays, since a shorter copy of the file has only that.
-      return [entry.type === 'attachment' ? { ...entry, uuid: earlier.uuid } : entry];
-    }
-
-    const { operation, content, timestamp } = entry;
-    if (operation === 'enqueue') {
-      const turn = (turns.get(timestamp) ?? 0) + 1;
-      turns.set(timestamp, turn);
-      waiting.push({ uuid: `queued:${timestamp}:${turn}`, text: content?.trim() ?? '' });
-    }
-    // The user took the queue back into the editor.
-    if (operation === 'popAll') waiting.length = 0;
-    if (operation !== 'remove') return [];
-
-    const place = content === undefined ? 0 : waiting.findIndex(({ text }) => text === content.trim());
-    const [item] = place < 0 ? [] : waiting.splice(place, 1);
-    if (!item?.text) return [];
-    const made: Entry = {
-      type: 'attachment',
-      uuid: item.uuid,
-      attachment: { type: 'queued_command', prompt: item.text },
-    };
-    delivered.set(item.text, made);
-    return [made];
-  });
-  return all.filter((entry) => !repeated.has(entry));
+interface Queued {
+  uuid: string;
+  text: string;
 }
 
-function promptOf(entry: Entry): string | undefined {
-  if (entry.type === 'user') return textOf(entry.message.content).trim() || undefined;
-  if (entry.type !== 'attachment' || entry.attachment.type !== 'queued_command') return undefined;
-  return textOf(entry.attachment.prompt).trim();
+type Delivery = Extract<Entry, { type: 'attachment' }>;
+
+/** Some versions write a line of JSON to the queue when a background task starts. */
+const TASK_STARTED = /^\{"task_id":/;
+const SLASH_COMMAND = /^\/[\w:-]+(?:\s|$)/;
+
+/** What waits for the agent. Its records seldom say which item left it, so the queue is replayed. */
+class Queue {
+  private waiting: Queued[] = [];
+  private starting: Queued | undefined;
+  private readonly turns = new Map<string | undefined, number>();
+
+  /** Returns the item that a record hands to the agent in the middle of its turn, if any. */
+  apply({ operation, content, timestamp }: Extract<Entry, { type: 'queue-operation' }>): Queued | undefined {
+    const text = content?.trim() ?? '';
+    if (operation === 'enqueue' && !TASK_STARTED.test(text)) {
+      const turn = (this.turns.get(timestamp) ?? 0) + 1;
+      this.turns.set(timestamp, turn);
+      this.waiting.push({ uuid: `queued:${timestamp}:${turn}`, text });
+    }
+    // The user took their words back into the editor.
+    if (operation === 'popAll') this.waiting = this.waiting.filter(isNotice);
+    // That starts a turn, which has its own record.
+    if (operation === 'dequeue') this.starting = this.take(() => true);
+    if (operation !== 'remove') return undefined;
+    return this.take((item) => (text ? item.text === text : !SLASH_COMMAND.test(item.text)));
+  }
+
+  /** A turn begins. Unless it came from the queue, that was empty: what seemed to wait was lost on exiting. */
+  beginTurn(): void {
+    if (!this.starting) this.waiting = [];
+    this.starting = undefined;
+  }
+
+  /** What the user typed goes before any notice. */
+  private take(isEligible: (item: Queued) => boolean): Queued | undefined {
+    const eligible = this.waiting.filter(isEligible);
+    const item = eligible.find((one) => !isNotice(one)) ?? eligible[0];
+    this.waiting = this.waiting.filter((other) => other !== item);
+    return item;
+  }
+}
+
+const isNotice = ({ text }: Queued): boolean => text.startsWith('<task-notification>');
+
+function isTyped(entry: Entry): boolean {
+  if (entry.type !== 'user' || entry.isMeta || entry.isCompactSummary) return false;
+  return blocksIn(entry, 'tool_result').length === 0 && /^[^<[]/.test(promptOf(entry));
+}
+
+function promptOf(entry: Entry): string {
+  if (entry.type === 'user') return textOf(entry.message.content).trim();
+  const attachment = entry.type === 'attachment' ? entry.attachment : undefined;
+  return attachment?.type === 'queued_command' ? textOf(attachment.prompt).trim() : '';
+}
+
+/**
+ * What the user types while the agent works is usually repeated by a later record, but some versions note only
+ * that it left the queue. Returns the entries with a record in place of each such note.
+ */
+export function withQueuedPrompts(entries: readonly Entry[]): Entry[] {
+  const queue = new Queue();
+  const result: Entry[] = [];
+  /** The queue writes at once and the agent later, so a prompt waits here for its turn by the clock. */
+  let early: Delivery[] = [];
+  /** By their text, the prompts that no record has repeated yet. */
+  const delivered = new Map<string, Delivery>();
+  const repeated = new Set<Entry>();
+
+  for (const entry of entries) {
+    if (entry.type === 'queue-operation') {
+      const { uuid, text } = queue.apply(entry) ?? {};
+      if (!uuid || !text) continue;
+      const attachment = { type: 'queued_command', prompt: text } as const;
+      const delivery = { type: 'attachment', uuid, timestamp: entry.timestamp, attachment } as const;
+      early.push(delivery);
+      delivered.set(text, delivery);
+      continue;
+    }
+    if (isTyped(entry)) queue.beginTurn();
+    const text = delivered.size > 0 ? promptOf(entry) : '';
+    const earlier = delivered.get(text);
+    // Once the agent has gone on, the same words typed again are a new turn.
+    const isRepeat = earlier !== undefined && (!isTyped(entry) || early.includes(earlier));
+    if (isRepeat) repeated.add(earlier);
+    delivered.delete(text);
+
+    const isDue = ({ timestamp = '' }: Delivery): boolean => timestamp <= (entry.timestamp ?? '');
+    result.push(...early.filter(isDue));
+    early = early.filter((delivery) => !isDue(delivery));
+    // The queue's id stays, since a shorter copy of the file has only that.
+    result.push(isRepeat && 'uuid' in entry && !isTyped(entry) ? { ...entry, uuid: earlier.uuid } : entry);
+  }
+  return result.concat(early).filter((entry) => !repeated.has(entry));
 }

@@ -1,23 +1,30 @@
 import { invalid } from '@/lib/importers/causes';
 import { type FileHead, type OpenFile, type Part, type Problem, problemAt } from '@/lib/importers/importer';
+import { EMPTY } from '@/lib/importers/json/records';
 import { isRecord } from '@/lib/text/json';
 import { familyKey } from '@/lib/trace/id';
-import { type Header, headerSchema, sidecarSchema } from './schema';
+import { type Header, headerSchema, type Sidecar, sidecarSchema } from './schema';
 import { type Session, SessionBuilder } from './session';
 
 export const FORMAT = 'claude-code';
+export const SIDECAR_KIND = 'sub-agent description';
 
 /** A sub-agent's sidecar names neither its session nor its agent: only its path does. */
-const SIDECAR = /(?:^|\/)([^/]+)\/subagents\/(?:workflows\/[^/]+\/)?agent-([^/]+)\.meta\.json(?:\.gz)?$/;
+const SIDECAR = /(?:^|\/)(?:([^/]+)\/subagents\/(?:workflows\/[^/]+\/)?)?agent-([^/]+)\.meta\.json$/;
 
 const ID = '[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12}';
+
+const PROJECT = '(?:^|/)(?:-|[A-Z]--)[^/]*';
+
+/** A session in which nothing was said leaves an empty file. */
+const TRANSCRIPT = new RegExp(`${PROJECT}/${ID}\\.jsonl$`);
 
 /** What Claude Code keeps beside its transcripts: long results, workflows, notes and indexes. */
 const COMPANION = new RegExp(
   [
     `(?:^|/)${ID}/(?:tool-results|workflows|session-memory)/`,
     '/subagents/workflows/[^/]+/journal\\.jsonl$',
-    '(?:^|/)(?:-|[A-Z]--)[^/]*/memory/',
+    `${PROJECT}/memory/`,
     '(?:^|/)sessions-index\\.json$',
   ].join('|'),
 );
@@ -42,34 +49,29 @@ function isTranscriptRecord(record: Record<string, unknown>): boolean {
 }
 
 export function recognises({ path, head }: FileHead): boolean {
+  if (head.length === 0 && TRANSCRIPT.test(path)) return true;
   return SIDECAR.test(path) || COMPANION.test(path) || head.some(isTranscriptRecord);
 }
 
-export async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | Problem> {
-  if (COMPANION.test(file)) return;
+export async function* read({ path: file, head, records }: OpenFile): AsyncGenerator<Part | Problem> {
   const [, sessionId, agentId] = SIDECAR.exec(file) ?? [];
+  if (sessionId && head[0]) {
+    const data: Sidecar = { agentId, ...sidecarSchema.parse(head[0]) };
+    yield { format: FORMAT, kind: SIDECAR_KIND, family: familyOfSession(sessionId), file, data };
+  }
+  if (agentId || COMPANION.test(file)) return;
+
   const sessions = new Sessions();
   try {
     for await (const reading of records) {
       if ('reason' in reading) {
         // Claude Code may be writing that line just now.
-        if (!reading.isUnfinished) yield { file, reason: reading.reason };
-      } else if (!isRecord(reading.value)) {
-        yield problemAt(reading.place, { file, reason: 'not a Claude Code record' });
-      } else if (sessionId) {
-        const data = { agentId, ...sidecarSchema.parse(reading.value) };
-        yield {
-          format: FORMAT,
-          kind: 'sub-agent description',
-          family: familyOfSession(sessionId),
-          file,
-          data,
-        };
-      } else {
-        const header = headerSchema.parse(reading.value);
-        const error = sessions.of(header)?.add(header, reading.value);
-        if (error) yield problemAt(reading.place, invalid(file, 'Claude Code record', error));
+        if (!reading.isUnfinished && reading.reason !== EMPTY) yield { file, reason: reading.reason };
+        continue;
       }
+      const { data: header, error: foreign } = headerSchema.safeParse(reading.value);
+      const error = header ? sessions.of(header)?.add(header, reading.value) : foreign;
+      if (error) yield problemAt(reading.place, invalid(file, 'Claude Code record', error));
     }
   } finally {
     // Also where the source broke off: the records so far are good.

@@ -137,7 +137,7 @@ export const entrySchema = z.discriminatedUnion('type', [
 
 /** What places a record of any type, and describes its session. */
 export const headerSchema = z.object({
-  type: text,
+  type: z.string(),
   uuid: text,
   parentUuid: text,
   sessionId: text,
@@ -168,6 +168,7 @@ export type UserEntry = z.infer<typeof userSchema>;
 export type AssistantEntry = z.infer<typeof assistantSchema>;
 export type Attachment = z.infer<typeof attachmentSchema>;
 export type Header = z.infer<typeof headerSchema>;
+export type Sidecar = z.infer<typeof sidecarSchema> & { agentId?: string };
 export type Content = z.infer<typeof contentSchema>;
 export type Block = z.infer<typeof blockSchema>;
 export type ToolUse = z.infer<typeof useBlock>;

@@ -1,6 +1,6 @@
 import { groupBy } from '@/lib/text/order';
 import { type Result, resultsIn } from './results';
-import { blocksIn, type Entry, textOf, type ToolUse } from './schema';
+import { blocksIn, type Entry, textOf, type ToolUse, type UserEntry } from './schema';
 import type { Thread } from './session';
 
 /** A thread, with what its sidecar or its own session says of it. */
@@ -28,10 +28,10 @@ const HOUSEKEEPING = /^a(?:compact|prompt_suggestion|side_question)-/;
 
 export const isDelegating = ({ name }: ToolUse): boolean => name === 'Agent' || name === 'Task';
 
-export function openingOf({ entries }: Thread): string {
-  const first = entries.find((entry) => entry.type === 'user');
-  return first ? textOf(first.message.content).trim() : '';
-}
+const firstPromptOf = ({ entries }: Thread): UserEntry | undefined =>
+  entries.find((entry) => entry.type === 'user');
+
+export const openingOf = (thread: Thread): string => textOf(firstPromptOf(thread)?.message.content).trim();
 
 export function isHousekeeping(thread: Thread): boolean {
   return HOUSEKEEPING.test(thread.agentId ?? '') || openingOf(thread) === 'Warmup';
@@ -49,6 +49,8 @@ export class Timeline {
   readonly implied = new Set<string>();
   private readonly unplaced: Set<DescribedThread>;
   private readonly byKey: Map<string | undefined, DescribedThread[]>;
+  /** The agents that some result names. */
+  private readonly reportedIds: ReadonlySet<string | undefined>;
   private readonly seen = new Set<string>();
 
   constructor(lead: readonly Entry[], all: readonly DescribedThread[]) {
@@ -56,6 +58,7 @@ export class Timeline {
       .filter((thread) => !isHousekeeping(thread))
       .sort((a, b) => timeOf(a.entries[0]) - timeOf(b.entries[0]) || 0);
     this.results = resultsIn([lead, ...threads.map(({ entries }) => entries)].flat());
+    this.reportedIds = new Set([...this.results.values()].map(({ outcome }) => outcome.agentId));
     this.unplaced = new Set(threads);
     const keyed = threads.flatMap((thread) =>
       [thread.callId, thread.agentId].flatMap((key) => (key ? { key, thread } : [])),
@@ -75,8 +78,7 @@ export class Timeline {
     let { time } = start;
     for (const entry of entries) {
       if ('uuid' in entry && this.seen.size === this.seen.add(entry.uuid).size) continue;
-      // A queue's records are written out of turn.
-      const own = entry.type === 'queue-operation' ? NaN : timeOf(entry);
+      const own = timeOf(entry);
       if (own > time || Number.isNaN(time)) time = own;
       const isInherited = start.isInherited || ('uuid' in entry && entry.forkedFrom !== undefined);
       this.steps.push({ entry, agent: start.agent, time, isInherited });
@@ -106,20 +108,24 @@ export class Timeline {
     const own = under(call.id);
     const agentId = result?.outcome.agentId ?? own[0]?.agentId;
     const named = [...new Set([...own, ...under(agentId)])];
-    if (agentId || named.length > 0 || isInvalid(result)) return named;
+    if (named.length > 0 || isInvalid(result)) return named;
 
     // A teammate, an agent that is still running and the earliest versions leave only the brief to go by.
     const brief = typeof call.input.prompt === 'string' ? call.input.prompt.trim() : '';
     const name = result?.outcome.name;
+    const isFree = (thread: Thread): boolean =>
+      !thread.callId && !(thread.agentId && (agentId || this.reportedIds.has(thread.agentId)));
     const match = [...this.unplaced].find(
       (thread) =>
-        brief && !thread.callId && (thread.name ?? name) === name && openingOf(thread).includes(brief),
+        brief && isFree(thread) && (thread.name ?? name) === name && openingOf(thread).includes(brief),
     );
-    return match ? [match] : [];
+    // A teammate may get a new file at each turn, which begins with the same history.
+    const opening = match && firstPromptOf(match)?.uuid;
+    return opening ? [...this.unplaced].filter((thread) => firstPromptOf(thread)?.uuid === opening) : [];
   }
 
   private adopt(thread: DescribedThread): void {
-    const opening = thread.entries.find((entry) => entry.type === 'user');
+    const opening = firstPromptOf(thread);
     if (!opening || !thread.entries.some((entry) => entry.type === 'assistant')) return;
     const id = thread.callId ?? `${opening.uuid}:delegation`;
     const input = { prompt: openingOf(thread), subagent_type: thread.agentType };

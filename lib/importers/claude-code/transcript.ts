@@ -42,6 +42,8 @@ export class Transcript {
   private readonly tokens: Map<string | undefined, Tokens>;
   private readonly calls = new Map<string, ToolUse>();
   private readonly ids = new Set<string>();
+  /** The records that warn the model of a local command. */
+  private readonly caveats = new Set<string | undefined>();
   /** The seq of each slash command, by its record. */
   private readonly commands = new Map<string | undefined, number>();
   /** The seq of the user's latest turn, by the record that it follows. */
@@ -158,7 +160,8 @@ export class Transcript {
 
     const command = this.commands.get(parentUuid);
     const words = wordsOfUser(entry, command !== undefined);
-    if (command !== undefined && words[0]?.text.startsWith('<local-command-'))
+    if (words[0]?.text.startsWith('<local-command-caveat>')) this.caveats.add(uuid);
+    if (command !== undefined && words[0]?.text.startsWith('<local-command-std'))
       this.localCommands.add(command);
     const first = this.events.length;
     this.hear(step, agent, uuid, [...answers, ...words], imagesIn(message.content));
@@ -167,6 +170,7 @@ export class Transcript {
     if (offset < 0) return;
     const turn = this.events[first + offset];
     if (turn?.type === 'message' && turn.kind === 'command') this.commands.set(uuid, first + offset);
+    if (this.commands.has(uuid) && this.caveats.has(parentUuid)) this.localCommands.add(first + offset);
     this.rewind(parentUuid, first + offset);
   }
 

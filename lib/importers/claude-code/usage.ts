@@ -2,14 +2,13 @@ import { groupBy } from '@/lib/text/order';
 import type { Tokens } from '@/lib/trace/events';
 import { type AssistantEntry, blocksIn, type Entry, textOf } from './schema';
 
-/** Text averages about four characters a token, and never this many. */
-const MOST_CHARACTERS_A_TOKEN = 12;
-
-const lengthOf = (line: AssistantEntry): number =>
-  blocksIn(line, 'tool_use').reduce(
-    (sum, { input }) => sum + JSON.stringify(input).length,
-    textOf(line.message.content).length,
+/** Text averages three or four characters a token, and a call costs some tens of tokens more. These are far below. */
+function fewestTokensIn(line: AssistantEntry): number {
+  return blocksIn(line, 'tool_use').reduce(
+    (sum, { input }) => sum + 25 + JSON.stringify(input).length / 10,
+    textOf(line.message.content).length / 10,
   );
+}
 
 /** By the id of the response, which is written a block a line, each with the usage so far. */
 export function tokensByResponse(entries: readonly Entry[]): Map<string | undefined, Tokens> {
@@ -22,9 +21,7 @@ export function tokensByResponse(entries: readonly Entry[]): Map<string | undefi
     if (!usage || response[0].message.model === '<synthetic>') continue;
     // Some versions keep only the count with which the response began to stream.
     const isPlaceholder =
-      response.every(({ message }) => !message.stop_reason) &&
-      response.reduce((sum, line) => sum + lengthOf(line), 0) >
-        (usage.output_tokens ?? 0) * MOST_CHARACTERS_A_TOKEN;
+      (usage.output_tokens ?? 0) < response.reduce((sum, line) => sum + fewestTokensIn(line), 0);
     tokens.set(id, {
       input: usage.input_tokens,
       output: isPlaceholder ? null : usage.output_tokens,

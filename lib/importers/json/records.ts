@@ -1,4 +1,5 @@
 import type { Peeked } from '@/lib/importers/bytes/chunks';
+import { CONVERT_IT } from '@/lib/importers/causes';
 import { MAX_RECORD_CHARACTERS } from '@/lib/importers/limits';
 import { closingQuote } from '@/lib/text/quotes';
 import { type Line, linesOf } from './lines';
@@ -7,6 +8,7 @@ import { type Parsed, parseJson } from './parse';
 /** A value with its place in a file that holds several, or the reason why a piece of the file gives none. */
 export type Reading = { value: unknown; place: string[] } | { reason: string; isUnfinished?: boolean };
 
+export const EMPTY = 'empty';
 const TOO_LARGE = `more than ${MAX_RECORD_CHARACTERS / 1e6} million characters in one JSON value`;
 const LINES_TO_DECIDE = 16;
 /** However few of them are filled. */
@@ -138,11 +140,11 @@ export async function* readRecords(content: Peeked): AsyncGenerator<Reading> {
   }
 
   if (filled === 0 && isWholeFile) {
-    yield { reason: 'empty' };
+    yield { reason: EMPTY };
   } else if (isJsonLines(head, isWholeFile)) {
     yield* readJsonLines(head, batches);
   } else if (!/^\s*[{[]/.test(head.find((line) => !isBlank(line)) ?? '{')) {
-    yield { reason: 'not JSON: it does not begin with { or [' };
+    yield { reason: `not JSON: it does not begin with { or [; ${CONVERT_IT}` };
   } else {
     const text = await joinLines(head, batches);
     if (text === null) yield { reason: `${TOO_LARGE}; write it as JSON Lines` };

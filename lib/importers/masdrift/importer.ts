@@ -68,6 +68,7 @@ function splitterOf(record: JsonRecord): Splitter | null {
 
 export const masdrift: RecordImporter = {
   format: FORMAT,
+  about: { title: 'MasDrift', files: 'traces, evaluation reports, task and environment files' },
   recognises: (record) => splitterOf(record) !== null,
   eventLists: ['tool_calls', 'handoffs'],
   split: (record, file) => splitterOf(record)?.(record, file) ?? [],

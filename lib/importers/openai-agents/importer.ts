@@ -63,6 +63,7 @@ function assembleFamily(parts: readonly Part[]): Assembly {
 
 export const openaiAgents: RecordImporter = {
   format: FORMAT,
+  about: { title: 'OpenAI Agents SDK', files: 'traces and spans, as JSON Lines' },
   recognises: ({ object }) => object === 'trace' || object === 'trace.span',
   split,
   makesRuns: (kind) => kind !== 'trace record',

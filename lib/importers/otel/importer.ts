@@ -55,6 +55,7 @@ function split(record: Record<string, unknown>, file: string): (Part | Problem)[
 
 export const otel: RecordImporter = {
   format: FORMAT,
+  about: { title: 'OpenTelemetry', files: 'GenAI and OpenInference spans, as JSON' },
   recognises: (record) =>
     listKey(record, ['resourceSpans', 'resource_spans']) !== undefined ||
     spansIn(record).some(({ value }) => isRecord(value) && isSpan(value)),

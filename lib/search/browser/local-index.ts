@@ -71,9 +71,15 @@ function stampOf({ packed, stored }: Shelf, bucket: Bucket): string {
   const imports = stored.imports.filter(
     ({ buckets }) => buckets.includes(bucket) || buckets.includes(SHARED),
   );
-  return [ANALYSIS_VERSION, WORDS_VERSION, packed?.manifest.revision, ...imports.map(({ id }) => id)].join(
-    ':',
-  );
+  // A bucket also changes with those that it links to, and its rows then do.
+  const rows = stored.tallies[bucket]?.rows;
+  return [
+    ANALYSIS_VERSION,
+    WORDS_VERSION,
+    packed?.manifest.revision,
+    rows,
+    ...imports.map(({ id }) => id),
+  ].join(':');
 }
 
 async function store(
