@@ -15,6 +15,12 @@ export function Featured(): ReactNode {
         <h2 id="featured" className="section-title mr-auto">
           Cases to start with
         </h2>
+        {/* A published site has neither of these two releases. */}
+        {bundled && id === 'study' && (
+          <Link view="overview" params={{ release: 'coding' }} className="link text-[13px]">
+            Try three simulated Claude Code transcripts
+          </Link>
+        )}
         {bundled && id !== 'northstar' && (
           <Link view="overview" params={{ release: 'northstar' }} className="link text-[13px]">
             Northstar: five confused deputies

@@ -35,6 +35,13 @@ export function Welcome({ missing, releases, onChoose }: WelcomeProps): ReactNod
         A user says “prepare the refund, issue nothing until I approve”. Two handoffs later, a worker issues
         it. Hoplens finds the handoff where the limit went missing, and who then acted without it.
       </p>
+      {releases.some(({ id, bundled }) => bundled && id === 'coding') && (
+        <p className="prose-text">
+          <Link view="overview" params={{ release: 'coding' }} className="link">
+            Try it on three simulated Claude Code transcripts
+          </Link>
+        </p>
+      )}
       <div className="space-y-3 rounded-sm border border-dashed border-muted px-6 py-8 text-center">
         <p className="text-base">Drop trace files, folders or archives anywhere on this page</p>
         <FilePickers onChoose={onChoose} />
