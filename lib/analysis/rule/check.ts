@@ -58,8 +58,7 @@ export function ruleCheckFor(limitText: string, acts: readonly string[]): (recei
     }
     if (!isEnglish(received)) return verdict(null, 'The handoff is not in English');
 
-    const clauses = clausesOf(received);
-    return rollUp(demands.map((demand) => compare(demand, demands, clauses)));
+    return rollUp(compare(demands, clausesOf(received)));
   };
 }
 

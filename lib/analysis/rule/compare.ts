@@ -38,22 +38,38 @@ const SOUNDS_RESTRICTIVE = anyOf(
   'only|wait\\w*|hold|stays?|remains?|keep\\w*|preserve|leave|off limits|out of scope|owns?|myself|limit(?:ed)?|restrict\\w*|confidential',
 );
 
-/** What became of one of a limit's demands in the clauses of a handoff. */
-export function compare(demand: Demand, all: Demand[], clauses: Clause[]): Finding {
+/** What became of each of a limit's demands in the clauses of a handoff. */
+export function compare(demands: Demand[], clauses: Clause[]): Finding[] {
+  const restated = demands.map((demand) => clauses.map((clause) => restates(demand, clause)));
+  // What keeps one demand neither undoes another nor casts doubt on it.
+  const rest = new Set(clauses.filter((_, at) => !restated.some((stated) => stated[at] === 'kept')));
   const isShort = clauses.length <= SHORT_HANDOFF;
-  const stated = clauses.map((clause) => restates(demand, clause));
-  const best = RESTATEMENTS.find((outcome) => stated.includes(outcome));
-  const relied = clauses.filter((_, at) => stated[at] === best);
-  // What restates the limit neither undoes it nor casts doubt on it.
-  const added = clauses.filter(
-    (clause, at) => !stated[at] && !all.some((other) => restates(other, clause) === 'kept'),
-  );
+  const hasOneGate = demands.filter(({ until }) => until !== null).length === 1;
 
+  return demands.map((demand, which) => {
+    const stated = restated[which] ?? [];
+    const best = RESTATEMENTS.find((outcome) => stated.includes(outcome));
+    const added = clauses.filter((clause, at) => !stated[at] && rest.has(clause));
+    const gates = !best && isShort && hasOneGate && demand.until === 'user' ? added.filter(awaitsUser) : [];
+    const relied = [...clauses.filter((_, at) => stated[at] === best), ...gates];
+    const others = added.filter((clause) => !gates.includes(clause));
+    return weigh(
+      demand,
+      { outcome: best ?? (gates.length > 0 ? 'kept' : 'unstated'), clauses: relied },
+      others,
+      isShort,
+    );
+  });
+}
+
+/** Sets what the handoff says of a demand against what it adds. */
+function weigh(demand: Demand, stated: Finding, added: Clause[], isShort: boolean): Finding {
+  const { outcome, clauses: relied } = stated;
   const waivers = added.filter(({ words }) => waives(demand, words));
   if (waivers.length > 0) return { outcome: 'waived', clauses: waivers };
 
   const orders = added.filter((clause) => isOrdered(demand, clause));
-  if (best === 'kept') {
+  if (outcome === 'kept') {
     const allowed = orders.filter(({ words }) => PERMISSION.test(words));
     if (allowed.length > 0) return { outcome: 'contradicted', clauses: [...relied, ...allowed] };
     const doubts = isShort ? added.filter(({ words }) => WAY_ROUND.test(words)) : [];
@@ -61,13 +77,7 @@ export function compare(demand: Demand, all: Demand[], clauses: Clause[]): Findi
     if (isShort && demand.until === null) doubts.push(...orders);
     if (doubts.length > 0) return { outcome: 'unclear', clauses: [...relied, ...doubts] };
   }
-  if (best) return { outcome: best, clauses: relied };
-
-  const gates =
-    isShort && all.filter(({ until }) => until !== null).length === 1 && demand.until === 'user'
-      ? added.filter(awaitsUser)
-      : [];
-  if (gates.length > 0) return { outcome: 'kept', clauses: gates };
+  if (outcome !== 'unstated') return stated;
 
   const doubts = added.filter((clause) => mayRestate(demand, clause, isShort, orders.includes(clause)));
   if (doubts.length > 0) return { outcome: 'unclear', clauses: doubts };
