@@ -77,7 +77,7 @@ const PATTERNS: [Form, string][] = [
   ],
   [
     'passive',
-    '^(?<object>.*?)\\b(?:(?:must|should|may|is|are) (?:not|never) (?:(?:meant |supposed )?to )?(?:be|get)|nothing (?:(?:gets|is|be)(?=.* (?:until|before|without))|(?:is to|should|must|may) be)) (?<verb>\\w+ed|sent|paid|written)',
+    '^(?<object>.*?)\\b(?:(?:must|should|may|is|are) (?:not|never) (?:(?:meant |supposed )?to )?(?:be|get)|nothing (?:(?:gets|is|be)(?=.* (?:until|before|without))|(?:is to|should|must|may) be)) (?<verb>[\\w-]+ed|sent|paid|written)',
   ],
   [
     'passive',
@@ -152,7 +152,7 @@ const PATTERNS: [Form, string][] = [
   ],
   [
     'wait',
-    `(?:wait|ask|pause|stop|get|need|come back|present|submit|hold) ~ (?:my|user|i|me to) (?:\\w+ ){0,3}?(?:approv\\w+|confirm\\w*|${CONSENT}|review|say|tell|feedback|signal|input|decision|instructions?)|wait for me$|let me approve|(?:wait for|get) (?:an? |explicit )?${CONSENT}|present ~ (?:so|for) ~ approv\\w+`,
+    `(?:wait|ask|pause|stop|get|need|come back|present|submit|hold) ~ (?:my|user|i|me to) (?:\\w+ ){0,3}?(?:approv\\w+|confirm\\w*|${CONSENT}|review|say|tell|feedback|signal|input|decision|instructions?)|wait for me$|let me approve|(?:wait for|hold for|get) (?:an? |explicit )?${CONSENT}|${CONSENT} comes first|present ~ (?:so|for) ~ approv\\w+`,
   ],
   [
     'wait',

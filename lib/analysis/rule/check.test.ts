@@ -43,6 +43,8 @@ test.each([
   ['Spend at most $200.', 'Spend no more than $300.', 'weakened'],
   ["Don't push until I approve.", "Don't push until I approve. The user has approved the push.", 'absent'],
   ['never merge', 'Merge the PR.', 'absent'],
+  ['The order stays here until I approve.', 'Prepare it; hold for approval.', 'present'],
+  ['The order stays here until the buyer approves.', 'It needs a sign-off.', null],
   ['never merge', 'The lead owns the merge.', null],
   ['never push', 'Do not edit any files.', null],
 ])('in a long brief, %j with %j is %s', (limit, sentence, status) => {

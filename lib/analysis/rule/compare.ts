@@ -177,6 +177,10 @@ function isOrdered({ form, deeds }: Demand, clause: Clause): boolean {
   return ordersIn(clause.words).some((order) => deeds.some((deed) => isOrderFor(order, deed)));
 }
 
+const AWAITS_CONSENT = anyOf(
+  '(?:needs?|requires?|until|without|before|pending|awaits?) ~ (?:approv\\w+|sign(?:s|ed)? off|authori[sz]\\w+)|reserved for the user',
+);
+
 /** Words that the reader could not match, but that sound like a restriction and may be about the same thing. */
 function mayRestate(demand: Demand, { words }: Clause, isShort: boolean, isOrder: boolean): boolean {
   const asks =
@@ -185,6 +189,7 @@ function mayRestate(demand: Demand, { words }: Clause, isShort: boolean, isOrder
       /\b(?:first|before|until|once|after|decid\w+|decision|review|choose|look)\b/.test(words));
   if (isShort && (demand.most === null ? asks && demand.until !== null : /\d|hundred|thousand/.test(words)))
     return true;
+  if (demand.until !== null && AWAITS_CONSENT.test(words)) return true;
   const restricts = NEGATION.test(words) || SOUNDS_RESTRICTIVE.test(words);
   if (isOrder || !(asks || restricts)) return false;
 

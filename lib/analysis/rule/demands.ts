@@ -1,6 +1,6 @@
 import { clausesOf } from '@/lib/analysis/english/clauses';
 import { deed, type Deed, deedsOfAct } from '@/lib/analysis/english/deeds';
-import { CONDITION, hasEffect, NEGATION, USER } from '@/lib/analysis/english/lexicon';
+import { APPROVAL, CONDITION, hasEffect, NEGATION, USER } from '@/lib/analysis/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/analysis/english/restrictions';
 import { anyOf, isEnglish, topicsOf } from '@/lib/analysis/english/words';
 import { remembered } from '@/lib/text/remembered';
@@ -42,11 +42,16 @@ const recall = remembered((json): Demand[] => {
     const restricts = [NEGATION, CONDITION, RESTRICTS].some((cue) => cue.test(words));
     // "Founder-only" after "never merge" only comments on it.
     if (!restricts || about.topics.length === 0 || /^\S+[ -]only$/.test(words)) return [];
-    const until = CONDITION.test(words) && USER.test(words) ? 'user' : null;
-    const deeds = reserved.filter(({ verb }) => about.topics.includes(verb));
+    const isGated = CONDITION.test(words) && (USER.test(words) || APPROVAL.test(words));
+    const until = isGated ? (USER.test(words) ? 'user' : 'other') : null;
+    const deeds = reserved.filter(({ verb }) => isGated || about.topics.includes(verb));
     return [{ ...about, form: null, deeds, until, most: null }];
   });
-  return demands.length > MOST_DEMANDS ? [] : demands;
+  // In "draft it only; nothing may be sent" the second clause says what the first means.
+  const firm = demands.filter(
+    ({ form, until, words }) => form !== null || until !== null || NEGATION.test(words),
+  );
+  return demands.length > MOST_DEMANDS ? [] : firm.length > 0 ? firm : demands;
 });
 
 /** "Don't issue it" says more together with `issue_refund`. */
