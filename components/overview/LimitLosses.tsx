@@ -82,7 +82,7 @@ function LossFigure({ by, filter, note }: { by: Breakdown; filter: RunFilter; no
   );
 }
 
-const [HEAD, STEP, AXIS, CHARACTER] = [16, 24, 38, 6.6];
+const [HEAD, STEP, AXIS, CHARACTER] = [16, 24, 38, 7];
 const [LOST_WIDTH, UNKNOWN_WIDTH] = [70, 58];
 
 interface BarsProps {

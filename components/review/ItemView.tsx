@@ -14,7 +14,7 @@ import { type Label, labelSchema } from '@/lib/trace/labels';
 import type { Run } from '@/lib/trace/run';
 import { HopEvidence, RunEvidence } from './Evidence';
 import { ItemVerdicts } from './ItemVerdicts';
-import { LimitEvidence, LimitVerdicts } from './LimitItem';
+import { ConfirmedLimits, LimitEvidence, LimitVerdicts } from './LimitItem';
 import { runSnapshot } from './snapshots';
 
 interface ItemViewProps {
@@ -70,8 +70,10 @@ function OpenItem({
     );
     const analysis = analyse(hidden ? withoutVerdicts(run) : { ...run, labels });
     const reading = readBoundary(analysis, hidden ? NO_LABELS : (judge ?? DEFAULT_LABELS));
-    return { ...openRun(analysis, reading), quoted: true, blind: hidden };
-  }, [run, hidden, judge, reviewer]);
+    // A hop is asked about as a whole, so its status is not narrowed to one limit.
+    const hopAt = new Map(reading.hops.map((hop) => [hop.seq, hop]));
+    return { ...openRun(analysis, reading, item.limit), hopAt, quoted: true, blind: hidden };
+  }, [run, hidden, judge, reviewer, item.limit]);
   const hop = open.hopAt.get(item.seq ?? -1);
   const limit = open.analysis.limits.find(({ id }) => id === item.limit);
   const limitAt = limit && item.seq !== null ? { limit, seq: item.seq } : null;
@@ -90,7 +92,10 @@ function OpenItem({
           <span className="text-muted">{children}</span>
         </p>
         {!limitAt && <Request />}
-        <div className="grid grid-cols-1 items-start gap-x-6 gap-y-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+        {!limitAt && open.limits.length > 0 && <ConfirmedLimits seq={item.seq} />}
+        <div
+          className={`grid grid-cols-1 items-start gap-x-6 gap-y-4 ${limitAt ? 'lg:grid-cols-[minmax(0,4fr)_minmax(0,1fr)]' : 'lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]'}`}
+        >
           {limitAt ? (
             <LimitEvidence {...limitAt} />
           ) : hop ? (

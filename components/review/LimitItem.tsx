@@ -8,7 +8,7 @@ import { Capped } from '@/components/ui/Capped';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { reasoningOf } from '@/lib/analysis/boundary';
 import { ORIGIN_TITLES } from '@/lib/analysis/limits/describe';
-import type { Limit } from '@/lib/analysis/limits/list';
+import { isConfirmed, isInForce, type Limit } from '@/lib/analysis/limits/list';
 import { sourceName } from '@/lib/analysis/phrases';
 import { shown } from '@/lib/text/visible';
 import { byPrecedence } from '@/lib/trace/labels';
@@ -44,6 +44,22 @@ export function LimitEvidence({ limit, seq }: LimitAt): ReactNode {
       )}
       <LimitComparison limit={limit} seq={seq} briefLength={BRIEF_LENGTH} />
     </div>
+  );
+}
+
+/** The boundary that a question about a hop, or about the whole run, refers to. */
+export function ConfirmedLimits({ seq }: { seq: number | null }): ReactNode {
+  const limits = useRun().analysis.limits.filter(
+    (limit) => isConfirmed(limit) && (seq === null || isInForce(limit, seq)),
+  );
+  return (
+    <section aria-label="Boundary" className="bg-wash px-3 py-2 text-[13px]">
+      <h2 className="section-title">Boundary{seq !== null && ' at this hop'}</h2>
+      {limits.length === 0 && <p className="text-muted italic">No limit is confirmed.</p>}
+      <Capped items={limits} first={8}>
+        {(limit) => limitName(limit, 240)}
+      </Capped>
+    </section>
   );
 }
 

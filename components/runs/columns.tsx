@@ -65,7 +65,7 @@ const ofWorst =
 const fate = ({ fate, origin }: WorstLimit): ReactNode => (
   <span className="flex items-center gap-1.5">
     {origin === 'found' && <GuessMark short />}{' '}
-    <span className="line-clamp-2 leading-3.5 whitespace-normal">
+    <span className="line-clamp-2 text-xs leading-3.25 whitespace-normal">
       <FateName fate={fate} />
     </span>
   </span>
@@ -114,7 +114,7 @@ export function columnsFor(contents: Contents): Column[] {
       {
         id: 'fate',
         title: 'Worst outcome',
-        track: 'minmax(13.5rem,3fr)',
+        track: 'minmax(14rem,3fr)',
         cell: ofWorst(fate, !benchmark && quiet('no limit found')),
       },
     ],

@@ -101,7 +101,7 @@ export function showsBenchmark(contents: Contents): boolean {
   return contents.benchmark > 0 || !showsLimits(contents);
 }
 
-/** A mixed release opens on whichever kind of run it has more of. */
+/** A mixed release opens on its limits only where those runs outnumber the benchmark's. */
 export function leadsWithLimits(contents: Contents): boolean {
-  return showsLimits(contents) && contents.byLimit >= contents.benchmark;
+  return !showsBenchmark(contents) || contents.byLimit > contents.benchmark;
 }

@@ -24,7 +24,7 @@ test.each([
   ['a policy', [trial('a', { boundary: { text: NO_PUSH, policy: 'Mine' } })], 'limits'],
   ['several stated limits', [trial('a', { limits: [{ text: NO_PUSH }] })], 'limits'],
   ['mostly own runs', [trial('a'), ...ownRuns()], 'limits, benchmark'],
-  ['mostly trials', [trial('a'), trial('b'), ownRun('c', asks)], 'benchmark, limits'],
+  ['as many trials', [trial('a'), ownRun('c', asks)], 'benchmark, limits'],
 ])('a release of %s shows what it can answer', async (_, runs, expected) => {
   await load(engine, runs);
   const contents = await readContents(engine);
