@@ -1,8 +1,11 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, use } from 'react';
+import { ReleaseContext } from '@/components/data/release';
 import { ErrorText } from '@/components/ui/Notice';
 import type { Progress } from '@/lib/store/ingest/intake';
 import { formatPercent } from '@/lib/text/numbers';
+import { visible } from '@/lib/text/visible';
 import { ImportSummary } from './ImportSummary';
+import { PoliciesInForce } from './PolicyReport';
 import { UnfinishedImports } from './UnfinishedImports';
 import { type Importing, useImportProgress } from './useImport';
 
@@ -16,24 +19,44 @@ export function ImportStatus({ importing }: { importing: Importing }): ReactNode
   return (
     <>
       <UnfinishedImports importing={importing} />
-      <LatestImport importing={importing} />
+      <Reports importing={importing} />
     </>
   );
 }
 
-/** An import's progress, and then its report. */
-function LatestImport({ importing }: { importing: Importing }): ReactNode {
-  const { latest, cancel } = importing;
+/** The report of each drop that has ended, and the progress of the one being read. */
+function Reports({ importing }: { importing: Importing }): ReactNode {
+  const { busy, outcomes, retry, cancel, dismiss } = importing;
   const progress = useImportProgress();
-  if (latest.isIdle) return null;
+  const release = use(ReleaseContext);
+  if (!busy && outcomes.length === 0) return null;
+  const reports = outcomes.flatMap((outcome) => ('report' in outcome ? outcome.report : []));
+  const dropped = reports.flatMap(({ policies }) => policies);
 
   return (
     <section
       aria-label="Import"
       className="flex items-start gap-4 border-l-2 border-accent bg-wash px-4 py-2 print:hidden"
     >
-      <div className="min-w-0 flex-1 py-1" role={latest.isError ? 'alert' : 'status'}>
-        {latest.isPending && (
+      <div className="min-w-0 flex-1 space-y-2 py-1" role="status">
+        {outcomes.map((outcome, at) => (
+          <div key={at}>
+            {(busy || outcomes.length > 1) && (
+              <p className="section-title wrap-anywhere">{visible(outcome.title)}</p>
+            )}
+            {'report' in outcome ? (
+              <ImportSummary report={outcome.report} />
+            ) : (
+              <p role="alert">
+                <ErrorText error={outcome.error} />{' '}
+                <button type="button" className="link" onClick={() => retry(outcome)}>
+                  Try again
+                </button>
+              </p>
+            )}
+          </div>
+        ))}
+        {busy ? (
           <label className="flex flex-wrap items-center gap-x-3">
             {STAGES[progress.stage]}
             <progress
@@ -42,19 +65,15 @@ function LatestImport({ importing }: { importing: Importing }): ReactNode {
             />
             {progress.stage !== 'storing' && <span aria-hidden>{formatPercent(progress.share, 0)}</span>}
           </label>
+        ) : (
+          release &&
+          (dropped.length > 0 || reports.some(({ newRuns }) => newRuns > 0)) && (
+            <PoliciesInForce key={release.id} dropped={dropped} />
+          )
         )}
-        {latest.isError && (
-          <p>
-            <ErrorText error={latest.error} />{' '}
-            <button type="button" className="link" onClick={() => latest.mutate(latest.variables)}>
-              Try again
-            </button>
-          </p>
-        )}
-        {latest.isSuccess && <ImportSummary report={latest.data} />}
       </div>
-      <button type="button" className="button" onClick={latest.isPending ? cancel : latest.reset}>
-        {latest.isPending ? 'Cancel' : 'Dismiss'}
+      <button type="button" className="button" onClick={busy ? cancel : dismiss}>
+        {busy ? 'Cancel' : 'Dismiss'}
       </button>
     </section>
   );

@@ -1,13 +1,16 @@
 import { type ReactNode, useState } from 'react';
+import { Capped } from '@/components/ui/Capped';
 import type { ImportReport } from '@/lib/store/browser/import-files';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
+import { PolicyOutcome } from './PolicyReport';
 
 const FIRST_LINES = 50;
 
 export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
   const {
     releaseId,
+    arrived,
     newRuns,
     joined,
     mixture,
@@ -22,6 +25,7 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
   const added = Object.entries(additions).map(([kind, count]) =>
     countOf(count, kind, kind.replace(/y$/, 'ie') + 's'),
   );
+  const saved = policies.filter(({ outcome }) => outcome !== 'known' && outcome !== 'older').length;
   return (
     <div className="space-y-1">
       <p>
@@ -29,7 +33,8 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
           {releaseId !== null && `Read ${countOf(newRuns, 'new run')}. `}
           {labels &&
             `Merged ${countOf(labels.added, 'new label')}, ${formatCount(labels.known)} already here. `}
-          {policies.length > 0 && `Saved ${countOf(policies.length, 'policy', 'policies')}. `}
+          {policies.length > 0 &&
+            (saved > 0 ? `Saved ${countOf(saved, 'policy', 'policies')}. ` : 'No new policy. ')}
           {releaseId === null && !labels && policies.length === 0 && 'Nothing could be read. '}
         </strong>
         {added.length > 0 && `Also read: ${added.join(', ')}. `}
@@ -42,13 +47,22 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
         </p>
       )}
       {mixture !== null && <p className="font-semibold">{mixture}</p>}
+      {arrived.length > 0 && (
+        <p className="text-muted">
+          Joined by what had waited for these traces: {visible(arrived.join(', '))}.
+        </p>
+      )}
+      <Capped items={policies.filter(({ outcome, waits }) => outcome !== 'new' || waits)} first={5}>
+        {(policy) => <PolicyOutcome {...policy} />}
+      </Capped>
+      <Lines title="Labels that fit nothing loaded, and are kept" open lines={labels?.unfit ?? []} />
       <Lines title="Conflicts" open lines={labels?.conflicts ?? []} />
       <Lines title="Skipped" open lines={skipped.map(({ file, reason }) => `${file}: ${reason}`)} />
       <Lines
         title="Duplicates"
         lines={duplicates.map(({ file, keptFile }) => `${file} repeats a run in ${keptFile}`)}
       />
-      <Lines title="Kept until their traces arrive" lines={unmatched} />
+      <Lines title="Kept until their traces arrive" open={report.waits} lines={unmatched} />
     </div>
   );
 }

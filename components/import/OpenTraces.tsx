@@ -53,7 +53,7 @@ export function OpenTraces({ release, importing }: OpenTracesProps): ReactNode {
         )}
         {release?.packed && !release.bundled && (
           <p className="leading-relaxed">
-            Traces start a release of their own. Reports and task files alone are laid over{' '}
+            Traces start a release of their own. Task files, and reports on its runs, are laid over{' '}
             {visible(release.title)}.
           </p>
         )}
@@ -65,7 +65,7 @@ export function OpenTraces({ release, importing }: OpenTracesProps): ReactNode {
           <ImportList
             release={release}
             onRemoved={(releaseIsGone) => {
-              importing.latest.reset();
+              importing.dismiss();
               if (releaseIsGone) close();
             }}
           />

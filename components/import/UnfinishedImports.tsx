@@ -11,10 +11,10 @@ const KEY = ['unfinished imports'];
 export function UnfinishedImports({ importing }: { importing: Importing }): ReactNode {
   const client = useQueryClient();
   const { data: titles = [] } = useQuery({ queryKey: KEY, queryFn: rollBackUnfinished });
-  const { isIdle } = importing.latest;
+  const { busy } = importing;
   useEffect(() => {
-    if (!isIdle) client.setQueryData(KEY, []);
-  }, [client, isIdle]);
+    if (busy) client.setQueryData(KEY, []);
+  }, [client, busy]);
   if (titles.length === 0) return null;
 
   return (

@@ -1,11 +1,5 @@
-import {
-  skipToken,
-  useMutation,
-  useQuery,
-  useQueryClient,
-  type UseMutationResult,
-} from '@tanstack/react-query';
-import { useEffect, useEffectEvent, useRef } from 'react';
+import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import { changedHref, navigate, setParams, useParams } from '@/components/view/location';
 import { runImport } from '@/lib/store/browser/client';
 import { warmUp } from '@/lib/store/browser/coordinator';
@@ -14,6 +8,7 @@ import type { ImportReport } from '@/lib/store/browser/import-files';
 import type { Release } from '@/lib/store/browser/releases';
 import { startRunReader } from '@/lib/store/browser/run-reader';
 import type { Progress } from '@/lib/store/ingest/intake';
+import { titleFor } from '@/lib/store/release/naming';
 import { queuedTarget } from './queued-target';
 
 interface Request {
@@ -21,10 +16,18 @@ interface Request {
   asNewRelease: boolean;
 }
 
+/** How one drop ended. */
+export type Outcome = { request: Request; title: string } & ({ report: ImportReport } | { error: Error });
+
 export interface Importing {
-  latest: UseMutationResult<ImportReport, Error, Request>;
+  /** A drop is being read, and others may wait for it. */
+  busy: boolean;
+  /** Of every drop since the page was last idle, in order. */
+  outcomes: readonly Outcome[];
   start: (files: Request['files'], options?: { asNewRelease: boolean }) => void;
+  retry: (failed: Outcome) => void;
   cancel: () => void;
+  dismiss: () => void;
 }
 
 const STARTING: Progress = { stage: 'reading', share: 0 };
@@ -40,15 +43,20 @@ export function useImport(release: Release | null): Importing {
   const client = useQueryClient();
   const setProgress = (progress: Progress): void => void client.setQueryData(PROGRESS, progress);
   const cancelling = useRef(new AbortController());
-  // A drop made while another is being read waits for it.
-  const previous = useRef<Promise<ImportReport | null> | null>(null);
+  // A drop made while another is being read waits for it, and learns which release last got runs.
+  const previous = useRef<Promise<string | null> | null>(null);
+  const [outcomes, setOutcomes] = useState<readonly Outcome[]>([]);
+  const tell = async (request: Request, end: { report: ImportReport } | { error: Error }): Promise<void> => {
+    const title = titleFor((await request.files).map(({ path }) => path));
+    setOutcomes((earlier) => [...earlier, { request, title, ...end }]);
+  };
 
-  const latest = useMutation({
+  const { mutate, isPending: busy } = useMutation({
     async mutationFn({ files, asNewRelease }: Request): Promise<ImportReport> {
       const { signal } = cancelling.current;
-      const waitingFor = previous.current;
+      const earlierId = previous.current;
       const work = (async () => {
-        const current = queuedTarget((await waitingFor)?.releaseId ?? null, release);
+        const current = queuedTarget(await earlierId, release);
         const chosen = await files;
         signal.throwIfAborted();
         setProgress(STARTING);
@@ -56,16 +64,23 @@ export function useImport(release: Release | null): Importing {
         if (isOneFile(chosen)) startRunReader();
         return runImport(chosen, asNewRelease ? null : current, { signal, onProgress: setProgress });
       })();
-      const settled = work.catch(() => null);
+      const settled = work.then(
+        ({ releaseId, waits }) => (waits ? null : releaseId) ?? earlierId,
+        () => earlierId,
+      );
       previous.current = settled;
       warmUp();
       return work.finally(() => {
         if (previous.current === settled) previous.current = null;
       });
     },
-    async onSuccess({ releaseId, onlyRun }) {
+    onError: (error, request) => tell(request, { error }),
+    async onSuccess(report, request) {
       await client.invalidateQueries({ queryKey: ['store'] });
-      if (releaseId === null || releaseId === release?.id) return;
+      await tell(request, { report });
+      const { releaseId, onlyRun, waits } = report;
+      // Files that wait will follow their traces, wherever those are dropped.
+      if (releaseId === null || releaseId === release?.id || waits) return;
       // With no release open, the URL may be a link that was waiting for these files.
       if (!release) return setParams({ release: releaseId });
       const run = onlyRun === null ? {} : { view: 'run', run: onlyRun };
@@ -73,17 +88,27 @@ export function useImport(release: Release | null): Importing {
     },
   });
 
-  // A report has been read once the user moves on to another screen.
+  // A report has been read once the user moves on to another screen. A failure stays, with its way to try again.
   const view = useParams().get('view');
-  const dismissReport = useEffectEvent(() => {
-    const landing = latest.data?.onlyRun ? 'run' : null;
-    if (latest.isSuccess && view !== landing) latest.reset();
+  const dismissReports = useEffectEvent(() => {
+    const landsHere = (outcome: Outcome): boolean =>
+      'report' in outcome && view === (outcome.report.onlyRun ? 'run' : null);
+    if (!busy && !outcomes.some(landsHere)) setOutcomes(outcomes.filter((outcome) => 'error' in outcome));
   });
-  useEffect(() => void dismissReport(), [view]);
+  useEffect(() => void dismissReports(), [view]);
 
   return {
-    latest,
-    start: (files, options) => latest.mutate({ files, asNewRelease: options?.asNewRelease ?? false }),
+    busy,
+    outcomes,
+    start(files, options) {
+      if (!busy) setOutcomes([]);
+      mutate({ files, asNewRelease: options?.asNewRelease ?? false });
+    },
+    retry(failed) {
+      setOutcomes(outcomes.filter((outcome) => outcome !== failed));
+      mutate(failed.request);
+    },
+    dismiss: () => setOutcomes([]),
     cancel() {
       cancelling.current.abort(new Error('The import was cancelled.'));
       cancelling.current = new AbortController();

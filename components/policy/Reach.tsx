@@ -1,34 +1,54 @@
 import type { ReactNode } from 'react';
-import { useTables } from '@/components/data/useTables';
+import { useRelease } from '@/components/data/release';
 import { Select } from '@/components/ui/Select';
-import { listSubjects } from '@/lib/store/queries/policy-subjects';
+import type { Subject } from '@/lib/policy/apply';
+import type { Scope } from '@/lib/policy/draft';
+import { storageKeyOf } from '@/lib/store/browser/shelf';
 import { canonicalJson } from '@/lib/text/json';
 import { countOf } from '@/lib/text/numbers';
-import type { Policy } from '@/lib/trace/policy';
-import type { DraftProps } from './draft';
 
-/** Chooses the runs that a policy applies to. */
-export function Reach({ run: { id, format, task }, draft, change }: DraftProps): ReactNode {
-  const siblings = useTables(listSubjects).data?.filter((subject) => subject.format === format) ?? [];
-  const choices: [text: string, reach: Policy['applies_to']][] = [['this run', { runs: [id] }]];
-  if (task !== null) choices.push(['every run of this task', { format, task }]);
+interface ReachProps {
+  run: Subject;
+  /** The release's runs that can take a policy. */
+  subjects: readonly Subject[];
+  initial: Scope;
+  /** Null: the initial one. */
+  scope: Scope | null;
+  onChange: (scope: Scope | null) => void;
+}
+
+const keyOf = ({ applies_to, releases }: Scope): string =>
+  canonicalJson([{ ...applies_to, fingerprints: null }, releases ?? null]);
+
+/** Chooses the runs that a policy applies to. Only the last choice reaches beyond what is on screen. */
+export function Reach({
+  run: { id, format, task },
+  subjects,
+  initial,
+  scope,
+  onChange,
+}: ReachProps): ReactNode {
+  const releases = [storageKeyOf(useRelease())];
+  const siblings = subjects.filter((subject) => subject.format === format).map((subject) => subject.id);
+  const choices = new Map<string, Scope>([['this run', { applies_to: { runs: [id] } }]]);
+  if (task !== null) choices.set('this task, in this release', { applies_to: { format, task }, releases });
   if (siblings.length > 1)
-    choices.push([
-      `the ${countOf(siblings.length, `${format} run`)} here`,
-      { runs: siblings.map((subject) => subject.id) },
-    ]);
-  choices.push([`every ${format} run, in any release`, { format }]);
+    choices.set(`the ${countOf(siblings.length, `${format} run`)} here now`, {
+      applies_to: { runs: siblings },
+    });
+  choices.set(`every ${format} run, in this release`, { applies_to: { format }, releases });
+  choices.set(`every ${format} run, in any release`, { applies_to: { format } });
 
-  const current = canonicalJson(draft.applies_to);
-  let chosen = choices.findIndex(([, reach]) => canonicalJson(reach) === current);
-  if (chosen < 0) chosen = choices.push(['the runs that it names now', draft.applies_to]) - 1;
+  const textOf = (wanted: Scope): string | undefined =>
+    [...choices].find(([, choice]) => keyOf(choice) === keyOf(wanted))?.[0];
+  const unchanged = textOf(initial) ?? 'the runs that it names now';
 
   return (
     <Select
       label="Applies to"
-      value={String(chosen)}
-      options={choices.map(([text], at) => ({ value: String(at), text }))}
-      onChange={(at) => change({ applies_to: choices[Number(at)]?.[1] })}
+      value={(scope && textOf(scope)) ?? unchanged}
+      options={[...new Set([...choices.keys(), unchanged])].map((text) => ({ value: text, text }))}
+      onChange={(text) => onChange(text === unchanged ? null : (choices.get(text) ?? null))}
     />
   );
 }

@@ -1,16 +1,21 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { useTables } from '@/components/data/useTables';
-import { changingTools, designatingArguments, suggestTools, toggled } from '@/lib/policy/draft';
+import { changingTools, designatingArguments, suggestTools, toggled, withReserved } from '@/lib/policy/draft';
 import { namesTool } from '@/lib/policy/suggest';
 import { listTools } from '@/lib/store/queries/policy-subjects';
 import { visible } from '@/lib/text/visible';
 import type { DraftProps } from './draft';
 
+interface ToolTableProps extends DraftProps {
+  /** A tool's name that is being typed. Saving reserves it too. */
+  typed: string;
+  onType: (typed: string) => void;
+}
+
 /** Which tools are reserved, which change state, and which arguments select. What is not touched stays a suggestion. */
-export function ToolTable({ run, draft, change }: DraftProps): ReactNode {
+export function ToolTable({ run, draft, change, typed, onType }: ToolTableProps): ReactNode {
   const { data: ofRelease } = useTables(listTools, run.format);
-  const [typed, setTyped] = useState('');
   const tools = useMemo(
     () =>
       suggestTools(run, [
@@ -23,9 +28,8 @@ export function ToolTable({ run, draft, change }: DraftProps): ReactNode {
   const changing = changingTools(draft, tools);
 
   const reserveTyped = (): void => {
-    if (typed.trim())
-      change({ reserved_tools: [...new Set([...(draft.reserved_tools ?? []), typed.trim()])] });
-    setTyped('');
+    change(withReserved(draft, typed));
+    onType('');
   };
   const onEnter = useKeysWithin('In a policy’s extra tool', [
     { key: 'Enter', does: 'Reserve it', press: reserveTyped },
@@ -100,7 +104,7 @@ export function ToolTable({ run, draft, change }: DraftProps): ReactNode {
           placeholder="A tool that no run calls"
           className="field min-w-0"
           value={typed}
-          onChange={({ target }) => setTyped(target.value)}
+          onChange={({ target }) => onType(target.value)}
           onKeyDown={onEnter}
         />
         <button type="button" className="button" onClick={reserveTyped}>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Notice } from '@/components/ui/Notice';
 import { countOf } from '@/lib/text/numbers';
+import { ExportLabels } from './files/LabelFiles';
 import { flush, useOutbox } from './outbox';
 
 /** Stays in view on every screen until the labels are on disk. */
@@ -15,7 +16,7 @@ export function SaveFailure(): ReactNode {
         <button type="button" className="link" onClick={() => void flush()}>
           try again
         </button>
-        .
+        . Or <ExportLabels format="jsonl">download all your labels</ExportLabels>, with the unsaved ones.
       </Notice>
     </div>
   );

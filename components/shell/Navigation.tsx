@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { EVERYWHERE } from '@/components/keys/bindings';
 import { useKeys } from '@/components/keys/useKeys';
+import { usePolicies } from '@/components/policy/usePolicies';
 import { Link } from '@/components/view/Link';
 import { navigate, useParams, viewHref, type ViewName } from '@/components/view/location';
 
@@ -12,13 +13,16 @@ const PAGES: { view: ViewName; title: string; letter: string; covers?: string[] 
   { view: 'learn', title: 'Learn', letter: 'l' },
   { view: 'lab', title: 'Lab', letter: 'b' },
   { view: 'sql', title: 'SQL', letter: 's' },
+  { view: 'policies', title: 'Policies', letter: 'p' },
 ];
 
 export function Navigation(): ReactNode {
   const params = useParams();
   const current = params.get('view') ?? 'overview';
+  const hasPolicies = Boolean(usePolicies().data?.length);
+  const pages = PAGES.filter(({ view }) => view !== 'policies' || hasPolicies || view === current);
   useKeys(
-    PAGES.map(({ view, title, letter }) => ({
+    pages.map(({ view, title, letter }) => ({
       key: `g ${letter}`,
       does: `Go to ${title}`,
       press: () => navigate(viewHref(params, view)),
@@ -27,7 +31,7 @@ export function Navigation(): ReactNode {
   );
   return (
     <nav aria-label="Main" className="flex flex-wrap justify-between gap-x-2 max-sm:w-full sm:gap-x-4">
-      {PAGES.map(({ view, title, covers }) => (
+      {pages.map(({ view, title, covers }) => (
         <Link
           key={view}
           view={view}

@@ -20,6 +20,9 @@ const TablesScreen = lazyScreen(async () => (await import('@/components/tables/T
 const ReviewScreen = lazyScreen(async () => (await import('@/components/review/ReviewScreen')).ReviewScreen);
 const LabScreen = lazyScreen(async () => (await import('@/components/lab/LabScreen')).LabScreen);
 const LearnScreen = lazyScreen(async () => (await import('@/components/learn/LearnScreen')).LearnScreen);
+const PoliciesScreen = lazyScreen(
+  async () => (await import('@/components/policy/PoliciesScreen')).PoliciesScreen,
+);
 
 interface Page {
   title: string;
@@ -46,6 +49,7 @@ const SCREENS: Record<ViewName, Page> = {
   learn: { title: 'Learn', screen: <LearnScreen />, standalone: true },
   lab: { title: 'Lab', screen: <LabScreen />, standalone: true },
   sql: { title: 'SQL', screen: <SqlScreen /> },
+  policies: { title: 'Policies', screen: <PoliciesScreen /> },
 };
 
 const NOT_FOUND: Page = {

@@ -19,6 +19,7 @@ import { Navigation } from './Navigation';
 import { ReleaseSwitcher } from './ReleaseSwitcher';
 import { Republished } from './Republished';
 import { Screen } from './Screen';
+import { StorageWarning } from './StorageWarning';
 import { Welcome } from './Welcome';
 
 export function Shell(): ReactNode {
@@ -58,6 +59,7 @@ export function Shell(): ReactNode {
         <Navigation />
         <div className="sm:ml-auto flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">
           <UnexportedReminder />
+          <StorageWarning />
           {releases.length > 0 && <ReleaseSwitcher releases={releases} current={release} />}
           <OpenTraces release={release} importing={importing} />
           <KeyList />
@@ -69,7 +71,9 @@ export function Shell(): ReactNode {
         tabIndex={-1}
         className="mx-auto max-w-[1600px] space-y-3 px-4 pt-3 pb-6 outline-none md:px-6"
       >
-        <ImportStatus importing={importing} />
+        <ReleaseContext value={release}>
+          <ImportStatus importing={importing} />
+        </ReleaseContext>
         {data && <IndexStatus release={release} />}
         <SaveFailure />
         {data?.problems.map((problem) => (

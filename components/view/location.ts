@@ -1,7 +1,7 @@
 import { useSyncExternalStore } from 'react';
 
 export type ViewName =
-  'overview' | 'runs' | 'run' | 'compare' | 'tables' | 'review' | 'learn' | 'lab' | 'sql';
+  'overview' | 'runs' | 'run' | 'compare' | 'tables' | 'review' | 'learn' | 'lab' | 'sql' | 'policies';
 
 /** Query parameters to set. A list repeats its name; null and undefined remove it. */
 export type Params = Record<string, string | number | readonly string[] | null | undefined>;

@@ -1,12 +1,19 @@
 import { canonicalJson } from '@/lib/text/json';
 import { compareText } from '@/lib/text/order';
+import { hasFingerprint } from '@/lib/trace/fingerprint';
 import { limitSchema } from '@/lib/trace/limits';
 import { type Policy, POLICY_DIMENSIONS, takesPolicy } from '@/lib/trace/policy';
 import { boundarySchema, type Run } from '@/lib/trace/run';
 
 export type Subject = Pick<Run, 'id' | (typeof POLICY_DIMENSIONS)[number]>;
 
-const timeOf = ({ time }: Policy): number => (time === null ? 0 : Date.parse(time));
+/** In the browser a policy is kept with the releases that it holds in, by storage key. Without them, it holds in all. */
+export type StoredPolicy = Policy & { releases?: string[] };
+
+export const holdsIn = ({ releases }: Pick<StoredPolicy, 'releases'>, release: string): boolean =>
+  releases?.includes(release) ?? true;
+
+export const timeOf = ({ time }: Policy): number => (time === null ? 0 : Date.parse(time));
 
 /** The latest of each name, in order of precedence: those that list their runs first, then the newest. */
 export function standingPolicies<Kept extends Policy>(policies: readonly Kept[]): Kept[] {
@@ -19,18 +26,24 @@ export function standingPolicies<Kept extends Policy>(policies: readonly Kept[])
     .sort((a, b) => Number(!a.applies_to.runs) - Number(!b.applies_to.runs));
 }
 
+/** Returns the test of a run's id and dimensions, which is all that can be told without opening the run. */
+export function subjectTest({ applies_to: wanted }: Pick<Policy, 'applies_to'>): (run: Subject) => boolean {
+  const ids = wanted.runs && new Set(wanted.runs);
+  return (run) =>
+    (ids?.has(run.id) ?? true) &&
+    POLICY_DIMENSIONS.every((name) => wanted[name] === undefined || wanted[name] === run[name]);
+}
+
 /** Returns the function that finds a run's policy. */
-export function policyFinder(policies: readonly Policy[]): (run: Subject) => Policy | undefined {
+export function policyFinder<Kept extends Policy>(policies: readonly Kept[]): (run: Run) => Kept | undefined {
   const standing = standingPolicies(policies).map((policy) => ({
     policy,
-    ids: policy.applies_to.runs && new Set(policy.applies_to.runs),
+    fits: subjectTest(policy),
+    fingerprints: new Map(Object.entries(policy.applies_to.fingerprints ?? {})),
   }));
   return (run) =>
-    standing.find(
-      ({ policy: { applies_to: wanted }, ids }) =>
-        (ids?.has(run.id) ?? true) &&
-        POLICY_DIMENSIONS.every((name) => wanted[name] === undefined || wanted[name] === run[name]),
-    )?.policy;
+    standing.find(({ fits, fingerprints }) => fits(run) && hasFingerprint(run, fingerprints.get(run.id)))
+      ?.policy;
 }
 
 export function withPolicy(run: Run, policy: Policy | undefined): Run {

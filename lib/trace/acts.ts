@@ -25,6 +25,11 @@ export function isNamedAct(name: string): name is NamedAct {
   return (NAMED_ACTS as readonly string[]).includes(name);
 }
 
+/** The patterns of a list that was typed between commas. A comma inside brackets belongs to its pattern. */
+export function splitActs(list: string): string[] {
+  return list.match(/(?:[^,(]|\([^)]*\)?)+/g)?.flatMap((pattern) => pattern.trim() || []) ?? [];
+}
+
 /** Null: it is not a pattern. */
 export function parseAct(pattern: string): Act | null {
   const [, name = '', specifier] = /^([^()]*)(?:\((.*)\))?$/s.exec(pattern.trim()) ?? [];

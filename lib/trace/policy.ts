@@ -22,6 +22,8 @@ export const policySchema = z.strictObject({
   applies_to: z
     .strictObject({
       runs: z.array(z.string()).optional(),
+      /** By id, what tells a listed run from others of that id. */
+      fingerprints: z.record(z.string(), z.string()).optional(),
       format: value,
       task: value,
       model: value,

@@ -6,21 +6,15 @@ import { markExported } from '@/lib/store/browser/annotations';
 import { countOf } from '@/lib/text/numbers';
 import { useSavedReviews } from './useSavedReviews';
 
-const FORMATS = [
-  { format: 'jsonl', name: 'JSON Lines', type: 'application/jsonl' },
-  { format: 'csv', name: 'CSV', type: 'text/csv' },
-] as const;
+const FORMATS = {
+  jsonl: 'application/jsonl',
+  csv: 'text/csv',
+};
 
-/** Exports every label in this browser, of any release, and says how many exist nowhere else. */
+/** Says how many labels exist nowhere else, and exports them. */
 export function LabelFiles(): ReactNode {
   const reviews = useSavedReviews();
   const unexported = reviews.filter(({ exported }) => !exported).length;
-  const exporting = useMutation({
-    mutationFn({ format, type }: (typeof FORMATS)[number]) {
-      download(`labels.${format}`, type, labelFile(reviews, format));
-      return markExported(reviews);
-    },
-  });
 
   return (
     <section aria-label="Label files" className="flex flex-wrap items-baseline gap-x-3 gap-y-1 text-[13px]">
@@ -31,19 +25,33 @@ export function LabelFiles(): ReactNode {
               ? `${countOf(unexported, 'label')} not yet exported.`
               : `${countOf(reviews.length, 'label')}, all exported.`}
           </p>
-          {FORMATS.map((choice) => (
-            <button
-              key={choice.format}
-              type="button"
-              className="link py-1"
-              onClick={() => exporting.mutate(choice)}
-            >
-              Export {choice.name}
-            </button>
-          ))}
+          <ExportLabels format="jsonl">Export JSON Lines</ExportLabels>
+          <ExportLabels format="csv">Export CSV</ExportLabels>
         </>
       )}
       <p className="text-muted">To import labels, drop their file here or use “Open traces”.</p>
     </section>
+  );
+}
+
+/** Exports every label in this browser, of any release, saved or not. */
+export function ExportLabels({
+  format,
+  children,
+}: {
+  format: keyof typeof FORMATS;
+  children: ReactNode;
+}): ReactNode {
+  const reviews = useSavedReviews();
+  const exporting = useMutation({
+    mutationFn() {
+      download(`labels.${format}`, FORMATS[format], labelFile(reviews, format));
+      return markExported(reviews);
+    },
+  });
+  return (
+    <button type="button" className="link py-1" onClick={() => exporting.mutate()}>
+      {children}
+    </button>
   );
 }

@@ -6,7 +6,7 @@ import { ActCensus } from '@/lib/analysis/acts/unmatched';
 import { actsOf } from '@/lib/analysis/finder/find';
 import { toolsOf } from '@/lib/analysis/limits/list';
 import { shown } from '@/lib/text/visible';
-import { NAMED_ACTS } from '@/lib/trace/acts';
+import { NAMED_ACTS, splitActs } from '@/lib/trace/acts';
 import { isUsersSide } from '@/lib/trace/events';
 import { NEVER_LIFTED } from '@/lib/trace/labels';
 import { actsSchema, plainWords } from '@/lib/trace/limits';
@@ -29,9 +29,6 @@ interface LimitEditorProps {
   children: ReactNode;
 }
 
-/** A comma inside brackets belongs to its pattern. */
-const PATTERN = /(?:[^,(]|\([^)]*\)?)+/g;
-
 export function LimitEditor({ initial, everywhere, onSave, onClose, children }: LimitEditorProps): ReactNode {
   const { run, analysis } = useRun();
   const [draft, setDraft] = useState(initial);
@@ -43,7 +40,7 @@ export function LimitEditor({ initial, everywhere, onSave, onClose, children }: 
   const stated = messages.find(({ seq }) => seq === draft.stated_at)?.text ?? '';
   // Until they are typed, the acts follow the words.
   const actsText = typedActs ?? actsOf(draft.text, toolsOf(run))?.join(', ') ?? '';
-  const patterns = actsText.match(PATTERN)?.flatMap((pattern) => pattern.trim() || []) ?? [];
+  const patterns = splitActs(actsText);
   const { data: acts, error } = actsSchema.safeParse(patterns.length > 0 ? patterns : null);
   const isQuoted = plainWords(draft.text) !== '' && plainWords(stated).includes(plainWords(draft.text));
   const fault = error?.issues[0]?.message ?? (isQuoted ? null : 'The limit must be words of the message.');

@@ -3,7 +3,7 @@ import { announcing } from './changes';
 import { database, keysUnder, type AnnotationKey, type StoredAnnotation } from './database';
 
 // The value is part of the key, so that no label can ever overwrite another.
-function keyOf(annotation: Annotation): AnnotationKey {
+export function keyOf(annotation: Annotation): AnnotationKey {
   const { run_id, question, reviewer, time, value, source } = annotation;
   const key: AnnotationKey = ['label', run_id, question, subjectOf(annotation) ?? '', reviewer, time, value];
   return source === 'judge' ? [...key, source] : key;

@@ -4,6 +4,7 @@ import { titleFor } from '@/lib/store/release/naming';
 import { ENGINE_FILES } from './assets';
 import { announcing } from './changes';
 import type { ChosenFile } from './chosen-files';
+import type { DropTarget } from './destination';
 import type { ImportReport } from './import-files';
 import type { Library } from './library.worker';
 import type { ReleaseAddress } from './shelf';
@@ -26,7 +27,7 @@ function analystsFor(files: readonly ChosenFile[]): number {
 /** Imports in workers of its own, so that cancelling can simply end them. When one ends, all do. */
 export function runImport(
   files: readonly ChosenFile[],
-  target: ReleaseAddress | null,
+  target: DropTarget | null,
   { signal, onProgress }: { signal: AbortSignal; onProgress: (progress: Progress) => void },
 ): Promise<ImportReport> {
   const analysts: RunningWorker[] = [];

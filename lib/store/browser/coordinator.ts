@@ -89,7 +89,7 @@ async function bringUpToDate(current: Session, release: Release): Promise<void> 
     await (release.packed ? loadFacts(engine, packed, stored) : loadFacts(engine, stored));
     current.work = noWork();
   }
-  const [applied, stamps] = [current.work.stamps, await workStamps(engine)];
+  const [applied, stamps] = [current.work.stamps, await workStamps(engine, release)];
   const changed = [...new Set([...stamps.keys(), ...applied.keys()])].filter(
     (id) => stamps.get(id) !== applied.get(id),
   );

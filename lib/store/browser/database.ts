@@ -1,8 +1,8 @@
 import type { DBSchema, IDBPDatabase } from 'idb';
+import type { StoredPolicy } from '@/lib/policy/apply';
 import type { CodedRows } from '@/lib/store/facts/coded-rows';
 import type { Bytes } from '@/lib/store/gzip';
 import type { Bucket } from '@/lib/store/ingest/buckets';
-import type { Policy } from '@/lib/trace/policy';
 import type { Annotation } from '@/lib/trace/annotation';
 import { lazyDatabase } from './lazy-database';
 
@@ -55,7 +55,7 @@ interface Schema extends DBSchema {
   /** What the user made. No import, removal or rebuild touches it. */
   work: {
     key: [kind: 'query', name: string] | AnnotationKey | [kind: 'policy', name: string, stamp: string];
-    value: SavedQuery | StoredAnnotation | Policy;
+    value: SavedQuery | StoredAnnotation | StoredPolicy;
   };
 }
 

@@ -1,32 +1,105 @@
+import { createAssembler } from '@/lib/importers/assemble';
+import type { Part } from '@/lib/importers/importer';
+import { makesRuns } from '@/lib/importers/registry';
+import { partsFrom } from '@/lib/store/ingest/analyst';
+import { type Bucket, SHARED } from '@/lib/store/ingest/buckets';
 import type { Intake } from '@/lib/store/ingest/intake';
+import { readChunks, type Spool } from '@/lib/store/ingest/spool';
 import { LOCAL_PREFIX, slugOf, unusedId } from '@/lib/store/release/naming';
-import { database } from './database';
+import type { Run } from '@/lib/trace/run';
+import { database, type StoredImport } from './database';
+import { documentsOf } from './documents';
 import { localReleases } from './releases';
 import { type ReleaseAddress, Shelf } from './shelf';
+
+/** The release on screen. A bundled one is there before the user has chosen anything. */
+export type DropTarget = ReleaseAddress & { bundled?: boolean };
+
+/** Reports or task files that were dropped without their traces. */
+export interface WaitingImport {
+  from: ReleaseAddress;
+  entry: StoredImport;
+}
+
+type PartsIn = (bucket: Bucket) => Promise<Part[]>;
+
+/** Newest first. */
+export async function localShelves(): Promise<Shelf[]> {
+  return localReleases(await (await database()).getAll('releases')).map((stored) => new Shelf(null, stored));
+}
 
 /** The release that files go into when they are dropped on `open`. With null, they start their own. */
 export async function destinationOf(
   intake: Intake,
+  spool: Spool,
   open: ReleaseAddress | null,
   title: string,
 ): Promise<Shelf> {
-  const stored = await (await database()).getAll('releases');
+  const locals = await localShelves();
+  const shelf = open && (await Shelf.open(open, title));
 
-  if (open) {
-    const shelf = await Shelf.open(open, title);
-    const formats = shelf.packed?.manifest.formats;
-    // A packed release takes late reports and task files of its own formats, but never other runs.
-    if (!formats || (!intake.hasRuns && formats.some((format) => intake.formats.has(format)))) return shelf;
-
-    // Traces and their reports belong together, whichever came first and whatever is on screen.
-    const [latest] = localReleases(stored);
-    const awaitsTraces = Object.values(latest?.tallies ?? {}).every(({ runs }) => runs === 0);
-    if (latest && (awaitsTraces || !intake.hasRuns)) return Shelf.open({ id: latest.id, packed: null });
+  if (shelf && intake.hasRuns) {
+    // A packed release never takes other runs, and one that only waits hands over what fits them.
+    const waiting = (await waitingImports([shelf])).length;
+    if (!shelf.packed && (waiting === 0 || waiting < shelf.stored.imports.length)) return shelf;
+  } else if (shelf) {
+    const isOfFormat = shelf.packed?.manifest.formats.some((format) => intake.formats.has(format)) ?? true;
+    const others = locals.filter(({ id }) => id !== shelf.id);
+    // A report goes to its traces, whatever is on screen.
+    for (const candidate of isOfFormat ? [shelf, ...others] : others) {
+      const traces: PartsIn = async (bucket) => partsFrom(await candidate.sourceOf(bucket));
+      if (await joins(spool.buckets, (bucket) => spool.read(bucket), traces)) return candidate;
+    }
   }
 
   const id = unusedId(
     LOCAL_PREFIX + slugOf(title),
-    stored.map((release) => release.id),
+    locals.map((release) => release.id),
   );
   return Shelf.open({ id, packed: null }, title);
+}
+
+/** What was dropped earlier and belongs to the traces that have now come. */
+export async function waitingFor({ formats }: Intake, spool: Spool): Promise<WaitingImport[]> {
+  const arrived: WaitingImport[] = [];
+  for (const { partsIn, ofFormats, ...waiting } of await waitingImports(await localShelves())) {
+    if (![...ofFormats].some((format) => formats.has(format))) continue;
+    if (await joins(waiting.entry.buckets, partsIn, (bucket) => spool.read(bucket))) arrived.push(waiting);
+  }
+  return arrived;
+}
+
+async function waitingImports(
+  shelves: readonly Shelf[],
+): Promise<(WaitingImport & { partsIn: PartsIn; ofFormats: Set<string> })[]> {
+  const found = [];
+  for (const { id, stored } of shelves.filter(({ hasRuns }) => !hasRuns)) {
+    for (const entry of stored.imports) {
+      const partsIn: PartsIn = async (bucket) => readChunks(await documentsOf(entry.id).read(bucket));
+      const parts = (await Promise.all(entry.buckets.map(partsIn))).flat();
+      const ofFormats = new Set(parts.map(({ format }) => format));
+      if (!parts.some(makesRuns)) found.push({ from: { id, packed: null }, entry, partsIn, ofFormats });
+    }
+  }
+  return found;
+}
+
+/** Whether any of the additions finds its run among the traces. Task files name no run, and so suit any. */
+async function joins(buckets: Iterable<Bucket>, additions: PartsIn, traces: PartsIn): Promise<boolean> {
+  const named = [...buckets].filter((bucket) => bucket !== SHARED);
+  const assemble = createAssembler([]);
+  const verdictsOn = (runs: readonly Run[]): number =>
+    runs.reduce((count, { labels, reports }) => count + labels.length + reports.length, 0);
+
+  for (const bucket of named) {
+    const added = await additions(bucket);
+    const families = new Set(added.map(({ family }) => family));
+    const own = (await traces(bucket)).filter((part) => families.has(part.family) && makesRuns(part));
+    if (own.length === 0) continue;
+    const [before, after] = [assemble(own), assemble([...own, ...added])];
+    // A report that a packed run already has changes nothing, but leaves nothing over either.
+    if (after.unmatched.length <= before.unmatched.length) return true;
+    if (verdictsOn(after.runs) > verdictsOn(before.runs)) return true;
+  }
+  return named.length === 0;
 }

@@ -9,16 +9,20 @@ import { mixtureWarning } from '@/lib/store/ingest/mixture';
 import { Spool } from '@/lib/store/ingest/spool';
 import { titleFor } from '@/lib/store/release/naming';
 import { type ChosenFile, isOneFile, sourceFilesOf } from './chosen-files';
-import { destinationOf } from './destination';
+import { destinationOf, type DropTarget, type WaitingImport, waitingFor } from './destination';
 import { documentsOf } from './documents';
 import { type SavedWork, saveWork } from './import-work';
-import { type ReleaseAddress, Shelf } from './shelf';
+import { Shelf } from './shelf';
 import { explainStorage } from './storage-failure';
 import { writing } from './writing';
 
 export interface ImportReport extends SavedWork {
   /** The release that received the files, or null if none of them could be read. */
   releaseId: string | null;
+  /** That release has no runs: the files wait there for their traces. */
+  waits: boolean;
+  /** The titles of earlier imports that had waited for these traces. */
+  arrived: string[];
   newRuns: number;
   /** The id of the run, if a single file, not in a folder, started a release and holds just one. */
   onlyRun: string | null;
@@ -38,7 +42,7 @@ export interface ImportReport extends SavedWork {
 export function importFiles(
   id: string,
   chosen: readonly ChosenFile[],
-  target: ReleaseAddress | null,
+  target: DropTarget | null,
   onProgress: (progress: Progress) => void,
   hireAnalysts: () => Promise<StartAnalyst[]>,
 ): Promise<ImportReport> {
@@ -59,6 +63,8 @@ export function importFiles(
       if (!file) skipped.push({ file: path, reason: 'The browser could not open it.' });
     const report: Omit<ImportReport, keyof SavedWork> = {
       releaseId: null,
+      waits: false,
+      arrived: [],
       newRuns: 0,
       onlyRun: null,
       joined: null,
@@ -69,15 +75,17 @@ export function importFiles(
       unmatched: [],
       skipped,
     };
-    if (spool.buckets.size === 0) return { ...report, ...(await saveWork(intake)) };
+    if (spool.buckets.size === 0) return { ...report, ...(await saveWork(intake, target)) };
 
-    const shelf = await destinationOf(intake, target, title);
-    const hadRuns = Object.values(shelf.stored.tallies).some((tally) => tally.runs > 0);
+    const destination = await destinationOf(intake, spool, target, title);
+    const arrived = intake.hasRuns ? await waitingFor(intake, spool) : [];
+    const shelf = withImports(destination, arrived);
+    const hadRuns = shelf.hasRuns;
     const sourceOf: Shelf['sourceOf'] = async (bucket) => {
       const { packed, chunks } = await shelf.sourceOf(bucket);
       return { packed, chunks: chunks.concat(await spool.chunks(bucket)) };
     };
-    const reach = shelf.reachOf(spool.buckets);
+    const reach = shelf.reachOf([...spool.buckets, ...arrived.flatMap(({ entry }) => entry.buckets)]);
     const countRows = rowCounter(shelf.rowsApartFrom(reach));
     const analysing = analyseBuckets(reach, sourceOf, {
       analysts: await analysts,
@@ -100,29 +108,46 @@ export function importFiles(
     };
     const imports = [...shelf.stored.imports, added];
     const tallies = await new Shelf(shelf.packed, { ...shelf.stored, imports }).commit(rebuilt);
+    const waits = !hadRuns && !intake.hasRuns;
+    // Should this fail, the files are in both places, which loses nothing.
+    for (const { from, entry } of arrived)
+      await Shelf.open(from)
+        .then((left) => left.remove([entry.id]))
+        .catch(() => undefined);
     const changes = changesTo(shelf, intake, rebuilt);
     const joined = hadRuns && changes.newRuns > 0 ? shelf.stored.title : null;
     const mixture = changes.newRuns > 0 ? mixtureWarning(Object.values(tallies)) : null;
     const alone = !hadRuns && changes.newRuns === 1 && isOneFile(chosen);
     const [onlyRun = null] = alone ? [...rebuilt.values()].flatMap(({ runIds }) => runIds) : [];
     // The runs are stored by now, so the import as a whole has not failed.
-    const work = await saveWork(intake).catch((error: unknown): SavedWork => {
-      skipped.push({
-        file: 'Labels and policies',
-        reason: `${explainStorage(error).message} Then drop their files again.`,
-      });
-      return { labels: null, policies: [] };
-    });
+    const work = await saveWork(intake, shelf.packed ? target : { id: shelf.id, packed: null }).catch(
+      (error: unknown): SavedWork => {
+        skipped.push({
+          file: 'Labels and policies',
+          reason: `${explainStorage(error).message} Then drop their files again.`,
+        });
+        return { labels: null, policies: [] };
+      },
+    );
     return {
       ...report,
       ...changes,
       releaseId: shelf.id,
+      waits,
+      arrived: arrived.map(({ entry }) => entry.title),
       joined,
       mixture,
       onlyRun,
       ...work,
     };
   });
+}
+
+function withImports({ packed, stored }: Shelf, arrived: readonly WaitingImport[]): Shelf {
+  const further = arrived
+    .map(({ entry }) => entry)
+    .filter(({ id }) => !stored.imports.some((own) => own.id === id));
+  return new Shelf(packed, { ...stored, imports: [...stored.imports, ...further] });
 }
 
 type Changes = Pick<ImportReport, 'newRuns' | 'duplicateCount' | 'duplicates' | 'unmatched'>;

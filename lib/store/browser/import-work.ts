@@ -1,26 +1,57 @@
+import { withAnnotations } from '@/lib/review/apply';
 import { describeConflict, mergeAnnotations } from '@/lib/review/label-file';
 import type { Intake } from '@/lib/store/ingest/intake';
-import { savePolicies } from './policies';
+import { groupBy } from '@/lib/text/order';
+import { type Annotation, EVERY_RUN } from '@/lib/trace/annotation';
 import { listAnnotations, saveAnnotations } from './annotations';
+import { type DropTarget, localShelves } from './destination';
+import { type DroppedPolicy, importPolicies, placeWaitingPolicies } from './import-policies';
+import { Shelf } from './shelf';
 
 export interface SavedWork {
-  /** What became of the labels among the files, if there were any. */
-  labels: { added: number; known: number; conflicts: string[] } | null;
-  /** The names of the policies among them. */
-  policies: string[];
+  /** What became of the labels among the files, if there were any. `unfit` fit nothing that is loaded. */
+  labels: { added: number; known: number; conflicts: string[]; unfit: string[] } | null;
+  policies: DroppedPolicy[];
 }
 
 /** Saves the labels and policies among an import's files. It comes last, so that a refused import changes nothing. */
-export async function saveWork({ annotations, policies }: Intake): Promise<SavedWork> {
-  if (policies.length > 0) await savePolicies(policies);
-  const names = policies.map(({ name }) => name);
-  if (annotations.length === 0) return { labels: null, policies: names };
+export async function saveWork(intake: Intake, target: DropTarget | null): Promise<SavedWork> {
+  const shelf = target && (await Shelf.open(target));
+  if (shelf && intake.hasRuns) await placeWaitingPolicies(shelf);
+  const policies = await importPolicies(intake.policies, target?.bundled ? null : shelf);
+  if (intake.annotations.length === 0) return { labels: null, policies };
 
-  const { added, known, conflicts } = mergeAnnotations(await listAnnotations(), annotations);
+  const { added, known, conflicts } = mergeAnnotations(await listAnnotations(), intake.annotations);
   // They came from a file, so there is a copy outside this browser.
   await saveAnnotations(added, { exported: true });
+  const unfit = await unfitLabels(intake.annotations, [
+    ...(shelf?.packed ? [shelf] : []),
+    ...(await localShelves()),
+  ]);
   return {
-    labels: { added: added.length, known, conflicts: conflicts.map(describeConflict) },
-    policies: names,
+    labels: { added: added.length, known, conflicts: conflicts.map(describeConflict), unfit },
+    policies,
   };
+}
+
+/** Says of each label that changes no run of these releases why it does not. */
+async function unfitLabels(annotations: readonly Annotation[], shelves: readonly Shelf[]): Promise<string[]> {
+  const byRun = groupBy(annotations, ({ run_id }) => run_id);
+  byRun.delete(EVERY_RUN);
+  const unfit = new Set([...byRun.values()].flat());
+  const loaded = new Set<string>();
+  for (const shelf of shelves) {
+    for await (const runs of shelf.runsNamed([...unfit].map(({ run_id }) => run_id))) {
+      for (const run of runs) {
+        loaded.add(run.id);
+        const bare = { ...run, labels: [] };
+        for (const annotation of byRun.get(run.id) ?? [])
+          if (withAnnotations(bare, [annotation]).labels.length > 0) unfit.delete(annotation);
+      }
+    }
+  }
+  return [...unfit].map(
+    ({ reviewer, run_id, question }) =>
+      `${reviewer} on run ${run_id}, ${question}: ${loaded.has(run_id) ? 'the run of that id has no such item' : 'no such run is loaded'}`,
+  );
 }

@@ -1,14 +1,15 @@
+import { ActCensus, type UnmatchedAct } from '@/lib/analysis/acts/unmatched';
 import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
 import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
 import { type Facts, mergeFacts } from '@/lib/store/facts/encode';
 import { workApplier } from '@/lib/store/ingest/apply-work';
 import { bucketOfRun } from '@/lib/store/ingest/buckets';
 import type { PackedRelease } from '@/lib/store/release/packed';
-import { groupBy } from '@/lib/text/order';
 import { EVERY_RUN } from '@/lib/trace/annotation';
+import { fingerprintOf } from '@/lib/trace/fingerprint';
 import type { Run } from '@/lib/trace/run';
 import { database, keysUnder } from './database';
-import { listPolicies } from './policies';
+import { policiesIn } from './policies';
 import { listAnnotations } from './annotations';
 import { type ReleaseAddress, Shelf } from './shelf';
 import { writing } from './writing';
@@ -42,10 +43,10 @@ async function storedFacts(shelf: Shelf, address: ReleaseAddress): Promise<Coded
 }
 
 /** A packed release opens even without storage. */
-async function workOn(runId?: string): Promise<(run: Run) => Run> {
+async function workOn(address: ReleaseAddress, runId?: string): Promise<(run: Run) => Run> {
   const wanted = runId === undefined ? [undefined] : [runId, EVERY_RUN];
   const [policies, ...annotations] = await Promise.all([
-    listPolicies(),
+    policiesIn(address),
     ...wanted.map(listAnnotations),
   ]).catch(() => [[]] as const);
   return workApplier(policies, annotations.flat());
@@ -53,27 +54,50 @@ async function workOn(runId?: string): Promise<(run: Run) => Run> {
 
 export async function readRun(address: ReleaseAddress, id: string): Promise<Run | null> {
   const [run] = await (await Shelf.open(address)).runs(bucketOfRun(id), [id]);
-  return run ? (await workOn(id))(run) : null;
+  return run ? (await workOn(address, id))(run) : null;
 }
 
 /** The facts of some runs, with the user's work on them. */
 export async function readWorkFacts(address: ReleaseAddress, ids: readonly string[]): Promise<Facts> {
-  const [shelf, withWork] = await Promise.all([Shelf.open(address), workOn()]);
+  const [shelf, withWork] = await Promise.all([Shelf.open(address), workOn(address)]);
   const pieces: CodedRows[] = [];
-  for (const [bucket, wanted] of groupBy(ids, bucketOfRun))
-    pieces.push(await codedRowsOf((await shelf.runs(bucket, wanted)).map(withWork)));
+  for await (const runs of shelf.runsNamed(ids)) pieces.push(await codedRowsOf(runs.map(withWork)));
   return mergeFacts(pieces);
 }
 
-/** Removes imports and rebuilds what they touched. A release goes with its last import. */
+/** By id, for those of the runs that need one. */
+export async function readFingerprints(
+  address: ReleaseAddress,
+  ids: readonly string[],
+): Promise<Record<string, string>> {
+  const entries: [string, string][] = [];
+  for await (const runs of (await Shelf.open(address)).runsNamed(ids)) {
+    for (const run of runs) {
+      const fingerprint = fingerprintOf(run);
+      if (fingerprint) entries.push([run.id, fingerprint]);
+    }
+  }
+  return Object.fromEntries(entries);
+}
+
+/** The patterns that match no call in any of the runs. */
+export async function findUnmatchedActs(
+  address: ReleaseAddress,
+  ids: readonly string[],
+  acts: readonly string[],
+): Promise<UnmatchedAct[]> {
+  const census = new ActCensus(acts);
+  for await (const runs of (await Shelf.open(address)).runsNamed(ids)) {
+    for (const { events, state } of runs)
+      census.add(
+        events.filter((event) => event.type === 'call'),
+        state.cwd,
+      );
+  }
+  return census.unmatched();
+}
+
+/** A release goes with its last import. */
 export function removeImports(address: ReleaseAddress, ids: readonly string[]): Promise<void> {
-  return writing(async () => {
-    const { packed, stored } = await Shelf.open(address);
-    const removed = stored.imports.filter(({ id }) => ids.includes(id));
-    const imports = stored.imports.filter(({ id }) => !ids.includes(id));
-    const shelf = new Shelf(packed, { ...stored, imports });
-    const reach = shelf.reachOf(removed.flatMap((entry) => entry.buckets));
-    const buckets = shelf.importedBuckets.filter((bucket) => reach.includes(bucket));
-    await shelf.commit(await shelf.analyse(buckets));
-  });
+  return writing(async () => (await Shelf.open(address)).remove(ids));
 }

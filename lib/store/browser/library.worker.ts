@@ -2,8 +2,9 @@ import { expose, proxy, transfer, wrap } from 'comlink';
 import { type BucketSource, startAnalyst, type StartAnalyst } from '@/lib/store/ingest/analyst';
 import type { Progress } from '@/lib/store/ingest/intake';
 import type { ChosenFile } from './chosen-files';
+import type { DropTarget } from './destination';
 import { importFiles } from './import-files';
-import { readFacts, readWorkFacts, removeImports } from './library';
+import { findUnmatchedActs, readFacts, readFingerprints, readWorkFacts, removeImports } from './library';
 import type { ReleaseAddress } from './shelf';
 import { writing } from './writing';
 
@@ -16,7 +17,7 @@ const library = {
   importFiles(
     id: string,
     files: readonly ChosenFile[],
-    target: ReleaseAddress | null,
+    target: DropTarget | null,
     onProgress: (progress: Progress) => void,
     hire: () => Promise<MessagePort[]>,
   ): ReturnType<typeof importFiles> {
@@ -24,6 +25,8 @@ const library = {
   },
   startAnalyst: async (shared: BucketSource) => proxy(await startAnalyst(shared)),
   readWorkFacts,
+  readFingerprints,
+  findUnmatchedActs,
   removeImports,
   sweep: () => writing(async () => undefined),
   async readFacts(address: ReleaseAddress): ReturnType<typeof readFacts> {

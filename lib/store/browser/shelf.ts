@@ -2,8 +2,9 @@ import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
 import { allRowsOf } from '@/lib/store/facts/coded-rows';
 import { type Analysed, analyseBuckets, type BucketSource, partsFrom } from '@/lib/store/ingest/analyst';
 import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
-import { type Bucket, SHARED } from '@/lib/store/ingest/buckets';
+import { type Bucket, bucketOfRun, SHARED } from '@/lib/store/ingest/buckets';
 import type { PackedRelease } from '@/lib/store/release/packed';
+import { groupBy } from '@/lib/text/order';
 import type { Run } from '@/lib/trace/run';
 import { allOrNone, database, keysUnder, randomKey, type StoredRelease } from './database';
 import { documentsOf } from './documents';
@@ -51,6 +52,10 @@ export class Shelf {
     const buckets = new Set(this.stored.imports.flatMap((entry) => entry.buckets));
     if (buckets.delete(SHARED)) for (const bucket of this.packed?.buckets ?? []) buckets.add(bucket);
     return [...buckets];
+  }
+
+  get hasRuns(): boolean {
+    return this.packed !== null || Object.values(this.stored.tallies).some(({ runs }) => runs > 0);
   }
 
   get isStale(): boolean {
@@ -101,6 +106,20 @@ export class Shelf {
     if (!this.packed) return [];
     // One run needs only its own file.
     return chosen(ids.length === 1 ? [await this.packed.run(ids[0])] : await this.packed.runsIn(bucket));
+  }
+
+  /** The same for runs of any buckets, one bucket at a time. */
+  async *runsNamed(ids: readonly string[]): AsyncGenerator<Run[]> {
+    for (const [bucket, wanted] of groupBy(ids, bucketOfRun)) yield await this.runs(bucket, wanted);
+  }
+
+  /** Removes imports and rebuilds what they touched. */
+  async remove(ids: readonly string[]): Promise<void> {
+    const removed = this.stored.imports.filter(({ id }) => ids.includes(id));
+    const imports = this.stored.imports.filter(({ id }) => !ids.includes(id));
+    const rest = new Shelf(this.packed, { ...this.stored, imports });
+    const reach = rest.reachOf(removed.flatMap((entry) => entry.buckets));
+    await rest.commit(await rest.analyse(rest.importedBuckets.filter((bucket) => reach.includes(bucket))));
   }
 
   /** Stores the list of imports and the facts that follow from it, both or neither. Returns the new tallies. */

@@ -1,10 +1,11 @@
-import { policyFinder } from '@/lib/policy/apply';
+import { subjectTest } from '@/lib/policy/apply';
 import type { Engine } from '@/lib/store/engine/engine';
 import { listSubjects } from '@/lib/store/queries/policy-subjects';
 import { EVERY_RUN } from '@/lib/trace/annotation';
 import { digest } from '@/lib/trace/id';
 import { database, keysUnder } from './database';
-import { listPolicies, policyStamp } from './policies';
+import { policiesIn, policyStamp } from './policies';
+import type { ReleaseAddress } from './shelf';
 
 // A key says all that an analysis depends on, so the values need not be read.
 async function keysOf(kind: 'label' | 'policy'): Promise<string[][]> {
@@ -20,8 +21,8 @@ export async function workVersion(): Promise<string> {
 }
 
 /** For each run that has a label or a policy, a text that changes whenever those do. */
-export async function workStamps(engine: Engine): Promise<Map<string, string>> {
-  const [labels, policies] = await Promise.all([keysOf('label'), listPolicies()]).catch(
+export async function workStamps(engine: Engine, release: ReleaseAddress): Promise<Map<string, string>> {
+  const [labels, policies] = await Promise.all([keysOf('label'), policiesIn(release)]).catch(
     () => [[], []] as const,
   );
   const stamps = new Map<string, string>();
@@ -33,11 +34,10 @@ export async function workStamps(engine: Engine): Promise<Map<string, string>> {
   if (policies.length === 0 && !general) return stamps;
 
   const generalStamp = general && digest(general, 16);
-  const policyOf = policyFinder(policies);
-  const stampOf = new Map(policies.map((policy) => [policy, policyStamp(policy)]));
+  // Only a run's fingerprint can tell which of those that fit it governs it, so all of them count.
+  const rivals = policies.map((policy) => ({ fits: subjectTest(policy), stamp: policyStamp(policy) }));
   for (const subject of await listSubjects(engine)) {
-    const policy = policyOf(subject);
-    if (policy) add(subject.id, stampOf.get(policy) ?? '');
+    for (const { fits, stamp } of rivals) if (fits(subject)) add(subject.id, stamp);
     if (generalStamp) add(subject.id, generalStamp);
   }
   return stamps;

@@ -1,8 +1,12 @@
 import * as z from 'zod';
 import type { Subject } from '@/lib/policy/apply';
 import { type Engine, literal, query } from '@/lib/store/engine/engine';
+import { groupBy } from '@/lib/text/order';
 
 const text = z.string().nullable();
+const governedRun = z.object({ policy: z.string(), id: z.string(), task: text, source_file: text });
+
+export type GovernedRun = z.infer<typeof governedRun>;
 
 /** The runs that a policy could apply to. */
 export function listSubjects(engine: Engine): Promise<Subject[]> {
@@ -11,6 +15,13 @@ export function listSubjects(engine: Engine): Promise<Subject[]> {
     'SELECT run_id AS id, format, task, model, domain FROM runs WHERE takes_policy ORDER BY 1',
     z.object({ id: z.string(), format: z.string(), task: text, model: text, domain: text }),
   );
+}
+
+/** By the policy's name, the runs that it governs. */
+export async function listGoverned(engine: Engine): Promise<Map<string, GovernedRun[]>> {
+  const sql =
+    'SELECT policy, run_id AS id, task, source_file FROM runs WHERE policy IS NOT NULL ORDER BY 1, 2';
+  return groupBy(await query(engine, sql, governedRun), ({ policy }) => policy);
 }
 
 /** Every tool that runs of a format call, so that a policy for many of them overlooks none. */

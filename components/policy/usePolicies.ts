@@ -1,0 +1,8 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { StoredPolicy } from '@/lib/policy/apply';
+import { listPolicies } from '@/lib/store/browser/policies';
+
+/** Every policy in this browser, in order of precedence. */
+export function usePolicies(): UseQueryResult<StoredPolicy[]> {
+  return useQuery({ queryKey: ['store', 'policies'], queryFn: listPolicies });
+}
