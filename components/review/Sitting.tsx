@@ -1,5 +1,5 @@
 import { useQueries } from '@tanstack/react-query';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useRef, useState, useSyncExternalStore } from 'react';
 import { useRelease } from '@/components/data/release';
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { Notice } from '@/components/ui/Notice';
@@ -9,6 +9,7 @@ import { countOf } from '@/lib/text/numbers';
 import { itemKey, type Review } from '@/lib/trace/annotation';
 import { ItemView } from './ItemView';
 import { Answer, AnswerKeys, KeyButton } from './KeyButton';
+import { recall, remember, subscribe } from './local-store';
 import { record } from './outbox';
 import { ASKING } from './questions';
 import { markSeen, useHasSeen } from './seen';
@@ -66,7 +67,6 @@ function Asking({
 }: SittingProps & { item: QueueItem; progress: Progress }): ReactNode {
   const key = itemKey(item);
   const { prompt, meaning, answers } = ASKING[item.question];
-  const [notes, setNotes] = useState<ReadonlyMap<string, string>>(new Map());
   const [revealed, setRevealed] = useState<string | null>(null);
   const noteField = useRef<HTMLInputElement>(null);
   const leaveNote = useKeysWithin(
@@ -79,7 +79,9 @@ function Asking({
   );
 
   const own = progress.labelled.get(key);
-  const note = notes.get(key) ?? own?.note ?? '';
+  // A note outlives the screen until it is saved with an answer, and returns if that is taken back.
+  const noteKey = `hoplens:note:${JSON.stringify([useRelease().id, reviewer, key, own?.time])}`;
+  const note = useSyncExternalStore(subscribe, () => recall(noteKey)) ?? own?.note ?? '';
   const hidden = hiding && revealed !== key;
   const seen = useHasSeen(reviewer, item);
   // The other queues choose their items by the verdicts, which tells too much.
@@ -110,7 +112,7 @@ function Asking({
             placeholder="Saved with your answer"
             className="field min-w-0 max-sm:flex-1 max-sm:basis-16 sm:w-56"
             value={note}
-            onChange={({ target }) => setNotes(new Map(notes).set(key, target.value))}
+            onChange={({ target }) => remember(noteKey, target.value)}
             onKeyDown={leaveNote}
           />
           <KeyButton shortcut="s" does="Skip the item" onPress={() => advance(null)}>

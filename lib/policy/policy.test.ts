@@ -4,9 +4,10 @@ import { jsonLines, memoryFile, readAll } from '@/e2e/fixtures/files';
 import { call, delegate, runOf } from '@/e2e/fixtures/runs';
 import { hoplens, sqlRows } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
+import { fingerprintOf } from '@/lib/trace/fingerprint';
 import { policySchema } from '@/lib/trace/policy';
 import { policyFinder, withPolicy } from './apply';
-import { suggestTools } from './draft';
+import { narrows, suggestTools, withoutRuns } from './draft';
 import { namesTool, suggestBoundaries } from './suggest';
 
 const FROZEN = 'e2e/frozen/policy-1.json';
@@ -35,6 +36,33 @@ test('a policy that lists the run comes first, then the newest, in any order of 
 test('an edit replaces the policy of that name, also where it now applies to fewer runs', () => {
   const edited = policy('one', { time: '2026-02-01T00:00:00Z', applies_to: { runs: ['other'] } });
   expect(policyFinder([policy('one'), edited])(run)).toBeUndefined();
+});
+
+test('a listed run is known by its fingerprint, also once it has grown', () => {
+  const listed = policy('one', {
+    applies_to: { runs: [run.id], fingerprints: { [run.id]: fingerprintOf(run) } },
+  });
+  const grown = { ...run, events: [...run.events, ...run.events] };
+  const namesake = { ...run, events: run.events.toReversed() };
+  const names = [run, grown, namesake].map(policyFinder([listed, policy('rest')])).map(({ name }) => name);
+  expect(names).toEqual(['one', 'one', 'rest']);
+  expect(withoutRuns(listed, [run]).applies_to).toEqual({ runs: [], fingerprints: {} });
+});
+
+const { id, format } = run;
+test.each([
+  [{ runs: [id] }, undefined, { format }, ['a'], false],
+  [{ runs: [id] }, undefined, { runs: [id, 'other'] }, undefined, false],
+  [{ runs: [id, 'not loaded'] }, undefined, { format }, ['a'], true],
+  [{ format }, ['a'], { runs: [id] }, undefined, true],
+  [{ format }, ['a'], { format, task: 't' }, ['a'], true],
+  [{ format, task: 't' }, ['a'], { format }, undefined, false],
+  [{ format }, ['a', 'b'], { format }, ['a'], true],
+  [{ format }, undefined, { format }, ['a'], true],
+])('from %j in %j to %j in %j, some run loses the policy: %s', (was, wasIn, now, nowIn, loses) => {
+  expect(narrows({ applies_to: was, releases: wasIn }, { applies_to: now, releases: nowIn }, [run])).toBe(
+    loses,
+  );
 });
 
 test("a policy replaces an earlier policy, but never the trace's own boundary", () => {

@@ -7,8 +7,8 @@ const LAST_INSTANT = Date.parse('9999-12-31T23:59:59.999Z');
  * Now, or just after the latest of these times. The later of two answers stands, here and in any file, so a new one
  * must follow those that a wrong clock or time zone has dated ahead.
  */
-export function timeAfter(times: readonly number[]): string {
-  const time = times.reduce((latest, other) => Math.max(latest, other + 1), Date.now());
+export function timeAfter(times: readonly number[], now = Date.now()): string {
+  const time = times.reduce((latest, other) => Math.max(latest, other + 1), now);
   return new Date(Math.min(time, LAST_INSTANT)).toISOString();
 }
 
@@ -21,6 +21,8 @@ function contestOf(annotation: Annotation): string {
 /** Dates new answers without waiting for the store. */
 export class AnswerClock {
   private readonly latest = new Map<string, number>();
+  /** Keeps answers in order that come within one millisecond. */
+  private now = 0;
 
   note(annotations: readonly Annotation[]): void {
     for (const annotation of annotations) {
@@ -31,7 +33,9 @@ export class AnswerClock {
 
   /** The answer, dated after every one that it is meant to replace. */
   stamp(annotation: Annotation): Annotation {
-    const stamped = { ...annotation, time: timeAfter([this.latest.get(contestOf(annotation)) ?? 0]) };
+    this.now = Math.max(Date.now(), this.now + 1);
+    const time = timeAfter([this.latest.get(contestOf(annotation)) ?? 0], this.now);
+    const stamped = { ...annotation, time };
     this.note([stamped]);
     return stamped;
   }
