@@ -65,7 +65,7 @@ export function useImport(release: Release | null): Importing {
         return runImport(chosen, asNewRelease ? null : current, { signal, onProgress: setProgress });
       })();
       const settled = work.then(
-        ({ releaseId, waits }) => (waits ? null : releaseId) ?? earlierId,
+        ({ releaseId, waits }) => (waits && !asNewRelease ? null : releaseId) ?? earlierId,
         () => earlierId,
       );
       previous.current = settled;
@@ -80,7 +80,7 @@ export function useImport(release: Release | null): Importing {
       await tell(request, { report });
       const { releaseId, onlyRun, waits } = report;
       // Files that wait will follow their traces, wherever those are dropped.
-      if (releaseId === null || releaseId === release?.id || waits) return;
+      if (releaseId === null || releaseId === release?.id || (waits && !request.asNewRelease)) return;
       // With no release open, the URL may be a link that was waiting for these files.
       if (!release) return setParams({ release: releaseId });
       const run = onlyRun === null ? {} : { view: 'run', run: onlyRun };

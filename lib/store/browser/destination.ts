@@ -6,7 +6,6 @@ import { type Bucket, SHARED } from '@/lib/store/ingest/buckets';
 import type { Intake } from '@/lib/store/ingest/intake';
 import { readChunks, type Spool } from '@/lib/store/ingest/spool';
 import { LOCAL_PREFIX, slugOf, unusedId } from '@/lib/store/release/naming';
-import type { Run } from '@/lib/trace/run';
 import { database, type StoredImport } from './database';
 import { documentsOf } from './documents';
 import { localReleases } from './releases';
@@ -88,18 +87,15 @@ async function waitingImports(
 async function joins(buckets: Iterable<Bucket>, additions: PartsIn, traces: PartsIn): Promise<boolean> {
   const named = [...buckets].filter((bucket) => bucket !== SHARED);
   const assemble = createAssembler([]);
-  const verdictsOn = (runs: readonly Run[]): number =>
-    runs.reduce((count, { labels, reports }) => count + labels.length + reports.length, 0);
 
   for (const bucket of named) {
     const added = await additions(bucket);
     const families = new Set(added.map(({ family }) => family));
     const own = (await traces(bucket)).filter((part) => families.has(part.family) && makesRuns(part));
     if (own.length === 0) continue;
-    const [before, after] = [assemble(own), assemble([...own, ...added])];
-    // A report that a packed run already has changes nothing, but leaves nothing over either.
-    if (after.unmatched.length <= before.unmatched.length) return true;
-    if (verdictsOn(after.runs) > verdictsOn(before.runs)) return true;
+    const alone = assemble(added).unmatched;
+    const left = new Set(assemble([...own, ...added]).unmatched.map(({ message }) => message));
+    if (alone.length === 0 || alone.some(({ message }) => !left.has(message))) return true;
   }
   return named.length === 0;
 }
