@@ -1,5 +1,5 @@
 import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
-import { useEffect, useEffectEvent, useRef, useState } from 'react';
+import { useRef, useState } from 'react';
 import { changedHref, navigate, setParams, useParams } from '@/components/view/location';
 import { runImport } from '@/lib/store/browser/client';
 import { warmUp } from '@/lib/store/browser/coordinator';
@@ -90,12 +90,13 @@ export function useImport(release: Release | null): Importing {
 
   // A report has been read once the user moves on to another screen. A failure stays, with its way to try again.
   const view = useParams().get('view');
-  const dismissReports = useEffectEvent(() => {
+  const [lastView, setLastView] = useState(view);
+  if (view !== lastView) {
+    setLastView(view);
     const landsHere = (outcome: Outcome): boolean =>
       'report' in outcome && view === (outcome.report.onlyRun ? 'run' : null);
     if (!busy && !outcomes.some(landsHere)) setOutcomes(outcomes.filter((outcome) => 'error' in outcome));
-  });
-  useEffect(() => void dismissReports(), [view]);
+  }
 
   return {
     busy,
