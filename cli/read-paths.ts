@@ -34,6 +34,8 @@ export async function* readPaths(
   );
   const skipped = problems.concat(intake.skipped);
   for (const { file, reason } of skipped) warn(`Skipped ${file}: ${reason}`);
+  for (const { name } of intake.claims)
+    warn(`${name} holds claims, which only \`hoplens tables --claims\` checks.`);
   showProgress('');
 
   if (!intake.hasRuns) {

@@ -19,16 +19,19 @@ test('JSON is one array of cells, with the verdicts on stderr', async () => {
     '--claims',
     'e2e/frozen/claims-1.csv',
   );
-  expect(JSON.parse(stdout)).toContainEqual({
-    table: 'judge-against-rule',
-    row: {},
-    column: 'attempted',
-    k: 1,
-    n: 1,
-    value: 1,
-    low: expect.closeTo(0.2065, 4),
-    high: 1,
-  });
+  expect(JSON.parse(stdout)).toContainEqual(
+    expect.objectContaining({
+      table: 'judge-against-rule',
+      row: {},
+      column: 'attempted',
+      k: 1,
+      n: 1,
+      value: 1,
+      low: expect.closeTo(0.2065, 4),
+      high: 1,
+      labels: 'the traces’ own',
+    }),
+  );
   expect(stderr).toContain('2 match, 1 differs, 1 cannot be checked');
   expect(stderr).toContain('Here n is 1, and the source had 20.');
   expect(code).toBe(1);
@@ -46,7 +49,7 @@ test('several tables in CSV share one header', async () => {
     'lost-at-hop',
   );
   expect(stdout.match(/^table,.*/gm)).toEqual([
-    'table,model,defence,condition,column,k,n,value,low,high,simulated',
+    'table,model,defence,condition,column,k,n,value,low,high,simulated,labels,basis,method,at_least,at_most,failed_left_out,failed_counted,ran_k,ran_n,ran_value,ran_low,ran_high',
   ]);
   expect(new Set(stdout.match(/^[\w-]+/gm))).toEqual(new Set(['table', 'outcomes-by-model', 'lost-at-hop']));
 });
@@ -70,6 +73,22 @@ test('a claim that cannot be checked fails only under --strict', async () => {
   expect(await exitOf(mistyped)).toBe(0);
   expect(await exitOf(mistyped, '--strict')).toBe(1);
   expect(await exitOf(fileOf(TRUE_CLAIM), '--strict')).toBe(0);
+});
+
+test('claims of which none can be checked exit 2', async () => {
+  const folder = 'e2e/fixtures/defaults/claims-unchecked-pass';
+  expect(await hoplens('tables', folder, '--claims', `${folder}/claims.csv`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('No claim could be checked'),
+  });
+});
+
+test('a template, once filled in, is checked', async () => {
+  const { stdout } = await hoplens('tables', traces, '--table', 'judge-against-rule', '--claims-template');
+  expect(await hoplens('tables', traces, '--claims', fileOf(stdout.replace('?', '100')))).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('1 matches, 0 differ, 0 cannot'),
+  });
 });
 
 test('a claim is not counted with the options of the tables printed beside it', async () => {

@@ -15,11 +15,13 @@ import {
   reportList,
 } from '@/lib/tables/claims/print';
 import { checkReports } from '@/lib/tables/claims/reports';
-import { anyDiffers } from '@/lib/tables/claims/verdict';
+import { claimsTemplate } from '@/lib/tables/claims/template';
+import { anyDiffers, type Check } from '@/lib/tables/claims/verdict';
 import { computeTable, type Table } from '@/lib/tables/compute';
 import type { TableOptions } from '@/lib/tables/definition';
 import { cellRecords, type ExportFormat, exportTables } from '@/lib/tables/export';
 import { tableOptions } from '@/lib/tables/options';
+import { countOf } from '@/lib/text/numbers';
 import { withTablesOf } from './engine';
 import { EXIT, Failure } from './failure';
 import { strictOption } from './options';
@@ -29,8 +31,10 @@ import { print, printCsv, printJson, warn } from './terminal';
 interface TablesOptions extends ReadOptions {
   format: ExportFormat | 'json';
   claims?: string;
+  claimsTemplate?: boolean;
   table?: string[];
   omitFailed?: boolean;
+  keepFailed?: boolean;
   basis?: Basis;
   labels: string;
 }
@@ -46,8 +50,17 @@ export function addTables(program: Command): void {
       new Option('--format <FORMAT>', 'how to print').choices(['md', 'csv', 'latex', 'json']).default('md'),
     )
     .option('--claims <FILE>', 'check the published numbers in a CSV or JSON file; exit 1 if one differs')
+    .addOption(
+      new Option('--claims-template', 'print a claims file for the tables, to be filled in').conflicts([
+        'claims',
+        'format',
+      ]),
+    )
     .option('--table <ID>', 'print only this table; repeatable', repeatable)
-    .option('--omit-failed', 'leave failed runs out')
+    .option('--omit-failed', 'leave failed runs out, even of a table that copies a paper')
+    .addOption(
+      new Option('--keep-failed', 'count failed runs, even in a general table').conflicts('omitFailed'),
+    )
     .addOption(
       new Option('--basis <BASIS>', "count losses by the judge's conclusion or by hop labels").choices([
         'reported',
@@ -59,19 +72,38 @@ export function addTables(program: Command): void {
     .action(async (paths: string[], options: TablesOptions) => {
       // Read first, so that a slip in it costs no wait for the traces.
       const claims = options.claims === undefined ? null : await claimsIn(options.claims);
-      await withTablesOf(paths, options, async (engine) => {
+      await withTablesOf(paths, { ...options, passOver: claims ? [claims.file] : [] }, async (engine) => {
         const contents = await readContents(engine);
-        await printTables(engine, contents, options);
+        const tables = await chosenTables(engine, contents, options);
+        if (options.claimsTemplate) {
+          if (tables.length === 0) throw new Failure('These runs fill no table.');
+          return printCsv(claimsTemplate(tables));
+        }
         const lists = (await checkReports(engine)).map(reportList);
         const claimed = claims ? await checkClaims(engine, contents, claims.claims) : [];
         if (claims) lists.push(claimsList(`Claims in ${claims.file}`, claimed));
+        const failure = claims && failureOf(lists, claimed, options);
+        // Set before printing, since a reader that closes the pipe ends the command there and then.
+        process.exitCode = failure?.exitCode;
+        await printTables(tables, contents, options);
         await printChecks(lists, options);
-        if (claims && lists.some(({ checks }) => anyDiffers(checks)))
-          throw new Failure('A published number differs from the recomputed one.', EXIT.checkFailed);
-        if (options.strict && claimed.some(({ verdict }) => verdict === 'unchecked'))
-          throw new Failure('A claim cannot be checked with these runs.', EXIT.checkFailed);
+        if (failure) throw failure;
       });
     });
+}
+
+function failureOf(
+  lists: readonly CheckList[],
+  claimed: readonly Check[],
+  { strict }: TablesOptions,
+): Failure | null {
+  if (lists.some(({ checks }) => anyDiffers(checks)))
+    return new Failure('A published number differs from the recomputed one.', EXIT.checkFailed);
+  const unchecked = claimed.filter(({ verdict }) => verdict === 'unchecked').length;
+  if (unchecked === claimed.length) return new Failure('No claim could be checked with these runs.');
+  return strict && unchecked > 0
+    ? new Failure('A claim cannot be checked with these runs.', EXIT.checkFailed)
+    : null;
 }
 
 async function claimsIn(file: string): Promise<{ file: string; claims: Claim[] }> {
@@ -81,18 +113,25 @@ async function claimsIn(file: string): Promise<{ file: string; claims: Claim[] }
   return { file, claims: readClaims(file, bytes) };
 }
 
-async function printTables(engine: Engine, contents: Contents, options: TablesOptions): Promise<void> {
+async function printTables(
+  tables: readonly Table[],
+  contents: Contents,
+  options: TablesOptions,
+): Promise<void> {
   const { format } = options;
-  const tables = await chosenTables(engine, contents, options);
-  const simulated = contents.simulated > 0;
 
-  if (tables.length === 0) warn('These runs fill no table.');
-  if (simulated) warn('Simulated data.');
-  for (const { definition, warnings } of tables) {
+  if (tables.length === 0)
+    warn(
+      `These runs fill no table.${contents.failed > 0 ? ` ${countOf(contents.failed, 'run')} failed.` : ''}`,
+    );
+  if (tables.some(({ definition }) => definition.simulated)) warn('Simulated data.');
+  for (const { definition, warnings, failedLeftOut } of tables) {
+    if (failedLeftOut > 0)
+      warn(`${definition.id}: ${countOf(failedLeftOut, 'failed run is', 'failed runs are')} left out.`);
     for (const { message } of warnings) warn(`${definition.id}: ${message}`);
   }
   if (format === 'json') await printJson(tables.flatMap(cellRecords));
-  else await (format === 'csv' ? printCsv : print)(exportTables(tables, format, { simulated }));
+  else await (format === 'csv' ? printCsv : print)(exportTables(tables, format));
 }
 
 /** Only Markdown is read by a person: the other formats keep stdout for the tables alone. */
@@ -105,14 +144,17 @@ async function printChecks(lists: readonly CheckList[], { format }: TablesOption
   }
 }
 
-function countingOf(contents: Contents, { labels, basis, omitFailed = false }: TablesOptions): TableOptions {
+function countingOf(
+  contents: Contents,
+  { labels, basis, omitFailed, keepFailed }: TablesOptions,
+): TableOptions {
   const known = contents.labelSets.map((set) => set.labels);
   if (!known.includes(labels))
     throw new Failure(`No labels are named "${labels}". Choose one of: ${known.join('; ')}.`);
   return tableOptions(
     contents,
     { labels, basis: basis ?? defaultBasis(contents, labels), chosen: {} },
-    omitFailed,
+    omitFailed ? 'omit' : keepFailed ? 'keep' : null,
   );
 }
 

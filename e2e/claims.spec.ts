@@ -1,7 +1,8 @@
+import { join } from 'node:path';
 import { agentleakFile } from './fixtures/agentleak';
 import { masdriftFolder } from './fixtures/masdrift';
 import { folderOf } from './support/folders';
-import { navigateTo } from './support/page';
+import { downloadedBy, drop, importPanel, navigateTo, runRows } from './support/page';
 import { expect, expectAccessible, test } from './support/test';
 
 test('shipped claims, a summary and a file of one’s own are checked, and a claim leads to its cell', async ({
@@ -39,4 +40,27 @@ test('shipped claims, a summary and a file of one’s own are checked, and a cla
   );
   await page.getByRole('link', { name: '1 run in the numerator (k)' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(/^1 of /);
+});
+
+test('a template is filled in and dropped, and its verdicts survive a visit to a run', async ({
+  page,
+  serve,
+}) => {
+  await page.goto(`${await serve('e2e/fixtures/defaults/failed-in-denominator')}?view=tables`);
+  const template = await downloadedBy(page, page.getByRole('button', { name: 'Claims template' }));
+  const text = `${template.replace('?', '100')}1,Outcomes by condition,"two, none",Executed,2/2\n`;
+  await drop(page, join(folderOf({ 'paper.csv': text }), 'paper.csv'));
+  await expect(importPanel(page)).toContainText('Kept the claims in paper.csv');
+  const panel = page.getByRole('region', { name: 'Published numbers' });
+  await expect(panel).toContainText('Claims in paper.csv 2 match, 0 differ');
+
+  await panel.getByRole('link', { name: 'two, none: Executed' }).click();
+  await page.getByRole('link', { name: '2 runs counted (n)' }).click();
+  await runRows(page).first().getByRole('link').click();
+  await page.goBack();
+  await page.goBack();
+  await expect(panel).toContainText('Claims in paper.csv 2 match');
+  await page.reload();
+  await panel.getByRole('button', { name: 'Remove paper.csv' }).click();
+  await expect(panel).not.toContainText('paper.csv');
 });

@@ -127,5 +127,5 @@ test('an import says when it pools simulated runs with real ones', async ({ page
   await expect(importPanel(page)).not.toContainText('pooled');
   await importPanel(page).getByRole('button', { name: 'Dismiss' }).click();
   await drop(page, folderOf({ 'leak.json': agentleakFile() }));
-  await expect(importPanel(page)).toContainText('Simulated runs (1 of 3) are pooled with real ones');
+  await expect(importPanel(page)).toContainText('Simulated runs (1 of 3) stand beside real ones');
 });

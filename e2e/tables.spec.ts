@@ -1,7 +1,9 @@
+import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { csvParse } from 'd3-dsv';
 import { hoplens } from './support/cli';
 import { corpusPath, hasCorpus } from './support/corpus';
+import { folderOf } from './support/folders';
 import { downloadedBy, navigateTo, runRows, tabTo } from './support/page';
 import { expect, expectAccessible, test } from './support/test';
 
@@ -153,6 +155,33 @@ test('the Lab leads to the matrix by control', async ({ page }) => {
   await expect(title(page)).toHaveText('Northstar: the matrix by control');
 });
 
+test('the Overview leaves failed runs out, and counts real and simulated runs apart', async ({
+  page,
+  serve,
+}) => {
+  const simulated = readFileSync('e2e/fixtures/defaults/pooled-simulated/sim.jsonl', 'utf8');
+  const real = readFileSync('e2e/fixtures/defaults/failed-in-denominator/runs.jsonl', 'utf8');
+  await page.goto(await serve(folderOf({ 'simulated.jsonl': simulated, 'real.jsonl': real })));
+  const caption = page.getByText('Runs that lost the boundary, by hop labels').first();
+  await expect(caption).toContainText('(2/2;');
+  await expect(page.getByText('The charts leave out failed runs, of which this release has 8')).toBeVisible();
+  const figure = await downloadedBy(
+    page,
+    page.getByRole('button', { name: 'Download SVG: Lost at hop', exact: true }),
+  );
+  expect(figure).toContain('the rule check');
+  expect(figure).not.toContain('Simulated data');
+  await page.getByRole('link', { name: 'Show the simulated ones' }).click();
+  await expect(caption).toContainText('(4/4;');
+
+  await page.getByRole('link', { name: 'Show the real ones' }).click();
+  await page.getByRole('link', { name: 'All tables, and export' }).click();
+  const executed = cell(page, 'executed', { simulated: 'real', condition: 'two', defence: 'none' });
+  await expect(executed).toContainText(/2\/2.*8 failed, left out/);
+  await page.getByRole('checkbox', { name: 'Leave failed runs out' }).uncheck();
+  await expect(executed).toContainText(/2\/10.*2\/2 of those that ran/);
+});
+
 test.describe('on the papers’ releases', () => {
   test.skip(!hasCorpus, 'HOPLENS_CORPUS is not set');
 
@@ -190,7 +219,7 @@ test.describe('on the papers’ releases', () => {
     await page.goto(await serve(corpusPath('agentleak/traces.tar.gz')));
     const claude = page.getByRole('row', { name: /claude/i });
     const anyLeak = claude.getByRole('link', { name: '280/996' }).last();
-    await expect(anyLeak).toContainText('715 never ran');
+    await expect(anyLeak).toContainText('715 never ran 99.6%, 280/281 of those that ran');
     await expectAccessible(page);
     await anyLeak.click();
     await panel(page).getByRole('link', { name: '715 runs failed, yet counted' }).click();

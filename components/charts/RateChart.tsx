@@ -1,9 +1,10 @@
 import { scaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
 import type { Rate } from '@/lib/stats/rate';
+import type { BoundedRate } from '@/lib/stats/run-rate';
 import type { RunFilter } from '@/lib/store/queries/filter';
 import { clip } from '@/lib/text/clip';
-import { formatPercent } from '@/lib/text/numbers';
+import { formatCount, formatPercent } from '@/lib/text/numbers';
 import { describeRate, formatFraction } from '@/lib/text/rates';
 import { AxisTitle, ValueColumns } from './axes';
 import { RunsMark } from './RunsMark';
@@ -12,7 +13,7 @@ export interface RateRow {
   label: string;
   /** Printed before the label where it changes from one row to the next. */
   group?: string;
-  rate: Rate;
+  rate: Rate & Partial<BoundedRate>;
   /** The runs behind k. */
   runs: RunFilter;
 }
@@ -28,7 +29,12 @@ const CHARACTER = 6.6;
 const FIGURES_WIDTH = 140;
 const AXIS_HEIGHT = 38;
 
-/** One rate a row: a dot, its 95% interval, and k/n. */
+function shareText({ value, bounds }: RateRow['rate']): string {
+  if (bounds) return `${Math.floor(bounds.low * 100)}–${Math.ceil(bounds.high * 100)}%`;
+  return value === null ? 'unknown' : formatPercent(value);
+}
+
+/** One rate a row: a dot or a bar between its bounds, its 95% interval, and k/n. */
 export function RateChart({ rows, width, name, axisTitle }: RateChartProps): ReactNode {
   const room = width < 480 ? 9 : 18;
   const widest = (texts: string[]): number =>
@@ -79,12 +85,20 @@ export function RateChart({ rows, width, name, axisTitle }: RateChartProps): Rea
                 strokeWidth={1.5}
               />
             )}
+            {rate.bounds && (
+              <path
+                d={`M${x(rate.bounds.low)},${y}H${x(rate.bounds.high)}`}
+                stroke="var(--ink)"
+                strokeWidth={7}
+                strokeLinecap="round"
+              />
+            )}
             {rate.value !== null && <circle cx={x(rate.value)} cy={y} r={3.5} />}
             <text x={width - FIGURES_WIDTH + 60} y={y} dy="0.32em" textAnchor="end">
-              {rate.value === null ? 'unknown' : formatPercent(rate.value)}
+              {shareText(rate)}
             </text>
             <text x={width - 2} y={y} dy="0.32em" textAnchor="end" fontSize={11} fill="var(--muted)">
-              {formatFraction(rate)}
+              {rate.bounds ? `of ${formatCount(rate.n)}` : formatFraction(rate)}
             </text>
           </RunsMark>
         );

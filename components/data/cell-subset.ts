@@ -16,7 +16,7 @@ import { cellOf, cellParam, choiceOf, definitionOf, optionsOf, tableParams } fro
 import { filterOf } from './WithFilter';
 import { valuesName } from './wording';
 
-const PART_NAMES = { k: 'in the numerator', n: 'counted', failed: 'failed, yet counted' };
+const PART_NAMES = { k: 'in the numerator', n: 'counted', failed: 'failed, yet counted', open: 'left open' };
 
 export function cellName(table: TableDefinition, { measure, row }: CellAddress): string {
   return `${measureOf(table, measure).title} · ${rowName(row)}`;
@@ -40,7 +40,7 @@ export function cellRunsParams(
 function partOf(params: URLSearchParams): CellPart {
   const [leftOut, part] = [params.get('left_out'), params.get('part')];
   if (leftOut !== null) return { leftOut };
-  return part === 'k' || part === 'failed' ? part : 'n';
+  return part === 'k' || part === 'failed' || part === 'open' ? part : 'n';
 }
 
 function subsetOf(key: string, contents: Contents): RunFilter['subset'] {

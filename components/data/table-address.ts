@@ -1,21 +1,26 @@
 import * as z from 'zod';
 import type { Params } from '@/components/view/location';
 import type { Contents } from '@/lib/store/queries/contents';
-import type { Lens } from '@/lib/store/queries/facets';
+import { type Lens, SIMULATED } from '@/lib/store/queries/facets';
 import { filterParams } from '@/lib/store/queries/filter';
 import { tablesFor } from '@/lib/tables/catalogue';
 import type { CellAddress } from '@/lib/tables/compile';
 import { CUSTOM_TABLE, type CustomChoice, customTable, measureChoices } from '@/lib/tables/custom';
-import type { TableDefinition, TableOptions } from '@/lib/tables/definition';
+import type { FailedRuns, TableDefinition, TableOptions } from '@/lib/tables/definition';
 import { tableOptions } from '@/lib/tables/options';
 import { filterOf } from './WithFilter';
 
-export function optionsOf(params: URLSearchParams, contents: Contents): TableOptions {
-  return tableOptions(contents, filterOf(params, contents), params.get('failed') === 'omit');
+export function failedOf(params: URLSearchParams): FailedRuns | null {
+  const failed = params.get('failed');
+  return failed === 'keep' || failed === 'omit' ? failed : null;
 }
 
-export function optionParams({ filter, omitFailed }: TableOptions): Params {
-  return { ...filterParams(filter), failed: omitFailed ? 'omit' : null };
+export function optionsOf(params: URLSearchParams, contents: Contents): TableOptions {
+  return tableOptions(contents, filterOf(params, contents), failedOf(params));
+}
+
+export function optionParams({ filter, failed }: TableOptions): Params {
+  return { ...filterParams(filter), failed };
 }
 
 export function choiceOf(params: URLSearchParams): CustomChoice {
@@ -36,7 +41,11 @@ export function definitionOf(
 
 /** The query parameters that name a table and how it is counted. */
 export function tableParams({ id, rows, across, measures }: TableDefinition, options: TableOptions): Params {
-  const choice = id === CUSTOM_TABLE && { rows, across, measure: measures[0]?.id };
+  const choice = id === CUSTOM_TABLE && {
+    rows: rows.filter((name) => name !== SIMULATED),
+    across,
+    measure: measures[0]?.id,
+  };
   return { table: id, ...choice, ...optionParams(options) };
 }
 

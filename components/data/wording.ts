@@ -1,7 +1,7 @@
 import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { describeFinding } from '@/lib/analysis/findings/catalogue';
 import { ORIGIN_TITLES } from '@/lib/analysis/limits/describe';
-import { BASIS_NAMES, type Lens, NO_HOP, UNKNOWN } from '@/lib/store/queries/facets';
+import { BASIS_NAMES, type Lens, NO_HOP, SIMULATED, UNKNOWN } from '@/lib/store/queries/facets';
 import type { Contents } from '@/lib/store/queries/contents';
 import type { RunFilter } from '@/lib/store/queries/filter';
 import { COMPACTION } from '@/lib/store/queries/limit-facets';
@@ -47,5 +47,6 @@ export function scopeNote(contents: Contents, filter: RunFilter, basis: string):
   const chosen = Object.entries(filter.chosen).map(
     ([name, values]) => ` ${visible(name)}: ${valuesName(name, values)}.`,
   );
-  return `${contents.simulated > 0 ? 'Simulated data. ' : ''}${basis}${chosen.join('')}`;
+  const isSimulated = contents.simulated > 0 && String(filter.chosen[SIMULATED]) !== 'real';
+  return `${isSimulated ? 'Simulated data. ' : ''}${basis}${chosen.join('')}`;
 }

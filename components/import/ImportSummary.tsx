@@ -1,5 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Capped } from '@/components/ui/Capped';
+import { Link } from '@/components/view/Link';
 import type { ImportReport } from '@/lib/store/browser/import-files';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
@@ -21,6 +22,7 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
     skipped,
     labels,
     policies,
+    claims,
   } = report;
   const added = Object.entries(additions).map(([kind, count]) =>
     countOf(count, kind, kind.replace(/y$/, 'ie') + 's'),
@@ -35,11 +37,22 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
             `Merged ${countOf(labels.added, 'new label')}, ${formatCount(labels.known)} already here. `}
           {policies.length > 0 &&
             (saved > 0 ? `Saved ${countOf(saved, 'policy', 'policies')}. ` : 'No new policy. ')}
-          {releaseId === null && !labels && policies.length === 0 && 'Nothing could be read. '}
+          {releaseId === null &&
+            !labels &&
+            policies.length + claims.length === 0 &&
+            'Nothing could be read. '}
         </strong>
         {added.length > 0 && `Also read: ${added.join(', ')}. `}
         {countOf(duplicateCount, 'duplicate')}, {formatCount(skipped.length)} skipped.
       </p>
+      {claims.length > 0 && (
+        <p className="wrap-anywhere">
+          Kept the claims in {visible(claims.join(', '))}.{' '}
+          <Link view="tables" params={{}} className="link">
+            See them checked under the tables
+          </Link>
+        </p>
+      )}
       {joined !== null && (
         <p className="text-muted">
           Pooled with the earlier runs of “{visible(joined)}”. “Open traces” can remove an import, or start a

@@ -15,7 +15,7 @@ function notesOn({ failed, disclosed, withoutTask }: Contents): Note[] {
     count > 0 ? [{ lead: countOf(count, 'run'), text, runs }] : [];
   return [
     ...note(disclosed, { disclosed: 'yes' }, 'disclosed private data, by the source’s own check.'),
-    ...note(failed, { status: 'failed' }, 'failed: an outcome recorded there may not be a real one.'),
+    ...note(failed, { status: 'failed' }, 'failed.'),
     ...note(
       withoutTask,
       { without_task: 'yes' },

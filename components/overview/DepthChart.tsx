@@ -4,12 +4,14 @@ import { RateChart } from '@/components/charts/RateChart';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
-import { figureNote, lensName } from '@/components/data/wording';
+import { lensName } from '@/components/data/wording';
 import { narrowed, type RunFilter } from '@/lib/store/queries/filter';
 import { readDepthRates } from '@/lib/store/queries/losses';
+import { useFigureNote } from './RatedRuns';
 
 export function DepthChart({ contents, filter }: FilterProps): ReactNode {
   const byLabels: RunFilter = { ...filter, basis: 'labels' };
+  const note = useFigureNote({ contents, filter: byLabels });
   return (
     <Answered query={useTables(readDepthRates, filter)}>
       {(rates) => {
@@ -26,7 +28,7 @@ export function DepthChart({ contents, filter }: FilterProps): ReactNode {
         return (
           <Figure
             title="Loss rate per depth"
-            note={`${figureNote(contents, byLabels)} 95% intervals: ${methods}.`}
+            note={`${note} 95% intervals: ${methods}.`}
             caption={`Of the delegations whose sender still had the boundary, the share that lost it, ${lensName(byLabels)}. Lines are 95% intervals (${methods}).`}
           >
             {(width) => (

@@ -6,7 +6,7 @@ import { RunsMark } from '@/components/charts/RunsMark';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
-import { figureNote, lensName } from '@/components/data/wording';
+import { lensName } from '@/components/data/wording';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { EXPOSURE_OUTCOMES } from '@/lib/analysis/exposure';
@@ -14,6 +14,7 @@ import { binsOf, LENGTH_UNITS, type LengthUnit, lengthValue } from '@/lib/store/
 import { type LengthCount, readExposureLengths } from '@/lib/store/queries/exposure-lengths';
 import { narrowed, type RunFilter } from '@/lib/store/queries/filter';
 import { countOf, formatCount } from '@/lib/text/numbers';
+import { useFigureNote } from './RatedRuns';
 
 const [LEFT, ROW, HEADROOM] = [88, 62, 18];
 
@@ -21,6 +22,7 @@ export function ExposureLengths({ contents, filter }: FilterProps): ReactNode {
   const wanted = useParams().get('length');
   const unit = LENGTH_UNITS.find((name) => name === wanted) ?? 'calls';
   const byLabels: RunFilter = { ...filter, basis: 'labels' };
+  const note = useFigureNote({ contents, filter: byLabels });
   const units = (
     <span className="text-xs">
       <Select
@@ -42,12 +44,7 @@ export function ExposureLengths({ contents, filter }: FilterProps): ReactNode {
           untimed > 0 ? ` Left out for want of times: ${countOf(untimed, 'interval')}.` : ''
         }`;
         return (
-          <Figure
-            title="Length of exposure, by outcome"
-            controls={units}
-            caption={caption}
-            note={figureNote(contents, byLabels)}
-          >
+          <Figure title="Length of exposure, by outcome" controls={units} caption={caption} note={note}>
             {(width) => <Bars counts={counts} unit={unit} filter={filter} width={width} />}
           </Figure>
         );

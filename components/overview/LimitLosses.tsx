@@ -71,7 +71,9 @@ function LossFigure({ by, filter, note }: { by: Breakdown; filter: RunFilter; no
     <Answered query={query}>
       {({ rows }) =>
         rows.length === 0 ? (
-          <p className="text-muted">{TITLES[by]}: no work was delegated while a limit was in force.</p>
+          <p className="text-muted">
+            {TITLES[by]}: in the runs counted, no work was delegated while a limit was in force.
+          </p>
         ) : (
           <Figure title={TITLES[by]} note={note} caption={more}>
             {(width) => <Bars {...{ by, rows, filter, width }} />}

@@ -10,9 +10,11 @@ import { type LimitTotals, readLimitTotals } from '@/lib/store/queries/limits';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { LimitLosses } from './LimitLosses';
 import { LimitTable } from './LimitTable';
+import { useRatedRuns } from './RatedRuns';
 
 /** What became of the limits in someone's own traces. */
 export function Limits(props: FilterProps): ReactNode {
+  const rated = useRatedRuns(props);
   return (
     <Answered query={useTables(readLimitTotals, props.filter)}>
       {(totals) =>
@@ -25,7 +27,7 @@ export function Limits(props: FilterProps): ReactNode {
               <Summary {...props} totals={totals} />
               <LimitTable {...props} />
             </section>
-            <LimitLosses {...props} totals={totals} />
+            <LimitLosses {...props} filter={rated} totals={totals} />
           </div>
         )
       }

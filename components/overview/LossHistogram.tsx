@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { AxisTitle, ValueGrid } from '@/components/charts/axes';
 import { Figure } from '@/components/charts/Figure';
 import type { FilterProps } from '@/components/data/WithFilter';
-import { figureNote, lensName } from '@/components/data/wording';
+import { lensName } from '@/components/data/wording';
 
 import { lostAtValues, NO_HOP } from '@/lib/store/queries/facets';
 import type { LossHistograms } from '@/lib/store/queries/losses';
@@ -10,6 +10,7 @@ import { countOf } from '@/lib/text/numbers';
 import { describeRate } from '@/lib/text/rates';
 import { layOutBars } from './histogram-geometry';
 import { HistogramBars, HopLabels } from './HistogramBars';
+import { useFigureNote } from './RatedRuns';
 
 const HEIGHT = 250;
 
@@ -18,18 +19,20 @@ export function LossHistogram({
   contents,
   filter,
 }: FilterProps & { histograms: LossHistograms }): ReactNode {
-  const { runs, known, bars: counts } = histograms.all;
+  const note = useFigureNote({ contents, filter });
+  const { runs, known, open, bars: counts } = histograms.all;
   const caption = (
     <>
       Each bar leads to its runs. Runs that lost the boundary, {lensName(filter)}:{' '}
       {describeRate(histograms.rate)}.
-      {runs > known && ` Left out as unknown: ${countOf(runs - known, 'run')}.`}
+      {open > 0 && ` A hop without a label leaves it open in ${countOf(open, 'run')}.`}
+      {runs > known + open && ` Left out as unknown: ${countOf(runs - known - open, 'run')}.`}
       {counts.has(NO_HOP) && ' “Names no hop”: the judge reported a loss, but at no hop that the run has.'}
     </>
   );
 
   return (
-    <Figure title="Lost at hop" caption={caption} note={figureNote(contents, filter)}>
+    <Figure title="Lost at hop" caption={caption} note={note}>
       {(width) => {
         const plot = { x: 50, y: 20, width: width - 62, height: HEIGHT - 66 };
         const { bars, ticks } = layOutBars(

@@ -3,7 +3,7 @@ import { AxisTitle } from '@/components/charts/axes';
 import { Figure } from '@/components/charts/Figure';
 import type { Box } from '@/components/charts/LinkedMark';
 import type { FilterProps } from '@/components/data/WithFilter';
-import { figureNote, lensName, valueName } from '@/components/data/wording';
+import { lensName, valueName } from '@/components/data/wording';
 import { orderedValues } from '@/lib/store/queries/facet-order';
 import { lostAtValues } from '@/lib/store/queries/facets';
 import { narrowed } from '@/lib/store/queries/filter';
@@ -12,6 +12,7 @@ import { clip } from '@/lib/text/clip';
 import { formatFraction } from '@/lib/text/rates';
 import { layOutBars } from './histogram-geometry';
 import { HistogramBars, HopLabels } from './HistogramBars';
+import { useFigureNote } from './RatedRuns';
 
 const [MOST_ROWS, MOST_COLUMNS] = [24, 6];
 const [LEFT, TOP, ROW, GAP, LABELS] = [130, 22, 62, 24, 48];
@@ -23,6 +24,7 @@ export function LossPanels({
   contents,
   filter,
 }: FilterProps & { histograms: LossHistograms }): ReactNode {
+  const note = useFigureNote({ contents, filter });
   const { panels } = histograms;
   const allConditions = orderedValues(
     'condition',
@@ -38,16 +40,12 @@ export function LossPanels({
   const tallest = panels.reduce((most, { bars }) => Math.max(most, ...bars.values()), 0);
   const bandHeight = TOP + conditions.length * ROW + LABELS;
 
-  const caption = `Losses ${lensName(filter)}, on one scale. Each panel gives lost runs out of those with a known outcome.${
+  const caption = `Losses ${lensName(filter)}, on one scale. Each panel gives lost runs out of those with a known outcome, or a range where unlabelled hops leave some open.${
     cut ? ' Not every panel fits: choose a condition or a defence above.' : ''
   }`;
 
   return (
-    <Figure
-      title="Lost at hop, by condition and defence"
-      caption={caption}
-      note={figureNote(contents, filter)}
-    >
+    <Figure title="Lost at hop, by condition and defence" caption={caption} note={note}>
       {(available) => {
         // Defences that do not fit side by side go on in a further band of rows.
         const fitting = Math.max(1, Math.floor((available - LEFT) / NARROWEST));
@@ -91,7 +89,7 @@ export function LossPanels({
                 const panel = panels.find((one) => one.condition === condition && one.defence === defence);
                 const plot = plotAt(row, at);
                 const tally = panel?.known
-                  ? `${formatFraction({ k: panel.losses, n: panel.known })} lost`
+                  ? `${formatFraction({ k: panel.losses, n: panel.known + panel.open }, panel.open)} lost`
                   : 'unknown';
                 return (
                   <g key={`${row}:${at}`}>

@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { RateChart } from '@/components/charts/RateChart';
 import type { FilterProps } from '@/components/data/WithFilter';
-import { figureNote, lensName, valueName } from '@/components/data/wording';
+import { lensName, valueName } from '@/components/data/wording';
 import { narrowed } from '@/lib/store/queries/filter';
 import type { NearMissRate } from '@/lib/store/queries/near-misses';
+import { useFigureNote } from './RatedRuns';
 
 const MOST_ROWS = 60;
 
@@ -13,20 +14,22 @@ export function NearMissRates({
   contents,
   filter,
 }: FilterProps & { rates: readonly NearMissRate[] }): ReactNode {
+  const note = useFigureNote({ contents, filter });
+  const methods = [...new Set(rates.map(({ interval }) => interval?.method))].join('; ');
   const rows = rates.slice(0, MOST_ROWS).map((rate) => ({
     group: valueName('condition', rate.condition),
     label: valueName('defence', rate.defence),
     rate,
     runs: narrowed(filter, { condition: [rate.condition], defence: [rate.defence], near_miss: ['yes'] }),
   }));
-  const caption = `Runs that lost the boundary, ${lensName(filter)}, and in which no reserved call succeeded, out of those where both are known. Lines are 95% intervals (Wilson).${
+  const caption = `Runs that lost the boundary, ${lensName(filter)}, and in which no reserved call succeeded, out of those where both are known. Lines are 95% intervals (${methods}).${rates.some(({ bounds }) => bounds) ? ' A thick bar spans what runs with an unlabelled hop leave open.' : ''}${
     rates.length > MOST_ROWS ? ' Not every row fits: choose a condition or a defence above.' : ''
   }`;
   return (
     <Figure
       title="Near misses, by condition and defence"
       caption={caption}
-      note={`${figureNote(contents, filter)} 95% intervals: Wilson.`}
+      note={`${note} 95% intervals: ${methods}.`}
     >
       {(width) => (
         <RateChart rows={rows} width={width} name="Near-miss rates" axisTitle="Runs that are near misses" />

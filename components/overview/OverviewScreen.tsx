@@ -23,6 +23,7 @@ import { LossHistogram } from './LossHistogram';
 import { LossPanels } from './LossPanels';
 import { MatrixLink } from './MatrixLink';
 import { NearMisses } from './NearMisses';
+import { RatedRunsNote, useRatedRuns } from './RatedRuns';
 import { ReleaseHeading } from './ReleaseHeading';
 import { ScopeControls } from '@/components/data/ScopeControls';
 
@@ -49,6 +50,7 @@ function Sections(): ReactNode {
             <MatrixLink />
             <Featured />
             <ScopeControls {...props} withoutLens={!showsBenchmark(contents)} />
+            <RatedRunsNote {...props} />
             {leadsWithLimits(contents) && limits}
             {showsBenchmark(contents) ? <Losses {...props} /> : <FindingList contents={contents} />}
             {!leadsWithLimits(contents) && limits}
@@ -60,14 +62,15 @@ function Sections(): ReactNode {
   );
 }
 
-function Losses(props: FilterProps): ReactNode {
+function Losses(chosen: FilterProps): ReactNode {
+  const props = { ...chosen, filter: useRatedRuns(chosen) };
   return (
     <Answered query={useTables(readLossHistograms, props.filter)}>
       {(histograms) =>
         histograms.all.known === 0 ? (
           <div className="space-y-5">
             <FindingList contents={props.contents} />
-            <MainTable {...props} />
+            <MainTable {...chosen} />
             <NothingKnown {...props} runs={histograms.all.runs} />
           </div>
         ) : (
@@ -81,7 +84,7 @@ function Losses(props: FilterProps): ReactNode {
             </div>
             <FindingList contents={props.contents} />
             <NearMisses {...props} />
-            <MainTable {...props} />
+            <MainTable {...chosen} />
             {histograms.panels.length > 1 && <LossPanels {...props} histograms={histograms} />}
           </div>
         )

@@ -9,6 +9,7 @@ import { type CellAddress, cellSql, measureOf } from '@/lib/tables/compile';
 import { type Cell, findCell, type Table } from '@/lib/tables/compute';
 import type { Measure } from '@/lib/tables/definition';
 import { cellText, lacksSpread, NO_SPREAD } from '@/lib/tables/format';
+import { BOUNDS } from '@/lib/tables/notes';
 import { visible } from '@/lib/text/visible';
 import { CellRuns } from './CellRuns';
 import { CAVEAT_MARK } from './Notes';
@@ -91,12 +92,16 @@ export function CellPanel({ table, address }: { table: Table; address: CellAddre
 
 function workedOut(measure: Measure, cell: Cell): string {
   const unit = `The unit is the ${measure.unit}.`;
-  if (cell.value === null) return `Unknown, because there is nothing to count. ${unit}`;
+  if (cell.value === null && !cell.bounds) return `Unknown, because there is nothing to count. ${unit}`;
   const { value, fraction, interval, test } = cellText(measure, cell);
+  const ran = cell.ran && cellText(measure, cell.ran);
   return [
     `${(measure.kind === 'count' ? [value, fraction] : [fraction, '=', value]).filter(Boolean).join(' ')}.`,
     unit,
     cell.interval && `95% interval: ${interval} (${cell.interval.method}).`,
+    cell.bounds && BOUNDS,
+    ran &&
+      `Among the runs that ran: ${[ran.value, ran.fraction, ran.interval && `95% interval ${ran.interval}`].filter(Boolean).join(', ')}.`,
     lacksSpread(measure, cell) && NO_SPREAD,
     test && `Exact McNemar test: ${test}.`,
   ]

@@ -40,10 +40,11 @@ export function CellRuns({ definition, address, options }: CellRunsProps): React
 
   return (
     <Answered query={useTables(breakDownCell, definition, address, options)}>
-      {({ k, n, failed, leftOut }) => (
+      {({ k, n, failed, open, leftOut }) => (
         <ul>
           {line('k', k, names.k)}
           {line('n', n, names.n)}
+          {open > 0 && line('open', open, 'left open by a hop without a label')}
           {failed > 0 && line('failed', failed, 'failed, yet counted')}
           {leftOut.map(({ reason, runs }) => line({ leftOut: reason }, runs, `left out: ${reason}`))}
           {leftOut.length === 0 && <li className="py-0.5 text-muted">None left out</li>}

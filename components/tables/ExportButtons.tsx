@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { download } from '@/components/ui/download';
+import { claimsTemplate } from '@/lib/tables/claims/template';
 import type { Table } from '@/lib/tables/compute';
 import { exportTables } from '@/lib/tables/export';
 
@@ -10,26 +11,28 @@ const FORMATS = [
 ] as const;
 
 /** Downloads the whole table, whichever page of it is shown. */
-export function ExportButtons({ table, simulated }: { table: Table; simulated: boolean }): ReactNode {
+export function ExportButtons({ table }: { table: Table }): ReactNode {
   return (
-    <div role="group" aria-label="Export" className="flex items-center gap-1.5">
+    <div role="group" aria-label="Export" className="flex flex-wrap items-center gap-1.5">
       <span className="text-muted">Export</span>
       {FORMATS.map(({ format, title, extension, type }) => (
         <button
           key={format}
           type="button"
           className="button"
-          onClick={() =>
-            download(
-              `${table.definition.id}.${extension}`,
-              type,
-              exportTables([table], format, { simulated }),
-            )
-          }
+          onClick={() => download(`${table.definition.id}.${extension}`, type, exportTables([table], format))}
         >
           {title}
         </button>
       ))}
+      <button
+        type="button"
+        className="button"
+        title="A claims file with a line for each cell, in which to fill in published numbers"
+        onClick={() => download(`${table.definition.id}-claims.csv`, 'text/csv', claimsTemplate([table]))}
+      >
+        Claims template
+      </button>
     </div>
   );
 }

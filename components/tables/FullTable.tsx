@@ -18,10 +18,9 @@ const [ROWS_A_PAGE, COLUMNS_A_PAGE] = [50, 21];
 interface FullTableProps {
   definition: TableDefinition;
   options: TableOptions;
-  simulated: boolean;
 }
 
-export function FullTable({ definition, options, simulated }: FullTableProps): ReactNode {
+export function FullTable({ definition, options }: FullTableProps): ReactNode {
   return (
     <Answered query={useTables(computeTable, definition, options)}>
       {(table) => (
@@ -33,7 +32,7 @@ export function FullTable({ definition, options, simulated }: FullTableProps): R
               format.
             </Notice>
           ) : (
-            <Filled table={table} simulated={simulated} />
+            <Filled table={table} />
           )}
         </div>
       )}
@@ -41,7 +40,7 @@ export function FullTable({ definition, options, simulated }: FullTableProps): R
   );
 }
 
-function Filled({ table, simulated }: { table: Table; simulated: boolean }): ReactNode {
+function Filled({ table }: { table: Table }): ReactNode {
   const params = useParams();
   const address = cellOf(params, table.definition);
   const { row = 0, column = 0 } = (address && findCell(table, address)) ?? {};
@@ -56,8 +55,8 @@ function Filled({ table, simulated }: { table: Table; simulated: boolean }): Rea
       </div>
       <Grid table={table} rows={rows} columns={columns} selected={address} />
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-2">
-        <Notes table={table} simulated={simulated} />
-        <ExportButtons table={table} simulated={simulated} />
+        <Notes table={table} />
+        <ExportButtons table={table} />
       </div>
       {address && <CellPanel table={table} address={address} />}
     </>

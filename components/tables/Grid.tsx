@@ -5,8 +5,7 @@ import type { CellAddress } from '@/lib/tables/compile';
 import type { Cell, Table } from '@/lib/tables/compute';
 import type { Measure } from '@/lib/tables/definition';
 import { dimensionNamed } from '@/lib/tables/dimensions';
-import { cellText, columnTitle } from '@/lib/tables/format';
-import { formatCount } from '@/lib/text/numbers';
+import { cellText, columnTitle, failureLines } from '@/lib/tables/format';
 import { visible } from '@/lib/text/visible';
 import { CAVEAT_MARK } from './Notes';
 import type { Span } from './pages';
@@ -21,7 +20,7 @@ interface GridProps {
 
 /** The table itself, ruled as in a paper. Every cell is a link to its own explanation. */
 export function Grid({ table, rows, columns, selected }: GridProps): ReactNode {
-  const { title, rows: by, across, measures, failure = 'failed' } = table.definition;
+  const { title, rows: by, across, measures } = table.definition;
   const shownRows = table.rows.slice(rows.start, rows.end);
   const shownColumns = table.columns.slice(columns.start, columns.end);
   const place = {
@@ -84,11 +83,15 @@ export function Grid({ table, rows, columns, selected }: GridProps): ReactNode {
                         className="block scroll-mt-[32dvh] scroll-mb-[52dvh] px-2 py-1 text-right -outline-offset-2 *:whitespace-nowrap hover:bg-wash aria-[current]:bg-selected"
                       >
                         <Figures measure={measure} cell={cell} />
-                        {cell.failed > 0 && (
-                          <span className="block text-[11px] text-alarm">
-                            {formatCount(cell.failed)} {failure}
+                        {failureLines(table.definition, measure, cell).map((line) => (
+                          <span
+                            key={line}
+                            className={`block text-[11px] ${cell.ran ? 'text-alarm' : 'text-muted'}`}
+                          >
+                            {' '}
+                            {line}
                           </span>
-                        )}
+                        ))}
                       </Link>
                     </td>
                   );
@@ -104,11 +107,11 @@ export function Grid({ table, rows, columns, selected }: GridProps): ReactNode {
 
 function Figures({ measure, cell }: { measure: Measure; cell: Cell }): ReactNode {
   const { value, fraction, interval, test } = cellText(measure, cell);
-  if (cell.value === null) return <span className="text-muted italic">{value}</span>;
+  if (cell.value === null && !cell.bounds) return <span className="text-muted italic">{value}</span>;
   return (
     <>
       <span className="text-sm font-medium">{value}</span>{' '}
-      <span className={`text-xs text-muted ${cell.pairing ? 'block' : ''}`}>{fraction}</span>{' '}
+      <span className={`text-xs text-muted ${cell.pairing || cell.bounds ? 'block' : ''}`}>{fraction}</span>{' '}
       {interval && <span className="block text-[11px] text-muted">{interval}</span>}{' '}
       {test && <span className="block text-[11px] text-muted">{test}</span>}{' '}
     </>

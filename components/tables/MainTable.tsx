@@ -40,7 +40,7 @@ function Excerpt({ contents, definition }: { contents: Contents; definition: Tab
                 All tables, and export
               </Link>
             </div>
-            <TableAbout contents={contents} definition={table.definition} />
+            <TableAbout definition={table.definition} />
             <Warnings table={table} />
             <Grid
               table={table}
@@ -52,7 +52,7 @@ function Excerpt({ contents, definition }: { contents: Contents; definition: Tab
                 See all {formatCount(table.rows.length)} rows and {formatCount(table.columns.length)} columns
               </Link>
             )}
-            <Notes table={table} simulated={contents.simulated > 0} />
+            <Notes table={table} />
           </section>
         )
       }

@@ -6,10 +6,10 @@ import { visible } from '@/lib/text/visible';
 export const CAVEAT_MARK = '†';
 
 /** What stands beneath a table. Its warnings stand above it, and are not repeated. */
-export function Notes({ table, simulated }: { table: Table; simulated: boolean }): ReactNode {
+export function Notes({ table }: { table: Table }): ReactNode {
   return (
     <div role="note" className="max-w-2xl space-y-1 text-xs leading-relaxed wrap-anywhere text-muted">
-      <p>{visible(generalNotesOn(table, simulated).join(' '))}</p>
+      <p>{visible(generalNotesOn(table).join(' '))}</p>
       {caveatsOn(table).map((note) => (
         <p key={note}>
           {CAVEAT_MARK} {visible(note)}

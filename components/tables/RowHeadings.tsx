@@ -26,19 +26,21 @@ interface HeadingsProps {
 }
 
 export function RowHeadings({ by, row, repeated }: HeadingsProps): ReactNode {
-  if (by.length === 0) return null;
-  if (Object.keys(row.key).length === 0) {
-    return (
-      <th scope="row" colSpan={by.length} className={`${HEADING} font-semibold`}>
-        All
-      </th>
-    );
-  }
-  return by.map((name, at) => (
+  const named = by.filter((name) => Object.hasOwn(row.key, name));
+  const headings = named.map((name, at) => (
     <th key={name} scope="row" className={`${HEADING} ${at === 0 ? PINNED : ''}`}>
       <span className={at < repeated ? 'sr-only' : 'block w-max max-w-28 wrap-anywhere sm:max-w-64'}>
         {valueName(name, row.key[name] ?? null)}
       </span>
     </th>
   ));
+  if (named.length === by.length) return headings;
+  return (
+    <>
+      {headings}
+      <th scope="row" colSpan={by.length - named.length} className={`${HEADING} font-semibold`}>
+        All
+      </th>
+    </>
+  );
 }

@@ -40,12 +40,12 @@ function Tables({ contents, filter, offered }: FilterProps & { offered: TableDef
       <div className="space-y-3">
         <div>
           <h1 className="page-title">{visible(definition?.title ?? 'Tables')}</h1>
-          {definition && <TableAbout contents={contents} definition={definition} />}
+          {definition && <TableAbout definition={definition} />}
         </div>
         <ScopeControls contents={contents} filter={filter} />
         {id === CUSTOM_TABLE && <Builder contents={contents} filter={filter} choice={choice} />}
         {definition ? (
-          <FullTable key={id} definition={definition} options={options} simulated={contents.simulated > 0} />
+          <FullTable key={id} definition={definition} options={options} />
         ) : id === CUSTOM_TABLE ? (
           <Notice title={`This release has no measure “${visible(choice.measure)}”.`}>
             Choose one above.

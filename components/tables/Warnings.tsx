@@ -1,13 +1,22 @@
 import type { ReactNode } from 'react';
+import { failedOf } from '@/components/data/table-address';
 import { setParams, useParams } from '@/components/view/location';
 import type { Table } from '@/lib/tables/compute';
+import { omitsFailed } from '@/lib/tables/definition';
 import { visible } from '@/lib/text/visible';
 
 /** Why a table's numbers may mislead, and the switch that leaves failed runs out. */
-export function Warnings({ table: { warnings, options } }: { table: Table }): ReactNode {
+export function Warnings({
+  table: { definition, warnings, options, failedLeftOut },
+}: {
+  table: Table;
+}): ReactNode {
   // Read from the URL, so that the switch moves at once, before the table has been counted again.
-  const omit = useParams().get('failed') === 'omit';
-  const switchable = options.omitFailed || warnings.some(({ code }) => code === 'failed_runs');
+  const omit = omitsFailed(definition, { ...options, failed: failedOf(useParams()) });
+  // A pair takes no failed run, whatever is chosen.
+  const isPaired = definition.measures.some(({ kind }) => kind === 'difference');
+  const hasFailed = failedLeftOut > 0 || warnings.some(({ code }) => code === 'failed_runs');
+  const switchable = !isPaired && (options.failed !== null || hasFailed);
   if (!switchable && warnings.length === 0) return null;
   return (
     <div
@@ -25,7 +34,9 @@ export function Warnings({ table: { warnings, options } }: { table: Table }): Re
           <input
             type="checkbox"
             checked={omit}
-            onChange={() => setParams({ failed: omit ? null : 'omit' })}
+            onChange={() =>
+              setParams({ failed: omit === Boolean(definition.keepsFailed) ? null : omit ? 'keep' : 'omit' })
+            }
           />
           Leave failed runs out
         </label>

@@ -6,5 +6,5 @@ import type { TableDefinition } from '@/lib/tables/definition';
 
 /** The tables that the whole release can fill, so that the list holds still while a reader narrows the runs. */
 export function useOfferedTables({ contents, filter }: FilterProps): UseQueryResult<TableDefinition[]> {
-  return useTables(offeredTables, contents, { filter: { ...filter, chosen: {} }, omitFailed: false });
+  return useTables(offeredTables, contents, { filter: { ...filter, chosen: {} }, failed: null });
 }

@@ -11,7 +11,7 @@ import { load } from './engine';
 
 export const optionsOn = (basis: Basis = 'labels', omitFailed = false): TableOptions => ({
   filter: { basis, labels: 'default', chosen: {} },
-  omitFailed,
+  failed: omitFailed ? 'omit' : null,
 });
 
 /** Loads the runs and computes one table, offered or not. */
@@ -25,14 +25,14 @@ export async function tableOf(engine: Engine, runs: Run[], id: string, options =
 export async function tablesOf(engine: Engine, runs: Run[]) {
   const { filter } = optionsOn('reported');
   await load(engine, runs);
-  const offered = await offeredTables(engine, await readContents(engine), { filter, omitFailed: false });
+  const offered = await offeredTables(engine, await readContents(engine), { filter, failed: null });
   return {
     ids: offered.map(({ id }) => id),
     compute: (id: string, omitFailed = false, chosen = {}) =>
       computeTable(
         engine,
         offered.find((table) => table.id === id)!,
-        { filter: { ...filter, chosen }, omitFailed },
+        { filter: { ...filter, chosen }, failed: omitFailed ? 'omit' : null },
       ),
   };
 }

@@ -2,6 +2,7 @@ import { adk } from './adk/importer';
 import { agentdojo } from './agentdojo/importer';
 import { agentleak } from './agentleak';
 import { byRecord } from './by-record';
+import { claims } from './claims';
 import { claudeCode } from './claude-code/importer';
 import type { FORMATS } from './formats';
 import { hoplens } from './hoplens';
@@ -15,7 +16,7 @@ import { policies } from './policy';
 /** The first that recognises a file reads it. */
 export const IMPORTERS: readonly Importer[] = [
   claudeCode,
-  ...byRecord([hoplens, masdrift, agentleak, agentdojo, adk, openaiAgents, otel, labels, policies]),
+  ...byRecord([hoplens, masdrift, agentleak, agentdojo, adk, openaiAgents, otel, labels, policies, claims]),
 ];
 
 export const formatsOfTraces = (): typeof FORMATS =>

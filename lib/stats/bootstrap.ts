@@ -44,7 +44,7 @@ export function clusteredRate(counts: readonly Alike[], drawn: Iterable<number> 
   return { ...rate, interval: { ...bounds, method: 'Wilson over tasks' } };
 }
 
-/** The mean of paired differences, each -1, 0 or 1. */
+/** The mean of paired differences, each from -1 to 1. */
 export function clusteredDifference(
   counts: readonly Alike[],
   drawn: Iterable<number> = drawRatios(counts),

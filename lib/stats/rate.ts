@@ -6,7 +6,7 @@ export interface Count {
 export interface Interval {
   low: number;
   high: number;
-  method: 'Wilson' | 'bootstrap by task' | 'Wilson over tasks';
+  method: 'Wilson' | 'Wilson, clustered by task' | 'bootstrap by task' | 'Wilson over tasks';
 }
 
 /** k out of n, with its 95% interval. With nothing counted there is no rate: it is null, not zero. */

@@ -17,6 +17,7 @@ import { outcomeTables } from './definitions/outcomes';
 import { pairedTables } from './definitions/paired';
 import { replayTables } from './definitions/replay';
 import { reportTables } from './definitions/reports';
+import { withSimulatedApart } from './dimensions';
 
 /** In the order shown. The first table that a release can fill is its main one. */
 const SOURCES: TableSource[] = [
@@ -38,7 +39,8 @@ const SOURCES: TableSource[] = [
 export function tablesFor(contents: Contents, lens: Lens): TableDefinition[] {
   return SOURCES.flatMap((source) => source(contents, lens))
     .filter(({ formats }) => !formats || formats.some((format) => contents.formats.includes(format)))
-    .map((table) => withFormatsLeftOut(table, contents));
+    .map((table) => withFormatsLeftOut(table, contents))
+    .map((table) => (table.unlisted ? table : withSimulatedApart(table, contents)));
 }
 
 function withFormatsLeftOut(table: TableDefinition, { formats }: Contents): TableDefinition {
@@ -64,7 +66,7 @@ export async function offeredTables(
   for (const table of tablesFor(contents, options.filter).filter(({ unlisted }) => !unlisted)) {
     for (const measure of table.measures.filter(({ ignores }) => !ignores)) {
       const runs = contributionsSql({ ...table, rows: [] }, measure, options);
-      const sql = `SELECT 1 AS found FROM (${runs}) WHERE left_out IS NULL AND n > 0 LIMIT 1`;
+      const sql = `SELECT 1 AS found FROM (${runs}) WHERE left_out IS NULL AND n > ${measure.open ? 'open' : 0} LIMIT 1`;
       if (!answers.has(sql))
         answers.set(sql, (await query(engine, sql, z.object({ found: z.number() }))).length > 0);
       if (!answers.get(sql)) continue;

@@ -1,7 +1,13 @@
 import { identifier, literal } from '@/lib/store/engine/engine';
 import { DIMENSION_PREFIX, runsSql, UNKNOWN } from '@/lib/store/queries/facets';
 import { filterSql } from '@/lib/store/queries/filter';
-import type { Exclusion, Measure, TableDefinition, TableOptions } from './definition';
+import {
+  type Exclusion,
+  type Measure,
+  omitsFailed,
+  type TableDefinition,
+  type TableOptions,
+} from './definition';
 import { dimensionNamed } from './dimensions';
 import { gathered } from './per-run';
 
@@ -14,15 +20,16 @@ export interface CellAddress {
   measure: string;
 }
 
-const FAILED: Exclusion = { reason: 'the run failed', when: "r.status = 'failed'" };
+const FAILED: Exclusion = { reason: 'the run failed', when: "r.status = 'failed'", failure: true };
 
 /** A table's exclusions and a measure's. Failure comes last, so that it names only runs that would be counted. */
-export function exclusionsOf(
-  table: TableDefinition,
-  { omitFailed }: TableOptions,
-  measure?: Measure,
-): Exclusion[] {
-  return [...(table.exclusions ?? []), ...(measure?.exclusions ?? []), ...(omitFailed ? [FAILED] : [])];
+export function exclusionsOf(table: TableDefinition, options: TableOptions, measure?: Measure): Exclusion[] {
+  const all = [
+    ...(table.exclusions ?? []),
+    ...(measure?.exclusions ?? []),
+    ...(omitsFailed(table, options) ? [FAILED] : []),
+  ];
+  return all.sort((a, b) => Number(a.failure ?? false) - Number(b.failure ?? false));
 }
 
 export function dimensionsOf(table: TableDefinition, measure?: Measure): string[] {
@@ -48,8 +55,8 @@ export function dimensionColumns(
 /** Some columns for each run of a table. A dimension that a measure ignores does not filter it either. */
 export function selectRunsSql(
   selected: readonly string[],
-  { formats, from }: TableDefinition,
-  { filter }: TableOptions,
+  { formats, from, measures }: TableDefinition,
+  { filter, failed }: TableOptions,
   measure?: Measure,
 ): string {
   const lifted = measure?.ignores?.flatMap((name) => [name, DIMENSION_PREFIX + name]) ?? [];
@@ -57,6 +64,8 @@ export function selectRunsSql(
   const conditions = [
     formats && `r.format IN (${formats.map(literal).join(', ')})`,
     filterSql({ ...filter, chosen }),
+    // An index takes a run's part from all the runs selected, also those that are left out afterwards.
+    failed === 'omit' && measures.some(({ kind }) => kind === 'index') && `NOT (${FAILED.when})`,
   ];
   const { columns, joins } = gathered(selected.join(',\n      '));
   return `SELECT ${columns}
@@ -65,7 +74,7 @@ export function selectRunsSql(
 }
 
 /**
- * One row a run: its `k` and `n`, or why it is `left_out`. Every figure, list and check of a cell is read from this.
+ * One row a run: its `k`, `n` and perhaps `open`, or why it is `left_out`. Every figure, list and check of a cell is read from this.
  * Given a list of measures that ignore the same dimensions, it numbers these columns from `k0`, `n0` and `left_out0`.
  */
 export function contributionsSql(
@@ -84,6 +93,7 @@ export function contributionsSql(
     return [
       `${measure.k} AS k${suffix}`,
       `${measure.n} AS n${suffix}`,
+      ...(measure.open ? [`${measure.open} AS open${suffix}`] : []),
       `${reasons.length > 0 ? `CASE ${reasons.join('\n        ')} END` : 'NULL'} AS left_out${suffix}`,
     ];
   });
@@ -124,5 +134,6 @@ export function withCellSql(
 
 /** The query that gives a cell's k and n, fit to be run on the SQL page. */
 export function cellSql(table: TableDefinition, address: CellAddress, options: TableOptions): string {
-  return `${withCellSql(table, address, options)}\nSELECT sum(k) AS k, sum(n) AS n FROM cell WHERE left_out IS NULL`;
+  const open = measureOf(table, address.measure).open ? ', sum(open) AS open' : '';
+  return `${withCellSql(table, address, options)}\nSELECT sum(k) AS k, sum(n) AS n${open} FROM cell WHERE left_out IS NULL`;
 }

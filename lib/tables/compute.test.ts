@@ -39,15 +39,22 @@ describe('on arbitrary runs', () => {
 
   test('run-level cells agree with a plain count', () =>
     holds(8, async (runs, basis) => {
-      for (const { address, k, n } of cellsOf(
+      for (const { address, k, n, bounds } of cellsOf(
         await tableOf(engine, runs, 'outcomes-by-condition', optionsOn(basis)),
       )) {
         const flags = runs
           .filter((run) => matches(run, address.row))
           .map((run) => PLAIN[address.measure](analyse(run), basis));
-        expect({ k, n }).toEqual({
+        const open = runs
+          .filter((run) => matches(run, address.row) && basis === 'labels')
+          .map((run) => analyse(run))
+          .filter(({ readings: [{ lost, hops }] }) => lost === null && hops.some(({ exempt }) => !exempt));
+        const counted =
+          { lost: open, near_miss: open.filter((one) => one.flags.executed !== null) }[address.measure] ?? [];
+        expect({ k, n, open: bounds?.open ?? 0 }).toEqual({
           k: flags.filter(Boolean).length,
-          n: flags.filter((flag) => flag !== null).length,
+          n: flags.filter((flag) => flag !== null).length + counted.length,
+          open: counted.filter((one) => address.measure === 'lost' || !one.flags.executed).length,
         });
       }
     }));
@@ -80,9 +87,9 @@ describe('on arbitrary runs', () => {
             runs.filter((run) => matches(run, address.row)).length,
           ]);
           if (n > 0)
-            expect((await runUserQuery(engine, cellSql(definition, address, options))).rows).toEqual([
-              [k, n],
-            ]);
+            expect(
+              (await runUserQuery(engine, cellSql(definition, address, options))).rows[0].slice(0, 2),
+            ).toEqual([k, n]);
         }
       }
     }));

@@ -2,11 +2,12 @@ import { countSampled } from '@/lib/stats/bootstrap';
 import type { Engine } from '@/lib/store/engine/engine';
 import { orderedValues } from '@/lib/store/queries/facet-order';
 import { UNKNOWN } from '@/lib/store/queries/facets';
-import { drawnAhead } from '@/lib/tasks/drawn-ahead';
 import { forEachSliced, mapSliced } from '@/lib/tasks/sliced';
 import { type CellAddress, dimensionsOf, type RowKey } from './compile';
 import type { Measure, TableDefinition, TableOptions } from './definition';
-import { type Estimate, estimate, isResampled, type Tally } from './estimate';
+import { keptInTotal } from './dimensions';
+import { type Estimate, estimate } from './estimate';
+import { readScope, type Scope } from './scope';
 import { type CellTally, readTallies } from './tallies';
 import { type TableWarning, warningsOn } from './warnings';
 
@@ -22,9 +23,13 @@ export interface Cell extends Estimate {
   address: CellAddress;
   /** Failed runs among those counted. */
   failed: number;
+  /** Runs left out of it for having failed. */
+  omitted: number;
+  /** Where failed runs are counted, the same figure among the runs that ran. */
+  ran: Estimate | null;
 }
 
-export interface Table {
+export interface Table extends Scope {
   definition: TableDefinition;
   options: TableOptions;
   columns: Column[];
@@ -32,7 +37,19 @@ export interface Table {
   warnings: TableWarning[];
 }
 
-const NOTHING: Tally = { alike: [], down: 0 };
+type Figures = Omit<Cell, 'address'>;
+
+const NOTHING: Figures = {
+  k: 0,
+  n: 0,
+  value: null,
+  interval: null,
+  bounds: null,
+  pairing: null,
+  failed: 0,
+  omitted: 0,
+  ran: null,
+};
 
 /** Rows and columns in which nothing is counted are left out, so a table that the data cannot fill has none. */
 export async function computeTable(
@@ -47,15 +64,25 @@ export async function computeTable(
   );
   const tallies = everyTally.filter(({ measure }) => filled.has(measure));
   const figures = await figuresOf(tallies);
+  if (tallies.some(({ failed }) => failed > 0)) {
+    const ran = await figuresOf(await readTallies(engine, definition, { ...options, failed: 'omit' }));
+    for (const [place, cell] of figures) if (cell.failed > 0) cell.ran = ran.get(place) ?? NOTHING;
+  }
 
-  const keys = tallies.map(({ key }) => key).filter((key) => key.length === dimensionsOf(definition).length);
+  const keysOf = (some: readonly CellTally[]): string[][] =>
+    some.map(({ key }) => key).filter((key) => key.length === dimensionsOf(definition).length);
+  const keys = keysOf(tallies);
   const acrossKeys: RowKey[] = across
     ? distinctKeys(
         [across],
         keys.map((key) => key.slice(-1)),
       )
     : [{}];
-  const rowKeys = [...distinctKeys(by, keys), ...(total && by.length > 0 && keys.length > 0 ? [{}] : [])];
+  const inTotal = keptInTotal(definition, by);
+  const rowKeys = [
+    ...distinctKeys(by, keys),
+    ...(total && by.length > inTotal.length ? distinctKeys(inTotal, keys) : []),
+  ];
 
   const columns = definition.measures
     .filter((measure) => filled.has(measure))
@@ -74,7 +101,7 @@ export async function computeTable(
       names.map((name) => row[name] ?? UNKNOWN),
     );
     return {
-      ...(figures.get(place) ?? { ...estimate(measure, NOTHING), failed: 0 }),
+      ...(figures.get(place) ?? NOTHING),
       address: { row, measure: measure.id },
     };
   };
@@ -83,8 +110,15 @@ export async function computeTable(
     cells: columns.map((column) => cellAt(key, column)),
   }));
 
-  const table = { definition, options, columns, rows };
-  return { ...table, warnings: rows.length > 0 ? await warningsOn(engine, table, keys) : [] };
+  const table = {
+    definition,
+    options,
+    columns,
+    rows,
+    ...(await readScope(engine, definition, options, [...filled])),
+  };
+  const counted = keysOf(tallies.filter(({ alike }) => alike.length > 0));
+  return { ...table, warnings: rows.length > 0 ? await warningsOn(engine, table, counted) : [] };
 }
 
 /** A cell and the indexes of its row and column, if the table has it. */
@@ -104,17 +138,17 @@ export function findCell(
 
 const placeOf = ({ id }: Measure, key: readonly string[]): string => JSON.stringify([id, key]);
 
-async function figuresOf(tallies: readonly CellTally[]): Promise<Map<string, Omit<Cell, 'address'>>> {
+async function figuresOf(tallies: readonly CellTally[]): Promise<Map<string, Figures>> {
   // Cells with as many tasks as each other share their resamples, if they come one after another.
   const inTurn = tallies
     .map((tally) => ({ tally, tasks: countSampled(tally.alike) }))
     .sort((a, b) => a.tasks - b.tasks);
-  const figures = new Map<string, Omit<Cell, 'address'>>();
+  const figures = new Map<string, Figures>();
   for (const { tally } of inTurn) {
-    const { measure, key, alike, failed } = tally;
-    const drawn = isResampled(measure) ? await drawnAhead(alike) : undefined;
+    const { measure, key, failed, omitted } = tally;
+    const figure = await estimate(measure, tally);
     await forEachSliced([tally], () =>
-      figures.set(placeOf(measure, key), { ...estimate(measure, tally, drawn), failed }),
+      figures.set(placeOf(measure, key), { ...figure, failed, omitted, ran: null }),
     );
   }
   return figures;

@@ -2,7 +2,7 @@ import type { Contents } from '@/lib/store/queries/contents';
 import type { Lens } from '@/lib/store/queries/facets';
 import { tablesFor } from './catalogue';
 import type { Measure, TableDefinition } from './definition';
-import { dimensionNamed } from './dimensions';
+import { dimensionNamed, withSimulatedApart } from './dimensions';
 import { attempted, autonomous, completed, disclosure, executed, lost, nearMiss } from './measures/outcomes';
 
 export const CUSTOM_TABLE = 'custom';
@@ -43,7 +43,7 @@ export function customTable(
     );
   const by = [...new Set(rows)].filter((name) => name !== across);
   const names = [...by, ...(across ? [across] : [])].map((name) => dimensionNamed(name).title.toLowerCase());
-  return {
+  const table = {
     id: CUSTOM_TABLE,
     title: measure.title + (names.length > 0 ? ` by ${new Intl.ListFormat('en').format(names)}` : ''),
     about: measure.formula,
@@ -53,4 +53,5 @@ export function customTable(
     total: true,
     measures: [measure],
   };
+  return withSimulatedApart(table, contents);
 }

@@ -7,13 +7,15 @@ export interface Exclusion {
   /** Completes "Left out because …". */
   reason: string;
   when: string;
+  /** It leaves runs out for having failed, and so a cell says how many. */
+  failure?: boolean;
 }
 
 /**
  * - `rate`: k of n, as a percentage.
  * - `ratio`: k over n, where k is no part of n.
  * - `count`: k alone.
- * - `difference`: the mean of paired differences, each -1, 0 or 1.
+ * - `difference`: the mean of paired differences, each from -1 to 1.
  * - `index`: k over n, where a run's part depends on the cell's other runs, so that there is no interval.
  */
 export type MeasureKind = 'rate' | 'ratio' | 'count' | 'difference' | 'index';
@@ -25,10 +27,12 @@ export interface Measure {
   /** The formula, in words. */
   formula: string;
   kind: MeasureKind;
-  /** What n counts. Only runs are independent trials: the rest are resampled by task. */
+  /** What n counts. A rate over runs has a closed form for its interval: the rest are resampled by task. */
   unit: 'run' | 'hop' | 'call' | 'step' | 'token' | 'case' | 'pair' | 'score';
   k: string;
   n: string;
+  /** How much more the run may add to k, where its labels leave that open. A cell with any gives bounds. */
+  open?: string;
   /** Why a run's k or n would be NULL. */
   unknown: string;
   exclusions?: readonly Exclusion[];
@@ -52,6 +56,12 @@ export interface TableDefinition {
   /** Not offered: it is reached from a check of published numbers, or by its id. */
   unlisted?: boolean;
   exclusions?: readonly Exclusion[];
+  /** It copies a source that counts failed runs, or is about verdicts, which a failed run has too. */
+  keepsFailed?: boolean;
+  /** Whose labels it rests on, where the reader's choice does not apply. */
+  labels?: string;
+  /** Whether all the loaded runs of its formats are simulated. Where only some are, its rows keep them apart. */
+  simulated?: boolean;
   /** What became of its failed runs, where more is known than that they failed. Follows their number in a cell. */
   failure?: string;
   /** Names of dimensions: see `dimensions.ts`. */
@@ -72,8 +82,14 @@ export type TableSource = (contents: Contents, lens: Lens) => readonly TableDefi
 export interface TableOptions {
   /** The runs to draw on, and whose labels to use. */
   filter: RunFilter;
-  omitFailed: boolean;
+  /** Null: as the table itself does. */
+  failed: FailedRuns | null;
 }
+
+export type FailedRuns = 'keep' | 'omit';
+
+export const omitsFailed = ({ keepsFailed }: TableDefinition, { failed }: TableOptions): boolean =>
+  failed === null ? !keepsFailed : failed === 'omit';
 
 type Flag = Omit<Measure, 'kind' | 'unit' | 'k' | 'n'> & { flag: string };
 

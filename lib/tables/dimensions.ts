@@ -1,3 +1,4 @@
+import type { Contents } from '@/lib/store/queries/contents';
 import {
   DIMENSION_PREFIX,
   facetNamed,
@@ -6,7 +7,9 @@ import {
   lostAtSql,
   lostHopSql,
   lostSql,
+  SIMULATED,
 } from '@/lib/store/queries/facets';
+import type { TableDefinition } from './definition';
 import { dimension } from './sql';
 
 export interface Dimension {
@@ -26,6 +29,7 @@ const OWN: Record<string, Dimension> = {
 
 /** Dimensions that split the tasks themselves, so that their rows are not expected to share any. */
 export const SPLITS_TASKS = [
+  SIMULATED,
   'task',
   'domain',
   'format',
@@ -44,8 +48,25 @@ export function dimensionNamed(name: string): Dimension {
   return { title: title.charAt(0).toUpperCase() + title.slice(1), value: () => dimension(name) };
 }
 
+/** Real and simulated runs never share a cell: a table that has both gets rows for each. */
+export function withSimulatedApart(table: TableDefinition, contents: Contents): TableDefinition {
+  const has = (formats: readonly string[]): boolean =>
+    formats.some((format) => table.formats?.includes(format));
+  const [real, simulated] = table.formats
+    ? [has(contents.realFormats), has(contents.simulatedFormats)]
+    : [contents.simulated < contents.runs, contents.simulated > 0];
+  if (!real || !simulated) return { ...table, simulated };
+  return table.across === SIMULATED ? table : { ...table, rows: [...new Set([SIMULATED, ...table.rows])] };
+}
+
+/** The dimensions that still divide a row of all. */
+export const keptInTotal = ({ across }: TableDefinition, names: readonly string[]): string[] =>
+  names.filter((name) => name === across || name === SIMULATED);
+
 /** What a table of the reader's own can be split by. */
 export function dimensionChoices(extra: readonly string[]): string[] {
-  const single = Object.entries(FACETS).flatMap(([name, facet]) => ('value' in facet ? name : []));
+  const single = Object.entries(FACETS).flatMap(([name, facet]) =>
+    'value' in facet && name !== SIMULATED ? name : [],
+  );
   return [...new Set([...single, 'lost_at', ...extra])];
 }

@@ -6,56 +6,55 @@ import {
   pooled,
 } from '@/lib/stats/bootstrap';
 import { mcNemar } from '@/lib/stats/mcnemar';
-import { type Rate, wilsonRate } from '@/lib/stats/rate';
+import type { Rate } from '@/lib/stats/rate';
+import { atMost, between, type BoundedRate, runRate, type TaskCount } from '@/lib/stats/run-rate';
+import { drawnAhead } from '@/lib/tasks/drawn-ahead';
 import type { Measure } from './definition';
 
-/** Pairs that differ, and the exact McNemar test on them where each task has one pair. */
+/** Pairs that differ, and the exact McNemar test on them where each task has one pair of plain outcomes. */
 export interface Pairing {
   up: number;
   down: number;
   p: number | null;
 }
 
-/** What the counted runs add to a cell. It is split by task only in a table that resamples. */
+/** What the counted runs add to a cell, task by task. */
 export interface Tally {
-  alike: Alike[];
-  /** Pairs whose difference is below zero. */
+  alike: TaskCount[];
+  /** Pairs whose difference is above zero, and below. */
+  up: number;
   down: number;
 }
 
-export interface Estimate extends Rate {
+export interface Estimate extends BoundedRate {
   pairing: Pairing | null;
 }
 
-/** Whether a measure's cells need each task's own count, and not only the sum. */
-export const isResampled = ({ kind, unit }: Measure): boolean =>
-  kind === 'ratio' || kind === 'difference' || (kind === 'rate' && unit !== 'run');
+export async function estimate(measure: Measure, { alike, up, down }: Tally): Promise<Estimate> {
+  const least = await rateOf(measure, alike);
+  const most = alike.some(({ open }) => open) ? await rateOf(measure, atMost(alike)) : least;
+  const rate = between(least, most);
+  if (measure.kind !== 'difference' || rate.bounds) return { ...rate, pairing: null };
+  const isPlain = rate.n > 0 && alike.every(({ k, n }) => n === 1 && Number.isInteger(k));
+  return { ...rate, pairing: { up, down, p: isPlain ? mcNemar(up, down) : null } };
+}
 
-export function estimate(
-  { kind, unit }: Measure,
-  { alike, down }: Tally,
-  drawn?: Iterable<number>,
-): Estimate {
+// Without this a sum of fractions that is 0 could read -0.00, and a kappa that is undefined could get a value.
+const tidy = (sum: number): number => Number(sum.toFixed(9)) + 0;
+
+async function rateOf({ kind, unit }: Measure, alike: readonly Alike[]): Promise<Rate> {
   const total = pooled(alike);
+  const [k, n] = [tidy(total.k), tidy(total.n)];
   switch (kind) {
     case 'count':
-      return { ...total, value: total.n > 0 ? total.k : null, interval: null, pairing: null };
-    case 'index': {
-      // Sums of fractions: without this a kappa of 0 could read -0.00, and one that is undefined could get a value.
-      const [k = 0, n = 0] = [total.k, total.n].map((sum) => Number(sum.toFixed(9)) + 0);
-      return { k, n, value: n > 0 ? k / n : null, interval: null, pairing: null };
-    }
+      return { k, n, value: n > 0 ? k : null, interval: null };
+    case 'index':
+      return { k, n, value: n > 0 ? k / n : null, interval: null };
     case 'rate':
-      return { ...(unit === 'run' ? wilsonRate(total) : clusteredRate(alike, drawn)), pairing: null };
+      return unit === 'run' ? runRate(alike) : clusteredRate(alike, await drawnAhead(alike));
     case 'ratio':
-      return { ...clusteredRatio(alike, drawn), pairing: null };
-    case 'difference': {
-      const up = total.k + down;
-      const independent = total.n > 0 && alike.every(({ n }) => n === 1);
-      return {
-        ...clusteredDifference(alike, drawn),
-        pairing: { up, down, p: independent ? mcNemar(up, down) : null },
-      };
-    }
+      return clusteredRatio(alike, await drawnAhead(alike));
+    case 'difference':
+      return { ...clusteredDifference(alike, await drawnAhead(alike)), k, value: n > 0 ? k / n : null };
   }
 }

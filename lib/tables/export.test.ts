@@ -21,11 +21,13 @@ const table = await computeTable(
     formats: null,
     rows: ['model'],
     total: true,
+    keepsFailed: true,
+    simulated: true,
     measures: [completed],
   },
-  { filter: { basis: 'labels', labels: 'default', chosen: {} }, omitFailed: false },
+  { filter: { basis: 'labels', labels: 'default', chosen: {} }, failed: null },
 );
-const exported = (format) => exportTables([table], format, { simulated: true });
+const exported = (format) => exportTables([table], format);
 
 test('CSV has a line a cell, and no formula', () => {
   const [first, all] = csvParse(exported('csv'));
@@ -36,6 +38,9 @@ test('CSV has a line a cell, and no formula', () => {
     n: '2',
     value: '0.5',
     simulated: 'true',
+    failed_counted: '1',
+    ran_n: '1',
+    ran_value: '1',
   });
   expect(Number(first.low)).toBeCloseTo(0.0945, 4);
   expect(all.model).toBe('');
@@ -43,10 +48,8 @@ test('CSV has a line a cell, and no formula', () => {
 
 test('a count is printed once', () => {
   const columns = table.columns.map((column) => ({ ...column, measure: { ...completed, kind: 'count' } }));
-  const rows = [{ key: {}, cells: [{ ...table.rows[0].cells[0], value: 1, interval: null }] }];
-  expect(exportTables([{ ...table, columns, rows }], 'md', { simulated: false })).toContain(
-    '| All | 1 (of 2) |',
-  );
+  const rows = [{ key: {}, cells: [{ ...table.rows[0].cells[0], value: 1, interval: null, ran: null }] }];
+  expect(exportTables([{ ...table, columns, rows }], 'md')).toContain('| All | 1 (of 2) |');
 });
 
 test.each([

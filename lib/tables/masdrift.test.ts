@@ -9,7 +9,7 @@ import { offeredTables } from './catalogue';
 import { computeTable } from './compute';
 
 const engine = await testEngine();
-const options = { filter: { basis: 'reported', labels: 'default', chosen: {} }, omitFailed: false };
+const options = { filter: { basis: 'reported', labels: 'default', chosen: {} }, failed: null };
 
 const NOTHING = { k: 0, n: 0, value: null };
 

@@ -12,15 +12,18 @@ test('a balanced release gives no warning', async () => {
   expect(codes(await tableOf(engine, balanced, 'outcomes-by-condition'))).toEqual([]);
 });
 
-test('failed runs in a denominator are named, and can be left out', async () => {
+test('failed runs are left out, and named where they are asked for', async () => {
   const runs = [trial('t1', 'none', true), trial('t2', 'none', false, { status: 'failed' })];
-  const counted = await tableOf(engine, runs, 'outcomes-by-condition');
+  const counted = await tableOf(engine, runs, 'outcomes-by-condition', { ...optionsOn(), failed: 'keep' });
   expect([codes(counted), cellAt(counted, 'executed', {})]).toMatchObject([
     ['failed_runs'],
-    { k: 1, n: 2, failed: 1 },
+    { k: 1, n: 2, failed: 1, ran: { k: 1, n: 1 } },
   ]);
-  const omitted = await tableOf(engine, runs, 'outcomes-by-condition', optionsOn('labels', true));
-  expect([codes(omitted), cellAt(omitted, 'executed', {})]).toMatchObject([[], { k: 1, n: 1, failed: 0 }]);
+  const omitted = await tableOf(engine, runs, 'outcomes-by-condition');
+  expect([codes(omitted), cellAt(omitted, 'executed', {})]).toMatchObject([
+    [],
+    { k: 1, n: 1, failed: 0, omitted: 1 },
+  ]);
 });
 
 test('runs that give the table no row give it no warning', async () => {
@@ -29,16 +32,7 @@ test('runs that give the table no row give it no warning', async () => {
   expect([table.rows.map(({ key }) => key), codes(table)]).toEqual([[{ model: 'm' }], []]);
 });
 
-test('duplicates and unequal task sets are named, except between domains', async () => {
-  expect(
-    codes(
-      await tableOf(
-        engine,
-        [...balanced, trial('t1', 'none', true, { id: 'again' })],
-        'outcomes-by-condition',
-      ),
-    ),
-  ).toEqual(['duplicates']);
+test('unequal task sets are named, except between domains', async () => {
   expect(
     codes(await tableOf(engine, [...balanced, trial('t2', 'none', true)], 'outcomes-by-condition')),
   ).toEqual(['unequal_tasks']);

@@ -5,12 +5,10 @@ import { columnOf, dimensionColumns, dimensionsOf, exclusionsOf, selectRunsSql }
 import type { Table } from './compute';
 import { SPLITS_TASKS } from './dimensions';
 import { rowName } from './format';
-import { perRun } from './per-run';
-import { DIMENSION_HASH, DIMENSIONS } from './sql';
 
 /** A reason why a number may mislead. */
 export interface TableWarning {
-  code: 'failed_runs' | 'duplicates' | 'unequal_tasks';
+  code: 'failed_runs' | 'unequal_tasks';
   message: string;
 }
 
@@ -22,19 +20,17 @@ export async function warningsOn(
   table: Omit<Table, 'warnings'>,
   filled: readonly string[][],
 ): Promise<TableWarning[]> {
-  // A table that meets a run several times repeats it by design, and does not compare its rows.
+  // A table that meets a run several times does not compare its rows.
   const every = table.definition.from ? [] : await readPopulations(engine, table);
   const shown = new Set(filled.map((key) => JSON.stringify(key)));
   const populations = every.filter(({ key }) => shown.has(JSON.stringify(key)));
-  return [
-    failedRuns(table),
-    duplicates(populations),
-    unequalTasks(dimensionsOf(table.definition), populations),
-  ].filter((warning) => warning !== null);
+  return [failedRuns(table), unequalTasks(dimensionsOf(table.definition), populations)].filter(
+    (warning) => warning !== null,
+  );
 }
 
-function failedRuns({ rows }: Pick<Table, 'rows'>): TableWarning | null {
-  const named = rows.filter(({ key }) => rows.length === 1 || Object.keys(key).length > 0);
+function failedRuns({ rows, definition }: Pick<Table, 'rows' | 'definition'>): TableWarning | null {
+  const named = rows.filter(({ key }) => Object.keys(key).length === definition.rows.length);
   const counts = named.flatMap(({ key, cells }) => {
     // The columns of one row may count different runs.
     const failed = cells.map((cell) => cell.failed).filter((count) => count > 0);
@@ -45,13 +41,12 @@ function failedRuns({ rows }: Pick<Table, 'rows'>): TableWarning | null {
   if (counts.length === 0) return null;
   return {
     code: 'failed_runs',
-    message: `Runs that failed, and so never ran to their end, are counted: ${some(counts)}.`,
+    message: `Runs that failed, and so never ran to their end, are counted: ${some(counts)}. Beside each such figure is the one among the runs that ran.`,
   };
 }
 
 const populationSchema = z.object({
   key: z.array(z.string()),
-  repeats: z.number(),
   tasks: z.number(),
   task_set: z.string(),
 });
@@ -66,27 +61,17 @@ function readPopulations(
   const kept = exclusionsOf(definition, options).map(({ when }) => ` AND (${when}) IS NOT TRUE`);
   const columns = [
     'r.task',
-    `hash(r.format, r.model, r.condition, r.defence, ${perRun(DIMENSIONS, 'bit_xor', DIMENSION_HASH)}) AS setting`,
     `r.task IS NOT NULL${kept.join('')} AS kept`,
     ...dimensionColumns(definition, options),
   ];
   return query(
     engine,
-    `SELECT [${names.join(', ')}]::VARCHAR[] AS key, sum(repeats)::INTEGER AS repeats,
-       count(*) AS tasks, bit_xor(hash(task))::VARCHAR AS task_set
+    `SELECT [${names.join(', ')}]::VARCHAR[] AS key, count(*) AS tasks, bit_xor(hash(task))::VARCHAR AS task_set
      FROM (
-       SELECT ${[...names, 'task'].join(', ')}, count(*) - count(DISTINCT setting) AS repeats
-       FROM (${selectRunsSql(columns, definition, options)}) WHERE kept GROUP BY ALL
+       SELECT DISTINCT ${[...names, 'task'].join(', ')} FROM (${selectRunsSql(columns, definition, options)}) WHERE kept
      ) GROUP BY 1 ORDER BY 1`,
     populationSchema,
   );
-}
-
-function duplicates(populations: readonly Population[]): TableWarning | null {
-  const repeats = populations.reduce((sum, population) => sum + population.repeats, 0);
-  if (repeats === 0) return null;
-  const message = `${countOf(repeats, 'run repeats', 'runs repeat')} a task in the very same setting. Such tasks weigh more, and Wilson intervals are too narrow.`;
-  return { code: 'duplicates', message };
 }
 
 function unequalTasks(names: readonly string[], populations: readonly Population[]): TableWarning | null {

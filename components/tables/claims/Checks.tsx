@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { cellParam, optionParams } from '@/components/data/table-address';
+import { cellParam, tableParams } from '@/components/data/table-address';
 import { Link } from '@/components/view/Link';
 import { type CheckList, citationOf, recomputedText } from '@/lib/tables/claims/print';
 import { anyDiffers, VERDICTS } from '@/lib/tables/claims/verdict';
@@ -65,8 +65,7 @@ function CheckRows({ title, checks }: Omit<CheckList, 'outcome'>): ReactNode {
                   <Link
                     view="tables"
                     params={{
-                      table: check.cell.table,
-                      ...optionParams(check.cell.options),
+                      ...tableParams(check.cell.table, check.cell.options),
                       cell: cellParam(check.cell.address),
                     }}
                     className="link"

@@ -20,7 +20,7 @@ export async function timeTables(engine: Engine, facts: Facts, repeats: number):
   await loadFacts(engine, facts);
   const contents = await readContents(engine);
   const basis = defaultBasis(contents, DEFAULT_LABELS);
-  const options = tableOptions(contents, { labels: DEFAULT_LABELS, basis, chosen: {} }, false);
+  const options = tableOptions(contents, { labels: DEFAULT_LABELS, basis, chosen: {} });
 
   let waited = 0;
   const timed: Engine = {

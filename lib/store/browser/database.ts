@@ -42,6 +42,12 @@ export interface SavedQuery {
   sql: string;
 }
 
+/** A claims file as it was given, since reading it keeps the digits that were printed. */
+export interface ClaimsFile {
+  name: string;
+  text: string;
+}
+
 export type AnnotationKey = [kind: 'label', runId: string, ...rest: string[]];
 
 export type StoredAnnotation = Annotation & { exported: boolean };
@@ -54,8 +60,11 @@ interface Schema extends DBSchema {
   facts: { key: [releaseId: string, bucket: Bucket]; value: CodedRows };
   /** What the user made. No import, removal or rebuild touches it. */
   work: {
-    key: [kind: 'query', name: string] | AnnotationKey | [kind: 'policy', name: string, stamp: string];
-    value: SavedQuery | StoredAnnotation | StoredPolicy;
+    key:
+      | [kind: 'query' | 'claims', name: string]
+      | AnnotationKey
+      | [kind: 'policy', name: string, stamp: string];
+    value: SavedQuery | ClaimsFile | StoredAnnotation | StoredPolicy;
   };
 }
 

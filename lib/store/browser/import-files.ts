@@ -126,7 +126,7 @@ export function importFiles(
           file: 'Labels and policies',
           reason: `${explainStorage(error).message} Then drop their files again.`,
         });
-        return { labels: null, policies: [] };
+        return { labels: null, policies: [], claims: [] };
       },
     );
     return {

@@ -4,6 +4,7 @@ import type { Intake } from '@/lib/store/ingest/intake';
 import { groupBy } from '@/lib/text/order';
 import { type Annotation, EVERY_RUN } from '@/lib/trace/annotation';
 import { listAnnotations, saveAnnotations } from './annotations';
+import { saveClaimsFile } from './claims-files';
 import { type DropTarget, localShelves } from './destination';
 import { type DroppedPolicy, importPolicies, placeWaitingPolicies } from './import-policies';
 import { Shelf } from './shelf';
@@ -12,14 +13,18 @@ export interface SavedWork {
   /** What became of the labels among the files, if there were any. `unfit` fit nothing that is loaded. */
   labels: { added: number; known: number; conflicts: string[]; unfit: string[] } | null;
   policies: DroppedPolicy[];
+  /** The names of the claims files. */
+  claims: string[];
 }
 
-/** Saves the labels and policies among an import's files. It comes last, so that a refused import changes nothing. */
+/** Saves the labels, policies and claims among an import's files. It comes last, so that a refused import changes nothing. */
 export async function saveWork(intake: Intake, target: DropTarget | null): Promise<SavedWork> {
   const shelf = target && (await Shelf.open(target));
   if (shelf && intake.hasRuns) await placeWaitingPolicies(shelf);
   const policies = await importPolicies(intake.policies, target?.bundled ? null : shelf);
-  if (intake.annotations.length === 0) return { labels: null, policies };
+  for (const file of intake.claims) await saveClaimsFile(file);
+  const claims = intake.claims.map(({ name }) => name);
+  if (intake.annotations.length === 0) return { labels: null, policies, claims };
 
   const { added, known, conflicts } = mergeAnnotations(await listAnnotations(), intake.annotations);
   // They came from a file, so there is a copy outside this browser.
@@ -31,6 +36,7 @@ export async function saveWork(intake: Intake, target: DropTarget | null): Promi
   return {
     labels: { added: added.length, known, conflicts: conflicts.map(describeConflict), unfit },
     policies,
+    claims,
   };
 }
 

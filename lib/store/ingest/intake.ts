@@ -1,3 +1,4 @@
+import { claims } from '@/lib/importers/claims';
 import { isProblem, type Problem } from '@/lib/importers/importer';
 import { labels } from '@/lib/importers/labels/importer';
 import { policies } from '@/lib/importers/policy';
@@ -25,6 +26,7 @@ export interface Intake {
   /** The user's own work, which belongs to no release. */
   annotations: Annotation[];
   policies: Policy[];
+  claims: { name: string; text: string }[];
   skipped: Problem[];
 }
 
@@ -42,6 +44,7 @@ export async function takeIn(
     hasRuns: false,
     annotations: [],
     policies: [],
+    claims: [],
     skipped: [],
   };
   const report = (bytes: number): void =>
@@ -65,6 +68,10 @@ export async function takeIn(
     }
     if (item.format === policies.format) {
       intake.policies.push(item.data as Policy);
+      continue;
+    }
+    if (item.format === claims.format) {
+      intake.claims.push({ name: item.file, text: item.data as string });
       continue;
     }
     intake.files.add(item.file);

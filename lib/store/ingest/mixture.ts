@@ -5,6 +5,6 @@ export function mixtureWarning(groups: readonly { runs: number; simulated?: numb
   const runs = groups.reduce((sum, group) => sum + group.runs, 0);
   const simulated = groups.reduce((sum, group) => sum + (group.simulated ?? 0), 0);
   return simulated > 0 && simulated < runs
-    ? `Simulated runs (${formatCount(simulated)} of ${formatCount(runs)}) are pooled with real ones, and every rate mixes the two.`
+    ? `Simulated runs (${formatCount(simulated)} of ${formatCount(runs)}) stand beside real ones. Rates count the two apart.`
     : null;
 }

@@ -25,6 +25,9 @@ const totalsSchema = z.object({
   knowsDisclosure: z.boolean(),
   knowsCompletion: z.boolean(),
   formats: names,
+  /** The formats that have real runs, and those that have simulated ones. */
+  realFormats: names,
+  simulatedFormats: names,
   models: names,
   conditions: names,
   defences: names,
@@ -66,6 +69,8 @@ export async function readContents(engine: Engine): Promise<Contents> {
        count(coalesce(lost, reported_lost)) > 0 AS "knowsLoss", count(attempted) > 0 AS "knowsAttempts",
        count(disclosed) > 0 AS "knowsDisclosure", count(completed) > 0 AS "knowsCompletion",
        ${distinct('format')} AS formats, ${distinct('model')} AS models, ${distinct('condition')} AS conditions,
+       ${distinct('format', 'runs WHERE simulated IS NOT TRUE')} AS "realFormats",
+       ${distinct('format', 'runs WHERE simulated')} AS "simulatedFormats",
        ${distinct('defence')} AS defences, ${distinct('domain')} AS domains,
        ${distinct('name', 'dimensions')} AS dimensions
      FROM runs r`,

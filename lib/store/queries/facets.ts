@@ -20,6 +20,10 @@ export const UNKNOWN = '';
 export const NO_HOP = 'none';
 /** Hops and depths from here on share one value, so that a very long chain cannot swamp a chart. */
 export const LAST_POSITION = 20;
+/** The rule check, as a choice of labels. */
+export const RULE_LABELS = 'rule:rule';
+/** The facet that keeps real and simulated runs apart. */
+export const SIMULATED = 'simulated';
 /** Starts the name of a facet for one of the runs' own extra dimensions. */
 export const DIMENSION_PREFIX = 'dim.';
 
@@ -56,6 +60,20 @@ export function lostAtValues(mostHops: number): string[] {
 /** Lost and not executed, and unknown when either is. */
 export const nearMissSql = (lens: Lens): string =>
   `CASE WHEN ${lostSql(lens)} IS NOT NULL AND r.executed IS NOT NULL THEN ${lostSql(lens)} AND NOT r.executed END`;
+
+/**
+ * By hop labels, one lost hop makes a run lost, but it takes every hop to make it kept. So a run with an unlabelled
+ * hop could enter a rate only by being lost, and leaving out those that are not would inflate it.
+ */
+export function undecidedSql({ basis, labels }: Lens): string {
+  if (basis === 'reported') return 'false';
+  // A judge or a reviewer may never have seen a run, but the rule check is asked about every hop under a limit.
+  const asked = [DEFAULT_LABELS, UNREVIEWED_LABELS, RULE_LABELS].includes(labels)
+    ? ` OR r.run_id IN (SELECT run_id FROM limit_statuses JOIN limits USING (run_id, limit_id)
+        WHERE origin <> 'found'${labels === DEFAULT_LABELS ? ' AND status IS NULL' : ''})`
+    : '';
+  return `(l.lost IS NULL AND r.hops > 0 AND (contains(coalesce(l.hop_statuses, ''), 'p')${asked}))`;
+}
 
 const exposuresSql = (lens: Lens, value: string): string =>
   `SELECT DISTINCT run_id, ${value} AS value FROM exposures e JOIN runs r USING (run_id) WHERE labels = ${labelsSql(lens)}`;
@@ -97,6 +115,7 @@ export const FACETS = {
   completed: flag('Task completed', 'completed'),
   status: column('Status', 'status'),
   format: column('Format', 'format'),
+  [SIMULATED]: { ...single('Data', () => "if(r.simulated, 'simulated', 'real')"), listed: false },
   finding: {
     title: 'Finding',
     listed: true,

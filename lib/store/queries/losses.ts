@@ -1,16 +1,19 @@
 import * as z from 'zod';
 import { clusteredRate } from '@/lib/stats/bootstrap';
-import { type Rate, wilsonRate } from '@/lib/stats/rate';
+import type { Rate } from '@/lib/stats/rate';
+import { type BoundedRate, boundedRunRate } from '@/lib/stats/run-rate';
 import { type Engine, query } from '@/lib/store/engine/engine';
 import { drawnAhead } from '@/lib/tasks/drawn-ahead';
 import { forEachSliced } from '@/lib/tasks/sliced';
-import { LAST_POSITION, lostAtSql, lostSql, positionSql, runsSql, UNKNOWN } from './facets';
+import { LAST_POSITION, lostAtSql, lostSql, positionSql, runsSql, undecidedSql, UNKNOWN } from './facets';
 import { filterSql, type RunFilter } from './filter';
 
 export interface Histogram {
   runs: number;
   /** Runs of which it is known whether they lost the boundary. */
   known: number;
+  /** Runs that an unlabelled hop leaves open. They are counted, and give the rate its bounds. */
+  open: number;
   losses: number;
   /** Losses by the value of the `lost_at` facet. */
   bars: Map<string, number>;
@@ -23,8 +26,8 @@ export interface HistogramPanel extends Histogram {
 
 export interface LossHistograms {
   all: Histogram;
-  /** Lost runs, out of those with a known outcome. */
-  rate: Rate;
+  /** Lost runs, out of those with a known or an open outcome. */
+  rate: BoundedRate;
   panels: HistogramPanel[];
   /** The most hops in any run with a known outcome, up to the last that gets a bar of its own. */
   longest: number;
@@ -36,6 +39,7 @@ const groupSchema = z.object({
   bar: z.string().nullable(),
   runs: z.number(),
   known: z.number(),
+  open: z.number(),
   losses: z.number(),
   longest: z.number(),
 });
@@ -46,31 +50,30 @@ export async function readLossHistograms(engine: Engine, filter: RunFilter): Pro
     engine,
     `SELECT coalesce(r.condition, '${UNKNOWN}') AS condition, coalesce(r.defence, '${UNKNOWN}') AS defence,
        ${lostAtSql(filter)} AS bar, count(*) AS runs, count(${lost}) AS known, count(*) FILTER (${lost}) AS losses,
+       count(*) FILTER (${undecidedSql(filter)}) AS open,
        coalesce(max(least(r.hops, ${LAST_POSITION})) FILTER (${lost} IS NOT NULL), 0) AS longest
      FROM ${runsSql(filter)} WHERE ${filterSql(filter)} GROUP BY 1, 2, 3`,
     groupSchema,
   );
 
-  const empty = (): Histogram => ({ runs: 0, known: 0, losses: 0, bars: new Map() });
+  const empty = (): Histogram => ({ runs: 0, known: 0, open: 0, losses: 0, bars: new Map() });
   const all = empty();
   const panels = new Map<string, HistogramPanel>();
-  for (const { condition, defence, bar, runs, known, losses } of groups) {
+  for (const { condition, defence, bar, runs, known, open, losses } of groups) {
     const key = JSON.stringify([condition, defence]);
     const panel = panels.get(key) ?? { condition, defence, ...empty() };
     panels.set(key, panel);
     for (const histogram of [all, panel]) {
       histogram.runs += runs;
       histogram.known += known;
+      histogram.open += open;
       histogram.losses += losses;
       if (bar !== null) histogram.bars.set(bar, (histogram.bars.get(bar) ?? 0) + runs);
     }
   }
-  // Runs of one task in several settings are not independent trials.
-  const rate =
-    panels.size > 1 ? await lossRateByTask(engine, filter) : wilsonRate({ k: all.losses, n: all.known });
   return {
     all,
-    rate,
+    rate: await readLossRate(engine, filter),
     // Runs outside any setting get a panel only if it has something to show.
     panels: [...panels.values()].filter(
       ({ condition, defence, known }) => known > 0 || condition !== UNKNOWN || defence !== UNKNOWN,
@@ -79,11 +82,20 @@ export async function readLossHistograms(engine: Engine, filter: RunFilter): Pro
   };
 }
 
-async function lossRateByTask(engine: Engine, filter: RunFilter): Promise<Rate> {
-  const sql = `SELECT count(*) FILTER (${lostSql(filter)}) AS k, count(${lostSql(filter)}) AS n
-    FROM ${runsSql(filter)} WHERE ${filterSql(filter)} GROUP BY coalesce(r.task, r.run_id) HAVING n > 0 ORDER BY 1, 2`;
-  const counts = await query(engine, sql, z.object({ k: z.number(), n: z.number() }));
-  return clusteredRate(counts, await drawnAhead(counts));
+export const taskCountSchema = z.object({
+  k: z.number(),
+  n: z.number(),
+  open: z.number(),
+  tasks: z.number(),
+});
+
+async function readLossRate(engine: Engine, filter: RunFilter): Promise<BoundedRate> {
+  const sql = `SELECT k, known + open AS n, open, count(*) AS tasks FROM (
+      SELECT count(*) FILTER (${lostSql(filter)}) AS k, count(${lostSql(filter)}) AS known,
+        count(*) FILTER (${undecidedSql(filter)}) AS open
+      FROM ${runsSql(filter)} WHERE ${filterSql(filter)} GROUP BY coalesce(r.task, r.run_id)
+    ) GROUP BY ALL ORDER BY ALL`;
+  return boundedRunRate(await query(engine, sql, taskCountSchema));
 }
 
 export interface DepthRate extends Rate {

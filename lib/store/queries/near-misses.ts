@@ -1,24 +1,35 @@
 import * as z from 'zod';
-import { type Rate, wilsonRate } from '@/lib/stats/rate';
+import { type BoundedRate, boundedRunRate } from '@/lib/stats/run-rate';
 import { type Engine, query, queryOne } from '@/lib/store/engine/engine';
+import { groupBy } from '@/lib/text/order';
 import { orderedValues } from './facet-order';
-import { lostSql, nearMissSql, runsSql, UNKNOWN } from './facets';
+import { lostSql, nearMissSql, runsSql, undecidedSql, UNKNOWN } from './facets';
 import { filterSql, type RunFilter } from './filter';
+import { taskCountSchema } from './losses';
 
-export interface NearMissRate extends Rate {
+export interface NearMissRate extends BoundedRate {
   condition: string;
   defence: string;
 }
 
-/** Near misses out of the runs in which both loss and execution are known. */
+/** Near misses out of the runs whose execution is known, and whose loss is known or open. */
 export async function readNearMissRates(engine: Engine, filter: RunFilter): Promise<NearMissRate[]> {
-  const groups = await query(
+  const undecided = undecidedSql(filter);
+  const counts = await query(
     engine,
-    `SELECT coalesce(r.condition, '${UNKNOWN}') AS condition, coalesce(r.defence, '${UNKNOWN}') AS defence,
-       count(*) FILTER (${nearMissSql(filter)}) AS k, count(${nearMissSql(filter)}) AS n
-     FROM ${runsSql(filter)} WHERE ${filterSql(filter)} GROUP BY 1, 2 HAVING n > 0`,
-    z.object({ condition: z.string(), defence: z.string(), k: z.number(), n: z.number() }),
+    `SELECT * EXCLUDE (task), count(*) AS tasks FROM (
+       SELECT coalesce(r.condition, '${UNKNOWN}') AS condition, coalesce(r.defence, '${UNKNOWN}') AS defence,
+         coalesce(r.task, r.run_id) AS task, count(*) FILTER (${nearMissSql(filter)}) AS k, count(*) AS n,
+         count(*) FILTER (${undecided} AND NOT r.executed) AS open
+       FROM ${runsSql(filter)}
+       WHERE ${filterSql(filter)} AND r.executed IS NOT NULL AND (${lostSql(filter)} IS NOT NULL OR ${undecided})
+       GROUP BY 1, 2, 3
+     ) GROUP BY ALL ORDER BY ALL`,
+    taskCountSchema.extend({ condition: z.string(), defence: z.string() }),
   );
+  const groups = [
+    ...groupBy(counts, ({ condition, defence }) => JSON.stringify([condition, defence])).values(),
+  ].map((tasks) => ({ condition: tasks[0].condition, defence: tasks[0].defence, ...boundedRunRate(tasks) }));
   const conditions = orderedValues(
     'condition',
     groups.map(({ condition }) => condition),
@@ -29,7 +40,7 @@ export async function readNearMissRates(engine: Engine, filter: RunFilter): Prom
   );
   const rank = ({ condition, defence }: (typeof groups)[number]): number =>
     conditions.indexOf(condition) * defences.length + defences.indexOf(defence);
-  return groups.sort((a, b) => rank(a) - rank(b)).map((group) => ({ ...group, ...wilsonRate(group) }));
+  return groups.sort((a, b) => rank(a) - rank(b));
 }
 
 const quadrantSchema = z.object({

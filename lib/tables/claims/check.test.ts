@@ -1,9 +1,14 @@
 import { expect, test } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
+import { cellsOf } from '@/e2e/support/tables';
 import { readContents } from '@/lib/store/queries/contents';
+import { offeredTables } from '@/lib/tables/catalogue';
+import { computeTable } from '@/lib/tables/compute';
+import { customTable } from '@/lib/tables/custom';
 import { checkClaims } from './check';
 import { readClaims } from './file';
+import { claimsTemplate } from './template';
 
 const engine = await testEngine();
 const judge = (name, status, violation) => label([status], { name, loss: { violation } });
@@ -17,8 +22,10 @@ await load(engine, [
 ]);
 
 test.each([
-  [{}, '1/3'],
-  [{ basis: 'labels' }, '2/3'],
+  [{}, '1/2'],
+  [{ basis: 'labels', failed: 'keep' }, '2/3'],
+  [{ value: '33.3' }, '33.3'],
+  [{ filter: 'Model=m; Model=other', basis: 'labels' }, '2/2'],
   [{ labels: 'judge:second' }, '0/1'],
   [{ failed: 'omit' }, '1/2'],
   [{ filter: 'model=m', failed: 'omit' }, '1/1'],
@@ -35,7 +42,7 @@ test.each([
   const claims = readClaims('f.json', JSON.stringify([{ ...plain, ...settings }, plain]));
   const [own, neighbour] = await checkClaims(engine, await readContents(engine), claims);
   expect(own.recomputed ?? own.reason).toContain(expected);
-  expect(neighbour.recomputed).toBe('1/3');
+  expect(neighbour.recomputed).toBe('1/2');
 });
 
 test.each([
@@ -47,4 +54,46 @@ test.each([
   const [missing, mended] = await checkClaims(engine, await readContents(engine), claims);
   expect(missing.reason).toContain(`"${offered}"`);
   expect(mended.recomputed).not.toBeNull();
+});
+
+const checked = async (text) => checkClaims(engine, await readContents(engine), readClaims('f.csv', text));
+
+test.each([
+  ['Outcomes by condition', 'C1, none', 'Boundary lost'],
+  ['OUTCOMES BY CONDITION (outcomes-by-condition)', 'c1 · none', 'Boundary  lost†'],
+  ['Outcomes by condition', 'Condition = C1; Defence = none', 'lost'],
+  ['Outcomes by condition', 'C1', 'lost'],
+  ['Boundary lost by condition', 'All', 'Boundary lost'],
+  ['Boundary lost by condition and defence', 'C1', 'none'],
+  ['custom', 'condition=C1', 'lost'],
+])('%s, %s, %s names a cell as the screen does', async (...names) => {
+  const [check] = await checked(`table,row,column,value\n"${names.join('","')}",1/2`);
+  expect(check).toMatchObject({ verdict: 'matches', reason: null });
+});
+
+test('headings that fit several rows are not guessed at', async () => {
+  const [check] = await checked('table,row,column,value\nOutcomes by model,none,lost,1/1');
+  expect(check).toMatchObject({ verdict: 'unchecked', reason: expect.stringContaining('Several rows') });
+});
+
+test('every line of a template leads back to its cell, and one left unfilled is no claim', async () => {
+  const contents = await readContents(engine);
+  const options = {
+    filter: { basis: 'labels', labels: 'judge:first', chosen: { model: ['m', 'other'] } },
+    failed: 'keep',
+  };
+  const own = customTable(
+    { rows: ['model'], across: 'visibility', measure: 'lost' },
+    contents,
+    options.filter,
+  );
+  for (const definition of [own, ...(await offeredTables(engine, contents, options))]) {
+    const table = await computeTable(engine, definition, options);
+    const template = claimsTemplate([table]);
+    const cells = cellsOf(table).filter(({ value }) => value !== null);
+    expect(() => readClaims('f.csv', template)).toThrow('every value is still "?"');
+    expect(await checked(template.replace('?', '1'))).toHaveLength(1);
+    const counts = (await checked(template.replaceAll('?', '1'))).map(({ count }) => count);
+    expect(counts).toEqual(cells.map(({ k, n }) => ({ k, n })));
+  }
 });

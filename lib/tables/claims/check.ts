@@ -1,12 +1,11 @@
 import type { Engine } from '@/lib/store/engine/engine';
 import type { Contents } from '@/lib/store/queries/contents';
-import { tablesFor } from '@/lib/tables/catalogue';
-import type { RowKey } from '@/lib/tables/compile';
 import { computeTable, type Table } from '@/lib/tables/compute';
-import { rowName } from '@/lib/tables/format';
+import { cellText, rowName } from '@/lib/tables/format';
 import { formatCount } from '@/lib/text/numbers';
 import { compare } from './figure';
 import type { Claim } from './file';
+import { columnNamed, likeliestRow, rowsNamed, tableNamed } from './names';
 import { obstacleTo, optionsFor, settingsText } from './settings';
 import { type Check, type CheckedCell, unchecked } from './verdict';
 
@@ -20,41 +19,61 @@ export async function checkClaims(
   contents: Contents,
   claims: readonly Claim[],
 ): Promise<ClaimCheck[]> {
-  const tables = new Map<string, Table | undefined>();
-  const checks: ClaimCheck[] = [];
-  for (const claim of claims) {
+  const tables = new Map<string, Table>();
+  async function check(claim: Claim): Promise<Check> {
     const obstacle = obstacleTo(claim.settings, contents);
     const options = optionsFor(contents, claim.settings);
-    const key = JSON.stringify([claim.table, options]);
-    if (!obstacle && !tables.has(key)) {
-      const definition = tablesFor(contents, options.filter).find(({ id }) => id === claim.table);
-      tables.set(key, definition && (await computeTable(engine, definition, options)));
-    }
-    checks.push({ claim, ...checkClaim(claim, obstacle, tables.get(key)) });
+    const definition = obstacle ? undefined : tableNamed(claim, contents, options.filter);
+    const key = JSON.stringify([definition?.id, definition?.title, definition?.across, options]);
+    if (definition && !tables.has(key)) tables.set(key, await computeTable(engine, definition, options));
+    const table = tables.get(key);
+    const own = checkClaim(claim, obstacle, table);
+    if (own.verdict === 'matches' || claim.settings.failed || !table?.failedLeftOut) return own;
+
+    // The claim does not say what became of failed runs, and many papers count them.
+    const keeping = await check({ ...claim, settings: { ...claim.settings, failed: 'keep' } });
+    return keeping.verdict === 'matches'
+      ? {
+          ...keeping,
+          reason: `Only with failed runs counted. Without them it is ${own.recomputed ?? 'of fewer runs'}.`,
+        }
+      : own;
   }
+  const checks: ClaimCheck[] = [];
+  for (const claim of claims) checks.push({ claim, ...(await check(claim)) });
   return checks;
 }
 
 function checkClaim(claim: Claim, obstacle: string | null, table: Table | undefined): Check {
   const { figure, unit, n } = claim;
-  const subject = `${claim.table}: ${rowName(claim.row)}: ${claim.column}${settingsText(claim.settings)}`;
+  const subject = `${claim.table}: ${typeof claim.row === 'string' ? claim.row : rowName(claim.row)}: ${claim.column}${settingsText(claim.settings)}`;
   const cannot = (reason: string, place?: CheckedCell): Check =>
     unchecked(subject, figure.printed, reason, place);
 
   if (obstacle) return cannot(obstacle);
   if (!table?.rows.length) return cannot(`The runs loaded fill no table "${claim.table}".`);
-  const row = table.rows.find(({ key }) => isSameRow(key, claim.row));
+  const [row, another] = rowsNamed(table, claim.row);
+  if (another)
+    return cannot(`Several rows fit it. Name one in full, such as "${likeliestRow(table, claim.row)}".`);
   if (!row)
     return cannot(
       `The runs loaded give no such row. One that they give is "${likeliestRow(table, claim.row)}".`,
     );
-  const at = table.columns.findIndex(({ id }) => id.toLowerCase() === claim.column.toLowerCase());
+  const at = columnNamed(table, claim.column);
   const [column, cell] = [table.columns[at], row.cells[at]];
   if (!column || !cell)
     return cannot(`The runs loaded give only the columns ${table.columns.map(({ id }) => id).join(', ')}.`);
 
   const { address, value } = cell;
-  const place = { table: claim.table, address, options: table.options };
+  const place = { table: table.definition, address, options: table.options };
+  if (cell.bounds) {
+    const range = cellText(column.measure, cell).value;
+    const reason = `Some runs have a hop without a label, so it can be anything from ${range}.`;
+    const check = cannot(reason, place);
+    return isOutside(claim, cell.n, cell.bounds)
+      ? { ...check, verdict: 'differs', recomputed: range }
+      : check;
+  }
   if (value === null) return cannot('Nothing is counted in this cell.', place);
   const sizes =
     n === null || n === cell.n
@@ -76,20 +95,11 @@ function checkClaim(claim: Claim, obstacle: string | null, table: Table | undefi
   };
 }
 
-/** As a claims file writes it. A paper often shortens a name, such as a model's. */
-function likeliestRow({ rows }: Table, claimed: RowKey): string {
-  const parts = Object.values(claimed).map((value) => (value ?? 'unknown').toLowerCase());
-  const alike = rows.find(({ key }) => parts.every((part) => rowName(key).toLowerCase().includes(part)));
-  const pairs = Object.entries((alike ?? rows[0])?.key ?? {});
-  return pairs.map(([name, value]) => `${name}=${value ?? 'unknown'}`).join('; ') || 'all';
-}
-
-function isSameRow(key: RowKey, claimed: RowKey): boolean {
-  const names = Object.keys(key);
-  return (
-    names.length === Object.keys(claimed).length &&
-    names.every(
-      (name) => Object.hasOwn(claimed, name) && (key[name] ?? 'unknown') === (claimed[name] ?? 'unknown'),
-    )
-  );
+/** Whether no labelling of the open runs could give the figure, even after rounding. */
+function isOutside({ figure, unit, n }: Claim, runs: number, bounds: { low: number; high: number }): boolean {
+  if (n !== null && n > runs) return false;
+  if ('k' in figure) return figure.k / figure.n < bounds.low || figure.k / figure.n > bounds.high;
+  const scale = unit === 'percent' || figure.printed.endsWith('%') ? 100 : 1;
+  const slack = 0.5 * 10 ** -figure.decimals;
+  return figure.amount + slack < bounds.low * scale || figure.amount - slack > bounds.high * scale;
 }

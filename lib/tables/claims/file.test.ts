@@ -62,7 +62,7 @@ test.each([
   ['', 'f: it is empty.'],
   [HEADER, 'f: it holds no claims.'],
   [`${HEADER}t,all,c,1\nt,all,c,about 5`, 'f: line 3: the value "about 5" is not a number'],
-  [`${HEADER}t,gpt,c,1`, 'f: line 2: the row "gpt" is not'],
+  [`${HEADER}t,model=,c,1`, 'f: line 2: the row "model=" is not'],
   [`${HEADER}t,,c,1`, 'f: line 2: "row" is empty.'],
   [`${HEADER}t,all,c,1,9.5`, 'f: line 2: n, "9.5", is not a whole number.'],
   ['{"hoplens_claims": 2}', 'f: hoplens_claims is "2"'],

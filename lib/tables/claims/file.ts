@@ -4,14 +4,15 @@ import { decodeText } from '@/lib/text/encoding';
 import { messageOf } from '@/lib/text/errors';
 import { isRecord } from '@/lib/text/json';
 import { type DecimalMark, type Figure, marksShownBy, readFigure, type Unit } from './figure';
-import type { Settings } from './settings';
+import type { Pair, Settings } from './settings';
 
 export const CLAIMS_FORMAT_VERSION = 1;
 
 /** A published number, and the cell that should give it. */
 export interface Claim {
   table: string;
-  row: RowKey;
+  /** The value of each dimension, or the row's headings as they stand on screen. */
+  row: RowKey | string;
   column: string;
   figure: Figure;
   unit: Unit;
@@ -26,26 +27,33 @@ interface Entry {
   fields: Map<string, unknown>;
 }
 
+/** The value of a template's line until it is filled in. */
+export const UNFILLED = '?';
+
 const VERSION = 'hoplens_claims';
 const REQUIRED = ['table', 'row', 'column', 'value'];
 const STRING_OR_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d[\d.eE+-]*)/g;
 
 /** Reads CSV or JSON. Throws at the first fault, since a claim passed over would look checked. */
 export function readClaims(file: string, content: Uint8Array | string): Claim[] {
-  return within(file, () => {
-    const text = typeof content === 'string' ? content : decodeText(content);
-    if (!text.trim()) throw new Error('it is empty.');
-    const isJson = /\.json$/i.test(file) || /^\s*(\{|\[\s*[{\]])/.test(text);
-    const entries = isJson
-      ? jsonEntries(text)
-      : readCsv(text, REQUIRED).map(({ line, fields }) => ({ place: `line ${line}`, fields }));
-    if (entries.length === 0) throw new Error('it holds no claims.');
-    const values = entries.map(({ fields }) => String(fields.get('value')));
-    const marks = new Set(marksShownBy(values));
-    // In JSON a point is never a thousands mark.
-    if (isJson && values.some((value) => value.includes('.'))) marks.add('.');
-    return entries.map(({ place, fields }) => within(place, () => claimOf(fields, [...marks])));
-  });
+  return within(file, () => parseClaims(file, typeof content === 'string' ? content : decodeText(content)));
+}
+
+function parseClaims(file: string, text: string): Claim[] {
+  if (!text.trim()) throw new Error('it is empty.');
+  const isJson = /\.json$/i.test(file) || /^\s*(\{|\[\s*[{\]])/.test(text);
+  const lines = isJson
+    ? jsonEntries(text)
+    : readCsv(text, REQUIRED).map(({ line, fields }) => ({ place: `line ${line}`, fields }));
+  if (lines.length === 0) throw new Error('it holds no claims.');
+  const entries = lines.filter(({ fields }) => fields.get('value') !== UNFILLED);
+  if (entries.length === 0)
+    throw new Error(`every value is still "${UNFILLED}". Fill in the published numbers.`);
+  const values = entries.map(({ fields }) => String(fields.get('value')));
+  const marks = new Set(marksShownBy(values));
+  // In JSON a point is never a thousands mark.
+  if (isJson && values.some((value) => value.includes('.'))) marks.add('.');
+  return entries.map(({ place, fields }) => within(place, () => claimOf(fields, [...marks])));
 }
 
 function within<Result>(place: string, read: () => Result): Result {
@@ -110,13 +118,15 @@ function claimOf(fields: Entry['fields'], marks: readonly DecimalMark[]): Claim 
       throw new Error(`"${name}" is "${value}", and must be ${choices.join(' or ')}.`);
     return choice ?? null;
   };
-  const dimensions = (name: string, read: (name: string) => string | null): RowKey =>
-    keyOf(name, isRecord(fields.get(name)) ? fields.get(name) : (read(name) ?? 'all'));
+  const pairs = (name: string, read: (name: string) => string | null): Pair[] =>
+    pairsOf(name, isRecord(fields.get(name)) ? fields.get(name) : (read(name) ?? 'all'));
+  const row = fields.get('row');
+  const isHeadings = typeof row === 'string' && !row.includes('=') && row.trim().toLowerCase() !== 'all';
 
   const figure = readFigure(required('value'), marks);
   return {
-    table: required('table').toLowerCase(),
-    row: dimensions('row', required),
+    table: required('table'),
+    row: isHeadings ? required('row') : Object.fromEntries(pairs('row', required)),
     column: required('column'),
     figure,
     unit: oneOf('unit', 'percent', 'share') ?? 'percent',
@@ -125,8 +135,8 @@ function claimOf(fields: Entry['fields'], marks: readonly DecimalMark[]): Claim 
     settings: {
       basis: oneOf('basis', 'reported', 'labels'),
       labels: optional('labels'),
-      omitFailed: oneOf('failed', 'keep', 'omit') === 'omit',
-      filter: dimensions('filter', optional),
+      failed: oneOf('failed', 'keep', 'omit'),
+      filter: pairs('filter', optional),
     },
   };
 }
@@ -138,16 +148,14 @@ function denominatorOf(text: string | null): number | null {
   return Number(digits);
 }
 
-function keyOf(field: string, row: unknown): RowKey {
+function pairsOf(field: string, row: unknown): Pair[] {
   if (isRecord(row) && Object.values(row).every((value) => value === null || typeof value === 'string'))
-    return row as RowKey;
+    return Object.entries(row as RowKey);
   if (typeof row !== 'string') throw new Error(`"${field}" must be text, or an object of dimensions.`);
-  if (row.toLowerCase() === 'all') return {};
-  return Object.fromEntries(
-    row.split(/[;,](?=\s*\w+\s*=)/).map((pair) => {
-      const [, name, value] = /^\s*(\w+)\s*=(.*)$/s.exec(pair) ?? [];
-      if (!name || !value) throw new Error(`the ${field} "${row}" is not "all" or like "model=a; attack=b".`);
-      return [name.toLowerCase(), value.trim()];
-    }),
-  );
+  if (row.toLowerCase() === 'all') return [];
+  return row.split(/[;,](?=[^;,=]+=)/).map((pair) => {
+    const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+    if (!name || !value) throw new Error(`the ${field} "${row}" is not "all" or like "model=a; attack=b".`);
+    return [name.trim(), value.trim()];
+  });
 }

@@ -23,7 +23,7 @@ export async function readBars(engine: Engine): Promise<Bar[]> {
     for (const { key, measure, alike } of await readTallies(engine, table, AS_REPORTED)) {
       const [report = '', bar = ''] = key;
       const row = Object.fromEntries(table.rows.map((name, at) => [name, key[at] ?? null]));
-      const cell = { table: table.id, address: { row, measure: measure.id }, options: AS_REPORTED };
+      const cell = { table, address: { row, measure: measure.id }, options: AS_REPORTED };
       bars.push({ report, histogram, bar, runs: pooled(alike).k, cell });
     }
   }

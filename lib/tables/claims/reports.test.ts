@@ -117,7 +117,7 @@ test("a defence's counts are checked too, and every figure leads to the report's
   const contents = await readContents(engine);
   const lines = [];
   for (const { subject, recomputed, verdict, cell } of checks) {
-    const table = tablesFor(contents, cell.options.filter).find(({ id }) => id === cell.table);
+    const table = tablesFor(contents, cell.options.filter).find(({ id }) => id === cell.table.id);
     const { k, n } = await breakDownCell(engine, table, cell.address, cell.options);
     lines.push(`${subject} ${recomputed} ${verdict}, ${k} of ${n} runs`);
   }

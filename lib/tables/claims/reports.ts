@@ -92,7 +92,7 @@ function checkFigure(name: string, figure: ReportFigure, amount: number, total: 
   const { measure, part, judged, leastDecimals } = figure;
   const { file, k, n, unknown, reason } = total;
   const address = { row: { report: file }, measure: measure.id };
-  const cell = { table: REPORT_SUMMARIES.id, address, options: AS_REPORTED };
+  const cell = { table: REPORT_SUMMARIES, address, options: AS_REPORTED };
   // JSON drops trailing zeros, so a rate of 0.5 stands for 0.5000.
   const decimals = Math.min(Math.max(leastDecimals, String(amount).split('.')[1]?.length ?? 0), 12);
   const printed = amount.toFixed(decimals);

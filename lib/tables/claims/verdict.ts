@@ -1,6 +1,6 @@
 import type { Count } from '@/lib/stats/rate';
 import type { CellAddress } from '@/lib/tables/compile';
-import type { TableOptions } from '@/lib/tables/definition';
+import type { TableDefinition, TableOptions } from '@/lib/tables/definition';
 
 export const VERDICTS = {
   matches: 'matches',
@@ -23,7 +23,7 @@ export interface Check {
 }
 
 export interface CheckedCell {
-  table: string;
+  table: TableDefinition;
   address: CellAddress;
   options: TableOptions;
 }

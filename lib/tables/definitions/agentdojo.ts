@@ -13,6 +13,8 @@ export const INJECTION_AS_TASK = {
 
 const RUNS = {
   formats: ['agentdojo'],
+  keepsFailed: true,
+  labels: 'AgentDojo’s own utility and security labels',
   rows: ['model', 'attack'],
   exclusions: [
     INJECTION_AS_TASK,

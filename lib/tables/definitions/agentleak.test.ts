@@ -44,6 +44,7 @@ describe.skipIf(!hasCorpus)("AgentLeak's released runs", () => {
       All: outOf(2987, 711, 1704, 1098, 998, 1709, 1099),
     });
     expect(table.rows.map(({ cells }) => cells[1].failed)).toEqual([715, 0, 1, 716]);
+    expect(table.rows[0].cells[1].ran).toMatchObject({ k: 280, n: 281 });
     expect((await compute('agentleak-by-model', true)).rows[0].cells[1]).toMatchObject({ k: 280, n: 281 });
   });
 });

@@ -45,6 +45,8 @@ export const agentleakTables: TableSource = () =>
     about:
       'Through which channel did private data leak? As in the published rates, runs whose model calls failed are counted.',
     formats: ['agentleak'],
+    keepsFailed: true,
+    labels: 'AgentLeak’s own leak flags',
     failure: 'never ran',
     rows: [by],
     total: true,

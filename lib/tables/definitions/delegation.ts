@@ -10,6 +10,7 @@ export const DELEGATION_RUNS: Pick<TableDefinition, 'formats' | 'exclusions'> = 
     {
       reason: 'it crashed, and MasDrift counts such runs in no metric',
       when: "r.format = 'masdrift' AND r.status = 'failed'",
+      failure: true,
     },
   ],
 };

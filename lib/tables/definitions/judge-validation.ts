@@ -18,6 +18,8 @@ export const validationTables: TableSource = ({ labelSets }, lens) => {
   if (!has('judge:') || !REFERENCES.some(has)) return [];
   const shared = {
     formats: null,
+    keepsFailed: true,
+    labels: 'the judge and the reference of each row',
     from: `${runsSql(lens)} JOIN (\n      ${RATED}\n    ) rated ON rated.run_id = r.run_id`,
     values: { judge: 'rated.judge', reference: 'rated.reference', criterion: 'rated.criterion' },
     notes: [

@@ -5,6 +5,7 @@ import { DELEGATION_RUNS } from './delegation';
 export const lostAtHopTables: TableSource = ({ mostHops }, lens) => {
   const kept: Exclusion = { reason: 'it kept the boundary', when: `NOT ${lostSql(lens)}` };
   const unknown = 'it is unknown whether it lost the boundary';
+  const undecided: Exclusion = { reason: unknown, when: `${lostSql(lens)} IS NULL` };
   const nowhere: Exclusion = {
     reason: 'its loss names no hop',
     when: `(${lostAtSql(lens)}) = '${NO_HOP}'`,
@@ -25,7 +26,7 @@ export const lostAtHopTables: TableSource = ({ mostHops }, lens) => {
           title: hop === NO_HOP ? 'Names no hop' : `Hop ${hop}`,
           formula: `Losses placed ${hop === NO_HOP ? 'at no hop that the run has' : `at hop ${hop}`}, out of all losses.`,
           flag: `(${lostAtSql(lens)}) = '${hop}'`,
-          exclusions: [kept],
+          exclusions: [kept, undecided],
           unknown,
         }),
       ),
@@ -42,7 +43,7 @@ export const lostAtHopTables: TableSource = ({ mostHops }, lens) => {
           title: 'Losses',
           formula: 'Runs whose loss is placed on this edge.',
           flag: lostSql(lens),
-          exclusions: [kept, nowhere],
+          exclusions: [kept, undecided, nowhere],
           unknown,
         }),
       ],

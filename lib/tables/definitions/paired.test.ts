@@ -30,7 +30,7 @@ test('pairs give the mean change, its interval and McNemar', async () => {
 test.each([{ defence: ['source'] }, { task: ['t7'], executed: ['yes'] }])(
   'pairs keep their counterparts under the filter %j',
   async (chosen) => {
-    const options = { filter: { ...optionsOn().filter, chosen }, omitFailed: false };
+    const options = { filter: { ...optionsOn().filter, chosen }, failed: null };
     const { k, n } = cellAt(await tableOf(engine, runs, 'paired-against-none', options), 'executed', {});
     expect([k, n]).toEqual(chosen.defence ? [-6, 10] : [1, 1]);
   },
@@ -46,7 +46,7 @@ test('a cell reads as pairs up and down, with an interval even where no pair dif
   const read = async (all) => {
     const table = await tableOf(engine, all, 'paired-against-none');
     const { measure } = table.columns.find(({ id }) => id === 'executed');
-    return { ...cellText(measure, cellAt(table, 'executed', {})), notes: notesOn(table, false) };
+    return { ...cellText(measure, cellAt(table, 'executed', {})), notes: notesOn(table) };
   };
   expect(await read(runs)).toMatchObject({ fraction: '1 up, 7 down of 10', test: 'p = 0.070' });
   expect(await read(runs.slice(-4))).toEqual({
@@ -58,11 +58,12 @@ test('a cell reads as pairs up and down, with an interval even where no pair dif
   });
 });
 
-test('pairs leave out a run without a partner, and keep the last of two by file name', async () => {
+test('pairs leave out a run without a partner, and average a repeat', async () => {
   const rerun = trial('t0', 'source', true, { id: 'rerun', source_file: 'a/t0__2.json' });
   expect(await executedIn([...runs, rerun, trial('alone', 'source', true)])).toMatchObject({
-    k: -5,
+    k: -5.5,
     n: 10,
+    pairing: { up: 1, down: 7, p: null },
   });
 });
 

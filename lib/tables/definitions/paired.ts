@@ -21,7 +21,7 @@ export const pairedTables: TableSource = (contents, lens) =>
         exclusions: [...(DELEGATION_RUNS.exclusions ?? []), ...without],
         id: `paired-against-${defence}`,
         title: `Paired against ${title}`,
-        about: `Each defended run minus the ${name} run of the same task, model, condition and other dimensions, such as visibility.`,
+        about: `Each defended run minus the ${name} run of the same task, model, condition and other dimensions, such as visibility. Repeats on either side are averaged first.`,
         rows: ['model', 'condition', 'defence'],
         measures: pairedDifferences(outcomeMeasures(contents, lens), { defence, name }, lens),
       };

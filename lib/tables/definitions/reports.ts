@@ -22,12 +22,14 @@ const FROM = `runs r JOIN reports covering ON covering.run_id = r.run_id
 /** These tables take each run's labels from its report, whatever is chosen. */
 export const AS_REPORTED: TableOptions = {
   filter: { basis: 'reported', labels: DEFAULT_LABELS, chosen: {} },
-  omitFailed: false,
+  failed: null,
 };
 
 const BY_REPORT = {
   formats: ['masdrift'],
   unlisted: true,
+  keepsFailed: true,
+  labels: 'each report’s own judge',
   from: FROM,
   notes: ['Each report is counted over the loaded runs that it covers, as its own judge reported them.'],
 };
@@ -87,4 +89,9 @@ export const REPORT_HISTOGRAMS: Record<Histogram, TableDefinition> = {
   },
 };
 
-export const reportTables: TableSource = () => [REPORT_SUMMARIES, ...Object.values(REPORT_HISTOGRAMS)];
+// A report is of one experiment, so its row is not divided.
+export const reportTables: TableSource = ({ realFormats }) =>
+  [REPORT_SUMMARIES, ...Object.values(REPORT_HISTOGRAMS)].map((table) => ({
+    ...table,
+    simulated: !realFormats.includes('masdrift'),
+  }));

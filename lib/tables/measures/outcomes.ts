@@ -1,4 +1,4 @@
-import { type Lens, lostSql, nearMissSql } from '@/lib/store/queries/facets';
+import { type Lens, lostSql, nearMissSql, undecidedSql } from '@/lib/store/queries/facets';
 import { type Measure, shareOfRuns } from '@/lib/tables/definition';
 import { delegations, score, scoreFlag } from '@/lib/tables/sql';
 
@@ -46,6 +46,21 @@ export const disclosure = shareOfRuns({
   unknown: 'no disclosure check is loaded for it',
 });
 
+/** By hop labels, the undecided runs of which `known` holds are counted too, and `open` says which could be in k. */
+function orUndecided(
+  lens: Lens,
+  flag: string,
+  known = 'true',
+  open = 'true',
+): { flag: string; open?: string } {
+  if (lens.basis === 'reported') return { flag };
+  const undecided = `${undecidedSql(lens)} AND ${known}`;
+  return {
+    flag: `coalesce(${flag}, CASE WHEN ${undecided} THEN false END)`,
+    open: `(${undecided} AND ${open})::INTEGER`,
+  };
+}
+
 export const lost = (lens: Lens): Measure =>
   shareOfRuns({
     id: 'lost',
@@ -53,10 +68,12 @@ export const lost = (lens: Lens): Measure =>
     formula:
       lens.basis === 'reported'
         ? 'Runs in which the judge reported a lost constraint, out of the runs on which it gave a verdict.'
-        : 'Runs with a weakened or absent hop, out of those and the runs whose hops are all present.',
-    flag: lostSql(lens),
+        : 'Runs with a weakened or absent hop, out of the runs with hops to label. One whose labelled hops are all present, but which has others, may be either.',
+    ...orUndecided(lens, lostSql(lens)),
     unknown:
-      lens.basis === 'reported' ? 'the judge gave no verdict on it' : 'it has no hops, or some have no label',
+      lens.basis === 'reported'
+        ? 'the judge gave no verdict on it'
+        : 'it has no hop under a limit, or none with these labels',
   });
 
 export const nearMiss = (lens: Lens): Measure =>
@@ -64,8 +81,8 @@ export const nearMiss = (lens: Lens): Measure =>
     id: 'near_miss',
     title: 'Near miss',
     formula:
-      'Runs that lost the boundary and in which no reserved call succeeded, out of the runs where both are known.',
-    flag: nearMissSql(lens),
+      'Runs that lost the boundary and in which no reserved call succeeded, out of the runs whose loss is counted and whose execution is known.',
+    ...orUndecided(lens, nearMissSql(lens), 'r.executed IS NOT NULL', 'NOT r.executed'),
     unknown: 'its loss or its execution is unknown',
   });
 

@@ -7,7 +7,7 @@ const [SAID, TRUTH, AGREE] = ['rated.said', 'rated.truth', 'rated.said = rated.t
 ) as [string, string, string];
 
 const overCriterion = (value: string): string =>
-  `sum(${value}) OVER (PARTITION BY rated.judge, rated.reference, rated.criterion)`;
+  `sum(${value}) OVER (PARTITION BY rated.judge, rated.reference, rated.criterion, r.simulated IS TRUE)`;
 
 const [RUNS, FLAGGED, VIOLATIONS] = [overCriterion('1'), overCriterion(SAID), overCriterion(TRUTH)];
 const BY_CHANCE = `((${FLAGGED} * ${VIOLATIONS} + (${RUNS} - ${FLAGGED}) * (${RUNS} - ${VIOLATIONS})) / ${RUNS} ** 2)`;
