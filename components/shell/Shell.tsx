@@ -57,7 +57,7 @@ export function Shell(): ReactNode {
       <header className="flex min-h-11 flex-wrap items-center gap-x-5 gap-y-1 border-b px-4 py-1 md:px-6 print:hidden">
         <span className="font-serif text-lg font-semibold">Hoplens</span>
         <Navigation />
-        <div className="sm:ml-auto flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1">
+        <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 sm:ml-auto xl:flex-1 xl:flex-nowrap xl:justify-end [&>button]:shrink-0 [&>span]:min-w-0">
           <UnexportedReminder />
           <StorageWarning />
           {releases.length > 0 && <ReleaseSwitcher releases={releases} current={release} />}
