@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { rmSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
@@ -61,6 +62,7 @@ test('each file past a limit is refused by name, place and cause, and the rest i
 test.each([
   ['FROM range(1000000000000)', 'The result has more than 2,000,000 rows.'],
   ["SELECT repeat('x', 10000) FROM range(1000000)", 'The result has more than 250 MB.'],
+  ['SELECT range(40000000)', 'The result has more than 250 MB.'],
   [
     "SELECT repeat('x', if(range = 0, 1000000, 1)) FROM range(10000)",
     'The result is too large to print as a table.',
@@ -68,6 +70,32 @@ test.each([
 ])('refuses the result of %s', async (sql, refusal) => {
   const result = await capped(100, 'sql', temporary({ 'good.json': GOOD }), '-q', sql);
   expect(result).toEqual({ code: 2, stdout: '', stderr: expect.stringContaining(`hoplens: ${refusal}`) });
+});
+
+test('Ctrl-C ends a query that would never end', async () => {
+  // Says when DuckDB has been at work on the query for a while.
+  const announce = `
+    const { prototype } = require(require.resolve('@duckdb/node-api', { paths: [process.cwd()] })).DuckDBConnection;
+    const { stream } = prototype;
+    prototype.stream = function (sql) {
+      const start = process.cpuUsage();
+      setInterval(() => process.cpuUsage(start).user > 300_000 && console.log('running'), 20);
+      return stream.call(this, sql);
+    };`;
+  const preload = join(temporary({ 'announce.cjs': announce }), 'announce.cjs');
+  const args = [
+    'sql',
+    temporary({ 'good.json': GOOD }),
+    '-q',
+    'SELECT sum(hash(range)) FROM range(1000000000000000)',
+  ];
+  const child = spawn(process.execPath, ['--require', preload, COMMAND, ...args], {
+    timeout: 100_000,
+    killSignal: 'SIGKILL',
+  });
+  await once(child.stdout, 'data');
+  child.kill('SIGINT');
+  expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
 });
 
 test('a 50 MB message, 100,000 events, a chain 5,000 deep and cyclic parents are analysed', async () => {

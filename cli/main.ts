@@ -19,9 +19,13 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
-// Exiting, unlike dying of the signal, clears away temporary folders.
+// The listeners for `exit` clear away temporary folders. The last one dies of the signal, since
+// exiting would wait for DuckDB's thread, and so for the end of its query.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-  process.once(signal, () => process.exit(128 + constants.signals[signal]));
+  process.once(signal, () => {
+    process.once('exit', () => process.kill(process.pid, signal));
+    process.exit(128 + constants.signals[signal]);
+  });
 }
 
 try {

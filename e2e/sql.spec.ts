@@ -130,3 +130,39 @@ test('a link runs none of its SQL, and its other values reach DuckDB only as tex
   // A value has its apostrophe doubled, and a name its quotation mark.
   expect((await sentSql()).match(/.*(from_the_link|planted'"\d).*/g)).toBeNull();
 });
+
+test('a join with a LIMIT keeps its rows, and an error late in a result is shown in words', async ({
+  page,
+  expectedErrors,
+}) => {
+  expectedErrors.push(/too late/);
+  expect(await sqlCells(page, 'SELECT task, tool FROM runs JOIN calls USING (run_id) LIMIT 1')).toHaveLength(
+    1,
+  );
+  await submitSql(page, "SELECT if(range = 90000, error('too late'), range) FROM range(100000)");
+  await expect(page.getByRole('main').getByRole('alert')).toHaveText(
+    /failed\.\s*Invalid Input Error: too late$/,
+  );
+});
+
+test('SQL that was not run survives another screen, a reload and an example', async ({ page }) => {
+  const editor = page.getByRole('textbox', { name: 'SQL query' });
+  await sqlCells(page, 'SELECT 1');
+  await editor.fill('SELECT unfinished');
+  await page.getByRole('link', { name: 'Runs', exact: true }).click();
+  await expect(editor).toBeHidden();
+  await page.goBack();
+  await expect(editor).toHaveText('SELECT unfinished');
+  await page.reload();
+  await expect(editor).toHaveText('SELECT unfinished');
+  await page.getByRole('button', { name: 'Disclosures by edge' }).click();
+  await expect(editor).not.toContainText('unfinished');
+  await page.goBack();
+  await expect(editor).toHaveText('SELECT unfinished');
+
+  await editor.fill('SELECT 2');
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(page.getByRole('cell')).toHaveText('2');
+  await page.goBack();
+  await expect(editor).toHaveText('SELECT 1');
+});

@@ -13,6 +13,7 @@ import { Editor } from './Editor';
 import { QueryLists } from './QueryLists';
 import { ResultTable } from './ResultTable';
 import { SchemaList } from './SchemaList';
+import { useDraft } from './useDraft';
 
 const MOST_ROWS = 100_000;
 
@@ -20,8 +21,7 @@ export function SqlScreen(): ReactNode {
   const release = useRelease();
   const client = useQueryClient();
   const linked = useParams().get('sql') ?? EXAMPLE_QUERIES[0].sql;
-  const [edit, setEdit] = useState({ of: linked, text: linked });
-  const text = edit.of === linked ? edit.text : linked;
+  const [text, setText] = useDraft(linked);
   const [cancelled, setCancelled] = useState(false);
   useEffect(warmUp, []);
 
@@ -40,7 +40,8 @@ export function SqlScreen(): ReactNode {
 
   const run = (sql: string): void => {
     setCancelled(false);
-    setEdit({ of: sql, text: sql });
+    // A draft that is run has an address of its own. One that an example replaces is kept for Back.
+    if (sql === text || sql === linked) setText(linked);
     setParams({ sql });
     void client.prefetchQuery({ ...queryFor(sql), staleTime: 0 });
   };
@@ -54,11 +55,7 @@ export function SqlScreen(): ReactNode {
     <div className="grid grid-cols-1 gap-x-8 gap-y-5 md:grid-cols-[minmax(0,1fr)_16rem]">
       <div className="space-y-3">
         <h1 className="page-title">SQL</h1>
-        <Editor
-          value={text}
-          onChange={(typed) => setEdit({ of: linked, text: typed })}
-          onRun={() => run(text)}
-        />
+        <Editor value={text} onChange={setText} onRun={() => run(text)} />
         <div className="flex flex-wrap items-center gap-3">
           <button type="button" className="button button-primary" onClick={() => run(text)}>
             Run

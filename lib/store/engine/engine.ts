@@ -4,6 +4,11 @@ import type { z } from 'zod';
 export interface Engine {
   /** Runs SQL and returns its rows as lists. A 64-bit integer is a number, or a string where that would round it. */
   execute(sql: string): Promise<{ columns: string[]; rows: unknown[][] }>;
+  /**
+   * Runs one SELECT, and computes little more of it than is read. A batch stays outside JavaScript's heap, and is decoded
+   * whenever it is iterated. So is a list, which is any iterable with a `length`. Integers of 64 bits are still `bigint`.
+   */
+  stream(sql: string): AsyncIterable<Iterable<unknown[]>>;
   /** Adds the rows of an Arrow IPC stream to a table with the same columns. */
   append(table: string, stream: Uint8Array): Promise<void>;
   close(): void;

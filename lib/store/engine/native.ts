@@ -1,4 +1,11 @@
-import { DuckDBDataChunk, DuckDBInstance, type DuckDBValue } from '@duckdb/node-api';
+import {
+  DuckDBDataChunk,
+  DuckDBInstance,
+  DuckDBListVector,
+  type DuckDBValue,
+  type DuckDBVector,
+  ResultReturnType,
+} from '@duckdb/node-api';
 import { tableFromIPC } from '@uwdata/flechette';
 import { type Engine, lockdown, plainValue } from './engine';
 
@@ -22,6 +29,18 @@ export async function openNativeEngine({ writesTo, threads }: NativeOptions = {}
       return { columns: result.columnNames(), rows: result.getRowsJS().map((row) => row.map(plainValue)) };
     },
 
+    async *stream(sql) {
+      const result = await connection.stream(sql);
+      // A chunk's wrapper keeps every value that it has decoded, so each reading gets its own.
+      for await (const { chunk } of result)
+        yield { [Symbol.iterator]: () => rowsOf(new DuckDBDataChunk(chunk)) };
+      if (result.returnType !== ResultReturnType.INVALID) return;
+      // The driver ends a failed stream as if it were complete, and only a whole run tells why it failed.
+      const again = await instance.connect();
+      await again.run(`BEGIN TRANSACTION READ ONLY; ${sql}`).finally(() => again.closeSync());
+      throw new Error('The query failed part of the way through its result.');
+    },
+
     async append(table, stream) {
       const arrow = tableFromIPC(stream);
       const columns = arrow.children.map((column) => Array.from(column) as DuckDBValue[]);
@@ -40,4 +59,20 @@ export async function openNativeEngine({ writesTo, threads }: NativeOptions = {}
       instance.closeSync();
     },
   };
+}
+
+function* rowsOf(chunk: DuckDBDataChunk): Generator<unknown[]> {
+  const { columnCount, rowCount } = chunk;
+  const vectors = Array.from({ length: columnCount }, (_, at) => chunk.getColumnVector(at));
+  for (let row = 0; row < rowCount; row++) yield vectors.map((vector) => valueAt(vector, row));
+}
+
+function valueAt(vector: DuckDBVector, at: number): unknown {
+  if (!(vector instanceof DuckDBListVector)) return vector.getItem(at);
+  const list = vector.getItemVector(at);
+  return list && { length: list.itemCount, [Symbol.iterator]: () => itemsOf(list) };
+}
+
+function* itemsOf(list: DuckDBVector): Generator<unknown> {
+  for (let at = 0; at < list.itemCount; at++) yield valueAt(list, at);
 }

@@ -1,5 +1,5 @@
 import { AsyncDuckDB, VoidLogger } from '@duckdb/duckdb-wasm';
-import { tableFromIPC } from '@uwdata/flechette';
+import { type Table, tableFromIPC } from '@uwdata/flechette';
 import { assetUrl, ENGINE_FILES } from '@/lib/store/browser/assets';
 import { unlessSilent } from '@/lib/store/browser/patience';
 import { startWorker } from '@/lib/store/browser/worker';
@@ -36,6 +36,25 @@ export function openWasmEngine(onEnd: () => void): Engine {
         return { columns: table.names, rows };
       }),
 
+    async *stream(sql) {
+      // DuckDB answers null for as long as it has nothing ready.
+      const poll = async (ask: (connection: number) => Promise<Uint8Array | null>): Promise<Uint8Array> => {
+        for (;;) {
+          const bytes = await whenConnected(ask).catch(rethrowInWords);
+          if (bytes) return bytes;
+        }
+      };
+      const schema =
+        (await whenConnected((connection) => database.startPendingQuery(connection, sql, true)).catch(
+          rethrowInWords,
+        )) ?? (await poll((connection) => database.pollPendingQuery(connection)));
+      for (;;) {
+        const batch = await poll((connection) => database.fetchQueryResults(connection));
+        if (batch.length === 0) return;
+        yield { [Symbol.iterator]: () => rowsOf(tableFromIPC([schema, batch], { useBigInt: true })) };
+      }
+    },
+
     append: (name, stream) =>
       whenConnected((connection) =>
         database.insertArrowFromIPCStream(connection, stream, { name, create: false }),
@@ -43,4 +62,14 @@ export function openWasmEngine(onEnd: () => void): Engine {
 
     close: () => stop(new Error('The query was cancelled.')),
   };
+}
+
+function* rowsOf({ children, numRows }: Table): Generator<unknown[]> {
+  for (let row = 0; row < numRows; row++) yield children.map((column) => column.at(row) as unknown);
+}
+
+/** A stream's error comes as JSON, at times behind a remark on its status code. */
+function rethrowInWords(cause: Error): never {
+  const quoted = /"exception_message":("(?:[^"\\]|\\.)*")/.exec(cause.message)?.[1];
+  throw quoted ? new Error(JSON.parse(quoted) as string, { cause }) : cause;
 }

@@ -30,6 +30,13 @@ export async function recordAggregates(
 /** An engine that answers the recorded queries and refuses any other. Those of another analysis are refused whole. */
 export async function replayAggregates(gzipped: Bytes): Promise<Engine> {
   const results = new Map(Object.entries(aggregatesSchema.parse(await gunzipJson(gzipped)).results));
-  const refuse = (): Promise<never> => Promise.reject(new Error('The aggregates do not hold this answer.'));
-  return { execute: async (sql) => results.get(sql) ?? refuse(), append: refuse, close: () => undefined };
+  const refuse = (): never => {
+    throw new Error('The aggregates do not hold this answer.');
+  };
+  return {
+    execute: async (sql) => results.get(sql) ?? refuse(),
+    stream: refuse,
+    append: refuse,
+    close: () => undefined,
+  };
 }
