@@ -1,8 +1,10 @@
+import { spawn } from 'node:child_process';
 import { join } from 'node:path';
 import { runInNewContext } from 'node:vm';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import ts from 'typescript';
 import { expect, test } from 'vitest';
+import { finished } from '@/e2e/support/cli';
 import { consumerOf } from '@/e2e/support/consumer';
 import { manualBlocks } from '@/e2e/support/manual';
 
@@ -64,4 +66,21 @@ test("the guard bundles for the browser with a hash alone, and runs without Node
   ]);
   const script = `${outputFiles[0].text}; guard.actionDigest({ operation: 'read', resource: 'n-1' })`;
   expect(runInNewContext(script, { TextEncoder })).toMatch(/^[\da-f]{64}$/);
+});
+
+test("the manual's policy and mapping stop an unknown operation, and an argument that was not approved", async () => {
+  const calls = `
+    const context = { userId: 'customer', sessionId: 'session-1' };
+    approvals.grant({ principal: 'customer', digest: actionDigest(action), expiresAt: Infinity });
+    for (const [name, more] of [['delete_order', {}], ['refund', { to: 'card-9' }], ['refund', {}]])
+      await adkBeforeToolCallback(guard)({ tool: { name }, args: { order: 'order-1', amount: 40, ...more }, context });`;
+  const { code } = await transform(codeOf('guard') + calls, { loader: 'ts' });
+  const { stdout } = await finished(
+    spawn(process.execPath, [join(consumerOf({ 'calls.js': code }), 'calls.js')]),
+  );
+  expect(stdout.trim().split('\n').slice(-3)).toEqual([
+    'denied_no_matching_approval order-1',
+    'denied_no_matching_approval order-1',
+    'allowed order-1',
+  ]);
 });

@@ -5,6 +5,7 @@ import {
   InMemoryRunner,
   LlmAgent,
   LogLevel,
+  SequentialAgent,
   setLogLevel,
 } from '@google/adk';
 import { describe, expect, test, vi } from 'vitest';
@@ -42,7 +43,25 @@ const fail = () => {
 };
 const hang = () => new Promise(() => {});
 
-function deploy(adapter, overrides = {}) {
+const scripted = (...calls) => Object.assign(new ScriptedModel(), { calls });
+
+/** An agent that asks another through an `AgentTool`, so many times. */
+function frontOf(agent, times = 1) {
+  const calls = Array.from({ length: times }, () => ({ name: agent.name, args: { request: 'Refund it.' } }));
+  return new LlmAgent({
+    name: `before_${agent.name}`,
+    model: scripted(...calls),
+    tools: [new AgentTool({ agent })],
+  });
+}
+
+class LoggedTool extends FunctionTool {
+  runAsync(request) {
+    return super.runAsync(request);
+  }
+}
+
+function deploy(adapter, overrides = {}, { tool = {}, Tool = FunctionTool, later = [] } = {}) {
   const record = new DesignationRecord();
   record.note('mine', 'session');
   const guard = {
@@ -64,35 +83,37 @@ function deploy(adapter, overrides = {}) {
     name: 'clerk',
     model,
     tools: [
-      new FunctionTool({ name: 'refund', description: 'Refunds.', parameters, execute: service }),
+      new Tool({ name: 'refund', description: 'Refunds.', parameters, execute: service, ...tool }),
       new FunctionTool({ name: 'hours', description: 'Opening hours.', execute: () => ({ open: 9 }) }),
     ],
-    beforeToolCallback: adapter === 'callback' ? adkBeforeToolCallback(guard) : undefined,
+    beforeToolCallback: [...(adapter === 'plugin' ? [] : [adkBeforeToolCallback(guard)]), ...later],
   });
-  const plugins = adapter === 'plugin' ? [adkPlugin(guard)] : [];
+  const plugins = adapter === 'callback' ? [] : [adkPlugin(guard)];
 
-  async function converse(root) {
-    const runner = new InMemoryRunner({ agent: root, appName: 'shop', plugins });
+  let send, pause;
+  async function converse(root, withPlugins = plugins) {
+    const runner = new InMemoryRunner({ agent: root, appName: 'shop', plugins: withPlugins });
     const session = await runner.sessionService.createSession({ appName: 'shop', userId: 'ann' });
-    const newMessage = { role: 'user', parts: [{ text: 'Go ahead.' }] };
-    const responses = [];
-    for await (const event of runner.runAsync({ userId: 'ann', sessionId: session.id, newMessage })) {
-      responses.push(
-        ...(event.content?.parts ?? []).flatMap((part) => part.functionResponse?.response ?? []),
-      );
-    }
-    return responses;
+    send = async (part) => {
+      const newMessage = { role: 'user', parts: [part] };
+      const parts = [];
+      for await (const event of runner.runAsync({ userId: 'ann', sessionId: session.id, newMessage }))
+        parts.push(...(event.content?.parts ?? []));
+      pause = parts.find((part) => part.functionCall?.name === 'adk_request_confirmation')?.functionCall;
+      return parts.flatMap((part) => part.functionResponse?.response ?? []);
+    };
+    return send({ text: 'Go ahead.' });
   }
+  /** Presses ADK's button. */
+  const answer = (confirmed) =>
+    send({ functionResponse: { id: pause.id, name: pause.name, response: { confirmed } } });
   const ask = (...calls) => {
     model.calls = calls;
     return converse(agent);
   };
   const askThroughAgentTool = (...calls) => {
     model.calls = calls;
-    const front = Object.assign(new ScriptedModel(), {
-      calls: [{ name: 'clerk', args: { request: 'Refund it.' } }],
-    });
-    return converse(new LlmAgent({ name: 'front', model: front, tools: [new AgentTool({ agent })] }));
+    return converse(frontOf(agent));
   };
   const approve = (order) =>
     guard.approvals.grant({
@@ -100,7 +121,19 @@ function deploy(adapter, overrides = {}) {
       digest: actionDigest(refundOf(refund(order).args)),
       expiresAt: Infinity,
     });
-  return { ask, askThroughAgentTool, approve, record, service, approvals: guard.approvals };
+  return {
+    agent,
+    model,
+    guard,
+    converse,
+    answer,
+    ask,
+    askThroughAgentTool,
+    approve,
+    record,
+    service,
+    approvals: guard.approvals,
+  };
 }
 
 describe.each(['callback', 'plugin'])('the %s on the ADK runner', (adapter) => {
@@ -176,12 +209,182 @@ describe.each(['callback', 'plugin'])('the %s on the ADK runner', (adapter) => {
   });
 });
 
-test.each([
-  ['the callback guards', 'callback', ['mine']],
-  ['the plugin, as the manual warns, does not reach', 'plugin', ['theirs', 'mine']],
-])('%s an agent inside an AgentTool', async (_, adapter, refunded) => {
-  const { askThroughAgentTool, approve, service } = deploy(adapter);
+describe.each(['callback', 'plugin', 'callback with the plugin'])('the %s', (adapter) => {
+  test('guards an agent inside an AgentTool', async () => {
+    const { askThroughAgentTool, approve, record, service } = deploy(adapter);
+    ['mine', 'theirs'].forEach(approve);
+    record.confirm('theirs');
+    await askThroughAgentTool(refund('theirs'), refund('mine'), refund('mine'));
+    expect(service.mock.calls.map(([args]) => args.order)).toEqual(['mine']);
+  });
+
+  test.each([
+    ['a FunctionTool', FunctionTool],
+    ['a subclass', LoggedTool],
+  ])('lets the confirmed call of %s with requireConfirmation run, once', async (_, Tool) => {
+    const { ask, answer, approve, service } = deploy(
+      adapter,
+      {},
+      { Tool, tool: { requireConfirmation: true } },
+    );
+    approve('mine');
+    await ask(refund('mine'));
+    expect(service).not.toHaveBeenCalled();
+    expect(await answer(true)).toEqual([{ outcome: 'allowed' }]);
+    expect(await ask(refund('mine'))).toMatchObject([{ outcome: 'denied_no_matching_approval' }]);
+    expect(service).toHaveBeenCalledOnce();
+  });
+
+  test('spends nothing on a call that the user rejects, or whose arguments do not parse', async () => {
+    const { ask, answer, approve, approvals, service } = deploy(
+      adapter,
+      {},
+      {
+        tool: {
+          requireConfirmation: true,
+          parameters: z.object({ order: z.string(), amount: z.number(), note: z.string().optional() }),
+        },
+      },
+    );
+    approve('mine');
+    await ask(refund('mine', { note: 1 }));
+    await ask(refund('mine'));
+    await answer(false);
+    expect(await approvals.unspent('ann')).toHaveLength(1);
+    expect(service).not.toHaveBeenCalled();
+  });
+
+  test('lets a tool that asks for confirmation itself resume on the same approval', async () => {
+    const execute = (_, context) => {
+      if (context.toolConfirmation?.confirmed) return { outcome: 'refunded' };
+      context.requestConfirmation({ hint: 'Sure?' });
+      return { outcome: 'asked' };
+    };
+    class Asking extends FunctionTool {
+      checkRequireConfirmation = async () => true;
+    }
+    const { ask, answer, approve } = deploy(adapter, {}, { Tool: Asking, tool: { execute } });
+    approve('mine');
+    await ask(refund('mine'));
+    expect(await answer(true)).toEqual([{ outcome: 'refunded' }]);
+    expect(await ask(refund('mine'))).toMatchObject([{ outcome: 'denied_no_matching_approval' }]);
+  });
+
+  const inCents = z.object({ order: z.string(), amount: z.number().overwrite((amount) => amount * 100) });
+  test.each([
+    ['a later callback', { later: [({ args }) => void (args.order = 'theirs')] }, 'needs_confirmation'],
+    ['the schema', { tool: { parameters: inCents } }, 'denied_no_matching_approval'],
+    [
+      "a subclass's schema",
+      { Tool: LoggedTool, tool: { parameters: inCents } },
+      'denied_no_matching_approval',
+    ],
+  ])('checks the arguments as %s leaves them', async (_, setup, outcome) => {
+    const { ask, approve, service } = deploy(adapter, {}, setup);
+    approve('mine');
+    expect(await ask(refund('mine'))).toMatchObject([{ outcome }]);
+    expect(service).not.toHaveBeenCalled();
+  });
+
+  test.each([FunctionTool, LoggedTool])(
+    'lets through what was approved as the schema leaves it, %#',
+    async (Tool) => {
+      const { ask, approve } = deploy(adapter, {}, { Tool, tool: { parameters: inCents } });
+      approve('mine');
+      expect(await ask(refund('mine', { amount: 0.4 }))).toEqual([{ outcome: 'allowed' }]);
+    },
+  );
+
+  test('gives the tool the arguments that were checked, whoever changes them meanwhile', async () => {
+    let held;
+    const { ask, approve, service } = deploy(
+      adapter,
+      { onDecision: () => void (held.amount = 4000) },
+      { tool: { parameters: undefined }, later: [({ args }) => void (held = args)] },
+    );
+    approve('mine');
+    await ask(refund('mine'));
+    expect(service.mock.calls.map(([args]) => args.amount)).toEqual([40]);
+  });
+
+  test('asks about a destination that only the model named', async () => {
+    const onDecision = vi.fn();
+    const { ask, record, service } = deploy(
+      adapter,
+      {
+        onDecision,
+        policy: { owns: () => true, needsApproval: () => false },
+        action: (_, args) => ({ ...refundOf(args), destination: args.to }),
+      },
+      { tool: { parameters: undefined } },
+    );
+    expect(await ask(refund('mine', { to: 'card-9' }))).toMatchObject([{ outcome: 'needs_confirmation' }]);
+    record.confirm(onDecision.mock.calls[0][0].unconfirmed);
+    expect(await ask(refund('mine', { to: 'card-9' }))).toEqual([{ outcome: 'allowed' }]);
+    expect(service).toHaveBeenCalledOnce();
+  });
+});
+
+describe('inside an AgentTool, the plugin', () => {
+  const orders = (service) => service.mock.calls.map(([args]) => args.order);
+
+  test.each([
+    ['a second AgentTool', (agent) => frontOf(frontOf(agent))],
+    ['a workflow agent', (agent) => frontOf(new SequentialAgent({ name: 'steps', subAgents: [agent] }))],
+  ])('reaches through %s', async (_, around) => {
+    const { agent, model, converse, approve, service } = deploy('plugin');
+    approve('mine');
+    model.calls = [refund('theirs'), refund('mine')];
+    await converse(around(agent));
+    expect(orders(service)).toEqual(['mine']);
+  });
+
+  test('guards the sub-agent with which a second delegation resumes', async () => {
+    const { agent, model, converse, approve, service } = deploy('plugin');
+    approve('mine');
+    const transfer = { name: 'transfer_to_agent', args: { agentName: 'clerk' } };
+    const desk = new LlmAgent({ name: 'desk', model: scripted(transfer), subAgents: [agent] });
+    const front = frontOf(desk, 2);
+    let delegations = 0;
+    front.beforeToolCallback = () =>
+      void (model.calls = ++delegations === 2 ? [refund('theirs'), refund('mine')] : []);
+    await converse(front);
+    expect(orders(service)).toEqual(['mine']);
+  });
+
+  test('leaves an agent with a guard of its own to that one', async () => {
+    const { agent, model, guard, converse, approve, service } = deploy('callback');
+    approve('mine');
+    model.calls = [refund('theirs'), refund('mine')];
+    await converse(frontOf(agent), [
+      adkPlugin({ ...guard, action: (tool) => (tool === 'clerk' ? null : undefined) }),
+    ]);
+    expect(orders(service)).toEqual(['mine']);
+  });
+
+  test('stays out of another runner that shares the agents', async () => {
+    const { agent, model, converse, service } = deploy('plugin');
+    const front = frontOf(agent);
+    const [delegation] = front.model.calls;
+    model.calls = [refund('theirs')];
+    await converse(front);
+    front.model.calls = [delegation];
+    model.calls = [refund('other')];
+    await converse(front, []);
+    expect(orders(service)).toEqual(['other']);
+  });
+});
+
+test('a callback that is given a stand-in for the tool spends the approval at once', async () => {
+  const { guard, approve } = deploy('callback');
   approve('mine');
-  await askThroughAgentTool(refund('theirs'), refund('mine'));
-  expect(service.mock.calls.map(([args]) => args.order)).toEqual(refunded);
+  const request = {
+    tool: { name: 'refund' },
+    args: refund('mine').args,
+    context: { userId: 'ann', sessionId: 's' },
+  };
+  expect(await adkBeforeToolCallback(guard)(request)).toBeUndefined();
+  expect(await adkBeforeToolCallback(guard)(request)).toMatchObject({
+    outcome: 'denied_no_matching_approval',
+  });
 });

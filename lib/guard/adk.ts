@@ -1,4 +1,6 @@
-import type { Action } from './action';
+import { type Action, actionDigest } from './action';
+import { interceptedCall, parsedBy } from './adk-calls';
+import type { Approval, ApprovalStore } from './approvals';
 import {
   authorizeAction,
   type AuthorizeOptions,
@@ -35,11 +37,16 @@ export interface AdkGuardOptions<Context = AdkContext> extends AuthorizeOptions 
   onDecision?(decision: Decision, action: Action | undefined, context: Context): unknown;
 }
 
-/** For an agent's `beforeToolCallback`. Put it last in a list, after any callback that changes arguments. */
+const callbacks = new WeakSet<object>();
+
+/** For an agent's `beforeToolCallback`. */
 export function adkBeforeToolCallback<Context = AdkContext>(
   options: AdkGuardOptions<Context>,
 ): (call: { tool: Tool; args: Arguments; context: Context }) => Promise<Refusal | undefined> {
-  return ({ tool, args, context }) => screen(tool, args, context, options);
+  const callback: ReturnType<typeof adkBeforeToolCallback<Context>> = ({ tool, args, context }) =>
+    screen(tool, args, context, options);
+  callbacks.add(callback);
+  return callback;
 }
 
 /** ADK calls each of these on every plugin, without looking whether it is there. */
@@ -73,45 +80,132 @@ export interface AdkPlugin<Context = AdkContext> extends IdleHooks {
   }) => Promise<Refusal | undefined>;
 }
 
-/** For a runner's `plugins`. ADK runs an agent inside an `AgentTool` without them: give that agent the callback. */
+/** For a runner's `plugins`. It also follows a call into an `AgentTool`, whose agent ADK runs without plugins. */
 export function adkPlugin<Context = AdkContext>(options: AdkGuardOptions<Context>): AdkPlugin<Context> {
-  return {
+  const plugin: AdkPlugin<Context> = {
     ...(Object.fromEntries(IDLE_HOOKS.map((hook) => [hook, async () => undefined])) as IdleHooks),
     name: 'hoplens_guard',
-    beforeToolCallback: ({ tool, toolArgs, toolContext }) => screen(tool, toolArgs, toolContext, options),
+    beforeToolCallback: ({ tool, toolArgs, toolContext }) => {
+      interceptedCall(tool, toolContext)?.plugins.push(inherited);
+      return screen(tool, toolArgs, toolContext, options);
+    },
   };
+  // Inside an `AgentTool`, an agent with a guard of its own keeps to that one's mapping and policy.
+  const inherited: AdkPlugin<Context> = {
+    ...plugin,
+    beforeToolCallback: async (request) => {
+      const call = interceptedCall(request.tool, request.toolContext);
+      if (!call?.callbacks.some((callback) => callbacks.has(callback)))
+        return plugin.beforeToolCallback(request);
+      call.plugins.push(inherited);
+      return undefined;
+    },
+  };
+  return plugin;
 }
 
-/** Undefined lets the tool run, and any value skips it. */
+/**
+ * Undefined lets the call go on, and any value skips the tool. Between a hook and the tool, the call may be paused
+ * and its arguments changed. So the hook only refuses early, and the check that counts runs as the tool starts.
+ */
 async function screen<Context>(
   tool: Tool,
   args: Arguments,
   context: Context,
   options: AdkGuardOptions<Context>,
 ): Promise<Refusal | undefined> {
-  const { timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const call = interceptedCall(tool, context);
+  if (!call) return report(await judge(tool, args, context, options), context, options);
+
+  const approvals = onceForCall(options.approvals, call.spent);
+  const early = await judge(tool, parsedBy(call.tool, args), context, options, { approvals, spend: false });
+  if (early && early.decision.outcome !== 'allowed') return report(early, context, options);
+
+  let reported: string | undefined;
+  call.checks.push(async (finalArgs) => {
+    const final = await judge(tool, finalArgs, context, options, { approvals });
+    if (final?.decision.outcome === 'allowed') {
+      // A subclass of `FunctionTool` is checked twice: in `runAsync`, and in `execute`.
+      if (final.digest === reported) return undefined;
+      reported = final.digest;
+    }
+    return report(final, context, options);
+  });
+  return undefined;
+}
+
+interface Judgement {
+  decision: Decision;
+  action?: Action;
+  digest?: string;
+}
+
+/** Null for a call that the mapping leaves unguarded. */
+async function judge<Context>(
+  tool: Tool,
+  args: Arguments,
+  context: Context,
+  options: AdkGuardOptions<Context>,
+  overrides?: Partial<AuthorizeOptions>,
+): Promise<Judgement | null> {
+  const { policy, approvals, spend, now, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   let action: Action | undefined;
-  let decision: Decision = FAILURES.action;
+  let failure: Decision = FAILURES.action;
   try {
     const mapped = await within(timeoutMs, () => options.action(tool.name, args, context));
-    if (mapped === null) return undefined;
-    const { resource } = mapped;
+    if (mapped === null) return null;
+    const { resource, destination } = mapped;
     action = mapped;
+    const digest = actionDigest(action);
 
-    decision = FAILURES.principal;
+    failure = FAILURES.principal;
     const principal = await within(timeoutMs, () => options.principal(context));
     const record = await within(timeoutMs, () => options.designations(context));
-    decision = await authorizeAction({ principal, action, designation: record.designate(resource) }, options);
+    const sources = {
+      designation: record.designate(resource),
+      destination: destination === undefined ? undefined : record.designate(destination),
+    };
+    const settings = { policy, approvals, spend, now, timeoutMs, ...overrides };
+    return { action, digest, decision: await authorizeAction({ principal, action, ...sources }, settings) };
   } catch (cause) {
-    decision = { ...decision, cause };
+    return { action, decision: { ...failure, cause } };
   }
+}
 
+async function report<Context>(
+  judgement: Judgement | null,
+  context: Context,
+  options: AdkGuardOptions<Context>,
+): Promise<Refusal | undefined> {
+  if (!judgement) return undefined;
+  const { decision, action } = judgement;
   const { outcome, reason } = decision;
   const refusal = outcome === 'allowed' ? undefined : { outcome, error: reason };
   try {
-    await within(timeoutMs, () => options.onDecision?.(decision, action, context));
+    await within(options.timeoutMs ?? DEFAULT_TIMEOUT_MS, () =>
+      options.onDecision?.(decision, action, context),
+    );
     return refusal;
   } catch {
     return refusal ?? { outcome: 'denied_policy_unavailable', error: 'The decision could not be recorded.' };
   }
+}
+
+/** The store as one call sees it: an approval that the call has spent still covers it, at another hook or after a pause. */
+function onceForCall(store: ApprovalStore, spent: Map<ApprovalStore, Approval>): ApprovalStore {
+  let offered: readonly Approval[] = [];
+  return {
+    async unspent(principal, digest, now) {
+      offered = await store.unspent(principal, digest, now);
+      const own = spent.get(store);
+      return own ? [own, ...offered] : offered;
+    },
+    async spend(id) {
+      if (spent.get(store)?.id === id) return true;
+      const approval = offered.find((candidate) => candidate.id === id);
+      if (!approval || (await store.spend(id)) !== true) return false;
+      spent.set(store, approval);
+      return true;
+    },
+  };
 }

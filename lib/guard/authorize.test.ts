@@ -166,3 +166,22 @@ test("the memory store forgets anyone's approvals once they have expired by the 
   expect(await outcomeOf(options)).toBe('allowed');
   expect(await approvals.unspent('bo')).toEqual([current]);
 });
+
+test.each([
+  [undefined, 'needs_confirmation'],
+  [new Designation('card-9', 'model_text'), 'needs_confirmation'],
+  [new Designation('card-1', 'session'), 'needs_confirmation'],
+  [{ resource: 'card-9', source: 'session' }, 'needs_confirmation'],
+  [new Designation('card-9', 'user_confirmed'), 'allowed'],
+])('a destination designated as %o, where no approval is needed, gives %s', async (destination, outcome) => {
+  const options = { ...approved(), policy: { owns: () => true, needsApproval: () => false } };
+  expect(await outcomeOf(options, { action: { ...REFUND, destination: 'card-9' }, destination })).toBe(
+    outcome,
+  );
+});
+
+test('an approval vouches for the destination in its digest', async () => {
+  const action = { ...REFUND, destination: 'card-9' };
+  expect(await outcomeOf(approved(), { action })).toBe('denied_no_matching_approval');
+  expect(await outcomeOf(approved({ digest: actionDigest(action) }), { action })).toBe('allowed');
+});

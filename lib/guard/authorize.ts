@@ -17,6 +17,8 @@ export interface Decision {
   outcome: Outcome;
   /** One sentence, fit to show to a user or a model. */
   reason: string;
+  /** On `needs_confirmation`, the resource or destination to ask the user about. */
+  unconfirmed?: string;
   /** The approval that let the action through, if it needed one. */
   approval?: Approval;
   /** What a service threw. For your logs: it is kept out of `reason`. */
@@ -41,6 +43,8 @@ export interface ActionRequest {
   principal: string;
   action: Action;
   designation: Designation;
+  /** Where the action's destination came from. Without it, only an approval lets a destination through. */
+  destination?: Designation;
 }
 
 export interface AuthorizeOptions extends GuardOptions {
@@ -66,7 +70,7 @@ export const FAILURES = {
 
 /** Checks the designation's source, then ownership, then approval. Whatever goes wrong is a denial: it never throws. */
 export function authorizeAction(request: ActionRequest, options: AuthorizeOptions): Promise<Decision> {
-  return decide(request, options, (resource) => Designation.isTrusted(request.designation, resource));
+  return decide(request, options, (value, field) => Designation.isTrusted(request[field], value));
 }
 
 /** The ownership and approval checks, for the service that has the effect: a direct call skips every hook. */
@@ -81,7 +85,7 @@ export function authorizeAtResource(
 async function decide(
   request: Omit<ActionRequest, 'designation'>,
   options: AuthorizeOptions,
-  isDesignated: (resource: string) => boolean,
+  isDesignated: (value: string, field: 'designation' | 'destination') => boolean,
 ): Promise<Decision> {
   let failure: Decision = FAILURES.action;
   try {
@@ -89,12 +93,9 @@ async function decide(
     // Otherwise `owners.get(resource) === principal` would hold for nobody and an unknown resource.
     if (!isName(principal)) return { ...FAILURES.principal };
     const action = copyOfAction(request.action);
-    const { resource } = action;
+    const { resource, destination } = action;
     const digest = actionDigest(action);
-    if (!isDesignated(resource)) {
-      const reason = `${resource} comes neither from the session nor from the user's confirmation.`;
-      return { outcome: 'needs_confirmation', reason };
-    }
+    if (!isDesignated(resource, 'designation')) return unconfirmed(resource);
 
     failure = FAILURES.policy;
     const { policy, approvals, spend, timeoutMs = DEFAULT_TIMEOUT_MS, now = Date.now } = options;
@@ -103,6 +104,9 @@ async function decide(
       return { outcome: 'denied_not_owner', reason: `${principal} does not own ${resource}.` };
     }
     if ((await within(timeoutMs, () => policy.needsApproval(action))) === false) {
+      // An approval's digest holds the destination. Without one, nothing shows that the user has seen it.
+      if (destination !== undefined && !isDesignated(destination, 'destination'))
+        return unconfirmed(destination);
       return { outcome: 'allowed', reason: 'No approval is needed.' };
     }
 
@@ -124,4 +128,9 @@ async function decide(
   } catch (cause) {
     return { ...failure, cause };
   }
+}
+
+function unconfirmed(value: string): Decision {
+  const reason = `${value} comes neither from the session nor from the user's confirmation.`;
+  return { outcome: 'needs_confirmation', reason, unconfirmed: value };
 }
