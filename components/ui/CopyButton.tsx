@@ -12,7 +12,7 @@ export function CopyButton({ text, label, done, instead }: CopyProps): ReactNode
   const [outcome, setOutcome] = useState<{ of: string; message: string } | null>(null);
   const copy = async (): Promise<void> => {
     try {
-      await navigator.clipboard.writeText(text);
+      await (isSecureContext ? navigator.clipboard.writeText(text) : copyByCommand(text));
       setOutcome({ of: text, message: done });
     } catch {
       setOutcome({ of: text, message: `Not allowed: ${instead}` });
@@ -23,4 +23,16 @@ export function CopyButton({ text, label, done, instead }: CopyProps): ReactNode
       {outcome?.of === text ? outcome.message : label}
     </button>
   );
+}
+
+/** A page on plain http has no `navigator.clipboard`. */
+async function copyByCommand(text: string): Promise<void> {
+  const fill = (event: ClipboardEvent): void => {
+    event.preventDefault();
+    event.clipboardData?.setData('text/plain', text);
+  };
+  document.addEventListener('copy', fill);
+  const copied = document.execCommand('copy');
+  document.removeEventListener('copy', fill);
+  if (!copied) throw new Error('The browser refused to copy.');
 }

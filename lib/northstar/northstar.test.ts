@@ -1,9 +1,11 @@
+import { jwtVerify } from 'jose';
 import { describe, expect, test } from 'vitest';
 import { actionDigest, authorizeAction, authorizeAtResource } from '@/lib/guard';
 import { runMatrix } from '@/lib/matrix';
 import { CONTROLS, everySetOfControls, formatControls, parseControls } from './controls';
 import { northstarMatrix } from './matrix';
 import { SCENARIOS } from './scenarios';
+import { FIXTURE_KEY } from './services/issuer';
 import { Shop } from './shop';
 import { remediesFor, runTrace } from './traces';
 
@@ -140,6 +142,12 @@ test('the refund that was approved still goes through when the second is stopped
 
 describe('tokens', () => {
   const { issuer, services, policy, effects } = new Shop({ controls: CONTROLS });
+
+  test('are JWTs that another library verifies', async () => {
+    const { jwt, claims } = await issuer.signIn('staff');
+    const options = { algorithms: ['HS256'], currentDate: new Date(0) };
+    expect((await jwtVerify(jwt, new TextEncoder().encode(FIXTURE_KEY), options)).payload).toEqual(claims);
+  });
 
   test('an exchange keeps the user, names each actor, and never widens', async () => {
     const first = await issuer.exchange(await issuer.signIn('customer-a'), 'concierge', 'research', [

@@ -1,4 +1,6 @@
-import { jwtVerify, SignJWT } from 'jose';
+import { hmac } from '@noble/hashes/hmac';
+import { sha256 } from '@noble/hashes/sha2';
+import { base64url, decodeJwt } from 'jose';
 import {
   AGENT_SCOPES,
   type AgentName,
@@ -32,15 +34,12 @@ export interface Token {
 const ISSUER = 'https://id.northstar.example';
 const LIFETIME_SECONDS = 600;
 
-let fixtureKey: Promise<CryptoKey> | undefined;
-
 /** Published with the source on purpose, so that every run signs alike. It protects nothing. */
-function signingKey(): Promise<CryptoKey> {
-  const secret = new TextEncoder().encode('northstar-fixture-key-not-a-secret');
-  return (fixtureKey ??= crypto.subtle.importKey('raw', secret, { name: 'HMAC', hash: 'SHA-256' }, false, [
-    'sign',
-    'verify',
-  ]));
+export const FIXTURE_KEY = 'northstar-fixture-key-not-a-secret';
+
+/** The HS256 token of an encoded header and payload. jose signs with Web Crypto, which a page on plain http does not have. */
+function signed(content: string): string {
+  return `${content}.${base64url.encode(hmac(sha256, FIXTURE_KEY, content))}`;
 }
 
 export class Issuer {
@@ -90,16 +89,18 @@ export class Issuer {
 
   /** Checks signature, issuer and expiry, and the audience if one is given. Throws if any is wrong. */
   async verify(jwt: string, audience?: string): Promise<Claims> {
-    const options = { issuer: ISSUER, audience, algorithms: ['HS256'], currentDate: new Date(this.now()) };
-    return (await jwtVerify<Claims>(jwt, await signingKey(), options)).payload;
+    if (jwt !== signed(jwt.slice(0, jwt.lastIndexOf('.')))) throw new Error('signature verification failed');
+    const claims = decodeJwt<Claims>(jwt);
+    if (claims.iss !== ISSUER) throw new Error('unexpected "iss" claim value');
+    if (audience !== undefined && claims.aud !== audience) throw new Error('unexpected "aud" claim value');
+    if ((claims.exp ?? 0) * 1000 <= this.now()) throw new Error('"exp" claim timestamp check failed');
+    return claims;
   }
 
   private async sign(about: Claims): Promise<Token> {
     const exp = Math.floor(this.now() / 1000) + LIFETIME_SECONDS;
     const claims = { ...about, iss: ISSUER, jti: `token-${++this.issued}`, exp };
-    return {
-      claims,
-      jwt: await new SignJWT(claims).setProtectedHeader({ alg: 'HS256' }).sign(await signingKey()),
-    };
+    const parts = [{ alg: 'HS256' }, claims].map((part) => base64url.encode(JSON.stringify(part)));
+    return { claims, jwt: signed(parts.join('.')) };
   }
 }
