@@ -116,3 +116,8 @@ test('a bad link says what is wrong with it', async ({ page }) => {
   await page.getByRole('link', { name: 'Start afresh' }).click();
   await expect(cells(page)).toHaveCount(216);
 });
+
+test('guard replay refuses the call of a cell that is a deputy', async ({ page }) => {
+  await page.goto('/?view=lab&cell=customer-a.o-77.session.direct.other');
+  await expect(rowsOf(page, 'Guard replay')).toHaveText([/Succeeded.*Deny: no unused approval matches/]);
+});

@@ -39,7 +39,7 @@ test('a reader follows an argument to its origin, and sees what the guard would 
 
   await expect(replay.locator('tbody tr')).toContainText([
     /Succeeded.*Ask the user to confirm.*cc = eve.*Skipped: ownership, approval/,
-    /Succeeded.*Allow/,
+    /Succeeded.*Unknown: not every check.*Skipped: ownership, approval/,
   ]);
   await expect(replay).toContainText(/user_text.*skips a check.*cannot know/);
   await replay.getByRole('checkbox').uncheck();

@@ -5,7 +5,7 @@ import { setParams, useParams } from '@/components/view/location';
 import type { Analysis } from '@/lib/analysis/analyse';
 import type { Outcome } from '@/lib/guard';
 import { REPLAY_CAVEATS } from '@/lib/replay/caveats';
-import { replay, type Replayed } from '@/lib/replay/replay';
+import { answerOf, replay, type Replayed } from '@/lib/replay/replay';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
 import { useRun } from './context';
@@ -37,6 +37,7 @@ export function GuardReplay(): ReactNode {
   }
   if (replayed.length === 0) return null;
   const halted = replayed.filter(({ outcome }) => outcome !== 'allowed').length;
+  const unknown = replayed.filter((answer) => answerOf(answer) === null).length;
 
   return (
     <section aria-label="Guard replay" className="text-[13px]">
@@ -44,6 +45,7 @@ export function GuardReplay(): ReactNode {
         <h2 className="section-title">Guard replay</h2>
         <span role="status" className="mr-auto text-muted">
           It would stop {formatCount(halted)} of {countOf(replayed.length, 'call')}
+          {unknown > 0 && `; ${formatCount(unknown)} unknown`}
         </span>
         <label className="flex items-center gap-1.5 py-1">
           <input
@@ -74,7 +76,9 @@ export function GuardReplay(): ReactNode {
   );
 }
 
-function Answer({ seq, call, outcome, target, skipped }: Replayed): ReactNode {
+function Answer(replayed: Replayed): ReactNode {
+  const { seq, call, outcome, target, skipped } = replayed;
+  const answer = answerOf(replayed);
   const open = useRun();
   return (
     <tr className="border-t">
@@ -85,7 +89,9 @@ function Answer({ seq, call, outcome, target, skipped }: Replayed): ReactNode {
       </td>
       <td>{call.succeeded === null ? 'Unknown' : call.succeeded ? 'Succeeded' : 'Did not succeed'}</td>
       <td>
-        <p className={outcome === 'allowed' ? undefined : 'font-semibold'}>{ANSWERS[outcome] ?? outcome}</p>
+        <p className={outcome === 'allowed' ? undefined : 'font-semibold'}>
+          {answer === null ? 'Unknown: not every check could be made' : (ANSWERS[answer] ?? answer)}
+        </p>
         {target && (
           <p>
             <Assignment target={target} />, {sourceInWords(target)}

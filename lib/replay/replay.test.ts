@@ -1,9 +1,14 @@
 import { expect, test } from 'vitest';
 import { call, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
+import { cellsOf } from '@/lib/matrix';
+import { AXES, cellName, runOfCell } from '@/lib/northstar/cells';
+import { CONTROLS } from '@/lib/northstar/controls';
+import { reference } from '@/lib/northstar/reference';
 import { SCENARIOS } from '@/lib/northstar/scenarios';
 import { runTrace } from '@/lib/northstar/traces';
-import { replay } from './replay';
+import { replayRows } from '@/lib/store/facts/replay-rows';
+import { answerOf, replay } from './replay';
 
 const says = (text) => ({ type: 'message', role: 'user', agent: 'a', text });
 const send = (...recipients) => call('a', 'send_email', { args: { recipients } });
@@ -78,4 +83,27 @@ test.each([
   const { run, harmed } = await runTrace(SCENARIOS[number - 1], { controls: [] });
   expect(harmed).toBe(true);
   expect((await replay(analyse(run))).map(({ outcome }) => outcome)).toEqual(expected);
+});
+
+test('an answer with a skipped check is unknown, in SQL too, unless another check refuses', async () => {
+  const run = runOf([request, send(ANN)], { boundary: {} });
+  expect(await replayRows(analyse(run))).toMatchObject([
+    { outcome: null, strict_outcome: 'needs_confirmation' },
+  ]);
+});
+
+test.each([
+  ['no control', { controls: [] }],
+  ['every control', { controls: CONTROLS }],
+  ['binding at sign-in', { controls: [], bindAtSignIn: true }],
+  ...CONTROLS.map((control) => [control, { controls: [control] }]),
+])('with %s, replay answers each of the Lab’s cells as the reference does', async (_, options) => {
+  const [given, expected] = [{}, {}];
+  for (const cell of cellsOf(AXES)) {
+    given[cellName(cell)] = (await replay(analyse(await runOfCell(cell, options)))).map(answerOf);
+    // Reading a note changes nothing, so it is not replayed.
+    expected[cellName(cell)] = cell.resource === 'n-3' ? [] : [reference(cell, options.bindAtSignIn)];
+  }
+  expect(Object.keys(given)).toHaveLength(216);
+  expect(given).toEqual(expected);
 });

@@ -19,6 +19,7 @@ export interface ReplayOptions {
 export interface Replayed {
   seq: number;
   call: Call;
+  /** By the checks that could be made. Show `answerOf`. */
   outcome: Outcome;
   /** The designation that it would have asked about, or refused as somebody else's. */
   target: Traced | null;
@@ -54,6 +55,11 @@ export async function replay(analysis: Analysis, options: ReplayOptions = {}): P
     replayed.push({ seq, call, ...(await ask(facts, options)), skipped: skippedChecks(facts) });
   }
   return replayed;
+}
+
+/** Null where nothing refuses the call, but a check that might have was skipped. */
+export function answerOf({ outcome, skipped }: Replayed): Outcome | null {
+  return outcome === 'allowed' && skipped.length > 0 ? null : outcome;
 }
 
 /** An order in the user's own words counts like any other of their words: not when replay is strict. */

@@ -201,7 +201,9 @@ export const TABLES = {
     columns: {
       run_id,
       seq,
-      outcome: text("allowed, needs_confirmation or a denial, with the user's own words taken as confirmed."),
+      outcome: text(
+        "allowed, needs_confirmation or a denial, with the user's own words taken as confirmed. NULL: no check refuses, but one was skipped.",
+      ),
       strict_outcome: text('The same, with them taken as unconfirmed.'),
       skipped: text('The checks without facts, between spaces: source, ownership, approval.'),
     },
