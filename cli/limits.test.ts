@@ -62,7 +62,7 @@ test('each file past a limit is refused by name, place and cause, and the rest i
 test.each([
   ['FROM range(1000000000000)', 'The result has more than 2,000,000 rows.'],
   ["SELECT repeat('x', 10000) FROM range(1000000)", 'The result has more than 250 MB.'],
-  ['SELECT range(40000000)', 'The result has more than 250 MB.'],
+  ['SELECT range(range) FROM range(40000000, 40000001)', 'The result has more than 250 MB.'],
   [
     "SELECT repeat('x', if(range = 0, 1000000, 1)) FROM range(10000)",
     'The result is too large to print as a table.',
