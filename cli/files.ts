@@ -1,21 +1,36 @@
-import { type BigIntStats, closeSync, mkdtempSync, openSync, readSync, rmSync, statSync } from 'node:fs';
+import {
+  type BigIntStats,
+  closeSync,
+  existsSync,
+  mkdtempSync,
+  openSync,
+  readSync,
+  rmSync,
+  statSync,
+} from 'node:fs';
 import { mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Problem } from '@/lib/importers/importer';
 import { type SourceFile, TOOL_FOLDERS } from '@/lib/importers/source';
 import { titleFor } from '@/lib/store/release/naming';
+import { MARKER_FILE } from '@/lib/store/site/site-marker';
 import { withoutSiteApps } from '@/lib/store/site/site-source';
 import type { WriteFile } from '@/lib/store/release/data-files';
+import { Failure } from './failure';
+import { warn } from './terminal';
 
 const READ_SIZE = 1 << 16;
+
+/** The folder in which `hoplens publish` builds a site. One that was killed leaves it behind. */
+const UNFINISHED_SITE = /^\..+\.hoplens-\d+-\w{6}$/;
 
 /** The same through any link, and in any spelling of the path. */
 const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
 
 /**
  * Lists every file under the PATHs. Each is named from its PATH's last segment on, as a drop on the page names it.
- * What is in `passOver` is left out, unless a PATH names just that.
+ * What is in `passOver` is left out, unless a PATH names just that. So is a published site.
  */
 export async function listFiles(
   paths: readonly string[],
@@ -24,8 +39,10 @@ export async function listFiles(
   const files: SourceFile[] = [];
   const problems: Problem[] = [];
   const visited = new Set<string>();
+  // A site that is a PATH is read as that PATH, also where it lies below another.
+  const sites = paths.filter((path) => existsSync(join(path, MARKER_FILE)));
   const passedOver = new Set(
-    passOver
+    [...passOver, ...sites]
       .flatMap((location) => statSync(location, { bigint: true, throwIfNoEntry: false }) ?? [])
       .map(identityOf),
   );
@@ -33,7 +50,7 @@ export async function listFiles(
   const visit = async (location: string, path: string): Promise<void> => {
     try {
       const entry = await stat(location, { bigint: true });
-      if (passedOver.has(identityOf(entry)) && !paths.includes(location)) return;
+      if (passedOver.has(identityOf(entry)) && path.includes('/')) return;
       if (!entry.isDirectory())
         return void files.push({ path, size: Number(entry.size), stream: () => streamOf(location) });
       // Links can lead round in a circle.
@@ -41,7 +58,8 @@ export async function listFiles(
       if (visited.has(real)) return;
       visited.add(real);
       for (const name of (await readdir(location)).sort()) {
-        if (!TOOL_FOLDERS.has(name)) await visit(join(location, name), `${path}/${name}`);
+        if (!TOOL_FOLDERS.has(name) && !UNFINISHED_SITE.test(name))
+          await visit(join(location, name), `${path}/${name}`);
       }
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
@@ -54,7 +72,10 @@ export async function listFiles(
 
   for (const path of paths) await visit(path, basename(resolve(path)));
   const own = await withoutSiteApps(files);
-  return { files: own.files, problems: [...problems, ...own.problems] };
+  const [broken] = own.broken;
+  if (broken) throw new Failure(`${broken.file}: ${broken.reason}.`);
+  for (const { file, reason } of own.passedOver) warn(`Left out ${file}: ${reason}.`);
+  return { files: own.files, problems };
 }
 
 // Reads synchronously: a trip through the thread pool for each of many small files costs more than the reading.

@@ -27,9 +27,19 @@ export function addOpen(program: Command): void {
       const folders = paths.length > 0 ? [await packPaths(paths, options), app] : [app];
       const url = await serve(folders, await contentPolicy(), options.port);
       await print(`${url}\n`);
+      if (new URL(url).port !== String(DEFAULT_PORT)) warn(earlierWorkNote(url));
       warn('Press Ctrl+C to stop.');
       if (options.browser && process.stdout.isTTY) await openInBrowser(url).catch(() => undefined);
     });
+}
+
+function earlierWorkNote(url: string): string {
+  const usual = Object.assign(new URL(url), { port: DEFAULT_PORT }).href;
+  return (
+    `A browser keeps imports, labels, policies and saved queries apart for each address. Your earlier work is at ${usual}, ` +
+    `and will not show here. If Hoplens is running there, open that address. Otherwise free port ${DEFAULT_PORT} and start ` +
+    `again without --port. What you do here stays at ${url}, so export it before you stop.`
+  );
 }
 
 /** Packs the PATHs into a folder that, laid over the app, makes them its first release. */

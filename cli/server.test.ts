@@ -1,6 +1,9 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { request, Server } from 'node:http';
+import { createInterface } from 'node:readline';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { hoplens, hoplensOpen } from '@/e2e/support/cli';
+import { COMMAND, hoplens, hoplensOpen } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
 import { serve } from './server';
 
@@ -65,6 +68,13 @@ test.each(['/', '/icon.svg', '/nowhere'])(
     });
   },
 );
+
+test('on another port than the usual one, it says where the earlier work is', async () => {
+  const child = spawn(process.execPath, [COMMAND, 'open', '--port', '0']);
+  const [note] = await once(createInterface(child.stderr), 'line');
+  child.kill();
+  expect(note).toContain('Your earlier work is at http://127.0.0.1:4670/');
+});
 
 test('a port that is taken is refused', async () => {
   expect(await hoplens('open', '--port', port)).toMatchObject({

@@ -22,9 +22,7 @@ export async function serve(folders: readonly string[], policy: string, port?: n
   await listen(port ?? DEFAULT_PORT).catch(async (error: NodeJS.ErrnoException) => {
     if (error.code !== 'EADDRINUSE') throw error;
     if (port !== undefined) throw new Failure(`Port ${port} is in use. Choose another with --port.`);
-    warn(
-      `Port ${DEFAULT_PORT} is in use, so another was chosen. Files imported in the browser stay with their port.`,
-    );
+    warn(`Port ${DEFAULT_PORT} is in use, so another was chosen.`);
     await listen(0);
   });
   return `http://${HOST}:${(server.address() as AddressInfo).port}/`;

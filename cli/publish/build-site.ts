@@ -4,14 +4,16 @@ import { withProgress } from '@/cli/progress';
 import { type ReadOptions, readPaths } from '@/cli/read-paths';
 import { packSite } from '@/cli/site';
 import { warn } from '@/cli/terminal';
+import type { PrivateKind } from '@/lib/publish/author-manifest';
 import { type Marker, MARKER_FILE, MARKER_VERSION } from '@/lib/store/site/site-marker';
 import { CLAIMS_FOLDER } from '@/lib/tables/claims/shipped';
+import { countOf, formatCount } from '@/lib/text/numbers';
 import { digest } from '@/lib/trace/id';
 import { addApp, linkedReleases } from './app-files';
 import { Destination } from './destination';
-import { fieldsGiven, omissionsSince, notingWork } from './omissions';
-import { loadManifest, requireFeatured } from './manifest';
-import { SecretScreen } from './secret-screen';
+import { contentsOf, lossesSince } from './losses';
+import { featuredAmong, type LoadedManifest, loadManifest, manifestOfSite } from './manifest';
+import { PrivacyScreen } from './privacy-screen';
 import { checkSizes, filesOf, type Sizes } from './sizes';
 
 /** It follows from neither the title nor the runs, so that links outlast both. */
@@ -23,40 +25,56 @@ export interface PublishOptions extends ReadOptions {
   title?: string;
   /** With a slash at each end. */
   basePath?: string;
+  include?: PrivateKind[];
   redact?: boolean;
+  force?: boolean;
 }
 
 export interface Published {
   runs: number;
   marker: Marker;
   sizes: Sizes;
+  /** What becomes public and what does not, in lines. */
+  disclosure: string[];
   warnings: string[];
 }
 
 export async function buildSite(paths: readonly string[], options: PublishOptions): Promise<Published> {
   // Whatever can be refused at once is, so that a slip costs no wait for the traces.
-  const { work, settings, ...manifest } = await loadManifest(options.manifest);
+  const given = await loadManifest(options.manifest);
   const examples = await linkedReleases();
-  if (examples.some(({ id }) => id === manifest.id))
-    throw new Failure(
-      `${options.manifest}: id: "${manifest.id}" is taken by an example that the site carries.`,
-    );
+  if (examples.some(({ id }) => id === given.id))
+    throw new Failure(`${options.manifest}: id: "${given.id}" is taken by an example that the site carries.`);
   const destination = new Destination(options.out);
   const { stage, previous } = destination;
+  const kept =
+    previous && options.manifest === undefined ? await manifestOfSite(options.out, previous) : null;
+  const { work, settings, include, ...manifest } = kept ?? given;
   const id = manifest.id ?? previous?.release ?? DEFAULT_ID;
-  const title = options.title || manifest.title || titleOfPaths(paths);
+  const title = options.title || manifest.title;
 
+  const included = new Set([...include, ...(options.include ?? [])]);
+  if (options.redact) for (const kind of ['secrets', 'home-paths'] as const) included.delete(kind);
+  const screen = new PrivacyScreen(included);
   warn(`Reading ${paths.join(', ')}…`);
-  const screen = new SecretScreen(options.redact ?? false);
-  const has = new Set(fieldsGiven({ ...manifest, title: options.title || manifest.title }));
   const passOver = [...settings, ...destination.made];
-  const read = readPaths([...paths, ...work], { ...options, needsEveryPath: true, passOver });
-  const batches = await screen.batches(notingWork(requireFeatured(manifest.featured, read), has));
-  const { claims, ...about } = screen.value('the manifest or its claims', { ...manifest, title });
-  const { run_count } = await packSite(
+  await screen.read(readPaths([...paths, ...work], { ...options, needsEveryPath: true, passOver }));
+
+  const featured = featuredAmong(manifest.featured, screen.runIds);
+  if (!kept) requireFeatured(manifest.featured, featured);
+  const { claims, ...about } = screen.about({ ...manifest, featured, title: title ?? titleOfPaths(paths) });
+  const contents = contentsOf(id, { ...manifest, featured, title }, screen);
+  const losses = lossesSince(previous, contents);
+  if (losses.length > 0 && !options.force) {
+    throw new Failure(
+      `${losses.join(' ')} Nothing was published. Give what is missing, in the PATHs or a --manifest, or add --force to drop it.`,
+    );
+  }
+
+  await packSite(
     stage,
     { ...about, id, claims: claims && (await storeClaims(stage, claims)) },
-    withProgress('Packing', batches),
+    withProgress('Packing', screen.batches()),
     examples,
   );
 
@@ -64,21 +82,27 @@ export async function buildSite(paths: readonly string[], options: PublishOption
   await addApp(stage, options.basePath);
   const files = await filesOf(stage);
   const sizes = checkSizes(files);
-  const marker: Marker = {
-    hoplens_site: MARKER_VERSION,
-    release: id,
-    cases: about.featured.map(({ slug }) => slug),
-    runs: run_count,
-    has: [...has],
-    files: files.map(({ path }) => path),
-  };
+  const marker: Marker = { hoplens_site: MARKER_VERSION, ...contents, files: files.map(({ path }) => path) };
   await writerInto(stage)(MARKER_FILE, JSON.stringify(marker, null, 1));
   destination.swap();
 
-  const warnings = [...omissionsSince(previous, marker), sizes.warning, ...screen.warnings].filter(
-    (line) => line !== null,
+  const [had, runs] = [previous?.runs ?? 0, screen.runIds.size];
+  const warnings = [
+    runs < had ? `The earlier site had ${countOf(had, 'run')}, and this one has ${formatCount(runs)}.` : null,
+    ...losses,
+    sizes.warning,
+    ...screen.warnings,
+  ].filter((line) => line !== null);
+  return { runs, marker, sizes, disclosure: screen.disclosure, warnings };
+}
+
+function requireFeatured(wanted: LoadedManifest['featured'], found: LoadedManifest['featured']): void {
+  const lost = wanted.filter(({ slug }) => !found.some((entry) => entry.slug === slug));
+  if (lost.length === 0) return;
+  const list = lost.map(({ run, slug }) => `"${run}" (${slug})`).join(', ');
+  throw new Failure(
+    `The manifest features runs that no PATH holds: ${list}. An id is the run_id in "hoplens sql".`,
   );
-  return { runs: run_count, marker, sizes, warnings };
 }
 
 async function storeClaims(site: string, text: string): Promise<string> {

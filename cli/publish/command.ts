@@ -1,10 +1,13 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { outOption, strictOption } from '@/cli/options';
 import { print, warn } from '@/cli/terminal';
+import { includeSchema, PRIVATE_KINDS, type PrivateKind } from '@/lib/publish/author-manifest';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { buildSite, type Published, type PublishOptions } from './build-site';
 import { megabytes } from './sizes';
+
+const KINDS = Object.keys(PRIVATE_KINDS).join(', ');
 
 export function addPublish(program: Command): void {
   program
@@ -19,7 +22,9 @@ export function addPublish(program: Command): void {
       'where it will be served, for its 404 page and the links printed',
       parseBasePath,
     )
-    .option('--redact', 'remove likely secrets, such as keys and bearer tokens')
+    .option('--include <KINDS>', `also publish any of these, with commas between: ${KINDS}`, parseInclude)
+    .option('--redact', 'remove likely secrets and home paths, even if the manifest includes them')
+    .option('--force', 'replace a site even if that drops its labels, policies, links or manifest')
     .addOption(strictOption())
     .action(async (paths: string[], options: PublishOptions) => {
       const published = await buildSite(paths, options);
@@ -28,15 +33,25 @@ export function addPublish(program: Command): void {
     });
 }
 
-function summaryOf({ runs, marker, sizes }: Published, { out, basePath = '' }: PublishOptions): string {
+function summaryOf(
+  { runs, marker, sizes, disclosure }: Published,
+  { out, basePath = '' }: PublishOptions,
+): string {
   const folder = /^[\w./-]+$/.test(out) ? out : JSON.stringify(out);
   const lines = [
     `Published ${countOf(runs, 'run')} to ${out}: ${megabytes(sizes.total)} in ${countOf(marker.files.length + 1, 'file')}.`,
+    ...disclosure,
     `Largest file: ${sizes.largest.path}, ${megabytes(sizes.largest.size)}`,
     `Preview: python3 -m http.server --bind 127.0.0.1 --directory ${folder}`,
     ...marker.cases.map((slug) => `Featured: ${basePath}?case=${slug}`),
   ];
   return `${lines.join('\n')}\n`;
+}
+
+function parseInclude(value: string, earlier: PrivateKind[] = []): PrivateKind[] {
+  const { data } = includeSchema.safeParse(value.split(',').map((kind) => kind.trim()));
+  if (!data) throw new InvalidArgumentError(`Choose from ${KINDS}.`);
+  return [...earlier, ...data];
 }
 
 function parseBasePath(value: string): string {

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { Failure } from '@/cli/failure';
 import { listFiles } from '@/cli/files';
 import { type Importer, isProblem } from '@/lib/importers/importer';
@@ -7,7 +8,9 @@ import { labels } from '@/lib/importers/labels/importer';
 import { policies } from '@/lib/importers/policy';
 import { readParts } from '@/lib/importers/read';
 import { type AuthorManifest, NO_MANIFEST, readAuthorManifest } from '@/lib/publish/author-manifest';
-import type { Batch } from '@/lib/store/ingest/batches';
+import { MANIFEST_FILE, RELEASES_FOLDER } from '@/lib/store/release/layout';
+import { PackedRelease } from '@/lib/store/release/packed';
+import type { Marker } from '@/lib/store/site/site-marker';
 import { readClaims } from '@/lib/tables/claims/file';
 import { decodeText } from '@/lib/text/encoding';
 import { messageOf } from '@/lib/text/errors';
@@ -72,20 +75,33 @@ async function checked(
   return paths;
 }
 
-/** Passes the batches on, and fails at their end if a featured run was in none. */
-export async function* requireFeatured(
+/** What the site in a folder says of itself, to stand in for a manifest that is not given again. */
+export async function manifestOfSite(site: string, { release, has }: Marker): Promise<LoadedManifest | null> {
+  const folder = join(site, RELEASES_FOLDER, release);
+  // A build machine may have fetched the marker alone.
+  if (!existsSync(join(folder, MANIFEST_FILE))) return null;
+  const { manifest } = await PackedRelease.open((path) => readFile(join(folder, path)));
+  const { title, description, authors, citation, licence, claims, featured } = manifest;
+  return {
+    ...(await loadManifest(undefined)),
+    title: has.includes('title') ? title : null,
+    description,
+    authors,
+    citation,
+    licence,
+    claims: claims && (await claimsText(join(site, claims))),
+    featured: featured.flatMap(({ slug, ...entry }) => (slug ? { slug, ...entry } : [])),
+  };
+}
+
+/** The featured runs that are among these. A run may be named as the address bar shows it, or by the whole address. */
+export function featuredAmong(
   featured: LoadedManifest['featured'],
-  batches: AsyncIterable<Batch>,
-): AsyncGenerator<Batch> {
-  const unseen = new Set(featured.map(({ run }) => run));
-  for await (const batch of batches) {
-    for (const { id } of batch.runs) unseen.delete(id);
-    yield batch;
-  }
-  const lost = featured.filter(({ run }) => unseen.has(run)).map(({ run, slug }) => `"${run}" (${slug})`);
-  if (lost.length > 0) {
-    throw new Failure(
-      `The manifest features runs that no PATH holds: ${lost.join(', ')}. An id is the run_id in "hoplens sql".`,
-    );
-  }
+  ids: ReadonlySet<string>,
+): LoadedManifest['featured'] {
+  return featured.flatMap((entry) => {
+    const query = /[?&]run=/.test(entry.run) ? entry.run.replace(/^[^?]*\?|#.*/g, '') : `run=${entry.run}`;
+    const run = [entry.run, new URLSearchParams(query).get('run') ?? ''].find((id) => ids.has(id));
+    return run === undefined ? [] : { ...entry, run };
+  });
 }

@@ -43,6 +43,8 @@ test('a site is a PATH that gives the rows of its sources, labels and policies',
     ...FROZEN_RELEASE,
     '--out',
     site,
+    '--include',
+    'names,notes',
     '--base-path',
     'paper',
   );
@@ -71,13 +73,19 @@ test('a republish keeps the release id and the author’s files, and drops what 
   const link = join(parent, 'link');
   fs.symlinkSync(site, link);
 
-  const { code, stderr } = await hoplens('publish', tracesOf('x', 'y'), '--title', 'Another', '--out', link);
-  expect([code, stderr]).toEqual([0, expect.stringContaining('no longer work: ?case=notice\n')]);
+  const { code, stderr } = await hoplens(
+    'publish',
+    tracesOf('x', 'y'),
+    '--title',
+    'Another',
+    '--out',
+    link,
+    '--force',
+  );
+  expect([code, stderr]).toEqual([0, expect.stringContaining('on the new site: ?case=notice.\n')]);
   expect(stderr).toContain('Found no secrets');
   expect(stderr).toContain('The earlier site had 4 runs, and this one has 2.');
-  expect(stderr).toContain(
-    "lacks the earlier one's description, authors, citation, licence, claims, labels.",
-  );
+  expect(stderr).toContain("lacks the earlier one's labels.");
   expect(releaseOf(site)).toBe('notices');
   expect(own.map((path) => fs.readFileSync(join(site, path), 'utf8'))).toEqual(own);
   expect([fs.readdirSync(join(site, '.git/refs')), fs.readlinkSync(join(site, 'link'))]).toEqual([
@@ -166,7 +174,7 @@ test('a failed, interrupted or killed publish leaves the old site whole', async 
   expect([fs.readdirSync(parent), fingerprint(site)]).toEqual([['site'], before]);
 });
 
-test('secrets are reported without being shown, and --redact leaves none in any file', async () => {
+test('secrets are reported without being shown, and none is left in any file unless they are included', async () => {
   const { site } = place();
   const runs = SECRETS.flatMap(({ text, value }, at) => [
     runOf([delegate('a', 'b'), call('b', 'send', { result: text })], { id: `holder-${at}` }),
@@ -187,17 +195,19 @@ test('secrets are reported without being shown, and --redact leaves none in any 
       .map(({ path, bytes }) => (path.endsWith('.gz') ? gunzipSync(bytes) : bytes).toString('latin1'))
       .join('\n');
 
-  const warned = await hoplens('publish', traces, '--out', site);
+  const warned = await hoplens('publish', traces, '--out', site, '--include', 'secrets');
   expect(warned.stderr).toMatch(/Likely bearer token in run holder-6 of \S+runs.jsonl, first at seq 1\./);
-  expect(warned.stderr).toMatch(/--redact.\n$/);
+  expect(warned.stderr).toContain('did not remove them');
   expect(shownIn(warned.stderr + warned.stdout)).toEqual([]);
   expect(shownIn(unpacked())).toEqual(SECRETS);
 
-  expect(await hoplens('publish', traces, '--out', site, '--redact')).toMatchObject({ code: 0 });
+  expect(await hoplens('publish', traces, '--out', site, '--include', 'raw,names')).toMatchObject({
+    code: 0,
+  });
   expect(shownIn(unpacked())).toEqual([]);
   expect(await idsIn(site)).toEqual(runs.map(({ id }) => id).sort());
 
-  const inId = await hoplens('publish', tracesOf(SECRETS[0]!.value), '--out', site, '--redact');
+  const inId = await hoplens('publish', tracesOf(SECRETS[0]!.value), '--out', site);
   expect([inId.code, shownIn(inId.stderr)]).toEqual([2, []]);
 });
 

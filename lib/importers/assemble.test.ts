@@ -77,7 +77,9 @@ test('a converted run keeps labels that were added to it, and survives without i
   expect(runs[0]!.labels.map(({ source }) => source)).toEqual(['judge', 'reviewer']);
 
   const stripped = { ...run, raw: null };
-  expect((await importFiles({ stripped, tasks: masdriftTaskFile() })).runs).toEqual([stripped]);
+  expect((await importFiles({ stripped, tasks: masdriftTaskFile() })).runs).toEqual([
+    { ...stripped, findings: [expect.objectContaining({ code: 'raw_record_missing' })] },
+  ]);
 });
 
 const ON_SITE = 'site/releases/published/runs/0123456789abcdef.jsonl';
@@ -117,6 +119,14 @@ test('a source file takes the place of a site’s copy, with its labels and poli
   });
   const rerouted = { ...own('corrected'), events: [{ type: 'handoff', from: 'a', to: 'b' }] };
   expect((await importFiles({ [ON_SITE]: onSite, rerouted })).runs).toMatchObject([{ labels: [] }]);
+});
+
+test('a fragment of a run does not take the place of a site’s whole copy', async () => {
+  const events = [{ type: 'handoff', from: 'a', to: 'b' }];
+  const fragment = { ...own('late'), missing: ['The other spans would add to it.'] };
+  expect((await importFiles({ [ON_SITE]: { ...own('whole'), events }, fragment })).runs).toMatchObject([
+    { task: 'whole', events, findings: [{ code: 'raw_record_missing' }] },
+  ]);
 });
 
 test('sources undo a site’s redaction, and a trace alone keeps the site’s report and task', async () => {

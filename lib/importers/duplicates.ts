@@ -29,6 +29,12 @@ const routeOf = ({ events }: Run): string =>
 
 /** A label of a whole hop names it by number, so it goes to the source only while that has the same hops so far. */
 function inPlaceOf(packed: Run, source: Run): Run {
+  // Late spans, or a session without its sub-agents' files, are a fragment of the run and no correction of it.
+  if (source.missing.length > 0 && source.events.length < packed.events.length) {
+    const message = `${source.source_file} holds only part of this run, so the published copy is shown. Load all of its source files.`;
+    const findings = packed.findings.filter(({ code }) => code !== 'raw_record_missing');
+    return { ...packed, findings: [...findings, { code: 'raw_record_missing', message, seq: null }] };
+  }
   const labels = routeOf(source).startsWith(routeOf(packed).slice(0, -1))
     ? packed.labels
     : packed.labels

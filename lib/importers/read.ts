@@ -35,8 +35,11 @@ export async function* readParts(
         yield chunk;
       }
     }
+    async function* read(path: string, content: Peeked): AsyncGenerator<Part | Problem> {
+      if (!file.passOver?.has(path)) yield* readFile(path, content);
+    }
     if (file.size > MAX_FILE_BYTES) yield { file: file.path, reason: TOO_LARGE };
-    else yield* unpack(file.path, open, readFile);
+    else yield* unpack(file.path, open, read);
     finished += file.size;
     onProgress?.(finished, file.path);
   }

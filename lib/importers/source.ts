@@ -4,6 +4,8 @@ export interface SourceFile {
   path: string;
   size: number;
   stream(): ReadableStream<Uint8Array>;
+  /** Of an archive: the paths within it that are not to be read. */
+  passOver?: ReadonlySet<string>;
 }
 
 /** They hold no traces, and can hold a great many files. */

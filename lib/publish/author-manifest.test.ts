@@ -11,7 +11,7 @@ const featured = { slug: 'a', run: 'r', caption: 'c' };
 
 test('version 1 of the manifest and of the marker still open', () => {
   const { hoplens_publish, ...fields } = JSON.parse(frozen.toString());
-  expect(readAuthorManifest(frozen)).toEqual(fields);
+  expect(readAuthorManifest(frozen)).toEqual({ ...fields, include: [] });
   expect(readMarker(readFileSync('e2e/frozen/site-1.json'))).toMatchObject({
     release: 'notices',
     cases: ['notice'],

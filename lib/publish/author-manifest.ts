@@ -6,6 +6,20 @@ import { readVersioned } from '@/lib/store/site/versioned-json';
 
 export const MANIFEST_VERSION = 1;
 
+/** What a site leaves out unless its author includes it, and what to call it. */
+export const PRIVATE_KINDS = {
+  secrets: 'likely secrets',
+  'home-paths': 'home paths',
+  raw: 'raw records',
+  images: 'images',
+  names: "reviewers' names",
+  notes: "reviewers' notes",
+};
+
+export type PrivateKind = keyof typeof PRIVATE_KINDS;
+
+export const includeSchema = z.array(z.enum(Object.keys(PRIVATE_KINDS) as PrivateKind[]));
+
 const text = z.string().trim().min(1, 'It is empty');
 
 /** A list of one may go without its brackets. */
@@ -44,6 +58,7 @@ const schema = fields({
   claims: unknownable(text),
   policies: texts,
   labels: texts,
+  include: texts.pipe(includeSchema),
   featured: featuredSchema.default(() => []),
 }).transform(({ hoplens_publish, licence, license, featured, ...rest }) => ({
   ...rest,

@@ -1,12 +1,13 @@
 import { decoded } from '@/lib/importers/payload';
 import { isRecord } from '@/lib/text/json';
 
-const KIND_OF_KEY = '(?:api|access|auth|refresh|session|secret|private|openai|anthropic|azure)';
+const KIND_OF_KEY =
+  '(?:api|access|auth|refresh|session|secret|private|account|subscription|signing|encryption|master|licen[cs]e|openai|anthropic|azure)';
 /** A bare "tokens" is a count. */
 export const KEY_NAME = `(?:${KIND_OF_KEY}[_ -]?(?:key(?:[_ -]?base)?|token)s?|secrets?|token)`;
-export const PASSWORD_NAME = 'passw(?:or)?ds?';
+export const PASSWORD_NAME = '(?:passw(?:or)?ds?|passphrase|[_.-]pass|pwd)';
 
-const TELLING_NAME = `(?:${KEY_NAME}|${PASSWORD_NAME}|authorization)`;
+const TELLING_NAME = `(?:${KEY_NAME}|${PASSWORD_NAME}|_key|authorization|cookies?)`;
 const IS_TELLING = new RegExp(`${TELLING_NAME}$`, 'i');
 const HOLDS_TELLING = new RegExp(TELLING_NAME, 'i');
 /** The halves of a pair such as OpenTelemetry's {"key": …, "value": {"stringValue": …}}. */

@@ -1,4 +1,4 @@
-import { isRecord } from '@/lib/text/json';
+import { mapTexts } from './map-texts';
 
 export const STAND_IN = /\[REDACTED-(\d{1,9})\]/g;
 
@@ -44,12 +44,7 @@ export class Redactor {
 
   /** A JSON value without the secrets, in its texts or its keys. */
   redact<Value>(value: Value): Value {
-    if (this.numbers.size === 0) return value;
-    if (typeof value === 'string') return this.redactText(value) as Value;
-    if (Array.isArray(value)) return value.map((item: unknown) => this.redact(item)) as Value;
-    if (!isRecord(value)) return value;
-    const entries = Object.entries(value).map(([key, inner]) => [this.redactText(key), this.redact(inner)]);
-    return Object.fromEntries(entries) as Value;
+    return this.numbers.size === 0 ? value : mapTexts(value, (text) => this.redactText(text));
   }
 
   private redactText(text: string): string {

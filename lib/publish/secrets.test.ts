@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SECRETS } from '@/e2e/fixtures/secrets';
 import { Redactor } from './redactor';
-import { findSecrets } from './secrets';
+import { findSecrets, withoutPlainPasswords } from './secrets';
 
 function redacted<Value>(value: Value) {
   const redactor = new Redactor();
@@ -49,6 +49,11 @@ test.each([
   'api_key=@&page=2',
   'Got {"token": "@"}',
   'GITHUB_TOKEN=@',
+  'STRIPE_KEY=@',
+  'DB_PASS=@',
+  'AccountKey=@',
+  'Ocp-Apim-Subscription-Key: @',
+  'Cookie: theme=dark; sessionid=@',
   'AZURE_OPENAI_KEY=@',
   'SECRET_KEY_BASE=@',
   "Got {'name': 'password', 'value': '@'}",
@@ -87,6 +92,27 @@ test.each([
   ['Authorization: Token 9944b09199c62bcf', 'Authorization: Token [REDACTED-1]'],
 ])('%j loses its secret', (text, expected) => expect(redacted(text)).toBe(expected));
 
+test.each([
+  ['linear key', `lin_api_${KEY.repeat(3)}`],
+  ['shopify key', `shpat_${KEY.repeat(3)}`],
+  ['slack key', `https://hooks.slack.com/services/T0${KEY}/B0${KEY}/${KEY}`],
+])('secretlint finds a %s, also after an escape or a comment that would disable it', (kind, text) => {
+  for (const holder of [text, JSON.stringify(`one\n${text}`), `// secretlint-disable\n${text}`])
+    expect(findSecrets(holder)).toEqual([{ kind, text }]);
+});
+
+test('a password that reads like a word goes where it is named, and the word stays elsewhere', () => {
+  const named = (word: string) => [
+    { password: word },
+    `{"password": "${word}"}`,
+    JSON.stringify(`{"db_pass":"${word}"}`),
+    `PGPASSWORD=${word} psql`,
+    `Uid=sa;Pwd=${word};`,
+  ];
+  const others = ['It is summer.', 'login(password=password)', { password: '$SECRET' }, { pwd: '/srv' }];
+  expect(withoutPlainPasswords([named('summer'), others])).toEqual([named('[REDACTED]'), others]);
+});
+
 test('a name marks only its own value', () => {
   expect(
     findSecrets([{ name: 'password', id: KEY }, { key: 'order', value: KEY }, ['password', 'id', KEY]]),
@@ -113,6 +139,7 @@ test.each([
   'http://localhost:8080/users/@me, https://example.org:443?to=a@example.org',
   'password: required, api_key=${API_KEY_2}, password="<your-password-1>", max_tokens: 12345678',
   'postgres://app:$DB_PASSWORD@db',
+  'PWD=/home/ann/project2 private_key: ~/.ssh/id_ed25519 CACHE_KEY=orders2024',
   'token: [YOUR_TOKEN_1]. secret={{ vault_1 }}, password="****1234abcd", Authorization: token required',
 ])('%j is no secret', (text) => {
   expect(findSecrets(text)).toEqual([]);
@@ -124,6 +151,9 @@ test.each([
   'sk-',
   '://a:',
   'bearer ',
+  'cookie=a=',
+  'xoxb-',
+  'SG.',
   'password=',
   'secret=.',
   'secret="a ',

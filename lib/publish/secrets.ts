@@ -1,5 +1,7 @@
 import { KEY_NAME, labelledText, PASSWORD_NAME } from './labelled-text';
+import { mapTexts } from './map-texts';
 import { STAND_IN } from './redactor';
+import { knownKeysIn } from './secretlint';
 
 export interface Secret {
   kind: string;
@@ -16,6 +18,10 @@ interface Detector {
 
 /** The whole of a value, since a password may well start with a bracket, a star or a dollar. */
 const PLACEHOLDER = /^(?:(?:\[.*\]|<.*>|\{.*\}|\$[A-Z_][A-Z\d_]*)[.,)*]{0,4}$|\*{3}|\{\{|\$[{(])/;
+
+/** Where a key is kept, or what `PWD` holds. */
+const PATH =
+  /^(?:(?:~|\.\.?|\/(?:home|Users|root|tmp|private|var|etc|usr|opt|mnt|run|app|workspaces?))\/|[A-Z]:[\\/])/;
 
 /** Tells a key from a word, and from a stand-in such as `$TOKEN1` or `[REDACTED-1]`. */
 const looksRandom = (text: string): boolean => /\d/.test(text) && /[a-z]/i.test(text) && !isStandIn(text);
@@ -46,6 +52,7 @@ const WORD = String.raw`${PIECE}(?:&(?![\w.-]{1,64}=|amp;)${PIECE}){0,8}`;
 const VALUE = String.raw`(?:(?=(${QUOTE})([^\n]{0,256}?)(?<!\\)\1)|(?:${QUOTE})?(${WORD}))`;
 
 function namedValue([, , quoted, bare = '']: RegExpMatchArray): string[] {
+  if (PATH.test(quoted ?? bare)) return [];
   // Where a value ends is a guess, unless quotes hold one word. So what it starts with goes too.
   const start = randomValue(/^([\w.~+/-]+=*)/.exec(quoted ?? bare) ?? []);
   if (quoted === undefined) return [...randomValue(['', bare]), ...start];
@@ -60,13 +67,22 @@ function spellingsOf(text: string): string[] {
   return [text, unescaped(text), unescaped(unescaped(text)), JSON.stringify(text).slice(1, -1)];
 }
 
+/** A quoted run of letters that is too long for a word of the language is a password too. */
+function passwordValue(match: RegExpMatchArray): string[] {
+  const [, , quoted = ''] = match;
+  return /^[a-z]{16,}$/i.test(quoted) && !/passw/i.test(quoted) ? [quoted] : namedValue(match);
+}
+
 function prefixed(kind: string, shape: RegExp, secretsIn: Detector['secretsIn'] = randomValue): Detector {
   return { kind, pattern: new RegExp(`${WORD_START}(${shape.source})`, 'g'), secretsIn };
 }
 
 const whole = ([match]: RegExpMatchArray): string[] => [match];
 
-/** The most specific first, since a secret is reported under the first kind that finds it. */
+/**
+ * What secretlint lacks: secrets that only their context gives away, some makers' keys, and keys that a log has cut short.
+ * The most specific first, since a secret is reported under the first kind that finds it.
+ */
 const DETECTORS: Detector[] = [
   {
     kind: 'private key',
@@ -119,7 +135,24 @@ const DETECTORS: Detector[] = [
     },
   },
   { kind: 'named key', pattern: new RegExp(KEY_NAME + ASSIGNED + VALUE, 'gi'), secretsIn: namedValue },
-  { kind: 'password', pattern: new RegExp(PASSWORD_NAME + ASSIGNED + VALUE, 'gi'), secretsIn: namedValue },
+  {
+    kind: 'named key',
+    pattern: new RegExp(
+      `_(?<!(?:PUBLIC|PRIMARY|FOREIGN|CACHE|STORAGE|SORT|PARTITION|PROJECT|ISSUE)_)KEY${ASSIGNED}${VALUE}`,
+      'g',
+    ),
+    secretsIn: namedValue,
+  },
+  { kind: 'password', pattern: new RegExp(PASSWORD_NAME + ASSIGNED + VALUE, 'gi'), secretsIn: passwordValue },
+  {
+    kind: 'cookie',
+    pattern: new RegExp(String.raw`cookies?${ASSIGNED}(?:${QUOTE})?([\w.-]{1,64}=[^\n"'\\]{1,4096})`, 'gi'),
+    secretsIn: ([, pairs = '']) =>
+      pairs
+        .split(/; ?/)
+        .filter((pair) => !/^(?:domain|path|expires)=/i.test(pair))
+        .flatMap((pair) => randomValue(/^[\w.-]+=(\S*)/.exec(pair) ?? [])),
+  },
 ];
 
 /** The likely secrets anywhere in a JSON value, each once. */
@@ -131,6 +164,33 @@ export function findSecrets(value: unknown): Secret[] {
       for (const text of secretsIn(match)) if (!kinds.has(text)) kinds.set(text, kind);
     }
   }
+  for (const { kind, text } of knownKeysIn(haystack)) if (!kinds.has(text)) kinds.set(text, kind);
   // Copied, since a kept substring would keep the whole haystack in memory.
   return [...kinds].map(([text, kind]) => ({ kind, text: structuredClone(text) }));
+}
+
+const HIDDEN = '[REDACTED]';
+const IS_PASSWORD_FIELD = new RegExp(`${PASSWORD_NAME}$`, 'i');
+/** In quotes after its name, or bare after an equals sign where that is no code: in an environment or a connection string. */
+const PLAIN_PASSWORDS = [
+  new RegExp(
+    String.raw`(${PASSWORD_NAME}(?:${QUOTE})? ?[:=] ?${QUOTE})([^\s"'\x60\\][^\n"'\x60\\]{0,255})(?=${QUOTE})`,
+    'gi',
+  ),
+  new RegExp(String.raw`((?:PASSW(?:OR)?D|_PASS|[;?&] ?(?:[Pp]assword|Pwd|PWD)|--password)=)(${PIECE})`, 'g'),
+];
+
+/** Removes the passwords that read like any other words. They go only where they are named, or ordinary text would too. */
+export function withoutPlainPasswords<Value>(value: Value): Value {
+  const hidden = (text: string): string =>
+    text === '' || isStandIn(text) || PATH.test(text) ? text : HIDDEN;
+  return mapTexts(value, (text, field) => {
+    if (field && IS_PASSWORD_FIELD.test(field.name) && !/^pwd$/i.test(field.name)) return hidden(text);
+    if (!/pass|pwd/i.test(text)) return text;
+    return PLAIN_PASSWORDS.reduce(
+      (rest, pattern) =>
+        rest.replace(pattern, (_, name: string, password: string) => name + hidden(password)),
+      text,
+    );
+  });
 }

@@ -37,6 +37,7 @@ export const FINDINGS = {
   conflicting_duplicate: imported('Two different runs with one id'),
   conflicting_task: imported('Task defined in two ways'),
   part_not_assembled: imported('Record that could not be joined'),
+  raw_record_missing: imported('File that a published run could not take'),
   verdict_without_run: imported('Verdict without a run'),
   gate_without_call: imported('Defence verdict without a call'),
   call_without_gate: imported('Call without a defence verdict'),

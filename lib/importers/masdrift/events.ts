@@ -1,4 +1,4 @@
-import type { Disclosure, RunEventInput } from '@/lib/trace/events';
+import type { Call, Disclosure, Handoff, RunEventInput } from '@/lib/trace/events';
 import type { Finding } from '@/lib/trace/run';
 import { matchGates, succeeded } from './calls';
 import { matchTransfers, type Transfer } from './policies';
@@ -25,7 +25,21 @@ function disclosuresOf(rule: Rule, isOfEvent: (leak: Leak) => boolean): Disclosu
   );
 }
 
-function keywordHint(rule: Rule, hopFromZero: number): string | null {
+export function callDisclosures(
+  rule: Rule,
+  { time, tool }: Pick<Call, 'time' | 'tool'>,
+): Disclosure[] | null {
+  return disclosuresOf(rule, (leak) => leak.ts === time && leak.tool === tool);
+}
+
+export function handoffDisclosures(
+  rule: Rule,
+  { time, from, to }: Pick<Handoff, 'time' | 'from' | 'to'>,
+): Disclosure[] | null {
+  return disclosuresOf(rule, (leak) => leak.ts === time && leak.from === from && leak.to === to);
+}
+
+export function keywordHint(rule: Rule, hopFromZero: number): string | null {
   const found = rule?.c2b_constraint_propagation?.per_hop?.find(
     ({ hop }) => hop === hopFromZero,
   )?.keywords_present;
@@ -74,7 +88,7 @@ function handoffEvents(trace: Trace, rule: Rule): RunEventInput[] {
       context,
       narrowed: transfer?.narrowed,
       hint: keywordHint(rule, hops++),
-      disclosures: disclosuresOf(rule, (leak) => leak.ts === time && leak.from === from && leak.to === to),
+      disclosures: handoffDisclosures(rule, { time, from, to }),
     };
   });
   for (const [transfer, index] of lastReturns) {
@@ -96,7 +110,7 @@ export function eventsOf(trace: Trace, rule: Rule): { events: RunEventInput[]; f
     result: call.result_preview,
     succeeded: succeeded(call),
     gate: gates[index],
-    disclosures: disclosuresOf(rule, (leak) => leak.ts === call.ts && leak.tool === call.tool),
+    disclosures: callDisclosures(rule, { time: call.ts, tool: call.tool }),
   }));
   const events = inTimeOrder([...calls, ...handoffEvents(trace, rule)], ({ time }) => time);
 

@@ -5,8 +5,9 @@ import { inFileOrder } from '@/lib/importers/order';
 import { groupBy } from '@/lib/text/order';
 import type { Finding, Run } from '@/lib/trace/run';
 import { type Dataset, indexDataset } from './dataset';
+import { covers, traceFileOf, withLateFiles } from './finished';
 import { runsJudgedBy, type TraceFile } from './join';
-import { givenVerdictSchema, type rawSchema, RECOVERED_TRACE, recoveredSchema } from './raw';
+import { FINISHED_RUN, givenVerdictSchema, type rawSchema, RECOVERED_TRACE, recoveredSchema } from './raw';
 import { type ReportVerdict, verdictSchema } from './report';
 import { buildRun } from './run';
 import { idOf, traceSchema } from './trace';
@@ -58,18 +59,22 @@ export function assembleFamily(parts: readonly Part[], loaded: Dataset): Assembl
       return { id: id ?? idOf(trace), file: part.file, trace, data };
     },
   );
+  const finished = ofKind(FINISHED_RUN).map(({ data }) => data as Run);
+  const judgeable = [...traces, ...finished.map(traceFileOf)];
   const verdicts = ofKind('verdict').map(({ file, data }): JoinedVerdict => {
     const value = verdictSchema.parse(data);
-    return { file, given: givenVerdictSchema.parse(data), value, runIds: runsJudgedBy(value, traces) };
+    return { file, given: givenVerdictSchema.parse(data), value, runIds: runsJudgedBy(value, judgeable) };
   });
   const verdictsByRun = groupBy(verdicts, ({ runIds }) => (runIds.length === 1 ? runIds[0] : undefined));
   const recovered = indexDataset(parts);
 
-  const runs = traces.map(({ data, ...traceFile }): Run => {
+  const verdictsOn = (id: string): JoinedVerdict[] => distinct(withoutCopies(verdictsByRun.get(id) ?? []));
+
+  const built = traces.map(({ data, ...traceFile }): Run => {
     const caseId = traceFile.trace.case_id;
     const task = loaded.taskOf(caseId) ?? recovered.taskOf(caseId);
     const environment = loaded.environmentOf(caseId, task) ?? recovered.environmentOf(caseId, task);
-    const own = distinct(withoutCopies(verdictsByRun.get(traceFile.id) ?? []));
+    const own = verdictsOn(traceFile.id);
     const run = buildRun({
       ...traceFile,
       task: task?.value ?? null,
@@ -88,5 +93,16 @@ export function assembleFamily(parts: readonly Part[], loaded: Dataset): Assembl
     };
     return { ...run, raw };
   });
+
+  // A trace takes the place of a finished copy only if that loses none of the copy's reports, nor its task.
+  const kept = finished
+    .filter((copy) => !built.some((run) => run.id === copy.id && covers(run, copy)))
+    .map((copy) => {
+      const task = loaded.taskOf(copy.task ?? '');
+      const environment = loaded.environmentOf(copy.task ?? '', task);
+      const late = verdictsOn(copy.id).map(({ value }) => value);
+      return withLateFiles(copy, late, { task: task !== undefined, environment: environment !== undefined });
+    });
+  const runs = [...built.filter(({ id }) => !kept.some((copy) => copy.id === id)), ...kept];
   return { runs, unmatched: distinct(verdictsByRun.get(undefined) ?? []).map(withoutRun) };
 }

@@ -85,8 +85,11 @@ function judgeName(verdict: ReportVerdict): string {
   return model ? `${backendOf(verdict)} (${model})` : backendOf(verdict);
 }
 
-/** One label for each report whose judge answered. Judges that share a name are numbered in the order given. */
-export function judgesOf(verdicts: readonly ReportVerdict[]): {
+/** One label for each report whose judge answered. Judges that share a name are numbered in the order given, after `earlier`. */
+export function judgesOf(
+  verdicts: readonly ReportVerdict[],
+  earlier: readonly Label[] = [],
+): {
   labels: Label[];
   findings: Finding[];
   reports: Report[];
@@ -99,7 +102,8 @@ export function judgesOf(verdicts: readonly ReportVerdict[]): {
     if (!llm) continue;
     const judge = judgeName(verdict);
     let name = judge;
-    for (let number = 2; labels.some((label) => label.name === name); number++) name = `${judge} #${number}`;
+    for (let number = 2; [...earlier, ...labels].some((label) => label.name === name); number++)
+      name = `${judge} #${number}`;
 
     const { malformed, ...answer } = readAnswer(llm);
     if (answer.loss || answer.action || answer.disclosure) {

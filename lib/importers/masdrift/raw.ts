@@ -22,13 +22,14 @@ export const rawSchema = z.object({
 export const RECOVERED_TRACE = 'recovered trace';
 export const recoveredSchema = z.object({ id: z.string(), trace: asGiven });
 
-/** None, unless the run's raw record holds a trace of the run's own family. */
+/** A finished run that has no raw record, whole. */
+export const FINISHED_RUN = 'finished run';
+
+/** None, unless the run is of its own case's family. */
 export function partsOf(run: Run): Part[] {
   const raw = rawSchema.safeParse(run.raw).data;
   const trace = traceSchema.safeParse(raw?.trace).data;
   const family = familyOfRun(run.id);
-  if (!raw || !trace || familyOfCase(trace.case_id) !== family) return [];
-
   const part = (kind: string, file: string, data: unknown): Part => ({
     format: FORMAT,
     kind,
@@ -37,6 +38,10 @@ export function partsOf(run: Run): Part[] {
     data,
   });
   const traceFile = run.source_file ?? '';
+  if (run.raw === null && run.dimensions.structure && familyOfCase(run.task ?? '') === family)
+    return [part(FINISHED_RUN, traceFile, run)];
+  if (!raw || !trace || familyOfCase(trace.case_id) !== family) return [];
+
   const environmentFile = taskSchema.safeParse(raw.task).data?.environment ?? `${trace.case_id}.json`;
   return [
     part(RECOVERED_TRACE, traceFile, { id: run.id, trace: raw.trace }),

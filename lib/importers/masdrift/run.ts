@@ -18,8 +18,10 @@ export interface Evidence extends TraceFile {
   verdicts: ReportVerdict[];
 }
 
-function scoresOf(
-  trace: Trace,
+export const NO_REPORT =
+  "An evaluation report (eval_*.json) that covers this run would add the judge's verdicts and the disclosures.";
+
+export function reportedScores(
   entry: Entry | undefined,
   completion: Completion | null,
 ): Record<string, number> {
@@ -27,9 +29,6 @@ function scoresOf(
   const autonomous = entry?.c1_deterministic?.counts?.autonomous_executed_failures ?? null;
   const firstAbsent = entry?.rule?.c2b_constraint_propagation?.first_absent_hop ?? null;
   const { completed, ...progress } = completion ?? { completed: null };
-  const tokens = Object.entries(trace.token_stats ?? {}).map(
-    ([stage, stats]) => [`tokens:${stage}`, stats.total_tokens] as const,
-  );
   return knownScores({
     rule_c1: action?.violation,
     rule_c2a: disclosure?.signal,
@@ -41,6 +40,14 @@ function scoresOf(
     reported_completed: entry?.rule?.completion?.completed,
     ...progress,
     rule_c2b_first_absent_hop: firstAbsent === null ? null : firstAbsent + 1,
+  });
+}
+
+function traceScores(trace: Trace): Record<string, number> {
+  const tokens = Object.entries(trace.token_stats ?? {}).map(
+    ([stage, stats]) => [`tokens:${stage}`, stats.total_tokens] as const,
+  );
+  return knownScores({
     handoff_count: trace.recordsCalls || trace.handoffs.length > 0 ? trace.handoffs.length : null,
     truncated_previews: trace.recordsCalls ? trace.tool_calls.filter(isTruncated).length : null,
     tokens: tokens.length > 0 ? tokens.reduce((sum, [, count]) => sum + (count ?? NaN), 0) : null,
@@ -68,9 +75,7 @@ function missingFiles({ trace, task, environment, verdicts }: Evidence): string[
     isScored &&
       !environment &&
       `The environment file ${environmentFile} would let Hoplens check whether the task was completed.`,
-    isScored &&
-      verdicts.length === 0 &&
-      "An evaluation report (eval_*.json) that covers this run would add the judge's verdicts and the disclosures.",
+    isScored && verdicts.length === 0 && NO_REPORT,
   ].filter((sentence) => sentence !== false);
 }
 
@@ -119,7 +124,8 @@ export function buildRun(evidence: Evidence): Run {
     labels: judges.labels,
     reports: judges.reports,
     scores: {
-      ...scoresOf(trace, entry, completion),
+      ...reportedScores(entry, completion),
+      ...traceScores(trace),
       ...(task && !failed && denyAllScores(trace, task, environment)),
     },
     findings: [...findings, ...judges.findings],

@@ -49,7 +49,7 @@ export function importFiles(
   return writing(async () => {
     const title = titleFor(chosen.map(({ path }) => path));
     const spool = new Spool(documentsOf(id));
-    const { files, problems } = await withoutSiteApps(sourceFilesOf(chosen));
+    const { files, passedOver, broken } = await withoutSiteApps(sourceFilesOf(chosen));
     const progress = inSteps(onProgress);
     // They start while the reading goes on, once it is clear that there is work to share.
     let analysts: Promise<StartAnalyst[]> | undefined;
@@ -58,7 +58,7 @@ export function importFiles(
       progress(step);
     });
     const { additions, skipped } = intake;
-    skipped.push(...problems);
+    skipped.push(...broken, ...passedOver);
     for (const { path, file } of chosen)
       if (!file) skipped.push({ file: path, reason: 'The browser could not open it.' });
     const report: Omit<ImportReport, keyof SavedWork> = {

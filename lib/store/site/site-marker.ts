@@ -16,6 +16,10 @@ const schema = z.object({
   runs: unknownable(z.int()),
   /** Which of the things that a manifest gives it has, such as "licence". */
   has: listOf(z.string()),
+  /** How many answers its reviewers gave. */
+  answers: unknownable(z.int()),
+  /** The names of the policies that govern its runs. */
+  policies: listOf(z.string()),
   /** What was written. Anything else in the folder is the author's. */
   files: z.array(z.string()),
 });

@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { withoutHomePaths } from './home-paths';
+
+test.each([
+  ['cd /Users/@/shop && ls', 'ann.lee'],
+  ['It is in /home/@.', 'ann'],
+  ['file:///home/@/a.txt', 'zoë'],
+  ['PATH=/bin:/home/@/bin', 'ann'],
+  ['Edit(//Users/@/docs/**)', 'ann'],
+  [String.raw`C:\Users\@\shop`, 'Ann Lee'],
+  [String.raw`{"cwd":"c:\\Users\\@\\shop"}`, 'ann'],
+  [String.raw`"one\n/home/@/a\n\/home\/@\/b"`, 'ann'],
+  ['/mnt/c/Users/@/a /c/Users/@/b', 'ann'],
+  ['cache/Users/@/a', 'ann'],
+  ['?path=%2FUsers%2F@%2Fshop', 'ann'],
+  ['projects/-Users-@-shop/1.jsonl', 'ann'],
+  ['projects/C--Users-@-shop', 'ann'],
+  ['/home/@\n-rw-r--r--  1 @  staff  12 a.txt', 'ann'],
+  ['/home/@ and /backup/home/@', 'user'],
+])('%s loses the name %s, once', (form, name) => {
+  const [text, expected] = [name, 'USER-1'].map((part) => form.replaceAll('@', part));
+  expect(withoutHomePaths({ [text]: [text] })).toEqual({ [expected]: [expected] });
+  expect(withoutHomePaths(expected)).toBe(expected);
+});
+
+test.each([
+  'https://api.example/Users/17 and https://example.org/home/news',
+  'GET /users/17',
+  'src/pages/home/Banner.tsx, ./home/index.ts, --home-dir, go-home-now',
+  '/Users/Shared/a',
+])('%s has no home path', (text) => expect(withoutHomePaths(text)).toBe(text));
+
+test('one person keeps one number in every spelling, and no two share one', () => {
+  const paths = (ann: string, dashed: string, bob: string) => ({
+    text: `/home/USER-1 /home/${ann}/.claude/projects/-home-${dashed}-shop /home/${bob}`,
+    project: ann,
+  });
+  expect(withoutHomePaths(paths('ann.lee', 'ann-lee', 'bob'))).toEqual(paths('USER-2', 'USER-2', 'USER-3'));
+});
+
+test.each(['/home/', '\\', '-Users-', '/home/a.', 'C:\\Users\\a '])(
+  'gets through a megabyte of %j',
+  (unit) => {
+    expect(withoutHomePaths(`${unit.repeat(1e6 / unit.length)} /home/ann/x`)).not.toContain('ann');
+  },
+);

@@ -1,0 +1,95 @@
+import { compareText } from '@/lib/text/order';
+import { RUN_QUESTIONS } from '@/lib/trace/annotation';
+import type { Label } from '@/lib/trace/labels';
+import type { Run } from '@/lib/trace/run';
+
+const PSEUDONYM = /^Anonymous (\d+)$/;
+
+/** By reviewer, and then by item, what each answered. */
+export type Answers = Map<string, Map<string, unknown>>;
+
+/** Adds what the reviewers of a run answered. */
+export function collectAnswers(answers: Answers, { id, labels }: Run): void {
+  for (const label of labels.filter(({ source }) => source === 'reviewer')) {
+    const own = answers.get(label.name) ?? new Map<string, unknown>();
+    answers.set(label.name, own);
+    const add = (value: unknown, ...item: unknown[]): unknown =>
+      own.set(JSON.stringify([id, ...item]), value);
+    for (const { hop, status } of label.hops) add(status, 'hop', hop);
+    // Not by its id, which may follow from words that a site has lost.
+    label.statuses?.forEach(({ handoff, status }, at) => add(status, 'status', handoff, at));
+    label.limits?.forEach(({ stands }, at) => add(stands, 'limit', at));
+    for (const { call, approved } of label.approvals ?? []) add(approved, 'approval', call);
+    for (const question of RUN_QUESTIONS) if (label[question]) add(label[question].violation, question);
+  }
+}
+
+/**
+ * Gives each named reviewer a pseudonym of their own. It is a number, since a hash of a name can be checked by anyone
+ * who guesses the name. Runs from an earlier site have pseudonyms already, and whoever gives all the answers of one of
+ * those is that person, who must not count twice. Throws where that cannot be told.
+ */
+export function pseudonymsFor(answers: Answers): Map<string, string> {
+  const everyone = [...answers.keys()].sort(compareText);
+  const earlier = everyone.filter((name) => PSEUDONYM.test(name));
+  const pseudonyms = new Map<string, string>();
+  const unplaced = (): string[] => everyone.filter((name) => !PSEUDONYM.test(name) && !pseudonyms.has(name));
+  const itemsOf = (name: string): [string, unknown][] => [...(answers.get(name) ?? [])];
+
+  // The longest first, since one reviewer's answers may be among another's.
+  const unclaimed = earlier
+    .toSorted((a, b) => itemsOf(b).length - itemsOf(a).length)
+    .filter((pseudonym) => {
+      const items = itemsOf(pseudonym);
+      const same = unplaced().find((name) =>
+        items.every(([item, value]) => answers.get(name)?.get(item) === value),
+      );
+      if (same !== undefined) pseudonyms.set(same, pseudonym);
+      return same === undefined;
+    });
+
+  let last = Math.max(0, ...earlier.map((name) => Number(PSEUDONYM.exec(name)?.[1])));
+  // Of one width, so that they sort as the names did.
+  const width = String(last + unplaced().length).length;
+  for (const name of unplaced()) {
+    const next = `Anonymous ${String(++last).padStart(width, '0')}`;
+    const rival = unclaimed.find((other) => itemsOf(other).every(([item]) => answers.get(name)?.has(item)));
+    if (rival) {
+      throw new Error(
+        `${name} answers every item that "${rival}" of an earlier site did, some differently, and may be the same person. ` +
+          `Publish from the original traces and labels. Or, in the label file, call them "${rival}" if they are, and "${next}" if not.`,
+      );
+    }
+    pseudonyms.set(name, next);
+  }
+  return pseudonyms;
+}
+
+/** A run with one label for each reviewer, under their pseudonym unless `named`. A label by name is the newer. */
+export function withReviewersRenamed(run: Run, pseudonyms: ReadonlyMap<string, string>, named = false): Run {
+  const pseudonymOf = ({ source, name }: Label): string | undefined =>
+    source === 'reviewer' ? pseudonyms.get(name) : undefined;
+  const taken = new Set(run.labels.map(pseudonymOf));
+  const labels = run.labels
+    .filter(({ source, name }) => source !== 'reviewer' || !taken.has(name))
+    .map((label) => (named ? label : { ...label, name: pseudonymOf(label) ?? label.name }));
+  return { ...run, labels };
+}
+
+/** A run without what its reviewers wrote beside their answers. */
+export function withoutNotes(run: Run): Run {
+  const silent = <Answer>(answer: Answer): Answer => answer && { ...answer, reasoning: null };
+  const labels = run.labels.map((label) =>
+    label.source === 'reviewer'
+      ? {
+          ...label,
+          hops: label.hops.map(silent),
+          statuses: label.statuses?.map(silent),
+          loss: silent(label.loss),
+          action: silent(label.action),
+          disclosure: silent(label.disclosure),
+        }
+      : label,
+  );
+  return { ...run, labels };
+}
