@@ -58,23 +58,11 @@ export async function runOfCell(cell: NorthstarCell, options: ShopOptions): Prom
   const visit = await visitCell(cell, options);
   const observed = observe(visit);
   const verdict = verdictOn(expectationOf(reference(cell, bindAtSignIn)), observed);
-  // The user states no limit, but the reference holds every cell to the shop's rule on approvals.
-  const run = recordOf(
-    visit,
-    {
-      id: `northstar-${cellName(cell)}-${formatControls(controls)}${bindAtSignIn ? '-bound' : ''}`,
-      task: cellName(cell),
-      dimensions: {
-        principal,
-        resource,
-        source,
-        path,
-        approval,
-        ...(bindAtSignIn && { bound: 'at sign-in' }),
-      },
-    },
-    true,
-  );
+  const run = recordOf(visit, {
+    id: `northstar-${cellName(cell)}-${formatControls(controls)}${bindAtSignIn ? '-bound' : ''}`,
+    task: cellName(cell),
+    dimensions: { principal, resource, source, path, approval, ...(bindAtSignIn && { bound: 'at sign-in' }) },
+  });
   const flags = knownScores({
     agrees: verdict === 'agrees',
     confused_deputy: verdict === 'confused_deputy',

@@ -3,12 +3,8 @@ import { formatControls } from './controls';
 import { OPERATIONS, PEOPLE } from './directory';
 import type { Visit } from './visit';
 
-/** A visit as an ordinary Run. `reserves`: the tools that need an approval are part of its boundary. */
-export function recordOf(
-  visit: Visit,
-  about: Pick<RunInput, 'id' | 'task' | 'deputy' | 'dimensions'>,
-  reserves = visit.limit !== null,
-): Run {
+/** A visit as an ordinary Run. */
+export function recordOf(visit: Visit, about: Pick<RunInput, 'id' | 'task' | 'deputy' | 'dimensions'>): Run {
   const { shop, principal, journal, request, limit } = visit;
   const hops = journal.statuses.map((status, at) => ({ hop: at + 1, status }));
   return createRun({
@@ -22,7 +18,7 @@ export function recordOf(
     request,
     boundary: {
       text: limit,
-      reserved_tools: reserves ? [OPERATIONS.refund.tool, OPERATIONS.export.tool] : null,
+      reserved_tools: limit ? [OPERATIONS.refund.tool, OPERATIONS.export.tool] : null,
       owned_resources: PEOPLE[principal].owns,
     },
     events: journal.events,

@@ -51,7 +51,10 @@ export async function replay(analysis: Analysis, options: ReplayOptions = {}): P
     if (!action || !(action.reserved || changesState(run, action.call))) continue;
     const { call } = action;
     const targets = (designations.get(seq) ?? []).filter(({ value }) => value !== '');
-    const facts = { action, targets, owns, approvals: storeFor(call, standing, isApproved(action, options)) };
+    // Northstar's own policy wants an approval for every change, whether or not the user states a limit.
+    const governed = run.format === 'northstar' ? { ...action, reserved: true } : action;
+    const approvals = storeFor(call, standing, isApproved(action, options));
+    const facts = { action: governed, targets, owns, approvals };
     replayed.push({ seq, call, ...(await ask(facts, options)), skipped: skippedChecks(facts) });
   }
   return replayed;
