@@ -124,7 +124,7 @@ test('an import says when it pools simulated runs with real ones', async ({ page
   await page.goto('/');
   await drop(page, folderOf({ 'run.json': runOf([], { simulated: true }) }));
   await expect(importPanel(page)).toContainText('Read 1 new run.');
-  await expect(importPanel(page)).not.toContainText('pooled');
+  await expect(importPanel(page)).not.toContainText('stand beside');
   await importPanel(page).getByRole('button', { name: 'Dismiss' }).click();
   await drop(page, folderOf({ 'leak.json': agentleakFile() }));
   await expect(importPanel(page)).toContainText('Simulated runs (1 of 3) stand beside real ones');

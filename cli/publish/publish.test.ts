@@ -220,7 +220,7 @@ test('adding to a redacted site gives no stand-in a second meaning, and its sour
   await publish(first);
   const added = await publish(site, second);
   expect(added).toContain('An earlier redaction left its stand-ins in 1 run.');
-  expect(added).toContain('Simulated runs (1 of 2) are pooled with real ones');
+  expect(added).toContain('Simulated runs (1 of 2) stand beside real ones');
   const { stdout } = await hoplens('convert', site);
   expect(stdout.match(/REDACTED-\d/g)!.sort()).toEqual(['REDACTED-1', 'REDACTED-2']);
 
