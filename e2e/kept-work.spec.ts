@@ -149,3 +149,18 @@ test('a report dropped alone joins no unrelated release, and follows its traces 
   await expect(releases.filter({ hasText: 'evals' })).toHaveCount(0);
   expect(await sqlCells(page, 'SELECT count(*), count(reported_lost) FROM runs')).toEqual([['4', '1']]);
 });
+
+test('the header keeps to one line with all its reminders and a long title', async ({ page }) => {
+  await startReview(page);
+  const { height } = (await page.getByRole('banner').boundingBox())!;
+  await page.keyboard.type('1'.repeat(12));
+  const policy = { hoplens_policy: 1, name: 'Any' };
+  await drop(
+    page,
+    folderOf({ 'leak.json': agentleakFile(), 'policy.json': policy }, 'a-folder-with-a-very-long-name'),
+  );
+  await expect(page).toHaveURL(/release=local-/);
+  await expect(page.getByRole('banner')).toContainText(/Policies.*12 labels to export.*Storage at risk/);
+  expect(await page.getByRole('banner').boundingBox()).toMatchObject({ height, width: 1280 });
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(1280);
+});

@@ -50,14 +50,16 @@ async function unfitLabels(annotations: readonly Annotation[], shelves: readonly
     for await (const runs of shelf.runsNamed([...unfit].map(({ run_id }) => run_id))) {
       for (const run of runs) {
         loaded.add(run.id);
-        const bare = { ...run, labels: [] };
-        for (const annotation of byRun.get(run.id) ?? [])
-          if (withAnnotations(bare, [annotation]).labels.length > 0) unfit.delete(annotation);
+        const bare = { ...run, labels: [], findings: [] };
+        for (const annotation of byRun.get(run.id) ?? []) {
+          const { labels, findings } = withAnnotations(bare, [annotation]);
+          if (labels.length > 0 && findings.length === 0) unfit.delete(annotation);
+        }
       }
     }
   }
   return [...unfit].map(
     ({ reviewer, run_id, question }) =>
-      `${reviewer} on run ${run_id}, ${question}: ${loaded.has(run_id) ? 'the run of that id has no such item' : 'no such run is loaded'}`,
+      `${reviewer} on run ${run_id}, ${question}: ${loaded.has(run_id) ? 'the run of that id is another, or has no such item' : 'no such run is loaded'}`,
   );
 }
