@@ -53,7 +53,7 @@ test('thousands of runs are drawn a screenful at a time, sorted and filtered', a
 test('a bar of one panel leads to the runs of that condition', async ({ page, serve }) => {
   await page.goto(await serve(release));
   await expect(page.getByText('Each bar leads to its runs.')).toContainText(
-    'Left out as unknown: 2,700 runs',
+    '10.0% to 100.0% (300 to 3,000 of 3,000;',
   );
   await page.getByRole('link', { name: 'tree, defence unknown. Hop 2: 300 losses' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('300 of 3,000 runs');
