@@ -83,7 +83,7 @@ test('a link to a release that is not loaded names it, and works once its files 
   await page.goto(elsewhere.url());
   await elsewhere.context().close();
   await expect(page.getByText('a run in the release “local-traces”')).toBeVisible();
-  await expect(page.getByRole('main')).toContainText(/MasDrift.*AgentLeak.*Hoplens/);
+  await expect(page.getByRole('main')).toContainText(/Hoplens.*MasDrift.*AgentLeak/);
   await drop(page, traces);
   await expect(received(page)).toContainText('must not be placed');
 });
