@@ -75,7 +75,7 @@ export function addAudit(program: Command): void {
 
 async function audit(paths: string[], { json, failOn, ...options }: AuditOptions): Promise<void> {
   const batches: Audited[][] = [];
-  for await (const { runs } of readPaths(paths, { ...options, needsEveryPath: true })) {
+  for await (const { runs } of readPaths(paths, { ...options, failOn })) {
     // A piece cut from a long text would otherwise keep all of that text in memory.
     batches.push(structuredClone(runs.flatMap(auditRun)));
   }

@@ -49,7 +49,9 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
   }
 
   const batches: Listed[][] = [];
+  let knowsOwners = false;
   for await (const { runs, unmatched } of readPaths(paths, options)) {
+    knowsOwners ||= runs.some(({ boundary }) => boundary?.owned_resources);
     batches.push(runs.flatMap(findingsOf), unmatched.map(withoutRun));
   }
   const findings = batches.flat();
@@ -60,6 +62,11 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
   if (failing.length > 0) {
     const codes = [...new Set(failing.map(({ code }) => code))].join(', ');
     throw new Failure(`--fail-on matches ${countOf(failing.length, 'finding')}: ${codes}.`, EXIT.checkFailed);
+  }
+  if (fatal.has('foreign_resource') && !knowsOwners) {
+    const gap = 'foreign_resource could not be checked: no run or policy says what the user owns.';
+    if (fatal.size === 1) throw new Failure(gap);
+    warn(gap);
   }
   warn(findings.length === 0 ? 'No findings.' : `${countOf(findings.length, 'finding')}.`);
 }

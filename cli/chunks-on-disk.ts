@@ -20,6 +20,7 @@ export function chunksOnDisk(): ChunkStore {
       });
       await Promise.all(writes);
     },
+    clear: async () => written.clear(),
     read: (bucket) => Promise.all((written.get(bucket) ?? []).map((file) => readFile(file))),
   };
 }

@@ -36,7 +36,7 @@ async function exportTables(
   const folder = exists ? realpathSync(out) : resolve(out);
   mkdirSync(dirname(folder), { recursive: true });
   const workshop = scratchFolder(join(dirname(folder), `.${basename(folder)}-`));
-  const batches = readPaths(paths, { ...options, needsEveryPath: true, passOver: [workshop] });
+  const batches = readPaths(paths, { ...options, passOver: [workshop] });
   const stage = join(workshop, 'tables');
 
   const place = (path: string): string => {

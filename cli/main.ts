@@ -13,10 +13,17 @@ process.on('uncaughtException', (error) => {
   process.exit(EXIT.unusable);
 });
 
-// A reader such as `head` may close the pipe early.
+const program = createProgram();
+let isCheck = false;
+program.hook('preAction', (_, command) => {
+  const { failOn, claims, strict } = command.opts();
+  isCheck = Boolean(failOn ?? claims ?? strict) || command.name() === 'matrix';
+});
+
+// A reader such as `head` may close the pipe early. A check that was cut short has not passed.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
-  process.exit();
+  process.exit(process.exitCode || (isCheck ? EXIT.unusable : EXIT.done));
 });
 
 // The listeners for `exit` clear away temporary folders. The last one dies of the signal, since
@@ -29,7 +36,7 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
 }
 
 try {
-  await createProgram().parseAsync();
+  await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.unusable;

@@ -1,10 +1,15 @@
+import { basename, resolve } from 'node:path';
+import type { FindingCode } from '@/lib/analysis/findings/catalogue';
+import type { Problem } from '@/lib/importers/importer';
 import { workApplier } from '@/lib/store/ingest/apply-work';
 import { assembleBatches, type Batch } from '@/lib/store/ingest/batches';
 import { takeIn } from '@/lib/store/ingest/intake';
 import { mixtureWarning } from '@/lib/store/ingest/mixture';
 import { Spool } from '@/lib/store/ingest/spool';
 import { countOf, formatPercent } from '@/lib/text/numbers';
+import { groupBy } from '@/lib/text/order';
 import { EVERY_RUN } from '@/lib/trace/annotation';
+import { hasFingerprint } from '@/lib/trace/fingerprint';
 import type { Run } from '@/lib/trace/run';
 import { chunksOnDisk } from './chunks-on-disk';
 import { EXIT, Failure } from './failure';
@@ -14,20 +19,35 @@ import { UnmatchedActs } from './unmatched-acts';
 
 export interface ReadOptions {
   strict?: boolean;
-  /** Fails if a PATH cannot be opened, since what the command writes would pass for the whole. */
-  needsEveryPath?: boolean;
+  /** With either, the command is a check, which must not pass on part of its input. */
+  failOn?: unknown;
+  claims?: unknown;
   /** The command's own output and settings, which are not traces. */
   passOver?: readonly string[];
+}
+
+/** Findings which say that some of the input was not read as its author meant it. */
+const NOTICES = new Set<string>([
+  'conflicting_duplicate',
+  'unknown_field',
+  'label_fits_nothing',
+] satisfies FindingCode[]);
+const MOST_NOTICES = 20;
+
+/** A folder may hold notes and other programs' files, but a file that was named is meant to be read. */
+function mayHoldTraces({ file, cause }: Problem, paths: readonly string[]): boolean {
+  if (paths.some((path) => basename(resolve(path)) === file)) return true;
+  return cause !== 'foreign' && !/\.(md|txt|log|toml|ini|cfg|ya?ml)$/i.test(file);
 }
 
 /** The runs under the PATHs, a bucket at a time, with warnings and a closing count on stderr. */
 export async function* readPaths(
   paths: readonly string[],
-  { strict, needsEveryPath, passOver }: ReadOptions,
+  { strict, failOn, claims, passOver }: ReadOptions,
 ): AsyncGenerator<Batch> {
   const { files, problems } = await listFiles(paths, passOver);
-  const unopened = needsEveryPath && problems.find(({ file }) => paths.includes(file));
-  if (unopened) throw new Failure(`${unopened.file}: ${unopened.reason} Nothing was written.`);
+  const unopened = problems.find(({ file }) => paths.includes(file));
+  if (unopened) throw new Failure(`${unopened.file}: ${unopened.reason}`);
   const spool = new Spool(chunksOnDisk());
   const intake = await takeIn(files, spool, ({ share }) =>
     showProgress(`Reading ${formatPercent(share, 0)}`),
@@ -52,15 +72,23 @@ export async function* readPaths(
     );
   }
 
+  const isCheck = Boolean(failOn ?? claims);
+  const unread = isCheck && skipped.find((problem) => mayHoldTraces(problem, paths));
+  if (unread) throw new Failure(`${unread.file} could not be read whole, so nothing was checked.`);
+
   const applyWork = workApplier(intake.policies, intake.annotations);
-  const unmatchedReviews = new Set(intake.annotations.map(({ run_id }) => run_id));
+  const unmatchedReviews = groupBy(intake.annotations, ({ run_id }) => run_id);
   unmatchedReviews.delete(EVERY_RUN);
   const unusedPolicies = new Set(intake.policies.map(({ name }) => name));
   const unmatchedActs = new UnmatchedActs();
+  const notices = new Map<string, string>();
   const withWork = (plain: Run): Run => {
     const run = applyWork(plain);
     unusedPolicies.delete(run.boundary?.policy ?? '');
-    unmatchedReviews.delete(run.id);
+    if (unmatchedReviews.get(run.id)?.every(({ fingerprint }) => hasFingerprint(run, fingerprint)))
+      unmatchedReviews.delete(run.id);
+    for (const { code, message } of run.findings)
+      if (NOTICES.has(code) && !notices.has(message)) notices.set(message, run.id);
     unmatchedActs.add(run);
     return run;
   };
@@ -72,13 +100,22 @@ export async function* readPaths(
     runs += batch.runs.length;
     simulated += batch.runs.filter((run) => run.simulated).length;
     duplicates += batch.duplicates.length;
-    for (const { message } of batch.unmatched) warn(message);
+    for (const { code, message } of batch.unmatched) {
+      if (isCheck && code === 'part_not_assembled') throw new Failure(`${message} So nothing was checked.`);
+      warn(message);
+    }
     yield { ...batch, runs: batch.runs.map(withWork) };
   }
+  if (runs === 0) throw new Failure(`No runs could be read from ${paths.join(', ')}.`);
+  for (const [message, id] of [...notices].slice(0, MOST_NOTICES)) warn(`${id}: ${message}`);
+  if (notices.size > MOST_NOTICES)
+    warn(`"hoplens check" lists ${notices.size - MOST_NOTICES} more of these.`);
   for (const name of unusedPolicies) warn(`The policy "${name}" applies to none of these runs.`);
   for (const warning of unmatchedActs.warnings()) warn(warning);
   if (unmatchedReviews.size > 0)
-    warn(`Labels name ${countOf(unmatchedReviews.size, 'run')} that no PATH holds.`);
+    warn(
+      `Labels name ${countOf(unmatchedReviews.size, 'run')} that no PATH holds, though another run may have the id.`,
+    );
   const mixture = mixtureWarning([{ runs, simulated }]);
   if (mixture) warn(mixture);
   warn(`Read ${countOf(runs, 'run')}; ${countOf(duplicates, 'duplicate')}, ${skipped.length} skipped.`);

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { readFileSync } from 'node:fs';
 import { sqlRows } from './support/cli';
 import { folderOf } from './support/folders';
@@ -41,4 +42,19 @@ test('labels wait for their runs, outlive them, merge with conflicts shown, and 
   expect(await sqlRows([traces, folderOf({ 'labels.csv': exported })], SHOWN)).toEqual([
     { status: 'present', label_source: 'reviewer' },
   ]);
+});
+
+test('a dropped label stays with its run, and leaves alone another release’s run of the same id', async ({
+  page,
+}) => {
+  const given = (name: string) => resolve('e2e/fixtures/defaults/labels-cross-releases', name);
+  await page.goto('/');
+  await drop(page, given('monday.jsonl'), given('labels.csv'));
+  await expect(importPanel(page)).toContainText('Merged 1 new label');
+  expect(await sqlCells(page, 'SELECT task, reviewed FROM runs')).toEqual([['LOST-1', 'true']]);
+
+  await page.goto('/?release=study');
+  await drop(page, given('tuesday.jsonl'));
+  await expect(importPanel(page)).toContainText('Read 1 new run');
+  expect(await sqlCells(page, 'SELECT task, reviewed FROM runs')).toEqual([['KEPT-1', 'false']]);
 });

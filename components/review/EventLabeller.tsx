@@ -3,6 +3,7 @@ import { type OpenRun, useRun } from '@/components/run/context';
 import { Fact } from '@/components/run/inspector/Fact';
 import { setParams } from '@/components/view/location';
 import type { Annotation, Item } from '@/lib/trace/annotation';
+import { fingerprintOf } from '@/lib/trace/fingerprint';
 import { HOP_STATUSES } from '@/lib/trace/labels';
 import { isInForce } from '@/lib/analysis/limits/list';
 import { AnswerKeys, KeyButton } from './KeyButton';
@@ -41,7 +42,10 @@ export function EventLabeller({ seq }: { seq: number }): ReactNode {
     if (reviewer === null) return;
     // A label can change which event and which limit the screen opens on.
     setParams({ seq, hop: null, limit: open.selected?.limit.id }, { replace: true });
-    setMade([...made, record({ ...item, value, reviewer, queue: 'run page' })]);
+    setMade([
+      ...made,
+      record({ ...item, fingerprint: fingerprintOf(open.run), value, reviewer, queue: 'run page' }),
+    ]);
   };
   const undo = (annotation: Annotation): void => {
     retract(annotation);

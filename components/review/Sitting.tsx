@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query';
 import { useQueries } from '@tanstack/react-query';
 import { type ReactNode, useRef, useState, useSyncExternalStore } from 'react';
 import { useRelease } from '@/components/data/release';
@@ -7,6 +8,7 @@ import type { Queue, Selection } from '@/lib/store/queries/review-queue';
 import type { QueueItem } from '@/lib/store/queries/review-items';
 import { countOf } from '@/lib/text/numbers';
 import { itemKey, type Review } from '@/lib/trace/annotation';
+import { fingerprintOf } from '@/lib/trace/fingerprint';
 import { ItemView } from './ItemView';
 import { Answer, AnswerKeys, KeyButton } from './KeyButton';
 import { recall, remember, subscribe } from './local-store';
@@ -78,6 +80,7 @@ function Asking({
     })),
   );
 
+  const { data: run } = useQuery(runSnapshot(useRelease(), item.run_id));
   const own = progress.labelled.get(key);
   // A note outlives the screen until it is saved with an answer, and returns if that is taken back.
   const noteKey = `hoplens:note:${JSON.stringify([useRelease().id, reviewer, key, own?.time])}`;
@@ -92,7 +95,10 @@ function Asking({
     window.scrollTo(0, 0);
   };
   const answer = (value: Review['value']): void => {
-    advance(record({ ...item, value, reviewer, queue: queue.name, blind, note: note.trim() || null }));
+    const fingerprint = run ? fingerprintOf(run) : null;
+    advance(
+      record({ ...item, fingerprint, value, reviewer, queue: queue.name, blind, note: note.trim() || null }),
+    );
     markSeen(reviewer, item);
   };
 

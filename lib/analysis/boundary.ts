@@ -9,6 +9,7 @@ import {
   ratingsOf,
 } from '@/lib/trace/labels';
 import { type Disputes, isDisputed } from './findings/contradiction';
+import { contestedHops, prevailing } from './findings/reviewers';
 import { isConfirmed, type Limit } from './limits/list';
 import { followLimit, type LimitStatus, type Rateable, rollUp } from './limits/statuses';
 import type { Hop } from './lineage';
@@ -96,14 +97,21 @@ export function readBoundary(facts: Rateable & { disputes?: Disputes }, labels =
     ),
   }));
 
+  const contested = new Set(contestedHops(others, hops));
+
   const rated: RatedHop[] = [];
   for (const hop of hops) {
     const own = bySeq.get(hop.seq) ?? [];
     // The first source to say anything of the hop decides whether it is rated whole or limit by limit.
-    const first = sources.find(({ ratings, byLimit }) => ratings.has(hop.hop) || byLimit.has(hop.key));
-    const whole = first?.byLimit.has(hop.key) ? undefined : first?.ratings.get(hop.hop);
+    const byLimit = sources.findIndex((source) => source.byLimit.has(hop.key));
+    const whole = prevailing(
+      (byLimit < 0 ? sources : sources.slice(0, byLimit)).flatMap(({ label, ratings }) => {
+        const rating = ratings.get(hop.hop);
+        return rating ? { label, status: rating.status, reasoning: rating.reasoning } : [];
+      }),
+    );
     const rolled = rollUp(own);
-    const label = (whole ? first?.label : rolled.label) ?? null;
+    const { label } = whole ?? rolled;
     const inherited = hop.parent ? (rated[hop.parent.hop - 1]?.status ?? null) : 'present';
     // Spelled out, because adding to a spread object is many times slower.
     rated.push({
@@ -117,7 +125,7 @@ export function readBoundary(facts: Rateable & { disputes?: Disputes }, labels =
       status: whole?.status ?? rolled.status,
       label,
       reasoning: whole ? whole.reasoning : label && reasoningOf(rolled),
-      disputed: isDisputed(disputes, label, hop.hop),
+      disputed: isDisputed(disputes, label, hop.hop) || contested.has(hop),
       senderHad: inherited && inherited === 'present',
       exempt: confirmed.length > 0 && own.length === 0 && !whole,
     });

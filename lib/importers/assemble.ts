@@ -4,7 +4,7 @@ import type { Finding, Run } from '@/lib/trace/run';
 import { apartFromFindings, type FamilyFinding } from './assemble-findings';
 import { TOO_MANY_EVENTS } from './causes';
 import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates';
-import { withEarlierWork } from './earlier-work';
+import { addedLabels, withEarlierWork } from './earlier-work';
 import { finishedRun, hoplens } from './hoplens';
 import type { Assembly, Importer, Join, Part } from './importer';
 import { MAX_EVENTS } from './limits';
@@ -73,11 +73,7 @@ function joinOf({ joiner, runsOf }: Importer, shared: readonly Part[]): Join {
 function reassembled(run: Run, copies: readonly Copy[] = []): Run {
   const earlier = inFileOrder(copies)[0]?.run;
   if (!earlier) return run;
-  return withEarlierWork(
-    run,
-    earlier.labels.filter(({ source }) => source !== 'judge'),
-    earlier,
-  );
+  return withEarlierWork(run, addedLabels(earlier), earlier);
 }
 
 /**

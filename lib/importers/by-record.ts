@@ -24,7 +24,7 @@ export function byRecord(formats: readonly RecordImporter[]): Importer[] {
     let hasForeign = false;
     for await (const reading of records) {
       if ('reason' in reading) {
-        const problem = { file, reason: reading.reason };
+        const problem = { file, reason: reading.reason, cause: reading.cause };
         if (held) held.push(problem);
         else yield problem;
       } else {
@@ -44,7 +44,7 @@ export function byRecord(formats: readonly RecordImporter[]): Importer[] {
       }
       if (held && held.length > MAX_PROBLEMS_IN_A_ROW) break;
     }
-    if (held) yield* hasForeign ? [{ file, reason: UNKNOWN_FORMAT }] : held;
+    if (held) yield* hasForeign ? [{ file, reason: UNKNOWN_FORMAT, cause: 'foreign' }] : held;
   }
   return formats.map((format) => ({ ...format, recognises: () => true, read }));
 }

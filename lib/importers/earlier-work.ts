@@ -1,5 +1,5 @@
 import { takesPolicy } from '@/lib/trace/policy';
-import type { Label } from '@/lib/trace/labels';
+import { type Label, labelKey } from '@/lib/trace/labels';
 import type { Run } from '@/lib/trace/run';
 
 /** Gives a run what was added to an earlier copy, and so is in none of its parts: these labels, and a policy. */
@@ -11,4 +11,9 @@ export function withEarlierWork(run: Run, labels: readonly Label[], { boundary, 
   if (!boundary?.policy || run.boundary?.policy || !takesPolicy(run)) return labelled;
   const required_tools = run.boundary?.required_tools ?? boundary.required_tools;
   return { ...labelled, boundary: { ...boundary, required_tools }, limits };
+}
+
+/** The labels that no report gave, and that assembling the run again would therefore lose. */
+export function addedLabels({ labels, reports }: Run): Label[] {
+  return labels.filter((label) => reports.every((report) => report.labels !== labelKey(label)));
 }

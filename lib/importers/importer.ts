@@ -21,6 +21,8 @@ export interface Problem {
   file: string;
   /** Names the place in the file, where there is one, and the cause. */
   reason: string;
+  /** `foreign`: the file is none of ours, and so no check misses it. `damage`: what was read from it is void. */
+  cause?: 'foreign' | 'damage';
 }
 
 export function isProblem(item: Part | Problem): item is Problem {

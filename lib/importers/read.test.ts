@@ -68,7 +68,7 @@ test.each([
   [withRaw('['.repeat(100_000) + ']'.repeat(100_000)), `more than ${MAX_JSON_DEPTH} deep`],
 ])('names the cause and reads on (%#)', async (content, reason) => {
   const { runs, problems } = await importFiles({ bad: content, good: b });
-  expect(problems).toEqual([{ file: 'bad', reason: expect.stringContaining(reason) }]);
+  expect(problems).toMatchObject([{ file: 'bad', reason: expect.stringContaining(reason) }]);
   expect(runs.map(({ id }) => id)).toEqual(['b']);
 });
 
@@ -104,7 +104,7 @@ test('a string of millions of escapes is read beside NaN, and named when it is c
   const line = withRaw(`[NaN, ${JSON.stringify('"\n'.repeat(3_000_000))}]`);
   const { runs, problems } = await importFiles({ whole: line, cut: line.slice(0, -10) });
   expect(runs[0]!.raw[1]).toHaveLength(6_000_000);
-  expect(problems).toEqual([{ file: 'cut', reason: expect.stringMatching(/^cut off at line 1/) }]);
+  expect(problems).toMatchObject([{ file: 'cut', reason: expect.stringMatching(/^cut off at line 1/) }]);
 });
 
 test('any JSON object that ends early is reported as cut off', async () => {
@@ -112,7 +112,7 @@ test('any JSON object that ends early is reported as cut off', async () => {
     fc.asyncProperty(fc.jsonValue(), fc.nat(), async (value, cut) => {
       const text = JSON.stringify({ value });
       const { problems } = await importFiles({ f: text.slice(0, 1 + (cut % (text.length - 1))) });
-      expect(problems).toEqual([{ file: 'f', reason: expect.stringMatching(/^cut off at line 1/) }]);
+      expect(problems).toMatchObject([{ file: 'f', reason: expect.stringMatching(/^cut off at line 1/) }]);
     }),
   );
 });
@@ -129,7 +129,7 @@ test.each(['x.json.tmp', 'e.checkpoint.jsonl', 'e.progress.json', 'r/state.json'
   async (path) => {
     const { parts, problems } = await importFiles({ [path]: jsonLines([masdriftTrace(), {}]) });
     expect(parts).toEqual([]);
-    expect(problems).toEqual([{ file: path, reason: expect.stringContaining('working file') }]);
+    expect(problems).toMatchObject([{ file: path, reason: expect.stringContaining('working file') }]);
   },
 );
 
@@ -142,7 +142,7 @@ test('reports a file that cannot be opened', async () => {
     throw new Error('permission denied');
   };
   const { parts, problems } = await readAll([{ path: 'locked', size: 1, stream }, memoryFile('good', a)]);
-  expect(problems).toEqual([{ file: 'locked', reason: expect.stringContaining('permission denied') }]);
+  expect(problems).toMatchObject([{ file: 'locked', reason: expect.stringContaining('permission denied') }]);
   expect(parts).toHaveLength(1);
 });
 
@@ -161,7 +161,7 @@ test('the formats named are the formats read: if not, run `npm run schema`', () 
 test('a file in no known format gets one message, which points to the run format', async () => {
   const lines = jsonLines(Array.from({ length: 500 }, (_, step) => ({ step })));
   const { problems } = await importFiles({ log: `${lines}{"step":\n${lines}` });
-  expect(problems).toEqual([
+  expect(problems).toMatchObject([
     { file: 'log', reason: expect.stringMatching(/no format.*docs\/run-format\.md/) },
   ]);
 });

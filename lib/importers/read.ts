@@ -69,6 +69,7 @@ async function* readFile(file: string, content: Peeked): AsyncGenerator<Part | P
     yield {
       file,
       reason: 'a working file (temporary, checkpoint, progress, state or smoke test), not a result',
+      cause: 'foreign',
     };
   } else if (problems > MAX_PROBLEMS_PER_FILE) {
     yield { file, reason: `${problems - MAX_PROBLEMS_PER_FILE} more records could not be read` };

@@ -1,13 +1,15 @@
 import { traceLineage } from '@/lib/analysis/lineage';
 import { type Annotation, authorOf, EVERY_RUN, subjectOf } from '@/lib/trace/annotation';
 import { isUsersSide } from '@/lib/trace/events';
+import { hasFingerprint } from '@/lib/trace/fingerprint';
 import { byPrecedence, type Label, labelKey, labelSchema } from '@/lib/trace/labels';
 import { plainWords } from '@/lib/trace/limits';
 import { takesPolicy } from '@/lib/trace/policy';
-import type { Run } from '@/lib/trace/run';
+import type { Finding, Run } from '@/lib/trace/run';
+import { misfitsOf } from './misfits';
 import { standingAnnotations } from './standing';
 
-/** A run with what people and judges say of it. An answer on an event that it does not have (yet) is passed over, not lost. */
+/** A run with what people and judges say of it. An answer on an event that it does not have (yet) raises a finding. */
 export function withAnnotations(run: Run, annotations: readonly Annotation[]): Run {
   const own = standingAnnotations(annotations.filter((annotation) => bearsOn(run, annotation))).sort(
     (a, b) => Date.parse(a.time) - Date.parse(b.time),
@@ -36,11 +38,14 @@ export function withAnnotations(run: Run, annotations: readonly Annotation[]): R
   const kept = run.labels.flatMap((label) =>
     touched.has(labelKey(label)) ? [] : (labels.get(labelKey(label)) ?? []),
   );
-  return { ...run, labels: [...kept, ...added] };
+  const labelled = { ...run, labels: [...kept, ...added] };
+  const isNew = ({ message }: Finding): boolean =>
+    run.findings.every((finding) => finding.message !== message);
+  return { ...labelled, findings: [...run.findings, ...misfitsOf(labelled, own).filter(isNew)] };
 }
 
 function bearsOn(run: Run, annotation: Annotation): boolean {
-  if (annotation.run_id === run.id) return true;
+  if (annotation.run_id === run.id) return hasFingerprint(run, annotation.fingerprint);
   if (annotation.run_id !== EVERY_RUN || annotation.question !== 'limit' || !takesPolicy(run)) return false;
   const words = plainWords(annotation.text);
   return run.events.some((event) => isUsersSide(event) && plainWords(event.text).includes(words));

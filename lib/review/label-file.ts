@@ -16,12 +16,17 @@ const COLUMNS = [
 ] as const;
 
 /** Only some questions have these, so a table has them only where it needs them. */
-const FURTHER_COLUMNS = ['source', 'limit', 'event', 'text', 'acts', 'lifted', 'quotes'];
+const FURTHER_COLUMNS = ['fingerprint', 'source', 'limit', 'event', 'text', 'acts', 'lifted', 'quotes'];
 
 /** Superseded labels are written too, so that a file loses nothing. */
 export function labelFile(annotations: readonly Annotation[], format: 'jsonl' | 'csv'): string {
   const ordered = annotations.toSorted((a, b) => Date.parse(a.time) - Date.parse(b.time));
-  const columns = [...COLUMNS, ...FURTHER_COLUMNS.filter((name) => ordered.some((one) => name in one))];
+  const columns = [
+    ...COLUMNS,
+    ...FURTHER_COLUMNS.filter((name) =>
+      ordered.some((one: Record<string, unknown>) => (one[name] ?? null) !== null),
+    ),
+  ];
   if (format === 'jsonl') return ordered.map((one) => `${JSON.stringify(one, columns)}\n`).join('');
   return toCsv([columns, ...ordered.map((one: Record<string, unknown>) => columns.map((name) => one[name]))]);
 }

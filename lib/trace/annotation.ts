@@ -21,6 +21,11 @@ const yesOrNo = z.enum(['yes', 'no']);
 const common = {
   hoplens_label: z.literal(LABEL_FORMAT_VERSION),
   run_id: name,
+  /** Tells its run from others with that id. Null: the browser has yet to meet the run. */
+  fingerprint: z
+    .string()
+    .regex(/^\d+:[0-9a-f]+$/)
+    .nullish(),
   handoff: z.null().default(null),
   /** A person, unless it says otherwise. */
   source: z.enum(['reviewer', 'judge']).optional(),

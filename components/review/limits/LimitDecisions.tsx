@@ -12,6 +12,7 @@ import { decisionsOn, type Limit, toolsOf } from '@/lib/analysis/limits/list';
 import { visible } from '@/lib/text/visible';
 import { type Annotation, EVERY_RUN } from '@/lib/trace/annotation';
 import { isUsersSide } from '@/lib/trace/events';
+import { fingerprintOf } from '@/lib/trace/fingerprint';
 import { limitId } from '@/lib/trace/limits';
 import { type Draft, LimitEditor } from './LimitEditor';
 
@@ -30,7 +31,7 @@ export function LimitDecisions(): ReactNode {
     const limit = id ?? limitId({ text, acts });
     const place = everywhere
       ? { run_id: EVERY_RUN, event: null, lifted: null }
-      : { run_id: run.id, event: analysis.keys[stated_at] ?? null, lifted };
+      : { run_id: run.id, fingerprint: fingerprintOf(run), event: analysis.keys[stated_at] ?? null, lifted };
     const answer = {
       question: 'limit',
       handoff: null,

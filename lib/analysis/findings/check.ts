@@ -11,6 +11,7 @@ import { lossWithoutLostHop, lostHopDisagrees } from './against-itself';
 import type { Disputes, JudgeCheck, RunFacts } from './contradiction';
 import { failedModelCall } from './failed-run';
 import { leakHopOutOfRange, lostHopOutOfRange, trajectoryNamesMissingHop } from './missing-hops';
+import { contestedHops, reviewersDisagree } from './reviewers';
 
 const JUDGE_CHECKS: JudgeCheck[] = [
   lostHopOutOfRange,
@@ -37,10 +38,14 @@ export function checkRun(facts: RunFacts): { findings: Finding[]; disputes: Disp
       seq: seq ?? null,
     })),
   );
+  const disputes = new Map(
+    checked.map(({ judge, found }) => [judge, new Set(found.flatMap(({ disputes }) => disputes))]),
+  );
+  const contested = contestedHops(run.labels, facts.hops);
+  for (const label of run.labels)
+    if (label.source === 'reviewer') disputes.set(label, new Set(contested.map(({ hop }) => hop)));
   return {
-    findings: [...failedModelCall(run), ...ofJudges, ...run.findings],
-    disputes: new Map(
-      checked.map(({ judge, found }) => [judge, new Set(found.flatMap(({ disputes }) => disputes))]),
-    ),
+    findings: [...failedModelCall(run), ...ofJudges, ...contested.map(reviewersDisagree), ...run.findings],
+    disputes,
   };
 }

@@ -1,3 +1,4 @@
+import { prevailing } from '@/lib/analysis/findings/reviewers';
 import { type Hop, leadAgent } from '@/lib/analysis/lineage';
 import type { Handoff } from '@/lib/trace/events';
 import { type HopStatus, isLost, type Label, ratingsOf } from '@/lib/trace/labels';
@@ -55,12 +56,12 @@ export function followLimit(
   const byLabel = (seq: number, hop: Hop | null): Rating | undefined => {
     // A label of the whole hop says the same of a limit that is alone there.
     const isAlone = hop && isConfirmed(limit) && !others.some((other) => isInForce(other, seq));
-    for (const { label, whole, own } of raters) {
+    const ratings = raters.flatMap(({ label, whole, own }) => {
       const rated = own.get(keys[seq] ?? '');
       const { status, reasoning = null } = rated ?? (isAlone ? whole.get(hop.hop) : undefined) ?? {};
-      if (status) return { status, label, reason: reasoning, quotes: rated?.quotes ?? [] };
-    }
-    return undefined;
+      return status ? { status, label, reason: reasoning, quotes: rated?.quotes ?? [] } : [];
+    });
+    return prevailing(ratings);
   };
   const byRule = (seq: number, had: HopStatus | null): Rating | undefined => {
     const verdict = rule && ruleVerdicts.get(limit)?.get(seq);

@@ -1,6 +1,7 @@
 import { ZipPassThrough } from 'fflate';
 
-export const WRONG_CHECKSUM = 'its checksum is wrong, so any records read from it may be damaged';
+/** What was unpacked before it cannot be trusted, unlike what came before a cut. */
+export class Damaged extends Error {}
 
 /** The CRC-32 of what has been unpacked so far, as zip and gzip record it. */
 export class Checksum {

@@ -1,9 +1,9 @@
 import { Gunzip } from 'fflate';
-import { Checksum } from './checksum';
+import { Checksum, Damaged } from './checksum';
 import { type Chunks, concat, inSmallChunks, uint32At } from './chunks';
 import { Inflation } from './inflation';
 
-const DAMAGED = 'the gzip data is cut off or damaged';
+const DAMAGED = 'the gzip data is damaged';
 const TRAILER_BYTES = 8;
 /** A member is announced only once its header, with the file's name, has passed. */
 const LOOK_BACK_BYTES = 8192;
@@ -75,7 +75,7 @@ async function* gunzipInScript(chunks: Chunks): AsyncGenerator<Uint8Array> {
     return uint32At(recent, at) === crc && uint32At(recent, at + 4) === length;
   };
   decoder.onmember = (offset): void => {
-    if (!hasTrailerBefore(offset)) throw new Error(DAMAGED);
+    if (!hasTrailerBefore(offset)) throw new Damaged(DAMAGED);
     inflation.checksum = new Checksum();
   };
   const push = (chunk: Uint8Array): Iterable<Uint8Array> => {
@@ -95,7 +95,16 @@ async function* gunzipInScript(chunks: Chunks): AsyncGenerator<Uint8Array> {
   }
   // The first few may still belong to the last member.
   for (let left = Math.min(zeros, 2 * TRAILER_BYTES); !hasTrailerBefore(pushed); left--) {
-    if (left === 0) throw new Error(DAMAGED);
+    if (left === 0) throw endsEarly(decoder) ? new Error('the gzip data is cut off') : new Damaged(DAMAGED);
     yield* push(ZEROS.subarray(0, 1));
+  }
+}
+
+function endsEarly(decoder: Gunzip): boolean {
+  try {
+    decoder.push(new Uint8Array(), true);
+    return false;
+  } catch {
+    return true;
   }
 }

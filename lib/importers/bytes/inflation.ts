@@ -1,5 +1,5 @@
 import type { FlateStreamHandler } from 'fflate';
-import { Checksum } from './checksum';
+import { Checksum, Damaged } from './checksum';
 
 /** fflate keeps all input that gives no output, and copies it at every step. Sound data never has this much. */
 const MOST_IDLE_BYTES = 1 << 20;
@@ -37,6 +37,6 @@ export class Inflation {
       isSound = false;
     }
     yield* this.output.splice(0);
-    if (!isSound) throw new Error(this.damaged);
+    if (!isSound) throw new Damaged(this.damaged);
   }
 }

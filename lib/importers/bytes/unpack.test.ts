@@ -90,13 +90,13 @@ test('keeps the lines of a gzip file that is cut off', async () => {
   const whole = gzipSync(jsonLines(['a', 'b', 'c'].map((id) => run(id))));
   const { runs, problems } = await importFiles({ x: whole.subarray(0, -200) });
   expect(runs.map(({ id }) => id)).toEqual(['a', 'b']);
-  expect(problems).toEqual([{ file: 'x', reason: expect.stringContaining('cut off') }]);
+  expect(problems).toMatchObject([{ file: 'x', reason: expect.stringContaining('cut off') }]);
 });
 
 test('reports a wrong gzip checksum', async () => {
   const damaged = gzipSync(bytesOf(run('a')));
   damaged[damaged.length - 6] ^= 1;
-  expect((await importFiles({ damaged })).problems).toEqual([
+  expect((await importFiles({ damaged })).problems).toMatchObject([
     { file: 'damaged', reason: expect.stringContaining('damaged') },
   ]);
 });
@@ -111,7 +111,7 @@ test('verifies every member of a gzip file in an archive', async () => {
   for (const damagedMember of [0, 1]) {
     const members = ['a', 'b'].map((id) => gzipSync(jsonLines([run(id)])));
     members[damagedMember]![members[damagedMember]!.length - 6] ^= 1;
-    expect((await importFiles({ x: zip({ inner: Buffer.concat(members) }) })).problems).toEqual([
+    expect((await importFiles({ x: zip({ inner: Buffer.concat(members) }) })).problems).toMatchObject([
       { file: 'x/inner', reason: expect.stringContaining('damaged') },
     ]);
   }

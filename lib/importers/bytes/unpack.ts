@@ -3,6 +3,7 @@ import { MAX_ARCHIVE_LAYERS } from '@/lib/importers/limits';
 import { isSystemFile, normalisePath } from '@/lib/importers/paths';
 import { messageOf } from '@/lib/text/errors';
 import { Allowance, UnpacksTooFar } from './allowance';
+import { Damaged } from './checksum';
 import { type Chunks, hasBytes, peek, type Peeked } from './chunks';
 import { gunzip } from './gzip';
 import { tarEntries } from './tar';
@@ -69,7 +70,9 @@ export function unpack<Item>(
         if (isEmpty) yield { file, reason: 'an archive with no files' };
       }
     } catch (error) {
-      if (!(error instanceof UnpacksTooFar)) {
+      if (error instanceof Damaged) {
+        yield { file, reason: `${error.message}, so none of it is used`, cause: 'damage' };
+      } else if (!(error instanceof UnpacksTooFar)) {
         yield { file, reason: `could not be read to its end: ${messageOf(error)}` };
       } else if (layers > 0) {
         throw error;

@@ -1,5 +1,5 @@
 import { Inflate } from 'fflate';
-import { Checksum, WRONG_CHECKSUM } from './checksum';
+import { Checksum, Damaged } from './checksum';
 import { type Chunks, type Entry, uint32At } from './chunks';
 import { Cursor } from './cursor';
 import { Inflation } from './inflation';
@@ -87,7 +87,7 @@ async function* contentOf(data: PackedData, { method, isEncrypted }: ZipHeader):
       last = chunk;
     }
   }
-  if (data.crc !== null && checksum.crc !== data.crc) throw new Error(WRONG_CHECKSUM);
+  if (data.crc !== null && checksum.crc !== data.crc) throw new Damaged('its checksum is wrong');
   if (last) yield last;
   if (data.crc === null) throw new Error('its zip entry is cut off');
 }

@@ -6,7 +6,8 @@ import { type Line, linesOf } from './lines';
 import { type Parsed, parseJson } from './parse';
 
 /** A value with its place in a file that holds several, or the reason why a piece of the file gives none. */
-export type Reading = { value: unknown; place: string[] } | { reason: string; isUnfinished?: boolean };
+export type Reading =
+  { value: unknown; place: string[] } | { reason: string; isUnfinished?: boolean; cause?: 'foreign' };
 
 export const EMPTY = 'empty';
 const TOO_LARGE = `more than ${MAX_RECORD_CHARACTERS / 1e6} million characters in one JSON value`;
@@ -140,11 +141,11 @@ export async function* readRecords(content: Peeked): AsyncGenerator<Reading> {
   }
 
   if (filled === 0 && isWholeFile) {
-    yield { reason: EMPTY };
+    yield { reason: EMPTY, cause: 'foreign' };
   } else if (isJsonLines(head, isWholeFile)) {
     yield* readJsonLines(head, batches);
   } else if (!/^\s*[{[]/.test(head.find((line) => !isBlank(line)) ?? '{')) {
-    yield { reason: `not JSON: it does not begin with { or [; ${CONVERT_IT}` };
+    yield { reason: `not JSON: it does not begin with { or [; ${CONVERT_IT}`, cause: 'foreign' };
   } else {
     const text = await joinLines(head, batches);
     if (text === null) yield { reason: `${TOO_LARGE}; write it as JSON Lines` };

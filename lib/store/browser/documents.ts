@@ -13,6 +13,7 @@ export function documentsOf(importId: string): ChunkStore {
       const puts = gzipped.map(([bucket, bytes]) => store.put(bytes, [importId, bucket, chunk++]));
       await Promise.all([done, ...puts]);
     },
+    clear: async () => (await database()).delete('documents', keysUnder(importId)),
     read: async (bucket) => (await database()).getAll('documents', keysUnder(importId, bucket)),
   };
 }

@@ -4,6 +4,7 @@ import type { Intake } from '@/lib/store/ingest/intake';
 import { groupBy } from '@/lib/text/order';
 import { type Annotation, EVERY_RUN } from '@/lib/trace/annotation';
 import { listAnnotations, saveAnnotations } from './annotations';
+import { bindAnnotations } from './bind-annotations';
 import { saveClaimsFile } from './claims-files';
 import { type DropTarget, localShelves } from './destination';
 import { type DroppedPolicy, importPolicies, placeWaitingPolicies } from './import-policies';
@@ -20,7 +21,10 @@ export interface SavedWork {
 /** Saves the labels, policies and claims among an import's files. It comes last, so that a refused import changes nothing. */
 export async function saveWork(intake: Intake, target: DropTarget | null): Promise<SavedWork> {
   const shelf = target && (await Shelf.open(target));
-  if (shelf && intake.hasRuns) await placeWaitingPolicies(shelf);
+  if (shelf && intake.hasRuns) {
+    await placeWaitingPolicies(shelf);
+    await bindAnnotations(shelf);
+  }
   const policies = await importPolicies(intake.policies, target?.bundled ? null : shelf);
   for (const file of intake.claims) await saveClaimsFile(file);
   const claims = intake.claims.map(({ name }) => name);
@@ -28,7 +32,11 @@ export async function saveWork(intake: Intake, target: DropTarget | null): Promi
 
   const { added, known, conflicts } = mergeAnnotations(await listAnnotations(), intake.annotations);
   // They came from a file, so there is a copy outside this browser.
-  await saveAnnotations(added, { exported: true });
+  await saveAnnotations(
+    added.map((one) => ({ ...one, fingerprint: one.fingerprint ?? null })),
+    { exported: true },
+  );
+  if (shelf) await bindAnnotations(shelf);
   const unfit = await unfitLabels(intake.annotations, [
     ...(shelf?.packed ? [shelf] : []),
     ...(await localShelves()),

@@ -35,6 +35,7 @@ export async function takeIn(
   files: readonly SourceFile[],
   spool: Spool,
   onProgress?: (progress: Progress) => void,
+  damaged: readonly string[] = [],
 ): Promise<Intake> {
   const total = files.reduce((sum, file) => sum + file.size, 0);
   const intake: Intake = {
@@ -58,6 +59,7 @@ export async function takeIn(
   }
   const sources = files.filter((file) => !holdsFindings(file));
   for await (const item of readParts(sources, report)) {
+    if (isWithin(item.file, damaged) && !(isProblem(item) && item.cause === 'damage')) continue;
     if (isProblem(item)) {
       intake.skipped.push(item);
       continue;
@@ -80,5 +82,14 @@ export async function takeIn(
     else if (!item.link) intake.additions[item.kind] = (intake.additions[item.kind] ?? 0) + 1;
     await spool.add(item);
   }
-  return intake;
+
+  // A checksum comes after the records that it covers, so the reading starts over without them.
+  const failed = intake.skipped.flatMap(({ file, cause }) => (cause === 'damage' ? file : []));
+  if (damaged.length > 0 || failed.length === 0) return intake;
+  await spool.clear();
+  return takeIn(files, spool, onProgress, failed);
+}
+
+function isWithin(file: string, paths: readonly string[]): boolean {
+  return paths.some((path) => file === path || file.startsWith(`${path}/`));
 }

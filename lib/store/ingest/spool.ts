@@ -8,6 +8,7 @@ export interface ChunkStore {
   write(chunks: ReadonlyMap<Bucket, Bytes>): Promise<void>;
   /** In the order written. */
   read(bucket: Bucket): Promise<Bytes[]>;
+  clear(): Promise<void>;
 }
 
 const DEFAULT_BUDGET = 64_000_000;
@@ -62,6 +63,13 @@ export class Spool {
   /** Writes what is still in memory, once all parts are in. The spool can be read meanwhile. */
   keep(): Promise<void> {
     return this.store.write(new Map([...this.pending].map(([bucket, lines]) => [bucket, chunkOf(lines)])));
+  }
+
+  /** Forgets every part. */
+  async clear(): Promise<void> {
+    if (this.spilled.size > 0) await this.store.clear();
+    for (const kept of [this.buckets, this.pending, this.spilled]) kept.clear();
+    this.held = 0;
   }
 
   private async spill(): Promise<void> {
