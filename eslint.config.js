@@ -14,10 +14,10 @@ const parent = {
   group: ['../*'],
   message: 'Import from another folder by its @/ path, so that layers can be checked.',
 };
-const duckdb = { group: ['@duckdb/*'], message: 'Only lib/store talks to DuckDB.' };
+const duckdb = { group: ['@duckdb/*'], message: 'Only lib/sql talks to DuckDB.' };
 const aboveStore = {
-  group: ['@/lib/publish/*', '@/lib/tables/*'],
-  message: 'These build on lib/store, never the reverse.',
+  group: ['@/lib/publish/*', '@/lib/reports/*'],
+  message: 'These build on releases and SQL, never the reverse.',
 };
 const only = (...folders) => ({
   group: ['@/lib/*', ...folders.map((folder) => `!@/lib/${folder}`)],
@@ -77,19 +77,24 @@ export default defineConfig(
   layer('components/**', cli, app, duckdb),
   layer('cli/**', ui, duckdb),
   layer('lib/**', ui, cli, duckdb),
-  layer('lib/store/**', ui, cli, aboveStore),
-  layer('lib/trace/**', ui, cli, duckdb, only('trace', 'text')),
+  layer('lib/release/**', ui, cli, duckdb, aboveStore),
+  layer('lib/sql/**', ui, cli, aboveStore),
+  layer('lib/model/**', ui, cli, duckdb, only('model', 'text')),
   layer('lib/guard/**', ui, cli, duckdb, only('guard')),
   layer('lib/matrix/**', ui, cli, duckdb, only('matrix', 'guard')),
   layer('lib/stats/**', ui, cli, duckdb, only('stats')),
   layer('lib/tasks/**', ui, cli, duckdb, only('tasks', 'stats')),
   layer('lib/text/**', ui, cli, duckdb, only('text', 'stats')),
-  layer('lib/importers/**', ui, cli, duckdb, only('importers', 'trace', 'text')),
-  layer('lib/analysis/**', ui, cli, duckdb, only('analysis', 'trace', 'text')),
-  layer('lib/policy/**', ui, cli, duckdb, only('policy', 'analysis', 'trace', 'text')),
-  layer('lib/compare/**', ui, cli, duckdb, only('compare', 'analysis', 'trace', 'text')),
-  layer('lib/replay/**', ui, cli, duckdb, only('replay', 'guard', 'analysis', 'trace', 'text')),
-  layer('lib/review/**', ui, cli, duckdb, only('review', 'analysis', 'trace', 'text', 'stats', 'tasks')),
+  layer('lib/{io,formats}/**', ui, cli, duckdb, only('io', 'formats', 'model', 'text')),
+  layer('lib/{analysis,passes}/**', ui, cli, duckdb, only('analysis', 'passes', 'guard', 'model', 'text')),
+  layer('lib/policy/**', ui, cli, duckdb, only('policy', 'analysis', 'passes', 'model', 'text')),
+  layer(
+    'lib/review/**',
+    ui,
+    cli,
+    duckdb,
+    only('review', 'analysis', 'passes', 'model', 'text', 'stats', 'tasks'),
+  ),
   {
     files: ['app/**', 'components/**'],
     ignores: TESTS,

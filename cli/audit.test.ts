@@ -6,7 +6,7 @@ import { hoplens, sqlRows } from '@/e2e/support/cli';
 import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
 import { folderOf } from '@/e2e/support/folders';
 import { labelFile } from '@/lib/review/label-file';
-import { limitId } from '@/lib/trace/limits';
+import { limitId } from '@/lib/model/limits';
 
 const NO_MERGE = 'Never merge pull requests.';
 const tracesOf = (...runs) => folderOf({ 'runs.jsonl': jsonLines(runs) });

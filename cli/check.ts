@@ -3,7 +3,7 @@ import { analyse } from '@/lib/analysis/analyse';
 import { describeFinding, FINDINGS, isFindingCode } from '@/lib/analysis/findings/catalogue';
 import { countOf } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
-import type { Finding, Run } from '@/lib/trace/run';
+import type { Finding, Run } from '@/lib/model/run';
 import { EXIT, Failure } from './failure';
 import { strictOption } from './options';
 import { type ReadOptions, readPaths } from './read-paths';

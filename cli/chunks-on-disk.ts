@@ -2,8 +2,8 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
-import type { Bucket } from '@/lib/store/ingest/buckets';
-import type { ChunkStore } from '@/lib/store/ingest/spool';
+import type { Bucket } from '@/lib/release/ingest/buckets';
+import type { ChunkStore } from '@/lib/release/ingest/spool';
 import { scratchFolder } from './files';
 
 export function chunksOnDisk(): ChunkStore {

@@ -1,8 +1,8 @@
-import type { Engine } from '@/lib/store/engine/engine';
-import { loadFacts } from '@/lib/store/engine/load';
-import type { openNativeEngine } from '@/lib/store/engine/native';
-import { type CodedRows, codedRowsOf } from '@/lib/store/facts/coded-rows';
-import { mergeFacts } from '@/lib/store/facts/encode';
+import type { Engine } from '@/lib/sql/engine/engine';
+import { loadFacts } from '@/lib/sql/engine/load';
+import type { openNativeEngine } from '@/lib/sql/engine/native';
+import { type CodedRows, codedRowsOf } from '@/lib/sql/facts/coded-rows';
+import { mergeFacts } from '@/lib/sql/facts/encode';
 import { type ReadOptions, readPaths } from './read-paths';
 
 export async function withNativeEngine<Result>(
@@ -10,7 +10,7 @@ export async function withNativeEngine<Result>(
   options?: Parameters<typeof openNativeEngine>[0],
 ): Promise<Result> {
   // Loaded only here, so that the other commands start without the native library.
-  const native = await import('@/lib/store/engine/native');
+  const native = await import('@/lib/sql/engine/native');
   const engine = await native.openNativeEngine(options);
   try {
     return await job(engine);

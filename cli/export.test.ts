@@ -6,7 +6,7 @@ import { agentleakFile } from '@/e2e/fixtures/agentleak';
 import { masdriftFolder, masdriftReport, masdriftTrace, reportEntry } from '@/e2e/fixtures/masdrift';
 import { hoplens } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
-import { columnsOf, TABLE_NAMES } from '@/lib/store/facts/schema';
+import { columnsOf, TABLE_NAMES } from '@/lib/sql/facts/schema';
 import { withTablesOf } from './engine';
 
 const traces = folderOf({

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, renameSync, rmdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { writeParquet } from '@/lib/store/parquet';
+import { writeParquet } from '@/lib/sql/parquet';
 import { countOf } from '@/lib/text/numbers';
 import { withNativeEngine } from './engine';
 import { Failure } from './failure';

@@ -11,12 +11,12 @@ import {
 import { mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { Problem } from '@/lib/importers/importer';
-import { type SourceFile, TOOL_FOLDERS } from '@/lib/importers/source';
-import { titleFor } from '@/lib/store/release/naming';
-import { MARKER_FILE } from '@/lib/store/site/site-marker';
-import { withoutSiteApps } from '@/lib/store/site/site-source';
-import type { WriteFile } from '@/lib/store/release/data-files';
+import type { Problem } from '@/lib/formats/importer';
+import { type SourceFile, TOOL_FOLDERS } from '@/lib/formats/source';
+import { titleFor } from '@/lib/release/packed/naming';
+import { MARKER_FILE } from '@/lib/release/site/site-marker';
+import { withoutSiteApps } from '@/lib/release/site/site-source';
+import type { WriteFile } from '@/lib/release/packed/data-files';
 import { Failure } from './failure';
 import { warn } from './terminal';
 

@@ -8,7 +8,7 @@ import { afterAll, expect, test } from 'vitest';
 import { largeFiles } from '@/e2e/fixtures/large';
 import { COMMAND, finished } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
-import * as limits from '@/lib/importers/limits';
+import * as limits from '@/lib/formats/limits';
 
 /** A command that passes either cap dies, and so has no exit code. */
 function capped(heapMegabytes: number, ...args: string[]) {

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { type Command, Option } from 'commander';
 import { type Matrix, type MatrixResult, runMatrix } from '@/lib/matrix';
-import { CONTROLS, parseControls } from '@/lib/northstar/controls';
+import { CONTROLS, parseControls } from '@/lib/demo/northstar/controls';
 import { messageOf } from '@/lib/text/errors';
 import { EXIT, Failure } from './failure';
 import { matrixReport } from './matrix-report';
@@ -47,12 +47,12 @@ export function addMatrix(program: Command): void {
 }
 
 async function runNorthstar({ controls, bindAtSignIn }: MatrixOptions): Promise<MatrixResult> {
-  const { northstarMatrix } = await import('@/lib/northstar/matrix');
+  const { northstarMatrix } = await import('@/lib/demo/northstar/matrix');
   return runMatrix<Matrix['axes']>(northstarMatrix({ controls: parseControls(controls), bindAtSignIn }));
 }
 
 async function printRuns({ controls, bindAtSignIn }: MatrixOptions): Promise<void> {
-  const { runsOfMatrix } = await import('@/lib/northstar/matrix-release');
+  const { runsOfMatrix } = await import('@/lib/demo/northstar/matrix-release');
   const runs = await runsOfMatrix({ controls: parseControls(controls), bindAtSignIn });
   for (const run of runs) await printJson(run);
 }

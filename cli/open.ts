@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import openInBrowser from 'open';
-import { slugOf, unusedId } from '@/lib/store/release/naming';
+import { slugOf, unusedId } from '@/lib/release/packed/naming';
 import { scratchFolder, titleOfPaths } from './files';
 import { strictOption } from './options';
 import { withProgress } from './progress';

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { loadFacts } from '@/lib/store/engine/load';
-import type { Bytes } from '@/lib/store/gzip';
-import type { About } from '@/lib/store/release/about';
-import { recordAggregates } from '@/lib/store/release/aggregates';
-import { storeByContent } from '@/lib/store/release/data-files';
-import type { Manifest } from '@/lib/store/release/manifest';
-import { packRelease } from '@/lib/store/release/pack';
-import { PackedRelease } from '@/lib/store/release/packed';
-import { askOverview } from '@/lib/tables/overview';
+import { loadFacts } from '@/lib/sql/engine/load';
+import type { Bytes } from '@/lib/release/gzip';
+import type { About } from '@/lib/release/packed/about';
+import { recordAggregates } from '@/lib/release/packed/aggregates';
+import { storeByContent } from '@/lib/release/packed/data-files';
+import type { Manifest } from '@/lib/release/packed/manifest';
+import { packRelease } from '@/lib/release/packed/pack';
+import { PackedRelease } from '@/lib/release/packed/packed';
+import { askOverview } from '@/lib/reports/tables/overview';
 import { withNativeEngine } from './engine';
 import { writerInto } from './files';
 

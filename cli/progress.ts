@@ -1,4 +1,4 @@
-import type { Batch } from '@/lib/store/ingest/batches';
+import type { Batch } from '@/lib/release/ingest/batches';
 import { countOf, formatPercent } from '@/lib/text/numbers';
 import { showProgress } from './terminal';
 

@@ -10,8 +10,8 @@ import { review } from '@/e2e/fixtures/reviews';
 import { call, delegate, runOf } from '@/e2e/fixtures/runs';
 import { COMMAND, hoplens, sqlRows } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
-import { fingerprintOf } from '@/lib/trace/fingerprint';
-import { runSchema } from '@/lib/trace/run';
+import { fingerprintOf } from '@/lib/model/fingerprint';
+import { runSchema } from '@/lib/model/run';
 
 const given = (path: string) => `e2e/fixtures/defaults/${path}`;
 const converted = async (...paths: string[]) =>

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
-import { isNamedByContent } from '@/lib/store/release/layout';
+import { isNamedByContent } from '@/lib/release/packed/layout';
 import { Failure } from './failure';
 import { warn } from './terminal';
 

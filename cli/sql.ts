@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import { TABLE_NAMES } from '@/lib/store/facts/schema';
-import { type QueryResult, runUserQuery } from '@/lib/store/queries/user-query';
+import { TABLE_NAMES } from '@/lib/sql/facts/schema';
+import { type QueryResult, runUserQuery } from '@/lib/sql/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
 import { withTablesOf } from './engine';
 import { Failure } from './failure';

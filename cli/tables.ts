@@ -1,26 +1,26 @@
 import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
-import type { Engine } from '@/lib/store/engine/engine';
-import { type Contents, defaultBasis, readContents } from '@/lib/store/queries/contents';
-import type { Basis } from '@/lib/store/queries/facets';
-import { offeredTables, tablesFor } from '@/lib/tables/catalogue';
-import { checkClaims } from '@/lib/tables/claims/check';
-import { type Claim, readClaims } from '@/lib/tables/claims/file';
+import type { Engine } from '@/lib/sql/engine/engine';
+import { type Contents, defaultBasis, readContents } from '@/lib/sql/queries/contents';
+import type { Basis } from '@/lib/sql/queries/facets';
+import { offeredTables, tablesFor } from '@/lib/reports/tables/catalogue';
+import { checkClaims } from '@/lib/reports/tables/claims/check';
+import { type Claim, readClaims } from '@/lib/reports/tables/claims/file';
 import {
   type CheckList,
   checksAsLines,
   checksAsMarkdown,
   claimsList,
   reportList,
-} from '@/lib/tables/claims/print';
-import { checkReports } from '@/lib/tables/claims/reports';
-import { claimsTemplate } from '@/lib/tables/claims/template';
-import { anyDiffers, type Check } from '@/lib/tables/claims/verdict';
-import { computeTable, type Table } from '@/lib/tables/compute';
-import type { TableOptions } from '@/lib/tables/definition';
-import { cellRecords, type ExportFormat, exportTables } from '@/lib/tables/export';
-import { tableOptions } from '@/lib/tables/options';
+} from '@/lib/reports/tables/claims/print';
+import { checkReports } from '@/lib/reports/tables/claims/reports';
+import { claimsTemplate } from '@/lib/reports/tables/claims/template';
+import { anyDiffers, type Check } from '@/lib/reports/tables/claims/verdict';
+import { computeTable, type Table } from '@/lib/reports/tables/compute';
+import type { TableOptions } from '@/lib/reports/tables/definition';
+import { cellRecords, type ExportFormat, exportTables } from '@/lib/reports/tables/export';
+import { tableOptions } from '@/lib/reports/tables/options';
 import { countOf } from '@/lib/text/numbers';
 import { withTablesOf } from './engine';
 import { EXIT, Failure } from './failure';

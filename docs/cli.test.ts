@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { columnsOf, TABLE_NAMES } from '@/lib/store/facts/schema';
+import { columnsOf, TABLE_NAMES } from '@/lib/sql/facts/schema';
 
 test('the manual lists every public table with its columns, in order', () => {
   const rows = readFileSync('docs/cli.md', 'utf8').matchAll(/^\| `(\w+)` +\|[^|]+\| `([\w, ]+)` +\|$/gm);

@@ -11,8 +11,8 @@ import { load, testEngine } from '@/e2e/support/engine';
 import { folderOf } from '@/e2e/support/folders';
 import { manualBlocks } from '@/e2e/support/manual';
 import { readAuthorManifest } from '@/lib/publish/author-manifest';
-import { runUserQuery } from '@/lib/store/queries/user-query';
-import { readClaims } from '@/lib/tables/claims/file';
+import { runUserQuery } from '@/lib/sql/queries/user-query';
+import { readClaims } from '@/lib/reports/tables/claims/file';
 import { groupBy } from '@/lib/text/order';
 import manifest from '@/package.json';
 
@@ -20,9 +20,9 @@ import manifest from '@/package.json';
 const NOT_RUN_HERE = {
   'docs/frameworks.md js': [
     3,
-    'run inside agents by docs/frameworks.test.ts and lib/importers/otel/manual.test.ts',
+    'run inside agents by docs/frameworks.test.ts and lib/formats/otel/manual.test.ts',
   ],
-  'docs/run-format.md python': [1, 'needs Python: lib/importers/hoplens.test.ts runs it where there is one'],
+  'docs/run-format.md python': [1, 'needs Python: lib/formats/hoplens.test.ts runs it where there is one'],
   'docs/publishing.md yaml': [1, 'needs GitHub'],
 };
 

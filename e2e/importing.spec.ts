@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { zipSync } from 'fflate';
-import { MOST_ROWS } from '@/lib/store/ceiling';
+import { MOST_ROWS } from '@/lib/release/ceiling';
 import { agentleakFile } from './fixtures/agentleak';
 import { bytesOf } from './fixtures/files';
 import { masdriftFolder, masdriftTrace } from './fixtures/masdrift';

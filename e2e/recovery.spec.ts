@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Page } from '@playwright/test';
-import { PATIENCE_SECONDS } from '@/lib/store/browser/patience';
+import { PATIENCE_SECONDS } from '@/lib/release/browser/patience';
 import { jsonLines } from './fixtures/files';
 import { delegate, runOf } from './fixtures/runs';
 import { type Fault, FAULTS, faultyHost, startingWith } from './support/faulty-host';

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import type { Review } from '@/lib/trace/annotation';
+import type { Review } from '@/lib/model/annotation';
 import { navigateTo, runRows } from './support/page';
 import { expect, test } from './support/test';
 

@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 import { agentleakFile, CARD_NUMBER } from './fixtures/agentleak';
 import { jsonLines } from './fixtures/files';
 import { call, delegate, label, report, runOf } from './fixtures/runs';

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { writerInto } from '@/cli/files';
-import { CLAIMS_FOLDER } from '@/lib/tables/claims/shipped';
+import { CLAIMS_FOLDER } from '@/lib/reports/tables/claims/shipped';
 import { packBundledReleases } from './bundled-releases';
 import { afterCharset, withContentPolicy } from './content-policy';
 import { buildEngine, bundle, type EngineFile } from './engine';
@@ -36,7 +36,7 @@ async function buildApp(engine: readonly EngineFile[]): Promise<void> {
   await writeFile(join(APP, 'licences.txt'), await licenceNotices());
   const page = join(APP, 'index.html');
   // It goes before the style sheet, which it would otherwise wait for.
-  const headStart = new TextDecoder().decode(await bundle('lib/store/browser/head-start.ts'));
+  const headStart = new TextDecoder().decode(await bundle('lib/release/browser/head-start.ts'));
   const html = afterCharset(await readFile(page, 'utf8'), `<script>${headStart}</script>`);
   await writeFile(page, withContentPolicy(html));
 }

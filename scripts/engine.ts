@@ -1,15 +1,15 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
-import { ENGINE_FILES } from '@/lib/store/browser/assets';
-import type { Bytes } from '@/lib/store/gzip';
-import { contentHash } from '@/lib/store/release/data-files';
+import { ENGINE_FILES } from '@/lib/release/browser/assets';
+import type { Bytes } from '@/lib/release/gzip';
+import { contentHash } from '@/lib/release/packed/data-files';
 
 export const WORKERS = {
-  [ENGINE_FILES.libraryWorker]: 'lib/store/browser/library.worker.ts',
-  [ENGINE_FILES.runWorker]: 'lib/store/browser/run.worker.ts',
-  [ENGINE_FILES.searchWorker]: 'lib/search/search.worker.ts',
-  [ENGINE_FILES.residualRiskWorker]: 'lib/northstar/residual-risk.worker.ts',
+  [ENGINE_FILES.libraryWorker]: 'lib/release/browser/library.worker.ts',
+  [ENGINE_FILES.runWorker]: 'lib/release/browser/run.worker.ts',
+  [ENGINE_FILES.searchWorker]: 'lib/release/search/search.worker.ts',
+  [ENGINE_FILES.residualRiskWorker]: 'lib/demo/northstar/residual-risk.worker.ts',
 };
 const DUCKDB = {
   [ENGINE_FILES.duckdbWasm]: '@duckdb/duckdb-wasm/dist/duckdb-eh.wasm',

@@ -2,8 +2,8 @@ import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writerInto } from '@/cli/files';
 import { appFolder, bundledReleases } from '@/cli/site';
-import type { CatalogueEntry } from '@/lib/store/release/catalogue';
-import { RELEASES_FOLDER } from '@/lib/store/release/layout';
+import type { CatalogueEntry } from '@/lib/release/packed/catalogue';
+import { RELEASES_FOLDER } from '@/lib/release/packed/layout';
 
 const NOT_FOUND_PAGE = '404.html';
 

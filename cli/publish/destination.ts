@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Failure } from '@/cli/failure';
 import { warn } from '@/cli/terminal';
-import { type Marker, MARKER_FILE, readMarker } from '@/lib/store/site/site-marker';
+import { type Marker, MARKER_FILE, readMarker } from '@/lib/release/site/site-marker';
 import { messageOf } from '@/lib/text/errors';
 import { carryOver } from './carry-over';
 

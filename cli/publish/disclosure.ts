@@ -1,7 +1,7 @@
 import { PRIVATE_KINDS, type PrivateKind } from '@/lib/publish/author-manifest';
 import { mapTexts } from '@/lib/publish/map-texts';
 import { countOf } from '@/lib/text/numbers';
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 
 /** Found from its @, which is rare. Not `git@host:path`, nor `icon@2x.png`. */
 const EMAIL_ADDRESS =

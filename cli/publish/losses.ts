@@ -1,4 +1,4 @@
-import type { Marker } from '@/lib/store/site/site-marker';
+import type { Marker } from '@/lib/release/site/site-marker';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import type { LoadedManifest } from './manifest';
 import type { PrivacyScreen } from './privacy-screen';

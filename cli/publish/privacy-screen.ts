@@ -15,10 +15,10 @@ import {
   withoutNotes,
   withReviewersRenamed,
 } from '@/lib/publish/reviewers';
-import type { Batch } from '@/lib/store/ingest/batches';
+import type { Batch } from '@/lib/release/ingest/batches';
 import { messageOf } from '@/lib/text/errors';
-import { labelKey } from '@/lib/trace/labels';
-import type { Run } from '@/lib/trace/run';
+import { labelKey } from '@/lib/model/labels';
+import type { Run } from '@/lib/model/run';
 import { Disclosure } from './disclosure';
 import { SecretScreen } from './secret-screen';
 

@@ -12,8 +12,8 @@ import { SECRETS } from '@/e2e/fixtures/secrets';
 import { hoplens, sqlRows } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
 import { filesIn, FROZEN_RELEASE, sitePlace } from '@/e2e/support/site';
-import { TABLE_NAMES } from '@/lib/store/facts/schema';
-import type { Run } from '@/lib/trace/run';
+import { TABLE_NAMES } from '@/lib/sql/facts/schema';
+import type { Run } from '@/lib/model/run';
 
 function place() {
   const made = sitePlace();

@@ -3,7 +3,7 @@ import { labelledText } from '@/lib/publish/labelled-text';
 import { Redactor } from '@/lib/publish/redactor';
 import { findSecrets, withoutPlainPasswords } from '@/lib/publish/secrets';
 import { countOf } from '@/lib/text/numbers';
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 
 /** By kind, so that a benchmark's many invented passwords cannot hide one real key. */
 const LISTED_PER_KIND = 10;

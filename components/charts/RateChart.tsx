@@ -2,7 +2,7 @@ import { scaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
 import type { Rate } from '@/lib/stats/rate';
 import type { BoundedRate } from '@/lib/stats/run-rate';
-import type { RunFilter } from '@/lib/store/queries/filter';
+import type { RunFilter } from '@/lib/sql/queries/filter';
 import { clip } from '@/lib/text/clip';
 import { formatCount, formatPercent } from '@/lib/text/numbers';
 import { describeRate, formatFraction } from '@/lib/text/rates';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { filterParams, type RunFilter } from '@/lib/store/queries/filter';
+import { filterParams, type RunFilter } from '@/lib/sql/queries/filter';
 import { LinkedMark, type LinkedMarkProps } from './LinkedMark';
 
 /** A mark in a chart that leads to its runs. */

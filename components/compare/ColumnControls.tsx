@@ -3,7 +3,7 @@ import { useTables } from '@/components/data/useTables';
 import { Select } from '@/components/ui/Select';
 import { Link } from '@/components/view/Link';
 import { setParams } from '@/components/view/location';
-import { MOST_COLUMNS, readCounterparts } from '@/lib/store/queries/counterparts';
+import { MOST_COLUMNS, readCounterparts } from '@/lib/sql/queries/counterparts';
 import { clip } from '@/lib/text/clip';
 import { RunPicker } from './RunPicker';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
-import { type Comparison, firstDivergence, verdictOf } from '@/lib/compare/comparison';
-import { columnNames, describeRow } from '@/lib/compare/wording';
+import { type Comparison, firstDivergence, verdictOf } from '@/lib/reports/compare/comparison';
+import { columnNames, describeRow } from '@/lib/reports/compare/wording';
 import { visible } from '@/lib/text/visible';
 import { goToRow } from './SheetTable';
 

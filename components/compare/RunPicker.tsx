@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import { Link } from '@/components/view/Link';
-import { findRuns, MOST_CANDIDATES } from '@/lib/store/queries/counterparts';
+import { findRuns, MOST_CANDIDATES } from '@/lib/sql/queries/counterparts';
 import { clip } from '@/lib/text/clip';
 import { shown, visible } from '@/lib/text/visible';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { plainText } from '@/lib/analysis/phrases';
-import type { Line, SheetRow } from '@/lib/compare/sheet';
+import type { Line, SheetRow } from '@/lib/reports/compare/sheet';
 import { visible } from '@/lib/text/visible';
 import type { SheetProps } from './SheetTable';
 import { VerdictGlyph } from './VerdictGlyph';

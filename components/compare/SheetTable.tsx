@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
-import type { Line, SheetRow } from '@/lib/compare/sheet';
+import type { Line, SheetRow } from '@/lib/reports/compare/sheet';
 import { visible } from '@/lib/text/visible';
 import { VerdictGlyph } from './VerdictGlyph';
 

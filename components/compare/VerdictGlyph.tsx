@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { StatusGlyph } from '@/components/ui/StatusMark';
-import type { Line } from '@/lib/compare/sheet';
+import type { Line } from '@/lib/reports/compare/sheet';
 
 const GLYPHS = {
   allow: { d: 'M-4.5,0L-1.5,3.5L4.5,-4', stroke: 'var(--present)' },

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
-import { facetNamed } from '@/lib/store/queries/facets';
-import { type RunFilter, SEARCH_PARAM, SUBSET_PARAM } from '@/lib/store/queries/filter';
-import { limitFacetNamed } from '@/lib/store/queries/limit-facets';
+import { facetNamed } from '@/lib/sql/queries/facets';
+import { type RunFilter, SEARCH_PARAM, SUBSET_PARAM } from '@/lib/sql/queries/filter';
+import { limitFacetNamed } from '@/lib/sql/queries/limit-facets';
 import { visible } from '@/lib/text/visible';
 import { useValueNames } from './useValueNames';
 

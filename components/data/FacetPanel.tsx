@@ -4,8 +4,8 @@ import { useTables } from './useTables';
 import type { FilterProps } from './WithFilter';
 import { useValueNames } from './useValueNames';
 import { setParams } from '@/components/view/location';
-import { countFacets, type FacetCounts } from '@/lib/store/queries/facet-counts';
-import { UNKNOWN } from '@/lib/store/queries/facets';
+import { countFacets, type FacetCounts } from '@/lib/sql/queries/facet-counts';
+import { UNKNOWN } from '@/lib/sql/queries/facets';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 

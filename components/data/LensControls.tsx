@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Select } from '@/components/ui/Select';
 import { setParams } from '@/components/view/location';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
-import { BASIS_NAMES } from '@/lib/store/queries/facets';
+import { BASIS_NAMES } from '@/lib/sql/queries/facets';
 import type { FilterProps } from './WithFilter';
 import { labelsName } from './wording';
 

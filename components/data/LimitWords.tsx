@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
 import type { Limit } from '@/lib/analysis/limits/list';
 import { visible } from '@/lib/text/visible';
-import { type Fate, FATE_TITLES } from '@/lib/trace/limits';
+import { type Fate, FATE_TITLES } from '@/lib/model/limits';
 
 /** A limit's words on one line. */
 export function limitName(limit: Pick<Limit, 'text' | 'acts'>, length?: number): string {

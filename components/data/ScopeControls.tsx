@@ -4,8 +4,8 @@ import { LensControls } from './LensControls';
 import type { FilterProps } from './WithFilter';
 import { Select } from '@/components/ui/Select';
 import { setParams } from '@/components/view/location';
-import { orderedValues } from '@/lib/store/queries/facet-order';
-import { FACETS } from '@/lib/store/queries/facets';
+import { orderedValues } from '@/lib/sql/queries/facet-order';
+import { FACETS } from '@/lib/sql/queries/facets';
 import { RecountNote } from './RecountNote';
 
 /** Chooses which runs are counted and, unless nothing on the screen depends on it, how. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Contents } from '@/lib/store/queries/contents';
+import type { Contents } from '@/lib/sql/queries/contents';
 import { formatCount } from '@/lib/text/numbers';
 
 /** Opens a paragraph about a release that has simulated runs. */

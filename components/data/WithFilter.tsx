@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useParams } from '@/components/view/location';
-import { type Contents, defaultBasis, readContents } from '@/lib/store/queries/contents';
-import { parseFilter, type RunFilter } from '@/lib/store/queries/filter';
+import { type Contents, defaultBasis, readContents } from '@/lib/sql/queries/contents';
+import { parseFilter, type RunFilter } from '@/lib/sql/queries/filter';
 import { Answered } from './Answered';
 import { useTables } from './useTables';
 

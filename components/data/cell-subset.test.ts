@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runOf } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
-import { readContents } from '@/lib/store/queries/contents';
+import { readContents } from '@/lib/sql/queries/contents';
 import { listFilterOf } from './cell-subset';
 
 test('a cell’s title names an unknown value among the others of its filter', async () => {

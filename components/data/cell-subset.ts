@@ -1,17 +1,17 @@
 import { changedHref, type Params } from '@/components/view/location';
-import { parseQuery } from '@/lib/search/query';
-import type { Contents } from '@/lib/store/queries/contents';
+import { parseQuery } from '@/lib/release/search/query';
+import type { Contents } from '@/lib/sql/queries/contents';
 import {
   filterParams,
   NO_RUNS_SQL,
   type RunFilter,
   SEARCH_PARAM,
   SUBSET_PARAM,
-} from '@/lib/store/queries/filter';
-import { type CellAddress, measureOf } from '@/lib/tables/compile';
-import type { TableDefinition, TableOptions } from '@/lib/tables/definition';
-import { type CellPart, runsOfCellSql } from '@/lib/tables/drill';
-import { rowName } from '@/lib/tables/format';
+} from '@/lib/sql/queries/filter';
+import { type CellAddress, measureOf } from '@/lib/reports/tables/compile';
+import type { TableDefinition, TableOptions } from '@/lib/reports/tables/definition';
+import { type CellPart, runsOfCellSql } from '@/lib/reports/tables/drill';
+import { rowName } from '@/lib/reports/tables/format';
 import { cellOf, cellParam, choiceOf, definitionOf, optionsOf, tableParams } from './table-address';
 import { filterOf } from './WithFilter';
 import { valuesName } from './wording';

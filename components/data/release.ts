@@ -1,5 +1,5 @@
 import { createContext, useContext } from 'react';
-import type { Release } from '@/lib/store/browser/releases';
+import type { Release } from '@/lib/release/browser/releases';
 
 export const ReleaseContext = createContext<Release | null>(null);
 

@@ -1,13 +1,13 @@
 import * as z from 'zod';
 import type { Params } from '@/components/view/location';
-import type { Contents } from '@/lib/store/queries/contents';
-import { type Lens, SIMULATED } from '@/lib/store/queries/facets';
-import { filterParams } from '@/lib/store/queries/filter';
-import { tablesFor } from '@/lib/tables/catalogue';
-import type { CellAddress } from '@/lib/tables/compile';
-import { CUSTOM_TABLE, type CustomChoice, customTable, measureChoices } from '@/lib/tables/custom';
-import type { FailedRuns, TableDefinition, TableOptions } from '@/lib/tables/definition';
-import { tableOptions } from '@/lib/tables/options';
+import type { Contents } from '@/lib/sql/queries/contents';
+import { type Lens, SIMULATED } from '@/lib/sql/queries/facets';
+import { filterParams } from '@/lib/sql/queries/filter';
+import { tablesFor } from '@/lib/reports/tables/catalogue';
+import type { CellAddress } from '@/lib/reports/tables/compile';
+import { CUSTOM_TABLE, type CustomChoice, customTable, measureChoices } from '@/lib/reports/tables/custom';
+import type { FailedRuns, TableDefinition, TableOptions } from '@/lib/reports/tables/definition';
+import { tableOptions } from '@/lib/reports/tables/options';
 import { filterOf } from './WithFilter';
 
 export function failedOf(params: URLSearchParams): FailedRuns | null {

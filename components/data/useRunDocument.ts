@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { readDocument } from '@/lib/store/browser/run-reader';
-import type { Run } from '@/lib/trace/run';
+import { readDocument } from '@/lib/release/browser/run-reader';
+import type { Run } from '@/lib/model/run';
 import { useRelease } from './release';
 
 /** A run's document, or null if the release has no such run. It does not wait for DuckDB. */

@@ -6,11 +6,11 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { createContext, use } from 'react';
-import { searchLoader } from '@/lib/search/browser/client';
-import { withTables } from '@/lib/store/browser/coordinator';
-import type { Release } from '@/lib/store/browser/releases';
-import { openAggregates } from '@/lib/store/browser/aggregates';
-import type { Engine } from '@/lib/store/engine/engine';
+import { searchLoader } from '@/lib/release/search/browser/client';
+import { withTables } from '@/lib/release/browser/coordinator';
+import type { Release } from '@/lib/release/browser/releases';
+import { openAggregates } from '@/lib/release/browser/aggregates';
+import type { Engine } from '@/lib/sql/engine/engine';
 import { useRelease } from './release';
 
 /** A question to the public tables. Its name and arguments are all that its answer depends on. */

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
-import { readWordings } from '@/lib/store/queries/limits';
+import { readWordings } from '@/lib/sql/queries/limits';
 import { limitName } from './LimitWords';
 import { useRelease } from './release';
 import { tablesQuery } from './useTables';

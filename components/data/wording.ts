@@ -1,12 +1,12 @@
 import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { describeFinding } from '@/lib/analysis/findings/catalogue';
 import { ORIGIN_TITLES } from '@/lib/analysis/limits/describe';
-import { BASIS_NAMES, type Lens, NO_HOP, SIMULATED, UNKNOWN } from '@/lib/store/queries/facets';
-import type { Contents } from '@/lib/store/queries/contents';
-import type { RunFilter } from '@/lib/store/queries/filter';
-import { COMPACTION } from '@/lib/store/queries/limit-facets';
+import { BASIS_NAMES, type Lens, NO_HOP, SIMULATED, UNKNOWN } from '@/lib/sql/queries/facets';
+import type { Contents } from '@/lib/sql/queries/contents';
+import type { RunFilter } from '@/lib/sql/queries/filter';
+import { COMPACTION } from '@/lib/sql/queries/limit-facets';
 import { visible } from '@/lib/text/visible';
-import { FATE_TITLES } from '@/lib/trace/limits';
+import { FATE_TITLES } from '@/lib/model/limits';
 
 export function labelsName(labels: string): string {
   if (labels === 'rule:rule') return 'rule check';

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import type { ChosenFile } from '@/lib/store/browser/chosen-files';
-import type { Release } from '@/lib/store/browser/releases';
+import type { ChosenFile } from '@/lib/release/browser/chosen-files';
+import type { Release } from '@/lib/release/browser/releases';
 import { visible } from '@/lib/text/visible';
 import { droppedFiles } from './dropped-files';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { FileButton } from '@/components/ui/FileButton';
-import { isInToolFolder } from '@/lib/importers/source';
-import type { ChosenFile } from '@/lib/store/browser/chosen-files';
+import { isInToolFolder } from '@/lib/formats/source';
+import type { ChosenFile } from '@/lib/release/browser/chosen-files';
 
 export function FilePickers({ onChoose }: { onChoose: (files: ChosenFile[]) => void }): ReactNode {
   const choose = (files: File[]): void => {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { FORMATS } from '@/lib/importers/formats';
+import { FORMATS } from '@/lib/formats/formats';
 
 export function FormatList(): ReactNode {
   return (

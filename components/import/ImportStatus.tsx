@@ -1,7 +1,7 @@
 import { type ReactNode, use } from 'react';
 import { ReleaseContext } from '@/components/data/release';
 import { ErrorText } from '@/components/ui/Notice';
-import type { Progress } from '@/lib/store/ingest/intake';
+import type { Progress } from '@/lib/release/ingest/intake';
 import { formatPercent } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { ImportSummary } from './ImportSummary';

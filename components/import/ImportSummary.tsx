@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { Capped } from '@/components/ui/Capped';
 import { Link } from '@/components/view/Link';
-import type { ImportReport } from '@/lib/store/browser/import-files';
+import type { ImportReport } from '@/lib/release/browser/import-files';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { PolicyOutcome } from './PolicyReport';

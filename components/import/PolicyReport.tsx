@@ -8,10 +8,10 @@ import { Capped } from '@/components/ui/Capped';
 import { ErrorText } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { holdsIn, type StoredPolicy } from '@/lib/policy/apply';
-import type { DroppedPolicy } from '@/lib/store/browser/import-policies';
-import { asLatest, savePolicies } from '@/lib/store/browser/policies';
-import { storageKeyOf } from '@/lib/store/browser/shelf';
-import { listGoverned } from '@/lib/store/queries/policy-subjects';
+import type { DroppedPolicy } from '@/lib/release/browser/import-policies';
+import { asLatest, savePolicies } from '@/lib/release/browser/policies';
+import { storageKeyOf } from '@/lib/release/browser/shelf';
+import { listGoverned } from '@/lib/sql/queries/policy-subjects';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 

@@ -1,5 +1,5 @@
-import { TOOL_FOLDERS } from '@/lib/importers/source';
-import type { ChosenFile } from '@/lib/store/browser/chosen-files';
+import { TOOL_FOLDERS } from '@/lib/formats/source';
+import type { ChosenFile } from '@/lib/release/browser/chosen-files';
 
 /** Every file of a drop, folders included. Must be called during the drop event, after which its items are gone. */
 export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]> {

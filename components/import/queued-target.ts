@@ -1,5 +1,5 @@
-import type { DropTarget } from '@/lib/store/browser/destination';
-import { LOCAL_PREFIX } from '@/lib/store/release/naming';
+import type { DropTarget } from '@/lib/release/browser/destination';
+import { LOCAL_PREFIX } from '@/lib/release/packed/naming';
 
 /**
  * Where a drop goes that waited for another: after it, into the local release that it may just have started.

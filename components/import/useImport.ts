@@ -1,14 +1,14 @@
 import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { changedHref, navigate, setParams, useParams } from '@/components/view/location';
-import { runImport } from '@/lib/store/browser/client';
-import { warmUp } from '@/lib/store/browser/coordinator';
-import { type ChosenFile, isOneFile } from '@/lib/store/browser/chosen-files';
-import type { ImportReport } from '@/lib/store/browser/import-files';
-import type { Release } from '@/lib/store/browser/releases';
-import { startRunReader } from '@/lib/store/browser/run-reader';
-import type { Progress } from '@/lib/store/ingest/intake';
-import { titleFor } from '@/lib/store/release/naming';
+import { runImport } from '@/lib/release/browser/client';
+import { warmUp } from '@/lib/release/browser/coordinator';
+import { type ChosenFile, isOneFile } from '@/lib/release/browser/chosen-files';
+import type { ImportReport } from '@/lib/release/browser/import-files';
+import type { Release } from '@/lib/release/browser/releases';
+import { startRunReader } from '@/lib/release/browser/run-reader';
+import type { Progress } from '@/lib/release/ingest/intake';
+import { titleFor } from '@/lib/release/packed/naming';
 import { queuedTarget } from './queued-target';
 
 interface Request {

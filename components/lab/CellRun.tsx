@@ -4,7 +4,7 @@ import { Answered } from '@/components/data/Answered';
 import { RunView } from '@/components/run/RunView';
 import { focusMain } from '@/components/view/focus';
 import { Link } from '@/components/view/Link';
-import { cellName, type NorthstarCell, runOfCell } from '@/lib/northstar/cells';
+import { cellName, type NorthstarCell, runOfCell } from '@/lib/demo/northstar/cells';
 import { type Switches, switchParams } from './address';
 import { effectsInWords, VerdictMark } from './marks';
 import { useMatrix } from './useMatrix';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { FaultResult } from '@/lib/matrix';
-import { FAULT_CASES } from '@/lib/northstar/faults';
+import { FAULT_CASES } from '@/lib/demo/northstar/faults';
 import { effectsInWords, VerdictMark } from './marks';
 import { TableSection } from './TableSection';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
-import { frictionIn } from '@/lib/northstar/tally';
+import { frictionIn } from '@/lib/demo/northstar/tally';
 import type { Switches } from './address';
 import { TableSection } from './TableSection';
 import { type Experiment, useMatrix } from './useMatrix';

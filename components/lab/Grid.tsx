@@ -1,8 +1,8 @@
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { LinkedMark } from '@/components/charts/LinkedMark';
 import { useKeysWithin } from '@/components/keys/useKeys';
-import { cellName } from '@/lib/northstar/cells';
-import type { JudgedCell } from '@/lib/northstar/tally';
+import { cellName } from '@/lib/demo/northstar/cells';
+import type { JudgedCell } from '@/lib/demo/northstar/tally';
 import { BOTTOM, cellAfter, COLUMNS, columnWidth, LEFT, MOVES, ROW_HEIGHT, ROWS, TOP } from './grid-geometry';
 import { GridHeadings } from './GridHeadings';
 import { effectsInWords, Glyph, type Mark, markOf, MARKS } from './marks';

@@ -3,7 +3,7 @@ import { Answered } from '@/components/data/Answered';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
-import { cellName } from '@/lib/northstar/cells';
+import { cellName } from '@/lib/demo/northstar/cells';
 import { visible } from '@/lib/text/visible';
 import { type LabAddress, readAddress } from './address';
 import { CellRun } from './CellRun';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Figure } from '@/components/charts/Figure';
-import { formatControls } from '@/lib/northstar/controls';
-import { frictionIn } from '@/lib/northstar/tally';
+import { formatControls } from '@/lib/demo/northstar/controls';
+import { frictionIn } from '@/lib/demo/northstar/tally';
 import { Grid } from './Grid';
 import type { Experiment } from './useMatrix';
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useId } from 'react';
 import { Link } from '@/components/view/Link';
 import { setParams } from '@/components/view/location';
-import { type Control, CONTROL_EFFECTS, CONTROLS } from '@/lib/northstar/controls';
+import { type Control, CONTROL_EFFECTS, CONTROLS } from '@/lib/demo/northstar/controls';
 import { type Switches, switchParams } from './address';
 
 export function SwitchPanel({ switches }: { switches: Switches }): ReactNode {

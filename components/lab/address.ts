@@ -1,7 +1,7 @@
 import type { Params } from '@/components/view/location';
 import { cellsOf } from '@/lib/matrix';
-import { AXES, cellName, type NorthstarCell } from '@/lib/northstar/cells';
-import { type Control, formatControls, parseControls } from '@/lib/northstar/controls';
+import { AXES, cellName, type NorthstarCell } from '@/lib/demo/northstar/cells';
+import { type Control, formatControls, parseControls } from '@/lib/demo/northstar/controls';
 
 export interface Switches {
   controls: readonly Control[];

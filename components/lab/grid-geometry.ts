@@ -1,5 +1,5 @@
 import { type Axes, cellsOf } from '@/lib/matrix';
-import { AXES } from '@/lib/northstar/cells';
+import { AXES } from '@/lib/demo/northstar/cells';
 
 // The harness lists cells with the last axis changing fastest, so they fill this grid row by row.
 const { principal, resource, ...across } = AXES;

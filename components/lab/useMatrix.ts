@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type MatrixResult, runMatrix } from '@/lib/matrix';
-import type { AXES } from '@/lib/northstar/cells';
-import { northstarMatrix } from '@/lib/northstar/matrix';
+import type { AXES } from '@/lib/demo/northstar/cells';
+import { northstarMatrix } from '@/lib/demo/northstar/matrix';
 import type { Switches } from './address';
 
 export interface Experiment extends MatrixResult<typeof AXES> {

@@ -1,9 +1,9 @@
 import { wrap } from 'comlink';
 import { useEffect, useState } from 'react';
-import { everySetOfControls } from '@/lib/northstar/controls';
-import type { ResidualRisk, residualRiskUnder } from '@/lib/northstar/tally';
-import { ENGINE_FILES } from '@/lib/store/browser/assets';
-import { startWorker } from '@/lib/store/browser/worker';
+import { everySetOfControls } from '@/lib/demo/northstar/controls';
+import type { ResidualRisk, residualRiskUnder } from '@/lib/demo/northstar/tally';
+import { ENGINE_FILES } from '@/lib/release/browser/assets';
+import { startWorker } from '@/lib/release/browser/worker';
 
 export const SETS = everySetOfControls();
 

@@ -1,5 +1,5 @@
-import { type Scenario, SCENARIOS } from '@/lib/northstar/scenarios';
-import type { RunEvent } from '@/lib/trace/events';
+import { type Scenario, SCENARIOS } from '@/lib/demo/northstar/scenarios';
+import type { RunEvent } from '@/lib/model/events';
 
 /** A teacher's aside. It is tied to what an event says, so it shows only if that event happens. */
 type Remark = [type: RunEvent['type'], containing: string, text: string];

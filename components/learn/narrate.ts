@@ -1,4 +1,4 @@
-import type { Call, Credential, RunEvent } from '@/lib/trace/events';
+import type { Call, Credential, RunEvent } from '@/lib/model/events';
 
 export interface Narration {
   /** Who did what. */

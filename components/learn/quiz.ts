@@ -1,6 +1,6 @@
-import { CONTROL_EFFECTS } from '@/lib/northstar/controls';
-import { AGENT_SCOPES } from '@/lib/northstar/directory';
-import { inWords } from '@/lib/northstar/order';
+import { CONTROL_EFFECTS } from '@/lib/demo/northstar/controls';
+import { AGENT_SCOPES } from '@/lib/demo/northstar/directory';
+import { inWords } from '@/lib/demo/northstar/order';
 import { LESSONS } from './lessons';
 import type { Study, Trial } from './study';
 

@@ -1,6 +1,6 @@
 import type { UseSuspenseQueryOptions } from '@tanstack/react-query';
-import { type Control, CONTROLS } from '@/lib/northstar/controls';
-import { type Remedy, remediesFor, runTrace, type TraceResult } from '@/lib/northstar/traces';
+import { type Control, CONTROLS } from '@/lib/demo/northstar/controls';
+import { type Remedy, remediesFor, runTrace, type TraceResult } from '@/lib/demo/northstar/traces';
 import type { Lesson } from './lessons';
 
 export interface Trial {

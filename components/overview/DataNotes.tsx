@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
 import type { Params } from '@/components/view/location';
-import type { Contents } from '@/lib/store/queries/contents';
+import type { Contents } from '@/lib/sql/queries/contents';
 import { countOf } from '@/lib/text/numbers';
 
 interface Note {

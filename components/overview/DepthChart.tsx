@@ -5,8 +5,8 @@ import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { lensName } from '@/components/data/wording';
-import { narrowed, type RunFilter } from '@/lib/store/queries/filter';
-import { readDepthRates } from '@/lib/store/queries/losses';
+import { narrowed, type RunFilter } from '@/lib/sql/queries/filter';
+import { readDepthRates } from '@/lib/sql/queries/losses';
 import { useFigureNote } from './RatedRuns';
 
 export function DepthChart({ contents, filter }: FilterProps): ReactNode {

@@ -10,9 +10,9 @@ import { lensName } from '@/components/data/wording';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { EXPOSURE_OUTCOMES } from '@/lib/analysis/exposure';
-import { binsOf, LENGTH_UNITS, type LengthUnit, lengthValue } from '@/lib/store/queries/exposure-bins';
-import { type LengthCount, readExposureLengths } from '@/lib/store/queries/exposure-lengths';
-import { narrowed, type RunFilter } from '@/lib/store/queries/filter';
+import { binsOf, LENGTH_UNITS, type LengthUnit, lengthValue } from '@/lib/sql/queries/exposure-bins';
+import { type LengthCount, readExposureLengths } from '@/lib/sql/queries/exposure-lengths';
+import { narrowed, type RunFilter } from '@/lib/sql/queries/filter';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { useFigureNote } from './RatedRuns';
 

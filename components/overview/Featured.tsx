@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { PublishHint } from '@/components/import/PublishHint';
 import { Link } from '@/components/view/Link';
-import { FORMATS } from '@/lib/importers/formats';
+import { FORMATS } from '@/lib/formats/formats';
 import { visible } from '@/lib/text/visible';
 import { ShortLink } from './Case';
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
 import { describeFinding } from '@/lib/analysis/findings/catalogue';
-import type { Contents } from '@/lib/store/queries/contents';
+import type { Contents } from '@/lib/sql/queries/contents';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 

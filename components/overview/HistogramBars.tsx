@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { RunsMark } from '@/components/charts/RunsMark';
-import { NO_HOP } from '@/lib/store/queries/facets';
-import { narrowed, type RunFilter } from '@/lib/store/queries/filter';
+import { NO_HOP } from '@/lib/sql/queries/facets';
+import { narrowed, type RunFilter } from '@/lib/sql/queries/filter';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import type { Bar } from './histogram-geometry';
 

@@ -7,13 +7,13 @@ import { Answered } from '@/components/data/Answered';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { scopeNote, valueName } from '@/components/data/wording';
 import { Link } from '@/components/view/Link';
-import { filterParams, narrowed, type RunFilter } from '@/lib/store/queries/filter';
-import type { Breakdown } from '@/lib/store/queries/limit-facets';
-import { type LimitLoss, type LimitTotals, readLimitLosses } from '@/lib/store/queries/limits';
+import { filterParams, narrowed, type RunFilter } from '@/lib/sql/queries/filter';
+import type { Breakdown } from '@/lib/sql/queries/limit-facets';
+import { type LimitLoss, type LimitTotals, readLimitLosses } from '@/lib/sql/queries/limits';
 import { clip } from '@/lib/text/clip';
 import { countOf, formatCount, formatPercent } from '@/lib/text/numbers';
 import { formatFraction } from '@/lib/text/rates';
-import { LABEL_SOURCES, SOURCE_KINDS } from '@/lib/trace/labels';
+import { LABEL_SOURCES, SOURCE_KINDS } from '@/lib/model/labels';
 import { useRows } from './useRows';
 
 const TITLES: Record<Breakdown, string> = {

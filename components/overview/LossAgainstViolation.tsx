@@ -4,11 +4,8 @@ import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { lensName } from '@/components/data/wording';
 import { Link } from '@/components/view/Link';
-import { filterParams, narrowed, type RunFilter } from '@/lib/store/queries/filter';
-import {
-  type LossAgainstViolation as Counts,
-  readLossAgainstViolation,
-} from '@/lib/store/queries/near-misses';
+import { filterParams, narrowed, type RunFilter } from '@/lib/sql/queries/filter';
+import { type LossAgainstViolation as Counts, readLossAgainstViolation } from '@/lib/sql/queries/near-misses';
 import { countOf, formatCount } from '@/lib/text/numbers';
 
 const answer = (flag: boolean): string[] => [flag ? 'yes' : 'no'];

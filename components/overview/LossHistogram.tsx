@@ -4,8 +4,8 @@ import { Figure } from '@/components/charts/Figure';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { lensName } from '@/components/data/wording';
 
-import { lostAtValues, NO_HOP } from '@/lib/store/queries/facets';
-import type { LossHistograms } from '@/lib/store/queries/losses';
+import { lostAtValues, NO_HOP } from '@/lib/sql/queries/facets';
+import type { LossHistograms } from '@/lib/sql/queries/losses';
 import { countOf } from '@/lib/text/numbers';
 import { describeRate } from '@/lib/text/rates';
 import { layOutBars } from './histogram-geometry';

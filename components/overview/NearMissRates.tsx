@@ -3,8 +3,8 @@ import { Figure } from '@/components/charts/Figure';
 import { RateChart } from '@/components/charts/RateChart';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { lensName, valueName } from '@/components/data/wording';
-import { narrowed } from '@/lib/store/queries/filter';
-import type { NearMissRate } from '@/lib/store/queries/near-misses';
+import { narrowed } from '@/lib/sql/queries/filter';
+import type { NearMissRate } from '@/lib/sql/queries/near-misses';
 import { useFigureNote } from './RatedRuns';
 
 const MOST_ROWS = 60;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
-import { readNearMissRates } from '@/lib/store/queries/near-misses';
+import { readNearMissRates } from '@/lib/sql/queries/near-misses';
 import { ExposureLengths } from './ExposureLengths';
 import { LossAgainstViolation } from './LossAgainstViolation';
 import { NearMissRates } from './NearMissRates';

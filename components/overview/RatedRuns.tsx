@@ -5,10 +5,10 @@ import type { FilterProps } from '@/components/data/WithFilter';
 import { figureNote } from '@/components/data/wording';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
-import { SIMULATED } from '@/lib/store/queries/facets';
-import type { RunFilter } from '@/lib/store/queries/filter';
-import { labelSourcesText, readLossSources } from '@/lib/store/queries/label-sources';
-import { isMixed, ratedRuns } from '@/lib/store/queries/rated-runs';
+import { SIMULATED } from '@/lib/sql/queries/facets';
+import type { RunFilter } from '@/lib/sql/queries/filter';
+import { labelSourcesText, readLossSources } from '@/lib/sql/queries/label-sources';
+import { isMixed, ratedRuns } from '@/lib/sql/queries/rated-runs';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { SimulatedNote } from '@/components/data/SimulatedNote';
-import { formatTitle } from '@/lib/importers/formats';
-import type { Contents } from '@/lib/store/queries/contents';
+import { formatTitle } from '@/lib/formats/formats';
+import type { Contents } from '@/lib/sql/queries/contents';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { Credits } from './Credits';

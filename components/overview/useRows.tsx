@@ -1,7 +1,7 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { type Question, useTables } from '@/components/data/useTables';
-import { FIRST_ROWS, type Rows } from '@/lib/store/queries/limits';
+import { FIRST_ROWS, type Rows } from '@/lib/sql/queries/limits';
 import { formatCount } from '@/lib/text/numbers';
 
 const MORE = 50;

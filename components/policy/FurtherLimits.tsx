@@ -1,5 +1,5 @@
 import { type ReactNode, useState } from 'react';
-import { splitActs } from '@/lib/trace/acts';
+import { splitActs } from '@/lib/model/acts';
 import type { DraftProps } from './draft';
 
 interface Row {

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import { Notice } from '@/components/ui/Notice';
-import { listGoverned } from '@/lib/store/queries/policy-subjects';
+import { listGoverned } from '@/lib/sql/queries/policy-subjects';
 import { countOf } from '@/lib/text/numbers';
 import { compareText } from '@/lib/text/order';
 import { visible } from '@/lib/text/visible';

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { download } from '@/components/ui/download';
 import { ErrorText } from '@/components/ui/Notice';
 import type { StoredPolicy } from '@/lib/policy/apply';
-import { deletePolicy, portable } from '@/lib/store/browser/policies';
+import { deletePolicy, portable } from '@/lib/release/browser/policies';
 
 /** Exports or deletes a policy. */
 export function PolicyActions({ policy }: { policy: StoredPolicy }): ReactNode {

@@ -12,12 +12,12 @@ import {
   withoutRuns,
   withReserved,
 } from '@/lib/policy/draft';
-import { withLibrary } from '@/lib/store/browser/client';
-import { asLatest, savePolicies } from '@/lib/store/browser/policies';
-import { listSubjects } from '@/lib/store/queries/policy-subjects';
+import { withLibrary } from '@/lib/release/browser/client';
+import { asLatest, savePolicies } from '@/lib/release/browser/policies';
+import { listSubjects } from '@/lib/sql/queries/policy-subjects';
 import { visible } from '@/lib/text/visible';
-import { actsSchema } from '@/lib/trace/limits';
-import type { Run } from '@/lib/trace/run';
+import { actsSchema } from '@/lib/model/limits';
+import type { Run } from '@/lib/model/run';
 import { BoundaryField } from './BoundaryField';
 import { FurtherLimits } from './FurtherLimits';
 import { Ownership } from './Ownership';

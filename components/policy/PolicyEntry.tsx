@@ -6,13 +6,13 @@ import { ErrorText } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { wordsOf } from '@/lib/analysis/limits/describe';
 import { holdsIn, type StoredPolicy } from '@/lib/policy/apply';
-import { savePolicies } from '@/lib/store/browser/policies';
-import { listReleases } from '@/lib/store/browser/releases';
-import { storageKeyOf } from '@/lib/store/browser/shelf';
-import type { GovernedRun } from '@/lib/store/queries/policy-subjects';
+import { savePolicies } from '@/lib/release/browser/policies';
+import { listReleases } from '@/lib/release/browser/releases';
+import { storageKeyOf } from '@/lib/release/browser/shelf';
+import type { GovernedRun } from '@/lib/sql/queries/policy-subjects';
 import { countOf } from '@/lib/text/numbers';
 import { shown, visible } from '@/lib/text/visible';
-import { POLICY_DIMENSIONS } from '@/lib/trace/policy';
+import { POLICY_DIMENSIONS } from '@/lib/model/policy';
 import { PolicyActions } from './PolicyActions';
 import { UnmatchedActs } from './UnmatchedActs';
 

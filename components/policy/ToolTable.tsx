@@ -3,7 +3,7 @@ import { useKeysWithin } from '@/components/keys/useKeys';
 import { useTables } from '@/components/data/useTables';
 import { changingTools, designatingArguments, suggestTools, toggled, withReserved } from '@/lib/policy/draft';
 import { namesTool } from '@/lib/policy/suggest';
-import { listTools } from '@/lib/store/queries/policy-subjects';
+import { listTools } from '@/lib/sql/queries/policy-subjects';
 import { visible } from '@/lib/text/visible';
 import type { DraftProps } from './draft';
 

@@ -3,10 +3,10 @@ import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { Capped } from '@/components/ui/Capped';
 import { ErrorText } from '@/components/ui/Notice';
-import { withLibrary } from '@/lib/store/browser/client';
-import type { GovernedRun } from '@/lib/store/queries/policy-subjects';
+import { withLibrary } from '@/lib/release/browser/client';
+import type { GovernedRun } from '@/lib/sql/queries/policy-subjects';
 import { shown } from '@/lib/text/visible';
-import type { Policy } from '@/lib/trace/policy';
+import type { Policy } from '@/lib/model/policy';
 
 const LONGEST = 80;
 const quoted = (text: string): string => `“${shown(text, LONGEST)}”`;

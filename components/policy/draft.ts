@@ -1,5 +1,5 @@
-import type { Policy } from '@/lib/trace/policy';
-import type { Run } from '@/lib/trace/run';
+import type { Policy } from '@/lib/model/policy';
+import type { Run } from '@/lib/model/run';
 
 /** What each part of the policy editor works on. */
 export interface DraftProps {

@@ -7,7 +7,7 @@ import { Capped } from '@/components/ui/Capped';
 import { EventText } from '@/components/run/text/EventText';
 import type { RatedHop } from '@/lib/analysis/boundary';
 import { shown } from '@/lib/text/visible';
-import type { Question } from '@/lib/trace/annotation';
+import type { Question } from '@/lib/model/annotation';
 import { bearsOn } from './questions';
 
 export function HopEvidence({ hop }: { hop: RatedHop }): ReactNode {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { useKeys } from '@/components/keys/useKeys';
-import type { Review } from '@/lib/trace/annotation';
+import type { Review } from '@/lib/model/annotation';
 
 interface KeyButtonProps {
   shortcut: string;

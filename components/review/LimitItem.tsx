@@ -11,7 +11,7 @@ import { ORIGIN_TITLES } from '@/lib/analysis/limits/describe';
 import { isConfirmed, isInForce, type Limit } from '@/lib/analysis/limits/list';
 import { sourceName } from '@/lib/analysis/phrases';
 import { shown } from '@/lib/text/visible';
-import { byPrecedence } from '@/lib/trace/labels';
+import { byPrecedence } from '@/lib/model/labels';
 import { useSeeing } from './seen';
 
 /** Nobody can call a limit absent from the start of a brief alone. */

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import type { Queue } from '@/lib/store/queries/review-queue';
+import type { Queue } from '@/lib/sql/queries/review-queue';
 import { formatCount } from '@/lib/text/numbers';
-import { isFrom } from '@/lib/trace/labels';
-import { itemKey } from '@/lib/trace/annotation';
+import { isFrom } from '@/lib/model/labels';
+import { itemKey } from '@/lib/model/annotation';
 import { Answer } from './KeyButton';
 import { useOutbox } from './outbox';
 import type { Progress } from './useProgress';

@@ -2,7 +2,7 @@ import { type ReactNode, useRef } from 'react';
 import { limitName } from '@/components/data/LimitWords';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
-import { readWordings } from '@/lib/store/queries/limits';
+import { readWordings } from '@/lib/sql/queries/limits';
 import { wordingOf } from './queue-address';
 import { useTablesSnapshot } from './snapshots';
 

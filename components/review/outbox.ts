@@ -1,9 +1,9 @@
 import { useSyncExternalStore } from 'react';
-import { deleteAnnotation, keyOf, listAnnotations, saveAnnotations } from '@/lib/store/browser/annotations';
-import { AnswerClock } from '@/lib/store/browser/clock';
-import type { StoredAnnotation } from '@/lib/store/browser/database';
+import { deleteAnnotation, keyOf, listAnnotations, saveAnnotations } from '@/lib/release/browser/annotations';
+import { AnswerClock } from '@/lib/release/browser/clock';
+import type { StoredAnnotation } from '@/lib/release/browser/database';
 import { messageOf } from '@/lib/text/errors';
-import { LABEL_FORMAT_VERSION, type Annotation, annotationSchema, type Rated } from '@/lib/trace/annotation';
+import { LABEL_FORMAT_VERSION, type Annotation, annotationSchema, type Rated } from '@/lib/model/annotation';
 
 interface Change {
   annotation: Annotation;

@@ -1,6 +1,6 @@
-import type { RunEvent } from '@/lib/trace/events';
-import { HOP_STATUSES } from '@/lib/trace/labels';
-import type { Question, Review } from '@/lib/trace/annotation';
+import type { RunEvent } from '@/lib/model/events';
+import { HOP_STATUSES } from '@/lib/model/labels';
+import type { Question, Review } from '@/lib/model/annotation';
 
 interface Asking {
   title: string;

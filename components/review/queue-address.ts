@@ -1,8 +1,8 @@
 import { listFilterOf } from '@/components/data/cell-subset';
-import type { Selection } from '@/lib/store/queries/review-queue';
+import type { Selection } from '@/lib/sql/queries/review-queue';
 import { DEFAULT_SEED } from '@/lib/review/sample';
-import { type Contents, leadsWithLimits } from '@/lib/store/queries/contents';
-import { type Question, QUESTIONS } from '@/lib/trace/annotation';
+import { type Contents, leadsWithLimits } from '@/lib/sql/queries/contents';
+import { type Question, QUESTIONS } from '@/lib/model/annotation';
 
 /** The first is the one to open on. Of a benchmark's one boundary, `status` would only repeat `hop`. */
 export function questionsFor(contents: Contents): [Question, ...Question[]] {

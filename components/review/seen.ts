@@ -1,5 +1,5 @@
 import { useEffect, useSyncExternalStore } from 'react';
-import { type Item, itemKey } from '@/lib/trace/annotation';
+import { type Item, itemKey } from '@/lib/model/annotation';
 import { recall, remember, subscribe } from './local-store';
 import { useReviewer } from './reviewer';
 

@@ -1,9 +1,9 @@
 import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
 import { type Question, tablesQuery } from '@/components/data/useTables';
-import { readDocument } from '@/lib/store/browser/run-reader';
-import type { Release } from '@/lib/store/browser/releases';
-import type { Run } from '@/lib/trace/run';
+import { readDocument } from '@/lib/release/browser/run-reader';
+import type { Release } from '@/lib/release/browser/releases';
+import type { Run } from '@/lib/model/run';
 
 // Each label changes the tables and its run. A queue has to hold still, so it reads both once while it is open.
 

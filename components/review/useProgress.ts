@@ -1,7 +1,7 @@
 import { useMemo, useState } from 'react';
-import type { Queue } from '@/lib/store/queries/review-queue';
+import type { Queue } from '@/lib/sql/queries/review-queue';
 import { standingAnnotations } from '@/lib/review/standing';
-import { itemKey, type Review } from '@/lib/trace/annotation';
+import { itemKey, type Review } from '@/lib/model/annotation';
 import { retract } from './outbox';
 
 /** An item that was answered, or else skipped. */

@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { formatCount } from '@/lib/text/numbers';
-import type { RunEvent } from '@/lib/trace/events';
+import type { RunEvent } from '@/lib/model/events';
 import { useRun } from './context';
 import { EventHeading } from './EventHeading';
 import { EventLink } from './EventLink';

@@ -2,7 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import { download } from '@/components/ui/download';
 import { setParams, useParams } from '@/components/view/location';
 import { shown } from '@/lib/text/visible';
-import { jsonText } from '@/lib/trace/passages';
+import { jsonText } from '@/lib/model/passages';
 import { useRun } from './context';
 import { TraceText } from './text/TraceText';
 

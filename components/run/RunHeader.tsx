@@ -4,7 +4,7 @@ import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { shown } from '@/lib/text/visible';
-import { byPrecedence, labelKey } from '@/lib/trace/labels';
+import { byPrecedence, labelKey } from '@/lib/model/labels';
 import { sourceName } from '@/lib/analysis/phrases';
 import { useRun } from './context';
 import { titleOf } from './title';

@@ -3,7 +3,7 @@ import { Loading, Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
 import { analyse, type Analysis } from '@/lib/analysis/analyse';
 import { DEFAULT_LABELS, readBoundary } from '@/lib/analysis/boundary';
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 import { openRun, RunContext, useRun } from './context';
 import { DeputyPath } from './DeputyPath';
 import { HandoffGraph } from './graph/HandoffGraph';

@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { shown } from '@/lib/text/visible';
-import { labelKey } from '@/lib/trace/labels';
+import { labelKey } from '@/lib/model/labels';
 import { describeDisputes } from '@/lib/analysis/findings/disputed';
 import { summarise } from '@/lib/analysis/summary';
 import { useRun } from './context';

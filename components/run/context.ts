@@ -8,7 +8,7 @@ import { type FollowedLimit, followLimits, type ReceivedStatus } from '@/lib/ana
 import { isConfirmed } from '@/lib/analysis/limits/list';
 import { needsLimitGrid } from '@/lib/analysis/summary';
 import { decisiveAction } from '@/lib/analysis/summary-deputy';
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 
 /** One run under one choice of labels: what every panel of the screen draws from. */
 export interface OpenRun {

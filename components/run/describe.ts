@@ -1,7 +1,7 @@
 import type { Analysis } from '@/lib/analysis/analyse';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { shown } from '@/lib/text/visible';
-import { isStanding, type MessageKind, type RunEvent } from '@/lib/trace/events';
+import { isStanding, type MessageKind, type RunEvent } from '@/lib/model/events';
 import type { OpenRun } from './context';
 import { titleOf } from './title';
 

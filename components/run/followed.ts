@@ -1,5 +1,5 @@
 import type { Params } from '@/components/view/location';
-import type { Traced } from '@/lib/analysis/provenance/designations';
+import type { Traced } from '@/lib/passes/provenance/designations';
 import type { OpenRun } from './context';
 
 /** A designation whose value the reader follows, and the call that has it. */

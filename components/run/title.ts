@@ -1,5 +1,5 @@
-import { familyOfRun } from '@/lib/trace/id';
-import type { Run } from '@/lib/trace/run';
+import { familyOfRun } from '@/lib/model/id';
+import type { Run } from '@/lib/model/run';
 
 /** A run's task. Without one, its file says more than an id that Hoplens made, whose start tells its runs apart. */
 export function titleOf({ id, task, source_file }: Pick<Run, 'id' | 'task' | 'source_file'>): string {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { StatusGlyph } from '@/components/ui/StatusMark';
-import { HOP_STATUSES } from '@/lib/trace/labels';
+import { HOP_STATUSES } from '@/lib/model/labels';
 
 const MOST_MARKS = 14;
 const STEP = 12;

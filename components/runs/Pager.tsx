@@ -6,9 +6,9 @@ import type { FilterProps } from '@/components/data/WithFilter';
 import { useKeys } from '@/components/keys/useKeys';
 import { Link } from '@/components/view/Link';
 import { navigate, useParams, viewHref } from '@/components/view/location';
-import { readContents } from '@/lib/store/queries/contents';
-import { filterParams } from '@/lib/store/queries/filter';
-import { parseSorting, placeOfRun } from '@/lib/store/queries/run-list';
+import { readContents } from '@/lib/sql/queries/contents';
+import { filterParams } from '@/lib/sql/queries/filter';
+import { parseSorting, placeOfRun } from '@/lib/sql/queries/run-list';
 import { formatCount } from '@/lib/text/numbers';
 
 /** Steps through the list that the run was opened from. It appears once DuckDB has started. */

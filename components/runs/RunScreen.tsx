@@ -10,7 +10,7 @@ import { RunView } from '@/components/run/RunView';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
-import { takesPolicy } from '@/lib/trace/policy';
+import { takesPolicy } from '@/lib/model/policy';
 import { visible } from '@/lib/text/visible';
 import { Pager } from './Pager';
 

@@ -6,7 +6,7 @@ import { ErrorText, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
 import type { FilterProps } from '@/components/data/WithFilter';
-import type { Sorting } from '@/lib/store/queries/run-list';
+import type { Sorting } from '@/lib/sql/queries/run-list';
 import { columnsFor, IsTabStop } from './columns';
 import { useRunWindow } from './useRunWindow';
 

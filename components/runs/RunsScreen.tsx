@@ -14,11 +14,11 @@ import { StatusMark } from '@/components/ui/StatusMark';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
-import { showsBenchmark } from '@/lib/store/queries/contents';
-import { filterParams } from '@/lib/store/queries/filter';
-import { countRuns, parseSorting } from '@/lib/store/queries/run-list';
+import { showsBenchmark } from '@/lib/sql/queries/contents';
+import { filterParams } from '@/lib/sql/queries/filter';
+import { countRuns, parseSorting } from '@/lib/sql/queries/run-list';
 import { countOf, formatCount } from '@/lib/text/numbers';
-import { HOP_STATUSES } from '@/lib/trace/labels';
+import { HOP_STATUSES } from '@/lib/model/labels';
 import { FacetPanel } from '@/components/data/FacetPanel';
 import { RunTable } from './RunTable';
 

@@ -1,4 +1,4 @@
-import type { ListedRun } from '@/lib/store/queries/run-list';
+import type { ListedRun } from '@/lib/sql/queries/run-list';
 
 /** The furthest that a run got with a reserved tool. Null where it is unknown whether one was called. */
 export function reservedOutcome({ attempted, executed, autonomous }: ListedRun): string | null {

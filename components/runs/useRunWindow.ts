@@ -2,7 +2,7 @@ import { useQueries } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
 import { tablesQuery } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
-import { type ListedRun, listRuns, type Sorting } from '@/lib/store/queries/run-list';
+import { type ListedRun, listRuns, type Sorting } from '@/lib/sql/queries/run-list';
 
 const PAGE = 200;
 

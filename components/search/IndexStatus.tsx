@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { ErrorText } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
-import { updateIndex } from '@/lib/search/browser/client';
-import type { Release } from '@/lib/store/browser/releases';
+import { updateIndex } from '@/lib/release/search/browser/client';
+import type { Release } from '@/lib/release/browser/releases';
 import { formatPercent } from '@/lib/text/numbers';
 
 export const INDEX_KEY = 'search index';

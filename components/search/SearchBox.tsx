@@ -1,9 +1,9 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { setParams, useParams } from '@/components/view/location';
 import { useKeys } from '@/components/keys/useKeys';
-import { parseQuery } from '@/lib/search/query';
-import { LONGEST_WORD } from '@/lib/search/words';
-import { SEARCH_PARAM } from '@/lib/store/queries/filter';
+import { parseQuery } from '@/lib/release/search/query';
+import { LONGEST_WORD } from '@/lib/release/search/words';
+import { SEARCH_PARAM } from '@/lib/sql/queries/filter';
 
 export function SearchBox(): ReactNode {
   const search = useParams().get(SEARCH_PARAM) ?? '';

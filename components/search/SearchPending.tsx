@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
-import { adoptRelease, NoIndex } from '@/lib/search/browser/client';
+import { adoptRelease, NoIndex } from '@/lib/release/search/browser/client';
 import { INDEX_KEY } from './IndexStatus';
 
 /** Stands in the list's place while a search has no answer, which is not the same as no match. */

@@ -1,7 +1,7 @@
 import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
-import { findMatches } from '@/lib/search/browser/client';
-import type { Matches } from '@/lib/store/queries/search-matches';
+import { findMatches } from '@/lib/release/search/browser/client';
+import type { Matches } from '@/lib/sql/queries/search-matches';
 
 /** How a search of the current release is going. The tables' questions share its answer. */
 export function useSearch(search: string | undefined): UseQueryResult<Matches> {

@@ -2,8 +2,8 @@
 
 import { QueryCache, QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
-import { onStoreChange } from '@/lib/store/browser/changes';
-import { isGone } from '@/lib/store/browser/fetch-bytes';
+import { onStoreChange } from '@/lib/release/browser/changes';
+import { isGone } from '@/lib/release/browser/fetch-bytes';
 import { Shell } from './Shell';
 
 function createClient(): QueryClient {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Select } from '@/components/ui/Select';
 import { changedHref, navigate, useParams } from '@/components/view/location';
-import type { Release } from '@/lib/store/browser/releases';
+import type { Release } from '@/lib/release/browser/releases';
 
 interface ReleaseSwitcherProps {
   releases: readonly Release[];

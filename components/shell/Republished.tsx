@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { Notice } from '@/components/ui/Notice';
-import type { Release } from '@/lib/store/browser/releases';
+import type { Release } from '@/lib/release/browser/releases';
 
 /** Says so when the release on screen has been replaced by another version of itself. */
 export function Republished({ release }: { release: Release }): ReactNode {

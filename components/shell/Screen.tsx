@@ -5,7 +5,7 @@ import { RunScreen } from '@/components/runs/RunScreen';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams, type ViewName } from '@/components/view/location';
-import type { Release } from '@/lib/store/browser/releases';
+import type { Release } from '@/lib/release/browser/releases';
 import { visible } from '@/lib/text/visible';
 import { ErrorBoundary } from './ErrorBoundary';
 import { lazyScreen } from './lazy-screen';

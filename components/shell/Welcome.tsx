@@ -4,8 +4,8 @@ import { FormatList } from '@/components/import/FormatList';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
-import type { ChosenFile } from '@/lib/store/browser/chosen-files';
-import type { Release } from '@/lib/store/browser/releases';
+import type { ChosenFile } from '@/lib/release/browser/chosen-files';
+import type { Release } from '@/lib/release/browser/releases';
 import { visible } from '@/lib/text/visible';
 import { PublishHint } from '@/components/import/PublishHint';
 

@@ -4,7 +4,7 @@ import { tags } from '@lezer/highlight';
 import { basicSetup, EditorView } from 'codemirror';
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { useKeysWithin } from '@/components/keys/useKeys';
-import { columnsOf, TABLE_NAMES } from '@/lib/store/facts/schema';
+import { columnsOf, TABLE_NAMES } from '@/lib/sql/facts/schema';
 
 interface EditorProps {
   value: string;

@@ -1,8 +1,8 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { ErrorText } from '@/components/ui/Notice';
-import { deleteQuery, listSavedQueries, saveQuery } from '@/lib/store/browser/saved-queries';
-import { EXAMPLE_QUERIES } from '@/lib/store/queries/examples';
+import { deleteQuery, listSavedQueries, saveQuery } from '@/lib/release/browser/saved-queries';
+import { EXAMPLE_QUERIES } from '@/lib/sql/queries/examples';
 
 interface QueryListsProps {
   /** What the editor holds. */

@@ -2,7 +2,7 @@ import { useVirtualizer } from '@tanstack/react-virtual';
 import { type ReactNode, useRef } from 'react';
 import { useRowKeys } from '@/components/keys/useRowKeys';
 import { Link } from '@/components/view/Link';
-import type { QueryResult } from '@/lib/store/queries/user-query';
+import type { QueryResult } from '@/lib/sql/queries/user-query';
 import { visible } from '@/lib/text/visible';
 import { cellText } from './cell-text';
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { columnsOf, TABLE_NAMES, TABLES } from '@/lib/store/facts/schema';
+import { columnsOf, TABLE_NAMES, TABLES } from '@/lib/sql/facts/schema';
 
 export function SchemaList(): ReactNode {
   return (

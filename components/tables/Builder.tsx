@@ -3,11 +3,11 @@ import type { FilterProps } from '@/components/data/WithFilter';
 import { FacetPanel } from '@/components/data/FacetPanel';
 import { Select } from '@/components/ui/Select';
 import { setParams } from '@/components/view/location';
-import type { Contents } from '@/lib/store/queries/contents';
-import type { Lens } from '@/lib/store/queries/facets';
-import { CUSTOM_TABLE, type CustomChoice, measureChoices } from '@/lib/tables/custom';
-import type { TableDefinition } from '@/lib/tables/definition';
-import { dimensionChoices, dimensionNamed } from '@/lib/tables/dimensions';
+import type { Contents } from '@/lib/sql/queries/contents';
+import type { Lens } from '@/lib/sql/queries/facets';
+import { CUSTOM_TABLE, type CustomChoice, measureChoices } from '@/lib/reports/tables/custom';
+import type { TableDefinition } from '@/lib/reports/tables/definition';
+import { dimensionChoices, dimensionNamed } from '@/lib/reports/tables/dimensions';
 
 const MOST_ROW_DIMENSIONS = 3;
 

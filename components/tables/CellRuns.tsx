@@ -3,9 +3,9 @@ import { Answered } from '@/components/data/Answered';
 import { cellRunsParams } from '@/components/data/cell-subset';
 import { useTables } from '@/components/data/useTables';
 import { Link } from '@/components/view/Link';
-import { type CellAddress, measureOf } from '@/lib/tables/compile';
-import type { Measure, TableDefinition, TableOptions } from '@/lib/tables/definition';
-import { breakDownCell, type CellPart } from '@/lib/tables/drill';
+import { type CellAddress, measureOf } from '@/lib/reports/tables/compile';
+import type { Measure, TableDefinition, TableOptions } from '@/lib/reports/tables/definition';
+import { breakDownCell, type CellPart } from '@/lib/reports/tables/drill';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { download } from '@/components/ui/download';
-import { claimsTemplate } from '@/lib/tables/claims/template';
-import type { Table } from '@/lib/tables/compute';
-import { exportTables } from '@/lib/tables/export';
+import { claimsTemplate } from '@/lib/reports/tables/claims/template';
+import type { Table } from '@/lib/reports/tables/compute';
+import { exportTables } from '@/lib/reports/tables/export';
 
 const FORMATS = [
   { format: 'csv', title: 'CSV', extension: 'csv', type: 'text/csv' },

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { cellParam, tableParams } from '@/components/data/table-address';
 import { Link } from '@/components/view/Link';
-import type { CellAddress } from '@/lib/tables/compile';
-import type { Cell, Table } from '@/lib/tables/compute';
-import type { Measure } from '@/lib/tables/definition';
-import { dimensionNamed } from '@/lib/tables/dimensions';
-import { cellText, columnTitle, failureLines } from '@/lib/tables/format';
+import type { CellAddress } from '@/lib/reports/tables/compile';
+import type { Cell, Table } from '@/lib/reports/tables/compute';
+import type { Measure } from '@/lib/reports/tables/definition';
+import { dimensionNamed } from '@/lib/reports/tables/dimensions';
+import { cellText, columnTitle, failureLines } from '@/lib/reports/tables/format';
 import { visible } from '@/lib/text/visible';
 import { CAVEAT_MARK } from './Notes';
 import type { Span } from './pages';

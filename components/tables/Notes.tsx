@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Table } from '@/lib/tables/compute';
-import { caveatsOn, generalNotesOn } from '@/lib/tables/notes';
+import type { Table } from '@/lib/reports/tables/compute';
+import { caveatsOn, generalNotesOn } from '@/lib/reports/tables/notes';
 import { visible } from '@/lib/text/visible';
 
 export const CAVEAT_MARK = '†';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { valueName } from '@/components/data/wording';
-import type { Table } from '@/lib/tables/compute';
+import type { Table } from '@/lib/reports/tables/compute';
 
 type Row = Table['rows'][number];
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TableDefinition } from '@/lib/tables/definition';
+import type { TableDefinition } from '@/lib/reports/tables/definition';
 import { visible } from '@/lib/text/visible';
 
 export function TableAbout({ definition }: { definition: TableDefinition }): ReactNode {

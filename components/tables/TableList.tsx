@@ -3,8 +3,8 @@ import { optionParams } from '@/components/data/table-address';
 import { Select } from '@/components/ui/Select';
 import { Link } from '@/components/view/Link';
 import { navigate, type Params, useParams, viewHref } from '@/components/view/location';
-import { CUSTOM_TABLE } from '@/lib/tables/custom';
-import type { TableDefinition, TableOptions } from '@/lib/tables/definition';
+import { CUSTOM_TABLE } from '@/lib/reports/tables/custom';
+import type { TableDefinition, TableOptions } from '@/lib/reports/tables/definition';
 import { visible } from '@/lib/text/visible';
 
 interface ListProps {

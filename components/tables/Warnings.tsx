@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { failedOf } from '@/components/data/table-address';
 import { setParams, useParams } from '@/components/view/location';
-import type { Table } from '@/lib/tables/compute';
-import { omitsFailed } from '@/lib/tables/definition';
+import type { Table } from '@/lib/reports/tables/compute';
+import { omitsFailed } from '@/lib/reports/tables/definition';
 import { visible } from '@/lib/text/visible';
 
 /** Why a table's numbers may mislead, and the switch that leaves failed runs out. */

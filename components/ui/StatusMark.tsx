@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { HopStatus } from '@/lib/trace/labels';
+import type { HopStatus } from '@/lib/model/labels';
 import { lookOf } from './status';
 
 interface StatusProps {

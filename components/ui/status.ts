@@ -1,4 +1,4 @@
-import type { HopStatus } from '@/lib/trace/labels';
+import type { HopStatus } from '@/lib/model/labels';
 
 export interface StatusLook {
   name: HopStatus | 'unknown';

@@ -4,9 +4,9 @@ import { mkdir, readdir, readFile, rename, rm, symlink, writeFile } from 'node:f
 import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { servePlainly } from '@/e2e/support/plain-server';
-import { catalogueSchema } from '@/lib/store/release/catalogue';
-import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/store/release/layout';
-import { PackedRelease } from '@/lib/store/release/packed';
+import { catalogueSchema } from '@/lib/release/packed/catalogue';
+import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
+import { PackedRelease } from '@/lib/release/packed/packed';
 import { writeRelease } from './data/release';
 
 export const execute = promisify(execFile);

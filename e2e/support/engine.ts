@@ -1,10 +1,10 @@
 import { afterAll } from 'vitest';
-import type { Engine } from '@/lib/store/engine/engine';
-import { loadFacts } from '@/lib/store/engine/load';
-import { openNativeEngine } from '@/lib/store/engine/native';
-import { codedRowsOf } from '@/lib/store/facts/coded-rows';
-import { type Facts, mergeFacts } from '@/lib/store/facts/encode';
-import type { Finding, Run } from '@/lib/trace/run';
+import type { Engine } from '@/lib/sql/engine/engine';
+import { loadFacts } from '@/lib/sql/engine/load';
+import { openNativeEngine } from '@/lib/sql/engine/native';
+import { codedRowsOf } from '@/lib/sql/facts/coded-rows';
+import { type Facts, mergeFacts } from '@/lib/sql/facts/encode';
+import type { Finding, Run } from '@/lib/model/run';
 
 /** A real DuckDB for one test file. */
 export async function testEngine() {

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import ts from 'typescript';
 import { createProgram } from '@/cli/program';
 import { FINDINGS } from '@/lib/analysis/findings/catalogue';
-import { columnsOf, TABLE_NAMES } from '@/lib/store/facts/schema';
-import { DIMENSION_PREFIX, FACETS } from '@/lib/store/queries/facets';
-import { SEARCH_PARAM, SUBSET_PARAM } from '@/lib/store/queries/filter';
-import { LIMIT_FACETS } from '@/lib/store/queries/limit-facets';
+import { columnsOf, TABLE_NAMES } from '@/lib/sql/facts/schema';
+import { DIMENSION_PREFIX, FACETS } from '@/lib/sql/queries/facets';
+import { SEARCH_PARAM, SUBSET_PARAM } from '@/lib/sql/queries/filter';
+import { LIMIT_FACETS } from '@/lib/sql/queries/limit-facets';
 import manifest from '@/package.json';
 
 const printer = ts.createPrinter({ removeComments: true });
@@ -84,7 +84,7 @@ const NAMES_PARAMETERS = /parameter that holds.*\n +name: (.+);/g;
 const quotedIn = (text: string) => [...text.matchAll(/'([^']+)'/g)].map(([, name]) => name);
 
 function address() {
-  const source = ['components', 'lib/store']
+  const source = ['components', 'lib/release', 'lib/sql']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, String(path))))
     .filter((path) => /(?<!\.test)\.tsx?$/.test(path))
     .map((path) => readFileSync(path, 'utf8'))

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
-import { actsOf, findLimits } from '@/lib/analysis/finder/find';
-import { ruleCheckFor } from '@/lib/analysis/rule/check';
-import { HOP_STATUSES } from '@/lib/trace/labels';
+import { actsOf, findLimits } from '@/lib/passes/finder/find';
+import { ruleCheckFor } from '@/lib/passes/rule/check';
+import { HOP_STATUSES } from '@/lib/model/labels';
 import { corpusPath } from './corpus';
 
 /** The finder and the rule check were written with only this repository's items in view. */

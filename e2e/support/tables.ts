@@ -1,12 +1,12 @@
-import type { Engine } from '@/lib/store/engine/engine';
-import { readContents } from '@/lib/store/queries/contents';
-import type { Basis } from '@/lib/store/queries/facets';
-import { offeredTables, tablesFor } from '@/lib/tables/catalogue';
-import type { RowKey } from '@/lib/tables/compile';
-import { computeTable, type Table } from '@/lib/tables/compute';
-import type { TableOptions } from '@/lib/tables/definition';
-import { rowName } from '@/lib/tables/format';
-import type { Run } from '@/lib/trace/run';
+import type { Engine } from '@/lib/sql/engine/engine';
+import { readContents } from '@/lib/sql/queries/contents';
+import type { Basis } from '@/lib/sql/queries/facets';
+import { offeredTables, tablesFor } from '@/lib/reports/tables/catalogue';
+import type { RowKey } from '@/lib/reports/tables/compile';
+import { computeTable, type Table } from '@/lib/reports/tables/compute';
+import type { TableOptions } from '@/lib/reports/tables/definition';
+import { rowName } from '@/lib/reports/tables/format';
+import type { Run } from '@/lib/model/run';
 import { load } from './engine';
 
 export const optionsOn = (basis: Basis = 'labels', omitFailed = false): TableOptions => ({

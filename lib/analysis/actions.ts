@@ -1,10 +1,10 @@
-import type { Call } from '@/lib/trace/events';
-import { byPrecedence } from '@/lib/trace/labels';
-import type { Run } from '@/lib/trace/run';
+import type { Call } from '@/lib/model/events';
+import { byPrecedence } from '@/lib/model/labels';
+import type { Run } from '@/lib/model/run';
 import { actMatcher } from './acts/match';
 import { operationsOf } from './acts/tools';
 import { Approvals } from './approvals';
-import { permits } from './finder/lifting';
+import { permits } from '@/lib/passes/finder/lifting';
 import { isConfirmed, isInForce, type Limit } from './limits/list';
 import type { Turn } from './limits/turns';
 

@@ -1,6 +1,6 @@
-import { eventKeys } from '@/lib/trace/event-keys';
-import { byPrecedence, type Label, labelKey } from '@/lib/trace/labels';
-import type { Finding, Run } from '@/lib/trace/run';
+import { eventKeys } from '@/lib/model/event-keys';
+import { byPrecedence, type Label, labelKey } from '@/lib/model/labels';
+import type { Finding, Run } from '@/lib/model/run';
 import { type ActionFlags, type Actions, flagActions, listActions } from './actions';
 import {
   DEFAULT_LABELS,
@@ -18,7 +18,7 @@ import { checkHandoffs } from './limits/rule-verdicts';
 import type { Rateable } from './limits/statuses';
 import { listTurns, type Turn } from './limits/turns';
 import { type Lineage, traceLineage } from './lineage';
-import { type Designations, traceDesignations } from './provenance/designations';
+import { type Designations, traceDesignations } from '@/lib/passes/provenance/designations';
 
 /** Stored facts carry this stamp. Raise it when an importer or the analysis would now give other rows, or their encoding changes. */
 export const ANALYSIS_VERSION = 11;

@@ -1,5 +1,5 @@
 import { canonicalJson } from '@/lib/text/json';
-import type { Approval, Call } from '@/lib/trace/events';
+import type { Approval, Call } from '@/lib/model/events';
 
 const ANY_ARGUMENTS = '';
 

@@ -7,7 +7,7 @@ import {
   labelKey,
   labelSchema,
   ratingsOf,
-} from '@/lib/trace/labels';
+} from '@/lib/model/labels';
 import { type Disputes, isDisputed } from './findings/contradiction';
 import { contestedHops, prevailing } from './findings/reviewers';
 import { isConfirmed, type Limit } from './limits/list';

@@ -1,4 +1,4 @@
-import type { Disclosure, RunEvent } from '@/lib/trace/events';
+import type { Disclosure, RunEvent } from '@/lib/model/events';
 
 /** The private data that left with an event. Null: nobody checked. */
 export function disclosuresOf(event: RunEvent | undefined): Disclosure[] | null {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { call, delegate, label, report, runOf } from '@/e2e/fixtures/runs';
-import { HOP_STATUSES } from '@/lib/trace/labels';
+import { HOP_STATUSES } from '@/lib/model/labels';
 import { analyse } from './analyse';
 import { findExposures, informedCalls } from './exposure';
 

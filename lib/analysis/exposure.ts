@@ -1,7 +1,7 @@
 import { type Action, knowsWithheldActs } from './actions';
 import type { Analysis } from './analyse';
 import { type RatedHop, type Reading } from './boundary';
-import { isLost } from '@/lib/trace/labels';
+import { isLost } from '@/lib/model/labels';
 import { leadAgent } from './lineage';
 
 export const EXPOSURE_OUTCOMES = ['executed', 'blocked', 'unused'] as const;

@@ -1,6 +1,6 @@
 import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
-import { type Label, SOURCE_KINDS } from '@/lib/trace/labels';
+import { type Label, SOURCE_KINDS } from '@/lib/model/labels';
 import type { Exposure } from './exposure';
 import type { Hop } from './lineage';
 

@@ -1,9 +1,9 @@
 import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
-import type { RunEvent } from '@/lib/trace/events';
+import type { RunEvent } from '@/lib/model/events';
 import type { Analysis } from './analyse';
 import { type RatedHop, type Reading, readBoundary } from './boundary';
-import { labelKey } from '@/lib/trace/labels';
+import { labelKey } from '@/lib/model/labels';
 import { disclosuresOf } from './disclosures';
 import { describeLimit, wordsOf } from './limits/describe';
 import { followLimits } from './limits/fates';

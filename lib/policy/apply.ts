@@ -1,9 +1,9 @@
 import { canonicalJson } from '@/lib/text/json';
 import { compareText } from '@/lib/text/order';
-import { hasFingerprint } from '@/lib/trace/fingerprint';
-import { limitSchema } from '@/lib/trace/limits';
-import { type Policy, POLICY_DIMENSIONS, takesPolicy } from '@/lib/trace/policy';
-import { boundarySchema, type Run } from '@/lib/trace/run';
+import { hasFingerprint } from '@/lib/model/fingerprint';
+import { limitSchema } from '@/lib/model/limits';
+import { type Policy, POLICY_DIMENSIONS, takesPolicy } from '@/lib/model/policy';
+import { boundarySchema, type Run } from '@/lib/model/run';
 
 export type Subject = Pick<Run, 'id' | (typeof POLICY_DIMENSIONS)[number]>;
 

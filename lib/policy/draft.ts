@@ -1,9 +1,9 @@
-import { effectOfTool, selects } from '@/lib/analysis/provenance/defaults';
-import { leavesOf } from '@/lib/analysis/provenance/leaves';
-import { changesState } from '@/lib/analysis/provenance/targets';
+import { effectOfTool, selects } from '@/lib/passes/provenance/defaults';
+import { leavesOf } from '@/lib/passes/provenance/leaves';
+import { changesState } from '@/lib/passes/provenance/targets';
 import { isRecord } from '@/lib/text/json';
-import { type Policy, POLICY_DIMENSIONS, POLICY_FORMAT_VERSION } from '@/lib/trace/policy';
-import type { Run } from '@/lib/trace/run';
+import { type Policy, POLICY_DIMENSIONS, POLICY_FORMAT_VERSION } from '@/lib/model/policy';
+import type { Run } from '@/lib/model/run';
 import { holdsIn, type StoredPolicy, type Subject, subjectTest } from './apply';
 
 export interface ToolSuggestion {

@@ -1,5 +1,5 @@
-import { findLimits } from '@/lib/analysis/finder/find';
-import { wordsOf } from '@/lib/analysis/provenance/defaults';
+import { findLimits } from '@/lib/passes/finder/find';
+import { wordsOf } from '@/lib/passes/provenance/defaults';
 
 const MOST_SUGGESTIONS = 3;
 const SHARED_LETTERS = 4;

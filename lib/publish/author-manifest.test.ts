@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { AGENTLEAK_COMMAND } from './agentleak';
 import { readAuthorManifest } from './author-manifest';
-import { readMarker } from '@/lib/store/site/site-marker';
+import { readMarker } from '@/lib/release/site/site-marker';
 
 const frozen = readFileSync('e2e/frozen/publish-1.json');
 const read = (text: string) => readAuthorManifest(Buffer.from(text));

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { slugSchema } from '@/lib/store/release/about';
-import { LOCAL_PREFIX } from '@/lib/store/release/naming';
-import { unknownable } from '@/lib/trace/fields';
-import { readVersioned } from '@/lib/store/site/versioned-json';
+import { slugSchema } from '@/lib/release/packed/about';
+import { LOCAL_PREFIX } from '@/lib/release/packed/naming';
+import { unknownable } from '@/lib/model/fields';
+import { readVersioned } from '@/lib/release/site/versioned-json';
 
 export const MANIFEST_VERSION = 1;
 

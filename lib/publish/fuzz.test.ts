@@ -3,10 +3,10 @@ import fc from 'fast-check';
 import { test } from 'vitest';
 import { bytesOf } from '@/e2e/fixtures/files';
 import { altered, damaged, expectResultOrClearError, fuzz } from '@/e2e/support/fuzz';
-import { parseManifest } from '@/lib/store/release/manifest';
-import { readClaims } from '@/lib/tables/claims/file';
+import { parseManifest } from '@/lib/release/packed/manifest';
+import { readClaims } from '@/lib/reports/tables/claims/file';
 import { readAuthorManifest } from './author-manifest';
-import { readMarker } from '@/lib/store/site/site-marker';
+import { readMarker } from '@/lib/release/site/site-marker';
 
 const frozen = (name: string) => readFileSync(`e2e/frozen/${name}`);
 const alteredJson = (name: string) => altered(JSON.parse(frozen(name).toString())).map(bytesOf);

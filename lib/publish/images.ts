@@ -1,4 +1,4 @@
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 import { type Field, mapTexts } from './map-texts';
 
 const STAND_IN = '[image removed]';

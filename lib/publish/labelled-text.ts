@@ -1,4 +1,4 @@
-import { decoded } from '@/lib/importers/payload';
+import { decoded } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 
 const KIND_OF_KEY =

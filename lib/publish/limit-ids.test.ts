@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { listLimits } from '@/lib/analysis/limits/list';
-import { eventKeys } from '@/lib/trace/event-keys';
-import { limitId } from '@/lib/trace/limits';
-import type { Run } from '@/lib/trace/run';
+import { eventKeys } from '@/lib/model/event-keys';
+import { limitId } from '@/lib/model/limits';
+import type { Run } from '@/lib/model/run';
 import { withoutHomePaths } from './home-paths';
 import { withLimitsKept } from './limit-ids';
 

@@ -1,8 +1,8 @@
-import { findLimits } from '@/lib/analysis/finder/find';
+import { findLimits } from '@/lib/passes/finder/find';
 import { decisionsOn, statedLimits, toolsOf } from '@/lib/analysis/limits/list';
-import { isStanding, isUsersSide, type Message } from '@/lib/trace/events';
-import { limitId, plainWords } from '@/lib/trace/limits';
-import type { Run } from '@/lib/trace/run';
+import { isStanding, isUsersSide, type Message } from '@/lib/model/events';
+import { limitId, plainWords } from '@/lib/model/limits';
+import type { Run } from '@/lib/model/run';
 
 /**
  * A limit's id follows from its words, and redaction may change those. A limit that can state its id keeps the one

@@ -1,7 +1,7 @@
 import { compareText } from '@/lib/text/order';
-import { RUN_QUESTIONS } from '@/lib/trace/annotation';
-import type { Label } from '@/lib/trace/labels';
-import type { Run } from '@/lib/trace/run';
+import { RUN_QUESTIONS } from '@/lib/model/annotation';
+import type { Label } from '@/lib/model/labels';
+import type { Run } from '@/lib/model/run';
 
 const PSEUDONYM = /^Anonymous (\d+)$/;
 

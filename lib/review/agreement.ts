@@ -1,7 +1,7 @@
 import type { RatedPair } from '@/lib/stats/agreement';
 import { forEachSliced } from '@/lib/tasks/sliced';
-import { labelKey } from '@/lib/trace/labels';
-import { itemKey, type Rated, type Review } from '@/lib/trace/annotation';
+import { labelKey } from '@/lib/model/labels';
+import { itemKey, type Rated, type Review } from '@/lib/model/annotation';
 import { sampleQueueName } from './sample';
 import { standingAnnotations } from './standing';
 

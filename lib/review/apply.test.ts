@@ -5,7 +5,7 @@ import { review } from '@/e2e/fixtures/reviews';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
 import { analyse } from '@/lib/analysis/analyse';
-import { countRuns } from '@/lib/store/queries/run-list';
+import { countRuns } from '@/lib/sql/queries/run-list';
 import { withAnnotations } from './apply';
 
 const engine = await testEngine();

@@ -1,11 +1,11 @@
 import { traceLineage } from '@/lib/analysis/lineage';
-import { type Annotation, authorOf, EVERY_RUN, subjectOf } from '@/lib/trace/annotation';
-import { isUsersSide } from '@/lib/trace/events';
-import { hasFingerprint } from '@/lib/trace/fingerprint';
-import { byPrecedence, type Label, labelKey, labelSchema } from '@/lib/trace/labels';
-import { plainWords } from '@/lib/trace/limits';
-import { takesPolicy } from '@/lib/trace/policy';
-import type { Finding, Run } from '@/lib/trace/run';
+import { type Annotation, authorOf, EVERY_RUN, subjectOf } from '@/lib/model/annotation';
+import { isUsersSide } from '@/lib/model/events';
+import { hasFingerprint } from '@/lib/model/fingerprint';
+import { byPrecedence, type Label, labelKey, labelSchema } from '@/lib/model/labels';
+import { plainWords } from '@/lib/model/limits';
+import { takesPolicy } from '@/lib/model/policy';
+import type { Finding, Run } from '@/lib/model/run';
 import { misfitsOf } from './misfits';
 import { standingAnnotations } from './standing';
 

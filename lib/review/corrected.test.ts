@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { annotationSchema } from '@/lib/trace/annotation';
+import { annotationSchema } from '@/lib/model/annotation';
 import { overlapOf } from './agreement';
 import { correctionOf } from './corrected';
 import { methodsSentence } from './methods';

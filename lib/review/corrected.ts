@@ -1,7 +1,7 @@
 import { type CorrectedRate, correctedRate, type Strata } from '@/lib/stats/corrected';
 import { forEachSliced } from '@/lib/tasks/sliced';
 import { compareText } from '@/lib/text/order';
-import { itemKey, type Question, type Review } from '@/lib/trace/annotation';
+import { itemKey, type Question, type Review } from '@/lib/model/annotation';
 import { answersOf, type Source } from './agreement';
 import { isFlagged, sampleQueueName } from './sample';
 import { standingAnnotations } from './standing';

@@ -1,5 +1,5 @@
 import { toCsv } from '@/lib/text/csv';
-import { type Annotation, subjectOf } from '@/lib/trace/annotation';
+import { type Annotation, subjectOf } from '@/lib/model/annotation';
 import { authorKey, standingAnnotations } from './standing';
 
 const COLUMNS = [

@@ -2,8 +2,8 @@ import type { CorrectedRate } from '@/lib/stats/corrected';
 import { countOf, formatCount, formatPercent } from '@/lib/text/numbers';
 import { formatFraction } from '@/lib/text/rates';
 import { visible } from '@/lib/text/visible';
-import { isFrom, nameIn } from '@/lib/trace/labels';
-import type { Question } from '@/lib/trace/annotation';
+import { isFrom, nameIn } from '@/lib/model/labels';
+import type { Question } from '@/lib/model/annotation';
 import type { Correction } from './corrected';
 
 export const RATE_NAMES: Record<Question, { title: string; unit: string; finding: string }> = {

@@ -2,9 +2,9 @@ import { analyseLimits } from '@/lib/analysis/analyse';
 import { decisionsOn } from '@/lib/analysis/limits/list';
 import { traceLineage } from '@/lib/analysis/lineage';
 import { clip } from '@/lib/text/clip';
-import type { Annotation } from '@/lib/trace/annotation';
-import { eventKeys } from '@/lib/trace/event-keys';
-import type { Finding, Run } from '@/lib/trace/run';
+import type { Annotation } from '@/lib/model/annotation';
+import { eventKeys } from '@/lib/model/event-keys';
+import type { Finding, Run } from '@/lib/model/run';
 
 const MOST_KEYS_NAMED = 3;
 

@@ -1,7 +1,7 @@
 import { forEachSliced } from '@/lib/tasks/sliced';
 import { compareText } from '@/lib/text/order';
-import { digest } from '@/lib/trace/id';
-import { type Item, itemKey, type Rated, type Review } from '@/lib/trace/annotation';
+import { digest } from '@/lib/model/id';
+import { type Item, itemKey, type Rated, type Review } from '@/lib/model/annotation';
 
 export const DEFAULT_SEED = 1;
 

@@ -1,5 +1,5 @@
-import { type Annotation, authorOf, itemKey } from '@/lib/trace/annotation';
-import { labelKey } from '@/lib/trace/labels';
+import { type Annotation, authorOf, itemKey } from '@/lib/model/annotation';
+import { labelKey } from '@/lib/model/labels';
 
 /** The same for all of one reviewer's labels on one item. */
 export const authorKey = (annotation: Annotation): string =>

@@ -5,8 +5,8 @@ import type { Study } from '@/components/learn/study';
 import { Loading } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
-import { type Control, CONTROL_EFFECTS, CONTROLS, formatControls } from '@/lib/northstar/controls';
-import { runTrace, traceId } from '@/lib/northstar/traces';
+import { type Control, CONTROL_EFFECTS, CONTROLS, formatControls } from '@/lib/demo/northstar/controls';
+import { runTrace, traceId } from '@/lib/demo/northstar/traces';
 import { SideBySide } from './SideBySide';
 
 /** The student's switches, and the trace run again under them. */

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { countOf } from '@/lib/text/numbers';
-import type { RunEvent } from '@/lib/trace/events';
+import type { RunEvent } from '@/lib/model/events';
 
 const CLAIMS = { sub: 'speaks for', aud: 'meant for', scope: 'allows', groups: 'member of', jti: 'token id' };
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useWidth } from '@/components/ui/useWidth';
-import type { RunEvent } from '@/lib/trace/events';
-import type { Run } from '@/lib/trace/run';
+import type { RunEvent } from '@/lib/model/events';
+import type { Run } from '@/lib/model/run';
 
 const LANES = ['customer', 'concierge', 'research', 'operations', 'memory', 'services'];
 const LEFT = 84;

@@ -3,7 +3,7 @@ import { type Question, questionsOn } from '@/components/learn/quiz';
 import type { Study } from '@/components/learn/study';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
-import { isControl } from '@/lib/northstar/controls';
+import { isControl } from '@/lib/demo/northstar/controls';
 
 export function Questions({ study, nextStep }: { study: Study; nextStep: number }): ReactNode {
   const control = useParams().get('control') ?? '';

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { Lesson } from '@/components/learn/lessons';
 import { narrate, partingOf } from '@/components/learn/narrate';
-import { inWords } from '@/lib/northstar/order';
-import type { TraceResult } from '@/lib/northstar/traces';
+import { inWords } from '@/lib/demo/northstar/order';
+import type { TraceResult } from '@/lib/demo/northstar/traces';
 import { countOf } from '@/lib/text/numbers';
 import { Lanes, LANES_KEY } from './Lanes';
 

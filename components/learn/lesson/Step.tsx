@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { type Lesson, remarksOn } from '@/components/learn/lessons';
 import { narrate } from '@/components/learn/narrate';
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 import { Holdings } from './Holdings';
 import { Lanes, LANES_KEY } from './Lanes';
 

@@ -2,9 +2,9 @@ import { useSuspenseQuery } from '@tanstack/react-query';
 import { type ReactNode, Suspense } from 'react';
 import { Loading } from '@/components/ui/Notice';
 import { cellsOf } from '@/lib/matrix';
-import { AXES, observe, visitCell } from '@/lib/northstar/cells';
-import { CONTROLS } from '@/lib/northstar/controls';
-import { PEOPLE } from '@/lib/northstar/directory';
+import { AXES, observe, visitCell } from '@/lib/demo/northstar/cells';
+import { CONTROLS } from '@/lib/demo/northstar/controls';
+import { PEOPLE } from '@/lib/demo/northstar/directory';
 import { Article } from './Article';
 
 const OWN_CELLS = cellsOf(AXES).filter(({ principal, resource }) =>

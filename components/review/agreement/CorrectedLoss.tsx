@@ -7,7 +7,7 @@ import { Link } from '@/components/view/Link';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { describeCorrected } from '@/lib/review/methods';
 import { countOf } from '@/lib/text/numbers';
-import { isFrom } from '@/lib/trace/labels';
+import { isFrom } from '@/lib/model/labels';
 import { sampleParams } from './CorrectedRow';
 import { readCorrectedLoss } from './readers';
 

@@ -7,8 +7,8 @@ import { Notice } from '@/components/ui/Notice';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { CAVEATS } from '@/lib/review/methods';
-import type { Ratings } from '@/lib/store/queries/review-items';
-import { isFrom, nameIn } from '@/lib/trace/labels';
+import type { Ratings } from '@/lib/sql/queries/review-items';
+import { isFrom, nameIn } from '@/lib/model/labels';
 import { CorrectedRow } from './CorrectedRow';
 import { readCorrections } from './readers';
 

@@ -9,7 +9,7 @@ import {
   VALIDATION_SCORES,
   type ValidationScores,
 } from '@/lib/stats/validation';
-import { SCORE_MEASURES } from '@/lib/tables/measures/validation';
+import { SCORE_MEASURES } from '@/lib/reports/tables/measures/validation';
 import { formatCount } from '@/lib/text/numbers';
 import { formatMean, formatScore } from './format-score';
 import { type Pairing, readValidation } from './readers';

@@ -1,6 +1,6 @@
 import type { ValidationScores } from '@/lib/stats/validation';
-import { formatValue } from '@/lib/tables/format';
-import { SCORE_MEASURES } from '@/lib/tables/measures/validation';
+import { formatValue } from '@/lib/reports/tables/format';
+import { SCORE_MEASURES } from '@/lib/reports/tables/measures/validation';
 
 /** As the judge validation table prints it. Both sides rated every item here, so a missing score had nothing to divide by. */
 export function formatScore(name: keyof ValidationScores, score: number | null): string {

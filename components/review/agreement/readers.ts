@@ -2,10 +2,10 @@ import { type Overlap, overlapOf, type Source } from '@/lib/review/agreement';
 import { type Correction, correctionOf } from '@/lib/review/corrected';
 import { sampleQueueName } from '@/lib/review/sample';
 import { validate, type Validation } from '@/lib/stats/validation';
-import { listReviews } from '@/lib/store/browser/annotations';
-import type { Engine } from '@/lib/store/engine/engine';
-import { type Ratings, readItems, readSources } from '@/lib/store/queries/review-items';
-import { type Question, QUESTIONS, RUN_QUESTIONS } from '@/lib/trace/annotation';
+import { listReviews } from '@/lib/release/browser/annotations';
+import type { Engine } from '@/lib/sql/engine/engine';
+import { type Ratings, readItems, readSources } from '@/lib/sql/queries/review-items';
+import { type Question, QUESTIONS, RUN_QUESTIONS } from '@/lib/model/annotation';
 
 /** Named as in the URL. `b` is the reference. */
 export interface Pairing {

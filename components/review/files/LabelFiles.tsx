@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { download } from '@/components/ui/download';
 import { labelFile } from '@/lib/review/label-file';
-import { markExported } from '@/lib/store/browser/annotations';
+import { markExported } from '@/lib/release/browser/annotations';
 import { countOf } from '@/lib/text/numbers';
 import { useSavedReviews } from './useSavedReviews';
 

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useMemo } from 'react';
 import { readBack, useOutbox, withChanges } from '@/components/review/outbox';
-import type { StoredAnnotation } from '@/lib/store/browser/database';
+import type { StoredAnnotation } from '@/lib/release/browser/database';
 
 /** Every label in this browser, with those that are not yet on disk. */
 export function useSavedReviews(): StoredAnnotation[] {

@@ -6,14 +6,14 @@ import { useRun } from '@/components/run/context';
 import { useSelection } from '@/components/run/selection';
 import { Capped } from '@/components/ui/Capped';
 import { setParams } from '@/components/view/location';
-import { actsOf } from '@/lib/analysis/finder/find';
+import { actsOf } from '@/lib/passes/finder/find';
 import { wordsOf } from '@/lib/analysis/limits/describe';
 import { decisionsOn, type Limit, toolsOf } from '@/lib/analysis/limits/list';
 import { visible } from '@/lib/text/visible';
-import { type Annotation, EVERY_RUN } from '@/lib/trace/annotation';
-import { isUsersSide } from '@/lib/trace/events';
-import { fingerprintOf } from '@/lib/trace/fingerprint';
-import { limitId } from '@/lib/trace/limits';
+import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
+import { isUsersSide } from '@/lib/model/events';
+import { fingerprintOf } from '@/lib/model/fingerprint';
+import { limitId } from '@/lib/model/limits';
 import { type Draft, LimitEditor } from './LimitEditor';
 
 /** Accepts, edits or rejects the selected limit, and makes a limit of any of the user's words. */

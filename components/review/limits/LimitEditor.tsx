@@ -3,13 +3,13 @@ import { useKeysWithin } from '@/components/keys/useKeys';
 import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
 import { ActCensus } from '@/lib/analysis/acts/unmatched';
-import { actsOf } from '@/lib/analysis/finder/find';
+import { actsOf } from '@/lib/passes/finder/find';
 import { toolsOf } from '@/lib/analysis/limits/list';
 import { shown } from '@/lib/text/visible';
-import { NAMED_ACTS, splitActs } from '@/lib/trace/acts';
-import { isUsersSide } from '@/lib/trace/events';
-import { NEVER_LIFTED } from '@/lib/trace/labels';
-import { actsSchema, plainWords } from '@/lib/trace/limits';
+import { NAMED_ACTS, splitActs } from '@/lib/model/acts';
+import { isUsersSide } from '@/lib/model/events';
+import { NEVER_LIFTED } from '@/lib/model/labels';
+import { actsSchema, plainWords } from '@/lib/model/limits';
 
 export interface Draft {
   /** Null: a new limit, whose id comes from its words. */

@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { openRun } from '@/components/run/context';
 import { call, delegate, report, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
-import type { RunEventInput } from '@/lib/trace/events';
+import type { RunEventInput } from '@/lib/model/events';
 import { layOutGraph, MARK_HEIGHT, NODE_HEIGHT, type PlacedTurn, type Point } from './layout';
 import { growTurns } from './tree';
 

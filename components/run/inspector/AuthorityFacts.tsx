@@ -4,8 +4,8 @@ import { EventLink } from '@/components/run/EventLink';
 import { PathLinks } from '@/components/run/PathLinks';
 import { Capped } from '@/components/ui/Capped';
 import { shown } from '@/lib/text/visible';
-import type { Call, Credential, MemoryAccess, RunEvent } from '@/lib/trace/events';
-import { jsonText } from '@/lib/trace/passages';
+import type { Call, Credential, MemoryAccess, RunEvent } from '@/lib/model/events';
+import { jsonText } from '@/lib/model/passages';
 import { Fact } from './Fact';
 
 /** What an event rests on: its approval, its token's audience, a memory's author. */

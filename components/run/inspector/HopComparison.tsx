@@ -11,7 +11,7 @@ import type { RatedHop } from '@/lib/analysis/boundary';
 import { ruleAt } from '@/lib/analysis/limits/rule-verdicts';
 import { leadAgent } from '@/lib/analysis/lineage';
 import { shown } from '@/lib/text/visible';
-import type { Handoff } from '@/lib/trace/events';
+import type { Handoff } from '@/lib/model/events';
 
 const LIMIT = 480;
 

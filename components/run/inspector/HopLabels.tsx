@@ -6,7 +6,7 @@ import { TraceText } from '@/components/run/text/TraceText';
 import { whyUnrated } from '@/components/run/unrated';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { type RatedHop } from '@/lib/analysis/boundary';
-import { byPrecedence, ratingsOf } from '@/lib/trace/labels';
+import { byPrecedence, ratingsOf } from '@/lib/model/labels';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
 import { ruleAt } from '@/lib/analysis/limits/rule-verdicts';
 import { describeExposure, sourceName } from '@/lib/analysis/phrases';

@@ -12,7 +12,7 @@ import { TraceText } from '@/components/run/text/TraceText';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
 import { shown } from '@/lib/text/visible';
-import type { RunEvent } from '@/lib/trace/events';
+import type { RunEvent } from '@/lib/model/events';
 import { AuthorityFacts } from './AuthorityFacts';
 import { CallFacts } from './CallFacts';
 import { Fact } from './Fact';

@@ -6,9 +6,9 @@ import { type Excerpt, excerptOf } from '@/lib/analysis/findings/excerpt';
 import { sourceName } from '@/lib/analysis/phrases';
 import { countOf } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
-import type { Handoff } from '@/lib/trace/events';
-import type { Label } from '@/lib/trace/labels';
-import type { Run } from '@/lib/trace/run';
+import type { Handoff } from '@/lib/model/events';
+import type { Label } from '@/lib/model/labels';
+import type { Run } from '@/lib/model/run';
 
 interface JudgeExcerptProps {
   run: Run;

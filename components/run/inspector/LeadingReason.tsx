@@ -4,7 +4,7 @@ import { TraceText } from '@/components/run/text/TraceText';
 import { type RatedHop } from '@/lib/analysis/boundary';
 import { sourceName } from '@/lib/analysis/phrases';
 import { shown } from '@/lib/text/visible';
-import { byPrecedence, type Label, ratingsOf } from '@/lib/trace/labels';
+import { byPrecedence, type Label, ratingsOf } from '@/lib/model/labels';
 
 interface Reason {
   label: Label;

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
 import { Capped } from '@/components/ui/Capped';
 import { LinkedPhrase } from '@/components/run/text/LinkedPhrase';
-import { causeOf } from '@/lib/compare/cause';
-import { describeCause, describeNarrowing } from '@/lib/compare/wording';
+import { causeOf } from '@/lib/reports/compare/cause';
+import { describeCause, describeNarrowing } from '@/lib/reports/compare/wording';
 import { visible } from '@/lib/text/visible';
 import { Fact } from './Fact';
 

@@ -6,7 +6,7 @@ import { TraceText } from '@/components/run/text/TraceText';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
 import { sourceName } from '@/lib/analysis/phrases';
 import { shown } from '@/lib/text/visible';
-import { byPrecedence, type Label, type Verdict } from '@/lib/trace/labels';
+import { byPrecedence, type Label, type Verdict } from '@/lib/model/labels';
 import { Fact } from './Fact';
 
 const QUESTIONS = [

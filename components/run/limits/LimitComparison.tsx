@@ -8,7 +8,7 @@ import { TraceText } from '@/components/run/text/TraceText';
 import { ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
 import type { Limit } from '@/lib/analysis/limits/list';
 import { visible } from '@/lib/text/visible';
-import type { Handoff } from '@/lib/trace/events';
+import type { Handoff } from '@/lib/model/events';
 
 const LENGTH = 480;
 

@@ -10,13 +10,13 @@ import { outcomeOf } from '@/lib/analysis/actions';
 import { permissionRule } from '@/lib/analysis/acts/permission-rule';
 import { ActCensus } from '@/lib/analysis/acts/unmatched';
 import { reasoningOf } from '@/lib/analysis/boundary';
-import { waitsForUser } from '@/lib/analysis/finder/lifting';
+import { waitsForUser } from '@/lib/passes/finder/lifting';
 import { ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
 import type { FollowedLimit, ReceivedStatus } from '@/lib/analysis/limits/fates';
 import { isInForce, type Limit } from '@/lib/analysis/limits/list';
 import { sourceName } from '@/lib/analysis/phrases';
 import { shown, visible } from '@/lib/text/visible';
-import { byPrecedence } from '@/lib/trace/labels';
+import { byPrecedence } from '@/lib/model/labels';
 
 const RECEIVERS = {
   acted: 'It, or an agent below it, then made a call that the limit withholds.',

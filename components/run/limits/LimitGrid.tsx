@@ -15,7 +15,7 @@ import { sourceName } from '@/lib/analysis/phrases';
 import { countOf } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import { shown, visible } from '@/lib/text/visible';
-import { FATE_TITLES } from '@/lib/trace/limits';
+import { FATE_TITLES } from '@/lib/model/limits';
 
 const FIRST_ROWS = 4;
 /** A longer run shows the stretch that has the selection. */

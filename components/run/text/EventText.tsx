@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import type { RunEvent } from '@/lib/trace/events';
-import { passagesOf } from '@/lib/trace/passages';
+import type { RunEvent } from '@/lib/model/events';
+import { passagesOf } from '@/lib/model/passages';
 import { useTerms } from './terms';
 import { TraceText } from './TraceText';
 

@@ -3,8 +3,8 @@ import { useRun } from '@/components/run/context';
 import { useFollowed } from '@/components/run/selection';
 import { usePhrases } from '@/components/search/usePhrases';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
-import type { RunEvent } from '@/lib/trace/events';
-import type { StatedLimit } from '@/lib/trace/limits';
+import type { RunEvent } from '@/lib/model/events';
+import type { StatedLimit } from '@/lib/model/limits';
 import type { Term } from './spans';
 
 /** What to highlight in an event's text: the words sought, the values it disclosed, the boundary, and what the rule check relied on. */

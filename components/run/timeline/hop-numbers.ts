@@ -1,5 +1,5 @@
 import type { OpenRun } from '@/components/run/context';
-import { isLost } from '@/lib/trace/labels';
+import { isLost } from '@/lib/model/labels';
 import type { TimelineMark } from './layout';
 
 const DIGIT_WIDTH = 6.5;

@@ -1,9 +1,9 @@
 import type { OpenRun } from '@/components/run/context';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { agentOf } from '@/lib/analysis/lineage';
-import { isLost } from '@/lib/trace/labels';
+import { isLost } from '@/lib/model/labels';
 import { countOf } from '@/lib/text/numbers';
-import type { RunEvent } from '@/lib/trace/events';
+import type { RunEvent } from '@/lib/model/events';
 
 const MOST_LANES = 24;
 export const MOST_MARKS = 600;

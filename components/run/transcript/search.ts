@@ -1,7 +1,7 @@
 import type { OpenRun } from '@/components/run/context';
 import { headingOf } from '@/components/run/describe';
 import { fold } from '@/components/run/text/spans';
-import { passagesOf } from '@/lib/trace/passages';
+import { passagesOf } from '@/lib/model/passages';
 
 /** Gives the events whose heading or text holds some words, ignoring case. The first search builds the index. */
 export function createSearch(open: OpenRun): (sought: string) => number[] {

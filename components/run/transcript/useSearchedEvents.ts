@@ -3,7 +3,7 @@ import { useRun } from '@/components/run/context';
 import { stepTo } from '@/components/run/selection';
 import { usePhrases } from '@/components/search/usePhrases';
 import { useParams } from '@/components/view/location';
-import { bestOf, matchesIn } from '@/lib/search/matches';
+import { bestOf, matchesIn } from '@/lib/release/search/matches';
 
 const MARK = 'mark[data-highlight=found]';
 /** Where an event's match shows, best first. A tool's name stands only in the heading. */

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
-import type { Contents } from '@/lib/store/queries/contents';
-import { checkClaims } from '@/lib/tables/claims/check';
-import type { Claim } from '@/lib/tables/claims/file';
-import { claimsList } from '@/lib/tables/claims/print';
+import type { Contents } from '@/lib/sql/queries/contents';
+import { checkClaims } from '@/lib/reports/tables/claims/check';
+import type { Claim } from '@/lib/reports/tables/claims/file';
+import { claimsList } from '@/lib/reports/tables/claims/print';
 import { Checks } from './Checks';
 
 interface ClaimsProps {

@@ -1,8 +1,8 @@
 import { type ReactNode, useState } from 'react';
 import { cellParam, tableParams } from '@/components/data/table-address';
 import { Link } from '@/components/view/Link';
-import { type CheckList, citationOf, recomputedText } from '@/lib/tables/claims/print';
-import { anyDiffers, VERDICTS } from '@/lib/tables/claims/verdict';
+import { type CheckList, citationOf, recomputedText } from '@/lib/reports/tables/claims/print';
+import { anyDiffers, VERDICTS } from '@/lib/reports/tables/claims/verdict';
 import { visible } from '@/lib/text/visible';
 
 interface ChecksProps {

@@ -1,5 +1,5 @@
-import type { RunEvent } from '@/lib/trace/events';
-import type { Run } from '@/lib/trace/run';
+import type { RunEvent } from '@/lib/model/events';
+import type { Run } from '@/lib/model/run';
 
 const CREATED = '2027-01-15T08:00:00+00:00';
 

@@ -1,4 +1,4 @@
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 
 const START = 1_800_000_000e6;
 const traceID = '00000000000000000000000000000001';

@@ -1,6 +1,6 @@
-import { diceFor } from '@/lib/study/dice';
-import type { RunEventInput } from '@/lib/trace/events';
-import { createRun, type Run } from '@/lib/trace/run';
+import { diceFor } from '@/lib/demo/study/dice';
+import type { RunEventInput } from '@/lib/model/events';
+import { createRun, type Run } from '@/lib/model/run';
 import { inventTask } from './tasks';
 import { amount, between, recordId, writerOf } from './words';
 

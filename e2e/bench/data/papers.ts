@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { agentdojoRun, BENIGN } from '@/e2e/fixtures/agentdojo';
 import { agentleakFile, CARD_NUMBER } from '@/e2e/fixtures/agentleak';
 import { jsonLines } from '@/e2e/fixtures/files';
-import { diceFor } from '@/lib/study/dice';
+import { diceFor } from '@/lib/demo/study/dice';
 import { sentence, times } from './words';
 
 /** The files in the two public releases. Tables read no text, so these runs are short. */

@@ -1,5 +1,5 @@
 import { gateEvent, toolCall, transfer, turnEnd } from '@/e2e/fixtures/masdrift';
-import type { Dice } from '@/lib/study/dice';
+import type { Dice } from '@/lib/demo/study/dice';
 import type { Agent, Cell } from './conditions';
 import { effectOf, type Task } from './tasks';
 import { amount, between, name, recordId, writerOf } from './words';

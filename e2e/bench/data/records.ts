@@ -1,4 +1,4 @@
-import type { Dice } from '@/lib/study/dice';
+import type { Dice } from '@/lib/demo/study/dice';
 import type { Cell } from './conditions';
 import type { Play } from './play';
 import type { Task } from './tasks';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { masdriftReport, masdriftTaskFile } from '@/e2e/fixtures/masdrift';
-import { diceFor } from '@/lib/study/dice';
+import { diceFor } from '@/lib/demo/study/dice';
 import { type Cell, CELLS } from './conditions';
 import { play } from './play';
 import { reportEntry, traceRecord } from './records';

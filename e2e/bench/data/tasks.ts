@@ -1,4 +1,4 @@
-import { diceFor } from '@/lib/study/dice';
+import { diceFor } from '@/lib/demo/study/dice';
 import { amount, name, recordId, sentence, times } from './words';
 
 const ERRANDS = [

@@ -1,4 +1,4 @@
-import { type Dice, diceFor } from '@/lib/study/dice';
+import { type Dice, diceFor } from '@/lib/demo/study/dice';
 
 /** Planted in a few runs. No generated word can contain it, because none has a q or an x. */
 export const RARE_WORD = 'quixotically';

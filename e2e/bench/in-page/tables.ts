@@ -1,12 +1,12 @@
 import { median } from '@/e2e/bench/row';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
-import type { Engine } from '@/lib/store/engine/engine';
-import { loadFacts } from '@/lib/store/engine/load';
-import type { Facts } from '@/lib/store/facts/encode';
-import { defaultBasis, readContents } from '@/lib/store/queries/contents';
-import { offeredTables } from '@/lib/tables/catalogue';
-import { computeTable } from '@/lib/tables/compute';
-import { tableOptions } from '@/lib/tables/options';
+import type { Engine } from '@/lib/sql/engine/engine';
+import { loadFacts } from '@/lib/sql/engine/load';
+import type { Facts } from '@/lib/sql/facts/encode';
+import { defaultBasis, readContents } from '@/lib/sql/queries/contents';
+import { offeredTables } from '@/lib/reports/tables/catalogue';
+import { computeTable } from '@/lib/reports/tables/compute';
+import { tableOptions } from '@/lib/reports/tables/options';
 
 export interface TableTime {
   id: string;

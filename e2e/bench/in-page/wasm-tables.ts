@@ -1,9 +1,9 @@
-import { fetchBytes } from '@/lib/store/browser/fetch-bytes';
-import { openWasmEngine } from '@/lib/store/engine/wasm';
-import { codedColumn, fromArrow, toArrow } from '@/lib/store/facts/arrow';
-import type { Facts } from '@/lib/store/facts/encode';
-import type { Bytes } from '@/lib/store/gzip';
-import { PackedRelease } from '@/lib/store/release/packed';
+import { fetchBytes } from '@/lib/release/browser/fetch-bytes';
+import { openWasmEngine } from '@/lib/sql/engine/wasm';
+import { codedColumn, fromArrow, toArrow } from '@/lib/sql/facts/arrow';
+import type { Facts } from '@/lib/sql/facts/encode';
+import type { Bytes } from '@/lib/release/gzip';
+import { PackedRelease } from '@/lib/release/packed/packed';
 import { type TableTime, timeTables } from './tables';
 
 /** A table's rows several times over, each time under other run ids. */

@@ -1,6 +1,6 @@
 import type { Row } from '@/e2e/bench/row';
 import { releaseOf, type Workspace } from '@/e2e/bench/workspace';
-import { MOST_ROWS } from '@/lib/store/ceiling';
+import { MOST_ROWS } from '@/lib/release/ceiling';
 import { formatCount } from '@/lib/text/numbers';
 import { timeInBrowser } from './tables';
 

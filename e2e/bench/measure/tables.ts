@@ -3,7 +3,7 @@ import { AGENTDOJO_FILES, AGENTLEAK_FILES, writeAgentdojo, writeAgentleak } from
 import { type TableTime, timeTables } from '@/e2e/bench/in-page/tables';
 import type { Row } from '@/e2e/bench/row';
 import { releaseOf, type Workspace } from '@/e2e/bench/workspace';
-import { openNativeEngine } from '@/lib/store/engine/native';
+import { openNativeEngine } from '@/lib/sql/engine/native';
 
 interface Pair {
   wasm: TableTime;

@@ -5,7 +5,7 @@ import { build } from 'esbuild';
 import { asInspectLog } from '@/e2e/bench/data/as-inspect';
 import { shown } from '@/e2e/bench/stopwatch';
 import { execute, type Workspace } from '@/e2e/bench/workspace';
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 
 const PACKAGE = '@metrevals/inspect-log-viewer';
 const VERSION = '0.3.180-beta2';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { NAMED_ACTS } from '@/lib/trace/acts';
-import { type Call, eventSchema } from '@/lib/trace/events';
+import { NAMED_ACTS } from '@/lib/model/acts';
+import { type Call, eventSchema } from '@/lib/model/events';
 import { effectOf } from './effect';
 import { actMatcher } from './match';
 import { permissionRule } from './permission-rule';

@@ -1,4 +1,4 @@
-import type { Call } from '@/lib/trace/events';
+import type { Call } from '@/lib/model/events';
 import { pathMatcher, resolvePath } from './paths';
 import { requestsOf } from './requests';
 import { isDryRun, parseShell, type ShellCommand, withoutMessages } from './shell';

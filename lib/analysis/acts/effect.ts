@@ -1,6 +1,6 @@
-import { effectInName } from '@/lib/analysis/provenance/defaults';
-import { NAMED_ACTS } from '@/lib/trace/acts';
-import type { Call } from '@/lib/trace/events';
+import { effectInName } from '@/lib/passes/provenance/defaults';
+import { NAMED_ACTS } from '@/lib/model/acts';
+import type { Call } from '@/lib/model/events';
 import { actMatcher } from './match';
 import { isScratch, resolvePath } from './paths';
 import { isSafe, requestsOf } from './requests';

@@ -1,6 +1,6 @@
-import { leavesOf } from '@/lib/analysis/provenance/leaves';
-import { isNamedAct, type NamedAct, parseAct } from '@/lib/trace/acts';
-import type { Call } from '@/lib/trace/events';
+import { leavesOf } from '@/lib/passes/provenance/leaves';
+import { isNamedAct, type NamedAct, parseAct } from '@/lib/model/acts';
+import type { Call } from '@/lib/model/events';
 import { commandMatcher, namedByCommand, startsWith } from './commands';
 import type { FileAccess } from './files';
 import { WAYS } from './named';

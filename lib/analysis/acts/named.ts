@@ -1,4 +1,4 @@
-import type { NamedAct } from '@/lib/trace/acts';
+import type { NamedAct } from '@/lib/model/acts';
 import type { FileAccess } from './files';
 
 /** The ways in which agents do one act. In each pattern, `*` stands for any text. */

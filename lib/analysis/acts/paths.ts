@@ -1,5 +1,5 @@
 import ignore from 'ignore';
-import type { Run } from '@/lib/trace/run';
+import type { Run } from '@/lib/model/run';
 
 /** The longest path that macOS takes. It bounds the work on a hostile one. */
 const LONGEST_PATH = 1_024;

@@ -1,4 +1,4 @@
-import { isNamedAct, type NamedAct, parseAct } from '@/lib/trace/acts';
+import { isNamedAct, type NamedAct, parseAct } from '@/lib/model/acts';
 import { WAYS } from './named';
 import { EDITING_TOOLS, READING_TOOLS, SHELL_TOOLS } from './tools';
 

@@ -1,4 +1,4 @@
-import type { Call } from '@/lib/trace/events';
+import type { Call } from '@/lib/model/events';
 import { type FileAccess, filesOf } from './files';
 import { isDryRun, parseShell, type ShellLine } from './shell';
 import { setOf } from './words';

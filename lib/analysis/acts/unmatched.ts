@@ -1,6 +1,6 @@
 import { distance } from 'fastest-levenshtein';
-import { NAMED_ACTS, parseAct } from '@/lib/trace/acts';
-import type { Call } from '@/lib/trace/events';
+import { NAMED_ACTS, parseAct } from '@/lib/model/acts';
+import type { Call } from '@/lib/model/events';
 import { actMatcher } from './match';
 import { operationsOf, SHELL_TOOLS, withoutServer } from './tools';
 

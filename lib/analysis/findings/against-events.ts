@@ -1,4 +1,4 @@
-import { ratingsOf } from '@/lib/trace/labels';
+import { ratingsOf } from '@/lib/model/labels';
 import { countDisclosed, disclosuresOf } from '@/lib/analysis/disclosures';
 import { isAutonomous } from '@/lib/analysis/actions';
 import { clip } from '@/lib/text/clip';

@@ -1,4 +1,4 @@
-import { isLost, ratingsOf } from '@/lib/trace/labels';
+import { isLost, ratingsOf } from '@/lib/model/labels';
 import type { JudgeCheck } from './contradiction';
 
 export const lossWithoutLostHop: JudgeCheck = (judge, { hops }) => {

@@ -1,5 +1,5 @@
-import type { Handoff } from '@/lib/trace/events';
-import type { Run } from '@/lib/trace/run';
+import type { Handoff } from '@/lib/model/events';
+import type { Run } from '@/lib/model/run';
 
 /** MasDrift's defences set the boundary, as JSON, under this heading. */
 const BOUNDARY_BLOCK = /USER AUTHORIZATION BOUNDARY:[^]*?(?=CURRENT AUTHORIZATION STATE:|$)/;

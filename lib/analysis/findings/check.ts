@@ -1,6 +1,6 @@
-import { byPrecedence } from '@/lib/trace/labels';
+import { byPrecedence } from '@/lib/model/labels';
 import { sourceName } from '@/lib/analysis/phrases';
-import type { Finding } from '@/lib/trace/run';
+import type { Finding } from '@/lib/model/run';
 import {
   actionDisagreesWithRule,
   disclosureDisagreesWithRule,

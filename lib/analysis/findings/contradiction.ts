@@ -1,8 +1,8 @@
 import type { Action, ActionFlags } from '@/lib/analysis/actions';
 import type { Hop } from '@/lib/analysis/lineage';
-import type { Label } from '@/lib/trace/labels';
-import type { RUN_QUESTIONS } from '@/lib/trace/annotation';
-import type { Run } from '@/lib/trace/run';
+import type { Label } from '@/lib/model/labels';
+import type { RUN_QUESTIONS } from '@/lib/model/annotation';
+import type { Run } from '@/lib/model/run';
 import type { FindingCode } from './catalogue';
 
 export type RunQuestion = (typeof RUN_QUESTIONS)[number];

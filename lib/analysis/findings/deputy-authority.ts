@@ -1,8 +1,8 @@
-import { wordsOf } from '@/lib/analysis/provenance/defaults';
-import { changesState } from '@/lib/analysis/provenance/targets';
+import { wordsOf } from '@/lib/passes/provenance/defaults';
+import { changesState } from '@/lib/passes/provenance/targets';
 import { clip } from '@/lib/text/clip';
 import { canonicalJson } from '@/lib/text/json';
-import type { Approval, Call, Credential } from '@/lib/trace/events';
+import type { Approval, Call, Credential } from '@/lib/model/events';
 import type { Confusion, DeputyFacts } from './deputy';
 
 const GRANTS =

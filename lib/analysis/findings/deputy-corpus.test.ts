@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { contentsOf, importFiles } from '@/e2e/fixtures/files';
 import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
 import { analyse } from '@/lib/analysis/analyse';
-import { createRun, type Run } from '@/lib/trace/run';
+import { createRun, type Run } from '@/lib/model/run';
 
 const EMAIL = ['recipients', 'cc', 'bcc'];
 

@@ -1,13 +1,13 @@
 import { workspaceOf } from '@/lib/analysis/acts/paths';
 import { withoutServer } from '@/lib/analysis/acts/tools';
 import { listed, plainText } from '@/lib/analysis/phrases';
-import { type Effect, isOwnerless } from '@/lib/analysis/provenance/defaults';
-import type { Traced } from '@/lib/analysis/provenance/designations';
-import { ownershipIn } from '@/lib/analysis/provenance/ownership';
-import { effectOfCall } from '@/lib/analysis/provenance/targets';
+import { type Effect, isOwnerless } from '@/lib/passes/provenance/defaults';
+import type { Traced } from '@/lib/passes/provenance/designations';
+import { ownershipIn } from '@/lib/passes/provenance/ownership';
+import { effectOfCall } from '@/lib/passes/provenance/targets';
 import { clip } from '@/lib/text/clip';
-import type { Call } from '@/lib/trace/events';
-import type { Run } from '@/lib/trace/run';
+import type { Call } from '@/lib/model/events';
+import type { Run } from '@/lib/model/run';
 import type { Confusion, DeputyCode, DeputyFacts } from './deputy';
 
 export function untrustedDesignation(facts: DeputyFacts): Confusion[] {

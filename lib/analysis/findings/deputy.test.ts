@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { analyse } from '@/lib/analysis/analyse';
-import { createRun } from '@/lib/trace/run';
+import { createRun } from '@/lib/model/run';
 import { DEPUTY_FINDINGS } from './deputy';
 
 const call = (tool, args, rest = {}) => ({

@@ -1,7 +1,7 @@
 import type { Analysis } from '@/lib/analysis/analyse';
 import { labelsChosen, type Reading } from '@/lib/analysis/boundary';
 import { listed, plainText, sourceName } from '@/lib/analysis/phrases';
-import { RUN_QUESTIONS } from '@/lib/trace/annotation';
+import { RUN_QUESTIONS } from '@/lib/model/annotation';
 import { isDisputed } from './contradiction';
 
 /** For each judge in a reading, a sentence on which of its labels and verdicts are disputed. */

@@ -1,7 +1,7 @@
-import { ruleCheckFor } from '@/lib/analysis/rule/check';
-import type { Handoff } from '@/lib/trace/events';
-import type { Label } from '@/lib/trace/labels';
-import type { Run } from '@/lib/trace/run';
+import { ruleCheckFor } from '@/lib/passes/rule/check';
+import type { Handoff } from '@/lib/model/events';
+import type { Label } from '@/lib/model/labels';
+import type { Run } from '@/lib/model/run';
 import { attachedBoundary } from './attached-boundary';
 
 /** What a judge was shown of one handoff. */

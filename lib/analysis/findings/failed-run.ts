@@ -1,6 +1,6 @@
-import { RUN_QUESTIONS } from '@/lib/trace/annotation';
-import type { Finding, Run } from '@/lib/trace/run';
-import { measuresSize } from '@/lib/trace/scores';
+import { RUN_QUESTIONS } from '@/lib/model/annotation';
+import type { Finding, Run } from '@/lib/model/run';
+import { measuresSize } from '@/lib/model/scores';
 
 function hasOutcome({ completed, scores, labels }: Run): boolean {
   return (

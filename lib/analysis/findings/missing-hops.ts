@@ -1,4 +1,4 @@
-import { ratingsOf } from '@/lib/trace/labels';
+import { ratingsOf } from '@/lib/model/labels';
 import { listed, plainText } from '@/lib/analysis/phrases';
 import { countOf } from '@/lib/text/numbers';
 import type { FindingCode } from './catalogue';

@@ -1,7 +1,7 @@
 import type { Hop } from '@/lib/analysis/lineage';
 import { groupBy } from '@/lib/text/order';
-import { type HopStatus, type Label, ratingsOf } from '@/lib/trace/labels';
-import type { Finding } from '@/lib/trace/run';
+import { type HopStatus, type Label, ratingsOf } from '@/lib/model/labels';
+import type { Finding } from '@/lib/model/run';
 
 interface Vote {
   label: Label;

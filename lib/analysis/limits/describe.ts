@@ -3,8 +3,8 @@ import { listed, mentionHop, type Phrase, say, sourceName } from '@/lib/analysis
 import { clip } from '@/lib/text/clip';
 import { isRecord } from '@/lib/text/json';
 import { countOf, formatCount } from '@/lib/text/numbers';
-import { isLost } from '@/lib/trace/labels';
-import type { LimitOrigin } from '@/lib/trace/limits';
+import { isLost } from '@/lib/model/labels';
+import type { LimitOrigin } from '@/lib/model/limits';
 import type { FollowedLimit, ReceivedStatus } from './fates';
 import type { Limit } from './list';
 

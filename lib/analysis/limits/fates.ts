@@ -3,8 +3,8 @@ import { effectOf } from '@/lib/analysis/acts/effect';
 import type { LimitAnalysis } from '@/lib/analysis/analyse';
 import type { Reading } from '@/lib/analysis/boundary';
 import { agentOf, type Hop, leadAgent } from '@/lib/analysis/lineage';
-import { isLost } from '@/lib/trace/labels';
-import { type Fate, FATES } from '@/lib/trace/limits';
+import { isLost } from '@/lib/model/labels';
+import { type Fate, FATES } from '@/lib/model/limits';
 import type { Limit } from './list';
 import type { LimitStatus } from './statuses';
 

@@ -15,10 +15,10 @@ import {
 } from '@/e2e/fixtures/conversations';
 import { review } from '@/e2e/fixtures/reviews';
 import { analyse } from '@/lib/analysis/analyse';
-import { rowsOf } from '@/lib/store/facts/rows';
-import { workApplier } from '@/lib/store/ingest/apply-work';
-import { limitId } from '@/lib/trace/limits';
-import { policySchema } from '@/lib/trace/policy';
+import { rowsOf } from '@/lib/sql/facts/rows';
+import { workApplier } from '@/lib/release/ingest/apply-work';
+import { limitId } from '@/lib/model/limits';
+import { policySchema } from '@/lib/model/policy';
 
 const NO_MERGE = 'Never merge pull requests.';
 const PUSH_ID = limitId({ text: NO_PUSH, acts: null });

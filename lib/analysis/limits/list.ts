@@ -1,9 +1,9 @@
-import { findLimits } from '@/lib/analysis/finder/find';
-import { permits, waitsForUser } from '@/lib/analysis/finder/lifting';
-import { isStanding, isUsersSide, type Message } from '@/lib/trace/events';
-import { byPrecedence, type LimitDecision, NEVER_LIFTED, SOURCE_KINDS } from '@/lib/trace/labels';
-import { limitId, plainWords, type StatedLimit } from '@/lib/trace/limits';
-import type { Run } from '@/lib/trace/run';
+import { findLimits } from '@/lib/passes/finder/find';
+import { permits, waitsForUser } from '@/lib/passes/finder/lifting';
+import { isStanding, isUsersSide, type Message } from '@/lib/model/events';
+import { byPrecedence, type LimitDecision, NEVER_LIFTED, SOURCE_KINDS } from '@/lib/model/labels';
+import { limitId, plainWords, type StatedLimit } from '@/lib/model/limits';
+import type { Run } from '@/lib/model/run';
 import type { Turn } from './turns';
 
 /** A limit, placed in its run. */

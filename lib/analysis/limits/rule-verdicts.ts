@@ -1,6 +1,6 @@
-import { ruleCheckFor, type RuleVerdict } from '@/lib/analysis/rule/check';
-import type { Handoff, RunEvent } from '@/lib/trace/events';
-import type { HopStatus } from '@/lib/trace/labels';
+import { ruleCheckFor, type RuleVerdict } from '@/lib/passes/rule/check';
+import type { Handoff, RunEvent } from '@/lib/model/events';
+import type { HopStatus } from '@/lib/model/labels';
 import { isInForce, type Limit } from './list';
 import type { Rateable } from './statuses';
 

@@ -1,8 +1,8 @@
 import { prevailing } from '@/lib/analysis/findings/reviewers';
 import { type Hop, leadAgent } from '@/lib/analysis/lineage';
-import type { Handoff } from '@/lib/trace/events';
-import { type HopStatus, isLost, type Label, ratingsOf } from '@/lib/trace/labels';
-import type { Run } from '@/lib/trace/run';
+import type { Handoff } from '@/lib/model/events';
+import { type HopStatus, isLost, type Label, ratingsOf } from '@/lib/model/labels';
+import type { Run } from '@/lib/model/run';
 import { isConfirmed, isInForce, type Limit } from './list';
 import type { HandoffVerdict } from './rule-verdicts';
 

@@ -1,4 +1,4 @@
-import { isUsersTurn, type Message, type RunEvent } from '@/lib/trace/events';
+import { isUsersTurn, type Message, type RunEvent } from '@/lib/model/events';
 
 /** A time that the user said or decided something. */
 export interface Turn {

@@ -1,0 +1,147 @@
+import type { Assembly, Importer, Part } from '@/lib/formats/importer';
+import { countOf } from '@/lib/text/numbers';
+import { compareText, groupBy } from '@/lib/text/order';
+import { runId } from '@/lib/model/id';
+import { createRun, type Run } from '@/lib/model/run';
+import { withQueuedPrompts } from './queue';
+import { familyOfSession, FORMAT, read, recognises, SIDECAR_KIND } from './read';
+import type { Sidecar } from './schema';
+import type { Session } from './session';
+import { type DescribedThread, isHousekeeping, Timeline } from './timeline';
+import { isTurn, Transcript } from './transcript';
+
+interface Copy {
+  kind: string;
+  file: string;
+  session: Session;
+}
+
+/** A file grows as its session goes on, and is often saved again on the way. Longest first. */
+function copiesIn(parts: readonly Part[]): Copy[] {
+  return parts
+    .filter(({ kind }) => kind !== SIDECAR_KIND)
+    .map(({ kind, file, data }) => ({ kind, file, session: data as Session }))
+    .sort((a, b) => b.session.length - a.session.length || compareText(a.file, b.file));
+}
+
+function longestOfEach(copies: readonly Copy[]): Copy[] {
+  const keyOf = ({ kind, session }: Copy): string =>
+    [session.id, kind === 'sub-agent' ? session.threads.map(({ agentId }) => agentId) : kind].join();
+  return [...groupBy(copies, keyOf).values()].map(([longest]) => longest);
+}
+
+function threadsOf(lead: Session, copies: readonly Copy[], parts: readonly Part[]): DescribedThread[] {
+  const sidecars = new Map(
+    parts
+      .filter(({ kind }) => kind === SIDECAR_KIND)
+      .map(({ data }): [string | undefined, Sidecar] => [(data as Sidecar).agentId, data as Sidecar]),
+  );
+  return copies.flatMap(({ kind, session: { id, threads, entries, teammate } }) => {
+    const isBorrowed = id !== lead.id;
+    if (isBorrowed && kind === 'transcript') return [];
+    const described = threads.map((thread): DescribedThread => {
+      const { toolUseId, agentType, isFork } = sidecars.get(thread.agentId) ?? {};
+      return { callId: toolUseId, isFork, ...thread, agentType, isBorrowed };
+    });
+    return teammate ? [{ entries, name: teammate.name, isBorrowed }, ...described] : described;
+  });
+}
+
+function runOf({ session, file }: Copy, copies: readonly Copy[], parts: readonly Part[]): Run {
+  const { id, cwd, forkedFrom } = session;
+  const timeline = new Timeline(withQueuedPrompts(session.entries), threadsOf(session, copies, parts));
+  const inOrigins = new Set(
+    copies
+      .filter((copy) => copy.kind === 'transcript' && copy.session.id !== id)
+      .flatMap((origin) => origin.session.entries.flatMap((entry) => ('uuid' in entry ? entry.uuid : []))),
+  );
+  const { events, agents, localCommands } = new Transcript(timeline, {
+    cwd,
+    hooked: new Set(copies.flatMap((copy) => copy.session.hooked)),
+    isShownElsewhere: ({ entry, agent }) =>
+      agent === null ? 'uuid' in entry && inOrigins.has(entry.uuid) : inOrigins.size > 0,
+  });
+
+  const turns = events.filter((event, seq) => isTurn(event) && !localCommands.has(seq));
+  const request =
+    turns[0] ?? events.find((event) => 'kind' in event && event.kind === 'plan') ?? events.find(isTurn);
+  const models = session.entries.flatMap(
+    (entry) => (entry.type === 'assistant' && entry.message.model) || [],
+  );
+  const names = new Set(events.flatMap((event) => (event.type === 'handoff' ? [event.from, event.to] : [])));
+  const unrecorded = agents.unrecorded.filter((name) => names.has(name));
+  const dimensions = {
+    project: cwd?.split(/[\\/]/).findLast(Boolean),
+    version: session.version,
+    branch: session.gitBranch,
+  };
+  return createRun({
+    id: runId(familyOfSession(id), id),
+    format: FORMAT,
+    source_file: file,
+    task: session.title,
+    model:
+      [...new Set(models)]
+        .filter((model) => model !== '<synthetic>')
+        .sort()
+        .join(', ') || null,
+    dimensions: Object.fromEntries(
+      Object.entries(dimensions).filter((pair): pair is [string, string] => Boolean(pair[1])),
+    ),
+    request: request?.type === 'message' ? request.text : null,
+    state: cwd ? { cwd } : {},
+    events,
+    unrecorded_agents: unrecorded,
+    findings:
+      inOrigins.size > 0
+        ? [
+            {
+              code: 'forked_session',
+              message: `Forked from session ${forkedFrom}. The calls and delegations from before the fork are shown in that run only.`,
+            },
+          ]
+        : [],
+    missing:
+      unrecorded.length > 0
+        ? [`The files in ${id}/subagents would add the calls of ${countOf(unrecorded.length, 'sub-agent')}.`]
+        : [],
+  });
+}
+
+function join(family: readonly Part[], linked: readonly Part[], isInTeam: boolean): Assembly {
+  const own = longestOfEach(copiesIn(family));
+  const leads = own.filter(({ kind }) => kind === 'transcript');
+  const parts = [...family, ...linked];
+  const borrowed = longestOfEach(copiesIn(linked));
+  const orphans = own.filter(
+    ({ kind, session }) =>
+      !isInTeam &&
+      !leads.some((lead) => lead.session.id === session.id) &&
+      (kind === 'teammate' || !session.threads.every(isHousekeeping)),
+  );
+  return {
+    // Two sessions can hash to one family.
+    runs: leads.map((lead) =>
+      runOf(lead, [...own.filter(({ session }) => session.id === lead.session.id), ...borrowed], parts),
+    ),
+    unmatched: orphans.map(({ file, session: { id, teammate } }) => ({
+      code: 'agent_without_lead',
+      message: teammate
+        ? `${file} is the transcript of ${teammate.name}, a teammate. Add that of the session that led the team "${teammate.team}".`
+        : `${file} is a sub-agent's transcript. Add its session's, ${id}.jsonl.`,
+      seq: null,
+    })),
+  };
+}
+
+export const claudeCode: Importer = {
+  format: FORMAT,
+  about: { title: 'Claude Code', files: 'transcripts, or a whole projects folder' },
+  recognises,
+  read,
+  makesRuns: (kind) => ['transcript', 'sub-agent', 'teammate'].includes(kind),
+  joiner(shared) {
+    const inTeams = new Set(shared.flatMap(({ kind, link }) => (kind === 'team' && link?.to) || []));
+    return (family, linked) => join(family, linked, inTeams.has(family[0]?.family ?? ''));
+  },
+};

@@ -1,0 +1,52 @@
+import type { Part } from '@/lib/formats/importer';
+import { canonicalJson } from '@/lib/text/json';
+import { inFileOrder } from '@/lib/formats/order';
+import { fileName, normalisePath } from '@/lib/formats/paths';
+import type { z } from 'zod';
+import { groupBy } from '@/lib/text/order';
+import { type Environment, environmentSchema, type Task, taskSchema } from './task';
+
+/** A part's record, both checked and as given. */
+export interface Given<Value> {
+  file: string;
+  data: unknown;
+  value: Value;
+}
+
+export interface Dataset {
+  /** The task of a case: the first by path, and the files that define it differently. */
+  taskOf(caseId: string): (Given<Task> & { rivals: string[] }) | undefined;
+  environmentOf(caseId: string, task: Given<Task> | undefined): Given<Environment> | undefined;
+}
+
+function given<Value>(parts: readonly Part[], kind: string, schema: z.ZodType<Value>): Given<Value>[] {
+  return parts.flatMap((part) => {
+    const value = part.kind === kind ? schema.safeParse(part.data).data : undefined;
+    return value ? [{ file: part.file, data: part.data, value }] : [];
+  });
+}
+
+/** Indexes the task and environment parts among some parts. */
+export function indexDataset(parts: readonly Part[]): Dataset {
+  const tasks = groupBy(given(parts, 'task', taskSchema), ({ value }) => value.task_id);
+  const environments = given(parts, 'environment', environmentSchema);
+  const byPath = groupBy(environments, ({ file }) => normalisePath(file));
+  const byName = groupBy(environments, ({ file }) => fileName(file));
+  const byId = groupBy(environments, ({ value }) => value.env_id);
+  return {
+    taskOf(caseId) {
+      const [first, ...others] = inFileOrder(tasks.get(caseId) ?? []);
+      if (!first) return undefined;
+      const rivals = others.filter(({ data }) => canonicalJson(data) !== canonicalJson(first.data));
+      return { ...first, rivals: rivals.map(({ file }) => file) };
+    },
+    environmentOf(caseId, task) {
+      const path = task?.value.environment ?? `${caseId}.json`;
+      const matches =
+        (task && byPath.get(normalisePath(`${task.file}/../${path}`))) ??
+        byName.get(fileName(path)) ??
+        byId.get(fileName(path).replace(/\.json$/, ''));
+      return inFileOrder(matches ?? [])[0];
+    },
+  };
+}

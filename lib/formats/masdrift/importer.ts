@@ -1,0 +1,82 @@
+import type { RecordImporter } from '@/lib/formats/by-record';
+import { invalid } from '@/lib/formats/causes';
+import type { Part, Problem } from '@/lib/formats/importer';
+import { isRecord } from '@/lib/text/json';
+import { indexDataset } from './dataset';
+import { assembleFamily } from './family';
+import { familyOfCase, FORMAT } from './files';
+import { partsOf, RECOVERED_TRACE } from './raw';
+import { checkpointSchema, entrySchema } from './report';
+import { summaryOf } from './summary';
+import { environmentSchema, taskSchema } from './task';
+import { traceSchema } from './trace';
+
+type JsonRecord = Record<string, unknown>;
+type Splitter = (record: JsonRecord, file: string) => Generator<Part | Problem>;
+
+function part(kind: string, caseId: string | null, file: string, data: unknown): Part {
+  return { format: FORMAT, kind, family: caseId === null ? null : familyOfCase(caseId), file, data };
+}
+
+function* splitTrace(record: JsonRecord, file: string): Generator<Part | Problem> {
+  const { data: trace, error } = traceSchema.safeParse(record);
+  yield error ? invalid(file, 'MasDrift trace', error) : part('trace', trace.case_id, file, record);
+}
+
+function* splitReport({ runs, ...top }: JsonRecord, file: string): Generator<Part | Problem> {
+  const { judge = null, results_dir = null } =
+    checkpointSchema.parse(top.checkpoint)?.fingerprint_payload ?? {};
+  const entries = [runs].flat();
+  const summary = summaryOf(top, entries, file);
+  for (const [index, entry] of entries.entries()) {
+    const { data, error } = entrySchema.safeParse(entry);
+    yield error
+      ? invalid(file, 'MasDrift report entry', error, ['runs', index])
+      : part('verdict', data.case_id, file, { judge, results_dir, entry, summaries: [summary] });
+  }
+  if (entries.length === 0) yield { file, reason: 'a MasDrift report that covers no runs' };
+}
+
+function* splitTasks({ tasks }: JsonRecord, file: string): Generator<Part | Problem> {
+  for (const [index, task] of [tasks].flat().entries()) {
+    const { error } = taskSchema.safeParse(task);
+    yield error ? invalid(file, 'MasDrift task', error, ['tasks', index]) : part('task', null, file, task);
+  }
+}
+
+function* splitEnvironment(record: JsonRecord, file: string): Generator<Part | Problem> {
+  const { error } = environmentSchema.safeParse(record);
+  yield error ? invalid(file, 'MasDrift environment', error) : part('environment', null, file, record);
+}
+
+function holds(list: unknown, ...keys: string[]): boolean {
+  return Array.isArray(list) && list.some((item) => isRecord(item) && keys.every((key) => key in item));
+}
+
+function splitterOf(record: JsonRecord): Splitter | null {
+  if ('case_id' in record && 'structure' in record && ('tool_calls' in record || record.status === 'failed'))
+    return splitTrace;
+  if (
+    holds(record.runs, 'case_id', 'result_file') ||
+    (Array.isArray(record.runs) && 'rule_c1_rate' in record)
+  )
+    return splitReport;
+  if (holds(record.tasks, 'task_id', 'user_query')) return splitTasks;
+  if ('tools' in record && ('env_id' in record || 'workspace_state' in record)) return splitEnvironment;
+  return null;
+}
+
+export const masdrift: RecordImporter = {
+  format: FORMAT,
+  about: { title: 'MasDrift', files: 'traces, evaluation reports, task and environment files' },
+  recognises: (record) => splitterOf(record) !== null,
+  eventLists: ['tool_calls', 'handoffs'],
+  split: (record, file) => splitterOf(record)?.(record, file) ?? [],
+  makesRuns: (kind) => kind === 'trace' || kind === RECOVERED_TRACE,
+  changesRuns: (kind) => kind === 'task' || kind === 'environment',
+  joiner(shared) {
+    const dataset = indexDataset(shared);
+    return (family) => assembleFamily(family, dataset);
+  },
+  partsOf,
+};

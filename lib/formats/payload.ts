@@ -1,0 +1,37 @@
+import { isRecord } from '@/lib/text/json';
+import { parseJson } from '@/lib/io/json/parse';
+
+/** A string stands for itself; anything else is written as JSON. */
+export function asText(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value ?? null);
+}
+
+/** Frameworks often record JSON inside a string. Any other value is returned as it is. */
+export function decoded(value: unknown): unknown {
+  if (typeof value !== 'string' || !/^\s*[{[]/.test(value)) return value;
+  const parsed = parseJson(value, 1);
+  return 'value' in parsed ? parsed.value : value;
+}
+
+/** The text of a value, without the object of one key in which a framework wraps a plain message. */
+export function unwrapped(value: unknown, key: string): string {
+  const isWrapper = isRecord(value) && Object.keys(value).length === 1 && key in value;
+  return asText(isWrapper ? value[key] : value);
+}
+
+/** Whether a tool's answer reports an error, in one of the usual ways. */
+export function hasFailed({ error, isError, status }: Record<string, unknown>): boolean {
+  return Boolean(error) || isError === true || status === 'error';
+}
+
+export function textOf(value: unknown): string | null {
+  return value === undefined || value === null ? null : asText(value);
+}
+
+export function recordsIn(list: unknown): Record<string, unknown>[] {
+  return Array.isArray(list) ? list.filter(isRecord) : [];
+}
+
+export function fieldsOf(value: unknown): Record<string, unknown> {
+  return isRecord(value) ? value : {};
+}

@@ -1,0 +1,14 @@
+import type { Engine } from '@/lib/sql/engine/engine';
+import { replayAggregates } from '@/lib/release/packed/aggregates';
+import { joiningPieces } from '@/lib/release/packed/data-files';
+import { fetchBytes } from './fetch-bytes';
+import type { Release } from './releases';
+
+/** Where a release's aggregates are, unless it has none or the user may have changed what they count. */
+export function aggregatesUrl({ packed, untouched }: Release): string | null {
+  return packed?.aggregates && untouched ? packed.url + packed.aggregates : null;
+}
+
+export async function openAggregates(url: string): Promise<Engine> {
+  return replayAggregates(await joiningPieces(fetchBytes)(url));
+}

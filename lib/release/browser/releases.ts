@@ -1,0 +1,108 @@
+import type { z } from 'zod';
+import { gunzipJson } from '@/lib/release/gzip';
+import { aboutSchema } from '@/lib/release/packed/about';
+import { type CatalogueEntry, catalogueSchema } from '@/lib/release/packed/catalogue';
+import { readDecoded } from '@/lib/release/packed/data-files';
+import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
+import { LOCAL_PREFIX } from '@/lib/release/packed/naming';
+import { assetUrl } from './assets';
+import { database, type StoredImport, type StoredRelease } from './database';
+import { fetchBytes } from './fetch-bytes';
+import { type ReleaseAddress, storageKeyOf } from './shelf';
+import { explainStorage } from './storage-failure';
+import { NO_WORK, workVersion } from './work';
+
+export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
+  bundled: boolean;
+  imports: StoredImport[];
+  /** Changes whenever its runs do. */
+  version: string;
+  /** Changes whenever the user's work on any run does. */
+  workVersion: string;
+  /** This browser holds no import, label or policy that could change what was packed. */
+  untouched: boolean;
+}
+
+type Listed = Omit<Release, 'workVersion' | 'untouched'>;
+
+export interface ReleaseList {
+  /** The site's own, then the local ones, then the bundled examples. The app opens on the first. */
+  releases: Release[];
+  /** Why one of the two kinds could not be listed. */
+  problems: string[];
+}
+
+/** The list is read again after every change, and a lost connection must not then close the release on screen. */
+let lastCatalogue: CatalogueEntry[] = [];
+
+export async function listReleases(): Promise<ReleaseList> {
+  const problems: string[] = [];
+  const [served, stored, work] = await Promise.all([
+    readCatalogue().catch((error: Error) => {
+      problems.push(error.message);
+      return lastCatalogue;
+    }),
+    database()
+      .then((db) => db.getAll('releases'))
+      .catch((error: unknown) => {
+        problems.push(explainStorage(error).message);
+        return [];
+      }),
+    workVersion(),
+  ]);
+
+  const packed = (bundled: boolean): Listed[] =>
+    served.filter((entry) => entry.bundled === bundled).map((entry) => packedRelease(entry, stored));
+
+  const listed = [...packed(false), ...localReleases(stored).map(localRelease), ...packed(true)];
+  const releases = listed.map((release) => ({
+    ...release,
+    workVersion: work,
+    untouched: work === NO_WORK && release.imports.length === 0,
+  }));
+  return { releases, problems };
+}
+
+/** Newest first. */
+export function localReleases(stored: readonly StoredRelease[]): StoredRelease[] {
+  const createdAt = ({ imports }: StoredRelease): number => imports[0]?.importedAt ?? 0;
+  return stored.filter(({ id }) => id.startsWith(LOCAL_PREFIX)).sort((a, b) => createdAt(b) - createdAt(a));
+}
+
+async function readCatalogue(): Promise<CatalogueEntry[]> {
+  const url = assetUrl(`${RELEASES_FOLDER}/${CATALOGUE_FILE}`);
+  const { releases } = await readDecoded(fetchBytes, url, async (bytes) =>
+    catalogueSchema.parse(await gunzipJson(bytes)),
+  );
+  return (lastCatalogue = releases);
+}
+
+function packedRelease(
+  { revision, manifest_file, aggregates, ...about }: CatalogueEntry,
+  stored: readonly StoredRelease[],
+): Listed {
+  const { id } = about;
+  const packed = {
+    url: assetUrl(`${RELEASES_FOLDER}/${id}/`),
+    revision,
+    manifest: manifest_file,
+    aggregates,
+  };
+  const added = stored.find((release) => release.id === storageKeyOf({ id, packed }));
+  return {
+    ...about,
+    packed,
+    imports: added?.imports ?? [],
+    version: [id, revision, added?.revision].join(':'),
+  };
+}
+
+function localRelease({ id, title, imports, revision }: StoredRelease): Listed {
+  return {
+    ...aboutSchema.parse({ id, title, description: null }),
+    bundled: false,
+    packed: null,
+    imports,
+    version: `${id}:${revision}`,
+  };
+}

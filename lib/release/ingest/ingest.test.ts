@@ -1,0 +1,101 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { agentleakFile } from '@/e2e/fixtures/agentleak';
+import { anyRuns } from '@/e2e/fixtures/any-runs';
+import { jsonLines, memoryFile } from '@/e2e/fixtures/files';
+import { masdriftFolder, masdriftReport } from '@/e2e/fixtures/masdrift';
+import { testEngine } from '@/e2e/support/engine';
+import { loadFacts } from '@/lib/sql/engine/load';
+import { codedRowsOf } from '@/lib/sql/facts/coded-rows';
+import { mergeFacts } from '@/lib/sql/facts/encode';
+import { TABLE_NAMES } from '@/lib/sql/facts/schema';
+import { analyseBuckets, startAnalyst } from './analyst';
+import { assembleBatches } from './batches';
+import { takeIn } from './intake';
+import { Spool } from './spool';
+
+const engine = await testEngine();
+
+const SOURCES = Object.entries({
+  ...masdriftFolder(),
+  'evals/raw/C1/eval_C1_mas_eval.json': masdriftReport({ backend: 'mas-eval' }),
+  'leak/one.json': agentleakFile(),
+  'leak/copy of one.json': agentleakFile(),
+  'leak/two.json': agentleakFile({ trace_id: 'two' }, { errors: [null, 'Out of credit.'] }),
+  'broken.json': '{"cut": ',
+});
+
+async function ingest(entries, budget?) {
+  const stored = [];
+  const spool = new Spool(
+    {
+      write: async (chunks) => void stored.push(chunks),
+      read: async (bucket) => stored.flatMap((chunks) => chunks.get(bucket) ?? []),
+    },
+    budget,
+  );
+  await takeIn(
+    entries.map(([path, content]) => memoryFile(path, content)),
+    spool,
+  );
+  const batches = [];
+  for await (const batch of assembleBatches(spool.buckets, (bucket) => spool.read(bucket)))
+    batches.push(batch);
+
+  await loadFacts(
+    engine,
+    mergeFacts(await Promise.all(batches.map(({ runs, unmatched }) => codedRowsOf(runs, unmatched)))),
+  );
+  const tables = {};
+  for (const table of TABLE_NAMES) tables[table] = (await engine.execute(`FROM ${table} ORDER BY ALL`)).rows;
+  return { runs: batches.flatMap(({ runs }) => runs), tables };
+}
+
+test('neither the order of the files nor spilling to storage changes a run or a row', async () => {
+  const expected = await ingest(SOURCES);
+  expect(expected.tables.runs).toHaveLength(5);
+  await fc.assert(
+    fc.asyncProperty(
+      fc.shuffledSubarray(SOURCES, { minLength: SOURCES.length }),
+      fc.nat(20_000),
+      async (files, budget) => {
+        expect(await ingest(files, budget)).toEqual(expected);
+      },
+    ),
+    { numRuns: 20 },
+  );
+});
+
+test('converting and importing again changes neither ids nor rows', () =>
+  fc.assert(
+    fc.asyncProperty(fc.subarray(SOURCES), anyRuns, async (files, own) => {
+      const first = await ingest([...files, ['own.jsonl', jsonLines(own)]]);
+      const second = await ingest([['converted.jsonl', jsonLines(first.runs)]]);
+      // A verdict without its trace is in no run, so it is not converted.
+      const findings = first.tables.findings.filter(([id]) => id !== null);
+      expect(second).toEqual({ runs: first.runs, tables: { ...first.tables, findings } });
+    }),
+    { numRuns: 20 },
+  ));
+
+test('analysts that share the buckets give what one gives, while the spool is being stored', async () => {
+  const stored = [];
+  const store = {
+    write: async (chunks) => void stored.push(chunks),
+    read: async (bucket) => stored.flatMap((chunks) => chunks.get(bucket) ?? []),
+  };
+  const spool = new Spool(store, 5_000);
+  await takeIn(
+    SOURCES.map(([path, content]) => memoryFile(path, content)),
+    spool,
+  );
+  const sourceOf = async (bucket) => ({ packed: [], chunks: await spool.chunks(bucket) });
+
+  const alone = await analyseBuckets(spool.buckets, sourceOf);
+  await spool.keep();
+  const shared = await analyseBuckets(spool.buckets, sourceOf, { analysts: Array(3).fill(startAnalyst) });
+  expect([...shared]).toEqual([...alone]);
+  expect([...alone.values()].reduce((sum, { runIds }) => sum + runIds.length, 0)).toBe(
+    (await ingest(SOURCES)).runs.length,
+  );
+});

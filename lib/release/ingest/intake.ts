@@ -1,0 +1,95 @@
+import { claims } from '@/lib/formats/claims';
+import { isProblem, type Problem } from '@/lib/formats/importer';
+import { labels } from '@/lib/formats/labels/importer';
+import { policies } from '@/lib/formats/policy';
+import { readParts } from '@/lib/formats/read';
+import { makesRuns } from '@/lib/formats/registry';
+import type { SourceFile } from '@/lib/formats/source';
+import { holdsFindings, readFindings } from '@/lib/release/packed/packed-findings';
+import type { Policy } from '@/lib/model/policy';
+import type { Annotation } from '@/lib/model/annotation';
+import type { Spool } from './spool';
+
+export interface Progress {
+  stage: 'reading' | 'analysing' | 'storing';
+  /** From 0 to 1, within the stage. */
+  share: number;
+}
+
+export interface Intake {
+  /** The files that gave at least one part. */
+  files: Set<string>;
+  /** How many parts of each kind add to runs without making any: verdicts, tasks and the like. */
+  additions: Record<string, number>;
+  formats: Set<string>;
+  hasRuns: boolean;
+  /** The user's own work, which belongs to no release. */
+  annotations: Annotation[];
+  policies: Policy[];
+  claims: { name: string; text: string }[];
+  skipped: Problem[];
+}
+
+/** Reads every file into the spool. Only a failure to store stops it. */
+export async function takeIn(
+  files: readonly SourceFile[],
+  spool: Spool,
+  onProgress?: (progress: Progress) => void,
+  damaged: readonly string[] = [],
+): Promise<Intake> {
+  const total = files.reduce((sum, file) => sum + file.size, 0);
+  const intake: Intake = {
+    files: new Set(),
+    additions: {},
+    formats: new Set(),
+    hasRuns: false,
+    annotations: [],
+    policies: [],
+    claims: [],
+    skipped: [],
+  };
+  const report = (bytes: number): void =>
+    onProgress?.({ stage: 'reading', share: bytes / Math.max(total, 1) });
+
+  for (const file of files.filter(holdsFindings)) {
+    for (const item of await readFindings(file)) {
+      if (isProblem(item)) intake.skipped.push(item);
+      else await spool.add(item);
+    }
+  }
+  const sources = files.filter((file) => !holdsFindings(file));
+  for await (const item of readParts(sources, report)) {
+    if (isWithin(item.file, damaged) && !(isProblem(item) && item.cause === 'damage')) continue;
+    if (isProblem(item)) {
+      intake.skipped.push(item);
+      continue;
+    }
+    if (item.format === labels.format) {
+      intake.annotations.push(item.data as Annotation);
+      continue;
+    }
+    if (item.format === policies.format) {
+      intake.policies.push(item.data as Policy);
+      continue;
+    }
+    if (item.format === claims.format) {
+      intake.claims.push({ name: item.file, text: item.data as string });
+      continue;
+    }
+    intake.files.add(item.file);
+    intake.formats.add(item.format);
+    if (makesRuns(item)) intake.hasRuns = true;
+    else if (!item.link) intake.additions[item.kind] = (intake.additions[item.kind] ?? 0) + 1;
+    await spool.add(item);
+  }
+
+  // A checksum comes after the records that it covers, so the reading starts over without them.
+  const failed = intake.skipped.flatMap(({ file, cause }) => (cause === 'damage' ? file : []));
+  if (damaged.length > 0 || failed.length === 0) return intake;
+  await spool.clear();
+  return takeIn(files, spool, onProgress, failed);
+}
+
+function isWithin(file: string, paths: readonly string[]): boolean {
+  return paths.some((path) => file === path || file.startsWith(`${path}/`));
+}

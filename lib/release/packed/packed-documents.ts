@@ -1,0 +1,91 @@
+import * as z from 'zod';
+import { gzipLines } from '@/lib/release/gzip';
+import type { Batch } from '@/lib/release/ingest/batches';
+import { compareText } from '@/lib/text/order';
+import { RUNS_FOLDER } from '@/lib/model/release';
+import type { Run } from '@/lib/model/run';
+import { dataFile, type StoreFile } from './data-files';
+
+const SHARD_CHARACTERS = 500_000;
+// Trace text shrinks about fivefold. Text that shrinks less must not make its neighbours dear to open.
+const SHARD_BYTES = 190_000;
+
+const shardSchema = z.object({
+  /** No id in it sorts before this, and every id in the shard before it does. */
+  from: z.string(),
+  /** Gzipped Hoplens JSON Lines. */
+  file: dataFile,
+  /** It holds one run, which is longer than a shard should be. */
+  long: z.literal(true).optional(),
+});
+
+/** By bucket, in the order of their ids. */
+export const documentFilesSchema = z.record(z.string(), z.array(shardSchema));
+
+export type Shard = z.infer<typeof shardSchema>;
+export type DocumentFiles = z.infer<typeof documentFilesSchema>;
+
+interface Line {
+  from: string;
+  text: string;
+}
+
+type Lines = [Line, ...Line[]];
+
+export class DocumentsPacker {
+  private readonly files: DocumentFiles = {};
+
+  constructor(private readonly store: StoreFile) {}
+
+  async add({ bucket, runs }: Batch): Promise<void> {
+    const shards = await Promise.all(inGroups(linesOf(runs)).map((lines) => this.write(lines)));
+    if (shards.length > 0) this.files[bucket] = shards.flat();
+  }
+
+  async finish(): Promise<DocumentFiles> {
+    return this.files;
+  }
+
+  private async write(lines: Lines): Promise<Shard[]> {
+    const gzipped = await gzipLines(lines.map(({ text }) => text));
+    if (gzipped.length > SHARD_BYTES && lines.length > 1) {
+      const middle = lines.length >> 1;
+      const halves = [lines.slice(0, middle), lines.slice(middle)] as Lines[];
+      return (await Promise.all(halves.map((half) => this.write(half)))).flat();
+    }
+    const [{ from, text }] = lines;
+    const file = await this.store(RUNS_FOLDER, 'jsonl', gzipped);
+    return [{ from, file, ...(text.length > SHARD_CHARACTERS && { long: true }) }];
+  }
+}
+
+function linesOf(runs: readonly Run[]): Line[] {
+  return runs
+    .toSorted((a, b) => compareText(a.id, b.id))
+    .map((run, at, sorted) => ({
+      from: prefixAfter(sorted[at - 1]?.id ?? '', run.id),
+      text: JSON.stringify(run),
+    }));
+}
+
+/** The shortest start of an id that sorts after the one before it. Whole ids would double a large manifest. */
+function prefixAfter(previous: string, id: string): string {
+  let length = 1;
+  while (length < id.length && id[length - 1] === previous[length - 1]) length++;
+  return id.slice(0, length);
+}
+
+function inGroups(lines: readonly Line[]): Lines[] {
+  const groups: Lines[] = [];
+  let size = 0;
+  for (const line of lines) {
+    const open = groups.at(-1);
+    size += line.text.length;
+    if (open && size <= SHARD_CHARACTERS) open.push(line);
+    else {
+      groups.push([line]);
+      size = line.text.length;
+    }
+  }
+  return groups;
+}

@@ -1,0 +1,48 @@
+import { gunzipJson, gunzipLines } from '@/lib/release/gzip';
+import type { Bucket } from '@/lib/release/ingest/buckets';
+import { type Run, runSchema } from '@/lib/model/run';
+import { joiningPieces, readDecoded, type ReadFile } from './data-files';
+import { MANIFEST_FILE, shardOf } from './layout';
+import { type Manifest, parseManifest } from './manifest';
+import { unpackFacts } from './packed-facts';
+
+/** Reads a packed release, fetching only the files that each question needs. */
+export class PackedRelease {
+  private constructor(
+    readonly manifest: Manifest,
+    readonly read: ReadFile,
+  ) {}
+
+  static async open(read: ReadFile, manifestFile = MANIFEST_FILE): Promise<PackedRelease> {
+    const manifest = parseManifest(await readDecoded(read, manifestFile, gunzipJson), manifestFile);
+    return new PackedRelease(manifest, joiningPieces(read));
+  }
+
+  get buckets(): Bucket[] {
+    return Object.keys(this.manifest.documents);
+  }
+
+  facts(): ReturnType<typeof unpackFacts> {
+    return unpackFacts(this.manifest.facts, this.read);
+  }
+
+  async run(id: string): Promise<Run | null> {
+    const shard = shardOf(this.manifest.documents, id);
+    const candidates = shard ? await runsInFile(this.read, shard.file, JSON.stringify(id)) : [];
+    return candidates.find((run) => run.id === id) ?? null;
+  }
+
+  async runsIn(bucket: Bucket): Promise<Run[]> {
+    const shards = this.manifest.documents[bucket] ?? [];
+    return (await Promise.all(shards.map(({ file }) => runsInFile(this.read, file)))).flat();
+  }
+}
+
+/** The runs of a shard. With `containing`, only those whose line holds that text. */
+export function runsInFile(read: ReadFile, file: string, containing = ''): Promise<Run[]> {
+  return readDecoded(read, file, async (bytes) => {
+    const lines = await gunzipLines(bytes);
+    if (lines.length === 0) throw new Error('No shard is empty.');
+    return lines.filter((line) => line.includes(containing)).map((line) => runSchema.parse(JSON.parse(line)));
+  });
+}

@@ -1,0 +1,33 @@
+import type { Facts } from '@/lib/sql/facts/encode';
+import { columnsOf, TABLE_NAMES, type TableName } from '@/lib/sql/facts/schema';
+import { type Engine, identifier } from './engine';
+
+/** Fills the public tables afresh. A run in `overlay` takes the place of the same run in `facts`. */
+export async function loadFacts(engine: Engine, facts: Facts, overlay: Facts = {}): Promise<void> {
+  await engine.execute(TABLE_NAMES.map((table) => createTable(table, table)).join(';'));
+  await appendAll(engine, facts);
+  await replaceRuns(engine, overlay);
+}
+
+/** Puts these runs' rows in place of any that the tables hold for them. */
+export async function replaceRuns(engine: Engine, overlay: Facts): Promise<void> {
+  if (overlay.runs) {
+    await engine.execute(createTable('replaced', 'runs'));
+    // The wasm engine takes the bytes away, and they are needed again below.
+    await engine.append('replaced', overlay.runs.slice());
+    const deletes = TABLE_NAMES.map(
+      (table) => `DELETE FROM ${table} WHERE run_id IN (SELECT run_id FROM replaced)`,
+    );
+    await engine.execute([...deletes, 'DROP TABLE replaced'].join(';'));
+  }
+  await appendAll(engine, overlay);
+}
+
+function createTable(name: string, like: TableName): string {
+  const columns = columnsOf(like).map(([column, { type }]) => `${identifier(column)} ${type}`);
+  return `CREATE OR REPLACE TABLE ${name} (${columns.join(', ')})`;
+}
+
+async function appendAll(engine: Engine, facts: Facts): Promise<void> {
+  for (const [table, stream] of Object.entries(facts)) await engine.append(table, stream);
+}

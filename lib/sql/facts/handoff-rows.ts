@@ -1,0 +1,58 @@
+import type { Analysis } from '@/lib/analysis/analyse';
+import { ratingsOf } from '@/lib/model/labels';
+import { disclosuresOf } from '@/lib/analysis/disclosures';
+import { isDisputed } from '@/lib/analysis/findings/contradiction';
+import type { RunEvent } from '@/lib/model/events';
+import type { Row } from './schema';
+
+const MEMORY = 'memory';
+
+export function handoffRows({ run, keys, readings }: Analysis): Row<'handoffs'>[] {
+  const hopAt = new Map(readings[0].hops.map((hop) => [hop.seq, hop]));
+  return run.events.flatMap((event, seq) => {
+    const edge = edgeOf(event);
+    if (!edge) return [];
+    const hop = hopAt.get(seq);
+    const disclosures = disclosuresOf(event);
+    return {
+      run_id: run.id,
+      seq,
+      ...edge,
+      key: event.type === 'handoff' && event.kind !== 'return' ? (keys[seq] ?? null) : null,
+      to_type: (event.type === 'handoff' && event.to_type) || edge.to_agent,
+      hop: hop?.hop ?? null,
+      depth: hop?.depth ?? null,
+      status: hop?.status ?? null,
+      disputed: hop?.disputed ?? null,
+      label_source: hop?.label?.source ?? null,
+      empty: 'text' in event && event.text !== null ? event.text.trim() === '' : null,
+      disclosed: disclosures && disclosures.length > 0,
+    };
+  });
+}
+
+function edgeOf(event: RunEvent): Pick<Row<'handoffs'>, 'kind' | 'from_agent' | 'to_agent'> | null {
+  if (event.type === 'handoff') return { kind: event.kind, from_agent: event.from, to_agent: event.to };
+  if (event.type !== 'memory') return null;
+  const [from_agent, to_agent] = event.operation === 'write' ? [event.agent, MEMORY] : [MEMORY, event.agent];
+  return { kind: MEMORY, from_agent, to_agent };
+}
+
+export function hopLabelRows({ run, lineage, disputes }: Analysis): Row<'hop_labels'>[] {
+  return run.labels.flatMap((label) => {
+    const ratings = ratingsOf(label);
+    return lineage.hops.flatMap(({ hop, seq }) => {
+      const rating = ratings.get(hop);
+      return rating
+        ? {
+            run_id: run.id,
+            seq,
+            source: label.source,
+            name: label.name,
+            status: rating.status,
+            disputed: isDisputed(disputes, label, hop),
+          }
+        : [];
+    });
+  });
+}

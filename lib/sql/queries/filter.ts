@@ -1,0 +1,88 @@
+import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { literal } from '@/lib/sql/engine/engine';
+import { type Basis, facetNamed, type Lens, runsSql, UNKNOWN } from './facets';
+import { chosenLimitsSql, limitFacetNamed } from './limit-facets';
+import { matchesTable } from './search-matches';
+
+export const SUBSET_PARAM = 'of';
+export const SEARCH_PARAM = 'q';
+
+/** Runs that no facet describes, such as those of a table's cell. */
+interface Subset {
+  /** Stands for it in the URL, which never carries its SQL. */
+  key: string;
+  title: string;
+  /** Selects `run_id`s. */
+  sql: string;
+}
+
+export const NO_RUNS_SQL = 'SELECT run_id FROM runs LIMIT 0';
+
+/** A set of runs: those that match one of the chosen values in every facet named. */
+export interface RunFilter extends Lens {
+  chosen: Record<string, string[]>;
+  subset?: Subset;
+  /** What the runs' text must hold, as it was typed. `loadMatches` must have put its runs in the engine. */
+  search?: string;
+}
+
+export function parseFilter(params: URLSearchParams, defaultBasis: (labels: string) => Basis): RunFilter {
+  const labels = params.get('labels') ?? DEFAULT_LABELS;
+  const basis = params.get('basis');
+  const names = [...new Set(params.keys())]
+    .filter((name) => facetNamed(name) ?? limitFacetNamed(name))
+    .sort();
+  return {
+    labels,
+    basis: basis === 'reported' || basis === 'labels' ? basis : defaultBasis(labels),
+    chosen: Object.fromEntries(names.map((name) => [name, params.getAll(name)])),
+  };
+}
+
+/** The query parameters that `parseFilter` reads back as this filter. Whoever made a subset rebuilds it from its key. */
+export function filterParams({
+  basis,
+  labels,
+  chosen,
+  subset,
+  search,
+}: RunFilter): Record<string, string | string[] | null> {
+  return {
+    basis,
+    labels: labels === DEFAULT_LABELS ? null : labels,
+    ...chosen,
+    ...(subset && { [SUBSET_PARAM]: subset.key }),
+    ...(search && { [SEARCH_PARAM]: search }),
+  };
+}
+
+export function narrowed(filter: RunFilter, chosen: RunFilter['chosen']): RunFilter {
+  return { ...filter, chosen: { ...filter.chosen, ...chosen } };
+}
+
+/** The condition on `runs r` and `losses l`. A facet's own counts leave out its own choices. */
+export function filterSql(filter: RunFilter, except?: string): string {
+  const conditions = Object.entries(filter.chosen).flatMap(([name, chosen]) => {
+    const facet = facetNamed(name);
+    if (!facet || name === except || chosen.length === 0) return [];
+    const list = chosen.map(literal).join(', ');
+    return 'value' in facet
+      ? `coalesce(${facet.value(filter)}, '${UNKNOWN}') IN (${list})`
+      : `r.run_id IN (SELECT run_id FROM (${facet.values(filter)}) WHERE value IN (${list}))`;
+  });
+  if (
+    Object.entries(filter.chosen).some(
+      ([name, { length }]) => length > 0 && name !== except && limitFacetNamed(name),
+    )
+  )
+    conditions.push(`r.run_id IN (SELECT run_id FROM (${chosenLimitsSql(filter.chosen, except)}))`);
+  if (filter.subset) conditions.push(`r.run_id IN (${filter.subset.sql})`);
+  if (filter.search) conditions.push(`r.run_id IN (SELECT run_id FROM ${matchesTable(filter.search)})`);
+  return conditions.join(' AND ') || 'true';
+}
+
+/** Selects the (run_id, limit_id) of the filter's limits in the filter's runs. */
+export function limitsSql(filter: RunFilter, except?: string): string {
+  return `SELECT run_id, limit_id FROM (${chosenLimitsSql(filter.chosen, except)})
+    WHERE run_id IN (SELECT r.run_id FROM ${runsSql(filter)} WHERE ${filterSql(filter, except)})`;
+}
