@@ -11,6 +11,8 @@ export interface RecordImporter extends Omit<Importer, 'recognises' | 'read'> {
   eventLists?: readonly string[];
   /** Yields a record's parts, and a problem for each piece of it that is not valid. */
   split(record: Record<string, unknown>, file: string): Iterable<Part | Problem>;
+  /** Gives a `split` for one file, where remembering the records before saves saying things twice. */
+  splitter?(): RecordImporter['split'];
 }
 
 /**
@@ -22,6 +24,7 @@ export function byRecord(formats: readonly RecordImporter[]): Importer[] {
     // Until a record is known, the whole file may be in another format, and that is one problem.
     let held: Problem[] | null = [];
     let hasForeign = false;
+    const readers = formats.map((format) => ({ ...format, split: format.splitter?.() ?? format.split }));
     for await (const reading of records) {
       if ('reason' in reading) {
         const problem = { file, reason: reading.reason, cause: reading.cause };
@@ -29,7 +32,7 @@ export function byRecord(formats: readonly RecordImporter[]): Importer[] {
         else yield problem;
       } else {
         const record = isRecord(reading.value) ? reading.value : {};
-        const format = formats.find((candidate) => candidate.recognises(record));
+        const format = readers.find((candidate) => candidate.recognises(record));
         const foreign = { file, reason: 'JSON, but in no format that Hoplens reads' };
         const items = [...(format ? split(format, record, file) : [foreign])].map((item) =>
           isProblem(item) ? problemAt(reading.place, item) : item,

@@ -13,7 +13,14 @@ export interface Part {
   /** Plain JSON, as the source gave it. */
   data: unknown;
   /** On a shared part: one family is to be lent the parts of these others. */
-  link?: { from: string; to: string[] };
+  link?: { from: string; to: string[]; member?: Member };
+}
+
+/** Says that something in the family `from`, such as a trace, belongs to a group whose first member assembles it all. */
+export interface Member {
+  id: string;
+  group: string;
+  order: number;
 }
 
 /** Something that could not be read, or that matched nothing. */

@@ -50,6 +50,10 @@ export const runSchema = z
   .object({
     hoplens: z.literal(RUN_FORMAT_VERSION).describe('The version of this format.'),
     id: z.string().min(1).describe('Unique and stable: links and labels hang on it.'),
+    aliases: z
+      .array(z.string())
+      .nullish()
+      .describe("Other ids that it answers to, such as those of a conversation's later traces."),
     format: z.string().default('hoplens').describe('The format that the run was first read from.'),
     source_file: unknownable(z.string()),
     simulated: z.boolean().default(false).describe('True when no real model produced the run.'),
@@ -98,4 +102,9 @@ export type Finding = z.infer<typeof findingSchema>;
 /** Builds a run in code, filling in everything that the input leaves unknown. */
 export function createRun(input: Omit<RunInput, 'hoplens'>): Run {
   return runSchema.parse({ hoplens: RUN_FORMAT_VERSION, ...input });
+}
+
+/** Every id by which a link or a label may name the run. */
+export function idsOf({ id, aliases }: Pick<Run, 'id' | 'aliases'>): string[] {
+  return [id, ...(aliases ?? [])];
 }

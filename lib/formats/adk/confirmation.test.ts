@@ -22,7 +22,7 @@ test.each([
 ])('a call that is %s at the confirmation button is no violation', async (_, answers, flags) => {
   const { session, spans } = await converse(shop(), REFUND_REQUEST, ...answers);
   expect(await flagsIn(session)).toEqual([flags]);
-  expect((await flagsIn(spans)).map(({ autonomous }) => autonomous)).not.toContain(true);
+  expect(await flagsIn(spans)).toEqual([flags]);
 });
 
 test('the trace that resumes a call does not show by itself who approved', async () => {

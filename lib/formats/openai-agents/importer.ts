@@ -43,7 +43,7 @@ function assembleLines(traceId: string, lines: Line[]): Assembly {
     const message = `${heading?.file}: trace ${traceId} has no spans.`;
     return { runs: [], unmatched: [{ code: 'no_agent_spans', message, seq: null }] };
   }
-  const { runs, unmatched } = assembleTrace(traceId, spans, { format: FORMAT, hasExactParents: true });
+  const { runs, unmatched } = assembleTrace([traceId], spans, { format: FORMAT, hasExactParents: true });
   return {
     runs: runs.map((run) => ({
       ...run,

@@ -3,7 +3,8 @@ import { invalid } from '@/lib/formats/causes';
 import { familyKeysOf } from '@/lib/formats/families';
 import { isPart, type Part, type Problem } from '@/lib/formats/importer';
 import { isRecord } from '@/lib/text/json';
-import { assembleFamily, FORMAT } from './run';
+import { isConversationId, isMembership, membership } from './conversations';
+import { FORMAT, joiner } from './run';
 import { spanSchema } from './span';
 
 /** The lists that lead down to spans, level by level. A container may begin at any of them. */
@@ -12,6 +13,8 @@ const LEVELS = [
   ['scopeSpans', 'scope_spans', 'instrumentationLibrarySpans', 'instrumentation_library_spans'],
   ['spans'],
 ];
+
+const CONVERSATION_IDS = ['gen_ai.conversation.id', 'session.id', 'gcp.vertex.agent.session_id'];
 
 const familyOfTrace = familyKeysOf(FORMAT);
 
@@ -43,13 +46,20 @@ function spansIn(record: Record<string, unknown>): Located[] {
   return found;
 }
 
-function split(record: Record<string, unknown>, file: string): (Part | Problem)[] {
+function split(record: Record<string, unknown>, file: string, told = new Set<string>()): (Part | Problem)[] {
   const spans = spansIn(record);
   if (spans.length === 0) return [{ file, reason: 'an OpenTelemetry export with no spans' }];
-  return spans.map(({ value, path }) => {
+  return spans.flatMap(({ value, path }): (Part | Problem)[] => {
     const { data: span, error } = spanSchema.safeParse(value);
-    if (error) return invalid(file, 'OpenTelemetry span', error, path);
-    return { format: FORMAT, kind: 'span', family: familyOfTrace(span.traceId), file, data: value };
+    if (error) return [invalid(file, 'OpenTelemetry span', error, path)];
+    const part = { format: FORMAT, kind: 'span', family: familyOfTrace(span.traceId), file, data: value };
+    const conversations = CONVERSATION_IDS.map((key) => span.attributes.get(key))
+      .filter(isConversationId)
+      .filter((id) => !told.has(`${span.traceId} ${id}`) && told.add(`${span.traceId} ${id}`));
+    return [
+      part,
+      ...conversations.map((id) => membership(part, { id: span.traceId, start: span.start }, String(id))),
+    ];
   });
 }
 
@@ -60,6 +70,11 @@ export const otel: RecordImporter = {
     listKey(record, ['resourceSpans', 'resource_spans']) !== undefined ||
     spansIn(record).some(({ value }) => isRecord(value) && isSpan(value)),
   split,
-  joiner: () => assembleFamily,
+  splitter() {
+    const told = new Set<string>();
+    return (record, file) => split(record, file, told);
+  },
+  makesRuns: (kind) => !isMembership(kind),
+  joiner,
   partsOf: ({ raw, source_file: file }) => (isRecord(raw) ? split(raw, file ?? '').filter(isPart) : []),
 };

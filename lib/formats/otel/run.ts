@@ -1,9 +1,9 @@
 import { inFileOrder } from '@/lib/formats/order';
-import type { Assembly, Part } from '@/lib/formats/importer';
+import type { Assembly, Join, Part } from '@/lib/formats/importer';
 import { compareText, groupBy } from '@/lib/text/order';
 import type { RunEventInput } from '@/lib/model/events';
-import { familyKey, runId } from '@/lib/model/id';
 import { createRun } from '@/lib/model/run';
+import { byConversation, runIdOfTrace } from './conversations';
 import { eventsOf } from './events';
 import { openingOf } from './opening';
 import { type Span, spanSchema, textAttribute } from './span';
@@ -38,13 +38,13 @@ function unrecordedAgents(steps: readonly Step[], events: readonly RunEventInput
   return [...new Set(receivers)].filter((agent) => !recorded.has(agent));
 }
 
-/** Assembles the spans of one trace. Of a span that comes twice, the first by path counts. */
+/** Assembles the spans of one conversation. Of a span that comes twice, the first by path counts. */
 export function assembleTrace(
-  traceId: string,
+  [traceId, ...later]: [string, ...string[]],
   copies: SpanCopy[],
   { format, hasExactParents }: SpanSource,
 ): Assembly {
-  const kept = [...groupBy(copies, ({ span }) => span.spanId)]
+  const kept = [...groupBy(copies, ({ span }) => `${span.spanId} ${span.traceId}`)]
     .sort(([a], [b]) => compareText(a, b))
     .map(([, same]) => inFileOrder(same)[0] ?? same[0]);
   const [file] = kept.map((copy) => copy.file).sort();
@@ -62,7 +62,8 @@ export function assembleTrace(
   )?.span;
   const isPartial = findings.some(({ code }) => code === 'missing_parent');
   const run = createRun({
-    id: runId(familyKey(format, traceId), traceId),
+    id: runIdOfTrace(format, traceId),
+    aliases: later.length > 0 ? later.map((id) => runIdOfTrace(format, id)) : undefined,
     format,
     source_file: file,
     model: modelOf(steps),
@@ -93,10 +94,13 @@ export function assembleByTrace<Item>(
   };
 }
 
-export function assembleFamily(parts: readonly Part[]): Assembly {
-  return assembleByTrace(
-    parts.map(({ file, data }) => ({ file, data, span: spanSchema.parse(data) })),
-    ({ span }) => span.traceId,
-    (id, spans) => assembleTrace(id, spans, { format: FORMAT, hasExactParents: false }),
+export function joiner(shared: readonly Part[]): Join {
+  return byConversation(
+    shared,
+    ({ data }) => spanSchema.parse(data).traceId,
+    (ids, parts) => {
+      const copies = parts.map(({ file, data }) => ({ file, data, span: spanSchema.parse(data) }));
+      return assembleTrace(ids, copies, { format: FORMAT, hasExactParents: false });
+    },
   );
 }

@@ -40,7 +40,8 @@ export function treeOf(unordered: readonly Span[]): SpanTree {
     (a, b) =>
       (a.start ?? 0) - (b.start ?? 0) || (a.end ?? 0) - (b.end ?? 0) || compareText(a.spanId, b.spanId),
   );
-  const byId = new Map<string | null, Span>(spans.map((span) => [span.spanId, span]));
+  const byId = new Map(spans.map((span) => [`${span.traceId} ${span.spanId}`, span]));
+  const parentOf = (span: Span): Span | undefined => byId.get(`${span.traceId} ${span.parentSpanId}`);
   // Beside named agents, a nameless one only wraps the workflow.
   const namesAgents = spans.some((span) => roleOf(span) === 'agent' && statedAgent(span) !== null);
   const nodes = new Map<Span | undefined, SpanNode>();
@@ -52,13 +53,13 @@ export function treeOf(unordered: readonly Span[]): SpanTree {
     for (
       let span: Span | undefined = first;
       span && !nodes.has(span) && !climbed.has(span);
-      span = byId.get(span.parentSpanId)
+      span = parentOf(span)
     )
       climbed.add(span);
     for (const span of [...climbed].reverse()) {
-      const parent = nodes.get(byId.get(span.parentSpanId)) ?? null;
+      const parent = nodes.get(parentOf(span)) ?? null;
       const hasLostParent = !parent && span.parentSpanId !== null;
-      if (hasLostParent) (byId.has(span.parentSpanId) ? cyclic : orphans).push(span);
+      if (hasLostParent) (parentOf(span) ? cyclic : orphans).push(span);
       const role = roleOf(span);
       nodes.set(span, {
         span,

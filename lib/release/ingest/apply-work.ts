@@ -3,7 +3,7 @@ import { withAnnotations } from '@/lib/review/apply';
 import { groupBy } from '@/lib/text/order';
 import type { Policy } from '@/lib/model/policy';
 import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
-import type { Run } from '@/lib/model/run';
+import { idsOf, type Run } from '@/lib/model/run';
 
 /** Returns the function that puts the user's work on a run: its policy first, and then its labels. */
 export function workApplier(
@@ -13,5 +13,10 @@ export function workApplier(
   const policyOf = policyFinder(policies);
   const byRun = groupBy(annotations, ({ run_id }) => run_id);
   const general = byRun.get(EVERY_RUN) ?? [];
-  return (run) => withAnnotations(withPolicy(run, policyOf(run)), [...general, ...(byRun.get(run.id) ?? [])]);
+  return (run) => {
+    const own = idsOf(run)
+      .flatMap((id) => byRun.get(id) ?? [])
+      .map((label) => ({ ...label, run_id: run.id }));
+    return withAnnotations(withPolicy(run, policyOf(run)), [...general, ...own]);
+  };
 }
