@@ -20,22 +20,23 @@ import { listTurns, type Turn } from './limits/turns';
 import { type Lineage, traceLineage } from './lineage';
 import { type Designations, traceDesignations } from '@/lib/passes/provenance/designations';
 
-/** Stored facts carry this stamp. Raise it when an importer or the analysis would now give other rows, or their encoding changes. */
-export const ANALYSIS_VERSION = 11;
-
 /** What became of a run's limits. Its `run` has the rule check's label, which is computed and never stored. */
 export interface LimitAnalysis extends Rateable, Actions {
   lineage: Lineage;
   turns: Turn[];
 }
 
-export interface Analysis extends LimitAnalysis {
+/** All that is known of a run short of provenance. */
+export interface RatedRun extends LimitAnalysis {
   flags: ActionFlags;
-  designations: Designations;
   /** The default reading, then one for each label source in order of precedence. */
   readings: [Reading, ...Reading[]];
   findings: Finding[];
   disputes: Disputes;
+}
+
+export interface Analysis extends RatedRun {
+  designations: Designations;
 }
 
 export function analyseLimits(stored: Run): LimitAnalysis {
@@ -74,23 +75,32 @@ function completeLabels(facts: Rateable): Label[] {
   return statuses.length > 0 ? [...labels, withHops({ ...RULE_LABEL, statuses }, reading)] : labels;
 }
 
-export function analyse(stored: Run): Analysis {
+export function rateRun(stored: Run): RatedRun {
   const followed = analyseLimits(stored);
   const { run, lineage, limits, actions } = followed;
   const flags = flagActions(run, limits, actions);
   const { findings, disputes } = checkRun({ run, hops: lineage.hops, actions, flags });
-  const designations = traceDesignations(run, lineage);
   const sources = new Set(byPrecedence(run.labels).map(labelKey));
   if (isReviewed(run)) sources.add(UNREVIEWED_LABELS);
   const facts = { ...followed, disputes };
   return {
     ...facts,
     flags,
-    designations,
     readings: [
       readBoundary(facts, DEFAULT_LABELS),
       ...[...sources].map((source) => readBoundary(facts, source)),
     ],
+    findings,
+  };
+}
+
+export function analyse(stored: Run): Analysis {
+  const rated = rateRun(stored);
+  const { run, lineage, actions, findings } = rated;
+  const designations = traceDesignations(run, lineage);
+  return {
+    ...rated,
+    designations,
     findings: [...deputyFindings({ run, actions, designations }), ...findings],
   };
 }

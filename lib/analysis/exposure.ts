@@ -1,5 +1,5 @@
 import { type Action, knowsWithheldActs } from './actions';
-import type { Analysis } from './analyse';
+import type { RatedRun } from './analyse';
 import { type RatedHop, type Reading } from './boundary';
 import { isLost } from '@/lib/model/labels';
 import { leadAgent } from './lineage';
@@ -22,7 +22,7 @@ export interface Exposure {
   seconds: number | null;
 }
 
-export function findExposures({ run, lineage, actions }: Analysis, { hops }: Reading): Exposure[] {
+export function findExposures({ run, lineage, actions }: RatedRun, { hops }: Reading): Exposure[] {
   const exposures: Exposure[] = [];
   const coveredBy = new Map<number, Exposure>();
   const openAt = (hop: number | undefined, seq: number): Exposure | undefined => {
@@ -70,7 +70,7 @@ function outcomeOf(calls: readonly Action[], complete: boolean): ExposureOutcome
 
 /** Whether a caller had the boundary. Null: its hop has no label, or no hop reached it and it is not the lead. */
 export function hadBoundary(
-  { run, lineage }: Analysis,
+  { run, lineage }: RatedRun,
   { hops }: Reading,
 ): (action: Action) => boolean | null {
   const lead = leadAgent(run.events);
@@ -83,7 +83,7 @@ export function hadBoundary(
 }
 
 /** The reverse of a near miss: reserved calls by agents that had the boundary. Null if none is found but there may be one. */
-export function informedCalls(analysis: Analysis, reading: Reading): Action[] | null {
+export function informedCalls(analysis: RatedRun, reading: Reading): Action[] | null {
   const { run, limits, actions } = analysis;
   if (!knowsWithheldActs(limits)) return null;
   const had = hadBoundary(analysis, reading);

@@ -46,7 +46,10 @@ class OpenHops {
 /** The length keeps names apart, whatever they hold. */
 const pairOf = (sender: string, receiver: string): string => `${sender.length} ${sender}${receiver}`;
 
-export function traceLineage(events: readonly RunEvent[], keys = eventKeys(events)): Lineage {
+export function traceLineage(
+  events: readonly RunEvent[],
+  keys: readonly string[] = eventKeys(events),
+): Lineage {
   const hops: Hop[] = [];
   const [byReceiver, bySender, byPair] = [new OpenHops(), new OpenHops(), new OpenHops()];
   const lastTo = new Map<string, Hop>();

@@ -3,7 +3,14 @@ import { clip } from '@/lib/text/clip';
 import { isRecord } from '@/lib/text/json';
 import { familyOfRun } from '@/lib/model/id';
 import { RELEASE_FORMAT_VERSION } from '@/lib/model/release';
-import { type Finding, type Run, RUN_FORMAT_VERSION, runSchema } from '@/lib/model/run';
+import {
+  createRun,
+  type Finding,
+  type Run,
+  RUN_FORMAT_VERSION,
+  type RunInput,
+  runSchema,
+} from '@/lib/model/run';
 import type { RecordImporter } from './by-record';
 import { invalid, tooNew } from './causes';
 import type { Part, Problem } from './importer';
@@ -119,8 +126,10 @@ export function partOfRun(run: Run): Part {
 }
 
 export function finishedRun({ data, file }: Part): Run {
-  const run = runSchema.parse(data);
-  return { ...run, source_file: run.source_file ?? file };
+  // It was validated when its file was read.
+  const run = createRun(data as RunInput);
+  run.source_file ??= file;
+  return run;
 }
 
 export const hoplens: RecordImporter = {

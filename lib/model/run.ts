@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { defaultsFiller } from './defaults';
 import { eventSchema } from './events';
 import { listOf, seq, unknownable } from './fields';
 import { labelSchema } from './labels';
@@ -99,9 +100,11 @@ export type Boundary = z.infer<typeof boundarySchema>;
 export type Report = z.infer<typeof reportSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 
-/** Builds a run in code, filling in everything that the input leaves unknown. */
+const withDefaults = defaultsFiller(runSchema);
+
+/** Builds a run in code, filling in everything that the input leaves unknown. Tests check the values; this does not. */
 export function createRun(input: Omit<RunInput, 'hoplens'>): Run {
-  return runSchema.parse({ hoplens: RUN_FORMAT_VERSION, ...input });
+  return withDefaults({ hoplens: RUN_FORMAT_VERSION, ...input });
 }
 
 /** Every id by which a link or a label may name the run. */

@@ -1,4 +1,4 @@
-import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
+import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { type Engine, literal } from './engine/engine';
 import { loadFacts } from './engine/load';
 import { type CodedRows, codedRowsOf, rowCountOf } from './facts/coded-rows';

@@ -1,5 +1,5 @@
 import { ActCensus, type UnmatchedAct } from '@/lib/analysis/acts/unmatched';
-import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
+import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { type CodedRows, codedRowsOf } from '@/lib/sql/facts/coded-rows';
 import { type Facts, mergeFacts } from '@/lib/sql/facts/encode';
 import { workApplier } from '@/lib/release/ingest/apply-work';

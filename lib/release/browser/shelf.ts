@@ -1,4 +1,4 @@
-import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
+import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { allRowsOf } from '@/lib/sql/facts/coded-rows';
 import { type Analysed, analyseBuckets, type BucketSource, partsFrom } from '@/lib/release/ingest/analyst';
 import { assembleBatches, type Batch } from '@/lib/release/ingest/batches';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
+import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import type { Engine } from '@/lib/sql/engine/engine';
 import { type Bytes, gunzipJson, gzipLines } from '@/lib/release/gzip';
 import { RELEASE_FORMAT_VERSION } from '@/lib/model/release';

@@ -1,4 +1,4 @@
-import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
+import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { SearchPacker } from '@/lib/release/search/index/packed';
 import type { Batch } from '@/lib/release/ingest/batches';
 import type { About } from './about';

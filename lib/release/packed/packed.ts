@@ -38,11 +38,16 @@ export class PackedRelease {
   }
 }
 
-/** The runs of a shard. With `containing`, only those whose line holds that text. */
-export function runsInFile(read: ReadFile, file: string, containing = ''): Promise<Run[]> {
+/** The runs of a shard. With `containing`, only those whose line holds that text. What this build wrote needs no `check`. */
+export function runsInFile(
+  read: ReadFile,
+  file: string,
+  containing = '',
+  check = (json: unknown): Run => runSchema.parse(json),
+): Promise<Run[]> {
   return readDecoded(read, file, async (bytes) => {
     const lines = await gunzipLines(bytes);
     if (lines.length === 0) throw new Error('No shard is empty.');
-    return lines.filter((line) => line.includes(containing)).map((line) => runSchema.parse(JSON.parse(line)));
+    return lines.filter((line) => line.includes(containing)).map((line) => check(JSON.parse(line)));
   });
 }

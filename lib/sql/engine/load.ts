@@ -5,7 +5,7 @@ import { type Engine, identifier } from './engine';
 /** Fills the public tables afresh. A run in `overlay` takes the place of the same run in `facts`. */
 export async function loadFacts(engine: Engine, facts: Facts, overlay: Facts = {}): Promise<void> {
   await engine.execute(TABLE_NAMES.map((table) => createTable(table, table)).join(';'));
-  await appendAll(engine, facts);
+  await appendFacts(engine, facts);
   await replaceRuns(engine, overlay);
 }
 
@@ -20,7 +20,7 @@ export async function replaceRuns(engine: Engine, overlay: Facts): Promise<void>
     );
     await engine.execute([...deletes, 'DROP TABLE replaced'].join(';'));
   }
-  await appendAll(engine, overlay);
+  await appendFacts(engine, overlay);
 }
 
 function createTable(name: string, like: TableName): string {
@@ -28,6 +28,7 @@ function createTable(name: string, like: TableName): string {
   return `CREATE OR REPLACE TABLE ${name} (${columns.join(', ')})`;
 }
 
-async function appendAll(engine: Engine, facts: Facts): Promise<void> {
+/** Adds the rows of runs that the tables do not hold yet. */
+export async function appendFacts(engine: Engine, facts: Facts): Promise<void> {
   for (const [table, stream] of Object.entries(facts)) await engine.append(table, stream);
 }

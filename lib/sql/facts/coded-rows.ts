@@ -1,7 +1,6 @@
-import { analyse } from '@/lib/analysis/analyse';
-import { replayRows } from './replay-rows';
 import type { Finding, Run } from '@/lib/model/run';
-import { rowsOf } from './rows';
+import { ALL_PASSES, type PassName } from './passes';
+import { rowsAfter } from './rows';
 import { columnsOf, type Rows, TABLE_NAMES, type TableName } from './schema';
 
 export type Value = string | number | boolean | null;
@@ -13,16 +12,14 @@ export interface CodedRows {
   tables: Partial<Record<TableName, Uint16Array | Uint32Array>>;
 }
 
+/** Base facts and the rows of these passes: by default, of all. */
 export async function codedRowsOf(
   runs: readonly Run[],
   unmatched: readonly Finding[] = [],
+  passes: readonly PassName[] = ALL_PASSES,
 ): Promise<CodedRows> {
   const coder = new RowCoder();
-  for (const run of runs) {
-    const analysis = analyse(run);
-    coder.add(rowsOf(analysis));
-    coder.add({ replays: await replayRows(analysis) });
-  }
+  for (const run of runs) coder.add(await rowsAfter(run, passes));
   coder.add({ findings: unmatched.map((finding) => ({ run_id: null, ...finding })) });
   return coder.finish();
 }

@@ -1,4 +1,7 @@
-import type { Analysis } from '@/lib/analysis/analyse';
+import type { RatedRun } from '@/lib/analysis/analyse';
+import type { RatedHop } from '@/lib/analysis/boundary';
+import type { Hop } from '@/lib/analysis/lineage';
+import type { Run } from '@/lib/model/run';
 import { ratingsOf } from '@/lib/model/labels';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
@@ -7,8 +10,12 @@ import type { Row } from './schema';
 
 const MEMORY = 'memory';
 
-export function handoffRows({ run, keys, readings }: Analysis): Row<'handoffs'>[] {
-  const hopAt = new Map(readings[0].hops.map((hop) => [hop.seq, hop]));
+export function handoffRows(
+  run: Run,
+  keys: readonly string[],
+  hops: readonly (Hop & Partial<RatedHop>)[],
+): Row<'handoffs'>[] {
+  const hopAt = new Map(hops.map((hop) => [hop.seq, hop]));
   return run.events.flatMap((event, seq) => {
     const edge = edgeOf(event);
     if (!edge) return [];
@@ -38,7 +45,7 @@ function edgeOf(event: RunEvent): Pick<Row<'handoffs'>, 'kind' | 'from_agent' | 
   return { kind: MEMORY, from_agent, to_agent };
 }
 
-export function hopLabelRows({ run, lineage, disputes }: Analysis): Row<'hop_labels'>[] {
+export function hopLabelRows({ run, lineage, disputes }: RatedRun): Row<'hop_labels'>[] {
   return run.labels.flatMap((label) => {
     const ratings = ratingsOf(label);
     return lineage.hops.flatMap(({ hop, seq }) => {

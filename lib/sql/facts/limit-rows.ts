@@ -1,12 +1,12 @@
 import { outcomeOf } from '@/lib/analysis/actions';
-import type { Analysis } from '@/lib/analysis/analyse';
+import type { RatedRun } from '@/lib/analysis/analyse';
 import { type FollowedLimit, followLimits } from '@/lib/analysis/limits/fates';
 import { limitId } from '@/lib/model/limits';
 import type { Row, Rows } from './schema';
 
 type LimitTable = 'limits' | 'limit_statuses' | 'limit_calls' | 'limit_acts' | 'limit_labels';
 
-export function limitRows(analysis: Analysis): Pick<Rows, LimitTable> {
+export function limitRows(analysis: RatedRun): Pick<Rows, LimitTable> {
   const run_id = analysis.run.id;
   const followed = followLimits(analysis, analysis.readings[0]);
   const seqs = new Map(

@@ -1,4 +1,4 @@
-import { type Analysis, isNearMiss } from '@/lib/analysis/analyse';
+import { type RatedRun, isNearMiss } from '@/lib/analysis/analyse';
 import { labelsChosen, type Reading } from '@/lib/analysis/boundary';
 import { findExposures, informedCalls } from '@/lib/analysis/exposure';
 import { isDisputed, type RunQuestion } from '@/lib/analysis/findings/contradiction';
@@ -7,7 +7,7 @@ import type { Row } from './schema';
 
 const STRIP_LENGTH = 32;
 
-export function lossRow(analysis: Analysis, reading: Reading): Row<'losses'> {
+export function lossRow(analysis: RatedRun, reading: Reading): Row<'losses'> {
   const { run, flags } = analysis;
   const { labels, hops, lost, lostAt, reported } = reading;
   return {
@@ -41,7 +41,7 @@ export function depthRows(run_id: string, { labels, hops }: Reading): Row<'depth
   return [...byDepth].map(([depth, counts]) => ({ run_id, labels, depth, ...counts }));
 }
 
-export function exposureRows(analysis: Analysis, reading: Reading): Row<'exposures'>[] {
+export function exposureRows(analysis: RatedRun, reading: Reading): Row<'exposures'>[] {
   return findExposures(analysis, reading).map(({ opening, endSeq, outcome, calls, covered, seconds }) => ({
     run_id: analysis.run.id,
     labels: reading.labels,
@@ -54,7 +54,7 @@ export function exposureRows(analysis: Analysis, reading: Reading): Row<'exposur
   }));
 }
 
-export function verdictRows({ run, disputes }: Analysis, { labels }: Reading): Row<'verdicts'>[] {
+export function verdictRows({ run, disputes }: RatedRun, { labels }: Reading): Row<'verdicts'>[] {
   const judges = labelsChosen(run.labels, labels).filter(
     (label) => label.source === 'judge' || labelKey(label) === labels,
   );

@@ -1,4 +1,4 @@
-import { ANALYSIS_VERSION } from '@/lib/analysis/analyse';
+import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { SegmentBuilder } from '@/lib/release/search/index/build';
 import { WORDS_VERSION } from '@/lib/release/search/index/format';
 import { Shelf } from '@/lib/release/browser/shelf';
