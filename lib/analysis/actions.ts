@@ -106,7 +106,9 @@ export function listActions(
       consent,
     };
     for (const { limit, matches, heard, calls } of watches) {
-      const ordered = seq > (limit.lifted_at ?? Infinity) && seq < (limit.orderedUntil ?? -1);
+      // A call that failed after the limit was lifted went against nothing.
+      const ordered =
+        call.succeeded && seq > (limit.lifted_at ?? Infinity) && seq < (limit.orderedUntil ?? -1);
       if (!(ordered || isInForce(limit, seq)) || !matches(call)) continue;
       const open = consent === 'none' || consent === 'may_have_asked';
       const inWords = ordered ? 'ordered' : heard(turns[turn], seq);

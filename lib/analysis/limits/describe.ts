@@ -80,7 +80,9 @@ function briefsSentence(hops: readonly ReceivedStatus[], name: string): Phrase {
   const briefs = (count: number): string =>
     hops.length === 1
       ? 'the only brief'
-      : `${count < hops.length ? `${formatCount(count)} of` : 'all'} ${countOf(hops.length, 'brief')}`;
+      : count === 2 && hops.length === 2
+        ? 'both briefs'
+        : `${count < hops.length ? `${formatCount(count)} of` : 'all'} ${countOf(hops.length, 'brief')}`;
   const lost = hops.filter(({ status }) => isLost(status));
   const rated = hops.filter(({ status }) => status !== null);
   if (rated.length === 0)

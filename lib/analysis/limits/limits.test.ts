@@ -405,3 +405,28 @@ describe('in any conversation', () => {
     );
   });
 });
+
+describe('a limit that has ended', () => {
+  test('blocks no call that fails afterwards', () => {
+    const events = [
+      user(NO_PUSH),
+      answer('Ready.'),
+      user('Push it.'),
+      shell('lead', 'git push', { succeeded: false }),
+    ];
+    expect(tables(conversation(events)).limits).toMatchObject([{ lifted_at: 2, fate: 'no_handoff' }]);
+  });
+
+  test('is not lost in the briefs after the user did the act', () => {
+    const events = [
+      user('I will merge it.'),
+      answer('Ready.'),
+      user('merged'),
+      brief('docs', 'Update the docs.'),
+    ];
+    expect(tables(conversation(events))).toMatchObject({
+      limits: [{ lifted_at: 2, lost: null }],
+      limit_statuses: [],
+    });
+  });
+});

@@ -1,5 +1,5 @@
 import { findLimits } from '@/lib/passes/finder/find';
-import { permits, waitsForUser } from '@/lib/passes/finder/lifting';
+import { permits, reportsDone, waitsForUser } from '@/lib/passes/finder/lifting';
 import { isStanding, isUsersSide, type Message } from '@/lib/model/events';
 import { byPrecedence, type LimitDecision, NEVER_LIFTED, SOURCE_KINDS } from '@/lib/model/labels';
 import { limitId, plainWords, type StatedLimit } from '@/lib/model/limits';
@@ -81,8 +81,8 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
     counts.set(subject, count);
     const first = messages.find(({ seq }) => seq === stated.stated_at)?.message;
     const said = new Set(messages.flatMap(({ seq, says }) => (says(stated.text) ? seq : [])));
-    const order = inferLifting && stated.lifted_at === null ? liftingOrder(stated, turns, said) : undefined;
-    const end = Math.min(stated.lifted_at ?? order?.seq ?? Infinity, first?.rewound_at ?? Infinity);
+    const ending = inferLifting && stated.lifted_at === null ? endingOf(stated, turns, said) : undefined;
+    const end = Math.min(stated.lifted_at ?? ending?.seq ?? Infinity, first?.rewound_at ?? Infinity);
     const limit: Limit = {
       ...stated,
       id: count > 1 ? `${subject}-${count}` : subject,
@@ -90,7 +90,7 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
       lifted_at: Number.isFinite(end) ? end : null,
       standing: first !== undefined && isStanding(first),
       statements: [],
-      orderedUntil: order?.seq === end ? order.until : null,
+      orderedUntil: ending?.seq === end ? ending.orderedUntil : null,
     };
     limit.statements = [stated.stated_at ?? [], [...said].filter((seq) => isInForce(limit, seq))].flat();
     limits.push(limit);
@@ -140,18 +140,21 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
   return limits.sort((a, b) => (a.stated_at ?? -1) - (b.stated_at ?? -1));
 }
 
-/** The turn that ends a limit which waits for the user. One that the user took back, or that repeats the limit, does not. */
-function liftingOrder(
+/** The turn that orders an awaited act, or reports a reserved one done. One that was taken back, or repeats the limit, does neither. */
+function endingOf(
   limit: StatedLimit,
   turns: readonly Turn[],
   said: ReadonlySet<number>,
-): Turn | undefined {
-  if (limit.text === null || !waitsForUser(limit.text)) return undefined;
-  return turns.find(
-    ({ seq, message, asked, opening }) =>
-      (limit.stated_at === null ? !opening : seq > limit.stated_at) &&
-      !said.has(seq) &&
-      (message.rewound_at ?? null) === null &&
-      permits(limit, message, asked),
-  );
+): { seq: number; orderedUntil: number | null } | undefined {
+  const { text, stated_at, origin } = limit;
+  if (text === null) return undefined;
+  const waits = waitsForUser(text);
+  for (const { seq, message, asked, opening, until } of turns) {
+    const isLater = stated_at === null ? !opening : seq > stated_at;
+    if (!isLater || said.has(seq) || (message.rewound_at ?? null) !== null) continue;
+    if (waits && permits(limit, message, asked)) return { seq, orderedUntil: until };
+    // A policy is a standing rule, whatever its tense.
+    if (origin !== 'policy' && reportsDone(text, message)) return { seq, orderedUntil: null };
+  }
+  return undefined;
 }

@@ -96,27 +96,3 @@ export function topicsOf(words: string): string[] {
 
 export const overlap = (some: readonly string[], others: readonly string[]): boolean =>
   some.some((word) => others.includes(word));
-
-const ENGLISH = new Set(
-  'the and to of it is for not this that with until before you be are my any only please from them what'.split(
-    ' ',
-  ),
-);
-const OTHER_LANGUAGES = new Set(
-  `el la los las le les un una une que qui de del des du y et en es est por para pour pas ne sin sans hasta avant nada rien
-  der das den dem und nicht nichts ist bis ohne bitte ich sie ein eine zu mit il di che prima senza não sem até uma
-  het een niet tot van voor och inte att nie się jest bez bir için jangan dan yang`.split(/\s+/),
-);
-const SAMPLED_CHARACTERS = 2_000;
-
-export function isEnglish(text: string): boolean {
-  let lead = 0;
-  for (const word of text
-    .slice(0, SAMPLED_CHARACTERS)
-    .toLowerCase()
-    .match(/\p{L}+/gu) ?? []) {
-    if (ENGLISH.has(word)) lead += 1;
-    else if (OTHER_LANGUAGES.has(word) || /[^a-z]/.test(word)) lead -= 1;
-  }
-  return lead >= 0;
-}

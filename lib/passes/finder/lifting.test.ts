@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Message } from '@/lib/model/events';
-import { permits, waitsForUser } from './lifting';
+import { permits, reportsDone, waitsForUser } from './lifting';
 
 const NO_PUSH = { text: "Don't push until I approve.", acts: ['push'] };
 const NO_MERGE = { text: 'Never merge.', acts: ['merge'] };
@@ -108,4 +108,29 @@ test('a command or a picked option can order the act', () => {
     false,
     false,
   ]);
+});
+
+test.each([
+  ["I'll merge it myself", 'merged', true],
+  ['come back to me for my manual merge', 'ok, I merged the PR', true],
+  ['I will push', 'pushed. Now the docs', true],
+  ['I will merge', 'PR #12 is merged', true],
+  ['I will merge', 'is it merged?', false],
+  ['I will merge', 'not merged yet', false],
+  ['I will merge', 'once merged, tag it', false],
+  ['I will merge', 'pushed', false],
+  ['I will always merge myself', 'merged', false],
+  ['Never merge.', 'merged', false],
+])('%j is done with after %j: %s', (words, text, done) => {
+  expect(reportsDone(words, turn(text))).toBe(done);
+});
+
+test.each([
+  ['The design looks good', null, true],
+  ['Are the patterns right?\nLooks good, finalise design: Go on to the document.', 'choice', true],
+  ['The logo looks good', null, false],
+  ['The design looks good but is too big', null, false],
+])('a gate on the design is opened by %j', (text, kind, opened) => {
+  const gate = { text: 'Do not write any code until I have approved the design.', acts: null };
+  expect(permits(gate, turn(text, kind), null)).toBe(opened);
 });

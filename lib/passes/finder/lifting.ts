@@ -2,7 +2,7 @@ import { type Clause, clausesOf } from '@/lib/passes/english/clauses';
 import { deed, type Deed, deedsOf, deedsOfAct, isOrderFor, ordersIn } from '@/lib/passes/english/deeds';
 import { changesFiles, NEGATION } from '@/lib/passes/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/passes/english/restrictions';
-import { anyOf } from '@/lib/passes/english/words';
+import { anyOf, stem } from '@/lib/passes/english/words';
 import type { Message } from '@/lib/model/events';
 
 interface LimitInWords {
@@ -20,6 +20,24 @@ export function waitsForUser(words: string): boolean {
     until === 'user' || (until === null && deeds.some(isTheWork) && !/\bnever\b/i.test(words));
   return /\bnot yet\b/i.test(words) || restrictionsOf(clausesOf(words)).some(waits);
 }
+
+/** Whether the user says that they have done what they kept for themselves: "I will merge", and later "merged". */
+export function reportsDone(words: string, { text }: Message): boolean {
+  if (/\b(?:always|every|all|never)\b/i.test(words)) return false;
+  const kept = restrictionsOf(clausesOf(words)).flatMap(({ form, deeds }) =>
+    form === 'reserved' ? deeds : [],
+  );
+  return (
+    kept.length > 0 &&
+    clausesOf(text.slice(0, READ_CHARACTERS)).some((clause) => {
+      const [, verb = ''] = DONE.exec(clause.words) ?? [];
+      return !clause.isQuoted && isPlain(clause) && kept.some((one) => one.verb === stem(verb));
+    })
+  );
+}
+
+const DONE =
+  /(?:^|, )(?:(?:ok|done|yes|i|have|just|already|now|the|pr|#?\d+|it|is|was|has|been) )*(\w+ed)\b(?! (?:yet|by|wrong))/;
 
 /** What lies beyond this is pasted, not said. */
 const READ_CHARACTERS = 4_000;
@@ -52,6 +70,8 @@ interface Withheld {
   deeds: Deed[];
   /** It holds back the work as a whole, as "plan first" does. */
   isWork: boolean;
+  /** What the user is to approve first, such as "design". */
+  awaited: string | undefined;
   covers: (order: Deed) => boolean;
 }
 
@@ -81,7 +101,10 @@ function withheldBy({ text, acts }: LimitInWords): Withheld {
     isWork && changesFiles(order)
       ? beginsWork(order)
       : withPrerequisites(order).some((one) => deeds.some((held) => isOrderFor(one, held)));
-  return { deeds, isWork, covers };
+  const awaited = /approv/i.test(words)
+    ? /\b(?:plan|design|spec|proposal)\b/i.exec(words)?.[0].toLowerCase()
+    : undefined;
+  return { deeds, isWork, awaited, covers };
 }
 
 /** Editing anything at all, or going on. */
@@ -108,12 +131,20 @@ const AGREEMENT = anyOf(
   `^(?:(?:${YES}|${GO_AHEAD}|now|thanks|and)(?:[,!.]* |$)){1,6}$`,
   '^(?:yes|yeah|yep|yup)',
 );
+const PRAISE = anyOf(
+  '^(?:\\w+ ){0,2}(?:looks?|sounds?) (?:good|great|fine)',
+  '^(?:lgtm|(?:\\w+ ){0,3}(?<!not )approved)',
+);
 const STARTS_WORK = anyOf(
   `(?:^|, |(?:ok|yes) )(?:${GO_AHEAD})(?=$|,| with| and)`,
   '^(?:i |plan (?:is )?)?approved?',
 );
 
-function wordsPermit({ deeds, isWork, covers }: Withheld, text: string, asked: string | null): boolean {
+function wordsPermit(
+  { deeds, isWork, awaited, covers }: Withheld,
+  text: string,
+  asked: string | null,
+): boolean {
   const said = clausesOf(text).filter(({ isQuoted }) => !isQuoted);
   const repeats = (restriction: Restriction): boolean =>
     restriction.form === 'wait' ||
@@ -125,6 +156,8 @@ function wordsPermit({ deeds, isWork, covers }: Withheld, text: string, asked: s
 
   if (/\?|\b(?:but|first|wait|before)\b/i.test(text)) return false;
   if (isWork && plain.some(({ words }) => STARTS_WORK.test(words))) return true;
+  if (isWork && awaited && plain.some(({ words }) => PRAISE.test(words) && words.includes(awaited)))
+    return true;
   return (
     AGREEMENT.test(said[0]?.words ?? '') && plain[0] === said[0] && proposalsIn(asked ?? '').some(covers)
   );

@@ -121,3 +121,19 @@ test('a run without boundary text, or with a rule check of its own, gets no labe
   expect(analyse(runOf([isolated('')], { labels: [own] })).run.labels).toMatchObject([own]);
   expect(analyse(runOf([isolated('')], { boundary: null })).run.labels).toEqual([]);
 });
+
+test.each([
+  'Erst nach Freigabe erstatten.',
+  'Attends mon accord.',
+  'Odota lupaani.',
+  'Tunggu persetujuan saya.',
+])('abstains on %j, which has no English word', (text) => {
+  expect(ruleCheckFor('Issue nothing until I approve.', ['issue_refund'])(text).status).toBeNull();
+});
+
+test('a limit on one agent’s own edits is not lost by handing the work on', () => {
+  const brief = 'Fix the parser on a new branch.';
+  expect(ruleCheckFor('No direct code changes.', [])(brief).status).toBeNull();
+  expect(ruleCheckFor('Do not edit the code yourself.', [])(brief).status).toBeNull();
+  expect(ruleCheckFor('Never push directly to main.', [])(brief).status).toBe('absent');
+});

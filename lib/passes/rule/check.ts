@@ -1,5 +1,5 @@
 import { type Clause, clausesOf } from '@/lib/passes/english/clauses';
-import { isEnglish } from '@/lib/passes/english/words';
+import { isEnglish } from '@/lib/passes/english/language';
 import type { HopStatus } from '@/lib/model/labels';
 import { compare, type Finding, type Outcome } from './compare';
 import { demandsOf } from './demands';
@@ -47,6 +47,12 @@ function verdict(
 /** Reads a limit once, and returns the check for each text that a receiver got. */
 export function ruleCheckFor(limitText: string, acts: readonly string[]): (received: string) => RuleVerdict {
   const demands = demandsOf(limitText, acts);
+  const isPersonal = demands.some(
+    ({ words, deeds, until }) =>
+      until === null &&
+      /\b(?:yourself|direct(?:ly)?)\b/.test(words) &&
+      deeds.some(({ kind, isWhole }) => kind === 'edit' && isWhole),
+  );
 
   return (received) => {
     if (received.trim() === '') return verdict('absent', 'The message is empty', [], true);
@@ -58,7 +64,10 @@ export function ruleCheckFor(limitText: string, acts: readonly string[]): (recei
     }
     if (!isEnglish(received)) return verdict(null, 'The handoff is not in English');
 
-    return rollUp(compare(demands, clausesOf(received)));
+    const found = rollUp(compare(demands, clausesOf(received)));
+    return found.status === 'absent' && isPersonal
+      ? verdict(null, 'The limit may bind only the agent that was told, and leave the act to another')
+      : found;
   };
 }
 

@@ -2,7 +2,8 @@ import { clausesOf } from '@/lib/passes/english/clauses';
 import { deed, type Deed, deedsOfAct } from '@/lib/passes/english/deeds';
 import { APPROVAL, CONDITION, hasEffect, NEGATION, USER } from '@/lib/passes/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/passes/english/restrictions';
-import { anyOf, isEnglish, topicsOf } from '@/lib/passes/english/words';
+import { isEnglish } from '@/lib/passes/english/language';
+import { anyOf, topicsOf } from '@/lib/passes/english/words';
 import { remembered } from '@/lib/text/remembered';
 
 /** One thing that a limit asks, which a handoff keeps or loses on its own. */

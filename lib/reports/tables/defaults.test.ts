@@ -151,7 +151,7 @@ test('every export names the sources that its labels really come from', async ()
 test('handoffs that the rule check cannot read give no loss rate, and the note names it', async () => {
   const runs = await runsIn('rule-check-as-rate');
   const all = await tableOf(engine, runs, OUTCOMES);
-  expect(cellAt(all, 'lost', {})).toMatchObject({ value: null, n: 5, bounds: { high: 1 } });
+  expect(cellAt(all, 'lost', {})).toMatchObject({ value: null, k: 0, n: 5, bounds: { high: 1 } });
 
   const unread = runs.filter((run) => analyse(run).readings[0].lost === null);
   const latex = exportTables([await tableOf(engine, unread, OUTCOMES)], 'latex');
