@@ -14,5 +14,12 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 60_000 },
   reporter: 'list',
-  use: { viewport: { width: 1280, height: 720 }, launchOptions: { executablePath: findChromium() } },
+  use: {
+    viewport: { width: 1280, height: 720 },
+    launchOptions: {
+      executablePath: findChromium(),
+      // No test runs DuckDB for long enough to repay optimising it.
+      args: ['--js-flags=--liftoff-only'],
+    },
+  },
 });

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { findChromium } from './chromium';
 
 const INSTALLERS = ['npx playwright install chromium'];
-if (process.getuid?.() === 0) INSTALLERS.unshift('apt-get update -qq && apt-get install -y -qq chromium');
+if (process.getuid?.() === 0)
+  INSTALLERS.unshift('apt-get update -qq && apt-get install -y -qq chromium-headless-shell');
 
 for (const installer of INSTALLERS) {
   if (findChromium()) break;
