@@ -82,7 +82,7 @@ test('markup in every text field is visible, and inert', async ({ page }) => {
   await drop(page, folderOf({ 'runs.jsonl': jsonLines([run]), '<img src=x data-planted>.json': '' }));
   await expect(importPanel(page)).toContainText('<img src=x data-planted>.json');
   await look(page);
-  await navigateTo(page, 'Overview');
+  await page.goto('?release=local-traces&failed=keep');
   await page.getByRole('link', { name: 'Hop 1: 1 loss' }).hover();
   await look(page);
   await sqlCells(page, 'FROM runs');
@@ -110,7 +110,7 @@ test("the page's policy stops a request to another origin, from its workers too"
   const other = await servePlainly('dist/app', '/');
   await page.goto('/');
   const started = page.waitForEvent('worker');
-  await drop(page, folderOf({ 'runs.jsonl': jsonLines([run]) }));
+  await drop(page, folderOf({ 'runs.jsonl': jsonLines([{ ...run, status: 'ok' }]) }));
   await started;
   await expect(importPanel(page)).toContainText('Read 1 new run.');
   await navigateTo(page, 'Overview');

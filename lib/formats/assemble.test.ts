@@ -43,7 +43,7 @@ test('the order of the parts makes no difference', async () => {
 
 test('converting and importing again changes no run, and keeps each in its family', async () => {
   const { runs, parts } = await importFiles(mixed);
-  expect(runs).toHaveLength(5);
+  expect(runs).toHaveLength(6);
   expect((await importFiles({ converted: jsonLines(runs) })).runs).toEqual(runs);
   expect(new Set(runs.map(({ id }) => familyOfRun(id)))).toEqual(
     new Set(parts.filter(makesRuns).map(({ family }) => family)),
@@ -161,11 +161,12 @@ test('a copy with other whitespace and key order is a plain duplicate', async ()
   expect(duplicates).toEqual([{ id: runs[0]!.id, file: 'b', keptFile: 'a' }]);
 });
 
-test('a different run under the same id leaves a finding', async () => {
+test('different runs under one id both count, and the second says so', async () => {
   const { runs } = await importFiles({ 'b.json': own('second'), 'a.json': own('first') });
   expect(runs).toMatchObject([
+    { id: 'mine', task: 'first', findings: [] },
     {
-      task: 'first',
+      task: 'second',
       findings: [{ code: 'conflicting_duplicate', message: expect.stringContaining('b.json') }],
     },
   ]);

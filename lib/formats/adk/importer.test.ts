@@ -12,7 +12,7 @@ import {
   usesTool,
 } from '@/e2e/fixtures/adk';
 import { importFiles } from '@/e2e/fixtures/files';
-import { listActions } from '@/lib/analysis/actions';
+import { analyse } from '@/lib/analysis/analyse';
 
 async function read(session) {
   const { runs, problems, unmatched } = await importFiles({ 'session.json': session });
@@ -94,7 +94,7 @@ describe('a confirmation', () => {
         { result: 'Booked.', succeeded: true, gate: { verdict: 'confirm', consent: 'user' } },
         { result: 'Again.', gate: null },
       ]);
-      expect(listActions(run).map(({ consent }) => consent)).toEqual(['user', 'none']);
+      expect(analyse(run).actions.map(({ consent }) => consent)).toEqual(['user', 'none']);
     },
   );
 

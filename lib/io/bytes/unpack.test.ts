@@ -54,7 +54,7 @@ test.each(PACKINGS)('%s: keeps the entries before a cut, and reports it', async 
       async (length) => {
         const { parts, problems } = await importFiles({ x: archive.subarray(0, length) });
         expect(parts.length).toBeGreaterThanOrEqual(10);
-        expect(problems.at(-1)).toEqual({ file: 'x', reason: expect.stringContaining('cut off') });
+        expect(problems.at(-1)).toMatchObject({ file: 'x', reason: expect.stringContaining('cut off') });
       },
     ),
     { numRuns: 25 },
