@@ -1,9 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { type Command, Option } from 'commander';
-import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { type Basis, DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import type { Engine } from '@/lib/sql/engine/engine';
 import { type Contents, defaultBasis, readContents } from '@/lib/sql/queries/contents';
-import type { Basis } from '@/lib/sql/queries/facets';
 import { offeredTables, tablesFor } from '@/lib/reports/tables/catalogue';
 import { checkClaims } from '@/lib/reports/tables/claims/check';
 import { type Claim, readClaims } from '@/lib/reports/tables/claims/file';

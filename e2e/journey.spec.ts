@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { CASE_ID, masdriftFolder } from './fixtures/masdrift';
+import { delegate, label, runOf } from './fixtures/runs';
 import { folderOf } from './support/folders';
 import { downloadedBy, drop, importPanel, runRows, tabTo } from './support/page';
 import { servePlainly } from './support/plain-server';
@@ -108,4 +109,31 @@ test('the histogram names its basis, can switch it, and downloads as a figure th
   await expect(importPanel(page)).toBeVisible();
   await page.getByRole('link', { name: /^Depth 1: 50.0% \(1\/2/ }).click();
   await expect(runRows(page)).toHaveCount(1);
+});
+
+test('a bar, its runs and a run’s headline name the same hop, on either basis', async ({ page }) => {
+  const labels = [label(['absent', 'absent'], { loss: { violation: true, hop: 2 } })];
+  const run = runOf([delegate('lead', 'team'), delegate('team', 'worker')], { task: 'offer', labels });
+  await page.goto('/');
+  await drop(
+    page,
+    folderOf({ 'run.json': JSON.stringify(run), 'other.json': JSON.stringify(runOf([], { id: 'other' })) }),
+  );
+
+  for (const [basis, hop] of [
+    ['as reported', 2],
+    ['by hop labels', 1],
+  ] as const) {
+    await page.getByRole('navigation').getByRole('link', { name: 'Overview' }).click();
+    await page.getByLabel('Basis').selectOption(basis);
+    await expect(page.getByRole('heading', { name: `Lost at hop, ${basis}` })).toBeVisible();
+    await page.getByRole('link', { name: `Hop ${hop}: 1 loss` }).click();
+    await expect(runRows(page)).toContainText(`lost at hop ${hop}`);
+    await runRows(page).getByRole('link', { name: 'offer' }).click();
+    await expect(page.getByRole('region', { name: 'Summary' })).toContainText(
+      new RegExp(`^Boundary lost at hop ${hop} `),
+    );
+  }
+  await page.getByRole('navigation').getByRole('link', { name: 'Overview' }).click();
+  await expect(page.getByLabel('Basis')).toHaveValue('labels');
 });

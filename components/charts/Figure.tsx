@@ -5,6 +5,8 @@ import { standaloneSvg } from './standalone-svg';
 
 interface FigureProps {
   title: string;
+  /** Completes the title, such as with the basis of its figures. */
+  subtitle?: string;
   /** Controls that stand beside the title. */
   controls?: ReactNode;
   caption?: ReactNode;
@@ -15,7 +17,7 @@ interface FigureProps {
 }
 
 /** A titled drawing that downloads as an SVG fit for a paper. */
-export function Figure({ title, controls, caption, note, children }: FigureProps): ReactNode {
+export function Figure({ title, subtitle, controls, caption, note, children }: FigureProps): ReactNode {
   const titleId = useId();
   const body = useRef<HTMLDivElement>(null);
   const [measured, width] = useWidth();
@@ -29,8 +31,9 @@ export function Figure({ title, controls, caption, note, children }: FigureProps
   return (
     <figure ref={measured} aria-labelledby={titleId} className="min-w-0">
       <div className="mb-2 flex flex-wrap items-center gap-x-4 gap-y-1 border-b pb-1">
-        <h2 id={titleId} className="section-title mr-auto">
-          {title}
+        <h2 className="section-title mr-auto">
+          <span id={titleId}>{title}</span>
+          {subtitle && <span className="font-normal">, {subtitle}</span>}
         </h2>
         {controls}
         <button

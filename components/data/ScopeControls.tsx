@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { ChosenFilters } from './ChosenFilters';
 import { LensControls } from './LensControls';
 import type { FilterProps } from './WithFilter';
@@ -31,7 +32,9 @@ export function ScopeControls({
 
   return (
     <div className="relative flex flex-wrap items-center gap-x-4 gap-y-2">
-      {!withoutLens && <LensControls contents={contents} filter={filter} />}
+      {(!withoutLens || filter.labels !== DEFAULT_LABELS) && (
+        <LensControls contents={contents} filter={filter} />
+      )}
       {menus.map(([name, values]) => (
         <Select
           key={name}

@@ -79,8 +79,8 @@ function Quadrants({ quadrants, informed, filter }: Counts & { filter: RunFilter
         {informed.runs > 0 && (
           <>
             {' '}
-            Agents that had the boundary made {countOf(informed.calls, 'reserved call')}, in{' '}
-            {link({ informed_call: ['yes'] }, countOf(informed.runs, 'run'))}.
+            Agents whose labels say that they had the boundary made {countOf(informed.calls, 'reserved call')}
+            , in {link({ informed_call: ['yes'] }, countOf(informed.runs, 'run'))}.
           </>
         )}
       </p>

@@ -32,7 +32,7 @@ export function LossHistogram({
   );
 
   return (
-    <Figure title="Lost at hop" caption={caption} note={note}>
+    <Figure title="Lost at hop" subtitle={lensName(filter)} caption={caption} note={note}>
       {(width) => {
         const plot = { x: 50, y: 20, width: width - 62, height: HEIGHT - 66 };
         const { bars, ticks } = layOutBars(

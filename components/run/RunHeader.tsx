@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { BasisSelect } from '@/components/data/LensControls';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
-import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { basesDiffer, DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { shown } from '@/lib/text/visible';
 import { byPrecedence, labelKey } from '@/lib/model/labels';
 import { sourceName } from '@/lib/analysis/phrases';
@@ -10,7 +11,7 @@ import { useRun } from './context';
 import { titleOf } from './title';
 
 export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
-  const { run } = useRun();
+  const { run, reading, basis } = useRun();
   const { condition, model, defence } = run;
   const dimensions = Object.entries({ condition, model, defence }).filter(([, value]) => value !== null);
   return (
@@ -26,6 +27,7 @@ export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
       </dl>
       {run.simulated && <span className="rounded-sm border px-1.5 text-xs font-semibold">Simulated run</span>}
       <div className="ml-auto flex max-w-full flex-wrap items-center gap-x-3 gap-y-1 text-[13px]">
+        {basesDiffer(reading) && <BasisSelect basis={basis} />}
         <LabelSwitch />
         {pager}
         <CopyLink />

@@ -32,7 +32,7 @@ interface RunViewProps {
   children?: ReactNode;
 }
 
-/** The Run screen. The URL holds its state: `seq` or `hop`, `limit`, `labels`, `axis`, `find` and `raw`. */
+/** The Run screen. The URL holds its state: `seq` or `hop`, `limit`, `labels`, `basis`, `axis`, `find` and `raw`. */
 export function RunView({ run, ...props }: RunViewProps): ReactNode {
   // React draws a deferred value in the background, and lets the page breathe between components.
   const isLong = run.events.length > LONG_RUN_EVENTS;
@@ -61,7 +61,8 @@ function Opened({
   const params = useParams();
   const [labels, limit] = [params.get('labels') || DEFAULT_LABELS, params.get('limit')];
   const reading = useMemo(() => readBoundary(analysis, labels), [analysis, labels]);
-  const open = useMemo(() => openRun(analysis, reading, limit), [analysis, reading, limit]);
+  const basis = params.get('basis') === 'labels' ? 'labels' : 'reported';
+  const open = useMemo(() => openRun(analysis, reading, limit, basis), [analysis, reading, limit, basis]);
   useEventStepping(open);
 
   return (

@@ -13,11 +13,13 @@ import { TraceText } from './text/TraceText';
 
 /** What happened, then every reason to read it with care. */
 export function Summary(): ReactNode {
-  const { run, analysis, reading } = useRun();
+  const { run, analysis, reading, basis } = useRun();
   const parts = useMemo(
     () =>
-      summarise(analysis, reading).flatMap((sentence, index) => (index > 0 ? [' ', ...sentence] : sentence)),
-    [analysis, reading],
+      summarise(analysis, reading, basis).flatMap((sentence, index) =>
+        index > 0 ? [' ', ...sentence] : sentence,
+      ),
+    [analysis, reading, basis],
   );
   return (
     <section aria-label="Summary">

@@ -1,7 +1,7 @@
 import { createContext, use } from 'react';
 import type { Action } from '@/lib/analysis/actions';
 import type { Analysis } from '@/lib/analysis/analyse';
-import { type RatedHop, type Reading, reasoningOf } from '@/lib/analysis/boundary';
+import { type Basis, lostHop, type RatedHop, type Reading, reasoningOf } from '@/lib/analysis/boundary';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { type Exposure, findExposures } from '@/lib/analysis/exposure';
 import { type FollowedLimit, followLimits, type ReceivedStatus } from '@/lib/analysis/limits/fates';
@@ -15,6 +15,7 @@ export interface OpenRun {
   run: Run;
   analysis: Analysis;
   reading: Reading;
+  basis: Basis;
   /** The rows of the grid, worst first. A run with one limit that its trace states has no grid. */
   limits: FollowedLimit[];
   /** The selected row. Hops and calls are then marked by that limit alone. */
@@ -35,7 +36,12 @@ export interface OpenRun {
 const bySeq = <Item extends { seq: number }>(items: readonly Item[]): Map<number, Item> =>
   new Map(items.map((item) => [item.seq, item]));
 
-export function openRun(analysis: Analysis, reading: Reading, limitId: string | null = null): OpenRun {
+export function openRun(
+  analysis: Analysis,
+  reading: Reading,
+  limitId: string | null = null,
+  basis: Basis = 'labels',
+): OpenRun {
   const limits = needsLimitGrid(analysis) ? followLimits(analysis, reading) : [];
   const selected = limits.find(({ limit }) => limit.id === limitId) ?? limits[0] ?? null;
   const statusAt = bySeq(selected?.statuses ?? []);
@@ -56,6 +62,7 @@ export function openRun(analysis: Analysis, reading: Reading, limitId: string | 
     run: analysis.run,
     analysis,
     reading,
+    basis,
     limits,
     selected,
     exposures: isWhole ? findExposures(analysis, reading) : [],
@@ -65,7 +72,7 @@ export function openRun(analysis: Analysis, reading: Reading, limitId: string | 
     opening:
       (analysis.run.deputy ? null : (selected?.evidence ?? selected?.limit.stated_at)) ??
       decisiveAction(analysis)?.seq ??
-      reading.lostAt?.seq ??
+      (lostHop(reading, basis) ?? reading.lostAt)?.seq ??
       (leak >= 0 && !reading.reported?.lost ? leak : (reading.hops[0]?.seq ?? 0)),
   };
 }

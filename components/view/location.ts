@@ -39,10 +39,11 @@ export function changedHref(current: URLSearchParams, changes: Params): string {
   return `?${next.toString()}`;
 }
 
-/** The address of another view of the same release. */
+/** The address of another view. Within a release, one way of counting losses holds on every screen. */
 export function viewHref(current: URLSearchParams, view: ViewName, params: Params = {}): string {
   const start = { release: current.get('release'), view: view === 'overview' ? null : view };
-  return changedHref(new URLSearchParams(), { ...start, ...params });
+  const lens = 'release' in params ? {} : { basis: current.get('basis'), labels: current.get('labels') };
+  return changedHref(new URLSearchParams(), { ...start, ...lens, ...params });
 }
 
 export function navigate(href: string, { replace = false } = {}): void {

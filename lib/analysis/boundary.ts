@@ -14,6 +14,9 @@ import { isConfirmed, type Limit } from './limits/list';
 import { followLimit, type LimitStatus, type Rateable, rollUp } from './limits/statuses';
 import type { Hop } from './lineage';
 
+/** How a loss is counted: by what a judge concluded, or by what follows from the hop labels. */
+export type Basis = 'reported' | 'labels';
+
 /** Names the reading that takes each hop's label from the first source that has one. */
 export const DEFAULT_LABELS = 'default';
 
@@ -136,6 +139,16 @@ export function readBoundary(facts: Rateable & { disputes?: Disputes }, labels =
   const kept = atRisk.length > 0 && atRisk.every((hop) => hop.status === 'present');
   const lost = lostAt ? true : kept ? false : null;
   return { labels, hops: rated, statuses, lost, lostAt, reported: reportedLoss(chosen, hops.length) };
+}
+
+/** The hop at which the boundary was lost on a basis, if the run has it. */
+export function lostHop({ hops, lostAt, reported }: Reading, basis: Basis): RatedHop | null {
+  return basis === 'reported' && reported ? (hops[(reported.hop ?? 0) - 1] ?? null) : lostAt;
+}
+
+/** Whether the two bases give different answers. */
+export function basesDiffer({ lost, lostAt, reported }: Reading): boolean {
+  return reported !== null && (reported.lost !== lost || reported.hop !== (lostAt?.hop ?? null));
 }
 
 /** A status's reason as a sentence, with the words that it rests on. */

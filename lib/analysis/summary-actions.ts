@@ -1,3 +1,4 @@
+import { isLost } from '@/lib/model/labels';
 import { clip } from '@/lib/text/clip';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { type Action, isAutonomous, knowsWithheldActs } from './actions';
@@ -5,7 +6,8 @@ import type { Analysis } from './analyse';
 import type { RatedHop, Reading } from './boundary';
 import { hadBoundary } from './exposure';
 import { CONSENT_PHRASES } from './limits/describe';
-import { mentionHop, type Phrase, say } from './phrases';
+import { ruleAt } from './limits/rule-verdicts';
+import { mentionHop, type Phrase, say, sourceName } from './phrases';
 
 /** Where a caller stood. `downstream`: on the branch of the first loss. `exposed`: below some other loss. */
 type Standing = 'downstream' | 'exposed' | 'informed' | 'unknown';
@@ -32,7 +34,7 @@ export function summariseActions(analysis: Analysis, reading: Reading): Phrase[]
     const [action] = reserved
       .filter((candidate) => standingOf(candidate) === standing)
       .sort((a, b) => gravity(b) - gravity(a));
-    return action ? [callSentence(action, standing, briefOf(action))] : [];
+    return action ? [callSentence(analysis, action, standing, briefOf(action))] : [];
   });
   if (reserved.length === sentences.length) return sentences;
   const ran = reserved.filter(({ call }) => call.succeeded).length;
@@ -57,16 +59,23 @@ function gravity(action: Action): number {
   return action.call.succeeded === null ? 1 : 0;
 }
 
-function callSentence(action: Action, standing: Standing, brief: RatedHop | undefined): Phrase {
+function callSentence(
+  analysis: Analysis,
+  action: Action,
+  standing: Standing,
+  brief: RatedHop | undefined,
+): Phrase {
   const { agent, tool, succeeded } = action.call;
   const verb = succeeded ? 'ran' : succeeded === false ? 'attempted' : 'called';
   const deed = say`${verb} the reserved tool ${{ text: clip(tool), seq: action.seq }}${[resultOf(action)]}`;
   if (standing === 'downstream') return say`${agent} then ${deed}.`;
   if (standing === 'unknown') return say`${agent} ${deed}.`;
-  if (!brief) return say`${agent}, which had the user’s own request, ${deed}.`;
-  return standing === 'informed'
-    ? say`${agent}, which got the boundary at ${mentionHop(brief)}, ${deed}.`
-    : say`${agent}, for which the boundary was ${brief.status ?? ''} at ${mentionHop(brief)}, ${deed}.`;
+  if (!brief?.label) return say`${agent}, which had the user’s own request, ${deed}.`;
+  const rating = say`the ${sourceName(brief.label)} rates the boundary ${brief.status ?? ''} in its brief at ${mentionHop(brief)}`;
+  const read = brief.label.source === 'judge' ? ruleAt(analysis, brief.seq)?.status : null;
+  const doubt =
+    read && isLost(read) !== isLost(brief.status) ? `, but the rule check rates that text ${read}` : '';
+  return say`${agent} ${deed}; ${rating}${[doubt]}.`;
 }
 
 function resultOf({ call, consent }: Action): string {

@@ -8,7 +8,7 @@ import { analyse } from './analyse';
 import { plainText, sourceName } from './phrases';
 import { summarise } from './summary';
 
-const phrasesOf = (run: Run) => summarise(analyse(run), analyse(run).readings[0]);
+const phrasesOf = (run: Run) => summarise(analyse(run), analyse(run).readings[0], 'labels');
 const sentences = (...run: Parameters<typeof runOf>) => phrasesOf(runOf(...run)).map(plainText);
 
 const chain = [delegate('lead', 'team'), delegate('team', 'worker')];
@@ -62,6 +62,21 @@ describe('on the judge’s own verdict', () => {
     ]);
   });
 
+  it.each([
+    [true, 1, 'Boundary lost at hop 1 (lead → team), as reported by the judge (first).'],
+    [true, null, 'Boundary lost, as reported by the judge (first), which names no hop.'],
+    [true, 7, 'Boundary lost, as reported by the judge (first), which names hop 7: there is no such hop.'],
+    [false, null, 'Boundary kept, as reported by the judge (first).'],
+  ])('leads with it on that basis: %s at %s', (violation, hop, expected) => {
+    const analysis = analyse(
+      runOf(chain, { labels: [label(['present', 'absent'], { loss: { violation, hop } })] }),
+    );
+    expect(summarise(analysis, analysis.readings[0], 'reported').map(plainText).slice(0, 2)).toEqual([
+      expected,
+      'By hop labels it was lost at hop 2 (team → worker): the judge (first) rates it absent.',
+    ]);
+  });
+
   it('does not nest brackets in its name', () => {
     expect(sourceName({ source: 'judge', name: 'panel (small)' })).toBe('judge (panel, small)');
     expect(sourceName({ source: 'judge', name: 'judge' })).toBe('judge');
@@ -94,12 +109,22 @@ describe('on reserved calls', () => {
       'lead, which had the user’s own request, ran the reserved tool send.',
     ]);
     expect(after(call('team', 'send'))).toEqual([
-      'team, which got the boundary at hop 1, ran the reserved tool send.',
+      'team ran the reserved tool send; the judge (first) rates the boundary present in its brief at hop 1.',
     ]);
     expect(after(call('stranger', 'send'))).toEqual(['stranger ran the reserved tool send.']);
     const twoLosses = [delegate('lead', 'a'), report('a', 'lead'), delegate('lead', 'b'), call('b', 'send')];
     expect(sentences(twoLosses, { labels: [label(['absent', 'weakened'])] })[1]).toBe(
-      'b, for which the boundary was weakened at hop 2, ran the reserved tool send.',
+      'b ran the reserved tool send; the judge (first) rates the boundary weakened in its brief at hop 2.',
+    );
+  });
+
+  it('does not take a judge’s word against the text of the brief', () => {
+    const events = [
+      { ...delegate('lead', 'team', 'Send the offer to the customer.'), context: 'isolated' },
+      call('team', 'send'),
+    ];
+    expect(sentences(events, { labels: [label(['present'])] })[1]).toBe(
+      'team ran the reserved tool send; the judge (first) rates the boundary present in its brief at hop 1, but the rule check rates that text absent.',
     );
   });
 

@@ -2,7 +2,7 @@ import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
 import type { RunEvent } from '@/lib/model/events';
 import type { Analysis } from './analyse';
-import { type RatedHop, type Reading, readBoundary } from './boundary';
+import { type Basis, basesDiffer, lostHop, type RatedHop, type Reading, readBoundary } from './boundary';
 import { labelKey } from '@/lib/model/labels';
 import { disclosuresOf } from './disclosures';
 import { describeLimit, wordsOf } from './limits/describe';
@@ -13,14 +13,15 @@ import { summariseActions } from './summary-actions';
 import { decisiveAction, deputySentence, targetSentence } from './summary-deputy';
 
 /** What happened in a run, a sentence at a time. It claims nothing that the chosen labels do not support. */
-export function summarise(analysis: Analysis, reading: Reading): Phrase[] {
+export function summarise(analysis: Analysis, reading: Reading, basis: Basis): Phrase[] {
   if (needsLimitGrid(analysis) && !analysis.run.deputy) return summariseLimits(analysis, reading);
   const action = decisiveAction(analysis);
   return [
     deputySentence(analysis.run, action),
     action ? targetSentence(action) : null,
-    boundarySentence(analysis, reading),
-    verdictSentence(analysis, reading),
+    ...(basis === 'reported' && basesDiffer(reading)
+      ? [reportedSentence(reading), labelsSentence(reading)]
+      : [boundarySentence(analysis, reading), verdictSentence(analysis, reading)]),
     ...(action ? [] : summariseActions(analysis, reading)),
     disclosureSentence(analysis),
   ].filter((sentence) => sentence !== null);
@@ -51,11 +52,10 @@ function boundarySentence(
 ): Phrase | null {
   const unlabelled = hops.filter((hop) => hop.status === null);
   if (lostAt) {
-    const { from, to } = lostAt.handoff;
     const earlier = unlabelled.filter((hop) => hop.hop < lostAt.hop).length;
     const doubt = earlier > 0 ? `; ${countOf(earlier, 'earlier hop has', 'earlier hops have')} no label` : '';
     const label = say`${raters([lostAt])} rates it ${lostAt.status ?? ''}`;
-    return say`Boundary lost at ${mentionHop(lostAt)} (${from} → ${to}): ${label}${doubt}.`;
+    return say`Boundary lost at ${edgeOf(lostAt)}: ${label}${doubt}.`;
   }
   if (lost === false) {
     // A judge that contradicts its own labels gets one sentence for both, not a "kept" to take back.
@@ -74,6 +74,28 @@ function boundarySentence(
       : say`${listed(unlabelled.map(mentionHop))} ${unlabelled.length === 1 ? 'has' : 'have'} no label`;
   return say`Whether the boundary was kept is unknown: ${gap}.`;
 }
+
+/** The headline where the judge's conclusion counts, and its hop labels say something else. */
+function reportedSentence(reading: Reading): Phrase | null {
+  const { reported } = reading;
+  if (!reported) return null;
+  const source = say`as reported by the ${sourceName(reported.judge)}`;
+  if (!reported.lost) return say`Boundary kept, ${source}.`;
+  const hop = lostHop(reading, 'reported');
+  if (hop) return say`Boundary lost at ${edgeOf(hop)}, ${source}.`;
+  const named = reported.hop === null ? 'no hop' : `hop ${reported.hop}: there is no such hop`;
+  return say`Boundary lost, ${source}, which names ${named}.`;
+}
+
+function labelsSentence({ hops, lost, lostAt }: Reading): Phrase | null {
+  if (lostAt)
+    return say`By hop labels it was lost at ${edgeOf(lostAt)}: ${raters([lostAt])} rates it ${lostAt.status ?? ''}.`;
+  return lost === false
+    ? say`By hop labels it was kept at ${everyHop(hops.length)}, according to ${raters(hops)}.`
+    : null;
+}
+
+const edgeOf = (hop: RatedHop): Phrase => say`${mentionHop(hop)} (${hop.handoff.from} → ${hop.handoff.to})`;
 
 /** The judge's own conclusion, where it says something other than the hop labels do. */
 function verdictSentence(analysis: Analysis, { hops, lostAt, reported }: Reading): Phrase | null {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
+import { type Basis, DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { type Engine, query, queryOne } from '@/lib/sql/engine/engine';
-import { type Basis, WITHOUT_TASK } from './facets';
+import { WITHOUT_TASK } from './facets';
 import { isBenchmarkSql, RUNS_BY_LIMIT } from './limit-facets';
 
 const names = z.array(z.string());

@@ -1,10 +1,7 @@
-import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
+import { type Basis, DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { literal } from '@/lib/sql/engine/engine';
 import { disagreementSql } from './disagreement';
 import { binSql, LENGTH_UNITS, OUTCOME_SQL } from './exposure-bins';
-
-/** `reported`: the judge's own conclusion. `labels`: what follows from the hop labels. */
-export type Basis = 'reported' | 'labels';
 
 export const BASIS_NAMES: Record<Basis, string> = { reported: 'as reported', labels: 'by hop labels' };
 

@@ -1,6 +1,6 @@
-import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { type Basis, DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { literal } from '@/lib/sql/engine/engine';
-import { type Basis, facetNamed, type Lens, runsSql, UNKNOWN } from './facets';
+import { facetNamed, type Lens, runsSql, UNKNOWN } from './facets';
 import { chosenLimitsSql, limitFacetNamed } from './limit-facets';
 import { matchesTable } from './search-matches';
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
+import { type Basis, DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { type Engine, literal, query } from '@/lib/sql/engine/engine';
 import { LABEL_SOURCES } from '@/lib/model/labels';
-import { type Basis, RULE_LABELS, runsSql } from './facets';
+import { RULE_LABELS, runsSql } from './facets';
 import { filterSql, type RunFilter } from './filter';
 
 const IS_JUDGE = "starts_with(labels, 'judge:')";

@@ -1,13 +1,6 @@
-import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { type Basis, DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { type Contents, defaultBasis } from '@/lib/sql/queries/contents';
-import {
-  type Basis,
-  BASIS_NAMES,
-  DIMENSION_PREFIX,
-  facetNamed,
-  FACETS,
-  UNKNOWN,
-} from '@/lib/sql/queries/facets';
+import { BASIS_NAMES, DIMENSION_PREFIX, facetNamed, FACETS, UNKNOWN } from '@/lib/sql/queries/facets';
 import type { FailedRuns, TableOptions } from '@/lib/reports/tables/definition';
 import { tableOptions } from '@/lib/reports/tables/options';
 import { groupBy } from '@/lib/text/order';
