@@ -8,3 +8,7 @@ export const TRANSFER = 'transfer_to_agent';
 export function receiverIn(args: Record<string, unknown>): unknown {
   return args.agent_name ?? args.agentName;
 }
+
+/** What a tool answers until the user has pressed the confirmation button, and after they declined. */
+export const NEEDS_CONFIRMATION = 'This tool call requires confirmation, please approve or reject.';
+export const REJECTED = 'This tool call is rejected.';

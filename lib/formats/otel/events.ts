@@ -71,7 +71,8 @@ export function eventsOf(steps: readonly Step[], opening: Opening, began: number
       hear(step);
       if (!replies.has(whole) && exchange.output.length > 0) replies.set(whole, exchange.output);
     }
-    if (role === 'tool' && !delegation) emit(span.start, { type: 'call', agent, ...uses.ofSpan(span) });
+    if (role === 'tool' && !delegation && !uses.isResumed(span))
+      emit(span.start, { type: 'call', agent, ...uses.ofSpan(span) });
   }
 
   function close(step: Step): void {
