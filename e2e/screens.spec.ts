@@ -1,5 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
-import { invoiceSession } from './fixtures/adk';
+import { INVOICE, invoiceSession } from './fixtures/adk';
 import { jsonLines } from './fixtures/files';
 import { masdriftFolder } from './fixtures/masdrift';
 import { ownRuns } from './fixtures/own-runs';
@@ -111,11 +111,12 @@ test('a reader’s screens', async ({ page, expectedErrors }) => {
 });
 
 test('an author’s screens', async ({ page }) => {
+  const withoutLimit = JSON.stringify(invoiceSession()).replaceAll(INVOICE.limit, '');
   await page.goto('/?release=elsewhere');
   await check(page, 'Release not loaded', text(page, 'which is not loaded here'));
   await drop(
     page,
-    folderOf({ ...masdriftFolder(), 'session.json': invoiceSession(), 'notes.json': '{"cut' }),
+    folderOf({ ...masdriftFolder(), 'session.json': withoutLimit, 'notes.json': '{"cut' }),
   );
   await expect(importPanel(page)).toContainText('1 skipped');
   await check(page, 'Import report', page.getByRole('figure', { name: 'Lost at hop', exact: true }));
