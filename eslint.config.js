@@ -85,7 +85,8 @@ export default defineConfig(
   layer('lib/stats/**', ui, cli, duckdb, only('stats')),
   layer('lib/tasks/**', ui, cli, duckdb, only('tasks', 'stats')),
   layer('lib/text/**', ui, cli, duckdb, only('text', 'stats')),
-  layer('lib/{io,formats}/**', ui, cli, duckdb, only('io', 'formats', 'model', 'text')),
+  layer('lib/io/**', ui, cli, duckdb, only('io', 'text')),
+  layer('lib/formats/**', ui, cli, duckdb, only('io', 'formats', 'model', 'text')),
   layer('lib/{analysis,passes}/**', ui, cli, duckdb, only('analysis', 'passes', 'guard', 'model', 'text')),
   layer('lib/policy/**', ui, cli, duckdb, only('policy', 'analysis', 'passes', 'model', 'text')),
   layer(

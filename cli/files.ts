@@ -1,6 +1,7 @@
 import {
   type BigIntStats,
   closeSync,
+  createReadStream,
   existsSync,
   mkdtempSync,
   openSync,
@@ -11,6 +12,7 @@ import {
 import { mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import type { Problem } from '@/lib/formats/importer';
 import { type SourceFile, TOOL_FOLDERS } from '@/lib/formats/source';
 import { titleFor } from '@/lib/release/packed/naming';
@@ -52,7 +54,12 @@ export async function listFiles(
       const entry = await stat(location, { bigint: true });
       if (passedOver.has(identityOf(entry)) && path.includes('/')) return;
       if (!entry.isDirectory())
-        return void files.push({ path, size: Number(entry.size), stream: () => streamOf(location) });
+        return void files.push({
+          path,
+          size: Number(entry.size),
+          stream: () => streamOf(location),
+          slice: (start, end) => buffer(createReadStream(location, { start, end: end - 1 })),
+        });
       // Links can lead round in a circle.
       const real = await realpath(location);
       if (visited.has(real)) return;

@@ -8,7 +8,8 @@ import { afterAll, expect, test } from 'vitest';
 import { largeFiles } from '@/e2e/fixtures/large';
 import { COMMAND, finished } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
-import * as limits from '@/lib/formats/limits';
+import { MAX_EVENTS } from '@/lib/formats/limits';
+import { MAX_FILE_BYTES } from '@/lib/io/limits';
 
 /** A command that passes either cap dies, and so has no exit code. */
 function capped(heapMegabytes: number, ...args: string[]) {
@@ -36,20 +37,20 @@ test('each file past a limit is refused by name, place and cause, and the rest i
     'long.gz': after('{"hoplens":1,"raw":"', repeated('x', 201)),
     'deep.gz': repeated('[', 50),
     'wide.gz': after('[', repeated('{},0,', 35)),
-    'events.json': { ...GOOD, events: Array(limits.MAX_EVENTS + 1).fill({}) },
+    'events.json': { ...GOOD, events: Array(MAX_EVENTS + 1).fill({}) },
     'foreign.gz': repeated('{ }\n', 100),
     'labels.gz': after('run_id,reviewer\n', repeated(',', 21)),
   });
   // A file with a hole takes no room on the disk.
-  truncateSync(join(folder, 'huge.jsonl'), limits.MAX_FILE_BYTES + 1);
+  truncateSync(join(folder, 'huge.jsonl'), MAX_FILE_BYTES + 1);
 
   const { code, stdout, stderr } = await capped(400, 'convert', folder);
   expect(code).toBe(0);
   expect(JSON.parse(stdout).id).toBe('good');
   for (const refusal of [
     'huge.jsonl: larger than 20 GB',
-    'bomb.zip: given up at inner.gz: it unpacks to more than 250 times its size',
-    'long.gz: more than 200 million characters in one JSON value',
+    'bomb.zip: it unpacks to more than 250 times its size',
+    'long.gz: line 1: more than 200 million characters in one JSON value',
     'deep.gz: line 1, column 257: JSON nested more than 256 deep',
     'wide.gz: line 1, column 33333334: more than 20,000,000 items in one JSON value',
     'events.json: events: more than 500,000 events in one run',

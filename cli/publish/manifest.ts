@@ -12,7 +12,7 @@ import { MANIFEST_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
 import { PackedRelease } from '@/lib/release/packed/packed';
 import type { Marker } from '@/lib/release/site/site-marker';
 import { readClaims } from '@/lib/reports/tables/claims/file';
-import { decodeText } from '@/lib/text/encoding';
+import { decodeText } from '@/lib/io/text';
 import { messageOf } from '@/lib/text/errors';
 
 /** The author's manifest, with the files that it names found and checked. */
@@ -54,9 +54,9 @@ function readSetting(file: string): Promise<Uint8Array> {
 }
 
 async function claimsText(file: string): Promise<string> {
-  const text = decodeText(await readSetting(file));
-  readClaims(file, text);
-  return text;
+  const bytes = await readSetting(file);
+  readClaims(file, bytes);
+  return decodeText(bytes);
 }
 
 /** Among traces a bad file is skipped. Here it is an error: the site would show other numbers than the author's. */

@@ -15,7 +15,7 @@ import { sheetOf } from '@/lib/reports/compare/sheet';
 import { policyFinder, withPolicy } from '@/lib/policy/apply';
 import { withAnnotations } from '@/lib/review/apply';
 import { runSchema } from '@/lib/model/run';
-import { parseJson, tryParse } from '@/lib/io/json/parse';
+import { parseJson, tryParse } from '@/lib/io/json';
 
 const { runs: soundRuns } = await importFiles({ runs: readFileSync('e2e/frozen/runs-1.jsonl') });
 
@@ -25,7 +25,7 @@ test.each(Object.entries(SAMPLES))('altered %s: runs that can be analysed, or cl
     const { parts, problems, runs, unmatched } = await importFiles(Object.fromEntries(contents));
     for (const { reason } of problems) expectClear(reason);
     // Either means that an importer threw.
-    expect(problems.filter(({ reason }) => reason.includes('to its end'))).toEqual([]);
+    expect(problems.filter(({ reason }) => reason.includes('none of it is used'))).toEqual([]);
     expect(unmatched.filter(({ code }) => code === 'part_not_assembled')).toEqual([]);
 
     const work = (format: string) => parts.flatMap((part) => (part.format === format ? [part.data] : []));
@@ -61,7 +61,7 @@ test.each(
   Object.entries({
     'JSON Lines': lines,
     'a JSON array': bytesOf(records),
-    'UTF-16': Buffer.from(jsonLines(records), 'utf16le'),
+    'UTF-16': Buffer.from(`\uFEFF${jsonLines(records)}`, 'utf16le'),
     'a labels table': readFileSync('e2e/frozen/labels-1.csv'),
     zip: zipSync(entries),
     'a streamed zip': streamedZip(entries),

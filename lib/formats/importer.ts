@@ -1,5 +1,5 @@
 import type { Finding, Run } from '@/lib/model/run';
-import type { Reading } from '@/lib/io/json/records';
+import type { Reading } from '@/lib/io/records';
 
 /** One keyed piece of a source: a trace, a report's verdict on one run, a task. Kept even if it matches nothing yet. */
 export interface Part {

@@ -1,26 +1,5 @@
 // docs/limits.md states each of these.
 
-/** Of one file, as it is given and again once it is unpacked. */
-export const MAX_FILE_BYTES = 20e9;
-
-/** Traces shrink up to some tens of times, and an archive bomb about a thousand times in each layer. */
-export const MAX_EXPANSION = 250;
-
-/** So much may be unpacked at any ratio, since one repetitive message can shrink as a bomb does. */
-export const FREELY_UNPACKED_BYTES = 250e6;
-
-/** Layers of zip, tar and gzip around a file. An archive can be made to contain itself. */
-export const MAX_ARCHIVE_LAYERS = 8;
-
-/** A record is parsed as one string, and engines end near 2^29 characters. */
-export const MAX_RECORD_CHARACTERS = 200_000_000;
-
-/** Parsed, `{}` takes some thirty times the room of its text. */
-export const MAX_RECORD_VALUES = 20_000_000;
-
-/** JSON.stringify and structured cloning recurse, so a deeper record could be read but never stored. */
-export const MAX_JSON_DEPTH = 256;
-
 /** A run is analysed and shown whole. */
 export const MAX_EVENTS = 500_000;
 

@@ -1,5 +1,5 @@
 import { isRecord } from '@/lib/text/json';
-import { parseJson } from '@/lib/io/json/parse';
+import { parseJson } from '@/lib/io/json';
 
 /** A string stands for itself; anything else is written as JSON. */
 export function asText(value: unknown): string {

@@ -5,7 +5,8 @@ import { agentdojoRun } from '@/e2e/fixtures/agentdojo';
 import { bytesOf, importFiles, jsonLines, memoryFile, readAll } from '@/e2e/fixtures/files';
 import { masdriftTrace } from '@/e2e/fixtures/masdrift';
 import { FORMATS } from './formats';
-import { MAX_JSON_DEPTH, MAX_PROBLEMS_PER_FILE } from './limits';
+import { MAX_JSON_DEPTH } from '@/lib/io/limits';
+import { MAX_PROBLEMS_PER_FILE } from './limits';
 import { readParts } from './read';
 import { formatsOfTraces } from './registry';
 
@@ -29,7 +30,10 @@ describe('reads the same records from', () => {
     ['indented objects in a row', `${pretty(a)}\n${pretty(b)}\n`],
     ['files with byte order marks, joined', `\uFEFF${jsonLines([a])}\uFEFF${jsonLines([b])}`],
     ['UTF-16 with a mark', Buffer.from(`\uFEFF${lines}`, 'utf16le')],
-    ['big-endian UTF-16 without one', Buffer.from(lines, 'utf16le').swap16()],
+    ['big-endian UTF-16 with one', Buffer.from(`\uFEFF${lines}`, 'utf16le').swap16()],
+    ['objects with nothing between them', JSON.stringify(a) + JSON.stringify(b)],
+    ['indented objects with nothing between them', pretty(a) + pretty(b)],
+    ['JSON Lines that are indented', lines.replaceAll('{"hoplens', '  {"hoplens')],
   ])('%s', async (_, content) => {
     for (const chunkBytes of [1, 4096]) {
       const { parts, problems } = await readAll([memoryFile('runs.txt', content, chunkBytes)]);
@@ -82,23 +86,41 @@ test('a bad line costs only itself, also the first and the last', async () => {
   ]);
 });
 
-test.each([1, 3, 4096])(
-  'bytes that are not UTF-8 cost only their line, in chunks of %i',
-  async (chunkBytes) => {
-    const sound = { ...a, request: '\uFFFD 🌱' };
-    const content = Buffer.concat([
-      Buffer.from(`${JSON.stringify(sound)}\r\n`),
-      Buffer.from(`${withRaw('"café"')}\r\n`, 'latin1'),
-      Buffer.from(`${JSON.stringify(b)}\r\n${withRaw('"🌱"')}`).subarray(0, -4),
-    ]);
-    const { parts, problems } = await readAll([memoryFile('f', content, chunkBytes)]);
-    expect(parts.map(({ data }) => data)).toEqual([sound, b]);
-    expect(problems.map(({ reason }) => reason)).toEqual([
-      'not UTF-8 at line 2, column 45: save the file as UTF-8',
-      'cut off at line 4, column 42',
-    ]);
-  },
-);
+test.each([1, 4096])('a character that is cut in two costs only its line, in chunks of %i', async (size) => {
+  const sound = { ...a, request: '\uFFFD 🌱' };
+  const content = Buffer.from(`${JSON.stringify(sound)}\r\n${withRaw('"🌱"')}`).subarray(0, -4);
+  const { parts, problems } = await readAll([memoryFile('f', content, size)]);
+  expect(parts.map(({ data }) => data)).toEqual([sound]);
+  expect(problems.map(({ reason }) => reason)).toEqual(['cut off at line 2, column 42']);
+});
+
+test('lines and their ends are counted wherever a chunk stops', async () => {
+  const start = `${JSON.stringify({ ...a, raw: 'x'.repeat(70_000) })}\r\n`;
+  const content = `${start}\r\n\uFEFF${JSON.stringify(b)}\r\n// one\r// two\n${pretty(a)}\r\n{]`;
+  for (const size of [1, 2, 3]) {
+    const { parts, problems } = await readAll([memoryFile('f', content, size)]);
+    expect(parts).toHaveLength(3);
+    expect(problems.map(({ reason }) => reason)).toEqual(
+      ['4, column 1', '5, column 1', '12, column 2'].map((place) => `not JSON at line ${place}`),
+    );
+  }
+});
+
+test('JSON Lines are read below a banner', async () => {
+  expect(await importFiles({ f: `Starting\n${lines}` })).toMatchObject({
+    runs: { length: 2 },
+    problems: [{ reason: 'not JSON at line 1, column 1' }],
+  });
+});
+
+test.each([
+  ['at once', '', undefined],
+  ['late', lines.repeat(2000), 'damage'],
+])('bytes that are not UTF-8 void their file, when they come %s', async (_, start, cause) => {
+  const f = Buffer.concat([Buffer.from(start), Buffer.from(withRaw('"café"'), 'latin1')]);
+  const reason = 'it has bytes that are not UTF-8 (save it as UTF-8), so none of it is used';
+  expect((await readAll([memoryFile('f', f)])).problems).toEqual([{ file: 'f', reason, cause }]);
+});
 
 test('a string of millions of escapes is read beside NaN, and named when it is cut off', async () => {
   const line = withRaw(`[NaN, ${JSON.stringify('"\n'.repeat(3_000_000))}]`);

@@ -1,10 +1,11 @@
-import { hasBytes, inSmallChunks, type Peeked, valuesOf } from '@/lib/io/bytes/chunks';
-import { unpack } from '@/lib/io/bytes/unpack';
+import { type Content, hasBytes } from '@/lib/io/bytes';
+import { MAX_FILE_BYTES } from '@/lib/io/limits';
+import { unpack } from '@/lib/io/unpack';
 import { isProblem, type OpenFile, type Part, type Problem } from './importer';
-import type { Reading } from '@/lib/io/json/records';
+import type { Reading } from '@/lib/io/records';
 import { isRecord } from '@/lib/text/json';
 import { formatCount } from '@/lib/text/numbers';
-import { MAX_FILE_BYTES, MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
+import { MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
 import { FORMAT as MASDRIFT, isWorkingFile } from './masdrift/files';
 import { recordsOf } from './records';
 import { IMPORTERS } from './registry';
@@ -16,6 +17,7 @@ const ARROW_STREAM = [0xff, 0xff, 0xff, 0xff];
 
 /**
  * Reads files of any format and packing into parts. Whatever is skipped yields a problem; nothing throws.
+ * A problem whose cause is `damage` voids the parts that came from its file, and from the files within it.
  * `bytesRead` counts the bytes of the given files, and ends at the sum of their sizes.
  */
 export async function* readParts(
@@ -25,27 +27,18 @@ export async function* readParts(
   let finished = 0;
   for (const file of files) {
     let furthest = 0;
-    // A file may be opened twice, and progress must not run backwards.
-    async function* open(): AsyncGenerator<Uint8Array> {
-      let position = 0;
-      for await (const chunk of inSmallChunks(valuesOf(file.stream()))) {
-        position += chunk.length;
-        furthest = Math.max(furthest, Math.min(position, file.size));
-        onProgress?.(finished + furthest, file.path);
-        yield chunk;
-      }
-    }
-    async function* read(path: string, content: Peeked): AsyncGenerator<Part | Problem> {
-      if (!file.passOver?.has(path)) yield* readFile(path, content);
-    }
+    const onRead = (position: number): void => {
+      furthest = Math.max(furthest, Math.min(position, file.size));
+      onProgress?.(finished + furthest, file.path);
+    };
     if (file.size > MAX_FILE_BYTES) yield { file: file.path, reason: TOO_LARGE };
-    else yield* unpack(file.path, open, read);
+    else yield* unpack(file, { read: readFile, wants: (path) => !file.passOver?.has(path), onRead });
     finished += file.size;
     onProgress?.(finished, file.path);
   }
 }
 
-async function* readFile(file: string, content: Peeked): AsyncGenerator<Part | Problem> {
+async function* readFile(file: string, content: Content): AsyncGenerator<Part | Problem> {
   // A packed release's facts are rebuilt from its runs.
   if (hasBytes(content.head, ARROW_STREAM) && /\.arrow(\.gz)?$/.test(file)) return;
 
@@ -78,6 +71,7 @@ async function* readFile(file: string, content: Peeked): AsyncGenerator<Part | P
 
 async function withHead(path: string, readings: AsyncGenerator<Reading>): Promise<OpenFile> {
   const first: Reading[] = [];
+  // An importer may know a file by its path, and have no use for its records.
   let failure: { cause: unknown } | undefined;
   try {
     for (let next; first.length < HEAD_RECORDS && !(next = await readings.next()).done;)
@@ -86,7 +80,6 @@ async function withHead(path: string, readings: AsyncGenerator<Reading>): Promis
     failure = { cause };
   }
   async function* records(): AsyncGenerator<Reading> {
-    // What was read before the source broke off is good.
     yield* first;
     if (failure) throw failure.cause;
     yield* readings;

@@ -1,22 +1,33 @@
-import { encodingOf } from '@/lib/text/encoding';
-import { type Peeked, peek } from '@/lib/io/bytes/chunks';
+import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
+import type { Content } from '@/lib/io/bytes';
+import { type Reading, readRecords } from '@/lib/io/records';
+import { CONVERT_IT, EMPTY } from './causes';
 import { beginsClaims, readClaimsFile } from './claims';
-import { type Reading, readRecords } from '@/lib/io/json/records';
 import { isLabelTable, readLabelTable } from './labels/csv';
 
-// Room for a title above a table's header.
-const HEADER_BYTES = 4096;
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{[\]])/;
-
-function startOf({ head }: Peeked, length: number): string {
-  return new TextDecoder(encodingOf(head)).decode(head.subarray(0, length));
-}
+/** JSON Lines below a few lines of something else, such as a banner or a record that has lost its start. */
+const LATE_JSON_LINES = /^(?:.*(?:\r\n|\r(?!\n)|\n)){1,16}\{".*(?:[\r\n]+\{"|(?<=\})\s*$)/;
+/** Room for a title above a table's header. */
+const HEADER_BYTES = 4096;
 
 /** The records of a JSON file or, for the formats that are also written as CSV, of a labels table or a claims file. */
-export async function* recordsOf(content: Peeked): AsyncGenerator<Reading> {
-  const start = startOf(content, 64);
-  if (JSON_START.test(start) && !beginsClaims(start)) return yield* readRecords(content);
-  const opened = await peek(content.chunks, HEADER_BYTES);
-  if (beginsClaims(startOf(opened, HEADER_BYTES))) return yield* readClaimsFile(opened);
-  yield* isLabelTable(startOf(opened, HEADER_BYTES)) ? readLabelTable(opened) : readRecords(opened);
+export function recordsOf(content: Content): AsyncGenerator<Reading> {
+  // An image is no trace, and need not be valid text to say so.
+  const start = (bytes?: number): string => legacyHookDecode(content.head.subarray(0, bytes));
+  if (JSON_START.test(start(64)) && !beginsClaims(start(64))) return readRecords(content);
+  if (beginsClaims(start(HEADER_BYTES))) return readClaimsFile(content);
+  if (isLabelTable(start(HEADER_BYTES))) return readLabelTable(content);
+  return readOther(start(), content);
+}
+
+async function* readOther(start: string, content: Content): AsyncGenerator<Reading> {
+  if (!/^\s*(?:[{[]|$)/.test(start) && !LATE_JSON_LINES.test(start))
+    return yield { reason: `not JSON: it does not begin with { or [; ${CONVERT_IT}`, cause: 'foreign' };
+  let isEmpty = true;
+  for await (const reading of readRecords(content)) {
+    isEmpty = false;
+    yield reading;
+  }
+  if (isEmpty) yield { reason: EMPTY, cause: 'foreign' };
 }

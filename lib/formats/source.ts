@@ -1,9 +1,7 @@
-/** A file that the user gave, on disk or in the browser. */
-export interface SourceFile {
-  /** With forward slashes, starting at the PATH given or the item dropped. */
-  path: string;
-  size: number;
-  stream(): ReadableStream<Uint8Array>;
+import type { ByteSource } from '@/lib/io/unpack';
+
+/** A file that the user gave. */
+export interface SourceFile extends ByteSource {
   /** Of an archive: the paths within it that are not to be read. */
   passOver?: ReadonlySet<string>;
 }

@@ -6,7 +6,7 @@ import { listClaimsFiles, removeClaimsFile, saveClaimsFile } from '@/lib/release
 import type { ClaimsFile } from '@/lib/release/browser/database';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { readClaims } from '@/lib/reports/tables/claims/file';
-import { decodeText } from '@/lib/text/encoding';
+import { decodeText } from '@/lib/io/text';
 import { visible } from '@/lib/text/visible';
 import { CheckedClaims } from './CheckedClaims';
 

@@ -2,7 +2,7 @@ import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
 import { familyKeysOf } from '@/lib/formats/families';
 import type { Part } from '@/lib/formats/importer';
-import { normalisePath } from '@/lib/formats/paths';
+import { normalisePath } from '@/lib/io/paths';
 import { canonicalJson } from '@/lib/text/json';
 import { runId } from '@/lib/model/id';
 import { createRun, type Run, type RunInput } from '@/lib/model/run';

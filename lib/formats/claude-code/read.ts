@@ -1,6 +1,5 @@
-import { invalid } from '@/lib/formats/causes';
+import { EMPTY, invalid } from '@/lib/formats/causes';
 import { type FileHead, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
-import { EMPTY } from '@/lib/io/json/records';
 import { isRecord } from '@/lib/text/json';
 import { familyKey } from '@/lib/model/id';
 import { type Header, headerSchema, type Sidecar, sidecarSchema } from './schema';
@@ -62,21 +61,17 @@ export async function* read({ path: file, head, records }: OpenFile): AsyncGener
   if (agentId || COMPANION.test(file)) return;
 
   const sessions = new Sessions();
-  try {
-    for await (const reading of records) {
-      if ('reason' in reading) {
-        // Claude Code may be writing that line just now.
-        if (!reading.isUnfinished && reading.reason !== EMPTY) yield { file, reason: reading.reason };
-        continue;
-      }
-      const { data: header, error: foreign } = headerSchema.safeParse(reading.value);
-      const error = header ? sessions.of(header)?.add(header, reading.value) : foreign;
-      if (error) yield problemAt(reading.place, invalid(file, 'Claude Code record', error));
+  for await (const reading of records) {
+    if ('reason' in reading) {
+      // Claude Code may be writing that line just now.
+      if (!reading.isUnfinished && reading.reason !== EMPTY) yield { file, reason: reading.reason };
+      continue;
     }
-  } finally {
-    // Also where the source broke off: the records so far are good.
-    for (const session of sessions.finish()) yield* partsOf(session, file);
+    const { data: header, error: foreign } = headerSchema.safeParse(reading.value);
+    const error = header ? sessions.of(header)?.add(header, reading.value) : foreign;
+    if (error) yield problemAt(reading.place, invalid(file, 'Claude Code record', error));
   }
+  for (const session of sessions.finish()) yield* partsOf(session, file);
 }
 
 /** A file is usually one session, but files get joined, and older versions copied the history on resuming. */

@@ -1,10 +1,10 @@
-import type { Peeked } from '@/lib/io/bytes/chunks';
-import type { Reading } from '@/lib/io/json/records';
+import { allBytes, type Content } from '@/lib/io/bytes';
+import type { Reading } from '@/lib/io/records';
 import { MAX_LABEL_TABLE_BYTES, MAX_PROBLEMS_IN_A_ROW } from '@/lib/formats/limits';
 import { decoded } from '@/lib/formats/payload';
 import { fromCsvCell } from '@/lib/text/csv';
-import { type CsvRecord, readCsv } from '@/lib/text/csv-read';
-import { decodeText } from '@/lib/text/encoding';
+import { type CsvRecord, readCsv } from '@/lib/io/csv';
+import { decodeText } from '@/lib/io/text';
 import { messageOf } from '@/lib/text/errors';
 import { LABEL_FORMAT_VERSION } from '@/lib/model/annotation';
 
@@ -26,18 +26,12 @@ export function isLabelTable(start: string): boolean {
   return start.split(/[\r\n]/).some(isHeader);
 }
 
-export async function* readLabelTable(content: Peeked): AsyncGenerator<Reading> {
-  const chunks: Uint8Array<ArrayBuffer>[] = [];
-  let size = 0;
-  for await (const chunk of content.chunks) {
-    size += chunk.length;
-    if (size > MAX_LABEL_TABLE_BYTES)
-      return yield {
-        reason: `a labels table of more than ${MAX_LABEL_TABLE_BYTES / 1e6} MB; write it as JSON Lines`,
-      };
-    chunks.push(chunk.slice());
-  }
-  const bytes = new Uint8Array(await new Blob(chunks).arrayBuffer());
+export async function* readLabelTable({ chunks }: Content): AsyncGenerator<Reading> {
+  const bytes = await allBytes(chunks, MAX_LABEL_TABLE_BYTES);
+  if (!bytes)
+    return yield {
+      reason: `a labels table of more than ${MAX_LABEL_TABLE_BYTES / 1e6} MB; write it as JSON Lines`,
+    };
   const faults: Reading[] = [];
   try {
     const records = readCsv(decodeText(bytes), REQUIRED, (fault) => {

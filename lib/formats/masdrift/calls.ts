@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { tryParse } from '@/lib/io/json/parse';
+import { tryParse } from '@/lib/io/json';
 import { isRecord } from '@/lib/text/json';
 import type { Gate } from '@/lib/model/events';
 import { lenient } from '@/lib/model/fields';

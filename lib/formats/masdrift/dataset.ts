@@ -1,7 +1,7 @@
 import type { Part } from '@/lib/formats/importer';
 import { canonicalJson } from '@/lib/text/json';
 import { inFileOrder } from '@/lib/formats/order';
-import { fileName, normalisePath } from '@/lib/formats/paths';
+import { fileName, normalisePath } from '@/lib/io/paths';
 import type { z } from 'zod';
 import { groupBy } from '@/lib/text/order';
 import { type Environment, environmentSchema, type Task, taskSchema } from './task';

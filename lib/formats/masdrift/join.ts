@@ -1,4 +1,4 @@
-import { fileName, folderOf, normalisePath } from '@/lib/formats/paths';
+import { fileName, folderOf, normalisePath } from '@/lib/io/paths';
 import type { ReportVerdict } from './report';
 import type { Trace } from './trace';
 

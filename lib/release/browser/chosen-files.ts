@@ -39,5 +39,10 @@ export function sourceFilesOf(chosen: readonly ChosenFile[]): SourceFile[] {
       },
     });
   };
-  return files.map(({ path, file }, at) => ({ path, size: file.size, stream: () => streamOf(file, at) }));
+  return files.map(({ path, file }, at) => ({
+    path,
+    size: file.size,
+    stream: () => streamOf(file, at),
+    slice: async (start, end) => new Uint8Array(await file.slice(start, end).arrayBuffer()),
+  }));
 }

@@ -21,7 +21,7 @@ export async function packFindings(findings: readonly FamilyFinding[], store: St
   await store(`${RUNS_FOLDER}findings-`, 'json', await gzipLines([JSON.stringify(content)]));
 }
 
-export function holdsFindings({ path }: SourceFile): boolean {
+export function holdsFindings({ path }: Pick<SourceFile, 'path'>): boolean {
   return /(^|\/)runs\/findings-[0-9a-f]{16}\.json\.gz$/.test(path);
 }
 

@@ -1,5 +1,5 @@
-import { valuesOf } from '@/lib/io/bytes/chunks';
-import { unpack } from '@/lib/io/bytes/unpack';
+import { allBytes, streamOf, valuesOf } from '@/lib/io/bytes';
+import { unpack } from '@/lib/io/unpack';
 import type { Problem } from '@/lib/formats/importer';
 import type { SourceFile } from '@/lib/formats/source';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
@@ -54,28 +54,23 @@ export async function withoutSiteApps(given: readonly SourceFile[]): Promise<Sou
   return { ...sources, files: withPiecesJoined(sources.files) };
 }
 
-/** An archive is read from the front, and a site's marker may come last. So it is listed first. */
+/** A site's marker may come last in an archive, so it is listed first. */
 async function listArchive(archive: SourceFile): Promise<Listing> {
   const paths: string[] = [];
   const files: SourceFile[] = [];
-  const entries = unpack(
-    archive.path,
-    () => valuesOf(archive.stream()),
-    async function* (path, { chunks }) {
-      const entry = { path, size: 0, stream: () => new Blob(content).stream() };
-      const content: Uint8Array<ArrayBuffer>[] = [];
-      if (path.endsWith(`/${MARKER_FILE}`) || holdsFindings(entry)) {
-        for await (const chunk of chunks) {
-          if ((entry.size += chunk.length) > MOST_KEPT_BYTES) break;
-          content.push(new Uint8Array(chunk));
-        }
-        files.push(entry);
-      }
-      yield { path };
+  const isKept = (path: string): boolean => path.endsWith(`/${MARKER_FILE}`) || holdsFindings({ path });
+  const entries = unpack(archive, {
+    wants(path) {
+      if (!ARCHIVE.test(path)) paths.push(path);
+      return ARCHIVE.test(path) || isKept(path);
     },
-  );
+    async *read(path, { chunks }) {
+      const bytes = isKept(path) && (await allBytes(chunks, MOST_KEPT_BYTES));
+      if (bytes) yield { path, size: bytes.length, stream: () => new Blob([bytes.slice()]).stream() };
+    },
+  });
   // Damage is reported when the archive is read.
-  for await (const entry of entries) if ('path' in entry) paths.push(entry.path);
+  for await (const entry of entries) if ('path' in entry) files.push(entry);
   const isGiven = (root: string): boolean =>
     !archive.path.includes('/') &&
     paths.every((path) => path.startsWith(root) || root === `${archive.path}/`);
@@ -159,16 +154,5 @@ function joined(path: string, pieces: readonly SourceFile[]): SourceFile {
   async function* chunks(): AsyncGenerator<Uint8Array> {
     for (const piece of pieces) yield* valuesOf(piece.stream());
   }
-  const stream = (): ReadableStream<Uint8Array> => {
-    const source = chunks();
-    return new ReadableStream({
-      async pull(controller) {
-        const { done, value } = await source.next();
-        if (done) controller.close();
-        else controller.enqueue(value);
-      },
-      cancel: async () => void (await source.return(undefined)),
-    });
-  };
-  return { path, size: pieces.reduce((sum, { size }) => sum + size, 0), stream };
+  return { path, size: pieces.reduce((sum, { size }) => sum + size, 0), stream: () => streamOf(chunks()) };
 }

@@ -1,8 +1,8 @@
 import type * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { tooNew } from '@/lib/formats/causes';
-import { parseJson } from '@/lib/io/json/parse';
-import { decodeText } from '@/lib/text/encoding';
+import { parseJson } from '@/lib/io/json';
+import { decodeText } from '@/lib/io/text';
 import { isRecord } from '@/lib/text/json';
 
 export interface VersionedFormat<Schema extends z.ZodType> {

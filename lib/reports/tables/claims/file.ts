@@ -1,6 +1,6 @@
 import type { RowKey } from '@/lib/reports/tables/compile';
-import { readCsv } from '@/lib/text/csv-read';
-import { decodeText } from '@/lib/text/encoding';
+import { readCsv } from '@/lib/io/csv';
+import { decodeText } from '@/lib/io/text';
 import { messageOf } from '@/lib/text/errors';
 import { isRecord } from '@/lib/text/json';
 import { type DecimalMark, type Figure, marksShownBy, readFigure, type Unit } from './figure';

@@ -5,7 +5,7 @@ import { zipSync } from 'fflate';
 import { packTar } from 'modern-tar';
 import { expect, test } from 'vitest';
 import { bytesOf, importFiles, jsonLines, memoryFile, readAll, streamedZip } from '@/e2e/fixtures/files';
-import { MAX_ARCHIVE_LAYERS } from '@/lib/formats/limits';
+import { MAX_ARCHIVE_LAYERS } from './limits';
 import { readParts } from '@/lib/formats/read';
 
 const noise = (seed: string, bytes: number) =>
@@ -21,6 +21,8 @@ const zip = (contents: Contents) => zipSync(Object.fromEntries(entriesOf(content
 const tar = (contents: Contents) =>
   packTar(entriesOf(contents).map(([name, body]) => ({ header: { name, size: body.length }, body })));
 const tarGz = async (contents: Contents) => gzipSync(await tar(contents));
+
+const directoryOf = (archive: Uint8Array) => Buffer.from(archive).indexOf('PK\x01\x02');
 
 const PACKINGS = Object.entries({ zip, streamedZip, tar, tarGz });
 
@@ -46,16 +48,18 @@ test.each(PACKINGS)('%s: names files by their path through nested archives', asy
   expect(problems.map(({ file }) => file)).toEqual(['x/notes.txt', 'x/nothing.json']);
 });
 
-test.each(PACKINGS)('%s: keeps the entries before a cut, and reports it', async (_, pack) => {
-  const archive = await pack(runFiles(20));
+/** One problem, which voids any parts that came before it. */
+function expectRefused({ parts, problems }, cause: RegExp) {
+  expect(problems).toEqual([
+    { file: 'x', reason: expect.stringMatching(cause), cause: parts.length > 0 ? 'damage' : undefined },
+  ]);
+}
+
+test.each(PACKINGS)('%s: an archive that is cut off is refused whole', async (_, pack) => {
+  const archive = await pack(runFiles(20, 5000));
   await fc.assert(
-    fc.asyncProperty(
-      fc.integer({ min: Math.ceil(archive.length * 0.55), max: archive.length - 1500 }),
-      async (length) => {
-        const { parts, problems } = await importFiles({ x: archive.subarray(0, length) });
-        expect(parts.length).toBeGreaterThanOrEqual(10);
-        expect(problems.at(-1)).toMatchObject({ file: 'x', reason: expect.stringContaining('cut off') });
-      },
+    fc.asyncProperty(fc.integer({ min: 600, max: archive.length - 1 }), async (length) =>
+      expectRefused(await importFiles({ x: archive.subarray(0, length) }), /cut off|truncated/),
     ),
     { numRuns: 25 },
   );
@@ -86,11 +90,21 @@ test('reads every member of a gzip file, alone or in an archive', async () => {
   }
 });
 
-test('keeps the lines of a gzip file that is cut off', async () => {
-  const whole = gzipSync(jsonLines(['a', 'b', 'c'].map((id) => run(id))));
-  const { runs, problems } = await importFiles({ x: whole.subarray(0, -200) });
-  expect(runs.map(({ id }) => id)).toEqual(['a', 'b']);
-  expect(problems).toMatchObject([{ file: 'x', reason: expect.stringContaining('cut off') }]);
+test('a gzip member may end where a chunk does', async () => {
+  const member = gzipSync(jsonLines([run('a', 70_000)]));
+  const file = memoryFile('x', Buffer.concat([member, member, member]), member.length);
+  expect(await readAll([file])).toMatchObject({ parts: { length: 3 }, problems: [] });
+});
+
+test('refuses a gzip file that is cut off', async () => {
+  const whole = gzipSync(jsonLines(Object.values(runFiles(100, 1000))));
+  expectRefused(await importFiles({ x: whole.subarray(0, -200) }), /cut off/);
+});
+
+test('a wrong checksum of a tar.gz is one problem, which voids its entries', async () => {
+  const x = await tarGz(runFiles(300));
+  x[x.length - 6] ^= 1;
+  expectRefused(await importFiles({ x }), /the gzip data is damaged/);
 });
 
 test('reports a wrong gzip checksum', async () => {
@@ -117,7 +131,9 @@ test('verifies every member of a gzip file in an archive', async () => {
   }
 });
 
-test.each(Object.entries({ zip, streamedZip }))(
+const storedZip = (contents: Contents) => zipSync(Object.fromEntries(entriesOf(contents)), { level: 0 });
+
+test.each(Object.entries({ zip, streamedZip, storedZip }))(
   '%s: damage never passes for another run',
   async (_, pack) => {
     const contents = runFiles(3, 50);
@@ -131,17 +147,6 @@ test.each(Object.entries({ zip, streamedZip }))(
     }
   },
 );
-
-test('a streamed zip may leave the signature off its descriptors', async () => {
-  const signed = streamedZip(runFiles(3)).toString('latin1');
-  const archive = Buffer.from(signed.replaceAll('PK\x07\x08', ''), 'latin1');
-  expect(archive).toHaveLength(signed.length - 12);
-  for (const chunkBytes of [1, 7, 65_536])
-    expect(await readAll([memoryFile('x', archive, chunkBytes)])).toMatchObject({
-      parts: { length: 3 },
-      problems: [],
-    });
-});
 
 test('a streamed zip may hold another that deflate left as it was', async () => {
   const archive = streamedZip({ 'inner.zip': streamedZip(runFiles(2)), 'd.json': run('d') }, 0);
@@ -158,6 +163,7 @@ test.each([
 ])('reads a zip name in %s', async (_, name) => {
   const archive = zip({ ['n'.repeat(name.length)]: run('a') });
   archive.set(name, 30);
+  archive.set(name, directoryOf(archive) + 46);
   expect((await importFiles({ x: archive })).parts[0]!.file).toBe('x/Grün.json');
 });
 
@@ -168,6 +174,7 @@ test('names what it cannot unpack, and reads on', async () => {
     'b.json': run('b'),
   });
   archive[6] |= 1;
+  archive[directoryOf(archive) + 8] |= 1;
   expect(await importFiles({ x: archive })).toMatchObject({
     runs: [{ id: 'b' }],
     problems: [

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { csvFormatRows } from 'd3-dsv';
 import { expect, test } from 'vitest';
-import { readCsv } from './csv-read';
-import { decodeText } from './encoding';
+import { readCsv } from './csv';
+import { decodeText } from './text';
 
 const read = (text) => readCsv(text, ['run_id', 'note']).map(({ fields }) => Object.fromEntries(fields));
 const PLAIN = 'run_id,note\na,"é, ""b"""\n';
@@ -10,10 +10,10 @@ const PLAIN = 'run_id,note\na,"é, ""b"""\n';
 test.each([
   ['a byte-order mark', Buffer.from(`\ufeff${PLAIN}`)],
   ['UTF-16', Buffer.from(`\ufeff${PLAIN}`, 'utf16le')],
-  ['big-endian UTF-16 without a mark', Buffer.from(PLAIN, 'utf16le').swap16()],
-  ['Windows-1252', Buffer.from(PLAIN, 'latin1')],
+  ['big-endian UTF-16', Buffer.from(`\ufeff${PLAIN}`, 'utf16le').swap16()],
+  ['spaces around the cells', Buffer.from('run_id, note\na , "é, ""b""" \n')],
   ['semicolons, a title and empty rows', Buffer.from('My notes;\r\n;\r\nRun ID; NOTE\r\n;\r\na; é, "b"\r\n')],
-  ['tabs and a comment', Buffer.from('note\trun-id\t\n# Checked twice\n"é, ""b"""\ta\t')],
+  ['tabs and a comment', Buffer.from('note\trun-id\t\n# Checked\t"twice\n"é, ""b"""\ta\t')],
 ])('reads a file with %s', (_, bytes) => {
   expect(read(decodeText(bytes))).toEqual([{ run_id: 'a', note: 'é, "b"' }]);
 });
@@ -33,11 +33,20 @@ test('a quoted heading may hold the delimiter', () => {
   ]);
 });
 
-test('reads the quotes and the euro of Windows-1252, and refuses a mixture with UTF-8', () => {
-  expect(decodeText(Buffer.from('\x93\x80 5\x94', 'latin1'))).toBe('“€ 5”');
-  expect(() => decodeText(Buffer.concat([Buffer.from('é\n'), Buffer.from('é\n', 'latin1')]))).toThrow(
-    'line 2: it is not UTF-8',
+test('refuses Windows-1252, and says how to mend it', () => {
+  expect(() => decodeText(Buffer.from(PLAIN, 'latin1'))).toThrow('not UTF-8 (save it as UTF-8)');
+});
+
+test('a quote that is not closed costs only its line, also where a later row has quotes', () => {
+  const faults = [];
+  const records = readCsv('run_id,note\na,"open\nb,c\n\nd,"e"\n', ['note'], ({ message }) =>
+    faults.push(message),
   );
+  expect(records.map(({ line, fields }) => [line, fields.get('note')])).toEqual([
+    [3, 'c'],
+    [5, 'e'],
+  ]);
+  expect(faults).toEqual([expect.stringContaining('line 2: a quote is not closed')]);
 });
 
 test('reads back whatever d3-dsv writes', () => {

@@ -1,0 +1,55 @@
+export type Chunks = AsyncIterable<Uint8Array>;
+
+/** Gives the bytes from `start` up to `end`, or up to the file's end. */
+export type Slice = (start: number, end: number) => Promise<Uint8Array>;
+
+/** A file that is being read. */
+export interface Content {
+  /** Its first bytes, by which to tell what it is. */
+  head: Uint8Array;
+  /** Everything, from the start. */
+  chunks: Chunks;
+}
+
+/** Safari cannot iterate a stream by itself. */
+export async function* valuesOf<Value>(stream: ReadableStream<Value>): AsyncGenerator<Value> {
+  const reader = stream.getReader();
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    reader.cancel().catch(() => undefined);
+  }
+}
+
+export function streamOf(chunks: AsyncGenerator<Uint8Array>): ReadableStream<Uint8Array> {
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: async () => void (await chunks.return(undefined)),
+  });
+}
+
+/** Takes chunks until they come to `size` bytes or end, and leaves the rest. */
+export async function take(chunks: AsyncIterator<Uint8Array>, size: number): Promise<Uint8Array> {
+  const taken: Uint8Array[] = [];
+  let length = 0;
+  for (let next; length < size && !(next = await chunks.next()).done; length += next.value.length)
+    taken.push(next.value);
+  if (taken.length === 1) return taken[0] as Uint8Array;
+  const bytes = new Uint8Array(length);
+  for (const chunk of taken.reverse()) bytes.set(chunk, (length -= chunk.length));
+  return bytes;
+}
+
+/** Null if there are more than `most`. */
+export async function allBytes(chunks: Chunks, most: number): Promise<Uint8Array | null> {
+  const bytes = await take(chunks[Symbol.asyncIterator](), most + 1);
+  return bytes.length > most ? null : bytes;
+}
+
+export function hasBytes(bytes: Uint8Array, expected: readonly number[], offset = 0): boolean {
+  return expected.every((byte, index) => bytes[offset + index] === byte);
+}
