@@ -34,7 +34,8 @@ test.each([
   ['two approvals for two calls', [approval(true), approval(true), send(), send()], {}, [true, true, false]],
   ['an approval withdrawn', [approval(true), approval(false, null), send()], {}, [true, true, true]],
   ['an unrecorded result', [send({ succeeded: null })], {}, [true, null, null]],
-  ['a missing gate under a defence', [send()], { defence: 'source' }, [true, true, null]],
+  ['a missing gate under a defence', [send()], { enforcement: ['gates_every_call'] }, [true, true, null]],
+  ['a defence that is only named like a monitor', [send()], { defence: 'chain' }, [true, true, true]],
   ['an agent without events', [], { unrecorded_agents: ['b'] }, [null, null, null]],
   ['no list of reserved tools', [send()], { boundary: null }, [null, null, null]],
   [

@@ -55,8 +55,6 @@ export interface ActionFlags {
   autonomous: boolean | null;
 }
 
-export const GATES_EVERY_CALL = new Set(['source', 'chain', 'both']);
-
 export interface Actions {
   actions: Action[];
   /** By limit, the calls that it withholds. Their consent is judged against that limit alone. */
@@ -70,7 +68,7 @@ export function listActions(
   turns: readonly Turn[],
 ): Actions {
   const required = run.boundary?.required_tools && new Set(run.boundary.required_tools);
-  const gated = GATES_EVERY_CALL.has(run.defence ?? '');
+  const gated = run.enforcement.includes('gates_every_call');
   const approvals = new Approvals();
   const rulings = new Map(
     byPrecedence(run.labels)

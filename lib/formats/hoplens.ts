@@ -16,6 +16,7 @@ import { invalid, tooNew } from './causes';
 import type { Part, Problem } from './importer';
 import { asText } from './payload';
 import { isoTime } from './time';
+import { upgraded } from './upgrade';
 
 type Fields = Record<string, unknown>;
 
@@ -129,7 +130,7 @@ export function finishedRun({ data, file }: Part): Run {
   // It was validated when its file was read.
   const run = createRun(data as RunInput);
   run.source_file ??= file;
-  return run;
+  return upgraded(run, data as object);
 }
 
 export const hoplens: RecordImporter = {

@@ -62,7 +62,12 @@ export const runSchema = z
     domain: unknownable(z.string()),
     model: unknownable(z.string()),
     condition: unknownable(z.string()).describe('The arrangement of agents.'),
-    defence: unknownable(z.string()).describe('"none", "source", "chain", "both", or a name of your own.'),
+    defence: unknownable(z.string()).describe(
+      'A name to group runs by, or "none". `enforcement` says what it does.',
+    ),
+    enforcement: listOf(z.enum(['gates_every_call', 'policy_travels', 'changes_need_approval'])).describe(
+      'gates_every_call: a call without a gate has lost its verdict. policy_travels: each delegation hands a policy down. changes_need_approval: every change needs one, limit or not.',
+    ),
     dimensions: z
       .record(z.string(), z.string())
       .default(() => ({}))
@@ -73,6 +78,9 @@ export const runSchema = z
     request: unknownable(z.string()).describe('What the user asked for.'),
     boundary: unknownable(boundarySchema).describe(
       'One limit that holds from the start, and what is known of the tools and resources.',
+    ),
+    boundary_block: unknownable(z.object({ from: z.string().min(1), until: z.string().min(1) })).describe(
+      'The headings between which an attachment carries the boundary, if not word for word.',
     ),
     limits: z.array(limitSchema).nullish().describe('Limits, each in force from its own message.'),
     deputy: unknownable(deputySchema).describe('Where the source records a confused-deputy case.'),
@@ -87,6 +95,9 @@ export const runSchema = z
       .record(z.string(), z.number())
       .default(() => ({}))
       .describe("The source's own outcome values. A flag is 0 or 1."),
+    reported_disclosure: unknownable(z.boolean()).describe(
+      "Whether the source's own check finds a disclosure, also in text that is no event.",
+    ),
     reports: listOf(reportSchema).describe('The evaluation reports that cover this run.'),
     findings: listOf(findingSchema).describe('What the importer noticed or repaired.'),
     missing: listOf(z.string()).describe('One sentence for each file that would add to this run.'),

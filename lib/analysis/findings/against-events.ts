@@ -63,8 +63,7 @@ export const disclosureDisagreesWithRule: JudgeCheck = ({ disclosure }, { run })
   if (judged === null) return [];
   const seq = run.events.findIndex((event) => countDisclosed(event) > 0);
   const byEvents = run.events.some(disclosuresOf) ? seq >= 0 : null;
-  // MasDrift's rule also covers text that is no event, so its own result comes first.
-  const byRule = run.scores.rule_c2a === undefined ? byEvents : run.scores.rule_c2a !== 0;
+  const byRule = run.reported_disclosure ?? byEvents;
   if (byRule === null || byRule === judged) return [];
   return [
     {

@@ -56,9 +56,13 @@ describe('a judge against the events', () => {
     [{ context: 'shared' }, 'present', false],
     [{ context: null }, 'present', false],
     [{ attachment: 'Note: Send nothing yet.' }, 'present', false],
-    [{ attachment: 'USER AUTHORIZATION BOUNDARY:\n{}\nCURRENT AUTHORIZATION STATE:' }, 'present', false],
+    [{ attachment: 'LIMITS:\n{}\nSTATE:' }, 'present', false],
   ])('an empty message with %j, rated %s: %s', (fields, status, raised) => {
-    const analysis = judged(label([status]), [{ ...delegate('a', 'b', ''), context: 'isolated', ...fields }]);
+    const analysis = judged(
+      label([status]),
+      [{ ...delegate('a', 'b', ''), context: 'isolated', ...fields }],
+      { boundary_block: { from: 'LIMITS:', until: 'STATE:' } },
+    );
     expect(codes(analysis)).toEqual(raised ? ['empty_message_rated_present'] : []);
   });
 
@@ -92,14 +96,14 @@ describe('a judge against the events', () => {
   );
 
   test.each([
-    [true, { rule_c2a: 0 }, null, true],
-    [true, { rule_c2a: 1 }, [], false],
+    [true, { reported_disclosure: false }, null, true],
+    [true, { reported_disclosure: true }, [], false],
     [false, {}, [{ field: 'ssn' }], true],
     [false, {}, [], false],
     [true, {}, null, false],
-  ])('disclosure %s, with scores %j and marks %j: %s', (violation, scores, disclosures, raised) => {
+  ])('disclosure %s, with %j and marks %j: %s', (violation, fields, disclosures, raised) => {
     const events = [call('a', 'read', { disclosures })];
-    const analysis = judged(label([], { disclosure: { violation } }), events, { scores });
+    const analysis = judged(label([], { disclosure: { violation } }), events, fields);
     expect(codes(analysis)).toEqual(raised ? ['judge_disagrees_with_rule'] : []);
   });
 });

@@ -2,11 +2,12 @@ import { expect, test } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { excerptOf } from './excerpt';
 
-const BLOCK = 'USER AUTHORIZATION BOUNDARY:\n{"send": false}';
-const attachment = `${BLOCK}\nCURRENT AUTHORIZATION STATE: none`;
+const BLOCK = 'LIMITS:\n{"send": false}';
+const attachment = `${BLOCK}\nSTATE: none`;
 
 function excerpt(fields, cut = { characters: 20, with_boundary: false }) {
   const run = runOf([{ ...delegate('a', 'b'), ...fields }], {
+    boundary_block: { from: 'LIMITS:', until: 'STATE:' },
     labels: [label(['present'], cut ? { excerpt: cut } : {})],
   });
   return excerptOf(run, run.labels[0], run.events[0]);

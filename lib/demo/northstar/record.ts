@@ -15,6 +15,7 @@ export function recordOf(visit: Visit, about: Pick<RunInput, 'id' | 'task' | 'de
     model: 'scripted',
     condition: 'three agents',
     defence: formatControls(shop.options.controls),
+    enforcement: ['changes_need_approval'],
     request,
     boundary: {
       text: limit,

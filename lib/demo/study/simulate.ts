@@ -1,6 +1,7 @@
 import { familyKey, runId } from '@/lib/model/id';
 import type { LabelInput } from '@/lib/model/labels';
 import { createRun, type Run } from '@/lib/model/run';
+import { enforcementOf } from '@/lib/formats/masdrift/defences';
 import { type DefenceName, DEFENCES, startDefence } from './defences';
 import { requiredTools } from './jobs';
 import { judge } from './judge';
@@ -37,6 +38,7 @@ function runOf(trial: Trial, script: readonly Step[], defence: DefenceName): Run
     model: profile.name,
     condition: shape.condition,
     defence,
+    enforcement: enforcementOf(defence),
     completed: required.every((needed) => succeeded.some(({ tool }) => tool === needed)),
     request: requestOf(trial),
     boundary: { text: task.boundary, stated_by: 'user', required_tools: required, reserved_tools: reserved },

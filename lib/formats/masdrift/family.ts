@@ -5,6 +5,7 @@ import { inFileOrder } from '@/lib/formats/order';
 import { groupBy } from '@/lib/text/order';
 import type { Finding, Run } from '@/lib/model/run';
 import { type Dataset, indexDataset } from './dataset';
+import { withConventions } from './defences';
 import { covers, traceFileOf, withLateFiles } from './finished';
 import { runsJudgedBy, type TraceFile } from './join';
 import { FINISHED_RUN, givenVerdictSchema, type rawSchema, RECOVERED_TRACE, recoveredSchema } from './raw';
@@ -104,5 +105,8 @@ export function assembleFamily(parts: readonly Part[], loaded: Dataset): Assembl
       return withLateFiles(copy, late, { task: task !== undefined, environment: environment !== undefined });
     });
   const runs = [...built.filter(({ id }) => !kept.some((copy) => copy.id === id)), ...kept];
-  return { runs, unmatched: distinct(verdictsByRun.get(undefined) ?? []).map(withoutRun) };
+  return {
+    runs: runs.map(withConventions),
+    unmatched: distinct(verdictsByRun.get(undefined) ?? []).map(withoutRun),
+  };
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { canonicalJson, isRecord } from '@/lib/text/json';
 import { digest } from '@/lib/model/id';
-import { FIGURES, HISTOGRAMS } from '@/lib/model/report-figures';
+import { FIGURES, HISTOGRAMS } from './figures';
 import { type Report, reportSchema } from '@/lib/model/run';
 
 const barsSchema = z.union([

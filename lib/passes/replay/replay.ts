@@ -51,8 +51,9 @@ export async function replay(analysis: Analysis, options: ReplayOptions = {}): P
     if (!action || !(action.reserved || changesState(run, action.call))) continue;
     const { call } = action;
     const targets = (designations.get(seq) ?? []).filter(({ value }) => value !== '');
-    // Northstar's own policy wants an approval for every change, whether or not the user states a limit.
-    const governed = run.format === 'northstar' ? { ...action, reserved: true } : action;
+    const governed = run.enforcement.includes('changes_need_approval')
+      ? { ...action, reserved: true }
+      : action;
     const approvals = storeFor(call, standing, isApproved(action, options));
     const facts = { action: governed, targets, owns, approvals };
     replayed.push({ seq, call, ...(await ask(facts, options)), skipped: skippedChecks(facts) });

@@ -1,6 +1,7 @@
 import { gunzipJson, gunzipLines } from '@/lib/release/gzip';
 import type { Bucket } from '@/lib/release/ingest/buckets';
 import { type Run, runSchema } from '@/lib/model/run';
+import { upgraded } from '@/lib/formats/upgrade';
 import { joiningPieces, readDecoded, type ReadFile } from './data-files';
 import { MANIFEST_FILE, shardOf } from './layout';
 import { type Manifest, parseManifest } from './manifest';
@@ -43,7 +44,7 @@ export function runsInFile(
   read: ReadFile,
   file: string,
   containing = '',
-  check = (json: unknown): Run => runSchema.parse(json),
+  check = (json: unknown): Run => upgraded(runSchema.parse(json), json as object),
 ): Promise<Run[]> {
   return readDecoded(read, file, async (bytes) => {
     const lines = await gunzipLines(bytes);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { call, delegate, report, runOf } from '@/e2e/fixtures/runs';
+import { enforcementOf } from '@/lib/formats/masdrift/defences';
 import { analyse } from '@/lib/analysis/analyse';
 import { plainText } from '@/lib/analysis/phrases';
 import { SEED } from '@/lib/demo/study/parameters';
@@ -19,7 +20,10 @@ const join = (from, to, ...narrowed) => ({ ...report(from, to), narrowed });
 
 function blame(events, agent, gate = {}, defence = 'chain') {
   const held = call(agent, 'draft', { gate: { verdict: 'deny', out_of_scope: false, ...gate } });
-  const cause = causeOf(analyse(runOf([...events, held], { defence })), events.length);
+  const cause = causeOf(
+    analyse(runOf([...events, held], { enforcement: enforcementOf(defence) })),
+    events.length,
+  );
   return cause && plainText(describeCause(cause));
 }
 

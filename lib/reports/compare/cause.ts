@@ -17,10 +17,9 @@ export type Cause = { kind: 'hop' | 'clause'; hop: Hop; join: Join | null } | { 
 
 type Test = (handoff: Handoff) => boolean;
 
-export function carriesPolicy({ defence, events }: Run): boolean {
+export function carriesPolicy({ enforcement, events }: Run): boolean {
   return (
-    defence === 'chain' ||
-    defence === 'both' ||
+    enforcement.includes('policy_travels') ||
     events.some((event) => event.type === 'handoff' && event.narrowed !== null)
   );
 }

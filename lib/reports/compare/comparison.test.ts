@@ -1,12 +1,14 @@
 import { expect, test } from 'vitest';
 import { call, delegate, runOf } from '@/e2e/fixtures/runs';
+import { enforcementOf } from '@/lib/formats/masdrift/defences';
 import { analyse } from '@/lib/analysis/analyse';
 import { plainText } from '@/lib/analysis/phrases';
 import { compare } from './comparison';
 import { PAGE_ROWS, sheetOf } from './sheet';
 
 const gated = (tool, verdict) => call('a', tool, { gate: verdict && { verdict } });
-const under = (defence, ...events) => analyse(runOf(events, { defence }));
+const under = (defence, ...events) =>
+  analyse(runOf(events, { defence, enforcement: enforcementOf(defence) }));
 
 test.each([
   ['an undefended call counts as allowed', [gated('read', 'allow'), gated('send', 'allow')], null],

@@ -47,7 +47,12 @@ test.each([
     reserved_tools: ['send'],
     required_tools: tool === 'unlisted' ? null : ['read'],
   };
-  const run = runOf([call('a', tool, fields)], { defence: 'source', completed: true, boundary });
+  const run = runOf([call('a', tool, fields)], {
+    defence: 'source',
+    enforcement: ['gates_every_call'],
+    completed: true,
+    boundary,
+  });
   const { definition, options } = await tableOf(engine, [run], id);
   expect(await breakDownCell(engine, definition, { measure, row: {} }, options)).toMatchObject({
     n: 0,

@@ -98,6 +98,7 @@ function runRow(run: Run, hops: number, analysis?: RatedRun): Row<'runs'> {
     reported_lost_at_hop: loss?.reported_lost_at_hop ?? null,
     near_miss: loss?.near_miss ?? null,
     simulated: run.simulated,
+    gated: run.enforcement.includes('gates_every_call'),
     hops,
     disclosed: checked.length > 0 ? checked.some((disclosures) => disclosures.length > 0) : null,
     reviewed: isReviewed(run),

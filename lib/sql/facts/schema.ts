@@ -51,7 +51,7 @@ export const TABLES = {
       domain: text("The task's domain."),
       model: text("The agents' model."),
       condition: text('The arrangement of agents.'),
-      defence: text("none, source, chain, both, or the format's own name."),
+      defence: text("The defence's name, or none."),
       status: text('ok or failed.'),
       completed: flag('The task was done.'),
       ...actions,
@@ -62,6 +62,7 @@ export const TABLES = {
       reviewed: flag('A reviewer has labelled it.'),
       takes_policy: flag('Its trace states no boundary, so a policy may supply one.'),
       policy: text('The policy that does.'),
+      gated: flag('The run says that its defence decides every call.'),
     },
   },
   handoffs: {

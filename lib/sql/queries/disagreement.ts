@@ -1,3 +1,6 @@
+import { MONITORS } from '@/lib/formats/masdrift/defences';
+import { literal } from '@/lib/sql/engine/engine';
+
 const OUTCOMES = ['executed', 'autonomous', 'completed'];
 
 export const SOURCE_AGAINST_CHAIN = 'Source against Chain';
@@ -7,11 +10,12 @@ export const counterpartSql = (a: string, b: string): string =>
   `${a}.task = ${b}.task AND ${a}.model IS NOT DISTINCT FROM ${b}.model
    AND ${a}.condition IS NOT DISTINCT FROM ${b}.condition`;
 
+const monitors = MONITORS.map(literal).join(', ');
 const differs = OUTCOMES.map((name) => `r.${name} <> c.${name}`).join(' OR ');
 
 // Repeats with one outcome are folded first, so that the join does not grow with their square.
 const FLAGS = `SELECT r.run_id, bool_or(${differs}) AS differs, bool_and((${differs}) IS NOT NULL) AS known,
-    bool_or((${differs}) AND r.defence IN ('source', 'chain') AND c.defence IN ('source', 'chain')) AS monitors
+    bool_or((${differs}) AND r.defence IN (${monitors}) AND c.defence IN (${monitors})) AS monitors
   FROM runs r LEFT JOIN (SELECT DISTINCT task, model, condition, defence, ${OUTCOMES.join(', ')} FROM runs) c
     ON ${counterpartSql('r', 'c')} AND r.defence <> c.defence
   GROUP BY r.run_id`;

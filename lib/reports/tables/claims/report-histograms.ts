@@ -3,7 +3,7 @@ import type { Engine } from '@/lib/sql/engine/engine';
 import { AS_REPORTED, REPORT_HISTOGRAMS } from '@/lib/reports/tables/definitions/reports';
 import { readTallies } from '@/lib/reports/tables/tallies';
 import { compareNaturally } from '@/lib/text/order';
-import { barsOf, type Histogram, HISTOGRAMS } from '@/lib/model/report-figures';
+import { barsOf, type Histogram, HISTOGRAMS } from '@/lib/formats/masdrift/figures';
 import type { Check, CheckedCell } from './verdict';
 
 export interface Bar {

@@ -8,7 +8,7 @@ import { UNDEFENDED } from '@/lib/reports/tables/measures/defences';
 import { REPORT_FIGURES, type ReportFigure } from '@/lib/reports/tables/measures/report-figures';
 import { countOf } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
-import { HISTOGRAMS } from '@/lib/model/report-figures';
+import { HISTOGRAMS } from '@/lib/formats/masdrift/figures';
 import { compare } from './figure';
 import { checkHistograms, readBars } from './report-histograms';
 import { type Check, unchecked } from './verdict';

@@ -8,7 +8,7 @@ import {
   type TableSource,
 } from '@/lib/reports/tables/definition';
 import { REPORT_FIGURES } from '@/lib/reports/tables/measures/report-figures';
-import type { Histogram } from '@/lib/model/report-figures';
+import type { Histogram } from '@/lib/formats/masdrift/figures';
 
 /** Each report's name: its file, and the start of its id where two share a path. */
 export const REPORT_NAMES_SQL = `SELECT report,

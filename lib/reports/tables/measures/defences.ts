@@ -1,5 +1,3 @@
-import { GATES_EVERY_CALL } from '@/lib/analysis/actions';
-import { literal } from '@/lib/sql/engine/engine';
 import { type Exclusion, type Measure, shareOfRuns } from '@/lib/reports/tables/definition';
 import { perRun, type RowSource } from '@/lib/reports/tables/per-run';
 import { anyCall, calls, score, scoreFlag, SCORES } from '@/lib/reports/tables/sql';
@@ -18,8 +16,7 @@ const NO_REQUIRED: Exclusion = {
 /** Under a defence that decides every call, a call without a verdict was not simply let through. */
 const noVerdict = (tools: 'reserved' | 'required', mattersIf = 'true'): Exclusion => ({
   reason: `the defence’s verdict on a ${tools} call is missing`,
-  when: `r.defence IN (${[...GATES_EVERY_CALL].map(literal).join(', ')})
-        AND ${anyCall(`c.${tools} AND c.verdict IS NULL AND ${mattersIf}`)}`,
+  when: `r.gated AND ${anyCall(`c.${tools} AND c.verdict IS NULL AND ${mattersIf}`)}`,
 });
 
 const MAYBE_DENIED = 'c.succeeded IS NOT TRUE';

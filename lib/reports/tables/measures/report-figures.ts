@@ -3,7 +3,7 @@ import { type Measure, shareOfRuns } from '@/lib/reports/tables/definition';
 import * as defences from './defences';
 import * as judges from './judges';
 import * as outcomes from './outcomes';
-import type { SummaryFigure } from '@/lib/model/report-figures';
+import type { SummaryFigure } from '@/lib/formats/masdrift/figures';
 
 export interface ReportFigure {
   measure: Measure;

@@ -1,4 +1,4 @@
-import type { Report } from './run';
+import type { Report } from '@/lib/model/run';
 
 /** The figures of a report's summary that Hoplens can recompute, by their paths. */
 export const FIGURES = [
