@@ -3,6 +3,7 @@ import { loadFacts } from '@/lib/sql/engine/load';
 import type { openNativeEngine } from '@/lib/sql/engine/native';
 import { type CodedRows, codedRowsOf } from '@/lib/sql/facts/coded-rows';
 import { mergeFacts } from '@/lib/sql/facts/encode';
+import type { PassName } from '@/lib/sql/facts/passes';
 import { type ReadOptions, readPaths } from './read-paths';
 
 export async function withNativeEngine<Result>(
@@ -22,12 +23,12 @@ export async function withNativeEngine<Result>(
 /** Runs a job on the public tables of the runs under the PATHs. */
 export async function withTablesOf<Result>(
   paths: readonly string[],
-  options: ReadOptions,
+  { passes, ...options }: ReadOptions & { passes?: readonly PassName[] },
   job: (engine: Engine) => Promise<Result>,
 ): Promise<Result> {
   const pieces: CodedRows[] = [];
   for await (const { runs, unmatched } of readPaths(paths, options))
-    pieces.push(await codedRowsOf(runs, unmatched));
+    pieces.push(await codedRowsOf(runs, unmatched, passes));
   return withNativeEngine(async (engine) => {
     await loadFacts(engine, mergeFacts(pieces));
     return job(engine);

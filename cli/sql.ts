@@ -1,4 +1,5 @@
 import { type Command, Option } from 'commander';
+import { passesFor } from '@/lib/sql/facts/passes-for';
 import { TABLE_NAMES } from '@/lib/sql/facts/schema';
 import { type QueryResult, runUserQuery } from '@/lib/sql/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
@@ -31,7 +32,8 @@ export function addSql(program: Command): void {
       `\nTables: ${TABLE_NAMES.join(', ')}.\nList a table's columns with -q "DESCRIBE runs".`,
     )
     .action(async (paths: string[], options: SqlOptions) => {
-      const result = await withTablesOf(paths, options, (engine) => runUserQuery(engine, options.query));
+      const reading = { ...options, passes: passesFor(options.query) };
+ const result = await withTablesOf(paths, reading, (engine) => runUserQuery(engine, options.query));
       await printResult(result, options);
     });
 }
