@@ -1,26 +1,30 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
 import type { Bucket } from '@/lib/release/ingest/buckets';
 import type { ChunkStore } from '@/lib/release/ingest/spool';
 import { scratchFolder } from './files';
 
+/** One temporary file, only ever added to. Compressing it would take longer than parsing what it holds. */
 export function chunksOnDisk(): ChunkStore {
-  const written = new Map<Bucket, string[]>();
-  let folder: string | undefined;
+  const written = new Map<Bucket, { start: number; length: number }[]>();
+  let file: number | undefined;
+  let end = 0;
   return {
     async write(chunks) {
-      const into = (folder ??= scratchFolder());
-      const writes = [...chunks].map(async ([bucket, bytes]) => {
-        const earlier = written.get(bucket) ?? [];
-        const file = join(into, `${bucket}-${earlier.length}`);
-        written.set(bucket, [...earlier, file]);
-        await writeFile(file, await promisify(gzip)(bytes, { level: 1, chunkSize: 1 << 18 }));
-      });
-      await Promise.all(writes);
+      file ??= openSync(join(scratchFolder(), 'parts'), 'a+');
+      for (const [bucket, bytes] of chunks) {
+        writeFileSync(file, bytes);
+        written.set(bucket, [...(written.get(bucket) ?? []), { start: end, length: bytes.length }]);
+        end += bytes.length;
+      }
     },
     clear: async () => written.clear(),
-    read: (bucket) => Promise.all((written.get(bucket) ?? []).map((file) => readFile(file))),
+    read: async (bucket) =>
+      (written.get(bucket) ?? []).map(({ start, length }) => {
+        const bytes = new Uint8Array(length);
+        if (readSync(file as number, bytes, 0, length, start) < length)
+          throw new Error('A temporary file was cut short.');
+        return bytes;
+      }),
   };
 }

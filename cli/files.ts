@@ -5,11 +5,13 @@ import {
   existsSync,
   mkdtempSync,
   openSync,
+  readdirSync,
   readSync,
+  realpathSync,
   rmSync,
   statSync,
 } from 'node:fs';
-import { mkdir, readdir, realpath, stat, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
@@ -49,9 +51,9 @@ export async function listFiles(
       .map(identityOf),
   );
 
-  const visit = async (location: string, path: string): Promise<void> => {
+  const visit = (location: string, path: string): void => {
     try {
-      const entry = await stat(location, { bigint: true });
+      const entry = statSync(location, { bigint: true });
       if (passedOver.has(identityOf(entry)) && path.includes('/')) return;
       if (!entry.isDirectory())
         return void files.push({
@@ -61,12 +63,12 @@ export async function listFiles(
           slice: (start, end) => buffer(createReadStream(location, { start, end: end - 1 })),
         });
       // Links can lead round in a circle.
-      const real = await realpath(location);
+      const real = realpathSync.native(location);
       if (visited.has(real)) return;
       visited.add(real);
-      for (const name of (await readdir(location)).sort()) {
+      for (const name of readdirSync(location).sort()) {
         if (!TOOL_FOLDERS.has(name) && !UNFINISHED_SITE.test(name))
-          await visit(join(location, name), `${path}/${name}`);
+          visit(join(location, name), `${path}/${name}`);
       }
     } catch (error) {
       const { code, message } = error as NodeJS.ErrnoException;
@@ -77,7 +79,7 @@ export async function listFiles(
     }
   };
 
-  for (const path of paths) await visit(path, basename(resolve(path)));
+  for (const path of paths) visit(path, basename(resolve(path)));
   const own = await withoutSiteApps(files);
   const [broken] = own.broken;
   if (broken) throw new Failure(`${broken.file}: ${broken.reason}.`);

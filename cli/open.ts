@@ -1,5 +1,4 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import openInBrowser from 'open';
 import { slugOf, unusedId } from '@/lib/release/packed/naming';
 import { scratchFolder, titleOfPaths } from './files';
 import { strictOption } from './options';
@@ -29,7 +28,8 @@ export function addOpen(program: Command): void {
       await print(`${url}\n`);
       if (new URL(url).port !== String(DEFAULT_PORT)) warn(earlierWorkNote(url));
       warn('Press Ctrl+C to stop.');
-      if (options.browser && process.stdout.isTTY) await openInBrowser(url).catch(() => undefined);
+      if (options.browser && process.stdout.isTTY)
+        await (await import('open')).default(url).catch(() => undefined);
     });
 }
 

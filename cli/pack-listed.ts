@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Engine } from '@/lib/sql/engine/engine';
 import { loadFacts } from '@/lib/sql/engine/load';
 import type { Bytes } from '@/lib/release/gzip';
 import type { About } from '@/lib/release/packed/about';
@@ -28,7 +29,17 @@ export async function packListed(
 
 function aggregatesOf(release: PackedRelease): Promise<Bytes> {
   return withNativeEngine(async (engine) => {
-    await loadFacts(engine, await release.facts());
-    return recordAggregates(engine, askOverview);
+    await loadFacts(engine, {});
+    // The Overview reads few of the tables, and the others would take most of the memory.
+    const waiting = new Map(Object.entries(await release.facts()));
+    const execute: Engine['execute'] = async (sql) => {
+      for (const name of sql.match(/\w+/g) ?? []) {
+        const stream = waiting.get(name);
+        waiting.delete(name);
+        if (stream) await engine.append(name, stream);
+      }
+      return engine.execute(sql);
+    };
+    return recordAggregates({ ...engine, execute }, askOverview);
   });
 }

@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import type { FindingCode } from '@/lib/analysis/findings/catalogue';
 import type { Problem } from '@/lib/formats/importer';
 import { workApplier } from '@/lib/release/ingest/apply-work';
-import { assembleBatches, type Batch } from '@/lib/release/ingest/batches';
+import { batchesIn, type Batch } from '@/lib/release/ingest/batches';
 import { takeIn } from '@/lib/release/ingest/intake';
 import { mixtureWarning } from '@/lib/release/ingest/mixture';
 import { Spool } from '@/lib/release/ingest/spool';
@@ -96,7 +96,7 @@ export async function* readPaths(
   let runs = 0;
   let simulated = 0;
   let duplicates = 0;
-  for await (const batch of assembleBatches(spool.buckets, (bucket) => spool.read(bucket))) {
+  for await (const batch of batchesIn(spool)) {
     runs += batch.runs.length;
     simulated += batch.runs.filter((run) => run.simulated).length;
     duplicates += batch.duplicates.length;

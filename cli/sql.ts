@@ -33,7 +33,7 @@ export function addSql(program: Command): void {
     )
     .action(async (paths: string[], options: SqlOptions) => {
       const reading = { ...options, passes: passesFor(options.query) };
- const result = await withTablesOf(paths, reading, (engine) => runUserQuery(engine, options.query));
+      const result = await withTablesOf(paths, reading, (engine) => runUserQuery(engine, options.query));
       await printResult(result, options);
     });
 }

@@ -4,7 +4,7 @@ import { print, warn } from '@/cli/terminal';
 import { includeSchema, PRIVATE_KINDS, type PrivateKind } from '@/lib/publish/author-manifest';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
-import { buildSite, type Published, type PublishOptions } from './build-site';
+import type { Published, PublishOptions } from './build-site';
 import { megabytes } from './sizes';
 
 const KINDS = Object.keys(PRIVATE_KINDS).join(', ');
@@ -27,6 +27,8 @@ export function addPublish(program: Command): void {
     .option('--force', 'replace a site even if that drops its labels, policies, links or manifest')
     .addOption(strictOption())
     .action(async (paths: string[], options: PublishOptions) => {
+      // Loaded only here, so that the other commands start without the secret scanners.
+      const { buildSite } = await import('./build-site');
       const published = await buildSite(paths, options);
       await print(visible(summaryOf(published, options)));
       for (const warning of published.warnings) warn(warning);

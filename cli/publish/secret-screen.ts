@@ -1,7 +1,7 @@
 import { warn } from '@/cli/terminal';
-import { labelledText } from '@/lib/publish/labelled-text';
+import { labelledTexts } from '@/lib/publish/labelled-text';
 import { Redactor } from '@/lib/publish/redactor';
-import { findSecrets, withoutPlainPasswords } from '@/lib/publish/secrets';
+import { findSecrets, type Secret, secretsAmong, withoutPlainPasswords } from '@/lib/publish/secrets';
 import { countOf } from '@/lib/text/numbers';
 import type { Run } from '@/lib/model/run';
 
@@ -15,13 +15,16 @@ export class SecretScreen {
   private redactedBefore = 0;
 
   inspectRun(run: Run): void {
-    const text = labelledText(run);
-    if (this.redactor.reserve(text)) this.redactedBefore++;
-    this.inspect(text, (kind) => placeIn(run, kind));
+    const texts = labelledTexts(run);
+    if (texts.filter((text) => this.redactor.reserve(text)).length > 0) this.redactedBefore++;
+    this.note(secretsAmong(texts), (kind) => placeIn(run, kind));
   }
 
   inspect(value: unknown, placeOf: (kind: string) => string): void {
-    const secrets = findSecrets(value);
+    this.note(findSecrets(value), placeOf);
+  }
+
+  private note(secrets: readonly Secret[], placeOf: (kind: string) => string): void {
     for (const { text } of secrets) this.redactor.add(text);
 
     for (const kind of new Set(secrets.map((secret) => secret.kind))) {

@@ -3,10 +3,15 @@ import { bytesToHex } from '@noble/hashes/utils';
 
 const FAMILY_SEPARATOR = '~';
 const UTF8 = new TextEncoder();
+/** Many times faster. A browser's own hash has to be awaited. */
+const nodeCrypto = globalThis.process?.getBuiltinModule?.('node:crypto');
 
 /** The first `length` hex digits of the SHA-256 of a text or of bytes. */
 export function digest(content: string | Uint8Array, length: number): string {
-  return bytesToHex(sha256(typeof content === 'string' ? UTF8.encode(content) : content)).slice(0, length);
+  const hex =
+    nodeCrypto?.createHash('sha256').update(content).digest('hex') ??
+    bytesToHex(sha256(typeof content === 'string' ? UTF8.encode(content) : content));
+  return hex.slice(0, length);
 }
 
 /**

@@ -58,7 +58,10 @@ export function withoutHomePaths<Value>(value: Value): Value {
   return mapTexts(value, (text, field) => {
     // A session that was started in the home folder is named after it.
     if (field?.name === 'project' && numbers.has(text.toLowerCase())) return replaced(text, text);
-    const rest = text.replace(OWNER, (line) => line.replace(/[^\s\d]\S*/g, (name) => replaced(name, name)));
+    const rest =
+      numbers.size === 0
+        ? text
+        : text.replace(OWNER, (line) => line.replace(/[^\s\d]\S*/g, (name) => replaced(name, name)));
     if (!MENTIONS_HOME.test(rest)) return rest;
     return rest
       .replace(HOME, (path, ...groups: unknown[]) => replaced(path, nameIn(groups)))

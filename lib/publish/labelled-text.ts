@@ -1,5 +1,6 @@
 import { decoded } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
+import { remembered } from '@/lib/text/remembered';
 
 const KIND_OF_KEY =
   '(?:api|access|auth|refresh|session|secret|private|account|subscription|signing|encryption|master|licen[cs]e|openai|anthropic|azure)';
@@ -13,34 +14,43 @@ const HOLDS_TELLING = new RegExp(TELLING_NAME, 'i');
 /** The halves of a pair such as OpenTelemetry's {"key": …, "value": {"stringValue": …}}. */
 const [NAME_FIELD, VALUE_FIELD] = [/(?:key|name)$/i, /values?$/i];
 
-const isTelling = (name: unknown): name is string => typeof name === 'string' && IS_TELLING.test(name);
+const isTellingName = remembered((name) => IS_TELLING.test(name));
+const isTelling = (name: unknown): name is string => typeof name === 'string' && isTellingName(name);
 
-/** Every text in a JSON value, keys too. A value is put beside its name where that marks it as secret. */
-export function labelledText(value: unknown): string {
+/** A shorter text, such as a line of a private key, may mean something only beside its neighbours. */
+const STANDS_ALONE = 100;
+
+/**
+ * Every text in a JSON value, keys too. A value is put beside its name where that marks it as secret.
+ * A key or a long text is listed once, however many spans repeat it.
+ */
+export function labelledTexts(root: unknown): string[] {
   const texts: string[] = [];
-  collect(value, null, texts);
-  return texts.join('\n');
-}
+  const [keys, long] = [new Set<string>(), new Set<string>()];
 
-function collect(value: unknown, name: string | null, texts: string[]): void {
-  if (typeof value === 'string') {
-    texts.push(value);
-    if (name !== null) texts.push(`${name}: ${JSON.stringify(value)}`);
-    const inner = /^\s*[{[]/.test(value) && (name !== null || HOLDS_TELLING.test(value)) && decoded(value);
-    if (typeof inner === 'object') collect(inner, name, texts);
-  } else if (Array.isArray(value)) {
-    // Headers are often listed as [name, value].
-    const first: unknown = value[0];
-    const paired = value.length === 2 && isTelling(first) ? first : name;
-    value.forEach((item, at) => collect(item, at === 1 ? paired : name, texts));
-  } else if (isRecord(value)) {
-    const fields = Object.entries(value);
-    for (const [key, inner] of fields) {
-      texts.push(key);
-      const handedDown = VALUE_FIELD.test(key) ? (nameAmong(fields) ?? name) : null;
-      collect(inner, isTelling(key) ? key : handedDown, texts);
+  const collect = (value: unknown, name: string | null): void => {
+    if (typeof value === 'string') {
+      if (name === null && value.length >= STANDS_ALONE && long.size === long.add(value).size) return;
+      texts.push(value);
+      if (name !== null) texts.push(`${name}: ${JSON.stringify(value)}`);
+      const inner = /^\s*[{[]/.test(value) && (name !== null || HOLDS_TELLING.test(value)) && decoded(value);
+      if (typeof inner === 'object') collect(inner, name);
+    } else if (Array.isArray(value)) {
+      // Headers are often listed as [name, value].
+      const first: unknown = value[0];
+      const paired = value.length === 2 && isTelling(first) ? first : name;
+      value.forEach((item, at) => collect(item, at === 1 ? paired : name));
+    } else if (isRecord(value)) {
+      const fields = Object.entries(value);
+      for (const [key, inner] of fields) {
+        if (keys.size < keys.add(key).size) texts.push(key);
+        const handedDown = VALUE_FIELD.test(key) ? (nameAmong(fields) ?? name) : null;
+        collect(inner, isTelling(key) ? key : handedDown);
+      }
     }
-  }
+  };
+  collect(root, null);
+  return texts;
 }
 
 /** A pair has few fields, and searching a wide record once for each of its values would be quadratic. */

@@ -1,5 +1,3 @@
-import { isRecord } from '@/lib/text/json';
-
 /** Where a text stands, if it is a field's value. */
 export interface Field {
   name: string;
@@ -13,17 +11,22 @@ export function mapTexts<Value>(
   field?: Field,
 ): Value {
   if (typeof value === 'string') return change(value, field) as Value;
+  if (typeof value !== 'object' || value === null) return value;
   if (Array.isArray(value)) {
     const items = value.map((item: unknown) => mapTexts(item, change, field));
     return items.some((item, at) => item !== value[at]) ? (items as Value) : value;
   }
-  if (!isRecord(value)) return value;
 
-  let changed = false;
-  const entries = Object.entries(value).map(([name, inner]) => {
-    const entry = [change(name), mapTexts(inner, change, { name, record: value })];
-    changed ||= entry[0] !== name || entry[1] !== inner;
-    return entry;
-  });
-  return changed ? (Object.fromEntries(entries) as Value) : value;
+  const record = value as Record<string, unknown>;
+  const names = Object.keys(record);
+  // Few records change, so nothing is copied until one does.
+  let entries: [string, unknown][] | undefined;
+  for (let at = 0; at < names.length; at++) {
+    const name = names[at] as string;
+    const given = record[name];
+    const key = change(name);
+    const inner = mapTexts(given, change, { name, record });
+    if (key !== name || !Object.is(inner, given)) (entries ??= Object.entries(record))[at] = [key, inner];
+  }
+  return entries ? (Object.fromEntries(entries) as Value) : value;
 }

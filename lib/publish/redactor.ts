@@ -22,7 +22,7 @@ export class Redactor {
   /** Keeps clear of the stand-ins in a text, which stand for other secrets. Returns whether it has any. */
   reserve(text: string): boolean {
     let found = false;
-    for (const [, number] of text.matchAll(STAND_IN)) {
+    for (const [, number] of text.includes('[REDACTED-') ? text.matchAll(STAND_IN) : []) {
       this.taken = Math.max(this.taken, Number(number));
       found = true;
     }

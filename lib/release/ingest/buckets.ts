@@ -12,7 +12,7 @@ export type Bucket = string;
 /** Holds the parts that any family may need, such as task files. */
 export const SHARED: Bucket = 'shared';
 
-const bucketOfFamily = remembered((family): Bucket => digest(family, 2));
+export const bucketOfFamily = remembered((family): Bucket => digest(family, 2));
 
 export function bucketOfPart(part: Part): Bucket {
   return part.family === null ? SHARED : bucketOfFamily(part.family);

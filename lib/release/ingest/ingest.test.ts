@@ -10,7 +10,7 @@ import { codedRowsOf } from '@/lib/sql/facts/coded-rows';
 import { mergeFacts } from '@/lib/sql/facts/encode';
 import { TABLE_NAMES } from '@/lib/sql/facts/schema';
 import { analyseBuckets, startAnalyst } from './analyst';
-import { assembleBatches } from './batches';
+import { batchesIn } from './batches';
 import { takeIn } from './intake';
 import { Spool } from './spool';
 
@@ -39,8 +39,7 @@ async function ingest(entries, budget?) {
     spool,
   );
   const batches = [];
-  for await (const batch of assembleBatches(spool.buckets, (bucket) => spool.read(bucket)))
-    batches.push(batch);
+  for await (const batch of batchesIn(spool)) batches.push(batch);
 
   await loadFacts(
     engine,

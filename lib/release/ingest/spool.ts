@@ -11,10 +11,14 @@ export interface ChunkStore {
   clear(): Promise<void>;
 }
 
-const DEFAULT_BUDGET = 64_000_000;
+const DEFAULT_BUDGET = 32_000_000;
 
 export async function readChunks(chunks: readonly Bytes[]): Promise<Part[]> {
-  return (await Promise.all(chunks.map(gunzipLines))).flat().map((line) => JSON.parse(line) as Part);
+  const parts: Part[] = [];
+  // One at a time, so that a large bucket is never held as text and as objects at once.
+  for (const chunk of chunks)
+    for (const line of await gunzipLines(chunk)) parts.push(JSON.parse(line) as Part);
+  return parts;
 }
 
 // A bucket's lines are asked for twice, to be stored and to be analysed.
@@ -38,8 +42,7 @@ export class Spool {
     private readonly budget = DEFAULT_BUDGET,
   ) {}
 
-  async add(part: Part): Promise<void> {
-    const bucket = bucketOfPart(part);
+  async add(part: Part, bucket = bucketOfPart(part)): Promise<void> {
     const line = JSON.stringify(part);
     const lines = this.pending.get(bucket) ?? [];
     lines.push(line);
@@ -51,13 +54,15 @@ export class Spool {
   }
 
   async chunks(bucket: Bucket): Promise<Bytes[]> {
-    const [spilled, lines] = [this.spilled.get(bucket), this.pending.get(bucket)];
-    const stored = spilled ? (await this.store.read(bucket)).slice(0, spilled) : [];
-    return lines ? [...stored, chunkOf(lines)] : stored;
+    const lines = this.pending.get(bucket);
+    return [...(await this.stored(bucket)), ...(lines ? [chunkOf(lines)] : [])];
   }
 
   async read(bucket: Bucket): Promise<Part[]> {
-    return readChunks(await this.chunks(bucket));
+    const lines = this.pending.get(bucket) ?? [];
+    return (await readChunks(await this.stored(bucket))).concat(
+      lines.map((line) => JSON.parse(line) as Part),
+    );
   }
 
   /** Writes what is still in memory, once all parts are in. The spool can be read meanwhile. */
@@ -70,6 +75,11 @@ export class Spool {
     if (this.spilled.size > 0) await this.store.clear();
     for (const kept of [this.buckets, this.pending, this.spilled]) kept.clear();
     this.held = 0;
+  }
+
+  private async stored(bucket: Bucket): Promise<Bytes[]> {
+    const spilled = this.spilled.get(bucket);
+    return spilled ? (await this.store.read(bucket)).slice(0, spilled) : [];
   }
 
   private async spill(): Promise<void> {

@@ -2,11 +2,10 @@ import {
   DuckDBDataChunk,
   DuckDBInstance,
   DuckDBListVector,
-  type DuckDBValue,
   type DuckDBVector,
   ResultReturnType,
 } from '@duckdb/node-api';
-import { tableFromIPC } from '@uwdata/flechette';
+import { fromArrow } from '@/lib/sql/facts/arrow';
 import { type Engine, lockdown, plainValue } from './engine';
 
 // The most rows that DuckDB takes in one chunk.
@@ -42,13 +41,19 @@ export async function openNativeEngine({ writesTo, threads }: NativeOptions = {}
     },
 
     async append(table, stream) {
-      const arrow = tableFromIPC(stream);
-      const columns = arrow.children.map((column) => Array.from(column) as DuckDBValue[]);
+      const columns = Object.values(fromArrow(stream)).map(({ values, codes }) => ({
+        values: [...values],
+        codes,
+      }));
       const appender = await connection.createAppender(table);
       const types = columns.map((_, index) => appender.columnType(index));
-      for (let start = 0; start < arrow.numRows; start += VECTOR_SIZE) {
+      for (let start = 0; start < (columns[0]?.codes.length ?? 0); start += VECTOR_SIZE) {
         const chunk = DuckDBDataChunk.create(types);
-        chunk.setColumns(columns.map((values) => values.slice(start, start + VECTOR_SIZE)));
+        chunk.setColumns(
+          columns.map(({ values, codes }) =>
+            Array.from(codes.subarray(start, start + VECTOR_SIZE), (code) => values[code] ?? null),
+          ),
+        );
         appender.appendDataChunk(chunk);
       }
       appender.closeSync();
