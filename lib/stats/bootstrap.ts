@@ -1,5 +1,5 @@
 import { type Count, type Rate, totalOf, wilsonBounds } from './rate';
-import { resamplesOf } from './resamples';
+import { type Resamples, resamplesOf } from './resamples';
 
 /** One task's count, or that of each of several `tasks`. */
 export interface Alike extends Count {
@@ -20,13 +20,14 @@ export const pooled = (counts: readonly Alike[]): Count =>
   totalOf(sampled(counts).map(({ k, n, tasks = 1 }) => ({ k: k * tasks, n: n * tasks })));
 
 /** sum(k) / sum(n), with the 95% percentile interval from resampling whole tasks. It has none where they all agree. */
-export function clusteredRatio(counts: readonly Alike[], drawn: Iterable<number> = drawRatios(counts)): Rate {
+export function clusteredRatio(
+  counts: readonly Alike[],
+  drawn: Iterable<number[]> = drawRatios(counts),
+): Rate {
   const { k, n } = pooled(counts);
   if (n === 0) return { k, n, value: null, interval: null };
 
-  const ratios = Float64Array.from([...drawn]).sort();
-  const tail = Math.floor(ratios.length * 0.025);
-  const [low = 0, high = 0] = [ratios[tail], ratios[ratios.length - 1 - tail]];
+  const [low, high] = percentiles(([] as number[]).concat(...drawn));
   return {
     k,
     n,
@@ -35,8 +36,29 @@ export function clusteredRatio(counts: readonly Alike[], drawn: Iterable<number>
   };
 }
 
+/** The 2.5th and the 97.5th. Nearly all of the values lie between the two, and need no sorting. */
+function percentiles(values: readonly number[]): [low: number, high: number] {
+  const tail = Math.floor(values.length * 0.025);
+  // At least so many values lie at or beyond each of these.
+  const some = new Float64Array(values.slice(0, 5 * tail + 1)).sort();
+  const [below = 0, above = 0] = [some[tail], some[some.length - 1 - tail]];
+  const lows: number[] = [];
+  const highs: number[] = [];
+  for (const value of values) {
+    if (value < below) lows.push(value);
+    else if (value > above) highs.push(value);
+  }
+  return [
+    new Float64Array(lows).sort()[tail] ?? below,
+    new Float64Array(highs).sort().at(-1 - tail) ?? above,
+  ];
+}
+
 /** A rate pooled over hops or calls, which within one task are not independent. */
-export function clusteredRate(counts: readonly Alike[], drawn: Iterable<number> = drawRatios(counts)): Rate {
+export function clusteredRate(
+  counts: readonly Alike[],
+  drawn: Iterable<number[]> = drawRatios(counts),
+): Rate {
   const rate = clusteredRatio(counts, drawn);
   if (rate.value === null || rate.interval) return rate;
   // Where the tasks all agree, resampling them shows no spread, and would pass for certainty.
@@ -47,7 +69,7 @@ export function clusteredRate(counts: readonly Alike[], drawn: Iterable<number> 
 /** The mean of paired differences, each from -1 to 1. */
 export function clusteredDifference(
   counts: readonly Alike[],
-  drawn: Iterable<number> = drawRatios(counts),
+  drawn: Iterable<number[]> = drawRatios(counts),
 ): Rate {
   const rate = clusteredRatio(counts, drawn);
   const { value } = rate;
@@ -58,8 +80,8 @@ export function clusteredDifference(
   return { ...rate, interval: { low, high, method: 'Wilson over tasks' } };
 }
 
-/** The ratio in each resample that has something to divide by. A caller that must not block can draw them beforehand. */
-export function* drawRatios(unsorted: readonly Alike[]): Generator<number> {
+/** In batches, the ratio in each resample that has something to divide by. A caller that must not block can draw them beforehand. */
+export function* drawRatios(unsorted: readonly Alike[]): Generator<number[]> {
   const { k, n } = pooled(unsorted);
   // No resample could differ, which is so of every cell at 0% or 100%.
   if (unsorted.every((task) => task.k * n === k * task.n)) return;
@@ -68,21 +90,27 @@ export function* drawRatios(unsorted: readonly Alike[]): Generator<number> {
   const [ks, ns] = [Float64Array.from(counts, (task) => task.k), Float64Array.from(counts, (task) => task.n)];
   let size = 0;
   const lasts = Int32Array.from(counts, ({ tasks = 1 }) => (size += tasks) - 1);
-  for (const totals of resamplesOf(size)) {
-    const ratio = ratioIn(totals, lasts, ks, ns);
-    if (Number.isFinite(ratio)) yield ratio;
-  }
+  for (const resamples of resamplesOf(size)) yield ratiosIn(resamples, lasts, ks, ns);
 }
 
 /** `lasts` has the last task of each stretch that is alike, and `ks` and `ns` what one task of it adds. */
-function ratioIn(totals: Uint32Array, lasts: Int32Array, ks: Float64Array, ns: Float64Array): number {
-  let k = 0;
-  let n = 0;
-  for (let at = 0, before = 0; at < lasts.length; at++) {
-    const upTo = totals[lasts[at] as number] as number;
-    k += (upTo - before) * (ks[at] as number);
-    n += (upTo - before) * (ns[at] as number);
-    before = upTo;
+function ratiosIn(
+  { draws, totals }: Resamples,
+  lasts: Int32Array,
+  ks: Float64Array,
+  ns: Float64Array,
+): number[] {
+  const ratios: number[] = [];
+  for (let draw = 0; draw < draws; draw++) {
+    let k = 0;
+    let n = 0;
+    for (let at = 0, before = 0; at < lasts.length; at++) {
+      const upTo = totals[(lasts[at] as number) * draws + draw] as number;
+      k += (upTo - before) * (ks[at] as number);
+      n += (upTo - before) * (ns[at] as number);
+      before = upTo;
+    }
+    if (Number.isFinite(k / n)) ratios.push(k / n);
   }
-  return k / n;
+  return ratios;
 }

@@ -4,41 +4,41 @@ const DRAWS = 5000;
 // Fixed, so that the same runs always give the same interval.
 const SEED = 1;
 const WORDS = 2 ** 32;
-// The resamples of this many take 20 MB, and so do their random words.
+// The resamples of this many take 10 MB, and their random words 20.
 export const MOST_TASKS_KEPT = 1024;
 
 const random = xoroshiro128plus(SEED);
-const kept = {
-  words: new Uint32Array(),
-  drawn: 0,
-  totals: new Uint32Array(),
-  resamples: [] as Uint32Array[],
-};
+const kept = { words: new Uint32Array(), drawn: 0, totals: new Uint16Array(), size: 0 };
 
 /**
- * Each resample of `size` tasks, as running totals: how many of its picks fell on tasks 0 to i. A stretch of tasks
- * that are alike then costs one subtraction. They hold until the next call, which reuses them if its size is the same.
+ * Some resamples, as running totals: `totals[task * draws + draw]` of that draw's picks fell on tasks 0 to `task`.
+ * A stretch of tasks that are alike then costs one subtraction a draw.
  */
-export function resamplesOf(size: number): Iterable<Uint32Array> {
-  if (size > MOST_TASKS_KEPT) return drawnOneByOne(size);
-  if (kept.resamples[0]?.length === size) return kept.resamples;
-
-  if (kept.drawn === 0) {
-    kept.words = new Uint32Array(DRAWS * MOST_TASKS_KEPT);
-    kept.totals = new Uint32Array(DRAWS * MOST_TASKS_KEPT);
-  }
-  drawWords(random, kept.words.subarray(kept.drawn, DRAWS * size));
-  kept.drawn = Math.max(kept.drawn, DRAWS * size);
-  kept.resamples = Array.from({ length: DRAWS }, (_, draw) => {
-    const span = [draw * size, (draw + 1) * size] as const;
-    return runningTotals(kept.words.subarray(...span), kept.totals.subarray(...span));
-  });
-  return kept.resamples;
+export interface Resamples {
+  draws: number;
+  totals: Uint16Array | Uint32Array;
 }
 
-function* drawnOneByOne(size: number): Generator<Uint32Array> {
-  const [own, words, totals] = [xoroshiro128plus(SEED), new Uint32Array(size), new Uint32Array(size)];
-  for (let draw = 0; draw < DRAWS; draw++) yield runningTotals(drawWords(own, words), totals);
+/** The resamples of `size` tasks, in one batch or many. They hold until the next call, which reuses them if it can. */
+export function* resamplesOf(size: number): Generator<Resamples> {
+  if (size > MOST_TASKS_KEPT) {
+    const [own, words] = [xoroshiro128plus(SEED), new Uint32Array(size)];
+    const one = { draws: 1, totals: new Uint32Array(size) };
+    for (let draw = 0; draw < DRAWS; draw++) yield pick(drawWords(own, words), size, one);
+    return;
+  }
+  if (kept.drawn === 0) {
+    kept.words = new Uint32Array(DRAWS * MOST_TASKS_KEPT);
+    kept.totals = new Uint16Array(DRAWS * MOST_TASKS_KEPT);
+  }
+  const all = { draws: DRAWS, totals: kept.totals };
+  if (kept.size !== size) {
+    drawWords(random, kept.words.subarray(kept.drawn, DRAWS * size));
+    kept.drawn = Math.max(kept.drawn, DRAWS * size);
+    kept.size = size;
+    pick(kept.words, size, all);
+  }
+  yield all;
 }
 
 function drawWords(from: typeof random, into: Uint32Array): Uint32Array {
@@ -47,11 +47,17 @@ function drawWords(from: typeof random, into: Uint32Array): Uint32Array {
 }
 
 /** Each word picks a task. The chances of two tasks differ by at most one in 2³². */
-function runningTotals(words: Uint32Array, totals: Uint32Array): Uint32Array {
-  const size = words.length;
+function pick(words: Uint32Array, size: number, into: Resamples): Resamples {
+  const { draws, totals } = into;
   const scale = size / WORDS;
-  totals.fill(0);
-  for (let at = 0; at < size; at++) (totals[((words[at] as number) * scale) | 0] as number)++;
-  for (let at = 0, sum = 0; at < size; at++) totals[at] = sum += totals[at] as number;
-  return totals;
+  const picks = new Int32Array(size);
+  for (let draw = 0, word = 0; draw < draws; draw++) {
+    for (const end = word + size; word < end; word++)
+      (picks[((words[word] as number) * scale) | 0] as number)++;
+    for (let task = 0, sum = 0, at = draw; task < size; task++, at += draws) {
+      totals[at] = sum += picks[task] as number;
+      picks[task] = 0;
+    }
+  }
+  return into;
 }
