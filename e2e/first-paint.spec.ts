@@ -1,6 +1,6 @@
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { packSite } from '@/cli/site';
@@ -8,7 +8,7 @@ import { readPaths } from '@/cli/read-paths';
 import { jsonLines } from './fixtures/files';
 import { delegate, runOf } from './fixtures/runs';
 import { folderOf } from './support/folders';
-import { navigateTo, runRows } from './support/page';
+import { drop, importPanel, navigateTo, runRows } from './support/page';
 import { servePlainly } from './support/plain-server';
 import { expect, test } from './support/test';
 
@@ -67,6 +67,21 @@ test('the Overview and a run paint without DuckDB, which then gives the same fig
   await expect(page.getByRole('navigation', { name: 'Runs in this list' })).toBeVisible();
   expect(fetched.length).toBeLessThanOrEqual(2);
   expect((await Promise.all(fetched)).reduce((sum, bytes) => sum + bytes)).toBeLessThan(200_000);
+});
+
+test('with a label in the browser the Overview still paints at once, and says that it is not final', async ({
+  page,
+}) => {
+  const startDuckDB = await holdDuckDB(page);
+  await page.goto('/');
+  await drop(page, resolve('e2e/frozen/labels-1.csv'));
+  await expect(importPanel(page)).toContainText('Merged');
+  await page.reload();
+  await expect(page.getByRole('region', { name: 'Main table' })).toBeVisible();
+  const note = page.getByText('Not final: your labels and policies are not in yet.');
+  await expect(note).toBeVisible();
+  startDuckDB();
+  await expect(note).toBeHidden();
 });
 
 test.describe('a site that is published again', () => {

@@ -7,7 +7,8 @@ import { agentleakFile } from './fixtures/agentleak';
 import { bytesOf } from './fixtures/files';
 import { masdriftFolder, masdriftTrace } from './fixtures/masdrift';
 import { folderOf } from './support/folders';
-import { drop, importPanel, navigateTo, runRows, sqlCells } from './support/page';
+import { heldCalls } from './support/held-calls';
+import { drop, importPanel, navigateTo, runRows, sqlCells, storedData } from './support/page';
 import { expect, test } from './support/test';
 
 const masdrift = folderOf(masdriftFolder());
@@ -27,15 +28,7 @@ async function removeImport(page: Page, name: string) {
   await page.keyboard.press('Escape');
 }
 
-const storedDocuments = (page: Page) =>
-  page.evaluate(async () => {
-    const result = <Value>(request: IDBRequest<Value>) =>
-      new Promise<Value>((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await result(indexedDB.open('hoplens'));
-    return result(database.transaction('documents').objectStore('documents').count()).finally(() =>
-      database.close(),
-    );
-  });
+const storedDocuments = async (page: Page) => (await storedData(page)).documents;
 
 test('an empty, a truncated and a foreign file are each reported, and the rest loads', async ({ page }) => {
   const folder = folderOf({
@@ -146,29 +139,23 @@ test('a full disk is reported, and loses nothing already stored', async ({ page,
 
 test('cancelling at the last moment leaves nothing behind, and the import can be tried again', async ({
   page,
+  context,
 }) => {
+  const hold = await heldCalls(context);
   await page.goto('/');
   await importRuns(page, masdrift, 'Read 1 new run.');
   await navigateTo(page, 'Runs');
   await expect(runRows(page)).toHaveCount(1);
   const before = await storedDocuments(page);
 
-  // The import's worker hangs just short of its commit, with its documents already written.
-  const worker = '**/library-*.worker.js';
-  const hang = `const begin = IDBDatabase.prototype.transaction;
-    IDBDatabase.prototype.transaction = function (stores, mode) {
-      while (mode === 'readwrite' && stores.includes('facts'));
-      return begin.call(this, stores, mode);
-    };`;
-  await page.context().route(worker, async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: hang + (await response.text()) });
-  });
+  // Its last step before the commit waits, with its documents and runs already written.
+  const goOn = await hold('runPasses');
   await drop(page, leak);
-  await expect.poll(() => storedDocuments(page)).toBeGreaterThan(before);
+  await expect(importPanel(page)).toContainText('Analysing runs');
+  expect(await storedDocuments(page)).toBeGreaterThan(before);
   await importPanel(page).getByRole('button', { name: 'Cancel' }).click();
   await expect(importPanel(page)).toContainText('cancelled');
-  await page.context().unroute(worker);
+  await goOn();
 
   await expect.poll(() => storedDocuments(page)).toBe(before);
   await expect(runRows(page)).toHaveCount(1);

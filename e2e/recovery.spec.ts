@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import type { Page } from '@playwright/test';
-import { PATIENCE_SECONDS } from '@/lib/release/browser/patience';
+import { STALL_SECONDS } from '@/lib/release/browser/stall';
 import { jsonLines } from './fixtures/files';
 import { delegate, runOf } from './fixtures/runs';
 import { type Fault, FAULTS, faultyHost, startingWith } from './support/faulty-host';
 import { folderOf } from './support/folders';
-import { drop, importPanel, navigateTo, runRows } from './support/page';
+import { drop, importPanel, navigateTo, runRows, storedData } from './support/page';
 import { expect, expectAccessible, test as base } from './support/test';
 
 const test = base.extend<{ host: Awaited<ReturnType<typeof faultyHost>> }>({
@@ -43,21 +43,8 @@ const alert = (page: Page, text: string | RegExp) =>
   page.getByRole('alert').filter({ hasText: text }).first();
 const tryAgain = (page: Page) => page.getByRole('button', { name: 'Try again' }).first().click();
 const summary = (page: Page) => page.getByRole('region', { name: 'Summary' });
-const waitOutPatience = (page: Page) => page.clock.fastForward(PATIENCE_SECONDS * 1000);
+const waitOutStall = (page: Page) => page.clock.fastForward(STALL_SECONDS * 1000);
 const saying = (id: string, text: string) => runOf([delegate('a', 'b', text)], { id });
-
-const stored = (page: Page) =>
-  page.evaluate(async () => {
-    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await result(indexedDB.open('hoplens'));
-    const [releases, documents, facts] = await Promise.all(
-      ['releases', 'documents', 'facts'].map((name) =>
-        result(database.transaction(name).objectStore(name).getAll()),
-      ),
-    );
-    database.close();
-    return { releases, documents: documents.length, facts: facts.length };
-  });
 
 async function featuredRun(app: string) {
   const [{ id, featured }] = (await (await fetch(`${app}releases/index.json`)).json()).releases;
@@ -86,7 +73,7 @@ test('a run opens on another try, whatever went wrong with its files', async ({ 
   host.fail([/\/runs\//, FAULTS.silent], NO_DATABASE);
   await tryAgain(page);
   await expect(async () => {
-    await waitOutPatience(page);
+    await waitOutStall(page);
     await expect(alert(page, /runs\/.*nothing came/)).toBeVisible({ timeout: 1000 });
   }).toPass();
 
@@ -135,20 +122,22 @@ test('an import that dies, cannot be stored or loses its tab leaves the store as
   host,
 }) => {
   const first = folderOf({ 'run.json': saying('first', 'An early word.') }, 'first');
-  // Large enough to be shared out among analysts.
+  // Large enough to be shared out among the pool.
   const runs = [...'abcd'].map((id) => ({
     ...saying(id, 'A late word.'),
     raw: randomBytes(200_000).toString('hex'),
   }));
-  const second = folderOf({ 'runs.jsonl': jsonLines(runs) }, 'second');
-  const library = /library-\w+\.worker/;
-  await page.goto(`${host.url}?view=learn`);
-
+  const second = folderOf(
+    { 'ab.jsonl': jsonLines(runs.slice(0, 2)), 'cd.jsonl': jsonLines(runs.slice(2)) },
+    'second',
+  );
+  const pool = /pool-\w+\.worker/;
   host.fail(
     [/run-\w+\.worker/, VANISHES],
     [/search-\w+\.worker/, failsToStore('files', 'QuotaExceededError')],
     NO_DATABASE,
   );
+  await page.goto(`${host.url}?view=learn`);
   await drop(page, `${first}/run.json`);
   const index = page.locator('[data-search=failed]');
   await expect(index).toContainText('storage for this site is full');
@@ -156,38 +145,42 @@ test('an import that dies, cannot be stored or loses its tab leaves the store as
   host.fail(NO_DATABASE);
   for (const worker of page.workers()) await worker.evaluate('self.mended = true').catch(() => undefined);
   await tryAgain(page);
+  await page.getByRole('button', { name: 'Try again' }).waitFor({ state: 'hidden' });
   await expect(summary(page)).toBeVisible();
   await expect(page.locator('[data-search=ready]')).toBeAttached();
-  const before = await stored(page);
+  const before = await storedData(page);
 
-  const analystDies = startingWith(`addEventListener('message', ({ data }) => {
-    if (data.type === 'ENDPOINT') throw new Error('out of memory');
+  const diesAssembling = startingWith(`addEventListener('message', ({ data }) => {
+    if (data.path?.[0] === 'assembleBuckets') throw new Error('out of memory');
   })`);
   const failures: [Fault, RegExp][] = [
-    [FAULTS.unavailable, /library-.*\.js could not be loaded/],
-    [analystDies, /task of the import stopped/],
-    [failsToStore('facts', 'DataCloneError'), /storage for this site failed \(DataCloneError/],
+    [FAULTS.unavailable, /pool-.*\.js could not be loaded/],
+    [diesAssembling, /pool\.worker\.js, stopped: .*out of memory/],
+    [failsToStore('runs', 'DataCloneError'), /storage for this site failed \(DataCloneError/],
   ];
-  const retryImport = () => importPanel(page).getByRole('button', { name: 'Try again' }).click();
-  for (const [at, [fault, message]] of failures.entries()) {
-    host.fail([library, fault], NO_DATABASE);
-    await (at === 0 ? drop(page, second) : retryImport());
+  // The pool keeps its workers, so each fault needs a new page.
+  const importWith = async (fault: Fault) => {
+    host.fail([pool, fault], NO_DATABASE);
+    await page.reload();
+    await drop(page, second);
+  };
+  for (const [fault, message] of failures) {
+    await importWith(fault);
     await expect(importPanel(page)).toContainText(message);
-    await expect.poll(() => stored(page)).toEqual(before);
+    await expect.poll(() => storedData(page)).toEqual(before);
   }
 
-  // With its documents written, it waits for an analyst that never answers.
-  const analystHangs = startingWith(`const post = MessagePort.prototype.postMessage;
-    MessagePort.prototype.postMessage = function (message, ...rest) {
-      if (message.path?.[0] !== 'startAnalyst') post.call(this, message, ...rest);
-    }`);
-  host.fail([library, analystHangs], NO_DATABASE);
-  await retryImport();
-  await expect.poll(async () => (await stored(page)).documents).toBeGreaterThan(before.documents);
+  // With its documents written, it waits for a worker that never answers.
+  await importWith(
+    startingWith(`addEventListener('message', (event) => {
+      if (event.data.path?.[0] === 'assembleBuckets') event.stopImmediatePropagation();
+    })`),
+  );
+  await expect.poll(async () => (await storedData(page)).documents).toBeGreaterThan(before.documents);
   host.fail(NO_DATABASE);
   await page.reload();
   await expect(alert(page, 'The import of “second” was interrupted')).toBeVisible();
-  await expect.poll(() => stored(page)).toEqual(before);
+  await expect.poll(() => storedData(page)).toEqual(before);
   await expect(summary(page)).toBeVisible();
   await expectAccessible(page);
 
@@ -213,7 +206,7 @@ test('the release list, a screen’s code, a silent download and the Lab’s wor
   await expect(page.getByRole('region', { name: 'Main table' })).toBeVisible();
   await expect.poll(() => host.hits).toHaveLength(1);
   await expect(async () => {
-    await waitOutPatience(page);
+    await waitOutStall(page);
     await expect(alert(page, /\.wasm could not be loaded: nothing came/)).toBeVisible({ timeout: 1000 });
   }).toPass();
 

@@ -159,7 +159,7 @@ test('a packed release is searched from a few small files, also under a late rep
   expect(await storedSegments(page)).toBeGreaterThan(0);
 });
 
-test('a release packed without an index says so, and can be indexed in the browser', async ({ page }) => {
+test('a release packed without an index says so, and claims no count', async ({ page }) => {
   const site = folderOf({}, 'site');
   const { id, title, revision } = JSON.parse(readFileSync('e2e/frozen/release-1/manifest.json', 'utf8'));
   cpSync('dist/app', site, { recursive: true });
@@ -172,9 +172,6 @@ test('a release packed without an index says so, and can be indexed in the brows
 
   await page.goto(`${server.url}?view=runs&q="spring order"`);
   await expect(page.getByText('This release has no search index')).toBeVisible();
-  await page.getByRole('button', { name: 'Index it here' }).click();
-  await expect(runRows(page).first().locator('mark').first()).toHaveText('spring order');
-  await page.reload();
-  await expect(heading(page)).toHaveText('1 of 4 runs');
+  await expect(heading(page)).toHaveText('Runs');
   server.stop();
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
-import { downloadedBy, navigateTo, runRows, sqlCells } from './support/page';
+import { heldCalls } from './support/held-calls';
+import { downloadedBy, navigateTo, runRows, sqlCells, storedData } from './support/page';
 import { expect, test } from './support/test';
 
 /** Puts a frozen copy of the browser's storage in place. It holds no facts, which the app must derive again. */
@@ -15,15 +16,12 @@ async function restore(page: Page, version: number, fixture = 'browser-1') {
       const request = indexedDB.open('hoplens', version);
       request.onupgradeneeded = () => {
         const releases = request.result.createObjectStore('releases', { keyPath: 'id' });
-        const [documents, work] = ['documents', 'work', 'facts'].map((name) =>
-          request.result.createObjectStore(name),
-        );
+        const names = ['documents', 'work', 'facts', ...(stores.runs ? ['runs'] : [])];
+        const [documents, work, , runs] = names.map((name) => request.result.createObjectStore(name));
+        const bytesOf = (base64) => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
         for (const release of stores.releases) releases.put(release);
-        for (const [key, base64] of stores.documents)
-          documents.put(
-            Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0)),
-            key,
-          );
+        for (const [key, base64] of stores.documents) documents.put(bytesOf(base64), key);
+        for (const [key, base64] of stores.runs ?? []) runs.put(bytesOf(base64), key);
         for (const [key, value] of stores.work) work.put(value, key);
       };
       await new Promise((resolve) => (request.onsuccess = resolve));
@@ -34,9 +32,7 @@ async function restore(page: Page, version: number, fixture = 'browser-1') {
   );
 }
 
-test('storage of version 1 opens whole, with its facts rebuilt', async ({ page }) => {
-  await restore(page, 1);
-  await page.goto('/?release=local-traces');
+async function expectWhole(page: Page) {
   expect(
     await sqlCells(page, 'SELECT format, count(*), max(lost_at_hop) FROM runs GROUP BY 1 ORDER BY 1'),
   ).toEqual([
@@ -49,6 +45,57 @@ test('storage of version 1 opens whole, with its facts rebuilt', async ({ page }
     .getByRole('link', { name: /nursery/ })
     .click();
   await expect(page.getByRole('region', { name: 'Receiver got' })).toContainText('Finish the spring order.');
+  await page.getByRole('button', { name: 'Raw record', exact: true }).click();
+  await expect(page.getByRole('group', { name: 'JSON' })).toContainText('"case_id"');
+  await page.goto('/?release=local-traces&view=runs&q="spring order"');
+  await expect(runRows(page)).toHaveCount(1);
+}
+
+for (const version of [1, 2]) {
+  test(`storage of version ${version} opens whole, with its runs as today's importers make them`, async ({
+    page,
+  }) => {
+    await restore(page, version, `browser-${version}`);
+    await page.goto('/?release=local-traces');
+    await expectWhole(page);
+    const frozen = JSON.parse(readFileSync(`e2e/frozen/browser-${version}.json`, 'utf8'));
+    const { releases, documents } = await storedData(page);
+    expect(releases[0].stamp).not.toBe(frozen.releases[0].stamp);
+    expect([releases[0].imports, documents]).toEqual([frozen.releases[0].imports, frozen.documents.length]);
+  });
+}
+
+test('the move from version 1 loses nothing when its upgrade fails, the disk is full or its tab closes', async ({
+  page,
+  context,
+}) => {
+  const hold = await heldCalls(context);
+  await restore(page, 1);
+  const failing = async (script: string, message: string) => {
+    const tab = await context.newPage();
+    await tab.addInitScript(`const put = IDBObjectStore.prototype.put;
+      IDBObjectStore.prototype.put = function (...given) {
+        if (${script}) throw new DOMException('', 'QuotaExceededError');
+        return put.apply(this, given);
+      }`);
+    await tab.goto('/?release=local-traces');
+    await expect(tab.getByText(message).first()).toBeVisible();
+    await tab.close();
+  };
+  await failing(`this.transaction.mode === 'versionchange'`, 'Some releases could not be listed');
+  expect(await page.evaluate(() => indexedDB.databases())).toContainEqual({ name: 'hoplens', version: 1 });
+
+  const goOn = await hold('assembleBuckets');
+  const tab = await context.newPage();
+  await tab.goto('/?release=local-traces');
+  await expect(tab.getByText('Updating the stored runs for this Hoplens…')).toBeVisible();
+  await tab.close();
+  await goOn();
+
+  // By then its runs are written, and only the release's own record is not.
+  await failing(`this.name === 'releases'`, 'storage for this site is full');
+  await page.goto('/?release=local-traces');
+  await expectWhole(page);
 });
 
 test("the labels, policy and reviewer's name in storage of version 1 open whole", async ({ page }) => {

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { writerInto } from '@/cli/files';
+import { contentHash } from '@/lib/release/packed/data-files';
 import { CLAIMS_FOLDER } from '@/lib/reports/tables/claims/shipped';
 import { packBundledReleases } from './bundled-releases';
 import { afterCharset, withContentPolicy } from './content-policy';
@@ -25,7 +26,13 @@ async function buildApp(engine: readonly EngineFile[]): Promise<void> {
   const names = Object.fromEntries(engine.map(({ name, path }) => [name, path]));
   execFileSync(process.execPath, [resolve('next/dist/bin/next'), 'build'], {
     stdio: ['ignore', process.stderr, process.stderr],
-    env: { ...process.env, NEXT_TELEMETRY_DISABLED: '1', NEXT_PUBLIC_ENGINE_NAMES: JSON.stringify(names) },
+    env: {
+      ...process.env,
+      NEXT_TELEMETRY_DISABLED: '1',
+      NEXT_PUBLIC_ENGINE_NAMES: JSON.stringify(names),
+      // Runs that a browser has stored are assembled again whenever this code has changed.
+      NEXT_PUBLIC_IMPORTERS_VERSION: await contentHash(await bundle('lib/formats/assemble.ts')),
+    },
   });
   await rename('out', APP);
   for (const name of await readdir(APP)) {
@@ -36,7 +43,7 @@ async function buildApp(engine: readonly EngineFile[]): Promise<void> {
   await writeFile(join(APP, 'licences.txt'), await licenceNotices());
   const page = join(APP, 'index.html');
   // It goes before the style sheet, which it would otherwise wait for.
-  const headStart = new TextDecoder().decode(await bundle('lib/release/browser/head-start.ts'));
+  const headStart = new TextDecoder().decode(await bundle('lib/release/browser/head-start.ts', names));
   const html = afterCharset(await readFile(page, 'utf8'), `<script>${headStart}</script>`);
   await writeFile(page, withContentPolicy(html));
 }

@@ -6,7 +6,7 @@ import type { Bytes } from '@/lib/release/gzip';
 import { contentHash } from '@/lib/release/packed/data-files';
 
 export const WORKERS = {
-  [ENGINE_FILES.libraryWorker]: 'lib/release/browser/library.worker.ts',
+  [ENGINE_FILES.poolWorker]: 'lib/release/browser/pool.worker.ts',
   [ENGINE_FILES.runWorker]: 'lib/release/browser/run.worker.ts',
   [ENGINE_FILES.searchWorker]: 'lib/release/search/search.worker.ts',
   [ENGINE_FILES.residualRiskWorker]: 'lib/demo/northstar/residual-risk.worker.ts',
@@ -35,13 +35,13 @@ export function buildEngine(): Promise<EngineFile[]> {
 }
 
 /** One script for the browser, with all that it imports. */
-export async function bundle(source: string): Promise<Bytes> {
+export async function bundle(source: string, engineNames: Record<string, string> = {}): Promise<Bytes> {
   const { outputFiles } = await build({
     entryPoints: [source],
     bundle: true,
     minify: true,
     write: false,
-    define: { 'process.env.NEXT_PUBLIC_ENGINE_NAMES': 'undefined' },
+    define: { 'process.env.NEXT_PUBLIC_ENGINE_NAMES': JSON.stringify(JSON.stringify(engineNames)) },
   });
   return Buffer.concat(outputFiles.map(({ contents }) => contents));
 }

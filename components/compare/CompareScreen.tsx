@@ -6,7 +6,7 @@ import { tablesQuery } from '@/components/data/useTables';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
-import { readDocument } from '@/lib/release/browser/run-reader';
+import { analyseRun } from '@/lib/release/browser/run-reader';
 import { MOST_COLUMNS, readDefaultColumns } from '@/lib/sql/queries/counterparts';
 import { shown, visible } from '@/lib/text/visible';
 import { ColumnControls } from './ColumnControls';
@@ -45,7 +45,7 @@ function Columns({ ids }: { ids: string[] }): ReactNode {
   const documents = useQuery({
     queryKey: ['runs', release.version, release.workVersion, ids],
     queryFn: async () => {
-      const found = await Promise.all(ids.map((id) => readDocument(release, id)));
+      const found = await Promise.all(ids.map((id) => analyseRun({ release, id })));
       return { runs: found.filter((run) => run !== null), missing: ids.find((_, column) => !found[column]) };
     },
   });
@@ -56,7 +56,7 @@ function Columns({ ids }: { ids: string[] }): ReactNode {
         <div className="space-y-3">
           {missing !== undefined ? (
             <Notice title={`The release “${visible(release.title)}” has no run “${shown(missing)}”.`}>
-              <Link params={{ run: runs.map(({ id }) => id), row: null }} className="link">
+              <Link params={{ run: runs.map(({ run }) => run.id), row: null }} className="link">
                 Compare without it
               </Link>
             </Notice>
@@ -68,7 +68,7 @@ function Columns({ ids }: { ids: string[] }): ReactNode {
               <RunPicker ids={ids} column={1} />
             </>
           ) : (
-            <ComparisonView runs={runs} controls={<ColumnControls key={ids.join()} ids={ids} />} />
+            <ComparisonView analyses={runs} controls={<ColumnControls key={ids.join()} ids={ids} />} />
           )}
         </div>
       )}

@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useMemo } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
-import { analyse } from '@/lib/analysis/analyse';
+import type { Analysis } from '@/lib/analysis/analyse';
 import { compare } from '@/lib/reports/compare/comparison';
 import { PAGE_ROWS, sheetOf } from '@/lib/reports/compare/sheet';
 import { columnNames, describeOutcome } from '@/lib/reports/compare/wording';
@@ -25,9 +25,15 @@ function settingOf(runs: readonly Run[]): { shared: string; own: string[] } {
   return { shared: words(runs[0], same), own: runs.map((run) => words(run, differing)) };
 }
 
-export function ComparisonView({ runs, controls }: { runs: readonly Run[]; controls: ReactNode }): ReactNode {
-  const comparison = useMemo(() => compare(runs.map(analyse)), [runs]);
-  const { analyses, rows, exact } = comparison;
+export function ComparisonView({
+  analyses,
+  controls,
+}: {
+  analyses: Analysis[];
+  controls: ReactNode;
+}): ReactNode {
+  const comparison = useMemo(() => compare(analyses), [analyses]);
+  const { rows, exact } = comparison;
   const asked = Number(useParams().get('row'));
   const row = rows[asked - 1] ? asked : null;
   const start = Math.floor(((row ?? 1) - 1) / PAGE_ROWS) * PAGE_ROWS;
@@ -39,6 +45,7 @@ export function ComparisonView({ runs, controls }: { runs: readonly Run[]; contr
     return () => cancelAnimationFrame(frame);
   }, [row]);
 
+  const runs = analyses.map(({ run }) => run);
   const { shared, own } = settingOf(runs);
   const names = columnNames(analyses);
   const columns = analyses.map((analysis, column) => ({

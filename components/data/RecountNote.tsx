@@ -9,6 +9,11 @@ export function RecountNote(): ReactNode {
   if (!aggregates || (aggregates.recounting && !counting)) return null;
   // It takes no room, so that the bars do not move from under the pointer when it goes.
   return (
-    <span className="absolute top-full right-0 pt-0.5 text-xs text-muted">Counting in this browser…</span>
+    <span
+      className={`absolute top-full right-0 pt-0.5 text-xs ${aggregates.predatesWork ? 'font-semibold text-alarm' : 'text-muted'}`}
+    >
+      {aggregates.predatesWork && 'Not final: your labels and policies are not in yet. '}
+      Counting in this browser…
+    </span>
   );
 }

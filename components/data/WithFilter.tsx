@@ -3,6 +3,8 @@ import { useParams } from '@/components/view/location';
 import { type Contents, defaultBasis, readContents } from '@/lib/sql/queries/contents';
 import { parseFilter, type RunFilter } from '@/lib/sql/queries/filter';
 import { Answered } from './Answered';
+import { useIsAnalysing } from './BackgroundStatus';
+import { UnanalysedRuns } from './RunNames';
 import { useTables } from './useTables';
 
 export interface FilterProps {
@@ -17,8 +19,10 @@ export function filterOf(params: URLSearchParams, contents: Contents): RunFilter
 /** Waits for what the release holds, and reads the URL's filter in the light of it. */
 export function WithFilter({ children }: { children: (props: FilterProps) => ReactNode }): ReactNode {
   const params = useParams();
+  const contents = useTables(readContents);
+  if (useIsAnalysing() && contents.isPending) return <UnanalysedRuns />;
   return (
-    <Answered query={useTables(readContents)} waiting="Starting the database…">
+    <Answered query={contents} waiting="Starting the database…">
       {(contents) => children({ contents, filter: filterOf(params, contents) })}
     </Answered>
   );

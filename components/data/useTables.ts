@@ -30,17 +30,19 @@ export function tablesQuery<Args extends unknown[], Answer>(
     queryFn: async ({ signal }) => {
       // A search may wait for its index, and must not hold up DuckDB meanwhile.
       const loadSearch = await searchLoader(release, args);
-      return withTables(
-        release,
-        (engine) => loadSearch(engine).then(() => question(engine, ...args)),
+      return withTables(release, (engine) => loadSearch(engine).then(() => question(engine, ...args)), {
         signal,
-      );
+      });
     },
   };
 }
 
 /** A screen provides this to paint from a release's aggregates until DuckDB, once `recounting`, has answered. */
-export const AggregatesContext = createContext<{ url: string; recounting: boolean } | null>(null);
+export const AggregatesContext = createContext<{
+  url: string;
+  recounting: boolean;
+  predatesWork: boolean;
+} | null>(null);
 
 /** Asks the current release. The last answer stays until the next is in; a late answer to an old question is dropped. */
 export function useTables<Args extends unknown[], Answer>(

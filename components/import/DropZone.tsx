@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import type { ChosenFile } from '@/lib/release/browser/chosen-files';
+import { warmPool } from '@/lib/release/browser/pool';
 import type { Release } from '@/lib/release/browser/releases';
 import { visible } from '@/lib/text/visible';
 import { droppedFiles } from './dropped-files';
@@ -19,6 +20,7 @@ export function DropZone({ release, onDrop }: DropZoneProps): ReactNode {
     // Keeps the SQL editor from pasting the file.
     event.stopPropagation();
     setDragging(event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null));
+    if (event.type === 'dragover' && !dragging) warmPool();
     if (event.type === 'drop') onDrop(droppedFiles(event.dataTransfer));
   });
 

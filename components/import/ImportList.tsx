@@ -2,7 +2,7 @@ import { useMutation, useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { ErrorText, Notice } from '@/components/ui/Notice';
 import { navigate } from '@/components/view/location';
-import { removeImports } from '@/lib/release/browser/client';
+import { removeImports } from '@/lib/release/browser/assembly';
 import type { Release } from '@/lib/release/browser/releases';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';

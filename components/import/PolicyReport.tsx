@@ -10,7 +10,7 @@ import { Link } from '@/components/view/Link';
 import { holdsIn, type StoredPolicy } from '@/lib/policy/apply';
 import type { DroppedPolicy } from '@/lib/release/browser/import-policies';
 import { asLatest, savePolicies } from '@/lib/release/browser/policies';
-import { storageKeyOf } from '@/lib/release/browser/shelf';
+import { storageKeyOf } from '@/lib/release/browser/stored-release';
 import { listGoverned } from '@/lib/sql/queries/policy-subjects';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';

@@ -1,6 +1,6 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
-import { rollBackUnfinished } from '@/lib/release/browser/client';
+import { rollBackUnfinished } from '@/lib/release/browser/unfinished';
 import { visible } from '@/lib/text/visible';
 import { FilePickers } from './FilePickers';
 import type { Importing } from './useImport';

@@ -1,14 +1,16 @@
 import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
+import { type AnalysedRun, analysisKey } from '@/components/data/useRunAnalysis';
 import { changedHref, navigate, setParams, useParams } from '@/components/view/location';
-import { runImport } from '@/lib/release/browser/client';
 import { warmUp } from '@/lib/release/browser/coordinator';
 import { type ChosenFile, isOneFile } from '@/lib/release/browser/chosen-files';
-import type { ImportReport } from '@/lib/release/browser/import-files';
-import type { Release } from '@/lib/release/browser/releases';
-import { startRunReader } from '@/lib/release/browser/run-reader';
-import type { Progress } from '@/lib/release/ingest/intake';
+import type { DropTarget } from '@/lib/release/browser/destination';
+import { importFiles, type ImportReport } from '@/lib/release/browser/import-files';
+import { localRelease, type Release } from '@/lib/release/browser/releases';
+import type { ImportListener, Progress } from '@/lib/release/browser/read-in-parallel';
 import { titleFor } from '@/lib/release/packed/naming';
+import type { RunName } from '@/lib/sql/queries/run-names';
 import { queuedTarget } from './queued-target';
 
 interface Request {
@@ -30,18 +32,29 @@ export interface Importing {
   dismiss: () => void;
 }
 
-const STARTING: Progress = { stage: 'reading', share: 0 };
+/** How far the drop that is being read has got, and the first of its runs. */
+type Underway = Progress & { runs: readonly RunName[] };
+
+const STARTING: Underway = { stage: 'reading', share: 0, runs: [] };
 const PROGRESS = ['import progress'];
+const MOST_NAMED_RUNS = 8;
 
 /** Apart from `useImport`, so that each step draws the bar again and not the whole page. */
-export function useImportProgress(): Progress {
-  return useQuery<Progress>({ queryKey: PROGRESS, queryFn: skipToken }).data ?? STARTING;
+export function useImportProgress(): Underway {
+  return useQuery<Underway>({ queryKey: PROGRESS, queryFn: skipToken }).data ?? STARTING;
 }
 
-/** Imports into the current release, one drop after another, and then shows the release that got the files. */
-export function useImport(release: Release | null): Importing {
+/**
+ * Imports into the current release, one drop after another, and then shows the release that got the files.
+ * `setUnstored` lists a release whose one run is shown before it is stored.
+ */
+export function useImport(
+  release: Release | null,
+  setUnstored: (release: Release | null) => void,
+): Importing {
   const client = useQueryClient();
-  const setProgress = (progress: Progress): void => void client.setQueryData(PROGRESS, progress);
+  const advance = (change: (last: Underway) => Partial<Underway>): void =>
+    void client.setQueryData<Underway>(PROGRESS, (last = STARTING) => ({ ...last, ...change(last) }));
   const cancelling = useRef(new AbortController());
   // A drop made while another is being read waits for it, and learns which release last got runs.
   const previous = useRef<Promise<string | null> | null>(null);
@@ -51,6 +64,46 @@ export function useImport(release: Release | null): Importing {
     setOutcomes((earlier) => [...earlier, { request, title, ...end }]);
   };
 
+  async function store(
+    chosen: ChosenFile[],
+    target: DropTarget | null,
+    signal: AbortSignal,
+  ): Promise<ImportReport> {
+    let left: { href: string; forId: string } | undefined;
+    const listener: ImportListener = {
+      signal,
+      onProgress(progress) {
+        advance(() => progress);
+        // One file may be one run, whose first paint DuckDB's start would slow.
+        if (progress.stage !== 'reading' || !isOneFile(chosen)) warmUp();
+      },
+      onRuns: (more) => advance(({ runs }) => ({ runs: [...runs, ...more].slice(0, MOST_NAMED_RUNS) })),
+      onOnlyRun(analysis, { stored }) {
+        if (!release) return;
+        const { id } = analysis.run;
+        const shown = { ...localRelease(stored), workVersion: release.workVersion };
+        client.setQueryData<AnalysedRun>(analysisKey(shown, id), {
+          analysis,
+          source: { release: shown, id },
+        });
+        flushSync(() => setUnstored(shown));
+        left = { href: location.search, forId: shown.id };
+        navigate(changedHref(new URLSearchParams(), { release: shown.id, view: 'run', run: id }));
+      },
+    };
+    try {
+      const report = await importFiles(chosen, target, listener);
+      await client.invalidateQueries({ queryKey: ['store'] });
+      return report;
+    } catch (error) {
+      if (left && new URLSearchParams(location.search).get('release') === left.forId)
+        navigate(left.href, { replace: true });
+      throw error;
+    } finally {
+      setUnstored(null);
+    }
+  }
+
   const { mutate, isPending: busy } = useMutation({
     async mutationFn({ files, asNewRelease }: Request): Promise<ImportReport> {
       const { signal } = cancelling.current;
@@ -59,24 +112,20 @@ export function useImport(release: Release | null): Importing {
         const current = queuedTarget(await earlierId, release);
         const chosen = await files;
         signal.throwIfAborted();
-        setProgress(STARTING);
-        // One file may be one run, which will then be opened.
-        if (isOneFile(chosen)) startRunReader();
-        return runImport(chosen, asNewRelease ? null : current, { signal, onProgress: setProgress });
+        advance(() => STARTING);
+        return store(chosen, asNewRelease ? null : current, signal);
       })();
       const settled = work.then(
         ({ releaseId, waits }) => (waits && !asNewRelease ? null : releaseId) ?? earlierId,
         () => earlierId,
       );
       previous.current = settled;
-      warmUp();
       return work.finally(() => {
         if (previous.current === settled) previous.current = null;
       });
     },
     onError: (error, request) => tell(request, { error }),
     async onSuccess(report, request) {
-      await client.invalidateQueries({ queryKey: ['store'] });
       await tell(request, { report });
       const { releaseId, onlyRun, waits } = report;
       // Files that wait will follow their traces, wherever those are dropped.

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { Answered } from '@/components/data/Answered';
+import { analysedRun } from '@/components/data/useRunAnalysis';
 import { RunView } from '@/components/run/RunView';
 import { focusMain } from '@/components/view/focus';
 import { Link } from '@/components/view/Link';
@@ -17,7 +18,7 @@ interface CellProps {
 export function CellRun({ cell, switches }: CellProps): ReactNode {
   const query = useQuery({
     queryKey: ['lab', 'run', cell, switches],
-    queryFn: () => runOfCell(cell, switches),
+    queryFn: async () => analysedRun({ run: await runOfCell(cell, switches) }),
   });
   // The grid has gone, and with it the focus and the reason for the scroll position.
   useEffect(() => {
@@ -27,7 +28,9 @@ export function CellRun({ cell, switches }: CellProps): ReactNode {
 
   return (
     <Answered query={query} waiting="Running…">
-      {(run) => <RunView run={run} pager={<Judgement cell={cell} switches={switches} />} />}
+      {(analysed) =>
+        analysed && <RunView analysed={analysed} pager={<Judgement cell={cell} switches={switches} />} />
+      }
     </Answered>
   );
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
 import { useIdle } from '@/components/data/useIdle';
@@ -10,6 +10,8 @@ import { MainTable } from '@/components/tables/MainTable';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { aggregatesUrl } from '@/lib/release/browser/aggregates';
+import { holdsRelease } from '@/lib/release/browser/coordinator';
+import { NO_WORK } from '@/lib/release/browser/work';
 import { leadsWithLimits, showsBenchmark, showsLimits } from '@/lib/sql/queries/contents';
 import { filterParams } from '@/lib/sql/queries/filter';
 import { readLossHistograms } from '@/lib/sql/queries/losses';
@@ -28,9 +30,16 @@ import { ReleaseHeading } from './ReleaseHeading';
 import { ScopeControls } from '@/components/data/ScopeControls';
 
 export function OverviewScreen(): ReactNode {
-  const url = aggregatesUrl(useRelease());
+  const release = useRelease();
+  const predatesWork = release.workVersion !== NO_WORK;
+  // Figures that may lack the user's labels are worth showing only while DuckDB starts.
+  const [isLoaded] = useState(() => holdsRelease(release));
+  const url = predatesWork && isLoaded ? null : aggregatesUrl(release);
   const recounting = useIdle();
-  const aggregates = useMemo(() => (url === null ? null : { url, recounting }), [url, recounting]);
+  const aggregates = useMemo(
+    () => (url === null ? null : { url, recounting, predatesWork }),
+    [url, recounting, predatesWork],
+  );
   return (
     <AggregatesContext value={aggregates}>
       <Sections />

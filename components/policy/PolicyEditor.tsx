@@ -12,7 +12,7 @@ import {
   withoutRuns,
   withReserved,
 } from '@/lib/policy/draft';
-import { withLibrary } from '@/lib/release/browser/client';
+import { withRuns } from '@/lib/release/browser/assembly';
 import { asLatest, savePolicies } from '@/lib/release/browser/policies';
 import { listSubjects } from '@/lib/sql/queries/policy-subjects';
 import { visible } from '@/lib/text/visible';
@@ -65,7 +65,9 @@ export function PolicyEditor({ run, saved, taken, onClose }: PolicyEditorProps):
       if (scope) policy = { ...policy, releases: undefined, ...scope };
       const { runs } = policy.applies_to;
       if (runs && (scope || !saved)) {
-        const fingerprints = await withLibrary((library) => library.readFingerprints(release, runs));
+        const fingerprints = await withRuns(release, (worker, opened) =>
+          worker.readFingerprints(opened, runs),
+        );
         policy = { ...policy, applies_to: { runs, fingerprints } };
       }
       const rest = staying ? [withoutRuns(staying, subjects.filter(subjectTest(policy)))] : [];

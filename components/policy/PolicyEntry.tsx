@@ -8,7 +8,7 @@ import { wordsOf } from '@/lib/analysis/limits/describe';
 import { holdsIn, type StoredPolicy } from '@/lib/policy/apply';
 import { savePolicies } from '@/lib/release/browser/policies';
 import { listReleases } from '@/lib/release/browser/releases';
-import { storageKeyOf } from '@/lib/release/browser/shelf';
+import { storageKeyOf } from '@/lib/release/browser/stored-release';
 import type { GovernedRun } from '@/lib/sql/queries/policy-subjects';
 import { countOf } from '@/lib/text/numbers';
 import { shown, visible } from '@/lib/text/visible';

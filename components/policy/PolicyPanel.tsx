@@ -4,7 +4,7 @@ import { ErrorText } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
 import { holdsIn, policyFinder } from '@/lib/policy/apply';
-import { storageKeyOf } from '@/lib/release/browser/shelf';
+import { storageKeyOf } from '@/lib/release/browser/stored-release';
 import { visible } from '@/lib/text/visible';
 import type { Run } from '@/lib/model/run';
 import { PolicyActions } from './PolicyActions';

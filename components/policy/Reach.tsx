@@ -3,7 +3,7 @@ import { useRelease } from '@/components/data/release';
 import { Select } from '@/components/ui/Select';
 import type { Subject } from '@/lib/policy/apply';
 import type { Scope } from '@/lib/policy/draft';
-import { storageKeyOf } from '@/lib/release/browser/shelf';
+import { storageKeyOf } from '@/lib/release/browser/stored-release';
 import { canonicalJson } from '@/lib/text/json';
 import { countOf } from '@/lib/text/numbers';
 

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { Capped } from '@/components/ui/Capped';
 import { ErrorText } from '@/components/ui/Notice';
-import { withLibrary } from '@/lib/release/browser/client';
+import { withRuns } from '@/lib/release/browser/assembly';
 import type { GovernedRun } from '@/lib/sql/queries/policy-subjects';
 import { shown } from '@/lib/text/visible';
 import type { Policy } from '@/lib/model/policy';
@@ -23,7 +23,7 @@ export function UnmatchedActs({ policy, runs }: { policy: Policy; runs: readonly
   ];
   const { data: unmatched = [], error } = useQuery({
     queryKey: ['unmatched acts', release.version, ids, acts],
-    queryFn: () => withLibrary((library) => library.findUnmatchedActs(release, ids, acts)),
+    queryFn: () => withRuns(release, (worker, opened) => worker.findUnmatchedActs(opened, ids, acts)),
     enabled: ids.length > 0 && acts.length > 0,
   });
   if (error)

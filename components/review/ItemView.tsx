@@ -6,16 +6,13 @@ import { openRun, RunContext } from '@/components/run/context';
 import { Request } from '@/components/run/Request';
 import { titleOf } from '@/components/run/title';
 import { Notice } from '@/components/ui/Notice';
-import { analyse } from '@/lib/analysis/analyse';
 import { DEFAULT_LABELS, NO_LABELS, readBoundary } from '@/lib/analysis/boundary';
 import type { QueueItem } from '@/lib/sql/queries/review-items';
 import { shown } from '@/lib/text/visible';
-import { type Label, labelSchema } from '@/lib/model/labels';
-import type { Run } from '@/lib/model/run';
 import { HopEvidence, RunEvidence } from './Evidence';
 import { ItemVerdicts } from './ItemVerdicts';
 import { ConfirmedLimits, LimitEvidence, LimitVerdicts } from './LimitItem';
-import { runSnapshot } from './snapshots';
+import { type RunSnapshot, runSnapshot } from './snapshots';
 
 interface ItemViewProps {
   item: QueueItem;
@@ -29,10 +26,13 @@ interface ItemViewProps {
 
 export function ItemView(props: ItemViewProps): ReactNode {
   return (
-    <Answered query={useQuery(runSnapshot(useRelease(), props.item.run_id))} waiting="Opening the run…">
-      {(run) =>
-        run ? (
-          <OpenItem {...props} run={run} />
+    <Answered
+      query={useQuery(runSnapshot(useRelease(), props.item.run_id, props.reviewer))}
+      waiting="Opening the run…"
+    >
+      {(snapshot) =>
+        snapshot ? (
+          <OpenItem {...props} snapshot={snapshot} />
         ) : (
           <Notice title="This run is no longer loaded.">Skip it.</Notice>
         )
@@ -41,39 +41,22 @@ export function ItemView(props: ItemViewProps): ReactNode {
   );
 }
 
-/** Which words are limits is no answer to any question here. */
-function decisionsOf({ source, name, limits }: Label): Label {
-  return labelSchema.parse({ source, name, limits });
-}
-
-/** The run without anyone's opinion of it. What is not handed to a panel cannot leak from it. */
-function withoutVerdicts(run: Run): Run {
-  const events = run.events.map((event) =>
-    'disclosures' in event ? { ...event, disclosures: null } : event,
-  );
-  return { ...run, events, labels: run.labels.map(decisionsOf), findings: [], scores: {} };
-}
-
 function OpenItem({
-  run,
+  snapshot,
   item,
   judge,
-  reviewer,
   hidden,
   onReveal,
   children,
-}: ItemViewProps & { run: Run }): ReactNode {
+}: ItemViewProps & { snapshot: RunSnapshot }): ReactNode {
+  const { run } = snapshot;
+  const analysis = hidden ? snapshot.blind : snapshot.revealed;
   const open = useMemo(() => {
-    // The reviewer's own label is newer than this copy of the run, and is shown apart.
-    const labels = run.labels.map((label) =>
-      label.source === 'reviewer' && label.name === reviewer ? decisionsOf(label) : label,
-    );
-    const analysis = analyse(hidden ? withoutVerdicts(run) : { ...run, labels });
     const reading = readBoundary(analysis, hidden ? NO_LABELS : (judge ?? DEFAULT_LABELS));
     // A hop is asked about as a whole, so its status is not narrowed to one limit.
     const hopAt = new Map(reading.hops.map((hop) => [hop.seq, hop]));
     return { ...openRun(analysis, reading, item.limit), hopAt, quoted: true, blind: hidden };
-  }, [run, hidden, judge, reviewer, item.limit]);
+  }, [analysis, hidden, judge, item.limit]);
   const hop = open.hopAt.get(item.seq ?? -1);
   const limit = open.analysis.limits.find(({ id }) => id === item.limit);
   const limitAt = limit && item.seq !== null ? { limit, seq: item.seq } : null;

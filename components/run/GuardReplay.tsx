@@ -2,10 +2,10 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { useCapped } from '@/components/ui/Capped';
 import { ErrorText, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
-import type { Analysis } from '@/lib/analysis/analyse';
 import type { Outcome } from '@/lib/guard';
 import { REPLAY_CAVEATS } from '@/lib/passes/replay/caveats';
-import { answerOf, replay, type Replayed } from '@/lib/passes/replay/replay';
+import { answerOf, type Replayed } from '@/lib/passes/replay/replay';
+import { replayRun, type RunSource } from '@/lib/release/browser/run-reader';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
 import { useRun } from './context';
@@ -24,9 +24,9 @@ const ANSWERS: Partial<Record<Outcome, string>> = {
 };
 
 /** What the guard would have answered to each call that changes state, beside what happened. */
-export function GuardReplay(): ReactNode {
+export function GuardReplay({ source }: { source: RunSource }): ReactNode {
   const strict = useParams().has('strict');
-  const { replayed, error } = useReplay(useRun().analysis, strict);
+  const { replayed, error } = useReplay(source, strict);
   const [rows, more] = useCapped(replayed, FIRST_ROWS);
   if (error) {
     return (
@@ -109,17 +109,17 @@ interface Replay {
 }
 
 /** The last answers stay until the next arrive, so that the switch keeps its focus. */
-function useReplay(analysis: Analysis, strict: boolean): Replay {
+function useReplay(source: RunSource, strict: boolean): Replay {
   const [latest, setLatest] = useState<Replay>({ replayed: [] });
   useEffect(() => {
     let current = true;
-    replay(analysis, { strict }).then(
+    replayRun(source, strict).then(
       (replayed) => current && setLatest({ replayed }),
       (error: unknown) => current && setLatest({ replayed: [], error }),
     );
     return (): void => {
       current = false;
     };
-  }, [analysis, strict]);
+  }, [source, strict]);
   return latest;
 }

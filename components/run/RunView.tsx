@@ -1,9 +1,9 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import type { AnalysedRun } from '@/components/data/useRunAnalysis';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
-import { analyse, type Analysis } from '@/lib/analysis/analyse';
 import { DEFAULT_LABELS, readBoundary } from '@/lib/analysis/boundary';
-import type { Run } from '@/lib/model/run';
+import type { RunSource } from '@/lib/release/browser/run-reader';
 import { openRun, RunContext, useRun } from './context';
 import { DeputyPath } from './DeputyPath';
 import { HandoffGraph } from './graph/HandoffGraph';
@@ -22,7 +22,7 @@ import { useEventStepping } from './useEventStepping';
 const LONG_RUN_EVENTS = 1000;
 
 interface RunViewProps {
-  run: Run;
+  analysed: AnalysedRun;
   pager?: ReactNode;
   /** Only a run of a release has one, since only there can a label be found again. */
   labeller?: Labeller;
@@ -33,30 +33,21 @@ interface RunViewProps {
 }
 
 /** The Run screen. The URL holds its state: `seq` or `hop`, `limit`, `labels`, `basis`, `axis`, `find` and `raw`. */
-export function RunView({ run, ...props }: RunViewProps): ReactNode {
+export function RunView({ analysed, ...props }: RunViewProps): ReactNode {
   // React draws a deferred value in the background, and lets the page breathe between components.
-  const isLong = run.events.length > LONG_RUN_EVENTS;
-  const deferred = useDeferredValue(isLong ? run : null, null);
-  const shown = isLong ? deferred : run;
-  return shown ? <Analysed {...props} run={shown} /> : <Loading>Opening the run…</Loading>;
-}
-
-// A background render starts over when it is interrupted, and forgets what it had memoised.
-const analyses = new WeakMap<Run, Analysis>();
-
-function Analysed({ run, ...props }: RunViewProps): ReactNode {
-  const analysis = analyses.get(run) ?? analyse(run);
-  analyses.set(run, analysis);
-  return <Opened {...props} analysis={analysis} />;
+  const isLong = analysed.analysis.run.events.length > LONG_RUN_EVENTS;
+  const deferred = useDeferredValue(isLong ? analysed : null, null);
+  const shown = isLong ? deferred : analysed;
+  return shown ? <Opened {...props} analysed={shown} /> : <Loading>Opening the run…</Loading>;
 }
 
 function Opened({
-  analysis,
+  analysed: { analysis, source },
   pager,
   labeller,
   decisions,
   children,
-}: Omit<RunViewProps, 'run'> & { analysis: Analysis }): ReactNode {
+}: RunViewProps): ReactNode {
   const { run } = analysis;
   const params = useParams();
   const [labels, limit] = [params.get('labels') || DEFAULT_LABELS, params.get('limit')];
@@ -80,11 +71,11 @@ function Opened({
             {children}
           </div>
           {run.events.length > 0 ? (
-            <Panels labeller={labeller} />
+            <Panels source={source} labeller={labeller} />
           ) : (
             <>
               <Notice title="This run has no events">The raw record shows what its file said.</Notice>
-              <RawRecord />
+              <RawRecord source={source} />
             </>
           )}
         </div>
@@ -94,7 +85,7 @@ function Opened({
 }
 
 /** The inspector stays in view beside whichever panel the selection is made in. */
-function Panels({ labeller }: { labeller?: Labeller }): ReactNode {
+function Panels({ source, labeller }: { source: RunSource; labeller?: Labeller }): ReactNode {
   const { selected } = useRun();
   return (
     <div className="grid grid-cols-1 items-start gap-x-6 gap-y-4 lg:grid-cols-[minmax(0,11fr)_minmax(0,9fr)] lg:grid-rows-[auto_1fr]">
@@ -107,9 +98,9 @@ function Panels({ labeller }: { labeller?: Labeller }): ReactNode {
       </div>
       <div className="space-y-4">
         <Timeline />
-        <GuardReplay />
+        <GuardReplay source={source} />
         <Transcript />
-        <RawRecord />
+        <RawRecord source={source} />
       </div>
     </div>
   );

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
-import { useRunDocument } from '@/components/data/useRunDocument';
+import { useRunAnalysis } from '@/components/data/useRunAnalysis';
 import { PolicyPanel } from '@/components/policy/PolicyPanel';
 import { EventLabeller } from '@/components/review/EventLabeller';
 import { LimitDecisions } from '@/components/review/limits/LimitDecisions';
@@ -19,11 +19,11 @@ export function RunScreen(): ReactNode {
   const { title } = useRelease();
   useSeeing(id);
   return (
-    <Answered query={useRunDocument(id)} waiting="Opening the run…">
-      {(run) =>
-        run ? (
+    <Answered query={useRunAnalysis(id)} waiting="Opening the run…">
+      {(analysed) =>
+        analysed ? (
           <RunView
-            run={run}
+            analysed={analysed}
             labeller={(seq) => <EventLabeller seq={seq} />}
             decisions={<LimitDecisions />}
             pager={
@@ -35,7 +35,7 @@ export function RunScreen(): ReactNode {
               </>
             }
           >
-            {takesPolicy(run) && <PolicyPanel run={run} />}
+            {takesPolicy(analysed.analysis.run) && <PolicyPanel run={analysed.analysis.run} />}
           </RunView>
         ) : (
           <Notice page title={`The release “${visible(title)}” has no run “${visible(id)}”.`}>

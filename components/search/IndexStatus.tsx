@@ -9,7 +9,13 @@ import { formatPercent } from '@/lib/text/numbers';
 export const INDEX_KEY = 'search index';
 
 /** Keeps the current release searchable, and says how far that is. */
-export function IndexStatus({ release }: { release: Release | null }): ReactNode {
+export function IndexStatus({
+  release,
+  className,
+}: {
+  release: Release | null;
+  className: string;
+}): ReactNode {
   const version = release?.version;
   const [progress, setProgress] = useState({ version, percent: '' });
   const { error, isPending, isSuccess } = useQuery({
@@ -32,11 +38,7 @@ export function IndexStatus({ release }: { release: Release | null }): ReactNode
     <p
       role="status"
       data-search={error ? 'failed' : isPending ? 'indexing' : 'ready'}
-      className={
-        error || working
-          ? `fixed right-3 bottom-3 z-20 m-0 max-w-[min(24rem,90vw)] rounded-sm border bg-page px-2.5 py-1 text-xs wrap-anywhere print:hidden ${error ? '' : 'pointer-events-none'}`
-          : 'sr-only'
-      }
+      className={error ? `${className} pointer-events-auto` : working ? className : 'sr-only'}
     >
       {error && (
         <>

@@ -1,6 +1,8 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
+import { BackgroundStatus } from '@/components/data/BackgroundStatus';
 import { ReleaseContext } from '@/components/data/release';
+import { useIdle } from '@/components/data/useIdle';
 import { DropZone } from '@/components/import/DropZone';
 import { ImportStatus } from '@/components/import/ImportStatus';
 import { OpenTraces } from '@/components/import/OpenTraces';
@@ -8,11 +10,10 @@ import { useImport } from '@/components/import/useImport';
 import { KeyList } from '@/components/keys/KeyList';
 import { UnexportedReminder } from '@/components/review/files/UnexportedReminder';
 import { SaveFailure } from '@/components/review/SaveFailure';
-import { IndexStatus } from '@/components/search/IndexStatus';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { setParams, useParams } from '@/components/view/location';
-import { listReleases } from '@/lib/release/browser/releases';
+import { listReleases, type Release } from '@/lib/release/browser/releases';
 import { startRunReader } from '@/lib/release/browser/run-reader';
 import { focusMain, useFocusOnArrival } from '@/components/view/focus';
 import { Navigation } from './Navigation';
@@ -26,20 +27,18 @@ export function Shell(): ReactNode {
   const params = useParams();
   const wanted = params.get('release');
   const { data, refetch } = useQuery({ queryKey: ['store', 'releases'], queryFn: listReleases });
-  const releases = data?.releases ?? [];
+  // A dropped run is shown while its release is still being stored.
+  const [unstored, setUnstored] = useState<Release | null>(null);
+  const listed = data?.releases ?? [];
+  const releases = unstored && listed.every(({ id }) => id !== unstored.id) ? [...listed, unstored] : listed;
   const release = (wanted === null ? releases[0] : releases.find(({ id }) => id === wanted)) ?? null;
-  const importing = useImport(release);
+  const importing = useImport(release, setUnstored);
   useFocusOnArrival(data ? (params.get('view') ?? 'overview') : null);
 
   // Any link copied from here on names its release.
   useEffect(() => {
     if (wanted === null && release) setParams({ release: release.id }, { replace: true });
   }, [wanted, release]);
-
-  // Its runs will be read in a worker, which can load while the reader chooses one.
-  useEffect(() => {
-    if (release?.untouched === false) startRunReader();
-  }, [release]);
 
   return (
     <>
@@ -74,7 +73,7 @@ export function Shell(): ReactNode {
         <ReleaseContext value={release}>
           <ImportStatus importing={importing} />
         </ReleaseContext>
-        {data && <IndexStatus release={release} />}
+        {data && <BackgroundStatus release={release} />}
         <SaveFailure />
         {data?.problems.map((problem) => (
           <Notice key={problem} tone="error" title="Some releases could not be listed.">
@@ -84,6 +83,7 @@ export function Shell(): ReactNode {
         {!data && <Loading>Loading…</Loading>}
         {data && (
           <ReleaseContext key={release?.id} value={release}>
+            {release && <RunReaderStarter />}
             {release && <Republished release={release} />}
             <Screen
               release={release}
@@ -94,4 +94,11 @@ export function Shell(): ReactNode {
       </main>
     </>
   );
+}
+
+/** Runs are read in a worker, which can load while the reader chooses one. */
+function RunReaderStarter(): ReactNode {
+  const idle = useIdle();
+  useEffect(() => void (idle && startRunReader()), [idle]);
+  return null;
 }

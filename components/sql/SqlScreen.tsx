@@ -1,10 +1,12 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
+import { useIsAnalysing } from '@/components/data/BackgroundStatus';
 import { useRelease } from '@/components/data/release';
 import { download } from '@/components/ui/download';
 import { ErrorText, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
-import { warmUp, withTablesCancellable } from '@/lib/release/browser/coordinator';
+import { passesFor } from '@/lib/sql/facts/passes-for';
+import { warmUp, withTables } from '@/lib/release/browser/coordinator';
 import { EXAMPLE_QUERIES } from '@/lib/sql/queries/examples';
 import { runUserQuery } from '@/lib/sql/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
@@ -23,6 +25,7 @@ export function SqlScreen(): ReactNode {
   const linked = useParams().get('sql') ?? EXAMPLE_QUERIES[0].sql;
   const [text, setText] = useDraft(linked);
   const [cancelled, setCancelled] = useState(false);
+  const analysing = useIsAnalysing();
   useEffect(warmUp, []);
 
   const queryFor = (
@@ -33,7 +36,11 @@ export function SqlScreen(): ReactNode {
   } => ({
     queryKey: ['sql', release.version, release.workVersion, sql],
     queryFn: ({ signal }) =>
-      withTablesCancellable(release, (engine) => runUserQuery(engine, sql, MOST_ROWS), signal),
+      withTables(release, (engine) => runUserQuery(engine, sql, MOST_ROWS), {
+        signal,
+        cancellable: true,
+        baseOnly: passesFor(sql).length === 0,
+      }),
   });
   // Never enabled: SQL that arrives in a link waits for a click.
   const { data, error, isFetching } = useQuery({ ...queryFor(linked), enabled: false });
@@ -66,7 +73,8 @@ export function SqlScreen(): ReactNode {
             </button>
           )}
           <p role="status" className="mr-auto text-muted">
-            {isFetching && 'Running…'}
+            {isFetching &&
+              (analysing && passesFor(linked).length > 0 ? 'Waiting for the analysis…' : 'Running…')}
             {result &&
               `${result.truncated ? 'The first ' : ''}${countOf(result.rows.length, 'row')}${result.truncated ? '; “hoplens sql” gives more' : ''}`}
             {!isFetching &&

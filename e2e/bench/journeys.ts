@@ -18,29 +18,30 @@ export function settled(page: Page): Promise<number> {
   return shown(page, 'body:not(:has([aria-busy=true]))');
 }
 
-/** Drops a path, starts the stopwatch, and waits until the app has opened the release that got it. */
-async function dropAndOpen(page: Page, path: string): Promise<void> {
+/** From a drop until the first of its runs are on screen, until DuckDB has counted them, and until the passes and the index are done. */
+export async function timesOfImport(
+  page: Page,
+  path: string,
+  runs: number,
+): Promise<Record<'firstRuns' | 'queryable' | 'done', number>> {
   await startAt(page, 'drop');
+  // It watches from before the drop, since the rows go when the import ends.
+  const first = shown(page, 'table[aria-label="The first runs read"] tbody tr');
   await drop(page, path);
+  const firstRuns = await first;
   await shown(page, 'nav[aria-label=Main] a[href*="release=local"]');
-}
-
-/** From a drop until DuckDB has counted its runs. */
-export async function timeToCount(page: Page, path: string, runs: number): Promise<number> {
-  await dropAndOpen(page, path);
   await shown(page, 'nav[aria-label=Main] a', { text: /^Runs$/, click: true });
-  return shown(page, 'h1', { text: new RegExp(`^${formatCount(runs)} runs`) });
-}
-
-/** From the same drop until its text is indexed. */
-export function timeToSearchable(page: Page): Promise<number> {
-  return shown(page, '[data-search=ready]');
+  const queryable = await shown(page, 'h1', { text: new RegExp(`^${formatCount(runs)} runs`) });
+  await shown(page, RUN_LINKS);
+  return { firstRuns, queryable, done: await shown(page, '[data-search=ready]') };
 }
 
 /** From the drop of one run to the first rows of its transcript. */
 export async function timeToTranscript(page: Page, file: string): Promise<number> {
-  await dropAndOpen(page, file);
-  return shown(page, TRANSCRIPT_ROWS);
+  await startAt(page, 'drop');
+  const rows = shown(page, TRANSCRIPT_ROWS);
+  await drop(page, file);
+  return rows;
 }
 
 /** Searches from the open run list, and returns the time until it has the right count and a match in view. */

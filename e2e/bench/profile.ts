@@ -2,7 +2,7 @@ import type { Page } from '@playwright/test';
 import { WORKERS } from '@/scripts/engine';
 import { builtNames, bundled, inBrowser } from './browser';
 import { costsIn } from './costs';
-import { openRuns, timeToCount, timeToSearchable, timeToTranscript } from './journeys';
+import { openRuns, timesOfImport, timeToTranscript } from './journeys';
 import { IMPORTED_RUNS } from './measure/import';
 import { EVENTS, longRunFile } from './measure/long-run';
 import type { Workspace } from './workspace';
@@ -36,9 +36,10 @@ async function profile(url: string, heading: string, job: (page: Page) => Promis
 export async function printProfiles(workspace: Workspace): Promise<void> {
   const { url } = await workspace.serve('dist/app');
   const [traces, longRun] = [await workspace.traces(IMPORTED_RUNS), await longRunFile(workspace, EVENTS)];
-  await profile(url, 'An import, until searchable', async (page) => {
-    await timeToCount(page, traces, IMPORTED_RUNS);
-    return timeToSearchable(page);
-  });
+  await profile(
+    url,
+    'An import, until every pass is done',
+    async (page) => (await timesOfImport(page, traces, IMPORTED_RUNS)).done,
+  );
   await profile(url, 'A long run', (page) => timeToTranscript(page, longRun));
 }

@@ -48,3 +48,17 @@ export async function downloadedBy(page: Page, button: ReturnType<Page['locator'
   const [download] = await Promise.all([page.waitForEvent('download'), button.click()]);
   return readFile(await download.path(), 'utf8');
 }
+
+/** The releases in the browser's storage, and how many records its other stores hold. */
+export const storedData = (page: Page) =>
+  page.evaluate(async () => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open('hoplens'));
+    const [releases, documents, runs, facts] = await Promise.all(
+      ['releases', 'documents', 'runs', 'facts'].map((name) =>
+        result(database.transaction(name).objectStore(name).getAll()),
+      ),
+    );
+    database.close();
+    return { releases, documents: documents.length, runs: runs.length, facts: facts.length };
+  });

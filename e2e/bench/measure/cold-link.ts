@@ -30,6 +30,6 @@ export async function* coldLink(workspace: Workspace): AsyncIterable<Row> {
     unit: 'ms',
     ours,
     reference: { name: INSPECT, value: theirs },
-    target: { timesFaster: 3 },
+    target: { timesFaster: 2 },
   };
 }

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { inBrowser } from '@/e2e/bench/browser';
 import { timeInWorker } from '@/e2e/bench/in-worker';
-import { openRuns, timeToCount, timeToSearchable } from '@/e2e/bench/journeys';
+import { openRuns, timesOfImport } from '@/e2e/bench/journeys';
 import { medians, type Row } from '@/e2e/bench/row';
 import { filesIn, type Workspace } from '@/e2e/bench/workspace';
 
@@ -14,7 +14,7 @@ export async function* importing(workspace: Workspace): AsyncIterable<Row> {
   const megabytes = Math.round(files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6);
   const [app, blank] = [await workspace.serve('dist/app'), await workspace.blankPage()];
 
-  const { parse, queryable, searchable } = await medians(workspace.repeats, async () => ({
+  const { parse, firstRuns, queryable, done } = await medians(workspace.repeats, async () => ({
     parse: await inBrowser(async (page) => {
       await page.goto(blank.url);
       await page.locator('input').setInputFiles(files);
@@ -26,25 +26,23 @@ export async function* importing(workspace: Workspace): AsyncIterable<Row> {
     }),
     ...(await inBrowser(async (page) => {
       await openRuns(page, app.url);
-      return {
-        queryable: await timeToCount(page, traces, IMPORTED_RUNS),
-        searchable: await timeToSearchable(page),
-      };
+      return timesOfImport(page, traces, IMPORTED_RUNS);
     })),
   }));
 
   const against = { unit: 'ms', reference: { name: 'decoding and `JSON.parse`', value: parse } } as const;
   const work = `Import of ${megabytes} MB in ${files.length} files, DuckDB already started`;
   yield {
-    work: `${work}, until the runs can be queried`,
+    work: `${work}, until runs can be listed and queried`,
     ...against,
     ours: queryable,
-    target: { timesAtMost: 6 },
+    target: { timesAtMost: 10 },
   };
+  yield { work: 'The same, until every pass is done', ...against, ours: done, target: { timesAtMost: 30 } };
   yield {
-    work: 'The same, until stored and searchable',
+    work: 'The same, until the first runs are on screen',
     ...against,
-    ours: searchable,
-    target: { timesAtMost: 25 },
+    ours: firstRuns,
+    target: { timesAtMost: 5 },
   };
 }

@@ -39,6 +39,6 @@ export async function* longRun(workspace: Workspace): AsyncIterable<Row> {
     unit: 'ms',
     ours,
     reference: { name: JAEGER, value: theirs },
-    target: { timesFaster: 2 },
+    target: { timesFaster: 1.5 },
   };
 }

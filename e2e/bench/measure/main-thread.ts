@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test';
 import { inBrowser } from '@/e2e/bench/browser';
-import { openRuns, RUN_LINKS, settled, timeToCount, timeToSearchable } from '@/e2e/bench/journeys';
+import { openRuns, RUN_LINKS, settled, timesOfImport } from '@/e2e/bench/journeys';
 import { medians, type Row } from '@/e2e/bench/row';
 import { shown } from '@/e2e/bench/stopwatch';
 import type { Workspace } from '@/e2e/bench/workspace';
@@ -65,8 +65,7 @@ export async function* mainThread(workspace: Workspace): AsyncIterable<Row> {
       await shown(page, 'article[aria-label=Item]');
       const reviewing = await longestTask(page, () => review(page));
       const importing = await longestTask(page, async () => {
-        await timeToCount(page, traces, IMPORTED_RUNS);
-        await timeToSearchable(page);
+        await timesOfImport(page, traces, IMPORTED_RUNS);
       });
       return { filtering, scrolling, importing, reviewing };
     }),

@@ -2,9 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { busySession, Conversation, fromTeammate, uuidOf } from '@/e2e/fixtures/claude-code';
 import { assembleAll, importFiles, jsonLines, memoryFile } from '@/e2e/fixtures/files';
-import { analyseBuckets } from '@/lib/release/ingest/analyst';
+import { borrowedFamilies, reachOf } from '@/lib/release/browser/assemble-buckets';
 import { assembleBatches } from '@/lib/release/ingest/batches';
-import { bucketOfRun } from '@/lib/release/ingest/buckets';
+import { bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
 import { takeIn } from '@/lib/release/ingest/intake';
 import { Spool } from '@/lib/release/ingest/spool';
 import type { Run } from '@/lib/model/run';
@@ -139,11 +139,8 @@ describe('a forked session', () => {
     expect(forked.events).toMatchObject([{ text: 'Never push.' }, {}, { tool: 'Bash' }, {}]);
 
     // An origin that arrives later rebuilds the fork too.
-    const sourceOf = async (bucket: string) => ({ packed: [], chunks: await spool.chunks(bucket) });
-    const rebuilt = await analyseBuckets([bucketOfRun(first.id)], sourceOf);
-    expect([...rebuilt.values()].flatMap(({ runIds }) => runIds).sort()).toEqual(
-      [first.id, forked.id].sort(),
-    );
+    const reached = reachOf([bucketOfRun(first.id)], borrowedFamilies(await spool.read(SHARED)));
+    expect([...reached]).toEqual([first.id, forked.id].map(bucketOfRun));
   });
 
   test('that an older version wrote on resuming is one conversation', async () => {

@@ -4,9 +4,9 @@ import { joiningPieces } from '@/lib/release/packed/data-files';
 import { fetchBytes } from './fetch-bytes';
 import type { Release } from './releases';
 
-/** Where a release's aggregates are, unless it has none or the user may have changed what they count. */
-export function aggregatesUrl({ packed, untouched }: Release): string | null {
-  return packed?.aggregates && untouched ? packed.url + packed.aggregates : null;
+/** Where a release's aggregates are, unless it has none or the user has laid imports over it. */
+export function aggregatesUrl({ packed, imports }: Release): string | null {
+  return packed?.aggregates && imports.length === 0 ? packed.url + packed.aggregates : null;
 }
 
 export async function openAggregates(url: string): Promise<Engine> {

@@ -1,10 +1,10 @@
-import { unlessSilent } from './patience';
+import { unlessSilent } from './stall';
 
 /** What the build puts beside the app. It adds a hash of the content to each name, which `assetUrl` knows. */
 export const ENGINE_FILES = {
   duckdbWasm: 'engine/duckdb.wasm',
   duckdbWorker: 'engine/duckdb.worker.js',
-  libraryWorker: 'engine/library.worker.js',
+  poolWorker: 'engine/pool.worker.js',
   runWorker: 'engine/run.worker.js',
   searchWorker: 'engine/search.worker.js',
   residualRiskWorker: 'engine/residual-risk.worker.js',

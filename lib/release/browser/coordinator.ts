@@ -1,42 +1,55 @@
 import type { Engine } from '@/lib/sql/engine/engine';
-import { loadFacts, replaceRuns } from '@/lib/sql/engine/load';
-import { inTurn } from '@/lib/tasks/in-turn';
+import { serialQueue } from '@/lib/tasks/serial-queue';
+import { openRelease, withRuns } from './assembly';
 import { loadCode } from './assets';
-import { withLibrary } from './client';
+import { type Loaded, loadRuns, loadWork } from './load-tables';
+import { finishPasses } from './passes';
 import type { Release } from './releases';
-import { workStamps } from './work';
 
 interface Session {
   engine: Engine;
-  /** The version of the release that the tables hold. */
-  holds: string | null;
-  /** The user's work that the tables reflect: its version, and the stamp of each run's. */
-  work: { version: string | null; stamps: Map<string, string> };
+  holds: { release: Release; hasPasses: boolean; loaded: Loaded } | null;
 }
 
 let session: Session | null = null;
-const enqueue = inTurn();
+const enqueue = serialQueue();
 let lastTicket = 0;
 /** A failure to fill the tables also answers the jobs then waiting, which would each meet it again in turn. */
 let setback: { version: string; upTo: number; error: unknown } | null = null;
 
+interface JobOptions {
+  /** A job that is no longer wanted is skipped. */
+  signal?: AbortSignal;
+  /** The job reads nothing that a pass fills in, and so need not wait for them. */
+  baseOnly?: boolean;
+  /** Aborting ends DuckDB, which is the only sure way to stop a query. The next job restarts it. */
+  cancellable?: boolean;
+}
+
 /**
  * The one way to this tab's DuckDB. Jobs run in order, each on the tables of its own release, so a
- * switch or an import can never mix two releases in one answer. A job that is no longer wanted is skipped.
+ * switch or an import can never mix two releases in one answer.
  */
-export function withTables<Result>(
+export async function withTables<Result>(
   release: Release,
   job: (engine: Engine) => Promise<Result>,
-  signal?: AbortSignal,
+  { signal, baseOnly = false, cancellable = false }: JobOptions = {},
 ): Promise<Result> {
+  if (!session) warmUp();
+  // Waiting here, outside the queue, lets the jobs that need no pass go ahead.
+  const hasPasses = !baseOnly || !(await hasBaseFacts(release));
+  if (hasPasses) await finishPasses(release);
   const ticket = ++lastTicket;
   return enqueue(async () => {
     signal?.throwIfAborted();
     if (setback?.version === release.version && ticket <= setback.upTo) throw setback.error;
     try {
-      const engine = await engineFor(release);
+      const engine = await engineFor(release, hasPasses);
       signal?.throwIfAborted();
-      return await job(engine);
+      if (cancellable) signal?.addEventListener('abort', engine.close);
+      return await job(engine).finally(
+        () => cancellable && signal?.removeEventListener('abort', engine.close),
+      );
     } catch (error) {
       // After a fatal error DuckDB lives on but answers nothing. Ending it lets the next job start another.
       await session?.engine.execute('SELECT 1').catch(session.engine.close);
@@ -45,28 +58,16 @@ export function withTables<Result>(
   });
 }
 
-async function engineFor(release: Release): Promise<Engine> {
-  try {
-    const current = await openSession();
-    await bringUpToDate(current, release);
-    return current.engine;
-  } catch (error) {
-    setback = { version: release.version, upTo: lastTicket, error };
-    throw error;
-  }
+/** They are stored with the runs. After a change to the analysis they come only with the passes. */
+async function hasBaseFacts(listed: Release): Promise<boolean> {
+  if (session?.holds?.release.version === listed.version) return true;
+  const derived = await withRuns(listed, (worker, release) => worker.listDerived(release));
+  return derived.every(({ level }) => level !== null);
 }
 
-/** Like `withTables`, but aborting ends DuckDB, which is the only sure way to stop a query. The next job restarts it. */
-export function withTablesCancellable<Result>(
-  release: Release,
-  job: (engine: Engine) => Promise<Result>,
-  signal: AbortSignal,
-): Promise<Result> {
-  const cancellable = (engine: Engine): Promise<Result> => {
-    signal.addEventListener('abort', engine.close);
-    return job(engine).finally(() => signal.removeEventListener('abort', engine.close));
-  };
-  return withTables(release, cancellable, signal);
+/** Whether DuckDB can answer for this release without loading it. */
+export function holdsRelease({ version }: Release): boolean {
+  return session?.holds?.release.version === version;
 }
 
 /** Starts DuckDB ahead of the first query. If it cannot start, that query will say so. */
@@ -76,29 +77,24 @@ export function warmUp(): void {
 
 async function openSession(): Promise<Session> {
   const { openWasmEngine } = await loadCode('The database', () => import('@/lib/sql/engine/wasm'));
-  return (session ??= { engine: openWasmEngine(() => (session = null)), holds: null, work: noWork() });
+  return (session ??= { engine: openWasmEngine(() => (session = null)), holds: null });
 }
 
-async function bringUpToDate(current: Session, release: Release): Promise<void> {
-  const { engine, holds } = current;
-  if (holds === release.version && current.work.version === release.workVersion) return;
-  // Should a step fail, the next job starts from scratch.
-  current.holds = null;
-  if (holds !== release.version) {
-    const { packed, stored } = await withLibrary((library) => library.readFacts(release));
-    await (release.packed ? loadFacts(engine, packed, stored) : loadFacts(engine, stored));
-    current.work = noWork();
+async function engineFor(release: Release, hasPasses: boolean): Promise<Engine> {
+  try {
+    const current = await openSession();
+    const { engine, holds } = current;
+    const same = holds?.release.version === release.version && (holds.hasPasses || !hasPasses) ? holds : null;
+    if (same?.release.workVersion === release.workVersion) return engine;
+    // Should a step fail, the next job starts from scratch.
+    current.holds = null;
+    const opened = await openRelease(release);
+    const loaded = same?.loaded ?? (await loadRuns(engine, opened, holds?.loaded ?? null, hasPasses));
+    await loadWork(engine, opened, loaded);
+    current.holds = { release, hasPasses: same?.hasPasses ?? hasPasses, loaded };
+    return engine;
+  } catch (error) {
+    setback = { version: release.version, upTo: lastTicket, error };
+    throw error;
   }
-  const [applied, stamps] = [current.work.stamps, await workStamps(engine, release)];
-  const changed = [...new Set([...stamps.keys(), ...applied.keys()])].filter(
-    (id) => stamps.get(id) !== applied.get(id),
-  );
-  if (changed.length > 0)
-    await replaceRuns(engine, await withLibrary((library) => library.readWorkFacts(release, changed)));
-  current.work = { version: release.workVersion, stamps };
-  current.holds = release.version;
-}
-
-function noWork(): Session['work'] {
-  return { version: null, stamps: new Map() };
 }

@@ -3,10 +3,11 @@ import type { StoredPolicy } from '@/lib/policy/apply';
 import type { CodedRows } from '@/lib/sql/facts/coded-rows';
 import type { Bytes } from '@/lib/release/gzip';
 import type { Bucket } from '@/lib/release/ingest/buckets';
+import type { Shard } from '@/lib/release/packed/packed-documents';
 import type { Annotation } from '@/lib/model/annotation';
 import { lazyDatabase } from './lazy-database';
 
-export const STORAGE_VERSION = 1;
+export const STORAGE_VERSION = 2;
 
 /** One drop of files. Its documents count only once a release lists it. */
 export interface StoredImport {
@@ -21,8 +22,15 @@ export interface BucketTally {
   runs: number;
   simulated?: number;
   duplicates: number;
-  /** Of facts. Where it is missing, the facts are stale too. */
+  /** Of facts, by the passes that had run when it was stored. */
   rows?: number;
+}
+
+/** A bucket's assembled runs, laid out as in a packed release. */
+export interface BucketFiles {
+  shards: Shard[];
+  /** The file of the findings that belong to no run. */
+  findings?: string;
 }
 
 /** A local release, or what the user has added to a packed one. Its id is `storageKeyOf` that release. */
@@ -31,11 +39,16 @@ export interface StoredRelease {
   title: string;
   imports: StoredImport[];
   tallies: Record<Bucket, BucketTally>;
-  /** The analysis, and the packed release, that its facts were derived from. */
+  /** For each bucket that its imports make or change. */
+  files: Record<Bucket, BucketFiles>;
+  /** The importers, and the packed release, that its runs were assembled with. */
   stamp: string;
-  /** Changes with every write. */
+  /** Changes with every import and removal. */
   revision: string;
 }
+
+/** Base facts come with a bucket's runs. The whole facts replace them once every pass has run. */
+export type FactsLevel = 'base' | 'whole';
 
 export interface SavedQuery {
   name: string;
@@ -56,8 +69,10 @@ interface Schema extends DBSchema {
   releases: { key: string; value: StoredRelease };
   /** Parts as their sources gave them. Changed only by import and removal. */
   documents: { key: [importId: string, bucket: Bucket, chunk: number]; value: Bytes };
-  /** Derived from the documents, and rebuilt whenever they or the analysis change. */
-  facts: { key: [releaseId: string, bucket: Bucket]; value: CodedRows };
+  /** Assembled from the documents, and named by content. */
+  runs: { key: string; value: Bytes };
+  /** Derived from the runs, and named by them. Any of it can be derived again. */
+  facts: { key: [content: string, analysis: number, level: FactsLevel]; value: CodedRows };
   /** What the user made. No import, removal or rebuild touches it. */
   work: {
     key:
@@ -70,9 +85,23 @@ interface Schema extends DBSchema {
 
 export type Database = IDBPDatabase<Schema>;
 
-export const database = lazyDatabase<Schema>('hoplens', STORAGE_VERSION, (created) => {
-  created.createObjectStore('releases', { keyPath: 'id' });
-  for (const name of ['documents', 'facts', 'work'] as const) created.createObjectStore(name);
+/**
+ * The upgrade is one transaction, which the browser rolls back if it is cut off. It leaves `documents` and `work` alone.
+ * The runs of an upgraded release are assembled when it is opened, as after any change to the importers.
+ */
+export const database = lazyDatabase<Schema>('hoplens', STORAGE_VERSION, (opened, from, _to, transaction) => {
+  if (from === 0) {
+    opened.createObjectStore('releases', { keyPath: 'id' });
+    for (const name of ['documents', 'work'] as const) opened.createObjectStore(name);
+  } else opened.deleteObjectStore('facts');
+  for (const name of ['runs', 'facts'] as const) opened.createObjectStore(name);
+
+  const releases = transaction.objectStore('releases');
+  const upgrading = releases
+    .getAll()
+    .then((all) => Promise.all(all.map((release) => releases.put({ ...release, files: {}, stamp: '' }))));
+  // Opening then fails, and says why.
+  Promise.all([upgrading.catch(() => transaction.abort()), transaction.done]).catch(() => undefined);
 });
 
 /**

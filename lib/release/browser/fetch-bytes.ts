@@ -2,7 +2,7 @@ import { concatBytes } from '@noble/hashes/utils';
 import type { Bytes } from '@/lib/release/gzip';
 import { isNamedByContent } from '@/lib/release/packed/layout';
 import { RELOAD } from './assets';
-import { silenceFrom, type SilenceWatch, watchForSilence } from './patience';
+import { silenceFrom, type SilenceWatch, watchForSilence } from './stall';
 
 const GONE = 'GoneError';
 

@@ -1,19 +1,21 @@
 import type { Problem } from '@/lib/formats/importer';
-import { withoutSiteApps } from '@/lib/release/site/site-source';
-import { rowCounter } from '@/lib/release/ceiling';
-import { allRowsOf } from '@/lib/sql/facts/coded-rows';
-import { type Analysed, analyseBuckets, type StartAnalyst } from '@/lib/release/ingest/analyst';
-import type { Bucket } from '@/lib/release/ingest/buckets';
-import { type Intake, type Progress, takeIn } from '@/lib/release/ingest/intake';
+import { MOST_ROWS, rowCounter } from '@/lib/release/ceiling';
 import { mixtureWarning } from '@/lib/release/ingest/mixture';
-import { Spool } from '@/lib/release/ingest/spool';
 import { titleFor } from '@/lib/release/packed/naming';
-import { type ChosenFile, isOneFile, sourceFilesOf } from './chosen-files';
-import { destinationOf, type DropTarget, type WaitingImport, waitingFor } from './destination';
-import { documentsOf } from './documents';
-import { type SavedWork, saveWork } from './import-work';
-import { Shelf } from './shelf';
+import type { AssembledBucket } from './assemble-buckets';
+import { commit, reassemble, remove, upToDate, withImports } from './assembly';
+import { announcing } from './changes';
+import { type ChosenFile, isOneFile } from './chosen-files';
+import type { StoredImport } from './database';
+import type { DropTarget } from './destination';
+import type { SavedWork } from './import-work';
+import { runPasses } from './passes';
+import { inPool } from './pool';
+import { bytesOf, type ImportListener, type Progress, readInParallel, SMALL_BYTES } from './read-in-parallel';
+import type { ReadShare } from './read-share';
 import { explainStorage } from './storage-failure';
+import { contentOf, hasRuns, type OpenRelease, readLocalReleases, readRelease } from './stored-release';
+import { notingImport } from './unfinished';
 import { writing } from './writing';
 
 export interface ImportReport extends SavedWork {
@@ -31,151 +33,146 @@ export interface ImportReport extends SavedWork {
   /** A warning, if the new runs leave the release simulated in part. */
   mixture: string | null;
   duplicateCount: number;
-  duplicates: Analysed['duplicates'];
-  additions: Intake['additions'];
+  duplicates: AssembledBucket['duplicates'];
+  additions: ReadShare['additions'];
   /** Parts that are kept, but match no run yet. */
   unmatched: string[];
   skipped: Problem[];
 }
 
-/** Adds files to the release given, or starts a local one. Nothing is visible until the last step commits it all. */
+/** With no more, the passes run before the import ends, and no screen has to wait for them. */
+const FEW_RUNS = 200;
+
+/** Adds files to the release given, or starts a local one. Nothing counts until one write commits it all. */
 export function importFiles(
-  id: string,
   chosen: readonly ChosenFile[],
   target: DropTarget | null,
-  onProgress: (progress: Progress) => void,
-  hireAnalysts: () => Promise<StartAnalyst[]>,
+  listener: ImportListener,
 ): Promise<ImportReport> {
-  return writing(async () => {
-    const title = titleFor(chosen.map(({ path }) => path));
-    const spool = new Spool(documentsOf(id));
-    const { files, passedOver, broken } = await withoutSiteApps(sourceFilesOf(chosen));
-    const progress = inSteps(onProgress);
-    // They start while the reading goes on, once it is clear that there is work to share.
-    let analysts: Promise<StartAnalyst[]> | undefined;
-    const intake = await takeIn(files, spool, (step) => {
-      if (spool.buckets.size > 1) analysts ??= hireAnalysts();
-      progress(step);
-    });
-    const { additions, skipped } = intake;
-    skipped.push(...broken, ...passedOver);
-    for (const { path, file } of chosen)
-      if (!file) skipped.push({ file: path, reason: 'The browser could not open it.' });
-    const report: Omit<ImportReport, keyof SavedWork> = {
-      releaseId: null,
-      waits: false,
-      arrived: [],
-      newRuns: 0,
-      onlyRun: null,
-      joined: null,
-      mixture: null,
-      duplicateCount: 0,
-      duplicates: [],
-      additions,
-      unmatched: [],
-      skipped,
-    };
-    if (spool.buckets.size === 0) return { ...report, ...(await saveWork(intake, target)) };
-
-    const destination = await destinationOf(intake, spool, target, title);
-    const arrived = intake.hasRuns ? await waitingFor(intake, spool) : [];
-    const shelf = withImports(destination, arrived);
-    const hadRuns = shelf.hasRuns;
-    const sourceOf: Shelf['sourceOf'] = async (bucket) => {
-      const { packed, chunks } = await shelf.sourceOf(bucket);
-      return { packed, chunks: chunks.concat(await spool.chunks(bucket)) };
-    };
-    const reach = shelf.reachOf([...spool.buckets, ...arrived.flatMap(({ entry }) => entry.buckets)]);
-    const countRows = rowCounter(shelf.rowsApartFrom(reach));
-    const analysing = analyseBuckets(reach, sourceOf, {
-      analysts: await analysts,
-      onBucket({ facts }, share) {
-        countRows(allRowsOf(facts));
-        progress({ stage: share < 1 ? 'analysing' : 'storing', share });
-      },
-    });
-    const keeping = spool.keep();
-    // A failure must not release the lock while documents are still being written.
-    await Promise.allSettled([analysing, keeping]);
-    const [rebuilt] = await Promise.all([analysing, keeping]);
-
-    const added = {
-      id,
-      title,
-      importedAt: Date.now(),
-      fileCount: intake.files.size,
-      buckets: [...spool.buckets],
-    };
-    const imports = [...shelf.stored.imports, added];
-    const tallies = await new Shelf(shelf.packed, { ...shelf.stored, imports }).commit(rebuilt);
-    const waits = !hadRuns && !intake.hasRuns;
-    // Should this fail, the files are in both places, which loses nothing.
-    for (const { from, entry } of arrived)
-      await Shelf.open(from)
-        .then((left) => left.remove([entry.id]))
-        .catch(() => undefined);
-    const changes = changesTo(shelf, intake, rebuilt);
-    const joined = hadRuns && changes.newRuns > 0 ? shelf.stored.title : null;
-    const mixture = changes.newRuns > 0 ? mixtureWarning(Object.values(tallies)) : null;
-    const alone = !hadRuns && changes.newRuns === 1 && isOneFile(chosen);
-    const [onlyRun = null] = alone ? [...rebuilt.values()].flatMap(({ runIds }) => runIds) : [];
-    // The runs are stored by now, so the import as a whole has not failed.
-    const work = await saveWork(intake, shelf.packed ? target : { id: shelf.id, packed: null }).catch(
-      (error: unknown): SavedWork => {
-        skipped.push({
-          file: 'Labels and policies',
-          reason: `${explainStorage(error).message} Then drop their files again.`,
-        });
-        return { labels: null, policies: [], claims: [] };
-      },
-    );
-    return {
-      ...report,
-      ...changes,
-      releaseId: shelf.id,
-      waits,
-      arrived: arrived.map(({ entry }) => entry.title),
-      joined,
-      mixture,
-      onlyRun,
-      ...work,
-    };
-  });
+  const title = titleFor(chosen.map(({ path }) => path));
+  return announcing(() =>
+    notingImport(title, (id) => {
+      const entry = { id, title, importedAt: Date.now(), fileCount: 0, buckets: [] };
+      return writing(() => readAndStore(entry, chosen, target, listener), listener.signal);
+    }),
+  );
 }
 
-function withImports({ packed, stored }: Shelf, arrived: readonly WaitingImport[]): Shelf {
-  const further = arrived
-    .map(({ entry }) => entry)
-    .filter(({ id }) => !stored.imports.some((own) => own.id === id));
-  return new Shelf(packed, { ...stored, imports: [...stored.imports, ...further] });
+async function readAndStore(
+  entry: StoredImport,
+  chosen: readonly ChosenFile[],
+  target: DropTarget | null,
+  listener: ImportListener,
+): Promise<ImportReport> {
+  const { signal } = listener;
+  const stage = (name: Progress['stage']): { signal: AbortSignal; onProgress: (share: number) => void } => {
+    const onProgress = (share: number): void => listener.onProgress({ stage: name, share });
+    onProgress(0);
+    return { signal, onProgress };
+  };
+  const read = await readInParallel(entry, chosen, target, listener);
+  const added = { ...entry, fileCount: read.files.size, buckets: read.buckets };
+  const report: Omit<ImportReport, keyof SavedWork> = {
+    releaseId: null,
+    waits: false,
+    arrived: [],
+    newRuns: 0,
+    onlyRun: null,
+    joined: null,
+    mixture: null,
+    duplicateCount: 0,
+    duplicates: [],
+    additions: read.additions,
+    unmatched: [],
+    skipped: read.skipped,
+  };
+  if (added.buckets.length === 0) return { ...report, ...(await saveWork(read, target)) };
+
+  const assembling = stage('assembling');
+  const contents = { hasRuns: read.hasRuns, formats: read.formats };
+  const [destination, arrived] = await inPool(
+    (worker) =>
+      Promise.all([
+        worker.destinationOf(added, contents, target),
+        read.hasRuns ? worker.waitingFor(added, contents) : [],
+      ]),
+    signal,
+  );
+  const before = await upToDate(destination, signal);
+  const { imports } = before.stored;
+  const further = [
+    ...arrived.map((one) => one.entry).filter(({ id }) => !imports.some((own) => own.id === id)),
+    added,
+  ];
+  const { release, rebuilt } = await reassemble(
+    withImports(before, [...imports, ...further], added.id),
+    further.flatMap(({ buckets }) => buckets),
+    assembling,
+  );
+
+  const packedRows = release.packed ? await inPool((worker) => worker.countPackedRows(release), signal) : 0;
+  const countRows = (): number =>
+    rowCounter(packedRows)(
+      Object.values(release.stored.tallies).reduce((sum, { rows = 0 }) => sum + rows, 0),
+    );
+  const isSmall =
+    bytesOf(chosen) < SMALL_BYTES && rebuilt.reduce((sum, { tally }) => sum + tally.runs, 0) < FEW_RUNS;
+  // Only the passes can tell whether a release that is near the ceiling stays under it.
+  if (countRows() > MOST_ROWS / 10 || isSmall) {
+    const buckets = rebuilt.map(({ bucket, files }) => ({ bucket, content: contentOf(files), level: null }));
+    const rows = await runPasses(release, buckets, stage('analysing'));
+    rebuilt.forEach(({ tally }, at) => (tally.rows = rows[at]));
+    countRows();
+  }
+
+  stage('storing');
+  signal.throwIfAborted();
+  await commit(release);
+  // Should this fail, the files are in both places, which loses nothing.
+  for (const { from, entry } of arrived) await remove(from, [entry.id]).catch(() => undefined);
+  const changes = changesTo(before, read, rebuilt);
+  const alone = !hasRuns(before) && changes.newRuns === 1 && isOneFile(chosen);
+  // The runs are stored by now, so the import as a whole has not failed.
+  const work = await saveWork(read, release.packed ? target : release).catch((error: unknown): SavedWork => {
+    const reason = `${explainStorage(error).message} Then drop their files again.`;
+    read.skipped.push({ file: 'Labels and policies', reason });
+    return { labels: null, policies: [], claims: [] };
+  });
+  return {
+    ...report,
+    ...changes,
+    ...work,
+    releaseId: release.id,
+    waits: !hasRuns(before) && !read.hasRuns,
+    arrived: arrived.map((one) => one.entry.title),
+    joined: hasRuns(before) && changes.newRuns > 0 ? before.stored.title : null,
+    mixture: changes.newRuns > 0 ? mixtureWarning(Object.values(release.stored.tallies)) : null,
+    onlyRun: (alone && rebuilt.find(({ onlyRun }) => onlyRun)?.onlyRun) || null,
+  };
+}
+
+/** Needs the write lock, since the releases whose runs it looks into may have to be assembled again. */
+async function saveWork(read: ReadShare, target: DropTarget | null): Promise<SavedWork> {
+  const release = target && { ...(await upToDate(await readRelease(target))), bundled: target.bundled };
+  const loaded: OpenRelease[] = release?.packed ? [release] : [];
+  if (read.annotations.length > 0)
+    for (const local of await readLocalReleases()) loaded.push(await upToDate(local));
+  const { hasRuns, annotations, policies, claims } = read;
+  return inPool((worker) => worker.saveWork({ hasRuns, annotations, policies, claims }, release, loaded));
 }
 
 type Changes = Pick<ImportReport, 'newRuns' | 'duplicateCount' | 'duplicates' | 'unmatched'>;
 
-function changesTo(
-  { stored }: Shelf,
-  { hasRuns, files }: Intake,
-  rebuilt: ReadonlyMap<Bucket, Analysed>,
-): Changes {
+function changesTo({ stored }: OpenRelease, read: ReadShare, rebuilt: readonly AssembledBucket[]): Changes {
   const changes: Changes = { newRuns: 0, duplicateCount: 0, duplicates: [], unmatched: [] };
-  for (const [bucket, { runIds, duplicates, unmatched }] of rebuilt) {
-    for (const { message } of unmatched) changes.unmatched.push(message);
-    if (!hasRuns) continue;
+  for (const { bucket, tally, duplicates, unmatched } of rebuilt) {
+    for (const message of unmatched) changes.unmatched.push(message);
+    if (!read.hasRuns) continue;
     const before = stored.tallies[bucket] ?? { runs: 0, duplicates: 0 };
-    changes.newRuns += runIds.length - before.runs;
-    changes.duplicateCount += duplicates.length - before.duplicates;
+    changes.newRuns += tally.runs - before.runs;
+    changes.duplicateCount += tally.duplicates - before.duplicates;
     for (const copy of duplicates)
-      if (files.has(copy.file) || files.has(copy.keptFile)) changes.duplicates.push(copy);
+      if (read.files.has(copy.file) || read.files.has(copy.keptFile)) changes.duplicates.push(copy);
   }
   return changes;
-}
-
-/** Passes on each whole percent only, so that thousands of small files do not flood the page. */
-function inSteps(onProgress: (progress: Progress) => void): (progress: Progress) => void {
-  let last = '';
-  return (progress) => {
-    const step = progress.stage + Math.floor(progress.share * 100);
-    if (step !== last) onProgress(progress);
-    last = step;
-  };
 }

@@ -2,7 +2,8 @@ import { policyFinder, standingPolicies, type StoredPolicy, timeOf } from '@/lib
 import { canonicalJson } from '@/lib/text/json';
 import { type Policy, takesPolicy } from '@/lib/model/policy';
 import { listPolicies, portable, savePolicies } from './policies';
-import type { Shelf } from './shelf';
+import { RunFiles } from './run-files';
+import type { OpenRelease } from './stored-release';
 
 export interface DroppedPolicy {
   /** The name that it has in this browser. */
@@ -18,14 +19,14 @@ export interface DroppedPolicy {
 /** A file's policy holds in the release that it was dropped on, as on the command line it holds for the PATHs beside it. */
 export async function importPolicies(
   files: readonly Policy[],
-  shelf: Shelf | null,
+  release: OpenRelease | null,
 ): Promise<DroppedPolicy[]> {
   const held = new Map((await listPolicies()).map((policy) => [policy.name, policy]));
   const changed = new Map<string, StoredPolicy>();
   const dropped: DroppedPolicy[] = [];
 
   for (const given of standingPolicies(files)) {
-    const home = await homeOf(given, shelf);
+    const home = await homeOf(given, release);
     let name = given.name;
     for (let copy = 2; isUnrelated(given, home, held.get(name)); copy++) name = `${given.name} ${copy}`;
     const [file, own] = [{ ...given, name }, held.get(name)];
@@ -47,20 +48,21 @@ export async function importPolicies(
 }
 
 /** Gives a release that has just got runs the policies that were dropped before them. */
-export async function placeWaitingPolicies(shelf: Shelf): Promise<void> {
+export async function placeWaitingPolicies(release: OpenRelease): Promise<void> {
   for (const policy of await listPolicies()) {
-    const releases = policy.releases?.length === 0 ? await homeOf(policy, shelf) : [];
+    const releases = policy.releases?.length === 0 ? await homeOf(policy, release) : [];
     if (releases.length > 0) await savePolicies([{ ...policy, releases }]);
   }
 }
 
 /** The release, unless the policy fits no run of it. A packed one is not downloaded to find out. */
-async function homeOf(policy: Policy, shelf: Shelf | null): Promise<string[]> {
-  if (!shelf) return [];
-  if (shelf.packed) return [shelf.stored.id];
+async function homeOf(policy: Policy, release: OpenRelease | null): Promise<string[]> {
+  if (!release) return [];
+  if (release.packed) return [release.stored.id];
   const fits = policyFinder([policy]);
-  for await (const { runs } of shelf.batches(shelf.importedBuckets))
-    if (runs.some((run) => takesPolicy(run) && fits(run))) return [shelf.stored.id];
+  const files = await RunFiles.open(release);
+  for (const bucket of files.buckets)
+    if ((await files.runsIn(bucket)).some((run) => takesPolicy(run) && fits(run))) return [release.stored.id];
   return [];
 }
 

@@ -3,12 +3,12 @@ import { describeConflict, mergeAnnotations } from '@/lib/review/label-file';
 import type { Intake } from '@/lib/release/ingest/intake';
 import { groupBy } from '@/lib/text/order';
 import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
+import { fingerprintOf } from '@/lib/model/fingerprint';
 import { listAnnotations, saveAnnotations } from './annotations';
-import { bindAnnotations } from './bind-annotations';
 import { saveClaimsFile } from './claims-files';
-import { type DropTarget, localShelves } from './destination';
 import { type DroppedPolicy, importPolicies, placeWaitingPolicies } from './import-policies';
-import { Shelf } from './shelf';
+import { RunFiles } from './run-files';
+import type { OpenRelease } from './stored-release';
 
 export interface SavedWork {
   /** What became of the labels among the files, if there were any. `unfit` fit nothing that is loaded. */
@@ -19,13 +19,17 @@ export interface SavedWork {
 }
 
 /** Saves the labels, policies and claims among an import's files. It comes last, so that a refused import changes nothing. */
-export async function saveWork(intake: Intake, target: DropTarget | null): Promise<SavedWork> {
-  const shelf = target && (await Shelf.open(target));
-  if (shelf && intake.hasRuns) {
-    await placeWaitingPolicies(shelf);
-    await bindAnnotations(shelf);
+export async function saveWork(
+  intake: Pick<Intake, 'hasRuns' | 'annotations' | 'policies' | 'claims'>,
+  release: (OpenRelease & { bundled?: boolean }) | null,
+  /** The releases whose runs its labels may mean. */
+  loaded: readonly OpenRelease[],
+): Promise<SavedWork> {
+  if (release && intake.hasRuns) {
+    await placeWaitingPolicies(release);
+    await bindAnnotations(release);
   }
-  const policies = await importPolicies(intake.policies, target?.bundled ? null : shelf);
+  const policies = await importPolicies(intake.policies, release?.bundled ? null : release);
   for (const file of intake.claims) await saveClaimsFile(file);
   const claims = intake.claims.map(({ name }) => name);
   if (intake.annotations.length === 0) return { labels: null, policies, claims };
@@ -36,11 +40,8 @@ export async function saveWork(intake: Intake, target: DropTarget | null): Promi
     added.map((one) => ({ ...one, fingerprint: one.fingerprint ?? null })),
     { exported: true },
   );
-  if (shelf) await bindAnnotations(shelf);
-  const unfit = await unfitLabels(intake.annotations, [
-    ...(shelf?.packed ? [shelf] : []),
-    ...(await localShelves()),
-  ]);
+  if (release) await bindAnnotations(release);
+  const unfit = await unfitLabels(intake.annotations, loaded);
   return {
     labels: { added: added.length, known, conflicts: conflicts.map(describeConflict), unfit },
     policies,
@@ -48,14 +49,36 @@ export async function saveWork(intake: Intake, target: DropTarget | null): Promi
   };
 }
 
+/**
+ * A label file need not say which "run-1" it means, but the browser keeps its labels for every release.
+ * So each is tied to the first run of that id that it meets, and leaves any other alone.
+ */
+async function bindAnnotations(release: OpenRelease): Promise<void> {
+  const unbound = (await listAnnotations()).filter(({ fingerprint }) => fingerprint === null);
+  if (unbound.length === 0) return;
+  const byRun = groupBy(unbound, ({ run_id }) => run_id);
+  for await (const runs of (await RunFiles.open(release)).runsNamed([...byRun.keys()])) {
+    const bound = runs.flatMap((run) => {
+      const fingerprint = fingerprintOf(run);
+      return (byRun.get(run.id) ?? []).map((annotation) => ({ ...annotation, fingerprint }));
+    });
+    if (bound.length > 0) await saveAnnotations(bound, { exported: true });
+  }
+}
+
 /** Says of each label that changes no run of these releases why it does not. */
-async function unfitLabels(annotations: readonly Annotation[], shelves: readonly Shelf[]): Promise<string[]> {
+async function unfitLabels(
+  annotations: readonly Annotation[],
+  releases: readonly OpenRelease[],
+): Promise<string[]> {
   const byRun = groupBy(annotations, ({ run_id }) => run_id);
   byRun.delete(EVERY_RUN);
   const unfit = new Set([...byRun.values()].flat());
   const loaded = new Set<string>();
-  for (const shelf of shelves) {
-    for await (const runs of shelf.runsNamed([...unfit].map(({ run_id }) => run_id))) {
+  for (const release of releases) {
+    for await (const runs of (await RunFiles.open(release)).runsNamed(
+      [...unfit].map(({ run_id }) => run_id),
+    )) {
       for (const run of runs) {
         loaded.add(run.id);
         const bare = { ...run, labels: [], findings: [] };

@@ -1,10 +1,10 @@
-import { type DBSchema, type IDBPDatabase, openDB } from 'idb';
+import { type DBSchema, type IDBPDatabase, openDB, type OpenDBCallbacks } from 'idb';
 
 /** Opens an IndexedDB database when it is first needed, and again after it has closed or failed to open. */
 export function lazyDatabase<Schema extends DBSchema>(
   name: string,
   version: number,
-  upgrade: (created: IDBPDatabase<Schema>) => void,
+  upgrade: OpenDBCallbacks<Schema>['upgrade'],
 ): () => Promise<IDBPDatabase<Schema>> {
   let opened: Promise<IDBPDatabase<Schema>> | null = null;
   return () =>

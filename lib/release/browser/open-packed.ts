@@ -1,3 +1,4 @@
+import type { Bytes } from '@/lib/release/gzip';
 import { PackedRelease } from '@/lib/release/packed/packed';
 import { recent } from '@/lib/tasks/recent';
 import { fetchBytes } from './fetch-bytes';
@@ -12,10 +13,14 @@ export interface PackedAddress {
 }
 
 const opened = recent<PackedRelease>(Infinity);
+// A plain file server lets the browser cache nothing, and searches and neighbouring runs ask for the same files again.
+const files = recent<Bytes>(200);
 
 /** Reads each version's manifest once. */
 export function openPacked({ url, revision, manifest }: PackedAddress): Promise<PackedRelease> {
-  return opened(url + revision, () =>
-    PackedRelease.open((path, afresh) => fetchBytes(url + path, afresh), manifest),
-  );
+  const read = (path: string, afresh?: boolean): Promise<Bytes> => {
+    const download = (): Promise<Bytes> => fetchBytes(url + path, afresh);
+    return /^(runs|search)\//.test(path) ? files(url + path, download, afresh) : download();
+  };
+  return opened(url + revision, () => PackedRelease.open(read, manifest));
 }

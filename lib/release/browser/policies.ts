@@ -5,7 +5,7 @@ import { type Policy, POLICY_DIMENSIONS } from '@/lib/model/policy';
 import { announcing } from './changes';
 import { timeAfter } from './clock';
 import { allOrNone, database, keysUnder } from './database';
-import { type ReleaseAddress, storageKeyOf } from './shelf';
+import { type ReleaseAddress, storageKeyOf } from './stored-release';
 
 export const policyStamp = (policy: StoredPolicy): string => digest(canonicalJson(policy), 16);
 

@@ -4,13 +4,12 @@ import { aboutSchema } from '@/lib/release/packed/about';
 import { type CatalogueEntry, catalogueSchema } from '@/lib/release/packed/catalogue';
 import { readDecoded } from '@/lib/release/packed/data-files';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
-import { LOCAL_PREFIX } from '@/lib/release/packed/naming';
 import { assetUrl } from './assets';
 import { database, type StoredImport, type StoredRelease } from './database';
 import { fetchBytes } from './fetch-bytes';
-import { type ReleaseAddress, storageKeyOf } from './shelf';
+import { localReleases, type ReleaseAddress, storageKeyOf } from './stored-release';
 import { explainStorage } from './storage-failure';
-import { NO_WORK, workVersion } from './work';
+import { workVersion } from './work';
 
 export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
   bundled: boolean;
@@ -19,11 +18,9 @@ export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
   version: string;
   /** Changes whenever the user's work on any run does. */
   workVersion: string;
-  /** This browser holds no import, label or policy that could change what was packed. */
-  untouched: boolean;
 }
 
-type Listed = Omit<Release, 'workVersion' | 'untouched'>;
+type Listed = Omit<Release, 'workVersion'>;
 
 export interface ReleaseList {
   /** The site's own, then the local ones, then the bundled examples. The app opens on the first. */
@@ -55,18 +52,7 @@ export async function listReleases(): Promise<ReleaseList> {
     served.filter((entry) => entry.bundled === bundled).map((entry) => packedRelease(entry, stored));
 
   const listed = [...packed(false), ...localReleases(stored).map(localRelease), ...packed(true)];
-  const releases = listed.map((release) => ({
-    ...release,
-    workVersion: work,
-    untouched: work === NO_WORK && release.imports.length === 0,
-  }));
-  return { releases, problems };
-}
-
-/** Newest first. */
-export function localReleases(stored: readonly StoredRelease[]): StoredRelease[] {
-  const createdAt = ({ imports }: StoredRelease): number => imports[0]?.importedAt ?? 0;
-  return stored.filter(({ id }) => id.startsWith(LOCAL_PREFIX)).sort((a, b) => createdAt(b) - createdAt(a));
+  return { releases: listed.map((release) => ({ ...release, workVersion: work })), problems };
 }
 
 async function readCatalogue(): Promise<CatalogueEntry[]> {
@@ -97,7 +83,7 @@ function packedRelease(
   };
 }
 
-function localRelease({ id, title, imports, revision }: StoredRelease): Listed {
+export function localRelease({ id, title, imports, revision }: StoredRelease): Listed {
   return {
     ...aboutSchema.parse({ id, title, description: null }),
     bundled: false,

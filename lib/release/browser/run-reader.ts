@@ -1,26 +1,46 @@
-import { proxy } from 'comlink';
-import { shardOf } from '@/lib/release/packed/layout';
+import type { Remote } from 'comlink';
+import type { Analysis } from '@/lib/analysis/analyse';
+import type { Replayed } from '@/lib/passes/replay/replay';
 import type { Run } from '@/lib/model/run';
+import { openRelease, withRuns } from './assembly';
 import { ENGINE_FILES } from './assets';
-import { lazyWorker } from './worker';
-import { openPacked } from './open-packed';
-import { type Piece, putTogether } from './pieces';
 import type { Release } from './releases';
-import type { SendRun } from './run.worker';
+import type { RunRequest, RunWorker } from './run.worker';
+import { callWorker, sharedWorker } from './worker';
 
-/** Runs have a worker of their own, so that opening one never waits for a release's facts. */
-const reader = lazyWorker<SendRun>(ENGINE_FILES.runWorker);
+/** A run of a release, or one that was made in the page. */
+export type RunSource = { release: Release; id: string } | { run: Run };
 
-export const startRunReader = reader.start;
+/** Runs have a worker of their own, so that opening one never waits for an import or a pass. */
+export const startRunReader = (): unknown => sharedWorker(ENGINE_FILES.runWorker);
 
-/** A run's document, with the user's work on it. */
-export async function readDocument(release: Release, id: string): Promise<Run | null> {
-  // Starting a worker takes longer than reading a short run here.
-  if (release.packed && release.untouched) {
-    const packed = await openPacked(release.packed);
-    if (!shardOf(packed.manifest.documents, id)?.long) return packed.run(id);
-  }
-  const pieces: Piece[] = [];
-  const receive = proxy((piece: Piece) => pieces.push(piece));
-  return putTogether(await reader.call((sendRun) => sendRun(release, id, receive)), pieces);
+function withReader<Result>(task: (reader: Remote<RunWorker>) => Promise<Result>): Promise<Result> {
+  return callWorker(sharedWorker(ENGINE_FILES.runWorker), task);
+}
+
+async function requestFor(source: RunSource): Promise<RunRequest> {
+  if ('run' in source) return source;
+  const { release, id } = source;
+  return { release: await openRelease(release), version: `${release.version}:${release.workVersion}`, id };
+}
+
+/** A run with the user's work on it, or null if the release has no such run. */
+export async function readRun(release: Release, id: string): Promise<Run | null> {
+  const opened = await openRelease(release);
+  return withReader((reader) => reader.readRun(opened, id));
+}
+
+export async function analyseRun(source: RunSource): Promise<Analysis | null> {
+  const request = await requestFor(source);
+  return withReader((reader) => reader.analyseRun(request));
+}
+
+export async function replayRun(source: RunSource, strict: boolean): Promise<Replayed[]> {
+  const request = await requestFor(source);
+  return withReader((reader) => reader.replayRun(request, strict));
+}
+
+export async function readRawRecord(source: RunSource): Promise<unknown> {
+  if ('run' in source) return source.run.raw;
+  return withRuns(source.release, (worker, release) => worker.readRawRecord(release, source.id));
 }

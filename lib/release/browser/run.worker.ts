@@ -1,20 +1,57 @@
 import { expose } from 'comlink';
+import { type Analysis, analyse } from '@/lib/analysis/analyse';
+import { replay, type Replayed } from '@/lib/passes/replay/replay';
+import { recent } from '@/lib/tasks/recent';
 import type { Run } from '@/lib/model/run';
-import { readRun } from './library';
-import { type Piece, takeApart } from './pieces';
-import type { ReleaseAddress } from './shelf';
+import { RunFiles } from './run-files';
+import { type OpenRelease, type ReleaseAddress, withoutImports } from './stored-release';
+import { storedWorkOn } from './stored-work';
 
-/** Sends a run's long lists ahead, and returns the rest of it. */
-async function sendRun(
-  address: ReleaseAddress,
-  id: string,
-  send: (piece: Piece) => unknown,
-): Promise<Run | null> {
-  const { rest, pieces } = takeApart(await readRun(address, id));
-  for (const piece of pieces) await send(piece);
-  return rest;
+/** A run of a release, or one that was made in the page. `version` covers the release and the user's work. */
+export type RunRequest = { release: OpenRelease; version: string; id: string } | { run: Run };
+
+/** With the user's work on it, and without its raw record, which is fetched when it is opened. */
+async function readRun(release: OpenRelease, id: string): Promise<Run | null> {
+  const run = await (await RunFiles.open(release)).run(id);
+  return run && (await storedWorkOn(release, [run]))({ ...run, raw: null });
 }
 
-export type SendRun = typeof sendRun;
+// The replay comes next, and needs the same analysis.
+const last = recent<Analysis | null>(1);
 
-expose(sendRun);
+async function analyseRun(request: RunRequest): Promise<Analysis | null> {
+  if ('run' in request) return analyse(request.run);
+  return last(JSON.stringify([request.version, request.id]), async () => {
+    const run = await readRun(request.release, request.id);
+    return run && analyse(run);
+  });
+}
+
+const runWorker = {
+  readRun,
+  analyseRun,
+  async replayRun(request: RunRequest, strict: boolean): Promise<Replayed[]> {
+    const analysis = await analyseRun(request);
+    return analysis ? replay(analysis, { strict }) : [];
+  },
+};
+
+export type RunWorker = typeof runWorker;
+
+/** From the top of the page: the packed run that the app is about to ask for. */
+export interface Preload {
+  preload?: { address: ReleaseAddress; id: string };
+}
+
+const SHORT_RUN_EVENTS = 200;
+
+addEventListener('message', ({ data: { preload } }: MessageEvent<Preload>) => {
+  if (!preload) return;
+  readRun(withoutImports(preload.address), preload.id)
+    // The real analysis then finds its code compiled.
+    .then((run) => run && run.events.length < SHORT_RUN_EVENTS && { ...analyse(run) })
+    // The app asks again, and reports what is wrong.
+    .catch(() => undefined);
+});
+
+expose(runWorker);

@@ -1,4 +1,5 @@
 import { database, randomKey } from './database';
+import { writing } from './writing';
 
 // An import leaves a note while it runs, and holds the lock of the same name. A note without its lock outlived its tab.
 const PREFIX = 'hoplens:importing:';
@@ -20,8 +21,8 @@ export async function notingImport<Result>(
   });
 }
 
-/** The titles of the imports whose tab went before they were stored, each given once. It waits for any still running. */
-export async function takeUnfinished(): Promise<string[]> {
+/** Clears away the imports whose tab went before they were stored, and gives each one's title once. It waits for any still running. */
+export async function rollBackUnfinished(): Promise<string[]> {
   const titles: string[] = [];
   for (const key of withNotes(Object.keys)?.filter((name) => name.startsWith(PREFIX)) ?? []) {
     const title = await navigator.locks.request(key, () => localStorage.getItem(key));
@@ -29,6 +30,8 @@ export async function takeUnfinished(): Promise<string[]> {
     const stored = (await (await database()).getAll('releases')).flatMap(({ imports }) => imports);
     if (title !== null && !stored.some(({ id }) => PREFIX + id === key)) titles.push(title);
   }
+  // If this sweep fails, the next import's does the same.
+  if (titles.length > 0) writing(async () => undefined).catch(() => undefined);
   return titles;
 }
 

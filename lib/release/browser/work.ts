@@ -5,7 +5,7 @@ import { EVERY_RUN } from '@/lib/model/annotation';
 import { digest } from '@/lib/model/id';
 import { database, keysUnder } from './database';
 import { policiesIn, policyStamp } from './policies';
-import type { ReleaseAddress } from './shelf';
+import type { ReleaseAddress } from './stored-release';
 
 // A key says all that an analysis depends on, so the values need not be read.
 async function keysOf(kind: 'label' | 'policy'): Promise<string[][]> {

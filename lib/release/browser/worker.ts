@@ -1,12 +1,13 @@
 import { type Remote, wrap } from 'comlink';
 import { assetUrl, RELOAD } from './assets';
-import { silenceFrom, watchForSilence } from './patience';
+import { silenceFrom, watchForSilence } from './stall';
 
 export interface RunningWorker {
   worker: Worker;
   /** Runs a task that talks to the worker, and rejects it if the worker ends first. */
   whileAlive<Result>(task: () => Promise<Result>): Promise<Result>;
   stop(reason: Error): void;
+  hasEnded(): boolean;
 }
 
 const [LOADED, LOCKED] = ['hoplens:loaded', 'hoplens:locked'];
@@ -70,28 +71,27 @@ export function startWorker(file: string, onEnd?: () => void): RunningWorker {
         .finally(() => waiting.delete(reject));
     });
 
-  return { worker, whileAlive, stop };
+  return { worker, whileAlive, stop, hasEnded: () => ended !== null };
 }
 
-export interface LazyWorker<Api> {
-  /** Gets it ready ahead of the first call. */
-  start(): void;
-  call<Result>(task: (api: Remote<Api>) => Promise<Result>): Promise<Result>;
+// The script at the top of the page is bundled apart from the app, so the two meet in a global.
+const page = globalThis as { hoplensWorkers?: Map<string, RunningWorker> };
+
+/** The page's one worker of this file. It starts when it is first needed, and again if it has died. */
+export function sharedWorker(file: string): RunningWorker {
+  const running = (page.hoplensWorkers ??= new Map<string, RunningWorker>());
+  const last = running.get(file);
+  const current = last && !last.hasEnded() ? last : startWorker(file);
+  running.set(file, current);
+  return current;
 }
 
-/** A worker that starts when it is first needed, and again if it has died. */
-export function lazyWorker<Api>(file: string): LazyWorker<Api> {
-  let running: (RunningWorker & { api: Remote<Api> }) | null = null;
-  const start = (): NonNullable<typeof running> => {
-    if (running) return running;
-    const started = startWorker(file, () => (running = null));
-    return (running = { ...started, api: wrap<Api>(started.worker) });
-  };
-  return {
-    start,
-    call(task) {
-      const { whileAlive, api } = start();
-      return whileAlive(() => task(api));
-    },
-  };
+const remotes = new WeakMap<Worker, unknown>();
+
+export function callWorker<Api, Result>(
+  { worker, whileAlive }: RunningWorker,
+  task: (api: Remote<Api>) => Promise<Result>,
+): Promise<Result> {
+  if (!remotes.has(worker)) remotes.set(worker, wrap(worker));
+  return whileAlive(() => task(remotes.get(worker) as Remote<Api>));
 }

@@ -9,7 +9,6 @@ import { loadFacts } from '@/lib/sql/engine/load';
 import { codedRowsOf } from '@/lib/sql/facts/coded-rows';
 import { mergeFacts } from '@/lib/sql/facts/encode';
 import { TABLE_NAMES } from '@/lib/sql/facts/schema';
-import { analyseBuckets, startAnalyst } from './analyst';
 import { batchesIn } from './batches';
 import { takeIn } from './intake';
 import { Spool } from './spool';
@@ -76,25 +75,3 @@ test('converting and importing again changes neither ids nor rows', () =>
     }),
     { numRuns: 20 },
   ));
-
-test('analysts that share the buckets give what one gives, while the spool is being stored', async () => {
-  const stored = [];
-  const store = {
-    write: async (chunks) => void stored.push(chunks),
-    read: async (bucket) => stored.flatMap((chunks) => chunks.get(bucket) ?? []),
-  };
-  const spool = new Spool(store, 5_000);
-  await takeIn(
-    SOURCES.map(([path, content]) => memoryFile(path, content)),
-    spool,
-  );
-  const sourceOf = async (bucket) => ({ packed: [], chunks: await spool.chunks(bucket) });
-
-  const alone = await analyseBuckets(spool.buckets, sourceOf);
-  await spool.keep();
-  const shared = await analyseBuckets(spool.buckets, sourceOf, { analysts: Array(3).fill(startAnalyst) });
-  expect([...shared]).toEqual([...alone]);
-  expect([...alone.values()].reduce((sum, { runIds }) => sum + runIds.length, 0)).toBe(
-    (await ingest(SOURCES)).runs.length,
-  );
-});

@@ -1,7 +1,7 @@
 import { AsyncDuckDB, VoidLogger } from '@duckdb/duckdb-wasm';
 import { type Table, tableFromIPC } from '@uwdata/flechette';
 import { assetUrl, ENGINE_FILES } from '@/lib/release/browser/assets';
-import { unlessSilent } from '@/lib/release/browser/patience';
+import { unlessSilent } from '@/lib/release/browser/stall';
 import { startWorker } from '@/lib/release/browser/worker';
 import { type Engine, lockdown, plainValue } from './engine';
 

@@ -1,49 +1,47 @@
-import { proxy } from 'comlink';
+import { proxy, type Remote } from 'comlink';
 import type { Searcher } from '@/lib/release/search/search.worker';
 import type { Snippet } from '@/lib/release/search/snippet';
 import { ENGINE_FILES } from '@/lib/release/browser/assets';
-import { lazyWorker } from '@/lib/release/browser/worker';
+import { callWorker, sharedWorker } from '@/lib/release/browser/worker';
 import type { Release } from '@/lib/release/browser/releases';
-import type { ReleaseAddress } from '@/lib/release/browser/shelf';
+import { openRelease } from '@/lib/release/browser/assembly';
+import type { OpenRelease } from '@/lib/release/browser/stored-release';
 import type { Engine } from '@/lib/sql/engine/engine';
 import { loadMatches, type Matches } from '@/lib/sql/queries/search-matches';
-import { inTurn } from '@/lib/tasks/in-turn';
+import { serialQueue } from '@/lib/tasks/serial-queue';
 import { isRecord } from '@/lib/text/json';
 import { hasSearchDatabase } from './database';
 import { recent } from '@/lib/tasks/recent';
 
-/** The release was packed without an index, or with one of another version. */
-export class NoIndex extends Error {
-  override message = 'This release has no search index that this Hoplens can read.';
+async function withSearcher<Result>(
+  release: Release,
+  task: (searcher: Remote<Searcher>, opened: OpenRelease) => Promise<Result>,
+): Promise<Result> {
+  const opened = await openRelease(release);
+  return callWorker<Searcher, Result>(sharedWorker(ENGINE_FILES.searchWorker), (searcher) =>
+    task(searcher, opened),
+  );
 }
-
-const withSearcher = lazyWorker<Searcher>(ENGINE_FILES.searchWorker).call;
-
-const addressOf = ({ id, packed }: Release): ReleaseAddress => ({ id, packed });
 
 /** Indexes what is new in a release, and clears away what was removed. For a site's reader, no worker starts. */
 export async function updateIndex(
   release: Release | null,
   onProgress: (share: number) => void,
 ): Promise<void> {
-  if (!release?.imports.length && !(await hasSearchDatabase())) return;
-  await withSearcher((searcher) =>
-    release ? searcher.indexRelease(addressOf(release), proxy(onProgress)) : searcher.sweepSegments(),
-  );
-}
-
-export function adoptRelease(release: Release): Promise<void> {
-  return withSearcher((searcher) => searcher.adoptRelease(addressOf(release)));
+  if (release?.imports.length)
+    return withSearcher(release, (searcher, opened) => searcher.indexRelease(opened, proxy(onProgress)));
+  if (await hasSearchDatabase())
+    await callWorker<Searcher, void>(sharedWorker(ENGINE_FILES.searchWorker), (searcher) =>
+      searcher.sweepSegments(),
+    );
 }
 
 const found = recent<Matches>(4);
 
 export function findMatches(release: Release, search: string): Promise<Matches> {
-  return found(JSON.stringify([release.version, search]), async () => {
-    const matches = await withSearcher((searcher) => searcher.search(addressOf(release), search));
-    if (!matches) throw new NoIndex();
-    return matches;
-  });
+  return found(JSON.stringify([release.version, search]), () =>
+    withSearcher(release, (searcher, opened) => searcher.search(opened, search)),
+  );
 }
 
 /**
@@ -62,7 +60,7 @@ export async function searchLoader(
   return async (engine) => (matches ? loadMatches(engine, matches) : undefined);
 }
 
-const enqueueSnippet = inTurn();
+const enqueueSnippet = serialQueue();
 
 /** Snippets are read one at a time, so that a row that has scrolled away by its turn costs nothing. */
 export function readSnippet(
@@ -73,6 +71,6 @@ export function readSnippet(
 ): Promise<Snippet | null> {
   return enqueueSnippet(() => {
     signal.throwIfAborted();
-    return withSearcher((searcher) => searcher.snippet(addressOf(release), search, id));
+    return withSearcher(release, (searcher, opened) => searcher.snippet(opened, search, id));
   });
 }

@@ -13,20 +13,18 @@ export interface StoredSegment extends Segment {
   release: string;
   /** The last of its buckets. */
   key: Bucket;
-  /** By bucket, what its runs were assembled from. */
+  /** By bucket, the runs and the words that it was made of. */
   stamps: Record<Bucket, string>;
 }
 
 interface Schema extends DBSchema {
   segments: { key: [release: string, segment: string]; value: StoredSegment };
   files: { key: [release: string, segment: string, file: string]; value: Bytes };
-  /** The packed releases without an index, for which the user has asked for one here. */
-  adopted: { key: string; value: true };
 }
 
 export const searchDatabase = lazyDatabase<Schema>(nameOf(INDEX_VERSION), 1, (created) => {
   created.createObjectStore('segments', { keyPath: ['release', 'key'] });
-  for (const name of ['files', 'adopted'] as const) created.createObjectStore(name);
+  created.createObjectStore('files');
   for (let older = 1; older < INDEX_VERSION; older++) indexedDB.deleteDatabase(nameOf(older));
 });
 

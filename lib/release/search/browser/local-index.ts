@@ -1,10 +1,10 @@
-import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { SegmentBuilder } from '@/lib/release/search/index/build';
 import { WORDS_VERSION } from '@/lib/release/search/index/format';
-import { Shelf } from '@/lib/release/browser/shelf';
+import type { RunFiles } from '@/lib/release/browser/run-files';
+import { contentOf, readRelease } from '@/lib/release/browser/stored-release';
 import { explainStorage } from '@/lib/release/browser/storage-failure';
 import type { Bytes } from '@/lib/release/gzip';
-import { type Bucket, SHARED } from '@/lib/release/ingest/buckets';
+import type { Bucket } from '@/lib/release/ingest/buckets';
 import { deleteSegments, saveSegment, searchDatabase, segmentsOf, type StoredSegment } from './database';
 
 /** Buckets share a segment up to this size: all that a reload loses, or that a change to one of them redoes. */
@@ -20,18 +20,19 @@ export async function withIndexLock<Result>(release: string, task: () => Promise
   }
 }
 
-/** Makes the release's stored segments cover just these buckets, as they are now. Needs the lock. */
+/** Makes the release's stored segments cover just the buckets that are kept in this browser, as they are now. Needs the lock. */
 export async function updateSegments(
-  shelf: Shelf,
-  buckets: readonly Bucket[],
+  release: string,
+  files: RunFiles,
   onProgress?: (share: number) => void,
 ): Promise<StoredSegment[]> {
-  const release = shelf.stored.id;
+  const buckets = Object.keys(files.local).sort();
+  const stampOf = (bucket: Bucket): string => `${WORDS_VERSION}:${contentOf(files.filesOf(bucket))}`;
   const missing = new Set(buckets);
   const segments: StoredSegment[] = [];
   for (const segment of await segmentsOf(release)) {
     const stamps = Object.entries(segment.stamps);
-    if (stamps.every(([bucket, stamp]) => missing.has(bucket) && stamp === stampOf(shelf, bucket))) {
+    if (stamps.every(([bucket, stamp]) => missing.has(bucket) && stamp === stampOf(bucket))) {
       for (const [bucket] of stamps) missing.delete(bucket);
       segments.push(segment);
     } else {
@@ -40,14 +41,13 @@ export async function updateSegments(
   }
   if (missing.size === 0) return segments;
 
-  const total = new Set(buckets).size;
   let builder = new SegmentBuilder();
   let stamps: StoredSegment['stamps'] = {};
-  for await (const { bucket, runs } of shelf.batches([...missing])) {
-    for (const run of runs) builder.add(run);
-    stamps[bucket] = stampOf(shelf, bucket);
+  for (const bucket of missing) {
+    for (const run of await files.runsIn(bucket)) builder.add(run);
+    stamps[bucket] = stampOf(bucket);
     missing.delete(bucket);
-    onProgress?.(1 - missing.size / total);
+    onProgress?.(1 - missing.size / buckets.length);
     if (builder.size < SEGMENT_WORDS && missing.size > 0) continue;
     segments.push(await store(builder, { release, key: bucket, stamps }));
     [builder, stamps] = [new SegmentBuilder(), {}];
@@ -60,26 +60,10 @@ export async function sweepSegments(): Promise<void> {
   const database = await searchDatabase();
   for (const id of new Set((await database.getAllKeys('segments')).map(([release]) => release))) {
     const isWanted = async (): Promise<boolean> =>
-      (await Shelf.open({ id, packed: null })).stored.imports.length > 0 ||
-      Boolean(await database.get('adopted', id));
+      (await readRelease({ id, packed: null })).stored.imports.length > 0;
     // Asked twice, so as not to wait for the lock of a release that another tab is indexing.
     if (!(await isWanted())) await withIndexLock(id, async () => (await isWanted()) || deleteSegments(id));
   }
-}
-
-function stampOf({ packed, stored }: Shelf, bucket: Bucket): string {
-  const imports = stored.imports.filter(
-    ({ buckets }) => buckets.includes(bucket) || buckets.includes(SHARED),
-  );
-  // A bucket also changes with those that it links to, and its rows then do.
-  const rows = stored.tallies[bucket]?.rows;
-  return [
-    ANALYSIS_VERSION,
-    WORDS_VERSION,
-    packed?.manifest.revision,
-    rows,
-    ...imports.map(({ id }) => id),
-  ].join(':');
 }
 
 async function store(

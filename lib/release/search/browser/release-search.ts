@@ -1,76 +1,47 @@
-import type { Segment } from '@/lib/release/search/index/format';
 import { readSegments } from '@/lib/release/search/index/packed';
 import { searchSegment } from '@/lib/release/search/index/segment-search';
 import type { Phrase } from '@/lib/release/search/query';
-import { type ReleaseAddress, Shelf, storageKeyOf } from '@/lib/release/browser/shelf';
-import { type Bucket, bucketOfRun } from '@/lib/release/ingest/buckets';
+import { RunFiles } from '@/lib/release/browser/run-files';
+import type { OpenRelease } from '@/lib/release/browser/stored-release';
+import { bucketOfRun } from '@/lib/release/ingest/buckets';
 import type { PackedRelease } from '@/lib/release/packed/packed';
-import { deleteSegments, hasSearchDatabase, readerOf, searchDatabase } from './database';
+import { deleteSegments, readerOf } from './database';
 import { sweepSegments, updateSegments, withIndexLock } from './local-index';
-import { cachedReader } from './packed-files';
 
 /** Brings the index in this browser up to date with a release. A packed release's own index needs nothing. */
-export async function indexRelease(
-  address: ReleaseAddress,
-  onProgress: (share: number) => void,
-): Promise<void> {
+export async function indexRelease(release: OpenRelease, onProgress: (share: number) => void): Promise<void> {
+  const { id } = release.stored;
   await sweepSegments();
-  await withIndexLock(storageKeyOf(address), async () => {
-    const shelf = await Shelf.open(address);
-    await updateSegments(shelf, await bucketsHere(shelf), onProgress);
-  });
+  await withIndexLock(id, async () => updateSegments(id, await RunFiles.open(release), onProgress));
 }
 
-/** From now on, this browser indexes a packed release that came without an index. */
-export async function adoptRelease(address: ReleaseAddress): Promise<void> {
-  await (await searchDatabase()).put('adopted', true, storageKeyOf(address));
-}
-
-/** The ids of the runs that hold every phrase, or null if the release has no index. It waits for indexing. */
-export async function searchRelease(
-  address: ReleaseAddress,
-  phrases: readonly Phrase[],
-): Promise<string[] | null> {
-  const opened = await Shelf.open(address);
-  const { packed } = opened;
-  const segments = packed && (await packedSegments(packed));
-  if (packed && !segments && !(await isAdopted(storageKeyOf(address)))) return null;
-  const inPacked = async (): Promise<string[]> =>
-    packed && segments
-      ? (await Promise.all(segments.map((one) => searchSegment(one, phrases, cachedReader(packed))))).flat()
-      : [];
+/** The ids of the runs that hold every phrase. It waits for indexing. */
+export async function searchRelease(release: OpenRelease, phrases: readonly Phrase[]): Promise<string[]> {
+  const { id, imports } = release.stored;
+  const files = await RunFiles.open(release);
+  const packed = files.packed ? await searchPacked(files.packed, phrases) : [];
   // This much works where the browser grants neither storage nor locks.
-  if (segments && opened.stored.imports.length === 0) return inPacked();
+  if (imports.length === 0) return packed;
 
-  const { buckets, ids } = await withIndexLock(storageKeyOf(address), async () => {
-    const shelf = await Shelf.open(address);
-    const buckets = await bucketsHere(shelf);
-    const found = (await updateSegments(shelf, buckets)).map((one) =>
-      searchSegment(one, phrases, readerOf(one)),
-    );
+  const local = await withIndexLock(id, async () => {
+    const segments = await updateSegments(id, files);
     try {
-      return { buckets: new Set(buckets), ids: (await Promise.all(found)).flat() };
+      return await Promise.all(segments.map((one) => searchSegment(one, phrases, readerOf(one))));
     } catch (error) {
       // A damaged index is made afresh by the next try.
-      await deleteSegments(storageKeyOf(address));
+      await deleteSegments(id);
       throw error;
     }
   });
-  return ids.concat((await inPacked()).filter((id) => !buckets.has(bucketOfRun(id))));
+  return local.flat().concat(packed.filter((run) => !files.local[bucketOfRun(run)]));
 }
 
-/** The buckets for which this browser's index speaks, and the packed one does not. */
-async function bucketsHere(shelf: Shelf): Promise<Bucket[]> {
-  const { packed, stored } = shelf;
-  const whole = packed && (await isAdopted(stored.id)) && !(await packedSegments(packed));
-  return [...shelf.importedBuckets, ...(whole ? packed.buckets : [])];
-}
-
-async function isAdopted(id: string): Promise<boolean> {
-  return (await hasSearchDatabase()) && Boolean(await (await searchDatabase()).get('adopted', id));
-}
-
-async function packedSegments(packed: PackedRelease): Promise<Segment[] | null> {
-  const root = packed.manifest.search;
-  return root === null ? null : readSegments(root, cachedReader(packed));
+async function searchPacked(
+  { manifest, read }: PackedRelease,
+  phrases: readonly Phrase[],
+): Promise<string[]> {
+  const segments = manifest.search && (await readSegments(manifest.search, read));
+  if (!segments)
+    throw new Error('This release has no search index that this Hoplens can read. Publish it again.');
+  return (await Promise.all(segments.map((one) => searchSegment(one, phrases, read)))).flat();
 }

@@ -1,5 +1,5 @@
 /** How long a download may stay silent before it counts as failed. A slow one that keeps coming never does. */
-export const PATIENCE_SECONDS = 60;
+export const STALL_SECONDS = 60;
 
 export interface SilenceWatch {
   heard(): void;
@@ -7,7 +7,7 @@ export interface SilenceWatch {
 }
 
 export function watchForSilence(onSilence: () => void): SilenceWatch {
-  const start = (): ReturnType<typeof setTimeout> => setTimeout(onSilence, PATIENCE_SECONDS * 1000);
+  const start = (): ReturnType<typeof setTimeout> => setTimeout(onSilence, STALL_SECONDS * 1000);
   let timer = start();
   let ended = false;
   return {
@@ -24,7 +24,7 @@ export function watchForSilence(onSilence: () => void): SilenceWatch {
 
 export function silenceFrom(what: string): Error {
   return new Error(
-    `${what} could not be loaded: nothing came for ${PATIENCE_SECONDS} seconds. Check your connection.`,
+    `${what} could not be loaded: nothing came for ${STALL_SECONDS} seconds. Check your connection.`,
   );
 }
 

@@ -1,0 +1,104 @@
+import type { Remote } from 'comlink';
+import { type Bucket, SHARED } from '@/lib/release/ingest/buckets';
+import type { AssembledBucket } from './assemble-buckets';
+import { announcing } from './changes';
+import { database, randomKey, type StoredImport } from './database';
+import { allInPool, inPool } from './pool';
+import type { PoolWorker } from './pool.worker';
+import { withProgress } from './progress';
+import type { Release } from './releases';
+import { type OpenRelease, readRelease, type ReleaseAddress, withoutImports } from './stored-release';
+import { writing } from './writing';
+
+/** The build hashes the importers' code, so that every correction reaches old imports. */
+function stampOf({ packed }: ReleaseAddress): string {
+  return `${process.env.NEXT_PUBLIC_IMPORTERS_VERSION}:${packed?.revision ?? ''}`;
+}
+
+function isOutdated(release: OpenRelease): boolean {
+  return release.stored.imports.length > 0 && release.stored.stamp !== stampOf(release);
+}
+
+/** The release, with its runs as today's importers make them. One that is still being stored is waited for. */
+export async function openRelease(listed: Release): Promise<OpenRelease> {
+  // A packed release opens even where the browser grants no storage.
+  if (listed.packed && listed.imports.length === 0) return withoutImports(listed);
+  const release = await readRelease(listed);
+  if (release.stored.imports.length > 0 && !isOutdated(release)) return release;
+  return writing(async () => upToDate(await readRelease(listed)));
+}
+
+/** Gives a task in the pool the opened release. */
+export async function withRuns<Result>(
+  listed: Release,
+  task: (worker: Remote<PoolWorker>, release: OpenRelease) => Promise<Result>,
+): Promise<Result> {
+  const release = await openRelease(listed);
+  return inPool((worker) => task(worker, release));
+}
+
+/** Assembles an outdated release again. Until that is complete, it stays as it was. Needs the write lock. */
+export async function upToDate(outdated: OpenRelease, signal?: AbortSignal): Promise<OpenRelease> {
+  if (!isOutdated(outdated)) return outdated;
+  const { release } = await withProgress(outdated.id, 'assembling', (onProgress) =>
+    reassemble(outdated, [SHARED], { signal, onProgress }),
+  );
+  await commit(release);
+  return release;
+}
+
+/** Stores the runs that a change to these buckets reaches, and returns the release that would list them. */
+export async function reassemble(
+  release: OpenRelease,
+  changed: readonly Bucket[],
+  following: Parameters<typeof allInPool>[1],
+): Promise<{ release: OpenRelease; rebuilt: AssembledBucket[] }> {
+  const { imported, groups } = await inPool(
+    (worker) => worker.planAssembly(release, changed),
+    following?.signal,
+  );
+  const results = await allInPool(
+    groups.map((buckets) => (worker) => worker.assembleBuckets(release, buckets)),
+    following,
+  );
+  const rebuilt = results.flat();
+  // The packed files speak again for a bucket that no import reaches any more.
+  const stillImported = <Value>(byBucket: Record<Bucket, Value>): Record<Bucket, Value> =>
+    Object.fromEntries(Object.entries(byBucket).filter(([bucket]) => imported.includes(bucket)));
+  const [files, tallies] = [stillImported(release.stored.files), stillImported(release.stored.tallies)];
+  for (const built of rebuilt) {
+    files[built.bucket] = built.files;
+    tallies[built.bucket] = built.tally;
+  }
+  const stored = { ...release.stored, files, tallies, stamp: stampOf(release) };
+  return { release: { ...release, stored }, rebuilt };
+}
+
+export function withImports(release: OpenRelease, imports: StoredImport[], revision: string): OpenRelease {
+  return { ...release, stored: { ...release.stored, imports, revision } };
+}
+
+/** The one write that makes a change real. A release goes with its last import. */
+export async function commit({ stored }: OpenRelease): Promise<void> {
+  const { store, done } = (await database()).transaction('releases', 'readwrite', { durability: 'strict' });
+  await Promise.all([stored.imports.length > 0 ? store.put(stored) : store.delete(stored.id), done]);
+}
+
+export function removeImports(address: ReleaseAddress, ids: readonly string[]): Promise<void> {
+  return announcing(() => writing(() => remove(address, ids)));
+}
+
+/** Needs the write lock. */
+export async function remove(address: ReleaseAddress, ids: readonly string[]): Promise<void> {
+  const release = await readRelease(address);
+  const { imports } = release.stored;
+  const rest = withImports(
+    release,
+    imports.filter(({ id }) => !ids.includes(id)),
+    randomKey(),
+  );
+  // An outdated release is assembled when it is next opened, so that it can make room on a full disk.
+  if (rest.stored.imports.length === 0 || isOutdated(rest)) return commit(rest);
+  const changed = imports.flatMap(({ id, buckets }) => (ids.includes(id) ? buckets : []));
+  await commit((await reassemble(rest, changed, {})).release);
+}

@@ -1,0 +1,80 @@
+import { expose, transfer } from 'comlink';
+import { ActCensus, type UnmatchedAct } from '@/lib/analysis/acts/unmatched';
+import type { Facts } from '@/lib/sql/facts/encode';
+import { fingerprintOf } from '@/lib/model/fingerprint';
+import { assembleBuckets, planAssembly, readRawRecord } from './assemble-buckets';
+import { destinationOf, waitingFor } from './destination';
+import { listDerived, readDerivedFacts, readPackedFacts, readWorkFacts, runPasses } from './facts';
+import { saveWork } from './import-work';
+import { readShare } from './read-share';
+import { RunFiles } from './run-files';
+import { explainStorage } from './storage-failure';
+import type { OpenRelease } from './stored-release';
+
+const buffersOf = (facts: Facts): ArrayBuffer[] => Object.values(facts).map(({ buffer }) => buffer);
+
+const poolWorker = {
+  readShare,
+  destinationOf,
+  waitingFor,
+  planAssembly,
+  assembleBuckets,
+  readRawRecord,
+  saveWork,
+  listDerived,
+  runPasses,
+  readWorkFacts,
+
+  async readPackedFacts(release: OpenRelease): Promise<Facts> {
+    const facts = await readPackedFacts(release);
+    return transfer(facts, buffersOf(facts));
+  },
+
+  async readDerivedFacts(...given: Parameters<typeof readDerivedFacts>): ReturnType<typeof readDerivedFacts> {
+    const read = await readDerivedFacts(...given);
+    return transfer(read, buffersOf(read.facts));
+  },
+
+  /** Packed rows that an import replaces are loaded all the same, and so count toward the ceiling. */
+  countPackedRows: async (release: OpenRelease) =>
+    (await RunFiles.open(release)).packed?.manifest.row_count ?? 0,
+
+  /** By id, for those of the runs that need one. */
+  async readFingerprints(release: OpenRelease, ids: readonly string[]): Promise<Record<string, string>> {
+    const entries: [string, string][] = [];
+    for await (const runs of (await RunFiles.open(release)).runsNamed(ids)) {
+      for (const run of runs) {
+        const fingerprint = fingerprintOf(run);
+        if (fingerprint) entries.push([run.id, fingerprint]);
+      }
+    }
+    return Object.fromEntries(entries);
+  },
+
+  /** The patterns that match no call in any of the runs. */
+  async findUnmatchedActs(
+    release: OpenRelease,
+    ids: readonly string[],
+    acts: readonly string[],
+  ): Promise<UnmatchedAct[]> {
+    const census = new ActCensus(acts);
+    for await (const runs of (await RunFiles.open(release)).runsNamed(ids)) {
+      for (const { events, state } of runs)
+        census.add(
+          events.filter((event) => event.type === 'call'),
+          state.cwd,
+        );
+    }
+    return census.unmatched();
+  },
+};
+
+export type PoolWorker = typeof poolWorker;
+
+// An error reaches the page without its class, so a failure of storage is put into words here.
+const explaining = Object.entries<(...given: never[]) => Promise<unknown>>(poolWorker).map(([name, task]) => [
+  name,
+  (...given: never[]) => task(...given).catch((error: unknown) => Promise.reject(explainStorage(error))),
+]);
+
+expose(Object.fromEntries(explaining));

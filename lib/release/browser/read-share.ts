@@ -1,0 +1,79 @@
+import { type Analysis, analyse } from '@/lib/analysis/analyse';
+import { createAssembler } from '@/lib/formats/assemble';
+import type { Part } from '@/lib/formats/importer';
+import { makesRuns } from '@/lib/formats/registry';
+import type { Bucket } from '@/lib/release/ingest/buckets';
+import { type Intake, takeIn } from '@/lib/release/ingest/intake';
+import { Spool } from '@/lib/release/ingest/spool';
+import { withoutSiteApps } from '@/lib/release/site/site-source';
+import type { RunName } from '@/lib/sql/queries/run-names';
+import { type ChosenFile, sourceFilesOf } from './chosen-files';
+import { partStore } from './parts';
+import type { ReleaseAddress } from './stored-release';
+import { storedWorkOn } from './stored-work';
+
+/** One reader's share of an import's files. */
+export interface Share {
+  importId: string;
+  reader: number;
+  readers: number;
+  files: ChosenFile[];
+  /** The release that the files are sure to start. If they hold just one run, it is shown before it is stored. */
+  starts: ReleaseAddress | null;
+}
+
+export type ReadingNews = { share: number } | { runs: RunName[] } | { onlyRun: Analysis };
+
+export type ReadShare = Intake & { buckets: Bucket[] };
+
+/** The characters of parts that an import holds in memory, over all its readers. */
+const HELD_CHARACTERS = 64_000_000;
+/** How many files or families each reader assembles ahead, to name their runs. */
+const MOST_SAMPLES = 8;
+
+/** Reads files into parts, and stores them. They count only once a release lists the import. */
+export async function readShare(
+  { importId, reader, readers, files: chosen, starts }: Share,
+  tell: (news: ReadingNews) => void,
+): Promise<ReadShare> {
+  let sample: Part[] = [];
+  let samples = 0;
+  class SamplingSpool extends Spool {
+    override add(part: Part): Promise<void> {
+      if (samples < MOST_SAMPLES && part.family !== null && makesRuns(part)) {
+        const [first = part] = sample;
+        if (first.family !== part.family || first.file !== part.file) {
+          const { runs } = createAssembler([])(sample);
+          const names = runs.map(({ id, task, source_file, model }) => ({ id, task, source_file, model }));
+          tell({ runs: names.slice(0, MOST_SAMPLES) });
+          [sample, samples] = [[], samples + 1];
+        }
+        // A long run is not worth holding, unless it is to be shown.
+        if (sample.push(part) > 1000 && !starts) [sample, samples] = [[], MOST_SAMPLES];
+      }
+      added++;
+      return super.add(part);
+    }
+  }
+  let added = 0;
+  const spool = new SamplingSpool(partStore(importId, reader, readers), HELD_CHARACTERS / readers);
+
+  const { files, passedOver, broken } = await withoutSiteApps(sourceFilesOf(chosen));
+  let percent = 0;
+  const intake = await takeIn(files, spool, ({ share }) => {
+    // Whole percents only, so that thousands of small files do not flood the page.
+    if (percent < (percent = Math.floor(share * 100))) tell({ share });
+  });
+  for (const { path, file } of chosen)
+    if (!file) intake.skipped.push({ file: path, reason: 'The browser could not open it.' });
+  intake.skipped.push(...broken, ...passedOver);
+
+  const bringsWork = intake.annotations.length + intake.policies.length > 0;
+  if (starts && intake.hasRuns && !bringsWork && sample.length === added) {
+    const [run, another] = createAssembler([])(sample).runs;
+    if (run && !another)
+      tell({ onlyRun: analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null })) });
+  }
+  await spool.keep();
+  return { ...intake, buckets: [...spool.buckets] };
+}
