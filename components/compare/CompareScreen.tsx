@@ -6,6 +6,7 @@ import { tablesQuery } from '@/components/data/useTables';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
+import { COMPARE } from '@/components/view/params';
 import { analyseRun } from '@/lib/release/browser/run-reader';
 import { MOST_COLUMNS, readDefaultColumns } from '@/lib/sql/queries/counterparts';
 import { shown, visible } from '@/lib/text/visible';
@@ -15,7 +16,7 @@ import { RunPicker } from './RunPicker';
 
 /** The runs that the URL names. A single run brings its counterparts. */
 export function CompareScreen(): ReactNode {
-  const ids = [...new Set(useParams().getAll('run'))].slice(0, MOST_COLUMNS);
+  const ids = [...new Set(useParams(COMPARE).run)].slice(0, MOST_COLUMNS);
   const [first] = ids;
   return (
     <div className="space-y-3">

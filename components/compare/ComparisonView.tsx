@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useMemo } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
+import { COMPARE } from '@/components/view/params';
 import type { Analysis } from '@/lib/analysis/analyse';
 import { compare } from '@/lib/reports/compare/comparison';
 import { PAGE_ROWS, sheetOf } from '@/lib/reports/compare/sheet';
@@ -34,7 +35,7 @@ export function ComparisonView({
 }): ReactNode {
   const comparison = useMemo(() => compare(analyses), [analyses]);
   const { rows, exact } = comparison;
-  const asked = Number(useParams().get('row'));
+  const asked = useParams(COMPARE).row;
   const row = rows[asked - 1] ? asked : null;
   const start = Math.floor(((row ?? 1) - 1) / PAGE_ROWS) * PAGE_ROWS;
   const sheet = useMemo(() => sheetOf(comparison, start), [comparison, start]);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { useParams } from '@/components/view/location';
+import { useSearchParams } from '@/components/view/location';
 import { type Contents, defaultBasis, readContents } from '@/lib/sql/queries/contents';
 import { parseFilter, type RunFilter } from '@/lib/sql/queries/filter';
 import { Answered } from './Answered';
@@ -18,7 +18,7 @@ export function filterOf(params: URLSearchParams, contents: Contents): RunFilter
 
 /** Waits for what the release holds, and reads the URL's filter in the light of it. */
 export function WithFilter({ children }: { children: (props: FilterProps) => ReactNode }): ReactNode {
-  const params = useParams();
+  const params = useSearchParams();
   const contents = useTables(readContents);
   if (useIsAnalysing() && contents.isPending) return <UnanalysedRuns />;
   return (

@@ -1,13 +1,8 @@
-import { changedHref, type Params } from '@/components/view/location';
+import { changedHref, readParams } from '@/components/view/location';
+import { type Params, RUNS, TABLES } from '@/components/view/params';
 import { parseQuery } from '@/lib/release/search/query';
 import type { Contents } from '@/lib/sql/queries/contents';
-import {
-  filterParams,
-  NO_RUNS_SQL,
-  type RunFilter,
-  SEARCH_PARAM,
-  SUBSET_PARAM,
-} from '@/lib/sql/queries/filter';
+import { filterParams, NO_RUNS_SQL, type RunFilter } from '@/lib/sql/queries/filter';
 import { type CellAddress, measureOf } from '@/lib/reports/tables/compile';
 import type { TableDefinition, TableOptions } from '@/lib/reports/tables/definition';
 import { type CellPart, runsOfCellSql } from '@/lib/reports/tables/drill';
@@ -34,23 +29,18 @@ export function cellRunsParams(
     cell: cellParam(address),
     ...(typeof part === 'string' ? { part } : { left_out: part.leftOut }),
   });
-  return { ...filterParams({ ...options.filter, chosen: {} }), [SUBSET_PARAM]: key.slice(1) };
-}
-
-function partOf(params: URLSearchParams): CellPart {
-  const [leftOut, part] = [params.get('left_out'), params.get('part')];
-  if (leftOut !== null) return { leftOut };
-  return part === 'k' || part === 'failed' || part === 'open' ? part : 'n';
+  return { ...filterParams({ ...options.filter, chosen: {} }), of: key.slice(1) };
 }
 
 function subsetOf(key: string, contents: Contents): RunFilter['subset'] {
   const params = new URLSearchParams(key);
+  const named = readParams(TABLES, params);
   const options = optionsOf(params, contents);
-  const table = definitionOf(params.get('table'), choiceOf(params), contents, options.filter);
-  const address = table && cellOf(params, table);
+  const table = definitionOf(named.table, choiceOf(named), contents, options.filter);
+  const address = table && cellOf(named.cell, table);
   if (!address) return { key, title: 'A cell that this release does not have', sql: NO_RUNS_SQL };
 
-  const part = partOf(params);
+  const part = named.left_out === null ? named.part : { leftOut: named.left_out };
   const scope = Object.entries(options.filter.chosen).map(([name, values]) => valuesName(name, values));
   const partName = typeof part === 'string' ? PART_NAMES[part] : `left out because ${part.leftOut}`;
   return {
@@ -62,8 +52,7 @@ function subsetOf(key: string, contents: Contents): RunFilter['subset'] {
 
 /** The filter of a list of runs, which may be narrowed to a table's cell and by a search. */
 export function listFilterOf(params: URLSearchParams, contents: Contents): RunFilter {
-  const key = params.get(SUBSET_PARAM);
-  const search = params.get(SEARCH_PARAM) ?? '';
+  const { of: key, q: search } = readParams(RUNS, params);
   return {
     ...filterOf(params, contents),
     ...(key !== null && { subset: subsetOf(key, contents) }),

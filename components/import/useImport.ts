@@ -3,6 +3,7 @@ import { useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { type AnalysedRun, analysisKey } from '@/components/data/useRunAnalysis';
 import { changedHref, navigate, setParams, useParams } from '@/components/view/location';
+import { SHELL } from '@/components/view/params';
 import { warmUp } from '@/lib/release/browser/coordinator';
 import { type ChosenFile, isOneFile } from '@/lib/release/browser/chosen-files';
 import type { DropTarget } from '@/lib/release/browser/destination';
@@ -138,12 +139,12 @@ export function useImport(
   });
 
   // A report has been read once the user moves on to another screen. A failure stays, with its way to try again.
-  const view = useParams().get('view');
+  const { view } = useParams(SHELL);
   const [lastView, setLastView] = useState(view);
   if (view !== lastView) {
     setLastView(view);
     const landsHere = (outcome: Outcome): boolean =>
-      'report' in outcome && view === (outcome.report.onlyRun ? 'run' : null);
+      'report' in outcome && view === (outcome.report.onlyRun ? 'run' : 'overview');
     if (!busy && !outcomes.some(landsHere)) setOutcomes(outcomes.filter((outcome) => 'error' in outcome));
   }
 

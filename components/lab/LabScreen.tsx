@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
-import { useParams } from '@/components/view/location';
+import { useSearchParams } from '@/components/view/location';
 import { cellName } from '@/lib/demo/northstar/cells';
 import { visible } from '@/lib/text/visible';
 import { type LabAddress, readAddress } from './address';
@@ -18,7 +18,7 @@ import { useMatrix } from './useMatrix';
 
 /** The Lab. The URL holds its state: `controls`, `bind` and `cell`. */
 export function LabScreen(): ReactNode {
-  const address = readAddress(useParams());
+  const address = readAddress(useSearchParams());
   if (!(address instanceof Error)) return <Lab {...address} />;
   return (
     <Notice page tone="error" title="The Lab cannot read this link.">

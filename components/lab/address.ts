@@ -1,4 +1,5 @@
-import type { Params } from '@/components/view/location';
+import { readParams } from '@/components/view/location';
+import { LAB, type Params } from '@/components/view/params';
 import { cellsOf } from '@/lib/matrix';
 import { AXES, cellName, type NorthstarCell } from '@/lib/demo/northstar/cells';
 import { type Control, formatControls, parseControls } from '@/lib/demo/northstar/controls';
@@ -15,12 +16,11 @@ export interface LabAddress {
 
 /** Reads `controls`, `bind` and `cell`, or says which of them is wrong. */
 export function readAddress(params: URLSearchParams): LabAddress | Error {
+  const { controls, bind, cell } = readParams(LAB, params);
   try {
-    const controls = parseControls(params.get('controls') ?? 'none');
-    const name = params.get('cell');
     return {
-      switches: { controls, bindAtSignIn: parseBind(params.get('bind') ?? '0') },
-      cell: name === null ? null : parseCell(name),
+      switches: { controls: parseControls(controls), bindAtSignIn: parseBind(bind) },
+      cell: cell === null ? null : parseCell(cell),
     };
   } catch (error) {
     return error as Error;

@@ -2,6 +2,7 @@ import { type ReactNode, Suspense, useEffect } from 'react';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
+import { LEARN } from '@/components/view/params';
 import { LessonView } from './lesson/LessonView';
 import { LESSONS } from './lessons';
 import { Exercises } from './pages/Exercises';
@@ -32,9 +33,9 @@ const CHAPTERS: Chapter[] = [
 
 /** The course. The URL holds `page`, or `lesson` with `step`, the answers, `controls` and `confirm`. */
 export function LearnScreen(): ReactNode {
-  const params = useParams();
+  const params = useParams(LEARN);
   const current = CHAPTERS.find(
-    ({ lesson = null, page = null }) => lesson === params.get('lesson') && page === params.get('page'),
+    ({ lesson = null, page = null }) => lesson === params.lesson && page === params.page,
   );
   useEffect(() => {
     window.scrollTo(0, 0);

@@ -3,12 +3,13 @@ import { useRelease } from '@/components/data/release';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
+import { SHELL } from '@/components/view/params';
 import { visible } from '@/lib/text/visible';
 
 /** Follows `?case=SLUG` to its run. */
 export function CaseLink(): ReactNode {
   const { title, featured } = useRelease();
-  const wanted = useParams().get('case') ?? '';
+  const wanted = useParams(SHELL).case ?? '';
   // A link copied out of a paper often takes the sentence's full stop with it.
   const slug = /[\w-]+/.exec(wanted)?.[0].toLowerCase() ?? '';
   const run = featured.find((entry) => entry.slug === slug)?.run;
@@ -30,7 +31,7 @@ export function CaseLink(): ReactNode {
 
 /** What the author says of the open run, for a reader who comes straight from the paper. */
 export function CaseCaption(): ReactNode {
-  const run = useParams().get('run');
+  const { run } = useParams(SHELL);
   const { title, caption, slug } = useRelease().featured.find((entry) => entry.run === run) ?? {};
   if (!title || !slug) return null;
   return (

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
-import type { Params } from '@/components/view/location';
+import type { Params } from '@/components/view/params';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { countOf } from '@/lib/text/numbers';
 

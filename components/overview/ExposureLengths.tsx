@@ -9,6 +9,7 @@ import type { FilterProps } from '@/components/data/WithFilter';
 import { lensName } from '@/components/data/wording';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
+import { OVERVIEW } from '@/components/view/params';
 import { EXPOSURE_OUTCOMES } from '@/lib/analysis/exposure';
 import { binsOf, LENGTH_UNITS, type LengthUnit, lengthValue } from '@/lib/sql/queries/exposure-bins';
 import { type LengthCount, readExposureLengths } from '@/lib/sql/queries/exposure-lengths';
@@ -19,7 +20,7 @@ import { useFigureNote } from './RatedRuns';
 const [LEFT, ROW, HEADROOM] = [88, 62, 18];
 
 export function ExposureLengths({ contents, filter }: FilterProps): ReactNode {
-  const wanted = useParams().get('length');
+  const wanted = useParams(OVERVIEW).length;
   const unit = LENGTH_UNITS.find((name) => name === wanted) ?? 'calls';
   const byLabels: RunFilter = { ...filter, basis: 'labels' };
   const note = useFigureNote({ contents, filter: byLabels });

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
-import { failedOf } from '@/components/data/table-address';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { figureNote } from '@/components/data/wording';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
+import { TABLES } from '@/components/view/params';
 import { SIMULATED } from '@/lib/sql/queries/facets';
 import type { RunFilter } from '@/lib/sql/queries/filter';
 import { labelSourcesText, readLossSources } from '@/lib/sql/queries/label-sources';
@@ -13,7 +13,7 @@ import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 
 export function useRatedRuns({ contents, filter }: FilterProps): RunFilter {
-  return ratedRuns(contents, filter, failedOf(useParams()) === 'keep');
+  return ratedRuns(contents, filter, useParams(TABLES).failed === 'keep');
 }
 
 /** A downloaded figure travels without its page, so it names whose labels it shows. */

@@ -3,6 +3,7 @@ import { useRelease } from '@/components/data/release';
 import { ErrorText } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
+import { RUN } from '@/components/view/params';
 import { holdsIn, policyFinder } from '@/lib/policy/apply';
 import { storageKeyOf } from '@/lib/release/browser/stored-release';
 import { visible } from '@/lib/text/visible';
@@ -14,7 +15,7 @@ import { usePolicies } from './usePolicies';
 /** For a run whose trace states no boundary: its policy, and the way to set one. */
 export function PolicyPanel({ run }: { run: Run }): ReactNode {
   const release = storageKeyOf(useRelease());
-  const editing = useParams().get('policy') === 'edit';
+  const editing = useParams(RUN).policy === 'edit';
   const { data: policies, error } = usePolicies();
   if (!policies)
     return (

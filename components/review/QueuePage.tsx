@@ -3,7 +3,8 @@ import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
 import { Notice } from '@/components/ui/Notice';
-import { useParams } from '@/components/view/location';
+import { useParams, useSearchParams } from '@/components/view/location';
+import { REVIEW } from '@/components/view/params';
 import { readQueue, type Selection } from '@/lib/sql/queries/review-queue';
 import { listReviews } from '@/lib/release/browser/annotations';
 import { type Contents, readContents } from '@/lib/sql/queries/contents';
@@ -45,10 +46,10 @@ export function QueuePage(): ReactNode {
 }
 
 function ChosenQueue({ contents, reviewer }: { contents: Contents; reviewer: string }): ReactNode {
-  const params = useParams();
+  const params = useParams(REVIEW);
   const { version } = useRelease();
-  const [question, selection] = [questionOf(params, contents), selectionOf(params, contents)];
-  const wanted = params.get('judge') ?? params.get('a') ?? params.get('labels');
+  const [question, selection] = [questionOf(params, contents), selectionOf(useSearchParams(), contents)];
+  const wanted = params.judge ?? params.a ?? params.labels;
   const wording = question === 'status' ? wordingOf(params) : undefined;
   const queue = useTablesSnapshot(readQueue, question, selection, wanted, wording);
   const stored = useQuery({
@@ -56,7 +57,7 @@ function ChosenQueue({ contents, reviewer }: { contents: Contents; reviewer: str
     queryFn: async () => (await listReviews()).filter((review) => review.reviewer === reviewer),
     gcTime: 0,
   });
-  const hiding = (params.get('verdicts') ?? (selection.kind === 'sample' ? 'hide' : 'show')) === 'hide';
+  const hiding = (params.verdicts ?? (selection.kind === 'sample' ? 'hide' : 'show')) === 'hide';
 
   return (
     <div className="space-y-2">

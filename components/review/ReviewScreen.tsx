@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
+import { REVIEW } from '@/components/view/params';
 import { LabelFiles } from './files/LabelFiles';
 import { AgreementPage } from './agreement/AgreementPage';
 import { QueuePage } from './QueuePage';
@@ -11,8 +12,8 @@ const PAGES: { page: string | null; title: string; content: ReactNode }[] = [
 ];
 
 export function ReviewScreen(): ReactNode {
-  const params = useParams();
-  const current = PAGES.find(({ page }) => page === params.get('page')) ?? PAGES[0];
+  const params = useParams(REVIEW);
+  const current = PAGES.find(({ page }) => page === params.page) ?? PAGES[0];
   return (
     <div className="space-y-3">
       <div className="flex flex-wrap items-baseline gap-x-5 gap-y-2">

@@ -2,6 +2,7 @@ import { type ReactNode, useRef } from 'react';
 import { limitName } from '@/components/data/LimitWords';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
+import { REVIEW } from '@/components/view/params';
 import { readWordings } from '@/lib/sql/queries/limits';
 import { wordingOf } from './queue-address';
 import { useTablesSnapshot } from './snapshots';
@@ -11,7 +12,7 @@ const MOST_OPTIONS = 300;
 
 /** Confines the question about limits to those with the same words. */
 export function WordingChooser(): ReactNode {
-  const chosen = wordingOf(useParams()) ?? '';
+  const chosen = wordingOf(useParams(REVIEW)) ?? '';
   const { data = [] } = useTablesSnapshot(readWordings);
   const offered = data
     .filter(({ wording, handedOn }) => handedOn || wording === chosen)

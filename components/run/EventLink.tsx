@@ -1,6 +1,7 @@
 import type { ComponentProps, ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
-import { type Params, useParams } from '@/components/view/location';
+import { useSearchParams } from '@/components/view/location';
+import type { Params } from '@/components/view/params';
 import { type OpenRun, useRun } from './context';
 import { drawsSmuggled, followedIn, following } from './followed';
 import { selectedSeq, useSelection } from './selection';
@@ -22,7 +23,7 @@ interface EventLinkProps extends ComponentProps<'a'> {
 export function EventLink({ seq, params, ...link }: EventLinkProps): ReactNode {
   const selected = useSelection() === seq;
   const open = useRun();
-  const current = useParams();
+  const current = useSearchParams();
   if (open.quoted) return <Link {...link} view="run" params={{ ...params, run: open.run.id, seq }} />;
   const kept = params ?? keepFollowing(current, open, seq);
   return (

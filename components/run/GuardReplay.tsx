@@ -2,6 +2,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { useCapped } from '@/components/ui/Capped';
 import { ErrorText, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
+import { RUN } from '@/components/view/params';
 import type { Outcome } from '@/lib/guard';
 import { REPLAY_CAVEATS } from '@/lib/passes/replay/caveats';
 import { answerOf, type Replayed } from '@/lib/passes/replay/replay';
@@ -25,7 +26,7 @@ const ANSWERS: Partial<Record<Outcome, string>> = {
 
 /** What the guard would have answered to each call that changes state, beside what happened. */
 export function GuardReplay({ source }: { source: RunSource }): ReactNode {
-  const strict = useParams().has('strict');
+  const { strict } = useParams(RUN);
   const { replayed, error } = useReplay(source, strict);
   const [rows, more] = useCapped(replayed, FIRST_ROWS);
   if (error) {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Params } from '@/components/view/location';
+import type { Params } from '@/components/view/params';
 import { useRun } from './context';
 import { headingOf } from './describe';
 import { Capped } from '@/components/ui/Capped';

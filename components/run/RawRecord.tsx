@@ -4,6 +4,7 @@ import { download } from '@/components/ui/download';
 import { ErrorText, Loading } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { setParams, useParams } from '@/components/view/location';
+import { RUN } from '@/components/view/params';
 import { readRawRecord, type RunSource } from '@/lib/release/browser/run-reader';
 import { shown } from '@/lib/text/visible';
 import { jsonText } from '@/lib/model/passages';
@@ -13,7 +14,7 @@ import { TraceText } from './text/TraceText';
 /** What the file said. It is kept apart from the run, and read only once it is asked for. */
 export function RawRecord({ source }: { source: RunSource }): ReactNode {
   const { run } = useRun();
-  const open = useParams().has('raw');
+  const open = useParams(RUN).raw;
   const {
     data: text,
     error,

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { BasisSelect } from '@/components/data/LensControls';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Select } from '@/components/ui/Select';
-import { setParams, useParams } from '@/components/view/location';
+import { setParams, useSearchParams } from '@/components/view/location';
 import { basesDiffer, DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { shown } from '@/lib/text/visible';
 import { byPrecedence, labelKey } from '@/lib/model/labels';
@@ -56,7 +56,7 @@ function LabelSwitch(): ReactNode {
 }
 
 function CopyLink(): ReactNode {
-  const address = new URL(`?${useParams().toString()}`, window.location.href);
+  const address = new URL(`?${useSearchParams().toString()}`, window.location.href);
   return (
     <CopyButton text={address.href} label="Copy link" done="Link copied" instead="copy the address bar" />
   );

@@ -2,6 +2,7 @@ import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import type { AnalysedRun } from '@/components/data/useRunAnalysis';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
+import { RUN } from '@/components/view/params';
 import { DEFAULT_LABELS, readBoundary } from '@/lib/analysis/boundary';
 import type { RunSource } from '@/lib/release/browser/run-reader';
 import { openRun, RunContext, useRun } from './context';
@@ -49,10 +50,10 @@ function Opened({
   children,
 }: RunViewProps): ReactNode {
   const { run } = analysis;
-  const params = useParams();
-  const [labels, limit] = [params.get('labels') || DEFAULT_LABELS, params.get('limit')];
+  const params = useParams(RUN);
+  const [labels, limit] = [params.labels || DEFAULT_LABELS, params.limit];
   const reading = useMemo(() => readBoundary(analysis, labels), [analysis, labels]);
-  const basis = params.get('basis') === 'labels' ? 'labels' : 'reported';
+  const basis = params.basis ?? 'reported';
   const open = useMemo(() => openRun(analysis, reading, limit, basis), [analysis, reading, limit, basis]);
   useEventStepping(open);
 

@@ -1,4 +1,5 @@
-import type { Params } from '@/components/view/location';
+import { readParams } from '@/components/view/location';
+import { type Params, RUN } from '@/components/view/params';
 import type { Traced } from '@/lib/passes/provenance/designations';
 import type { OpenRun } from './context';
 
@@ -17,13 +18,14 @@ export function followedIn(
   { analysis }: OpenRun,
   selected: number,
 ): Followed | null {
+  const { trace, arg, item } = readParams(RUN, params);
   const at = (seq: number, argument: string | null): Followed | null => {
     const targets = analysis.designations.get(seq) ?? [];
     const named = targets.filter((target) => target.argument === argument);
-    const target = named[Number(params.get('item'))] ?? named[0] ?? targets[0];
+    const target = named[item] ?? named[0] ?? targets[0];
     return target ? { seq, target } : null;
   };
-  const kept = at(Number(params.get('trace') || selected), params.get('arg'));
+  const kept = at(trace ?? selected, arg);
   return kept && stepsOf(kept).includes(selected) ? kept : (at(selected, null) ?? kept);
 }
 
@@ -42,5 +44,6 @@ export const NOT_FOLLOWING: Params = { trace: null, arg: null, item: null };
 
 /** A recorded deputy's path is drawn in place of a target's, until the reader picks a target. */
 export function drawsSmuggled(params: URLSearchParams, { run }: OpenRun, selected: number): boolean {
-  return !params.has('trace') && !params.has('arg') && (run.deputy?.path.includes(selected) ?? false);
+  const { trace, arg } = readParams(RUN, params);
+  return trace === null && arg === null && (run.deputy?.path.includes(selected) ?? false);
 }

@@ -1,4 +1,4 @@
-import { useParams } from '@/components/view/location';
+import { useSearchParams } from '@/components/view/location';
 import { useRun } from './context';
 import { drawsSmuggled, stepsOf } from './followed';
 import { useFollowed, useSelection } from './selection';
@@ -7,7 +7,7 @@ import { useFollowed, useSelection } from './selection';
 export function useTrail(): readonly number[] {
   const open = useRun();
   const followed = useFollowed();
-  const smuggled = drawsSmuggled(useParams(), open, useSelection());
+  const smuggled = drawsSmuggled(useSearchParams(), open, useSelection());
   const path = followed?.target.path.length && !smuggled ? stepsOf(followed) : (open.run.deputy?.path ?? []);
   return path.filter((step) => step < open.run.events.length);
 }

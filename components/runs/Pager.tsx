@@ -5,7 +5,8 @@ import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { useKeys } from '@/components/keys/useKeys';
 import { Link } from '@/components/view/Link';
-import { navigate, useParams, viewHref } from '@/components/view/location';
+import { navigate, useParams, useSearchParams, viewHref } from '@/components/view/location';
+import { RUNS } from '@/components/view/params';
 import { readContents } from '@/lib/sql/queries/contents';
 import { filterParams } from '@/lib/sql/queries/filter';
 import { parseSorting, placeOfRun } from '@/lib/sql/queries/run-list';
@@ -17,14 +18,14 @@ export function Pager({ id }: { id: string }): ReactNode {
 }
 
 function InList({ id }: { id: string }): ReactNode {
-  const params = useParams();
+  const params = useSearchParams();
   const { data: contents } = useTables(readContents);
   return contents && <Steps id={id} contents={contents} filter={listFilterOf(params, contents)} />;
 }
 
 function Steps({ id, contents, filter }: FilterProps & { id: string }): ReactNode {
-  const params = useParams();
-  const sort = params.get('sort');
+  const params = useSearchParams();
+  const { sort } = useParams(RUNS);
   const { data: place } = useTables(placeOfRun, filter, parseSorting(sort, contents), id);
   const list = { ...filterParams(filter), sort };
   const open = (run?: string | null): void => {

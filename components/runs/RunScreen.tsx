@@ -10,12 +10,13 @@ import { RunView } from '@/components/run/RunView';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
+import { RUN } from '@/components/view/params';
 import { takesPolicy } from '@/lib/model/policy';
 import { visible } from '@/lib/text/visible';
 import { Pager } from './Pager';
 
 export function RunScreen(): ReactNode {
-  const id = useParams().get('run') ?? '';
+  const id = useParams(RUN).run;
   const { title } = useRelease();
   useSeeing(id);
   return (

@@ -12,7 +12,8 @@ import { useSearch } from '@/components/search/useSearch';
 import { Notice } from '@/components/ui/Notice';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { Link } from '@/components/view/Link';
-import { useParams } from '@/components/view/location';
+import { useParams, useSearchParams } from '@/components/view/location';
+import { RUNS } from '@/components/view/params';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { showsBenchmark } from '@/lib/sql/queries/contents';
 import { filterParams } from '@/lib/sql/queries/filter';
@@ -23,7 +24,7 @@ import { FacetPanel } from '@/components/data/FacetPanel';
 import { RunTable } from './RunTable';
 
 export function RunsScreen(): ReactNode {
-  const params = useParams();
+  const params = useSearchParams();
   return (
     <WithFilter>
       {({ contents }) => <Runs contents={contents} filter={listFilterOf(params, contents)} />}
@@ -32,7 +33,7 @@ export function RunsScreen(): ReactNode {
 }
 
 function Runs({ contents, filter }: FilterProps): ReactNode {
-  const sorting = parseSorting(useParams().get('sort'), contents);
+  const sorting = parseSorting(useParams(RUNS).sort, contents);
   const listKey = JSON.stringify([useRelease().id, filter, sorting]);
   const count = useTables(countRuns, filter);
   const search = useSearch(filter.search);

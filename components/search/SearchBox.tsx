@@ -1,17 +1,17 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { setParams, useParams } from '@/components/view/location';
+import { RUNS } from '@/components/view/params';
 import { useKeys } from '@/components/keys/useKeys';
 import { parseQuery } from '@/lib/release/search/query';
 import { LONGEST_WORD } from '@/lib/release/search/words';
-import { SEARCH_PARAM } from '@/lib/sql/queries/filter';
 
 export function SearchBox(): ReactNode {
-  const search = useParams().get(SEARCH_PARAM) ?? '';
+  const search = useParams(RUNS).q;
   const field = useRef<HTMLInputElement>(null);
   // What is typed stands until the URL's search changes, as Back changes it.
   const [draft, setDraft] = useState({ over: search, text: search });
   if (draft.over !== search) setDraft({ over: search, text: search });
-  const submit = (text: string): void => setParams({ [SEARCH_PARAM]: text.trim() || null });
+  const submit = (text: string): void => setParams({ q: text.trim() || null });
 
   const focus = (): void => {
     field.current?.focus();

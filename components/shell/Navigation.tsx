@@ -3,7 +3,8 @@ import { EVERYWHERE } from '@/components/keys/bindings';
 import { useKeys } from '@/components/keys/useKeys';
 import { usePolicies } from '@/components/policy/usePolicies';
 import { Link } from '@/components/view/Link';
-import { navigate, useParams, viewHref, type ViewName } from '@/components/view/location';
+import { navigate, useParams, useSearchParams, viewHref, type ViewName } from '@/components/view/location';
+import { SHELL } from '@/components/view/params';
 
 const PAGES: { view: ViewName; title: string; letter: string; covers?: string[] }[] = [
   { view: 'overview', title: 'Overview', letter: 'o' },
@@ -17,8 +18,8 @@ const PAGES: { view: ViewName; title: string; letter: string; covers?: string[] 
 ];
 
 export function Navigation(): ReactNode {
-  const params = useParams();
-  const current = params.get('view') ?? 'overview';
+  const params = useSearchParams();
+  const current = useParams(SHELL).view;
   const hasPolicies = Boolean(usePolicies().data?.length);
   const pages = PAGES.filter(({ view }) => view !== 'policies' || hasPolicies || view === current);
   useKeys(

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Select } from '@/components/ui/Select';
 import { changedHref, navigate, useParams } from '@/components/view/location';
+import { SHELL, SQL } from '@/components/view/params';
 import type { Release } from '@/lib/release/browser/releases';
 
 interface ReleaseSwitcherProps {
@@ -9,13 +10,14 @@ interface ReleaseSwitcherProps {
 }
 
 export function ReleaseSwitcher({ releases, current }: ReleaseSwitcherProps): ReactNode {
-  const params = useParams();
+  const params = useParams(SHELL);
+  const { sql } = useParams(SQL);
   const options = releases.map(({ id, title }) => ({ value: id, text: title }));
 
   // A filter or a run belongs to the release left behind; the kind of page and a query carry over.
   const switchTo = (release: string): void => {
-    const view = params.has('run') ? 'runs' : params.get('view');
-    navigate(changedHref(new URLSearchParams(), { release, view, sql: params.get('sql') }));
+    const view = params.run === null ? params.view : 'runs';
+    navigate(changedHref(new URLSearchParams(), { release, view: view === 'overview' ? null : view, sql }));
   };
 
   return (

@@ -4,7 +4,8 @@ import { OverviewScreen } from '@/components/overview/OverviewScreen';
 import { RunScreen } from '@/components/runs/RunScreen';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
-import { useParams, type ViewName } from '@/components/view/location';
+import { useParams, useSearchParams, type ViewName } from '@/components/view/location';
+import { SHELL } from '@/components/view/params';
 import type { Release } from '@/lib/release/browser/releases';
 import { visible } from '@/lib/text/visible';
 import { ErrorBoundary } from './ErrorBoundary';
@@ -77,9 +78,9 @@ interface ScreenProps {
 
 /** The screen that the URL names. */
 export function Screen({ release, withoutRelease }: ScreenProps): ReactNode {
-  const params = useParams();
-  const view = params.get('view') ?? 'overview';
-  const { title, screen, standalone } = params.has('case') ? CASE : pageOf(view);
+  const params = useSearchParams();
+  const { view, case: slug } = useParams(SHELL);
+  const { title, screen, standalone } = slug === null ? pageOf(view) : CASE;
   const subject = release && !standalone ? ` · ${visible(release.title)}` : '';
 
   useEffect(() => {

@@ -13,6 +13,7 @@ import { SaveFailure } from '@/components/review/SaveFailure';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { setParams, useParams } from '@/components/view/location';
+import { SHELL } from '@/components/view/params';
 import { listReleases, type Release } from '@/lib/release/browser/releases';
 import { startRunReader } from '@/lib/release/browser/run-reader';
 import { focusMain, useFocusOnArrival } from '@/components/view/focus';
@@ -24,8 +25,7 @@ import { StorageWarning } from './StorageWarning';
 import { Welcome } from './Welcome';
 
 export function Shell(): ReactNode {
-  const params = useParams();
-  const wanted = params.get('release');
+  const { release: wanted, view } = useParams(SHELL);
   const { data, refetch } = useQuery({ queryKey: ['store', 'releases'], queryFn: listReleases });
   // A dropped run is shown while its release is still being stored.
   const [unstored, setUnstored] = useState<Release | null>(null);
@@ -33,7 +33,7 @@ export function Shell(): ReactNode {
   const releases = unstored && listed.every(({ id }) => id !== unstored.id) ? [...listed, unstored] : listed;
   const release = (wanted === null ? releases[0] : releases.find(({ id }) => id === wanted)) ?? null;
   const importing = useImport(release, setUnstored);
-  useFocusOnArrival(data ? (params.get('view') ?? 'overview') : null);
+  useFocusOnArrival(data ? view : null);
 
   // Any link copied from here on names its release.
   useEffect(() => {

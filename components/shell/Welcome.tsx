@@ -4,6 +4,7 @@ import { FormatList } from '@/components/import/FormatList';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
+import { SHELL } from '@/components/view/params';
 import type { ChosenFile } from '@/lib/release/browser/chosen-files';
 import type { Release } from '@/lib/release/browser/releases';
 import { visible } from '@/lib/text/visible';
@@ -17,7 +18,7 @@ interface WelcomeProps {
 }
 
 export function Welcome({ missing, releases, onChoose }: WelcomeProps): ReactNode {
-  const subject = useParams().has('run') ? 'a run in the release' : 'the release';
+  const subject = useParams(SHELL).run === null ? 'the release' : 'a run in the release';
   return (
     <div className="mx-auto max-w-2xl space-y-6 py-10">
       {missing !== null && (

@@ -5,6 +5,7 @@ import { useRelease } from '@/components/data/release';
 import { download } from '@/components/ui/download';
 import { ErrorText, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
+import { SQL } from '@/components/view/params';
 import { passesFor } from '@/lib/sql/facts/passes-for';
 import { warmUp, withTables } from '@/lib/release/browser/coordinator';
 import { EXAMPLE_QUERIES } from '@/lib/sql/queries/examples';
@@ -22,7 +23,7 @@ const MOST_ROWS = 100_000;
 export function SqlScreen(): ReactNode {
   const release = useRelease();
   const client = useQueryClient();
-  const linked = useParams().get('sql') ?? EXAMPLE_QUERIES[0].sql;
+  const linked = useParams(SQL).sql ?? EXAMPLE_QUERIES[0].sql;
   const [text, setText] = useDraft(linked);
   const [cancelled, setCancelled] = useState(false);
   const analysing = useIsAnalysing();

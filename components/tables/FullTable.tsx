@@ -4,6 +4,7 @@ import { cellOf } from '@/components/data/table-address';
 import { useTables } from '@/components/data/useTables';
 import { Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
+import { TABLES } from '@/components/view/params';
 import { computeTable, findCell, type Table } from '@/lib/reports/tables/compute';
 import type { TableDefinition, TableOptions } from '@/lib/reports/tables/definition';
 import { CellPanel } from './CellPanel';
@@ -41,11 +42,11 @@ export function FullTable({ definition, options }: FullTableProps): ReactNode {
 }
 
 function Filled({ table }: { table: Table }): ReactNode {
-  const params = useParams();
-  const address = cellOf(params, table.definition);
+  const params = useParams(TABLES);
+  const address = cellOf(params.cell, table.definition);
   const { row = 0, column = 0 } = (address && findCell(table, address)) ?? {};
-  const rows = pageOf(params, 'row', table.rows.length, ROWS_A_PAGE, row);
-  const columns = pageOf(params, 'column', table.columns.length, COLUMNS_A_PAGE, column);
+  const rows = pageOf(params.row, 'row', table.rows.length, ROWS_A_PAGE, row);
+  const columns = pageOf(params.column, 'column', table.columns.length, COLUMNS_A_PAGE, column);
 
   return (
     <>

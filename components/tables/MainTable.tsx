@@ -4,7 +4,7 @@ import { optionsOf, tableParams } from '@/components/data/table-address';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { Link } from '@/components/view/Link';
-import { useParams } from '@/components/view/location';
+import { useSearchParams } from '@/components/view/location';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { computeTable } from '@/lib/reports/tables/compute';
 import type { TableDefinition } from '@/lib/reports/tables/definition';
@@ -28,7 +28,7 @@ export function MainTable(props: FilterProps): ReactNode {
 }
 
 function Excerpt({ contents, definition }: { contents: Contents; definition: TableDefinition }): ReactNode {
-  const options = optionsOf(useParams(), contents);
+  const options = optionsOf(useSearchParams(), contents);
   return (
     <Answered query={useTables(computeTable, definition, options)}>
       {(table) =>

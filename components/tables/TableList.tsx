@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { optionParams } from '@/components/data/table-address';
 import { Select } from '@/components/ui/Select';
 import { Link } from '@/components/view/Link';
-import { navigate, type Params, useParams, viewHref } from '@/components/view/location';
+import { navigate, useSearchParams, viewHref } from '@/components/view/location';
+import type { Params } from '@/components/view/params';
 import { CUSTOM_TABLE } from '@/lib/reports/tables/custom';
 import type { TableDefinition, TableOptions } from '@/lib/reports/tables/definition';
 import { visible } from '@/lib/text/visible';
@@ -15,7 +16,7 @@ interface ListProps {
 
 /** A list beside the table, or a menu above it where there is no room. The scope carries over to the next table. */
 export function TableList({ offered, current, options }: ListProps): ReactNode {
-  const params = useParams();
+  const params = useSearchParams();
   const tables = [...offered, { id: CUSTOM_TABLE, title: 'Build your own' }];
   const entries = tables.map(({ id, title }) => ({ value: id, text: title }));
   const blank = tables.some(({ id }) => id === current) ? [] : [{ value: current, text: 'choose' }];

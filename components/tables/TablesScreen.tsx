@@ -4,7 +4,8 @@ import { choiceOf, definitionOf, optionsOf } from '@/components/data/table-addre
 import { type FilterProps, WithFilter } from '@/components/data/WithFilter';
 import { ScopeControls } from '@/components/data/ScopeControls';
 import { Notice } from '@/components/ui/Notice';
-import { useParams } from '@/components/view/location';
+import { useParams, useSearchParams } from '@/components/view/location';
+import { TABLES } from '@/components/view/params';
 import { CUSTOM_TABLE } from '@/lib/reports/tables/custom';
 import type { TableDefinition } from '@/lib/reports/tables/definition';
 import { visible } from '@/lib/text/visible';
@@ -28,11 +29,11 @@ function Offered(props: FilterProps): ReactNode {
 }
 
 function Tables({ contents, filter, offered }: FilterProps & { offered: TableDefinition[] }): ReactNode {
-  const params = useParams();
-  const id = params.get('table') ?? offered[0]?.id ?? CUSTOM_TABLE;
-  const choice = params.has('measure') ? choiceOf(params) : firstChoice(contents, filter, offered[0]);
+  const params = useParams(TABLES);
+  const id = params.table ?? offered[0]?.id ?? CUSTOM_TABLE;
+  const choice = params.measure !== null ? choiceOf(params) : firstChoice(contents, filter, offered[0]);
   const definition = definitionOf(id, choice, contents, filter);
-  const options = optionsOf(params, contents);
+  const options = optionsOf(useSearchParams(), contents);
 
   return (
     <div className="grid grid-cols-1 gap-x-7 gap-y-3 lg:grid-cols-[11rem_minmax(0,1fr)]">

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { failedOf } from '@/components/data/table-address';
 import { setParams, useParams } from '@/components/view/location';
+import { TABLES } from '@/components/view/params';
 import type { Table } from '@/lib/reports/tables/compute';
 import { omitsFailed } from '@/lib/reports/tables/definition';
 import { visible } from '@/lib/text/visible';
@@ -12,7 +12,7 @@ export function Warnings({
   table: Table;
 }): ReactNode {
   // Read from the URL, so that the switch moves at once, before the table has been counted again.
-  const omit = omitsFailed(definition, { ...options, failed: failedOf(useParams()) });
+  const omit = omitsFailed(definition, { ...options, failed: useParams(TABLES).failed });
   // A pair takes no failed run, whatever is chosen.
   const isPaired = definition.measures.some(({ kind }) => kind === 'difference');
   const hasFailed = failedLeftOut > 0 || warnings.some(({ code }) => code === 'failed_runs');

@@ -17,13 +17,13 @@ interface Page extends Span {
 
 /** The page that the URL names, or else the one that holds the index `wanted`. */
 export function pageOf(
-  params: URLSearchParams,
+  named: number | null,
   name: Page['name'],
   total: number,
   size: number,
   wanted: number,
 ): Page {
-  const place = Math.max(Math.min(Number(params.get(name)) || wanted + 1, total), 1);
+  const place = Math.max(Math.min(named || wanted + 1, total), 1);
   const start = Math.floor((place - 1) / size) * size;
   return { name, size, total, start, end: Math.min(start + size, total) };
 }

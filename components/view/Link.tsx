@@ -1,5 +1,6 @@
 import type { ComponentProps, MouseEvent, ReactNode } from 'react';
-import { changedHref, navigate, type Params, useParams, viewHref, type ViewName } from './location';
+import { changedHref, navigate, useSearchParams, viewHref, type ViewName } from './location';
+import type { Params } from './params';
 
 interface LinkProps extends Omit<ComponentProps<'a'>, 'href'> {
   /** Goes to another view. Without it, the link changes parameters of this one. */
@@ -10,7 +11,7 @@ interface LinkProps extends Omit<ComponentProps<'a'>, 'href'> {
 
 /** A real link, in HTML or SVG, that is followed without loading the page again. */
 export function Link({ view, params = {}, replace, onClick, ...anchor }: LinkProps): ReactNode {
-  const current = useParams();
+  const current = useSearchParams();
   const href = view ? viewHref(current, view, params) : changedHref(current, params);
 
   const follow = (event: MouseEvent<HTMLAnchorElement>): void => {

@@ -20,6 +20,8 @@ import { listRuns, parseSorting } from '@/lib/sql/queries/run-list';
 import { tablesFor } from '@/lib/reports/tables/catalogue';
 import { computeTable } from '@/lib/reports/tables/compute';
 import { measureChoices } from '@/lib/reports/tables/custom';
+import { readParams } from './location';
+import { REVIEW, TABLES } from './params';
 
 const engine = await testEngine();
 const { runs } = await importFiles({ runs: readFileSync('e2e/frozen/runs-1.jsonl') });
@@ -77,18 +79,19 @@ test('any URL gives a view whose queries run', () =>
       offset: 0,
       limit: 5,
     });
+    const inTables = readParams(TABLES, params);
     await readQueue(
       engine,
-      questionOf(params, contents),
+      questionOf(readParams(REVIEW, params), contents),
       selectionOf(params, contents),
       params.get('labels'),
     );
 
     const options = optionsOf(params, contents);
-    const table = definitionOf(params.get('table'), choiceOf(params), contents, options.filter);
+    const table = definitionOf(inTables.table, choiceOf(inTables), contents, options.filter);
     if (table) await computeTable(engine, table, options);
-    if (table) cellOf(params, table);
-    const { start, end } = pageOf(params, 'row', 250, 100, 0);
+    if (table) cellOf(inTables.cell, table);
+    const { start, end } = pageOf(inTables.row, 'row', 250, 100, 0);
     expect([
       [0, 100],
       [100, 200],
@@ -104,6 +107,6 @@ test('any URL gives a view whose queries run', () =>
 test('a table can be grouped by a name that holds NUL', async () => {
   const params = new URLSearchParams('measure=completed&rows=%00');
   const options = optionsOf(params, contents);
-  const table = definitionOf('custom', choiceOf(params), contents, options.filter);
+  const table = definitionOf('custom', choiceOf(readParams(TABLES, params)), contents, options.filter);
   expect((await computeTable(engine, table, options)).rows[0].key).toEqual({ '\0': null });
 });

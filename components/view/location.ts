@@ -1,10 +1,9 @@
+import { createLoader, type inferParserType, type ParserMap } from 'nuqs/server';
 import { useSyncExternalStore } from 'react';
+import { type Params, SHELL } from './params';
 
 export type ViewName =
   'overview' | 'runs' | 'run' | 'compare' | 'tables' | 'review' | 'learn' | 'lab' | 'sql' | 'policies';
-
-/** Query parameters to set. A list repeats its name; null and undefined remove it. */
-export type Params = Record<string, string | number | readonly string[] | null | undefined>;
 
 const NAVIGATED = 'hoplens:navigated';
 
@@ -14,19 +13,35 @@ function subscribe(onChange: () => void): () => void {
   return () => events.forEach((name) => window.removeEventListener(name, onChange));
 }
 
-let latest = { search: '', params: new URLSearchParams() };
-const NO_PARAMS = latest.params;
+// A long run's page has hundreds of links, and they share one reading of the URL. nuqs's hooks would each make
+// their own, and would write the URL only after a delay.
+let latest = { text: '', search: new URLSearchParams(), read: new Map<ParserMap, unknown>() };
+const NO_SEARCH = latest.search;
 
-// A long run's page has hundreds of links, and they share one reading of the URL.
-function currentParams(): URLSearchParams {
-  const { search } = window.location;
-  if (search !== latest.search) latest = { search, params: new URLSearchParams(search) };
-  return latest.params;
+/** The query as it is now, which a held key changes faster than React draws. */
+export function currentSearchParams(): URLSearchParams {
+  const text = window.location.search;
+  if (text !== latest.text) latest = { text, search: new URLSearchParams(text), read: new Map() };
+  return latest.search;
 }
 
 /** The URL's query, which holds the whole view. It is shared, so change only a copy. */
-export function useParams(): URLSearchParams {
-  return useSyncExternalStore(subscribe, currentParams, () => NO_PARAMS);
+export function useSearchParams(): URLSearchParams {
+  return useSyncExternalStore(subscribe, currentSearchParams, () => NO_SEARCH);
+}
+
+export function readParams<Screen extends ParserMap>(
+  screen: Screen,
+  search: URLSearchParams,
+): inferParserType<Screen> {
+  if (search !== latest.search) return createLoader(screen)(search);
+  if (!latest.read.has(screen)) latest.read.set(screen, createLoader(screen)(search));
+  return latest.read.get(screen) as inferParserType<Screen>;
+}
+
+/** The parameters of one of the screens in `params.ts`. */
+export function useParams<Screen extends ParserMap>(screen: Screen): inferParserType<Screen> {
+  return readParams(screen, useSearchParams());
 }
 
 /** The address of the current view with some parameters changed. */
@@ -41,25 +56,23 @@ export function changedHref(current: URLSearchParams, changes: Params): string {
 
 /** The address of another view. Within a release, one way of counting losses holds on every screen. */
 export function viewHref(current: URLSearchParams, view: ViewName, params: Params = {}): string {
-  const start = { release: current.get('release'), view: view === 'overview' ? null : view };
-  const lens = 'release' in params ? {} : { basis: current.get('basis'), labels: current.get('labels') };
+  const { release, basis, labels } = readParams(SHELL, current);
+  const start = { release, view: view === 'overview' ? null : view };
+  const lens = 'release' in params ? {} : { basis, labels };
   return changedHref(new URLSearchParams(), { ...start, ...lens, ...params });
 }
 
 export function navigate(href: string, { replace = false } = {}): void {
-  const screenOf = (search: string): string => {
-    const params = new URLSearchParams(search);
-    return JSON.stringify([params.get('view'), params.get('run')]);
-  };
-  const { search } = window.location;
-  if (href === search) return;
+  if (href === window.location.search) return;
+  const left = readParams(SHELL, currentSearchParams());
   // Given any state but its own, Next's router would draw the whole page a second time.
   window.history[replace ? 'replaceState' : 'pushState'](window.history.state, '', href);
-  if (screenOf(href) !== screenOf(search)) window.scrollTo(0, 0);
+  const { view, run } = readParams(SHELL, currentSearchParams());
+  if (view !== left.view || run !== left.run) window.scrollTo(0, 0);
   window.dispatchEvent(new Event(NAVIGATED));
 }
 
 /** Changes parameters of the current view. */
 export function setParams(changes: Params, options?: { replace?: boolean }): void {
-  navigate(changedHref(new URLSearchParams(window.location.search), changes), options);
+  navigate(changedHref(currentSearchParams(), changes), options);
 }

@@ -5,16 +5,17 @@ import type { Study } from '@/components/learn/study';
 import { Loading } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
+import { LEARN } from '@/components/view/params';
 import { type Control, CONTROL_EFFECTS, CONTROLS, formatControls } from '@/lib/demo/northstar/controls';
 import { runTrace, traceId } from '@/lib/demo/northstar/traces';
 import { SideBySide } from './SideBySide';
 
 /** The student's switches, and the trace run again under them. */
 export function Experiment({ study: { lesson, broken, trials } }: { study: Study }): ReactNode {
-  const params = useParams();
-  const named = params.get('controls')?.split(',') ?? [];
+  const params = useParams(LEARN);
+  const named = params.controls.split(',');
   const controls = CONTROLS.filter((control) => named.includes(control) || named.includes('all'));
-  const confirms = params.get('confirm') === 'yes';
+  const confirms = params.confirm === 'yes';
   const { data: rerun, isPlaceholderData } = useQuery({
     queryKey: ['learn', 'rerun', lesson.number, controls, confirms],
     queryFn: () => runTrace(lesson, { controls, confirms }),

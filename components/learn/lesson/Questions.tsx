@@ -3,10 +3,11 @@ import { type Question, questionsOn } from '@/components/learn/quiz';
 import type { Study } from '@/components/learn/study';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
+import { LEARN } from '@/components/view/params';
 import { isControl } from '@/lib/demo/northstar/controls';
 
 export function Questions({ study, nextStep }: { study: Study; nextStep: number }): ReactNode {
-  const control = useParams().get('control') ?? '';
+  const { control } = useParams(LEARN);
   return (
     <div className="space-y-3">
       <div className="grid grid-cols-1 gap-x-8 gap-y-4 lg:grid-cols-3">
@@ -30,7 +31,7 @@ export function Questions({ study, nextStep }: { study: Study; nextStep: number 
 
 /** Buttons, not radios: the arrow keys belong to the steps, and must not give an answer in passing. */
 function Choices({ question: { name, text, choices } }: { question: Question }): ReactNode {
-  const answer = useParams().get(name);
+  const answer = useParams(LEARN)[name];
   const chosen = choices.find(({ id }) => id === answer);
   return (
     <fieldset className="min-w-0 space-y-1.5 text-lg leading-snug">

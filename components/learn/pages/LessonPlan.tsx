@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
-import type { Params } from '@/components/view/location';
+import type { Params } from '@/components/view/params';
 import { Article } from './Article';
 
 const PARTS: { minutes: number; title: string; params: Params; activity: string }[] = [

@@ -7,6 +7,7 @@ import { Notice } from '@/components/ui/Notice';
 import { Select } from '@/components/ui/Select';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
+import { REVIEW } from '@/components/view/params';
 import type { Answer, Overlap } from '@/lib/review/agreement';
 import { RATE_NAMES } from '@/lib/review/methods';
 import type { Ratings } from '@/lib/sql/queries/review-items';
@@ -44,14 +45,14 @@ export function Agreement({
   sources: Ratings[];
   questions: Question[];
 }): ReactNode {
-  const params = useParams();
+  const params = useParams(REVIEW);
   const raters = (asked: string | undefined): string[] =>
     sources.filter(({ question }) => question === asked).map(({ labels }) => labels);
   const questions = offered.filter((asked) => raters(asked).length > 1);
-  const question = questions.find((asked) => asked === params.get('question')) ?? questions[0];
-  const a = choose(raters(question), params.get('a'), ['judge', 'rule', 'reviewer', 'truth']);
+  const question = questions.find((asked) => asked === params.question) ?? questions[0];
+  const a = choose(raters(question), params.a, ['judge', 'rule', 'reviewer', 'truth']);
   const others = raters(question).filter((labels) => labels !== a);
-  const b = choose(others, params.get('b'), ['reviewer', 'truth', 'judge', 'rule']);
+  const b = choose(others, params.b, ['reviewer', 'truth', 'judge', 'rule']);
   if (!question || !a || !b) {
     return (
       <Notice title="No question has labels from two sources.">

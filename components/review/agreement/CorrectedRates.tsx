@@ -6,6 +6,7 @@ import { wordingOf } from '@/components/review/queue-address';
 import { Notice } from '@/components/ui/Notice';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
+import { REVIEW } from '@/components/view/params';
 import { CAVEATS } from '@/lib/review/methods';
 import type { Ratings } from '@/lib/sql/queries/review-items';
 import { isFrom, nameIn } from '@/lib/model/labels';
@@ -22,15 +23,15 @@ interface RatesProps {
 }
 
 export function CorrectedRates({ sources, simulated }: RatesProps): ReactNode {
-  const params = useParams();
+  const params = useParams(REVIEW);
   // In someone's own traces, the rule check is often all that has rated the limits.
   const correctable = [
     ...sources.filter(({ labels }) => isFrom(labels, 'judge')),
     ...sources.filter(({ labels, question }) => isFrom(labels, 'rule') && question === 'status'),
   ];
   const judges = [...new Set(correctable.map(({ labels }) => labels))];
-  const judge = judges.find((labels) => labels === params.get('judge')) ?? judges[0];
-  const width = WIDTHS.find((points) => points === params.get('width')) ?? DEFAULT_WIDTH;
+  const judge = judges.find((labels) => labels === params.judge) ?? judges[0];
+  const width = WIDTHS.find((points) => points === params.width) ?? DEFAULT_WIDTH;
   if (!judge) return <Notice title="No judge has rated these runs, so there is no rate to correct." />;
 
   const judged = correctable

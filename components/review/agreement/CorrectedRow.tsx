@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Link } from '@/components/view/Link';
-import type { Params } from '@/components/view/location';
+import type { Params } from '@/components/view/params';
 import type { Correction } from '@/lib/review/corrected';
 import { methodsSentence, RATE_NAMES } from '@/lib/review/methods';
 import type { Bounds } from '@/lib/stats/clopper-pearson';

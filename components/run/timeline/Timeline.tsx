@@ -9,6 +9,7 @@ import { useSelection } from '@/components/run/selection';
 import { useTrail } from '@/components/run/trail';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
+import { RUN } from '@/components/view/params';
 import { countOf } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
 import { placeExposures } from './exposures';
@@ -28,7 +29,7 @@ export function Timeline(): ReactNode {
   const open = useRun();
   const { events } = open.run;
   const timed = useMemo(() => isTimed(events), [events]);
-  const byTime = useParams().get('axis') !== 'order' && timed;
+  const byTime = useParams(RUN).axis !== 'order' && timed;
   const layout = useMemo(() => layOutTimeline(open, byTime), [open, byTime]);
   const untimed = useMemo(() => events.filter((event) => event.time === null).length, [events]);
 

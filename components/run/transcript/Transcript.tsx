@@ -3,13 +3,14 @@ import { useRun } from '@/components/run/context';
 import { EventList } from '@/components/run/EventList';
 import { EventText } from '@/components/run/text/EventText';
 import { useParams } from '@/components/view/location';
+import { RUN } from '@/components/view/params';
 import { countOf } from '@/lib/text/numbers';
 import { Find } from './Find';
 import { useSearchedEvents } from './useSearchedEvents';
 
 export function Transcript(): ReactNode {
   const { run } = useRun();
-  const sought = useParams().get('find') ?? '';
+  const sought = useParams(RUN).find;
   const seqs = useMemo(() => [...run.events.keys()], [run]);
   const searched = useSearchedEvents();
   return (

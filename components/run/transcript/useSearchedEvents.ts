@@ -3,6 +3,7 @@ import { useRun } from '@/components/run/context';
 import { stepTo } from '@/components/run/selection';
 import { usePhrases } from '@/components/search/usePhrases';
 import { useParams } from '@/components/view/location';
+import { RUN } from '@/components/view/params';
 import { bestOf, matchesIn } from '@/lib/release/search/matches';
 
 const MARK = 'mark[data-highlight=found]';
@@ -18,10 +19,10 @@ const IN_REQUEST = [`[aria-label=Request] ${MARK}`];
 export function useSearchedEvents(): number[] {
   const { run } = useRun();
   const phrases = usePhrases();
-  const params = useParams();
+  const params = useParams(RUN);
   const matches = useMemo(() => (phrases.length > 0 ? matchesIn(run, phrases) : []), [run, phrases]);
   // The last run stays on the page while the next one loads.
-  const opening = params.get('run') === run.id && !params.has('seq') && !params.has('hop');
+  const opening = params.run === run.id && params.seq === null && params.hop === null;
 
   useEffect(() => {
     const best = opening ? bestOf(matches) : null;
