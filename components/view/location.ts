@@ -1,9 +1,8 @@
 import { createLoader, type inferParserType, type ParserMap } from 'nuqs/server';
 import { useSyncExternalStore } from 'react';
-import { type Params, SHELL } from './params';
+import { type Params, SHELL, type VIEWS } from './params';
 
-export type ViewName =
-  'overview' | 'runs' | 'run' | 'compare' | 'tables' | 'review' | 'learn' | 'lab' | 'sql' | 'policies';
+export type ViewName = (typeof VIEWS)[number];
 
 const NAVIGATED = 'hoplens:navigated';
 

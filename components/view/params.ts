@@ -9,6 +9,19 @@ import type { LIMIT_FACETS } from '@/lib/sql/queries/limit-facets';
 
 // What each screen reads of the URL. The filters, whose names depend on the data, are read by `parseFilter`.
 
+export const VIEWS = [
+  'overview',
+  'runs',
+  'run',
+  'compare',
+  'tables',
+  'review',
+  'learn',
+  'lab',
+  'sql',
+  'policies',
+] as const;
+
 const textOrEmpty = text.withDefault('');
 const list = parseAsNativeArrayOf(text);
 /** nuqs's own integer would take "-1" and "3rd". */

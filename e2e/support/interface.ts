@@ -1,111 +1,79 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import ts from 'typescript';
 import { createProgram } from '@/cli/program';
+import { SCREENS, VIEWS } from '@/components/view/params';
 import { FINDINGS } from '@/lib/analysis/findings/catalogue';
 import { columnsOf, TABLE_NAMES } from '@/lib/sql/facts/schema';
-import { DIMENSION_PREFIX, FACETS } from '@/lib/sql/queries/facets';
-import { SEARCH_PARAM, SUBSET_PARAM } from '@/lib/sql/queries/filter';
+import { FACETS } from '@/lib/sql/queries/facets';
 import { LIMIT_FACETS } from '@/lib/sql/queries/limit-facets';
-import manifest from '@/package.json';
 
-const printer = ts.createPrinter({ removeComments: true });
+const MANUAL = readdirSync('docs')
+  .filter((name) => name.endsWith('.md') && name !== 'architecture.md')
+  .map((name) => readFileSync(`docs/${name}`, 'utf8'));
 
-function textOf(node: ts.Node) {
-  const text = printer.printNode(ts.EmitHint.Unspecified, node, node.getSourceFile());
-  return text.replace(/\s+/g, ' ').replace(/^(export )?(declare )?|;$/g, '');
+/** Whether a name stands in the code of some texts. */
+function shownIn(texts: string[]) {
+  const code = texts.flatMap((text) => text.match(/```[^]*?```|`[^`]+`/g) ?? []).join(' ');
+  const words = new Set(code.match(/[\w-]+/g));
+  return (name: string) => words.has(name);
 }
 
-/** A line for each member or alternative, so that a new one adds a line and changes none. */
-function linesOf(declaration: ts.Declaration) {
-  const name = textOf(ts.getNameOfDeclaration(declaration)!);
-  const text = textOf(declaration);
-  if (ts.isInterfaceDeclaration(declaration) || ts.isClassDeclaration(declaration)) {
-    const members = [...declaration.members].map(textOf).filter((member) => member !== '#private');
-    return [text.split(' {')[0], ...members.map((member) => `${name} { ${member} }`)];
-  }
-  if (ts.isTypeAliasDeclaration(declaration) && ts.isUnionTypeNode(declaration.type))
-    return declaration.type.types.map((alternative) => `type ${name} | ${textOf(alternative)}`);
-  return [text];
-}
+const isShown = shownIn(MANUAL);
 
-/** What the built declarations of each module export. */
-function modules() {
-  const entries = Object.entries(manifest.exports).filter(([, target]) => typeof target === 'object');
-  const program = ts.createProgram(
-    entries.map(([, { types }]) => types),
-    { module: ts.ModuleKind.NodeNext, noLib: true, types: [] },
-  );
+/** Exports, and their members and literal values. `docs/modules.test.ts` checks the types, by the manual's programs. */
+function moduleLines(name: string) {
+  const file = `lib/${name}/index.ts`;
+  const program = ts.createProgram([file], { noLib: true, types: [], paths: { '@/*': ['./*'] } });
   const checker = program.getTypeChecker();
-  return entries.flatMap(([path, { types }]) => {
-    const declarations = new Set(
-      checker
-        .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(types)!)!)
-        .flatMap((symbol) => checker.getAliasedSymbol(symbol).declarations!),
-    );
-    // A type that is not exported is still public where an exported one is made of it.
-    const addTypesNamedIn = (node: ts.Node) => {
-      const named =
-        ts.isTypeReferenceNode(node) && checker.getSymbolAtLocation(node.typeName)?.declarations?.[0];
-      if (named && (ts.isInterfaceDeclaration(named) || ts.isTypeAliasDeclaration(named)))
-        declarations.add(named);
-      node.forEachChild(addTypesNamedIn);
-    };
-    declarations.forEach(addTypesNamedIn);
-    return [...declarations].flatMap(linesOf).map((line) => `${manifest.name}${path.slice(1)} ${line}`);
-  });
+  const isShownHere = shownIn(MANUAL.filter((page) => page.includes(`hoplens/${name}`)));
+  return checker
+    .getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file)!)!)
+    .flatMap((symbol) => {
+      const type = checker.getDeclaredTypeOfSymbol(checker.getAliasedSymbol(symbol));
+      const parts = type.isUnion()
+        ? type.types.flatMap((one) => (one.isStringLiteral() ? one.value : []))
+        : type.getProperties().map((member) => member.name);
+      return [
+        ...(isShownHere(symbol.name) ? [symbol.name] : []),
+        ...parts.filter(isShownHere).map((part) => `${symbol.name}.${part}`),
+      ].map((line) => `hoplens/${name} ${line}`);
+    });
 }
 
-function commandLine() {
-  const program = createProgram();
-  return [program, ...program.commands].flatMap((command) => {
-    const name = command === program ? 'hoplens' : `hoplens ${command.name()}`;
-    const options = command.options.flatMap(({ flags, long, mandatory, defaultValue, argChoices = [] }) => [
-      [flags, mandatory && '(required)', defaultValue !== undefined && `(default ${defaultValue})`]
-        .filter(Boolean)
-        .join(' '),
-      ...argChoices.map((choice) => `${long} ${choice}`),
-    ]);
-    return [command.usage(), ...options].map((line) => `cli ${name} ${line}`);
-  });
+function commandLines() {
+  return createProgram().commands.flatMap((command) =>
+    command.options
+      .filter(({ long, short }) => isShown(long!) || isShown(short!))
+      .flatMap(({ long, short, mandatory, defaultValue, argChoices = [] }) => [
+        [short, long, mandatory && '(required)', defaultValue !== undefined && `(default ${defaultValue})`]
+          .filter(Boolean)
+          .join(' '),
+        ...argChoices.map((choice) => `${long} ${choice}`),
+      ])
+      .map((line) => `cli hoplens ${command.name()} ${line}`),
+  );
 }
 
-function tables() {
-  return TABLE_NAMES.flatMap((table) =>
-    columnsOf(table).map(
-      ([name, { type }], at) => `sql ${table} ${String(at + 1).padStart(2, '0')} ${name} ${type}`,
+function sqlLines() {
+  return TABLE_NAMES.filter(isShown).flatMap((table) =>
+    columnsOf(table).flatMap(([name, { type }], at) =>
+      isShown(name) ? `sql ${table} ${String(at + 1).padStart(2, '0')} ${name} ${type}` : [],
     ),
   );
 }
 
-// The screens have no list of their parameters, so the names are found where they are read, or typed as names.
-const READS_PARAMETER = /(?:(?:params|useParams\(\))\.(?:get|getAll|has)|\bnumberOf)\('([^']+)'\)/g;
-const NAMES_PARAMETERS = /parameter that holds.*\n +name: (.+);/g;
-const quotedIn = (text: string) => [...text.matchAll(/'([^']+)'/g)].map(([, name]) => name);
-
-function address() {
-  const source = ['components', 'lib/release', 'lib/sql']
-    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, String(path))))
-    .filter((path) => /(?<!\.test)\.tsx?$/.test(path))
-    .map((path) => readFileSync(path, 'utf8'))
-    .join('');
-  const parameters = [
-    ...[...source.matchAll(READS_PARAMETER)].map(([, name]) => name),
-    ...[...source.matchAll(NAMES_PARAMETERS)].flatMap(([, names]) => quotedIn(names)),
-    SEARCH_PARAM,
-    SUBSET_PARAM,
-  ];
-  return [
-    ...quotedIn(/type ViewName =[^;]+/.exec(source)![0]).map((view) => `url view ${view}`),
-    ...parameters.map((name) => `url parameter ${name}`),
-    ...[...Object.keys({ ...FACETS, ...LIMIT_FACETS }), `${DIMENSION_PREFIX}NAME`].map(
-      (name) => `url filter ${name}`,
-    ),
-  ];
+function urlLines() {
+  const paragraphs = MANUAL.flatMap((page) => page.split('\n\n'));
+  const isShownInUrl = shownIn(paragraphs.filter((text) => /\bURL\b|[?&]\w+=|^\| Parameter/.test(text)));
+  const parameters = [...SCREENS, FACETS, LIMIT_FACETS].flatMap(Object.keys).filter(isShownInUrl);
+  return [...VIEWS.map((view) => `url view ${view}`), ...parameters.map((name) => `url parameter ${name}`)];
 }
 
-/** Everything that someone's code, script, query or link may rely on, one sorted line for each. */
-export function publicInterface() {
-  const findings = Object.keys(FINDINGS).map((code) => `finding ${code}`);
-  return [...new Set([...modules(), ...commandLine(), ...tables(), ...address(), ...findings])].sort();
+/** What the product has and the manual shows, one sorted line for each. */
+export function documentedInterface() {
+  const findings = Object.keys(FINDINGS)
+    .filter(isShown)
+    .map((code) => `finding ${code}`);
+  const modules = ['guard', 'matrix'].flatMap(moduleLines);
+  return [...new Set([...modules, ...commandLines(), ...sqlLines(), ...urlLines(), ...findings])].sort();
 }
