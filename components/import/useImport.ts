@@ -2,7 +2,14 @@ import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/reac
 import { useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { type AnalysedRun, analysisKey } from '@/components/data/useRunAnalysis';
-import { changedHref, navigate, setParams, useParams } from '@/components/view/location';
+import {
+  changedHref,
+  currentSearchParams,
+  navigate,
+  readParams,
+  setParams,
+  useParams,
+} from '@/components/view/location';
 import { SHELL } from '@/components/view/params';
 import { warmUp } from '@/lib/release/browser/coordinator';
 import { type ChosenFile, isOneFile } from '@/lib/release/browser/chosen-files';
@@ -97,7 +104,7 @@ export function useImport(
       await client.invalidateQueries({ queryKey: ['store'] });
       return report;
     } catch (error) {
-      if (left && new URLSearchParams(location.search).get('release') === left.forId)
+      if (left && readParams(SHELL, currentSearchParams()).release === left.forId)
         navigate(left.href, { replace: true });
       throw error;
     } finally {
