@@ -52,13 +52,20 @@ test('the tarball holds the build, the manual and its examples, and nothing else
 });
 
 test('the dependencies are exactly what the command and the modules import', () => {
+  // Parsed in full: TypeScript's quick scan loses its place in a regular expression, and misses later imports.
+  const importsIn = (node) =>
+    ts.isStringLiteral(node) &&
+    (node === node.parent.moduleSpecifier || node.parent.expression?.kind === ts.SyntaxKind.ImportKeyword)
+      ? [node.text]
+      : node.getChildren().flatMap(importsIn);
   const imported = packed.files
     .filter(({ path }) => /^dist\/(?!app\/)/.test(path))
-    .flatMap(
-      ({ path }) => ts.preProcessFile(readFileSync(join(installed, path), 'utf8'), true, true).importedFiles,
+    .map(({ path }) =>
+      ts.createSourceFile(path, readFileSync(join(installed, path), 'utf8'), ts.ScriptTarget.Latest, true),
     )
-    .filter(({ fileName }) => !fileName.startsWith('.') && !isBuiltin(fileName))
-    .map(({ fileName }) => /^(@[^/]+\/)?[^/]+/.exec(fileName)[0]);
+    .flatMap(importsIn)
+    .filter((name) => !name.startsWith('.') && !isBuiltin(name))
+    .map((name) => /^(@[^/]+\/)?[^/]+/.exec(name)[0]);
   expect(new Set(imported)).toEqual(new Set(Object.keys(manifest.dependencies)));
 });
 
