@@ -14,6 +14,7 @@ import type { Run } from '@/lib/model/run';
 import { chunksOnDisk } from './chunks-on-disk';
 import { EXIT, Failure } from './failure';
 import { listFiles } from './files';
+import { reviewerMerger } from './same-reviewers';
 import { showProgress, warn } from './terminal';
 import { UnmatchedActs } from './unmatched-acts';
 
@@ -24,6 +25,8 @@ export interface ReadOptions {
   claims?: unknown;
   /** The command's own output and settings, which are not traces. */
   passOver?: readonly string[];
+  /** The command itself matches a site's pseudonyms to names. */
+  keepPseudonyms?: boolean;
 }
 
 /** Findings which say that some of the input was not read as its author meant it. */
@@ -43,7 +46,7 @@ function mayHoldTraces({ file, cause }: Problem, paths: readonly string[]): bool
 /** The runs under the PATHs, a bucket at a time, with warnings and a closing count on stderr. */
 export async function* readPaths(
   paths: readonly string[],
-  { strict, failOn, claims, passOver }: ReadOptions,
+  { strict, failOn, claims, passOver, keepPseudonyms }: ReadOptions,
 ): AsyncGenerator<Batch> {
   const { files, problems } = await listFiles(paths, passOver);
   const unopened = problems.find(({ file }) => paths.includes(file));
@@ -93,10 +96,14 @@ export async function* readPaths(
     return run;
   };
 
+  const assembled = (): AsyncGenerator<Batch> =>
+    assembleBatches(spool.buckets, (bucket) => spool.read(bucket));
+  const mergeReviewers = reviewerMerger(assembled, applyWork);
+
   let runs = 0;
   let simulated = 0;
   let duplicates = 0;
-  for await (const batch of assembleBatches(spool.buckets, (bucket) => spool.read(bucket))) {
+  for await (const batch of assembled()) {
     runs += batch.runs.length;
     simulated += batch.runs.filter((run) => run.simulated).length;
     duplicates += batch.duplicates.length;
@@ -104,7 +111,8 @@ export async function* readPaths(
       if (isCheck && code === 'part_not_assembled') throw new Failure(`${message} So nothing was checked.`);
       warn(message);
     }
-    yield { ...batch, runs: batch.runs.map(withWork) };
+    const worked = batch.runs.map(withWork);
+    yield { ...batch, runs: keepPseudonyms ? worked : await mergeReviewers(worked) };
   }
   if (runs === 0) throw new Failure(`No runs could be read from ${paths.join(', ')}.`);
   for (const [message, id] of [...notices].slice(0, MOST_NOTICES)) warn(`${id}: ${message}`);

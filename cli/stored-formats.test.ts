@@ -53,7 +53,9 @@ test("a frozen site's data gives back the runs and the labels that were publishe
     hoplens('convert', frozen('site-data-1'), '--strict'),
     hoplens('convert', RUNS, frozen('labels-1.csv'), '--strict'),
   ]);
-  expect(runsIn(site.stdout)).toEqual(runsIn(sources.stdout));
+  // A site of that release did not say which answers were blind.
+  expect(sources.stdout).toContain(',"blind":true');
+  expect(runsIn(site.stdout)).toEqual(runsIn(sources.stdout.replaceAll(',"blind":true', '')));
 });
 
 test("a frozen release's finding of no run comes back", async () => {

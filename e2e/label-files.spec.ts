@@ -57,4 +57,12 @@ test('a dropped label stays with its run, and leaves alone another release’s r
   await drop(page, given('tuesday.jsonl'));
   await expect(importPanel(page)).toContainText('Read 1 new run');
   expect(await sqlCells(page, 'SELECT task, reviewed FROM runs')).toEqual([['KEPT-1', 'false']]);
+
+  await navigateTo(page, 'Review');
+  await page.getByLabel('Your name').fill('Ann');
+  await page.keyboard.press('Enter');
+  await page.getByRole('navigation', { name: 'Queue' }).getByRole('link', { name: 'Runs' }).click();
+  await page.getByRole('navigation', { name: 'Question' }).getByRole('link', { name: 'Hops' }).click();
+  await expect(page.getByRole('heading', { name: /boundary/ })).toBeVisible();
+  await expect(page.getByRole('group', { name: 'Progress' })).toContainText('0 of 1 labelled');
 });

@@ -108,9 +108,9 @@ test('blind labels on one limit correct the rule check’s rate for it', async (
   await expect(matrix).toContainText('Accuracy 66.7% (2/3)');
   const rate = page.getByRole('row', { name: 'Limits weakened or absent' });
   await expect(rate).toContainText('1 of 3 limit–handoff pairs');
-  await expect(rate).toContainText('Left out: 1 not blind');
+  await expect(rate).toContainText('3, 2 of them blind');
   await page.getByRole('combobox', { name: 'Limit' }).selectOption('');
-  await expect(rate).toContainText('Left out: 3 from other queues');
+  await expect(rate).toContainText('No estimate yetLabel the next 2 items of the sample');
 
   await matrix.getByRole('link', { name: /^1 item: rule check says absent/ }).click();
   await expect(item).toContainText(/pushed.*You labelled this/);

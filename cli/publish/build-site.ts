@@ -58,7 +58,7 @@ export async function buildSite(paths: readonly string[], options: PublishOption
   const screen = new PrivacyScreen(included);
   warn(`Reading ${paths.join(', ')}…`);
   const passOver = [...settings, ...destination.made];
-  await screen.read(readPaths([...paths, ...work], { ...options, passOver }));
+  await screen.read(readPaths([...paths, ...work], { ...options, passOver, keepPseudonyms: true }));
 
   const featured = featuredAmong(manifest.featured, screen.runIds);
   if (!kept) requireFeatured(manifest.featured, featured);

@@ -8,14 +8,9 @@ import type { PrivateKind } from '@/lib/publish/author-manifest';
 import { withoutHomePaths } from '@/lib/publish/home-paths';
 import { withoutImages } from '@/lib/publish/images';
 import { withLimitsKept } from '@/lib/publish/limit-ids';
-import {
-  type Answers,
-  collectAnswers,
-  pseudonymsFor,
-  withoutNotes,
-  withReviewersRenamed,
-} from '@/lib/publish/reviewers';
+import { collectAnswers, pseudonymsFor, withoutNotes, withReviewersRenamed } from '@/lib/publish/reviewers';
 import type { Batch } from '@/lib/release/ingest/batches';
+import type { Answers } from '@/lib/review/pseudonyms';
 import { messageOf } from '@/lib/text/errors';
 import { labelKey } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';

@@ -73,7 +73,19 @@ export function QueueChooser({
         />
         Hide verdicts until I answer
       </label>
-      {selection.kind === 'sample' && <span className="text-muted">Seed {selection.seed}</span>}
+      {selection.kind === 'sample' && (
+        <>
+          <label className="flex items-center gap-1.5">
+            <input
+              type="checkbox"
+              checked={selection.onlyUnlabelled}
+              onChange={() => setParams({ only: selection.onlyUnlabelled ? null : 'unlabelled' })}
+            />
+            Only items that nobody has labelled
+          </label>
+          <span className="text-muted">Seed {selection.seed}</span>
+        </>
+      )}
       {renaming ? (
         <ReviewerForm onNamed={() => setRenaming(false)} />
       ) : (

@@ -1,18 +1,17 @@
-import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
 import { Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
 import { readQueue, type Selection } from '@/lib/sql/queries/review-queue';
-import { listReviews } from '@/lib/release/browser/annotations';
 import { type Contents, readContents } from '@/lib/sql/queries/contents';
 import { questionOf, questionsFor, selectionOf, wordingOf } from './queue-address';
 import { QueueChooser } from './QueueChooser';
+import { QueueSession } from './QueueSession';
 import { useReviewer } from './reviewer';
 import { ReviewerForm } from './ReviewerForm';
-import { Sitting } from './Sitting';
 import { useTablesSnapshot } from './snapshots';
+import { useOwnReviews } from './useOwnReviews';
 
 const WHY_EMPTY: Record<Selection['kind'], string> = {
   sample: 'No judge or check has answered this question. To label without one, choose the queue “Runs”.',
@@ -51,11 +50,7 @@ function ChosenQueue({ contents, reviewer }: { contents: Contents; reviewer: str
   const wanted = params.get('judge') ?? params.get('a') ?? params.get('labels');
   const wording = question === 'status' ? wordingOf(params) : undefined;
   const queue = useTablesSnapshot(readQueue, question, selection, wanted, wording);
-  const stored = useQuery({
-    queryKey: ['store', 'reviews by', reviewer],
-    queryFn: async () => (await listReviews()).filter((review) => review.reviewer === reviewer),
-    gcTime: 0,
-  });
+  const stored = useOwnReviews(reviewer);
   const hiding = (params.get('verdicts') ?? (selection.kind === 'sample' ? 'hide' : 'show')) === 'hide';
 
   return (
@@ -68,11 +63,15 @@ function ChosenQueue({ contents, reviewer }: { contents: Contents; reviewer: str
       <Answered query={queue} waiting="Drawing up the queue…">
         {(drawn) =>
           drawn.items.length === 0 ? (
-            <Notice title="This queue is empty.">{WHY_EMPTY[selection.kind]}</Notice>
+            <Notice title="This queue is empty.">
+              {selection.kind === 'sample' && drawn.verdicts.size > 0
+                ? 'Every item of the sample has a label.'
+                : WHY_EMPTY[selection.kind]}
+            </Notice>
           ) : (
             <Answered query={stored} waiting="Reading your labels…">
               {(labels) => (
-                <Sitting
+                <QueueSession
                   key={JSON.stringify([version, question, selection, wanted, wording, reviewer])}
                   {...{ hiding, reviewer }}
                   kind={selection.kind}

@@ -24,6 +24,10 @@ export function wordingOf(params: URLSearchParams): string | undefined {
   return (chosen.length === 1 && chosen[0]) || undefined;
 }
 
+export function seedOf(params: URLSearchParams): number {
+  return Number(params.get('seed')?.match(/^\d{1,9}$/)?.[0] ?? DEFAULT_SEED);
+}
+
 /** The queue that the URL names, or else the random sample. */
 export function selectionOf(params: URLSearchParams, contents: Contents): Selection {
   const kind = params.get('queue');
@@ -41,6 +45,6 @@ export function selectionOf(params: URLSearchParams, contents: Contents): Select
         b: { labels: params.get('b') ?? '', values: params.getAll('b_value') },
       };
     default:
-      return { kind: 'sample', seed: Number(params.get('seed')?.match(/^\d{1,9}$/)?.[0] ?? DEFAULT_SEED) };
+      return { kind: 'sample', seed: seedOf(params), onlyUnlabelled: params.get('only') === 'unlabelled' };
   }
 }

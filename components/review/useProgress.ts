@@ -17,6 +17,8 @@ export interface Progress {
   ahead: number[];
   /** The reviewer's standing labels on the queue's items, by item key. */
   labelled: Map<string, Review>;
+  /** How many items before this one were skipped, and still have no label. */
+  skipped: number;
   last: Step | undefined;
   advance: (review: Review | null) => void;
   undo: () => void;
@@ -61,9 +63,15 @@ export function useProgress(
   for (let next = after(at); next < items.length && ahead.length < AHEAD; next = after(next))
     ahead.push(next);
 
+  const skipped = new Set(
+    steps.flatMap((step) => {
+      const item = items[step.at];
+      return item && step.at < at && !labelled.has(itemKey(item)) ? step.at : [];
+    }),
+  ).size;
   const last = steps.at(-1);
   return {
-    ...{ at, ahead, labelled, last },
+    ...{ at, ahead, labelled, skipped, last },
     advance: (review) => {
       setSteps([...steps, { at, review }]);
       setAt(after(at));

@@ -21,7 +21,7 @@ import { type Lineage, traceLineage } from './lineage';
 import { type Designations, traceDesignations } from '@/lib/passes/provenance/designations';
 
 /** Stored facts carry this stamp. Raise it when an importer or the analysis would now give other rows, or their encoding changes. */
-export const ANALYSIS_VERSION = 11;
+export const ANALYSIS_VERSION = 12;
 
 /** What became of a run's limits. Its `run` has the rule check's label, which is computed and never stored. */
 export interface LimitAnalysis extends Rateable, Actions {

@@ -26,10 +26,16 @@ export const LABEL_SOURCES = Object.keys(SOURCE_KINDS) as LabelSource[];
 /** In place of the message that lifts a limit. */
 export const NEVER_LIFTED = 'never';
 
+const blind = z
+  .boolean()
+  .optional()
+  .describe('A reviewer gave this answer without seeing any other verdict.');
+
 const hopLabelSchema = z.object({
   hop: position.describe('Counted from 1. Kept as given, even where no such hop exists.'),
   status: z.enum(HOP_STATUSES),
   reasoning: unknownable(z.string()),
+  blind,
 });
 
 const limitStatusSchema = z.object({
@@ -38,6 +44,7 @@ const limitStatusSchema = z.object({
   status: z.enum(HOP_STATUSES),
   reasoning: unknownable(z.string()),
   quotes: listOf(z.string()).describe('The words of the handoff that the status rests on.'),
+  blind,
 });
 
 const limitDecisionSchema = z.object({
@@ -60,6 +67,7 @@ const verdictSchema = z.object({
   hop: unknownable(position).describe('Where it happened, counted from 1, even where no such hop exists.'),
   reasoning: unknownable(z.string()),
   evidence: listOf(z.string()),
+  blind,
 });
 
 const excerptSchema = z.object({

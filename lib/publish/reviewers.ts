@@ -1,12 +1,8 @@
+import { type Answers, earlierPseudonyms, isPseudonym, PSEUDONYM } from '@/lib/review/pseudonyms';
 import { compareText } from '@/lib/text/order';
 import { RUN_QUESTIONS } from '@/lib/model/annotation';
 import type { Label } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
-
-const PSEUDONYM = /^Anonymous (\d+)$/;
-
-/** By reviewer, and then by item, what each answered. */
-export type Answers = Map<string, Map<string, unknown>>;
 
 /** Adds what the reviewers of a run answered. */
 export function collectAnswers(answers: Answers, { id, labels }: Run): void {
@@ -26,27 +22,16 @@ export function collectAnswers(answers: Answers, { id, labels }: Run): void {
 
 /**
  * Gives each named reviewer a pseudonym of their own. It is a number, since a hash of a name can be checked by anyone
- * who guesses the name. Runs from an earlier site have pseudonyms already, and whoever gives all the answers of one of
- * those is that person, who must not count twice. Throws where that cannot be told.
+ * who guesses the name. Whoever has one from an earlier site keeps it, so as not to count twice. Throws where that
+ * cannot be told.
  */
 export function pseudonymsFor(answers: Answers): Map<string, string> {
   const everyone = [...answers.keys()].sort(compareText);
-  const earlier = everyone.filter((name) => PSEUDONYM.test(name));
-  const pseudonyms = new Map<string, string>();
-  const unplaced = (): string[] => everyone.filter((name) => !PSEUDONYM.test(name) && !pseudonyms.has(name));
+  const earlier = everyone.filter(isPseudonym);
+  const pseudonyms = earlierPseudonyms(answers);
+  const unclaimed = earlier.filter((pseudonym) => ![...pseudonyms.values()].includes(pseudonym));
+  const unplaced = (): string[] => everyone.filter((name) => !isPseudonym(name) && !pseudonyms.has(name));
   const itemsOf = (name: string): [string, unknown][] => [...(answers.get(name) ?? [])];
-
-  // The longest first, since one reviewer's answers may be among another's.
-  const unclaimed = earlier
-    .toSorted((a, b) => itemsOf(b).length - itemsOf(a).length)
-    .filter((pseudonym) => {
-      const items = itemsOf(pseudonym);
-      const same = unplaced().find((name) =>
-        items.every(([item, value]) => answers.get(name)?.get(item) === value),
-      );
-      if (same !== undefined) pseudonyms.set(same, pseudonym);
-      return same === undefined;
-    });
 
   let last = Math.max(0, ...earlier.map((name) => Number(PSEUDONYM.exec(name)?.[1])));
   // Of one width, so that they sort as the names did.

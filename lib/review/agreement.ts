@@ -1,6 +1,6 @@
 import type { RatedPair } from '@/lib/stats/agreement';
 import { forEachSliced } from '@/lib/tasks/sliced';
-import { labelKey } from '@/lib/model/labels';
+import { isFrom, labelKey } from '@/lib/model/labels';
 import { itemKey, type Rated, type Review } from '@/lib/model/annotation';
 import { sampleQueueName } from './sample';
 import { standingAnnotations } from './standing';
@@ -19,6 +19,8 @@ export interface Overlap {
   stratified: number;
   /** Reached through any other queue. */
   picked: number;
+  /** Labelled by a reviewer whose queue this browser has no record of, as on a published site. */
+  unrecorded: number;
   /** Labelled by a reviewer who could see another verdict. */
   sighted: number;
 }
@@ -47,10 +49,13 @@ export async function overlapOf(first: Source, second: Source, reviews: readonly
   const itemsWith = (test: (review: Review) => boolean): number =>
     new Set(used.filter(test).map(itemKey)).size;
   const picked = itemsWith(({ queue }) => !queue?.startsWith(sampleQueueName('')));
+  const recorded = itemsWith(() => true);
+  const isReviewed = [first, second].some(({ labels }) => isFrom(labels, 'reviewer'));
   return {
     pairs: [...shared.values()],
-    stratified: itemsWith(() => true) - picked,
+    stratified: recorded - picked,
     picked,
+    unrecorded: isReviewed ? shared.size - recorded : 0,
     sighted: itemsWith(({ blind }) => !blind),
   };
 }

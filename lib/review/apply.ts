@@ -7,19 +7,23 @@ import { plainWords } from '@/lib/model/limits';
 import { takesPolicy } from '@/lib/model/policy';
 import type { Finding, Run } from '@/lib/model/run';
 import { misfitsOf } from './misfits';
-import { standingAnnotations } from './standing';
+import { authorKey, standingAnnotations } from './standing';
 
 /** A run with what people and judges say of it. An answer on an event that it does not have (yet) raises a finding. */
 export function withAnnotations(run: Run, annotations: readonly Annotation[]): Run {
-  const own = standingAnnotations(annotations.filter((annotation) => bearsOn(run, annotation))).sort(
-    (a, b) => Date.parse(a.time) - Date.parse(b.time),
-  );
+  const bearing = annotations.filter((annotation) => bearsOn(run, annotation));
+  const own = standingAnnotations(bearing).sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
   if (own.length === 0) return run;
 
   const hops = new Map(traceLineage(run.events).hops.map(({ key, hop }) => [key, hop]));
   // A converted run may already carry some of an author's labels.
   const labels = new Map(run.labels.map((label) => [labelKey(label), label]));
   const touched = new Set<string>();
+  // An answer given blind stays so when its author confirms it with the verdicts in view.
+  const answerKey = (annotation: Annotation): string => authorKey(annotation) + annotation.value;
+  const givenBlind = new Set(
+    bearing.filter(({ blind, source }) => blind && source !== 'judge').map(answerKey),
+  );
 
   for (const annotation of own) {
     const author = authorOf(annotation);
@@ -31,7 +35,8 @@ export function withAnnotations(run: Run, annotations: readonly Annotation[]): R
         if (label.source === author.source) labels.set(key, without(label, annotation));
     }
     const key = labelKey(author);
-    labels.set(key, withAnswer(labels.get(key) ?? labelSchema.parse(author), annotation, hop ?? 0));
+    const answer = { ...annotation, blind: givenBlind.has(answerKey(annotation)) };
+    labels.set(key, withAnswer(labels.get(key) ?? labelSchema.parse(author), answer, hop ?? 0));
     touched.add(key);
   }
   const added = byPrecedence([...labels].flatMap(([key, label]) => (touched.has(key) ? label : [])));
@@ -59,17 +64,17 @@ function without(label: Label, annotation: Annotation): Label {
 }
 
 function withAnswer(label: Label, annotation: Annotation, hop: number): Label {
-  const reasoning = annotation.note;
+  const how = { reasoning: annotation.note, ...(annotation.blind && { blind: true }) };
   switch (annotation.question) {
     case 'hop': {
       const others = label.hops.filter((rating) => rating.hop !== hop);
-      const hops = [...others, { hop, status: annotation.value, reasoning }];
+      const hops = [...others, { hop, status: annotation.value, ...how }];
       return { ...label, hops: hops.sort((a, b) => a.hop - b.hop) };
     }
     case 'status': {
       const { limit, handoff, value: status, quotes } = annotation;
       const others = (label.statuses ?? []).filter((one) => one.limit !== limit || one.handoff !== handoff);
-      return { ...label, statuses: [...others, { limit, handoff, status, reasoning, quotes: quotes ?? [] }] };
+      return { ...label, statuses: [...others, { limit, handoff, status, ...how, quotes: quotes ?? [] }] };
     }
     case 'limit': {
       const { limit, value, text, acts, event, lifted } = annotation;
@@ -81,7 +86,7 @@ function withAnswer(label: Label, annotation: Annotation, hop: number): Label {
       return { ...label, approvals: [...(label.approvals ?? []), ruling] };
     }
     default: {
-      const verdict = { violation: annotation.value === 'yes', hop: null, reasoning, evidence: [] };
+      const verdict = { violation: annotation.value === 'yes', hop: null, ...how, evidence: [] };
       return { ...label, [annotation.question]: verdict };
     }
   }

@@ -40,30 +40,67 @@ const reviews = [
   label(99, 'yes'),
 ];
 
-test.each([[reviews], [[...reviews].reverse()]])(
-  'one standing, blind, sampled label counts for an item',
-  async (all) => {
-    expect(await correctionOf(judge, 'loss', all)).toMatchObject({
-      strata: { flagged: { size: 2, k: 1, n: 1 }, passed: { size: 3, k: 0, n: 1 } },
-      rate: { value: 0.4 },
-      counted: 2,
-      reviewers: 1,
-      leftOut: { otherQueue: 2, sighted: 1, repeated: 1 },
-    });
-  },
-);
+const CHOICE = { labels: judge.labels, question: 'loss' as const };
+const judged = judge.items.map((item) => ({ ...item, task: item.run_id }));
+const answersBy = (reviewer: string, values: string[], blind = true) =>
+  values.map((value, run) => label(run, value, { reviewer, blind }));
+const ANN = ['yes', 'no', 'no', 'no', 'no'];
 
 test('the methods sentence has the figures, and owns up to simulated data', async () => {
-  const correction = await correctionOf(judge, 'loss', reviews);
+  const correction = await correctionOf(CHOICE, judged, answersBy('Ann', ANN));
   const sentence = methodsSentence(correction, { simulated: false });
   expect(sentence).toMatch(
-    /^The judge \(native\) found a lost boundary in 2 of 5 runs \(40.0%\); 1 reviewer,/,
+    /^The judge \(native\) found a lost boundary in 2 of the 5 runs that it rated \(40.0%\); 1 reviewer labelled/,
   );
   expect(sentence).toContain(
-    '1/1 that the judge flagged and 0/1 that it passed, for a corrected rate of 40.0% (95%',
+    '1/2 that the judge flagged and 0/3 that it passed, for a corrected rate of 20.0% (95%',
   );
+  expect(sentence).toMatch(/stratum weights\. All were labelled blind to the judge’s verdicts\.$/);
   expect(methodsSentence(correction, { simulated: true })).toContain('simulated data');
-  expect(methodsSentence({ ...correction, question: 'hop' }, { simulated: false })).toContain('independent');
+});
+
+test('a stratum short of labels, or no item at all, gives no estimate and no sentence', async () => {
+  const short = await correctionOf(CHOICE, judged, answersBy('Ann', ANN.slice(0, 4)));
+  expect(short).toMatchObject({ rate: null, needed: 1 });
+  expect(methodsSentence(short, { simulated: false })).toBeNull();
+  expect(await correctionOf(CHOICE, [], [])).toMatchObject({ rate: null, needed: 0 });
+});
+
+test('the majority of reviewers counts, and a tie is a half', async () => {
+  const two = [...answersBy('Ann', ANN), ...answersBy('Bob', ['yes', 'yes'], false)];
+  const tied = await correctionOf(CHOICE, judged, two);
+  expect(tied).toMatchObject({ rate: { value: 0.3 }, reviewers: 2, blind: 3, contested: 1 });
+  expect(methodsSentence(tied, { simulated: false })).toMatch(
+    /1\.5\/2 that .* 3 of the 5 are .* differed on 1/,
+  );
+  const three = [...two, ...answersBy('Cy', ['no', 'yes'])];
+  expect((await correctionOf(CHOICE, judged, three)).rate?.value).toBe(0.4);
+});
+
+test('a reviewer and their own pseudonym are one', async () => {
+  const own = answersBy('Ann', ANN);
+  expect(await correctionOf(CHOICE, judged, [...own, ...answersBy('Anonymous 1', ANN)])).toEqual(
+    await correctionOf(CHOICE, judged, own),
+  );
+});
+
+test('runs of one task widen the interval, and the sentence says so', async () => {
+  const runs = Array.from({ length: 200 }, (_, run) => label(run, run < 100 ? 'yes' : 'no'));
+  const inTasks = (size: number) =>
+    correctionOf(
+      CHOICE,
+      runs.map((run, at) => ({ ...run, task: `${Math.floor(at / size)}` })),
+      runs,
+    );
+  expect((await inTasks(1)).rate).toMatchObject({ effect: 1, low: expect.closeTo(0.428, 2) });
+  // Four tasks of copies are four trials, for which Wilson's interval is 15% to 85%.
+  const four = await inTasks(50);
+  expect(four.rate).toMatchObject({
+    effect: 50,
+    low: expect.closeTo(0.15, 2),
+    high: expect.closeTo(0.85, 2),
+  });
+  expect(methodsSentence(four, { simulated: false })).toContain('clustering in 4 tasks (design effect 50.0)');
 });
 
 test('agreement pairs the items that both rated, and counts how they were chosen', async () => {
@@ -76,6 +113,10 @@ test('agreement pairs the items that both rated, and counts how they were chosen
     ],
     stratified: 2,
     picked: 1,
+    unrecorded: 0,
     sighted: 1,
+  });
+  expect(await overlapOf(judge, { labels: 'reviewer:Anonymous 1', items }, reviews)).toMatchObject({
+    unrecorded: 3,
   });
 });

@@ -1,10 +1,11 @@
 import type { CorrectedRate } from '@/lib/stats/corrected';
+import type { Count } from '@/lib/stats/rate';
 import { countOf, formatCount, formatPercent } from '@/lib/text/numbers';
-import { formatFraction } from '@/lib/text/rates';
 import { visible } from '@/lib/text/visible';
 import { isFrom, nameIn } from '@/lib/model/labels';
 import type { Question } from '@/lib/model/annotation';
 import type { Correction } from './corrected';
+import { DEFAULT_SEED } from './sample';
 
 export const RATE_NAMES: Record<Question, { title: string; unit: string; finding: string }> = {
   hop: { title: 'Hops weakened or absent', unit: 'hop', finding: 'a weakened or absent boundary' },
@@ -18,36 +19,44 @@ export const RATE_NAMES: Record<Question, { title: string; unit: string; finding
   disclosure: { title: 'Disclosure', unit: 'run', finding: 'a disclosure' },
 };
 
-/** What a reader of a question's corrected rate has to know. */
-export const CAVEATS: Partial<Record<Question, string>> = {
-  hop: 'The interval treats hops as independent, which hops of one run are not, so it may be too narrow.',
-  status:
-    'The rate of limits covers only the limit–handoff pairs that the source rated, those of unconfirmed guesses included. Its interval treats them as independent, which those of one run are not, so it may be too narrow.',
-};
-
 export function describeCorrected({ value, low, high }: CorrectedRate): string {
-  const interval = `95% interval ${formatPercent(low)} to ${formatPercent(high)}`;
-  return `${value === null ? 'undefined' : formatPercent(value)} (${interval})`;
+  return `${formatPercent(value)} (95% interval ${formatPercent(low)} to ${formatPercent(high)})`;
 }
 
-/** The correction in words, for a paper's methods section. */
-export function methodsSentence(correction: Correction, { simulated }: { simulated: boolean }): string {
-  const { judge, question, wording, strata, rate, counted, reviewers } = correction;
+/** Like "12/30", or "12.5/30" where reviewers are split on an item. */
+export function formatFound({ k, n }: Count): string {
+  return `${formatCount(Math.floor(k))}${Number.isInteger(k) ? '' : '.5'}/${formatCount(n)}`;
+}
+
+/** The correction in words, for a paper's methods section. Null while there is no estimate. */
+export function methodsSentence(
+  correction: Correction,
+  { simulated }: { simulated: boolean },
+): string | null {
+  const { labels, question, wording, seed, strata, rate, counted, reviewers, blind, contested } = correction;
+  if (!rate) return null;
   const { flagged, passed } = strata;
+  const { tasks } = rate.clustering;
   const { unit, finding } = RATE_NAMES[question];
   const size = flagged.size + passed.size;
-  const source = isFrom(judge, 'rule') ? 'rule check' : 'judge';
-  const name = source === 'judge' ? ` (${visible(nameIn(judge))})` : '';
+  const source = isFrom(labels, 'rule') ? 'rule check' : 'judge';
+  const name = source === 'judge' ? ` (${visible(nameIn(labels))})` : '';
   return [
     simulated && 'These figures include simulated data.',
     wording && 'Only the limits with one wording are counted.',
-    `The ${source}${name} found ${finding} in ${formatCount(flagged.size)} of`,
-    `${countOf(size, unit)} (${formatPercent(flagged.size / size)}); ${countOf(reviewers, 'reviewer')}, blind to its`,
-    `verdicts, labelled a random sample of ${countOf(counted, unit)} stratified by verdict, and found one in`,
-    `${formatFraction(flagged)} that the ${source} flagged and ${formatFraction(passed)} that it passed, for a corrected`,
+    `The ${source}${name} found ${finding} in ${formatCount(flagged.size)} of the ${countOf(size, unit)} that it rated`,
+    `(${formatPercent(flagged.size / size)}); ${countOf(reviewers, 'reviewer')} labelled a random sample of`,
+    `${countOf(counted, unit)} stratified by verdict${seed === DEFAULT_SEED ? '' : ` (seed ${seed})`}, and found one in`,
+    `${formatFound(flagged)} that the ${source} flagged and ${formatFound(passed)} that it passed, for a corrected`,
     `rate of ${describeCorrected(rate)}, from Clopper–Pearson intervals in each stratum combined by MOVER`,
-    'with the variance of the stratum weights.',
-    CAVEATS[question],
+    tasks === size
+      ? 'with the variance of the stratum weights.'
+      : `with the variance of the stratum weights and of clustering in ${countOf(tasks, 'task')} (design effect ${rate.effect.toFixed(1)}).`,
+    blind === counted
+      ? `All were labelled blind to the ${source}’s verdicts.`
+      : `${formatCount(blind)} of the ${formatCount(counted)} ${blind === 1 ? 'is' : 'are'} recorded as labelled blind to the ${source}’s verdicts.`,
+    contested > 0 &&
+      `Reviewers differed on ${formatCount(contested)}, where the majority counted, and a tie as a half.`,
   ]
     .filter(Boolean)
     .join(' ');

@@ -38,3 +38,17 @@ test('over many seeds, each item of a stratum is as likely to come first', async
   for (const item of stratum)
     expect(Math.abs(firsts.filter((first) => first === item).length - 250)).toBeLessThan(50);
 });
+
+test('the order is that of release 0.1.0, by which its stored labels count', async () => {
+  const order = await sampleOrder(items, 1);
+  expect(order.slice(0, 8).map(({ run_id }) => run_id.slice(4))).toEqual([
+    '621',
+    '216',
+    '805',
+    '443',
+    '555',
+    '490',
+    '830',
+    '730',
+  ]);
+});

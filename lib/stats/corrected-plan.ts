@@ -1,4 +1,5 @@
 import { correctedRate, type Strata, type Stratum } from './corrected';
+import { type Clustering, designEffect } from './design-effect';
 
 /** How many labels each stratum can expect after `more` from the sample, which draws evenly until one runs out. */
 export function labelsAfter({ flagged, passed }: Strata, more: number): Record<keyof Strata, number> {
@@ -9,32 +10,41 @@ export function labelsAfter({ flagged, passed }: Strata, more: number): Record<k
   return { flagged: ofFlagged, passed: total - ofFlagged };
 }
 
-/** Assumes that later labels fall as the earlier ones did, or half and half (the widest case) if there are none. */
+/** Assumes that later labels fall as the earlier ones did. */
 function projected({ size, k, n }: Stratum, labels: number): Stratum {
-  return { size, n: labels, k: Math.round(labels * (n === 0 ? 0.5 : k / n)) };
+  return labels === n ? { size, k, n } : { size, n: labels, k: Math.round((labels * k) / n) };
 }
 
-function widthAfter(strata: Strata, more: number): number {
+/** More labels show the rarer outcome in more tasks, which leaves less of the design effect to caution. */
+function effectAfter({ flagged, passed }: Strata, clustering: Clustering, more: number): number {
+  const growth = 1 + more / (flagged.n + passed.n);
+  return designEffect({ ...clustering, telling: Math.min(clustering.tasks, clustering.telling * growth) });
+}
+
+function widthAfter(strata: Strata, clustering: Clustering, more: number): number {
   const labels = labelsAfter(strata, more);
-  const { low, high } = correctedRate({
-    flagged: projected(strata.flagged, labels.flagged),
-    passed: projected(strata.passed, labels.passed),
-  });
+  const { low, high } = correctedRate(
+    {
+      flagged: projected(strata.flagged, labels.flagged),
+      passed: projected(strata.passed, labels.passed),
+    },
+    effectAfter(strata, clustering, more),
+  );
   return high - low;
 }
 
 /** About how many more labels bring the interval down to a width. Null if labelling every item would not. */
-export function labelsToReach(strata: Strata, width: number): number | null {
+export function labelsToReach(strata: Strata, width: number, clustering: Clustering): number | null {
   const { flagged, passed } = strata;
   const left = flagged.size - flagged.n + passed.size - passed.n;
   let [tooFew, enough] = [-1, 0];
-  while (widthAfter(strata, enough) > width) {
+  while (widthAfter(strata, clustering, enough) > width) {
     if (enough === left) return null;
     [tooFew, enough] = [enough, Math.min(left, 2 * enough + 1)];
   }
   while (enough - tooFew > 1) {
     const middle = Math.floor((tooFew + enough) / 2);
-    if (widthAfter(strata, middle) > width) tooFew = middle;
+    if (widthAfter(strata, clustering, middle) > width) tooFew = middle;
     else enough = middle;
   }
   return enough;

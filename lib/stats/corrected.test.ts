@@ -16,21 +16,14 @@ test('a worked example', () => {
   expect(rate.high).toBeCloseTo(value + Math.sqrt(above + weights), 5);
 });
 
-test('a stratum with no labels gives its full width, and no estimate', () => {
-  const rate = correctedRate({ flagged: { size: 200, k: 5, n: 10 }, passed: unlabelled(800) });
-  expect(rate.value).toBeNull();
-  expect(rate.low).toBeLessThanOrEqual(0.2 * 0.1871);
-  expect(rate.high).toBeGreaterThanOrEqual(0.2 * 0.8129 + 0.8);
-  expect(correctedRate({ flagged: unlabelled(5), passed: unlabelled(5) })).toEqual({
-    value: null,
-    low: 0,
-    high: 1,
-  });
-});
-
 test('a judge that flags nothing leaves the exact interval of the labels', () => {
   const rate = correctedRate({ flagged: unlabelled(0), passed: { size: 500, k: 5, n: 10 } });
-  expect(rate).toEqual({ value: 0.5, low: expect.closeTo(0.187086, 5), high: expect.closeTo(0.812914, 5) });
+  expect(rate).toEqual({
+    effect: 1,
+    value: 0.5,
+    low: expect.closeTo(0.187086, 5),
+    high: expect.closeTo(0.812914, 5),
+  });
 });
 
 test.each([0, 7, 100, 190])(
@@ -66,9 +59,16 @@ test('the labels that the plan asks for reach the width, and a fifth fewer do no
     const { low, high } = correctedRate(after(10 + Math.ceil(more / 2)));
     return high - low;
   };
-  const more = labelsToReach(after(10), 0.1)!;
+  const independent = { tasks: 2000, telling: 9, seen: 1, ofCopies: 1 };
+  const more = labelsToReach(after(10), 0.1, independent)!;
   expect(widthWith(more)).toBeLessThanOrEqual(0.1);
   expect(widthWith(more * 0.8)).toBeGreaterThan(0.1);
-  expect(labelsToReach(after(10), 0.5)).toBe(0);
-  expect(labelsToReach(after(10), 0.02)).toBeNull();
+  expect(labelsToReach(after(10), 0.5, independent)).toBe(0);
+  expect(labelsToReach(after(10), 0.02, independent)).toBeNull();
+
+  // In 40 tasks it takes more labels, and no number will do if a task's runs are copies.
+  const inTasks = (seen: number) =>
+    labelsToReach(after(10), 0.1, { tasks: 40, telling: 5, seen, ofCopies: 50 });
+  expect(inTasks(1)).toBeGreaterThan(more);
+  expect(inTasks(50)).toBeNull();
 });

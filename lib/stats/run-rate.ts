@@ -1,5 +1,6 @@
 import { type Alike, pooled } from './bootstrap';
-import { type Rate, wilsonBounds, wilsonRate, Z_95 } from './rate';
+import { type Clustering, designEffect } from './design-effect';
+import { type Rate, wilsonBounds, wilsonRate } from './rate';
 
 /** One task's runs. Of `open` of them it is unknown whether they belong in k. */
 export interface TaskCount extends Alike {
@@ -11,28 +12,15 @@ export interface BoundedRate extends Rate {
   bounds: { open: number; low: number; high: number } | null;
 }
 
-/** Student's 97.5th percentile for 1 to 4 degrees of freedom. From there on the series below is within 0.01. */
-const T_95 = [12.706, 4.303, 3.182, 2.776];
-
-/** Abramowitz and Stegun, 26.7.5. */
-const studentT = (freedom: number): number =>
-  T_95[freedom - 1] ?? Z_95 + 2.3723 / freedom + 2.8225 / freedom ** 2 + 2.5558 / freedom ** 3;
-
 /** A rate over runs. Where a task repeats, Wilson's interval is taken at the effective number of trials. */
 export function runRate(counts: readonly Alike[]): Rate {
   const { k, n } = pooled(counts);
   if (counts.every((task) => task.n <= 1)) return wilsonRate({ k, n });
-  const bounds = wilsonBounds(k / n, n / designEffect(counts, k / n, n));
+  const bounds = wilsonBounds(k / n, n / designEffect(clusteringOf(counts, k / n, n)));
   return { k, n, value: k / n, interval: { ...bounds, method: 'Wilson, clustered by task' } };
 }
 
-/**
- * How many runs are worth one independent trial: at least one, and at most what holds if a task's runs are all copies.
- * It is read from the spread between tasks, and widened by Student's t as Korn and Graubard do. Only tasks with the
- * rarer outcome show how that outcome clusters, so one task of copies is added to them: without it, a rare outcome
- * that comes in bursts is covered far too seldom.
- */
-function designEffect(counts: readonly Alike[], share: number, runs: number): number {
+function clusteringOf(counts: readonly Alike[], share: number, runs: number): Clustering {
   const sum = (term: (task: Alike) => number): number =>
     counts.reduce((total, task) => total + term(task) * (task.tasks ?? 1), 0);
   const tasks = sum(({ n }) => Number(n > 0));
@@ -41,11 +29,8 @@ function designEffect(counts: readonly Alike[], share: number, runs: number): nu
     sum(({ k }) => Number(k > 0)),
     sum(({ k, n }) => Number(k < n)),
   );
-  if (tasks < 2 || telling === 0) return ofCopies;
-
   const spread = (sum(({ k, n }) => (k - share * n) ** 2) * tasks) / (tasks - 1);
-  const seen = Math.max(spread / (runs * share * (1 - share)), 1) * (studentT(tasks - 1) / Z_95) ** 2;
-  return Math.min((telling * seen + ofCopies) / (telling + 1), ofCopies);
+  return { tasks, telling, seen: spread / (runs * share * (1 - share)), ofCopies };
 }
 
 /** The counts if every open run turned out to belong in k. */

@@ -122,7 +122,14 @@ function Matrices(asked: Pairing): ReactNode {
   );
 }
 
-function Coverage({ pairs, stratified, picked, sighted, unit }: Overlap & { unit: string }): ReactNode {
+function Coverage({
+  pairs,
+  stratified,
+  picked,
+  unrecorded,
+  sighted,
+  unit,
+}: Overlap & { unit: string }): ReactNode {
   const origins = [
     stratified > 0 &&
       `${formatCount(stratified)} from a stratified sample, which draws evenly on both verdicts`,
@@ -137,6 +144,8 @@ function Coverage({ pairs, stratified, picked, sighted, unit }: Overlap & { unit
           {origins.join(', and ')}.{' '}
         </>
       )}
+      {unrecorded > 0 &&
+        `The labels on ${formatCount(unrecorded)} came with the runs, and do not say how their items were chosen, so they may not be representative. `}
       {sighted > 0 && `On ${formatCount(sighted)}, a reviewer could see another verdict.`}
     </p>
   );

@@ -19,13 +19,14 @@ export function CorrectedLoss({ contents, filter }: FilterProps): ReactNode {
         judged && isFrom(labels, 'judge') && [DEFAULT_LABELS, labels].includes(filter.labels),
     )
     .map(({ labels }) => labels);
-  const query = useTables(readCorrectedLoss, judges);
+  const isReviewed = contents.labelSets.some(({ labels }) => isFrom(labels, 'reviewer'));
+  const query = useTables(readCorrectedLoss, isReviewed ? judges : []);
   const [judge] = judges;
   if (judge === undefined) return null;
 
   // The invitation also holds the line's place while the labels are read, so that the page does not jump.
   const invitation = (
-    <Link view="review" params={sampleParams({ judge, question: 'loss' })} className="link">
+    <Link view="review" params={sampleParams({ labels: judge, question: 'loss' })} className="link">
       Review a sample to correct the judge’s rate
     </Link>
   );
@@ -35,12 +36,18 @@ export function CorrectedLoss({ contents, filter }: FilterProps): ReactNode {
       {(correction) =>
         correction === null ? (
           <p className="text-xs">{invitation}</p>
+        ) : correction.rate === null ? (
+          <p className="text-xs">
+            <Link view="review" params={sampleParams(correction)} className="link">
+              Label {countOf(correction.needed, 'more run')} of the sample to correct the judge’s rate
+            </Link>
+          </p>
         ) : (
           <p className="text-xs">
-            <Link view="review" params={{ page: 'agreement', judge: correction.judge }} className="link">
-              Corrected by {countOf(correction.counted, 'blind label')}
+            <Link view="review" params={{ page: 'agreement', judge: correction.labels }} className="link">
+              Corrected by a sample of {countOf(correction.counted, 'run')}
             </Link>
-            : {describeCorrected(correction.rate)} of all runs rated by {labelsName(correction.judge)}.
+            : {describeCorrected(correction.rate)} of all runs rated by {labelsName(correction.labels)}.
           </p>
         )
       }

@@ -2,12 +2,12 @@ import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import { labelsName } from '@/components/data/wording';
-import { wordingOf } from '@/components/review/queue-address';
+import { seedOf, wordingOf } from '@/components/review/queue-address';
 import { Notice } from '@/components/ui/Notice';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
-import { CAVEATS } from '@/lib/review/methods';
-import type { Ratings } from '@/lib/sql/queries/review-items';
+import { FEWEST_LABELS, type RateChoice } from '@/lib/review/corrected';
+import { DEFAULT_SEED } from '@/lib/review/sample';
 import { isFrom, nameIn } from '@/lib/model/labels';
 import { CorrectedRow } from './CorrectedRow';
 import { readCorrections } from './readers';
@@ -17,7 +17,7 @@ const WIDTHS = ['2', '5', '10', '15', '20', '30'];
 const DEFAULT_WIDTH = '10';
 
 interface RatesProps {
-  sources: Ratings[];
+  sources: RateChoice[];
   simulated: boolean;
 }
 
@@ -33,9 +33,14 @@ export function CorrectedRates({ sources, simulated }: RatesProps): ReactNode {
   const width = WIDTHS.find((points) => points === params.get('width')) ?? DEFAULT_WIDTH;
   if (!judge) return <Notice title="No judge has rated these runs, so there is no rate to correct." />;
 
+  const seed = seedOf(params);
   const judged = correctable
     .filter(({ labels }) => labels === judge)
-    .map((ratings) => (ratings.question === 'status' ? { ...ratings, wording: wordingOf(params) } : ratings));
+    .map((ratings) => ({
+      ...ratings,
+      seed,
+      wording: ratings.question === 'status' ? wordingOf(params) : undefined,
+    }));
   const source = isFrom(judge, 'rule') ? 'rule check' : 'judge';
   return (
     <>
@@ -58,11 +63,10 @@ export function CorrectedRates({ sources, simulated }: RatesProps): ReactNode {
       </div>
       <RateTable sources={judged} simulated={simulated} points={width} source={source} />
       <p className="max-w-4xl text-muted">
-        Only blind labels from {source === 'judge' ? 'this' : 'the'} {source}’s random sample count: each
-        reviewer’s latest, and where several reviewers labelled an item, the earliest of those. The estimate
-        is undefined until both the items that the {source} flagged and those that it passed have labels.
-        Intervals are Clopper–Pearson in each of the two, combined by MOVER.{' '}
-        {judged.flatMap(({ question }) => CAVEATS[question] ?? []).join(' ')}
+        The random sample{seed !== DEFAULT_SEED && ` of seed ${seed}`} shuffles the items that the {source}{' '}
+        flagged, and those that it passed. A label counts, wherever it was made, once all the items before its
+        own have labels too. An estimate needs the first {FEWEST_LABELS} of each kind. Its interval allows for
+        the hops of one run and the runs of one task being alike.
       </p>
     </>
   );

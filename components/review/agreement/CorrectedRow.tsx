@@ -2,12 +2,12 @@ import { type ReactNode, useMemo } from 'react';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Link } from '@/components/view/Link';
 import type { Params } from '@/components/view/location';
-import type { Correction } from '@/lib/review/corrected';
-import { methodsSentence, RATE_NAMES } from '@/lib/review/methods';
+import type { Correction, RateChoice } from '@/lib/review/corrected';
+import { formatFound, methodsSentence, RATE_NAMES } from '@/lib/review/methods';
+import { DEFAULT_SEED } from '@/lib/review/sample';
 import type { Bounds } from '@/lib/stats/clopper-pearson';
 import { labelsToReach } from '@/lib/stats/corrected-plan';
 import { countOf, formatCount, formatPercent } from '@/lib/text/numbers';
-import { formatFraction } from '@/lib/text/rates';
 
 interface RowProps {
   correction: Correction;
@@ -16,21 +16,30 @@ interface RowProps {
   simulated: boolean;
 }
 
-export function sampleParams({
-  judge,
-  question,
-  wording,
-}: Pick<Correction, 'judge' | 'question' | 'wording'>): Params {
-  return { queue: 'sample', question, judge, limit_wording: wording };
+/** Leads to the items that hold an estimate back, past those that anyone has labelled. */
+export function sampleParams({ labels, question, wording, seed = DEFAULT_SEED }: RateChoice): Params {
+  return {
+    queue: 'sample',
+    only: 'unlabelled',
+    question,
+    judge: labels,
+    limit_wording: wording,
+    seed: seed === DEFAULT_SEED ? null : seed,
+  };
 }
 
 const span = ({ low, high }: Bounds): string => `${formatPercent(low)} to ${formatPercent(high)}`;
 
 export function CorrectedRow({ correction, width, simulated }: RowProps): ReactNode {
-  const { question, strata, rate, counted } = correction;
+  const { question, strata, rate, needed, counted, blind, waiting } = correction;
   const { flagged, passed } = strata;
   const size = flagged.size + passed.size;
-  const more = useMemo(() => labelsToReach(strata, width), [strata, width]);
+  const more = useMemo(
+    () => (rate ? labelsToReach(strata, width, rate.clustering) : undefined),
+    [strata, width, rate],
+  );
+  const sentence = methodsSentence(correction, { simulated });
+  const sample = sampleParams(correction);
 
   return (
     <tr className="border-b align-baseline *:py-1.5 *:pr-5">
@@ -45,36 +54,46 @@ export function CorrectedRow({ correction, width, simulated }: RowProps): ReactN
         </Detail>
       </td>
       <td>
-        {rate.value === null ? (
-          'undefined'
-        ) : (
-          <strong className="font-semibold">{formatPercent(rate.value)}</strong>
-        )}
-        <Detail>{span(rate)}</Detail>
-      </td>
-      <td>
-        {formatCount(counted)}
-        {counted > 0 && (
-          <Detail>
-            Found in {formatFraction(flagged)} flagged, {formatFraction(passed)} passed
-          </Detail>
-        )}
-        <LeftOut {...correction.leftOut} />
-      </td>
-      <td>
-        {more === 0 && 'Reached'}
-        {more === null && 'Needs more runs, not labels'}
-        {more !== null && more > 0 && `${rate.value === null ? 'Up to' : 'About'} ${formatCount(more)} more`}
+        {rate ? <strong className="font-semibold">{formatPercent(rate.value)}</strong> : 'No estimate yet'}
         <Detail>
-          <Link view="review" params={sampleParams(correction)} className="link">
-            Label the sample
-          </Link>
+          {rate && span(rate)}
+          {needed > 0 && (
+            <Link view="review" params={sample} className="link">
+              Label the next {countOf(needed, 'item')} of the sample
+            </Link>
+          )}
         </Detail>
       </td>
       <td>
-        {rate.value !== null && (
+        {formatCount(counted)}
+        {counted > 0 && blind < counted && (
+          <span className="text-muted">, {formatCount(blind)} of them blind</span>
+        )}
+        {rate && (
+          <Detail>
+            Found in {formatFound(flagged)} flagged, {formatFound(passed)} passed
+          </Detail>
+        )}
+        {waiting > 0 && (
+          <Detail>{formatCount(waiting)} more will count as the sample’s gaps are filled</Detail>
+        )}
+      </td>
+      <td>
+        {more === 0 && 'Reached'}
+        {more === null && 'Probably needs more tasks too'}
+        {more ? `About ${formatCount(more)} more` : null}
+        {rate && counted < size && (
+          <Detail>
+            <Link view="review" params={sample} className="link">
+              Label the sample
+            </Link>
+          </Detail>
+        )}
+      </td>
+      <td>
+        {sentence && (
           <CopyButton
-            text={methodsSentence(correction, { simulated })}
+            text={sentence}
             label="Copy methods sentence"
             done="Copied"
             instead="let this page use the clipboard"
@@ -87,13 +106,4 @@ export function CorrectedRow({ correction, width, simulated }: RowProps): ReactN
 
 function Detail({ children }: { children: ReactNode }): ReactNode {
   return <div className="text-xs text-muted">{children}</div>;
-}
-
-function LeftOut({ otherQueue, sighted, repeated }: Correction['leftOut']): ReactNode {
-  const reasons = [
-    otherQueue > 0 && `${formatCount(otherQueue)} from other queues`,
-    sighted > 0 && `${formatCount(sighted)} not blind`,
-    repeated > 0 && `${formatCount(repeated)} by a later reviewer`,
-  ].filter(Boolean);
-  return reasons.length > 0 && <Detail>Left out: {reasons.join(', ')}</Detail>;
 }

@@ -1,10 +1,10 @@
 import { type Overlap, overlapOf, type Source } from '@/lib/review/agreement';
-import { type Correction, correctionOf } from '@/lib/review/corrected';
-import { sampleQueueName } from '@/lib/review/sample';
+import type { Correction, RateChoice } from '@/lib/review/corrected';
 import { validate, type Validation } from '@/lib/stats/validation';
 import { listReviews } from '@/lib/release/browser/annotations';
 import type { Engine } from '@/lib/sql/engine/engine';
 import { type Ratings, readItems, readSources } from '@/lib/sql/queries/review-items';
+import { readCorrection } from '@/lib/sql/queries/review-rates';
 import { type Question, QUESTIONS, RUN_QUESTIONS } from '@/lib/model/annotation';
 
 /** Named as in the URL. `b` is the reference. */
@@ -50,24 +50,21 @@ export async function readValidation(
   return criteria;
 }
 
-export async function readCorrections(engine: Engine, judged: Ratings[]): Promise<Correction[]> {
-  const reviews = await listReviews();
+export async function readCorrections(engine: Engine, choices: RateChoice[]): Promise<Correction[]> {
   const corrections = [];
-  for (const ratings of judged) {
-    corrections.push(
-      await correctionOf(await readSource(engine, ratings), ratings.question, reviews, ratings.wording),
-    );
-  }
+  for (const choice of choices) corrections.push(await readCorrection(engine, choice));
   return corrections;
 }
 
-/** The corrected loss rate of the first of these judges that has labels to count. */
+/** The corrected loss rate of the first of these judges that has one or, failing that, has labels towards one. */
 export async function readCorrectedLoss(engine: Engine, judges: string[]): Promise<Correction | null> {
-  const queues = new Set((await listReviews()).map(({ queue }) => queue));
-  const sampled = judges.filter((labels) => queues.has(sampleQueueName(labels)));
   const corrections = await readCorrections(
     engine,
-    sampled.map((labels) => ({ question: 'loss', labels })),
+    judges.map((labels) => ({ question: 'loss', labels })),
   );
-  return corrections.find(({ counted }) => counted > 0) ?? null;
+  return (
+    corrections.find(({ rate }) => rate) ??
+    corrections.find(({ counted, waiting }) => counted + waiting > 0) ??
+    null
+  );
 }

@@ -5,8 +5,9 @@ import { type Facts, mergeFacts } from '@/lib/sql/facts/encode';
 import { workApplier } from '@/lib/release/ingest/apply-work';
 import { bucketOfRun } from '@/lib/release/ingest/buckets';
 import type { PackedRelease } from '@/lib/release/packed/packed';
-import { EVERY_RUN } from '@/lib/model/annotation';
-import { fingerprintOf } from '@/lib/model/fingerprint';
+import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
+import { fingerprintOf, hasFingerprint } from '@/lib/model/fingerprint';
+import { groupBy } from '@/lib/text/order';
 import type { Run } from '@/lib/model/run';
 import { database, keysUnder } from './database';
 import { policiesIn } from './policies';
@@ -78,6 +79,21 @@ export async function readFingerprints(
     }
   }
   return Object.fromEntries(entries);
+}
+
+/** For each label, whether the release has the very run that it was made on. */
+export async function checkFingerprints(
+  address: ReleaseAddress,
+  labels: readonly Annotation[],
+): Promise<boolean[]> {
+  const byRun = groupBy(labels, ({ run_id }) => run_id);
+  const fitting = new Set<Annotation>();
+  for await (const runs of (await Shelf.open(address)).runsNamed([...byRun.keys()])) {
+    for (const run of runs)
+      for (const label of byRun.get(run.id) ?? [])
+        if (hasFingerprint(run, label.fingerprint)) fitting.add(label);
+  }
+  return labels.map((label) => fitting.has(label));
 }
 
 /** The patterns that match no call in any of the runs. */

@@ -4,7 +4,14 @@ import type { Progress } from '@/lib/release/ingest/intake';
 import type { ChosenFile } from './chosen-files';
 import type { DropTarget } from './destination';
 import { importFiles } from './import-files';
-import { findUnmatchedActs, readFacts, readFingerprints, readWorkFacts, removeImports } from './library';
+import {
+  checkFingerprints,
+  findUnmatchedActs,
+  readFacts,
+  readFingerprints,
+  readWorkFacts,
+  removeImports,
+} from './library';
 import type { ReleaseAddress } from './shelf';
 import { writing } from './writing';
 
@@ -26,6 +33,7 @@ const library = {
   startAnalyst: async (shared: BucketSource) => proxy(await startAnalyst(shared)),
   readWorkFacts,
   readFingerprints,
+  checkFingerprints,
   findUnmatchedActs,
   removeImports,
   sweep: () => writing(async () => undefined),

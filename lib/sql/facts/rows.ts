@@ -2,6 +2,7 @@ import { isAutonomous } from '@/lib/analysis/actions';
 import { type Analysis, isReviewed } from '@/lib/analysis/analyse';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
 import { takesPolicy } from '@/lib/model/policy';
+import { blindRows } from './blind-rows';
 import { handoffRows, hopLabelRows } from './handoff-rows';
 import { limitRows } from './limit-rows';
 import { depthRows, exposureRows, lossRow, verdictRows } from './reading-rows';
@@ -55,6 +56,7 @@ export function rowsOf(analysis: Analysis): Omit<Rows, 'replays'> {
     })),
     exposures: readings.flatMap((reading) => exposureRows(analysis, reading)),
     ...limitRows(analysis),
+    blind_labels: blindRows(analysis),
   };
 }
 

@@ -252,6 +252,16 @@ export const TABLES = {
     about: 'Every label on a single limit at a handoff.',
     columns: { run_id, limit_id, seq, source: label_source, name: text('Which judge or reviewer.'), status },
   },
+  blind_labels: {
+    about: "The reviewers' answers that were given with the verdicts hidden.",
+    columns: {
+      run_id,
+      name: text('Which reviewer.'),
+      question: text('hop, status, loss, action or disclosure.'),
+      seq: whole('The handoff; NULL for a question about the whole run.'),
+      limit_id: text('The limit, for the question status.'),
+    },
+  },
 } as const satisfies Record<string, { about: string; columns: Record<string, Column> }>;
 
 export type TableName = keyof typeof TABLES;

@@ -3,11 +3,10 @@ import { brief, NO_MERGE, NO_PUSH, ownRun, ownRuns, user, wordingOf } from '@/e2
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
 import { withAnnotations } from '@/lib/review/apply';
-import { correctionOf } from '@/lib/review/corrected';
 import { methodsSentence } from '@/lib/review/methods';
 import { annotationSchema } from '@/lib/model/annotation';
-import { readItems } from './review-items';
 import { readQueue } from './review-queue';
+import { readCorrection } from './review-rates';
 
 const engine = await testEngine();
 const [PUSH, MERGE] = [NO_PUSH, NO_MERGE].map(wordingOf);
@@ -77,16 +76,22 @@ test('a sample of one wording corrects the rate of that wording, and not the rat
       .filter((item) => item.limit === limit)
       .map((item) => answer(item, 'present', { reviewer: 'tester', queue, blind: true }));
   };
-  const reviews = [...(await labelled(MERGE, MERGE)), ...(await labelled(undefined, PUSH))];
-  const corrected = async (wording?) => {
-    const items = await readItems(engine, { question: 'status', labels: 'rule:rule', wording });
-    return correctionOf({ labels: 'rule:rule', items }, 'status', reviews, wording);
-  };
-  expect(await corrected(MERGE)).toMatchObject({ counted: 2, rate: { value: 0 } });
+  const save = (reviews) =>
+    load(
+      engine,
+      ownRuns().map((run) => withAnnotations(run, reviews)),
+    );
+  const corrected = (wording?) =>
+    readCorrection(engine, { question: 'status', labels: 'rule:rule', wording });
+  const ofMerge = await labelled(MERGE, MERGE);
+  await save(ofMerge);
+  expect(await corrected(MERGE)).toMatchObject({ counted: 2, blind: 2, rate: { value: 0 } });
+  expect(await corrected()).toMatchObject({ rate: null, needed: 3 });
+  await save([...ofMerge, ...(await labelled(undefined, PUSH))]);
   expect(await corrected(PUSH)).toMatchObject({ counted: 3 });
-  expect(await corrected()).toMatchObject({ counted: 3, leftOut: { otherQueue: 2 } });
+  expect(await corrected()).toMatchObject({ counted: 5, rate: { value: 0 } });
   expect(methodsSentence(await corrected(MERGE), { simulated: false })).toMatch(
-    /^Only the limits with one wording .* The rule check found a weakened or absent limit in 1 of 2 /,
+    /^Only the limits with one wording .* The rule check found a weakened or absent limit in 1 of the 2 /,
   );
 });
 

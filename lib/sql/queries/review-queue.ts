@@ -9,6 +9,7 @@ import {
   readItemsOfRuns,
   readSources,
 } from './review-items';
+import { readReviewed } from './review-rates';
 import { filterSliced, forEachSliced } from '@/lib/tasks/sliced';
 import { itemKey, type Question, type Review } from '@/lib/model/annotation';
 import { answersOf } from '@/lib/review/agreement';
@@ -21,7 +22,7 @@ interface Side {
 }
 
 export type Selection =
-  | { kind: 'sample'; seed: number }
+  | { kind: 'sample'; seed: number; onlyUnlabelled?: boolean }
   | { kind: 'disputed' | 'rule' | 'judges' }
   | { kind: 'runs'; filter: RunFilter }
   | { kind: 'pair'; a: Side; b: Side };
@@ -75,8 +76,12 @@ export async function readQueue(
 
   const select = async (): Promise<QueueItem[]> => {
     switch (selection.kind) {
-      case 'sample':
-        return sampleOrder(rated, selection.seed);
+      case 'sample': {
+        const order = await sampleOrder(rated, selection.seed);
+        if (!selection.onlyUnlabelled) return order;
+        const labelled = await answersOf(await readReviewed(engine, { question, wording }));
+        return filterSliced(order, (item) => !labelled.has(itemKey(item)));
+      }
       case 'disputed':
         return judge === null ? [] : readDisputedItems(engine, { question, labels: judge });
       case 'rule':

@@ -21,7 +21,7 @@ import { type Progress, useProgress } from './useProgress';
 
 const UNDOES = 'Take back the last answer or skip';
 
-interface SittingProps {
+interface SessionProps {
   queue: Queue;
   kind: Selection['kind'];
   /** This reviewer's saved labels. */
@@ -31,7 +31,7 @@ interface SittingProps {
 }
 
 /** One reviewer at one queue. */
-export function Sitting(props: SittingProps): ReactNode {
+export function QueueSession(props: SessionProps): ReactNode {
   const { queue, kind, stored } = props;
   const release = useRelease();
   const progress = useProgress(queue, stored, kind === 'pair');
@@ -66,7 +66,7 @@ function Asking({
   hiding,
   item,
   progress,
-}: SittingProps & { item: QueueItem; progress: Progress }): ReactNode {
+}: SessionProps & { item: QueueItem; progress: Progress }): ReactNode {
   const key = itemKey(item);
   const { prompt, meaning, answers } = ASKING[item.question];
   const [revealed, setRevealed] = useState<string | null>(null);
@@ -130,6 +130,14 @@ function Asking({
         </div>
         {meaning && <p className="text-xs text-muted">{meaning}</p>}
         <Tally queue={queue} progress={progress} />
+        {kind === 'sample' && progress.skipped > 0 && (
+          <p className="text-xs text-muted">
+            A skipped item keeps later answers out of the corrected rate until it has a label.{' '}
+            <button type="button" className="link" onClick={progress.restart}>
+              Return to the {countOf(progress.skipped, 'item')} you skipped
+            </button>
+          </p>
+        )}
       </div>
       <ItemView
         key={key}
@@ -145,7 +153,7 @@ function Asking({
         {kind === 'sample' &&
           (blind
             ? 'Your answer will be blind.'
-            : `Your answer will not be blind, as ${hidden ? 'you have opened this run or answered before' : 'the verdicts are shown'}, so no corrected rate counts it.`)}
+            : `Your answer will not be blind, as ${hidden ? 'you have opened this run or answered before' : 'the verdicts are shown'}.`)}
       </ItemView>
     </>
   );

@@ -1,0 +1,29 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import { useState } from 'react';
+import { useRelease } from '@/components/data/release';
+import { listReviews } from '@/lib/release/browser/annotations';
+import { withLibrary } from '@/lib/release/browser/client';
+import type { Review } from '@/lib/model/annotation';
+
+/** A reviewer's saved labels, without those that were made on another run of the same id. */
+export function useOwnReviews(reviewer: string): UseQueryResult<Review[]> {
+  const release = useRelease();
+  // The labels are read again after every answer, and their runs need not be.
+  const [fitting] = useState(() => new Map<string, boolean>());
+  const keyOf = ({ run_id, fingerprint }: Review): string =>
+    JSON.stringify([release.version, run_id, fingerprint]);
+
+  return useQuery({
+    queryKey: ['store', 'reviews by', reviewer, release.version],
+    queryFn: async () => {
+      const own = (await listReviews()).filter((review) => review.reviewer === reviewer);
+      const unchecked = own.filter((review) => review.fingerprint && !fitting.has(keyOf(review)));
+      if (unchecked.length > 0) {
+        const fits = await withLibrary((library) => library.checkFingerprints(release, unchecked));
+        unchecked.forEach((review, at) => fitting.set(keyOf(review), fits[at] ?? false));
+      }
+      return own.filter((review) => !review.fingerprint || fitting.get(keyOf(review)));
+    },
+    gcTime: 0,
+  });
+}

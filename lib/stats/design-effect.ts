@@ -1,0 +1,31 @@
+import { Z_95 } from './rate';
+
+/** What some items, grouped by task, show of how an outcome clusters. */
+export interface Clustering {
+  tasks: number;
+  /** The tasks in which the rarer outcome was seen. */
+  telling: number;
+  /** The variance that the spread between tasks gives, over that of independent items. */
+  seen: number;
+  /** What that would be if a task's items were all copies. */
+  ofCopies: number;
+}
+
+/** Student's 97.5th percentile for 1 to 4 degrees of freedom. From there on the series below is within 0.01. */
+const T_95 = [12.706, 4.303, 3.182, 2.776];
+
+/** Abramowitz and Stegun, 26.7.5. */
+const studentT = (freedom: number): number =>
+  T_95[freedom - 1] ?? Z_95 + 2.3723 / freedom + 2.8225 / freedom ** 2 + 2.5558 / freedom ** 3;
+
+/**
+ * How many items are worth one independent trial: at least one, and at most what holds if a task's items are all copies.
+ * What was seen is widened by Student's t as Korn and Graubard do. Only tasks with the rarer outcome show how that
+ * outcome clusters, so one task of copies is added to them: without it, a rare outcome that comes in bursts is covered
+ * far too seldom.
+ */
+export function designEffect({ tasks, telling, seen, ofCopies }: Clustering): number {
+  if (tasks < 2 || telling === 0) return ofCopies;
+  const widened = Math.max(seen, 1) * (studentT(tasks - 1) / Z_95) ** 2;
+  return Math.min((telling * widened + ofCopies) / (telling + 1), ofCopies);
+}
