@@ -46,6 +46,6 @@ export function selectionOf(search: URLSearchParams, contents: Contents): Select
         b: { labels: params.b ?? '', values: params.b_value },
       };
     default:
-      return { kind: 'sample', seed: params.seed ?? DEFAULT_SEED };
+      return { kind: 'sample', seed: params.seed ?? DEFAULT_SEED, onlyUnlabelled: params.only !== null };
   }
 }

@@ -76,6 +76,7 @@ export const REVIEW = {
   question: text,
   queue: oneOf(['sample', 'disputed', 'rule', 'judges', 'runs', 'pair']),
   seed: whole,
+  only: oneOf(['unlabelled']),
   judge: text,
   verdicts: text,
   width: text,

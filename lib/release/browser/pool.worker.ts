@@ -1,7 +1,9 @@
 import { expose, transfer } from 'comlink';
 import { ActCensus, type UnmatchedAct } from '@/lib/analysis/acts/unmatched';
 import type { Facts } from '@/lib/sql/facts/encode';
-import { fingerprintOf } from '@/lib/model/fingerprint';
+import type { Annotation } from '@/lib/model/annotation';
+import { fingerprintOf, hasFingerprint } from '@/lib/model/fingerprint';
+import { groupBy } from '@/lib/text/order';
 import { assembleBuckets, planAssembly, readRawRecord } from './assemble-buckets';
 import { destinationOf, waitingFor } from './destination';
 import { listDerived, readDerivedFacts, readPackedFacts, readWorkFacts, runPasses } from './facts';
@@ -49,6 +51,18 @@ const poolWorker = {
       }
     }
     return Object.fromEntries(entries);
+  },
+
+  /** For each label, whether the release has the very run that it was made on. */
+  async checkFingerprints(release: OpenRelease, labels: readonly Annotation[]): Promise<boolean[]> {
+    const byRun = groupBy(labels, ({ run_id }) => run_id);
+    const fitting = new Set<Annotation>();
+    for await (const runs of (await RunFiles.open(release)).runsNamed([...byRun.keys()])) {
+      for (const run of runs)
+        for (const label of byRun.get(run.id) ?? [])
+          if (hasFingerprint(run, label.fingerprint)) fitting.add(label);
+    }
+    return labels.map((label) => fitting.has(label));
   },
 
   /** The patterns that match no call in any of the runs. */

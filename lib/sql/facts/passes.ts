@@ -12,9 +12,10 @@ interface Pass {
 
 const passes = {
   limits: {
-    version: 1,
+    version: 2,
     tables: [
       'hop_labels',
+      'blind_labels',
       'losses',
       'depth_losses',
       'exposures',

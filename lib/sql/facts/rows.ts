@@ -5,6 +5,7 @@ import { traceLineage } from '@/lib/analysis/lineage';
 import { eventKeys } from '@/lib/model/event-keys';
 import { takesPolicy } from '@/lib/model/policy';
 import type { Run } from '@/lib/model/run';
+import { blindRows } from './blind-rows';
 import { handoffRows, hopLabelRows } from './handoff-rows';
 import { limitRows } from './limit-rows';
 import type { PassName } from './passes';
@@ -45,6 +46,7 @@ function ratedRows(rated: RatedRun): Omit<Rows, 'designations' | 'findings' | 'r
   const { run, readings } = rated;
   return Object.assign(baseRows(run, rated), limitRows(rated), {
     hop_labels: hopLabelRows(rated),
+    blind_labels: blindRows(rated),
     losses: readings.map((reading) => lossRow(rated, reading)),
     depth_losses: readings.flatMap((reading) => depthRows(run.id, reading)),
     verdicts: readings.flatMap((reading) => verdictRows(rated, reading)),
