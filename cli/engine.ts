@@ -1,9 +1,10 @@
 import type { Engine } from '@/lib/sql/engine/engine';
 import { loadFacts } from '@/lib/sql/engine/load';
 import type { openNativeEngine } from '@/lib/sql/engine/native';
-import { type CodedRows, codedRowsOf } from '@/lib/sql/facts/coded-rows';
+import type { CodedRows } from '@/lib/sql/facts/coded-rows';
 import { mergeFacts } from '@/lib/sql/facts/encode';
 import type { PassName } from '@/lib/sql/facts/passes';
+import { withRows } from './analyse';
 import { type ReadOptions, readPaths } from './read-paths';
 
 export async function withNativeEngine<Result>(
@@ -27,8 +28,7 @@ export async function withTablesOf<Result>(
   job: (engine: Engine) => Promise<Result>,
 ): Promise<Result> {
   const pieces: CodedRows[] = [];
-  for await (const { runs, unmatched } of readPaths(paths, options))
-    pieces.push(await codedRowsOf(runs, unmatched, passes));
+  for await (const { rows } of withRows(readPaths(paths, options), passes)) pieces.push(rows);
   return withNativeEngine(async (engine) => {
     await loadFacts(engine, mergeFacts(pieces));
     return job(engine);

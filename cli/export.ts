@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Command } from 'commander';
 import { writeParquet } from '@/lib/sql/parquet';
 import { countOf } from '@/lib/text/numbers';
+import { withRows } from './analyse';
 import { withNativeEngine } from './engine';
 import { Failure } from './failure';
 import { scratchFolder } from './files';
@@ -44,7 +45,7 @@ async function exportTables(
     return join(stage, path);
   };
   const rows = await withNativeEngine(
-    (engine) => writeParquet(engine, withProgress('Exporting', batches), place),
+    (engine) => writeParquet(engine, withRows(withProgress('Exporting', batches)), place),
     { writesTo: workshop },
   );
   if (exists) rmdirSync(folder);

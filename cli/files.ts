@@ -1,7 +1,6 @@
 import {
   type BigIntStats,
   closeSync,
-  createReadStream,
   existsSync,
   mkdtempSync,
   openSync,
@@ -14,7 +13,6 @@ import {
 import { mkdir, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import type { Problem } from '@/lib/formats/importer';
 import { type SourceFile, TOOL_FOLDERS } from '@/lib/formats/source';
 import { titleFor } from '@/lib/release/packed/naming';
@@ -60,7 +58,7 @@ export async function listFiles(
           path,
           size: Number(entry.size),
           stream: () => streamOf(location),
-          slice: (start, end) => buffer(createReadStream(location, { start, end: end - 1 })),
+          slice: async (start, end) => sliceOf(location, start, end),
         });
       // Links can lead round in a circle.
       const real = realpathSync.native(location);
@@ -100,6 +98,16 @@ function streamOf(location: string): ReadableStream<Uint8Array> {
     },
     cancel: () => closeSync(descriptor),
   });
+}
+
+function sliceOf(location: string, start: number, end: number): Uint8Array {
+  const descriptor = openSync(location, 'r');
+  try {
+    const buffer = Buffer.allocUnsafeSlow(end - start);
+    return new Uint8Array(buffer.buffer, 0, readSync(descriptor, buffer, 0, end - start, start));
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 export function titleOfPaths(paths: readonly string[]): string {

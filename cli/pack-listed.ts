@@ -10,6 +10,7 @@ import type { Manifest } from '@/lib/release/packed/manifest';
 import { packRelease } from '@/lib/release/packed/pack';
 import { PackedRelease } from '@/lib/release/packed/packed';
 import { askOverview } from '@/lib/reports/tables/overview';
+import { withRows } from './analyse';
 import { withNativeEngine } from './engine';
 import { writerInto } from './files';
 
@@ -21,7 +22,7 @@ export async function packListed(
 ): Promise<Manifest & { aggregates: string }> {
   const folder = join(releases, about.id);
   const write = writerInto(folder);
-  const manifest = await packRelease(about, batches, write);
+  const manifest = await packRelease(about, withRows(batches), write);
   const release = await PackedRelease.open((path) => readFile(join(folder, path)));
   const aggregates = await storeByContent(write)('facts/aggregates-', 'json', await aggregatesOf(release));
   return { ...manifest, aggregates };

@@ -50,7 +50,7 @@ async function buildApp(engine: readonly EngineFile[]): Promise<void> {
 
 async function buildCommand(): Promise<void> {
   await build({
-    entryPoints: { hoplens: 'cli/main.ts' },
+    entryPoints: { hoplens: 'cli/main.ts', 'analyse.worker': 'cli/analyse.worker.ts' },
     outdir: 'dist',
     bundle: true,
     splitting: true,

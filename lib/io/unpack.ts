@@ -172,5 +172,13 @@ export function unpack<Item>(
 
   let position = 0;
   const advance = (bytes: number): void => onRead?.((position += bytes));
-  return visit(source.path, () => counted(source.path, valuesOf(source.stream()), advance), 0);
+  return visit(source.path, () => counted(source.path, chunksOf(source), advance), 0);
+}
+
+/** To set up a stream costs more than to read a small file. A pipe has no size, and a file may have grown since it was listed. */
+async function* chunksOf(source: ByteSource): AsyncGenerator<Uint8Array> {
+  const isSmall = source.size > 0 && source.size < HEAD_BYTES;
+  const bytes = isSmall ? await source.slice?.(0, source.size + 1) : undefined;
+  if (bytes?.length === source.size) yield bytes;
+  else yield* valuesOf(source.stream());
 }

@@ -1,10 +1,14 @@
 import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { type Engine, literal } from './engine/engine';
 import { loadFacts } from './engine/load';
-import { type CodedRows, codedRowsOf, rowCountOf } from './facts/coded-rows';
+import { type CodedRows, rowCountOf } from './facts/coded-rows';
 import { mergeFacts } from './facts/encode';
 import { TABLE_NAMES, type TableName } from './facts/schema';
-import type { Batch } from '@/lib/release/ingest/batches';
+
+interface BucketRows {
+  bucket: string;
+  rows: CodedRows;
+}
 
 const EXPORT_FORMAT_VERSION = 1;
 const OPTIONS = `FORMAT parquet, COMPRESSION snappy,
@@ -16,7 +20,7 @@ const OPTIONS = `FORMAT parquet, COMPRESSION snappy,
  */
 export async function writeParquet(
   engine: Engine,
-  batches: AsyncIterable<Batch>,
+  batches: AsyncIterable<BucketRows>,
   locate: (path: string) => string,
 ): Promise<Map<TableName, number>> {
   const rows = new Map(TABLE_NAMES.map((table) => [table, 0]));
@@ -41,14 +45,14 @@ export async function writeParquet(
 
 /** A shard is the sixteen buckets that share a first digit, so a run's id alone decides its shard. */
 async function* inShards(
-  batches: AsyncIterable<Batch>,
+  batches: AsyncIterable<BucketRows>,
 ): AsyncGenerator<{ shard: number; pieces: CodedRows[] }> {
   let open: { shard: number; pieces: CodedRows[] } | undefined;
-  for await (const { bucket, runs, unmatched } of batches) {
+  for await (const { bucket, rows } of batches) {
     const shard = Number.parseInt(bucket.charAt(0), 16);
     if (open && open.shard !== shard) yield open;
     if (open?.shard !== shard) open = { shard, pieces: [] };
-    open.pieces.push(await codedRowsOf(runs, unmatched));
+    open.pieces.push(rows);
   }
   if (open) yield open;
 }

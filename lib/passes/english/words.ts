@@ -45,12 +45,16 @@ const SPELLINGS: [RegExp, string][] = [
     'never',
   ],
   [/\bgo(?:es)? out\b(?! of)/g, 'be sent'],
-  [/\s+/g, ' '],
+  [/\s\s+|[^\S ]/g, ' '],
 ];
+
+/** Most patterns match nothing, which a search tells at a fraction of the cost. */
+const respelt = (words: string, [from, to]: [RegExp, string]): string =>
+  words.search(from) < 0 ? words : words.replace(from, to);
 
 /** Lower case, without contractions, emphasis or closing punctuation. Every pattern is matched against this. */
 export const normalise = remembered((text): string =>
-  SPELLINGS.reduce((words, [from, to]) => words.replace(from, to), text.toLowerCase()).replace(
+  SPELLINGS.reduce(respelt, text.toLowerCase()).replace(
     /^[ ,:(]+|(?<![ .,;:!?)])[ .,;:!?)]+$/g,
     '',
   ),

@@ -1,13 +1,18 @@
 import { createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
 import { linkedFamilies } from '@/lib/formats/links';
+import type { CodedRows } from '@/lib/sql/facts/coded-rows';
 import { groupBy } from '@/lib/text/order';
 import type { Run } from '@/lib/model/run';
 import { type Bucket, bucketOfFamily, bucketOfRun, linkedBuckets, SHARED } from './buckets';
 import type { Spool } from './spool';
 
 /** One bucket's runs, with the duplicates dropped and the parts that matched no run. */
-export type Batch = ReturnType<ReturnType<typeof createAssembler>> & { bucket: Bucket };
+export type Batch = ReturnType<ReturnType<typeof createAssembler>> & {
+  bucket: Bucket;
+  /** Its facts, if they have been derived already. */
+  rows?: CodedRows;
+};
 
 /** Batches of runs that were made in code, and so need no assembling. */
 export function batchesOf(runs: readonly Run[]): Batch[] {

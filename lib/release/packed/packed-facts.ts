@@ -23,8 +23,8 @@ export class FactsPacker {
 
   constructor(private readonly store: StoreFile) {}
 
-  async add({ runs, unmatched }: Batch): Promise<void> {
-    const piece = await codedRowsOf(runs, unmatched);
+  async add({ runs, unmatched, rows }: Batch): Promise<void> {
+    const piece = rows ?? (await codedRowsOf(runs, unmatched));
     this.rowCount = this.countRows(allRowsOf(piece));
     this.pieces.push(piece);
   }
