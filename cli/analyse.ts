@@ -11,8 +11,8 @@ const WORKER = new URL('analyse.worker.js', import.meta.url);
 /** More would wait for this thread, which reads for all of them. */
 const MOST_WORKERS = 2;
 const JOBS_A_WORKER = 2;
-/** A thread takes about a second to start and warm up, so it pays only once the work proves longer. */
-const ALONE_MS = 1500;
+/** A thread takes a second or two to start and warm up, so it pays only once the work proves longer. */
+const ALONE_MS = 2500;
 
 export type Job = Parameters<typeof codedRowsOf>;
 

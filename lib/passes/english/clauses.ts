@@ -72,14 +72,17 @@ export function clausesOf(text: string, wanted: RegExp = /./): Clause[] {
 function cut(
   sentence: string,
   list: string | null,
-  context: Pick<Clause, 'heading' | 'intro' | 'isQuoted'>,
+  { heading, intro, isQuoted }: Pick<Clause, 'heading' | 'intro' | 'isQuoted'>,
 ): Clause[] {
   const texts = sentence.split(BREAK).map((text) => text.trim());
   const all = texts.map(normalise);
   const needsList = list !== null && !/^(?:do not|never|no) /.test(all[0] ?? '');
   if (needsList) all[0] = `do not ${all[0]}`;
+  // Spelled out, because adding to a spread object is many times slower.
   return texts.map((text, at) => ({
-    ...context,
+    heading,
+    intro,
+    isQuoted,
     text,
     words: all[at] ?? '',
     list: needsList && at === 0 ? list : null,

@@ -4,7 +4,7 @@ import { linkedFamilies } from '@/lib/formats/links';
 import type { CodedRows } from '@/lib/sql/facts/coded-rows';
 import { groupBy } from '@/lib/text/order';
 import type { Run } from '@/lib/model/run';
-import { type Bucket, bucketOfFamily, bucketOfRun, linkedBuckets, SHARED } from './buckets';
+import { type Bucket, bucketOfFamily, bucketOfRun, SHARED } from './buckets';
 import type { Spool } from './spool';
 
 /** One bucket's runs, with the duplicates dropped and the parts that matched no run. */
@@ -18,20 +18,6 @@ export type Batch = ReturnType<ReturnType<typeof createAssembler>> & {
 export function batchesOf(runs: readonly Run[]): Batch[] {
   const buckets = groupBy(runs, ({ id }) => bucketOfRun(id));
   return [...buckets].map(([bucket, members]) => ({ bucket, runs: members, unmatched: [], duplicates: [] }));
-}
-
-/** Assembles buckets one at a time, in a fixed order. */
-export async function* assembleBatches(
-  buckets: Iterable<Bucket>,
-  partsIn: (bucket: Bucket) => Promise<Part[]>,
-): AsyncGenerator<Batch> {
-  const shared = await partsIn(SHARED);
-  const [assemble, links] = [createAssembler(shared), linkedBuckets(shared)];
-  for (const bucket of [...new Set(buckets)].sort()) {
-    if (bucket === SHARED) continue;
-    const others = await Promise.all(links.get(bucket)?.map(partsIn) ?? []);
-    yield { bucket, ...assemble(await partsIn(bucket), others.flat()) };
-  }
 }
 
 const lentTo = (bucket: Bucket): Bucket => `${bucket}-lent`;

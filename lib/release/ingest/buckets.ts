@@ -1,5 +1,4 @@
 import type { Part } from '@/lib/formats/importer';
-import { linkedFamilies } from '@/lib/formats/links';
 import { remembered } from '@/lib/text/remembered';
 import { digest, familyOfRun } from '@/lib/model/id';
 
@@ -20,15 +19,4 @@ export function bucketOfPart(part: Part): Bucket {
 
 export function bucketOfRun(id: string): Bucket {
   return bucketOfFamily(familyOfRun(id));
-}
-
-/** For each bucket whose families link to others: the other buckets that hold those. */
-export function linkedBuckets(shared: readonly Part[]): Map<Bucket, Bucket[]> {
-  const linked = new Map<Bucket, Bucket[]>();
-  for (const [family, others] of linkedFamilies(shared)) {
-    const bucket = bucketOfFamily(family);
-    const all = new Set([bucket, ...(linked.get(bucket) ?? []), ...others.map(bucketOfFamily)]);
-    linked.set(bucket, [...all].slice(1));
-  }
-  return linked;
 }
