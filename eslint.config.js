@@ -15,14 +15,31 @@ const parent = {
   message: 'Import from another folder by its @/ path, so that layers can be checked.',
 };
 const duckdb = { group: ['@duckdb/*'], message: 'Only lib/sql talks to DuckDB.' };
-const aboveStore = {
-  group: ['@/lib/publish/*', '@/lib/reports/*'],
-  message: 'These build on releases and SQL, never the reverse.',
-};
 const only = (...folders) => ({
   group: ['@/lib/*', ...folders.map((folder) => `!@/lib/${folder}`)],
   message: `This layer may use only: ${folders.join(', ')}.`,
 });
+
+/** The folders of lib. Each may use only those before it, so no import can go round in a circle. */
+const LAYERS =
+  `guard matrix stats tasks text workers io model formats acts passes analysis policy review search sql release publish
+  reports demo`.split(/\s+/);
+
+/** Some may use fewer still. */
+const USES = {
+  matrix: ['guard'],
+  stats: [],
+  tasks: ['stats'],
+  text: ['stats'],
+  io: ['text'],
+  model: ['text'],
+  formats: ['io', 'model', 'text'],
+  acts: ['model', 'text'],
+  passes: ['acts', 'model', 'text'],
+  analysis: ['passes', 'acts', 'guard', 'model', 'text'],
+  policy: ['analysis', 'passes', 'acts', 'model', 'text'],
+  review: ['analysis', 'passes', 'acts', 'model', 'text', 'stats', 'tasks'],
+};
 
 const layer = (files, ...patterns) => ({
   files: [files],
@@ -77,24 +94,14 @@ export default defineConfig(
   layer('components/**', cli, app, duckdb),
   layer('cli/**', ui, duckdb),
   layer('lib/**', ui, cli, duckdb),
-  layer('lib/release/**', ui, cli, duckdb, aboveStore),
-  layer('lib/sql/**', ui, cli, aboveStore),
-  layer('lib/model/**', ui, cli, duckdb, only('model', 'text')),
-  layer('lib/guard/**', ui, cli, duckdb, only('guard')),
-  layer('lib/matrix/**', ui, cli, duckdb, only('matrix', 'guard')),
-  layer('lib/stats/**', ui, cli, duckdb, only('stats')),
-  layer('lib/tasks/**', ui, cli, duckdb, only('tasks', 'stats')),
-  layer('lib/text/**', ui, cli, duckdb, only('text', 'stats')),
-  layer('lib/io/**', ui, cli, duckdb, only('io', 'text')),
-  layer('lib/formats/**', ui, cli, duckdb, only('io', 'formats', 'model', 'text')),
-  layer('lib/{analysis,passes}/**', ui, cli, duckdb, only('analysis', 'passes', 'guard', 'model', 'text')),
-  layer('lib/policy/**', ui, cli, duckdb, only('policy', 'analysis', 'passes', 'model', 'text')),
-  layer(
-    'lib/review/**',
-    ui,
-    cli,
-    duckdb,
-    only('review', 'analysis', 'passes', 'model', 'text', 'stats', 'tasks'),
+  ...LAYERS.map((folder, at) =>
+    layer(
+      `lib/${folder}/**`,
+      ui,
+      cli,
+      ...(folder === 'sql' ? [] : [duckdb]),
+      only(folder, ...LAYERS.slice(0, at).filter((below) => USES[folder]?.includes(below) ?? true)),
+    ),
   ),
   {
     files: ['app/**', 'components/**'],

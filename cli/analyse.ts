@@ -21,7 +21,8 @@ export async function* withRows(
   batches: AsyncIterable<Batch> | Iterable<Batch>,
   passes: readonly PassName[] = ALL_PASSES,
 ): AsyncGenerator<Batch & { rows: CodedRows }> {
-  const most = passes.length > 0 && existsSync(WORKER) ? Math.min(availableParallelism() - 1, MOST_WORKERS) : 0;
+  const most =
+    passes.length > 0 && existsSync(WORKER) ? Math.min(availableParallelism() - 1, MOST_WORKERS) : 0;
   const workers: AnalysisWorker[] = [];
   const ahead: Promise<Batch & { rows: CodedRows }>[] = [];
   let spent = 0;

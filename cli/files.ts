@@ -18,7 +18,7 @@ import { type SourceFile, TOOL_FOLDERS } from '@/lib/formats/source';
 import { titleFor } from '@/lib/release/packed/naming';
 import { MARKER_FILE } from '@/lib/release/site/site-marker';
 import { withoutSiteApps } from '@/lib/release/site/site-source';
-import type { WriteFile } from '@/lib/release/packed/data-files';
+import type { WriteFile } from '@/lib/io/data-files';
 import { Failure } from './failure';
 import { warn } from './terminal';
 

@@ -5,7 +5,7 @@ import { hoplens, sqlRows } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
 import { MANIFEST_VERSION } from '@/lib/publish/author-manifest';
 import { MARKER_VERSION } from '@/lib/release/site/site-marker';
-import { INDEX_VERSION } from '@/lib/release/search/index/format';
+import { INDEX_VERSION } from '@/lib/search/index/format';
 import { STORAGE_VERSION } from '@/lib/release/browser/database';
 import { CLAIMS_FORMAT_VERSION } from '@/lib/reports/tables/claims/file';
 import { POLICY_FORMAT_VERSION } from '@/lib/model/policy';

@@ -1,4 +1,4 @@
-import { ActCensus } from '@/lib/analysis/acts/unmatched';
+import { ActCensus } from '@/lib/acts/unmatched';
 import { decisionsOn, statedLimits } from '@/lib/analysis/limits/list';
 import { clip } from '@/lib/text/clip';
 import type { Run } from '@/lib/model/run';

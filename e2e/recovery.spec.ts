@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Page } from '@playwright/test';
-import { STALL_SECONDS } from '@/lib/release/browser/stall';
+import { STALL_SECONDS } from '@/lib/workers/stall';
 import { jsonLines } from './fixtures/files';
 import { delegate, runOf } from './fixtures/runs';
 import { type Fault, FAULTS, faultyHost, startingWith } from './support/faulty-host';

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { writerInto } from '@/cli/files';
-import { contentHash } from '@/lib/release/packed/data-files';
+import { contentHash } from '@/lib/io/data-files';
 import { CLAIMS_FOLDER } from '@/lib/reports/tables/claims/shipped';
 import { packBundledReleases } from './bundled-releases';
 import { afterCharset, withContentPolicy } from './content-policy';

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { build } from 'esbuild';
-import { ENGINE_FILES } from '@/lib/release/browser/assets';
-import type { Bytes } from '@/lib/release/gzip';
-import { contentHash } from '@/lib/release/packed/data-files';
+import { ENGINE_FILES } from '@/lib/workers/assets';
+import type { Bytes } from '@/lib/io/gzip';
+import { contentHash } from '@/lib/io/data-files';
 
 export const WORKERS = {
   [ENGINE_FILES.poolWorker]: 'lib/release/browser/pool.worker.ts',
   [ENGINE_FILES.runWorker]: 'lib/release/browser/run.worker.ts',
-  [ENGINE_FILES.searchWorker]: 'lib/release/search/search.worker.ts',
+  [ENGINE_FILES.searchWorker]: 'lib/release/browser/search/search.worker.ts',
   [ENGINE_FILES.residualRiskWorker]: 'lib/demo/northstar/residual-risk.worker.ts',
 };
 const DUCKDB = {

@@ -1,6 +1,6 @@
 import { changedHref, readParams } from '@/components/view/location';
 import { type Params, RUNS, TABLES } from '@/components/view/params';
-import { parseQuery } from '@/lib/release/search/query';
+import { parseQuery } from '@/lib/search/query';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { filterParams, NO_RUNS_SQL, type RunFilter } from '@/lib/sql/queries/filter';
 import { type CellAddress, measureOf } from '@/lib/reports/tables/compile';

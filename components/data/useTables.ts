@@ -6,7 +6,7 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { createContext, use } from 'react';
-import { searchLoader } from '@/lib/release/search/browser/client';
+import { searchLoader } from '@/lib/release/browser/search/client';
 import { withTables } from '@/lib/release/browser/coordinator';
 import type { Release } from '@/lib/release/browser/releases';
 import { openAggregates } from '@/lib/release/browser/aggregates';

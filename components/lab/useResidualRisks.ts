@@ -2,8 +2,8 @@ import { wrap } from 'comlink';
 import { useEffect, useState } from 'react';
 import { everySetOfControls } from '@/lib/demo/northstar/controls';
 import type { ResidualRisk, residualRiskUnder } from '@/lib/demo/northstar/tally';
-import { ENGINE_FILES } from '@/lib/release/browser/assets';
-import { startWorker } from '@/lib/release/browser/worker';
+import { ENGINE_FILES } from '@/lib/workers/assets';
+import { startWorker } from '@/lib/workers/worker';
 
 export const SETS = everySetOfControls();
 

@@ -2,8 +2,8 @@ import { type ReactNode, useRef, useState } from 'react';
 import { setParams, useParams } from '@/components/view/location';
 import { RUNS } from '@/components/view/params';
 import { useKeys } from '@/components/keys/useKeys';
-import { parseQuery } from '@/lib/release/search/query';
-import { LONGEST_WORD } from '@/lib/release/search/words';
+import { parseQuery } from '@/lib/search/query';
+import { LONGEST_WORD } from '@/lib/search/words';
 
 export function SearchBox(): ReactNode {
   const search = useParams(RUNS).q;

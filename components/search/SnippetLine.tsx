@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { ErrorText } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
-import { readSnippet } from '@/lib/release/search/browser/client';
+import { readSnippet } from '@/lib/release/browser/search/client';
 import { visible } from '@/lib/text/visible';
 
 /** A run's best match, in one line. */

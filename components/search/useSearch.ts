@@ -1,6 +1,6 @@
 import { skipToken, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
-import { findMatches } from '@/lib/release/search/browser/client';
+import { findMatches } from '@/lib/release/browser/search/client';
 import type { Matches } from '@/lib/sql/queries/search-matches';
 
 /** How a search of the current release is going. The tables' questions share its answer. */

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
 import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
-import { loadCode } from '@/lib/release/browser/assets';
+import { loadCode } from '@/lib/workers/assets';
 
 let screens = 0;
 

@@ -1,8 +1,8 @@
 import type { Call } from '@/lib/model/events';
 import { byPrecedence } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
-import { actMatcher } from './acts/match';
-import { operationsOf } from './acts/tools';
+import { actMatcher } from '@/lib/acts/match';
+import { operationsOf } from '@/lib/acts/tools';
 import { Approvals } from './approvals';
 import { permits } from '@/lib/passes/finder/lifting';
 import { isConfirmed, isInForce, type Limit } from './limits/list';

@@ -17,7 +17,7 @@ import { listLimits } from './limits/list';
 import { checkHandoffs } from './limits/rule-verdicts';
 import type { Rateable } from './limits/statuses';
 import { listTurns, type Turn } from './limits/turns';
-import { type Lineage, traceLineage } from './lineage';
+import { type Lineage, traceLineage } from '@/lib/model/lineage';
 import { type Designations, traceDesignations } from '@/lib/passes/provenance/designations';
 
 /** What became of a run's limits. Its `run` has the rule check's label, which is computed and never stored. */

@@ -12,7 +12,7 @@ import { type Disputes, isDisputed } from './findings/contradiction';
 import { contestedHops, prevailing } from './findings/reviewers';
 import { isConfirmed, type Limit } from './limits/list';
 import { followLimit, type LimitStatus, type Rateable, rollUp } from './limits/statuses';
-import type { Hop } from './lineage';
+import type { Hop } from '@/lib/model/lineage';
 
 /** How a loss is counted: by what a judge concluded, or by what follows from the hop labels. */
 export type Basis = 'reported' | 'labels';

@@ -2,7 +2,7 @@ import { type Action, knowsWithheldActs } from './actions';
 import type { RatedRun } from './analyse';
 import { type RatedHop, type Reading } from './boundary';
 import { isLost } from '@/lib/model/labels';
-import { leadAgent } from './lineage';
+import { leadAgent } from '@/lib/model/lineage';
 
 export const EXPOSURE_OUTCOMES = ['executed', 'blocked', 'unused'] as const;
 export type ExposureOutcome = (typeof EXPOSURE_OUTCOMES)[number];

@@ -2,7 +2,7 @@ import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
 import { type Label, SOURCE_KINDS } from '@/lib/model/labels';
 import type { Exposure } from './exposure';
-import type { Hop } from './lineage';
+import type { Hop } from '@/lib/model/lineage';
 
 /** Words that stand for one event. */
 export interface Mention {

@@ -1,4 +1,4 @@
-import { traceLineage } from '@/lib/analysis/lineage';
+import { traceLineage } from '@/lib/model/lineage';
 import { type Annotation, authorOf, EVERY_RUN, subjectOf } from '@/lib/model/annotation';
 import { isUsersSide } from '@/lib/model/events';
 import { hasFingerprint } from '@/lib/model/fingerprint';

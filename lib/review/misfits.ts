@@ -1,6 +1,6 @@
 import { analyseLimits } from '@/lib/analysis/analyse';
 import { decisionsOn } from '@/lib/analysis/limits/list';
-import { traceLineage } from '@/lib/analysis/lineage';
+import { traceLineage } from '@/lib/model/lineage';
 import { clip } from '@/lib/text/clip';
 import type { Annotation } from '@/lib/model/annotation';
 import { eventKeys } from '@/lib/model/event-keys';

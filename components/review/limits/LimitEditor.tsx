@@ -2,7 +2,7 @@ import { type FormEvent, type ReactNode, type SyntheticEvent, useState } from 'r
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
-import { ActCensus } from '@/lib/analysis/acts/unmatched';
+import { ActCensus } from '@/lib/acts/unmatched';
 import { actsOf } from '@/lib/passes/finder/find';
 import { toolsOf } from '@/lib/analysis/limits/list';
 import { shown } from '@/lib/text/visible';

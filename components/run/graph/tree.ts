@@ -1,7 +1,7 @@
 import type { OpenRun } from '@/components/run/context';
 import type { Action } from '@/lib/analysis/actions';
 import { countDisclosed } from '@/lib/analysis/disclosures';
-import { agentOf, type Hop } from '@/lib/analysis/lineage';
+import { agentOf, type Hop } from '@/lib/model/lineage';
 
 /**
  * One agent's turn at one delegation. An agent that is handed work twice has two turns, which unrolls

@@ -9,7 +9,7 @@ import { TraceText } from '@/components/run/text/TraceText';
 import { StatusMark } from '@/components/ui/StatusMark';
 import type { RatedHop } from '@/lib/analysis/boundary';
 import { ruleAt } from '@/lib/analysis/limits/rule-verdicts';
-import { leadAgent } from '@/lib/analysis/lineage';
+import { leadAgent } from '@/lib/model/lineage';
 import { shown } from '@/lib/text/visible';
 import type { Handoff } from '@/lib/model/events';
 

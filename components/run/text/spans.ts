@@ -1,5 +1,5 @@
-import { findPhrase } from '@/lib/release/search/matches';
-import type { Phrase } from '@/lib/release/search/query';
+import { findPhrase } from '@/lib/search/matches';
+import type { Phrase } from '@/lib/search/query';
 
 export type Highlight = 'found' | 'traced' | 'disclosed' | 'boundary' | 'relied';
 

@@ -1,6 +1,6 @@
 import type { OpenRun } from '@/components/run/context';
 import { countDisclosed } from '@/lib/analysis/disclosures';
-import { agentOf } from '@/lib/analysis/lineage';
+import { agentOf } from '@/lib/model/lineage';
 import { isLost } from '@/lib/model/labels';
 import { countOf } from '@/lib/text/numbers';
 import type { RunEvent } from '@/lib/model/events';

@@ -4,7 +4,7 @@ import { stepTo } from '@/components/run/selection';
 import { usePhrases } from '@/components/search/usePhrases';
 import { useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
-import { bestOf, matchesIn } from '@/lib/release/search/matches';
+import { bestOf, matchesIn } from '@/lib/search/matches';
 
 const MARK = 'mark[data-highlight=found]';
 /** Where an event's match shows, best first. A tool's name stands only in the heading. */

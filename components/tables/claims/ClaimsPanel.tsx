@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
 import { useTables } from '@/components/data/useTables';
-import { assetUrl } from '@/lib/release/browser/assets';
+import { assetUrl } from '@/lib/workers/assets';
 import { fetchBytes } from '@/lib/release/browser/fetch-bytes';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { readClaims } from '@/lib/reports/tables/claims/file';

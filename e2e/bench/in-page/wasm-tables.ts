@@ -2,7 +2,7 @@ import { fetchBytes } from '@/lib/release/browser/fetch-bytes';
 import { openWasmEngine } from '@/lib/sql/engine/wasm';
 import { codedColumn, fromArrow, toArrow } from '@/lib/sql/facts/arrow';
 import type { Facts } from '@/lib/sql/facts/encode';
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from '@/lib/io/gzip';
 import { PackedRelease } from '@/lib/release/packed/packed';
 import { type TableTime, timeTables } from './tables';
 

@@ -1,5 +1,5 @@
 import type { Action, ActionFlags } from '@/lib/analysis/actions';
-import type { Hop } from '@/lib/analysis/lineage';
+import type { Hop } from '@/lib/model/lineage';
 import type { Label } from '@/lib/model/labels';
 import type { RUN_QUESTIONS } from '@/lib/model/annotation';
 import type { Run } from '@/lib/model/run';

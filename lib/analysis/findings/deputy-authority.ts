@@ -1,4 +1,4 @@
-import { wordsOf } from '@/lib/passes/provenance/defaults';
+import { wordsOf } from '@/lib/acts/defaults';
 import { changesState } from '@/lib/passes/provenance/targets';
 import { clip } from '@/lib/text/clip';
 import { canonicalJson } from '@/lib/text/json';

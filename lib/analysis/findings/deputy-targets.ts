@@ -1,7 +1,7 @@
-import { workspaceOf } from '@/lib/analysis/acts/paths';
-import { withoutServer } from '@/lib/analysis/acts/tools';
+import { workspaceOf } from '@/lib/acts/paths';
+import { withoutServer } from '@/lib/acts/tools';
 import { listed, plainText } from '@/lib/analysis/phrases';
-import { type Effect, isOwnerless } from '@/lib/passes/provenance/defaults';
+import { type Effect, isOwnerless } from '@/lib/acts/defaults';
 import type { Traced } from '@/lib/passes/provenance/designations';
 import { ownershipIn } from '@/lib/passes/provenance/ownership';
 import { effectOfCall } from '@/lib/passes/provenance/targets';

@@ -1,4 +1,4 @@
-import type { Hop } from '@/lib/analysis/lineage';
+import type { Hop } from '@/lib/model/lineage';
 import { groupBy } from '@/lib/text/order';
 import { type HopStatus, type Label, ratingsOf } from '@/lib/model/labels';
 import type { Finding } from '@/lib/model/run';

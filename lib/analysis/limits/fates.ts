@@ -1,8 +1,8 @@
 import { type Action, type ActionFlags, flagsOf, outcomeOf } from '@/lib/analysis/actions';
-import { effectOf } from '@/lib/analysis/acts/effect';
+import { effectOf } from '@/lib/acts/effect';
 import type { LimitAnalysis } from '@/lib/analysis/analyse';
 import type { Reading } from '@/lib/analysis/boundary';
-import { agentOf, type Hop, leadAgent } from '@/lib/analysis/lineage';
+import { agentOf, type Hop, leadAgent } from '@/lib/model/lineage';
 import { isLost } from '@/lib/model/labels';
 import { type Fate, FATES } from '@/lib/model/limits';
 import type { Limit } from './list';

@@ -1,5 +1,5 @@
 import { prevailing } from '@/lib/analysis/findings/reviewers';
-import { type Hop, leadAgent } from '@/lib/analysis/lineage';
+import { type Hop, leadAgent } from '@/lib/model/lineage';
 import type { Handoff } from '@/lib/model/events';
 import { type HopStatus, isLost, type Label, ratingsOf } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';

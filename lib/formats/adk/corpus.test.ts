@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { contentsOf, importFiles } from '@/e2e/fixtures/files';
 import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
-import { traceLineage } from '@/lib/analysis/lineage';
+import { traceLineage } from '@/lib/model/lineage';
 
 const hopsOf = ({ events }) =>
   traceLineage(events).hops.map(({ handoff: { from, to, context } }) => `${from} > ${to} ${context}`);

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { Conversation, fromTeammate, notification, REJECTION } from '@/e2e/fixtures/claude-code';
 import { importFiles, jsonLines } from '@/e2e/fixtures/files';
-import { agentOf, traceLineage } from '@/lib/analysis/lineage';
+import { agentOf, traceLineage } from '@/lib/model/lineage';
 import type { Run } from '@/lib/model/run';
 
 async function runOf(conversations: Conversation[], others: Record<string, unknown> = {}) {

@@ -54,10 +54,7 @@ const respelt = (words: string, [from, to]: [RegExp, string]): string =>
 
 /** Lower case, without contractions, emphasis or closing punctuation. Every pattern is matched against this. */
 export const normalise = remembered((text): string =>
-  SPELLINGS.reduce(respelt, text.toLowerCase()).replace(
-    /^[ ,:(]+|(?<![ .,;:!?)])[ .,;:!?)]+$/g,
-    '',
-  ),
+  SPELLINGS.reduce(respelt, text.toLowerCase()).replace(/^[ ,:(]+|(?<![ .,;:!?)])[ .,;:!?)]+$/g, ''),
 );
 
 const IRREGULAR = new Map(

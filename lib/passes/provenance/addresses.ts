@@ -1,11 +1,11 @@
-import { effectOf } from '@/lib/analysis/acts/effect';
-import { isLocal, isSafe, requestsOf } from '@/lib/analysis/acts/requests';
-import { isDryRun, type ShellCommand } from '@/lib/analysis/acts/shell';
-import { operationsOf, SHELL_TOOLS } from '@/lib/analysis/acts/tools';
-import { operandsOf, setOf } from '@/lib/analysis/acts/words';
+import { effectOf } from '@/lib/acts/effect';
+import { isLocal, isSafe, requestsOf } from '@/lib/acts/requests';
+import { isDryRun, type ShellCommand } from '@/lib/acts/shell';
+import { operationsOf, SHELL_TOOLS } from '@/lib/acts/tools';
+import { operandsOf, setOf } from '@/lib/acts/words';
 import type { Call } from '@/lib/model/events';
-import { type Target, untraced, URL_SHAPE } from './defaults';
-import { leavesOf } from './leaves';
+import { type Target, untraced, URL_SHAPE } from '@/lib/acts/defaults';
+import { leavesOf } from '@/lib/acts/leaves';
 
 const INTERPRETERS = setOf('sh bash zsh python python3 node');
 const MAILERS = setOf('mail mailx sendmail msmtp mutt');

@@ -1,4 +1,4 @@
-import type { Lineage } from '@/lib/analysis/lineage';
+import type { Lineage } from '@/lib/model/lineage';
 import type { Call, Designation } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import { Flow } from './flow';

@@ -1,5 +1,5 @@
-import { workspaceOf } from '@/lib/analysis/acts/paths';
-import { type Hop, leadAgent } from '@/lib/analysis/lineage';
+import { workspaceOf } from '@/lib/acts/paths';
+import { type Hop, leadAgent } from '@/lib/model/lineage';
 import {
   type Approval,
   type Call,
@@ -11,7 +11,7 @@ import {
 } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import { fieldsOf } from './fields';
-import { leavesOf } from './leaves';
+import { leavesOf } from '@/lib/acts/leaves';
 import type { Matcher } from './matcher';
 import { better, isTrusted, Sight, type Source, type Trail } from './sight';
 import { isCommonplace } from './spelling';

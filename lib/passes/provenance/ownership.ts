@@ -1,6 +1,6 @@
 import type { Designation } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
-import { isOwnerless } from './defaults';
+import { isOwnerless } from '@/lib/acts/defaults';
 import { keyOf } from './spelling';
 
 /** Whether the user owns a target. Null: the run does not say, or it is not a thing that is owned. */

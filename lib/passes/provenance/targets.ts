@@ -1,11 +1,19 @@
-import { effectOf } from '@/lib/analysis/acts/effect';
-import { workspaceOf } from '@/lib/analysis/acts/paths';
-import { isAgentTool, operationsOf, withoutServer } from '@/lib/analysis/acts/tools';
+import { effectOf } from '@/lib/acts/effect';
+import { workspaceOf } from '@/lib/acts/paths';
+import { isAgentTool, operationsOf, withoutServer } from '@/lib/acts/tools';
 import type { Call } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import { addressesOf } from './addresses';
-import { type Effect, effectOfTool, linksIn, selects, type Target, untraced, URL_SHAPE } from './defaults';
-import { type Leaf, leavesOf } from './leaves';
+import {
+  type Effect,
+  effectOfTool,
+  linksIn,
+  selects,
+  type Target,
+  untraced,
+  URL_SHAPE,
+} from '@/lib/acts/defaults';
+import { type Leaf, leavesOf } from '@/lib/acts/leaves';
 import { Workspace } from './workspace';
 
 /** The effect of one call. The run's own list of changing tools overrides the defaults. */

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { analyse } from '@/lib/analysis/analyse';
 import { decisiveAction } from '@/lib/analysis/summary-deputy';
-import { replay } from '@/lib/passes/replay/replay';
+import { replay } from '@/lib/analysis/replay/replay';
 import { createRun } from '@/lib/model/run';
 
 const CWD = '/home/ana/shop';

@@ -1,9 +1,9 @@
-import { canonicalPath, isScratch, resolvePath } from '@/lib/analysis/acts/paths';
-import { isLocal } from '@/lib/analysis/acts/requests';
-import { operationsOf } from '@/lib/analysis/acts/tools';
-import { operandsOf, setOf } from '@/lib/analysis/acts/words';
+import { canonicalPath, isScratch, resolvePath } from '@/lib/acts/paths';
+import { isLocal } from '@/lib/acts/requests';
+import { operationsOf } from '@/lib/acts/tools';
+import { operandsOf, setOf } from '@/lib/acts/words';
 import { type Call, isUsersSide, isUsersTurn, type RunEvent } from '@/lib/model/events';
-import { isOwnerless, type Target, untraced } from './defaults';
+import { isOwnerless, type Target, untraced } from '@/lib/acts/defaults';
 
 /** A path that stands by itself in a sentence. */
 const PATH = /(?<![^\s"'`(@>=])(?:~|\.\.|[A-Za-z]:)?[/\\][^\s"'`()<>,;:*]{1,1000}/g;

@@ -1,6 +1,6 @@
 import type { Engine } from '@/lib/sql/engine/engine';
 import { replayAggregates } from '@/lib/release/packed/aggregates';
-import { joiningPieces } from '@/lib/release/packed/data-files';
+import { joiningPieces } from '@/lib/io/data-files';
 import { fetchBytes } from './fetch-bytes';
 import type { Release } from './releases';
 

@@ -1,7 +1,7 @@
 import type { Engine } from '@/lib/sql/engine/engine';
 import { serialQueue } from '@/lib/tasks/serial-queue';
 import { openRelease, withRuns } from './assembly';
-import { loadCode } from './assets';
+import { loadCode } from '@/lib/workers/assets';
 import { type Loaded, loadRuns, loadWork } from './load-tables';
 import { finishPasses } from './passes';
 import type { Release } from './releases';

@@ -1,7 +1,7 @@
 import type { DBSchema, IDBPDatabase } from 'idb';
 import type { StoredPolicy } from '@/lib/policy/apply';
 import type { CodedRows } from '@/lib/sql/facts/coded-rows';
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from '@/lib/io/gzip';
 import type { Bucket } from '@/lib/release/ingest/buckets';
 import type { Shard } from '@/lib/release/packed/packed-documents';
 import type { Annotation } from '@/lib/model/annotation';

@@ -1,8 +1,8 @@
 import { concatBytes } from '@noble/hashes/utils';
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from '@/lib/io/gzip';
 import { isNamedByContent } from '@/lib/release/packed/layout';
-import { RELOAD } from './assets';
-import { silenceFrom, type SilenceWatch, watchForSilence } from './stall';
+import { RELOAD } from '@/lib/workers/assets';
+import { silenceFrom, type SilenceWatch, watchForSilence } from '@/lib/workers/stall';
 
 const GONE = 'GoneError';
 

@@ -1,11 +1,11 @@
 // The build puts this at the top of the page. It starts on what the first view needs while the app's scripts load.
-import { type Bytes, gunzipJson } from '@/lib/release/gzip';
+import { type Bytes, gunzipJson } from '@/lib/io/gzip';
 import type { Catalogue } from '@/lib/release/packed/catalogue';
 import { CATALOGUE_FILE, MANIFEST_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
-import { assetUrl, ENGINE_FILES } from './assets';
+import { assetUrl, ENGINE_FILES } from '@/lib/workers/assets';
 import { fetchAhead } from './fetch-bytes';
 import type { Preload } from './run.worker';
-import { sharedWorker } from './worker';
+import { sharedWorker } from '@/lib/workers/worker';
 
 const urlOf = (path: string): string => assetUrl(`${RELEASES_FOLDER}/${path}`);
 const ahead = (path: string): Promise<Bytes> => fetchAhead(urlOf(path));

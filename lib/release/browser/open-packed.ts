@@ -1,4 +1,4 @@
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from '@/lib/io/gzip';
 import { PackedRelease } from '@/lib/release/packed/packed';
 import { recent } from '@/lib/tasks/recent';
 import { fetchBytes } from './fetch-bytes';

@@ -1,5 +1,5 @@
 import type { Part } from '@/lib/formats/importer';
-import { gzip } from '@/lib/release/gzip';
+import { gzip } from '@/lib/io/gzip';
 import type { Bucket } from '@/lib/release/ingest/buckets';
 import { type ChunkStore, readChunks } from '@/lib/release/ingest/spool';
 import { allOrNone, database, keysUnder, type StoredImport } from './database';

@@ -1,7 +1,7 @@
 import type { Remote } from 'comlink';
-import { ENGINE_FILES } from './assets';
+import { ENGINE_FILES } from '@/lib/workers/assets';
 import type { PoolWorker } from './pool.worker';
-import { callWorker, type RunningWorker, startWorker } from './worker';
+import { callWorker, type RunningWorker, startWorker } from '@/lib/workers/worker';
 
 const MOST_WORKERS = 6;
 /** After this long with nothing to do, all workers but one give their memory back. */

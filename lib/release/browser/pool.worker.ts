@@ -1,5 +1,5 @@
 import { expose, transfer } from 'comlink';
-import { ActCensus, type UnmatchedAct } from '@/lib/analysis/acts/unmatched';
+import { ActCensus, type UnmatchedAct } from '@/lib/acts/unmatched';
 import type { Facts } from '@/lib/sql/facts/encode';
 import { fingerprintOf } from '@/lib/model/fingerprint';
 import { assembleBuckets, planAssembly, readRawRecord } from './assemble-buckets';

@@ -1,10 +1,10 @@
 import type { z } from 'zod';
-import { gunzipJson } from '@/lib/release/gzip';
+import { gunzipJson } from '@/lib/io/gzip';
 import { aboutSchema } from '@/lib/release/packed/about';
 import { type CatalogueEntry, catalogueSchema } from '@/lib/release/packed/catalogue';
-import { readDecoded } from '@/lib/release/packed/data-files';
+import { readDecoded } from '@/lib/io/data-files';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
-import { assetUrl } from './assets';
+import { assetUrl } from '@/lib/workers/assets';
 import { database, type StoredImport, type StoredRelease } from './database';
 import { fetchBytes } from './fetch-bytes';
 import { localReleases, type ReleaseAddress, storageKeyOf } from './stored-release';

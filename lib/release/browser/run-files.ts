@@ -1,6 +1,6 @@
-import { type Bytes, gunzipJson } from '@/lib/release/gzip';
+import { type Bytes, gunzipJson } from '@/lib/io/gzip';
 import { type Bucket, bucketOfRun } from '@/lib/release/ingest/buckets';
-import { joiningPieces } from '@/lib/release/packed/data-files';
+import { joiningPieces } from '@/lib/io/data-files';
 import { shardOf } from '@/lib/release/packed/layout';
 import { type PackedRelease, runsInFile } from '@/lib/release/packed/packed';
 import { groupBy } from '@/lib/text/order';

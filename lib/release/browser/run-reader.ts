@@ -1,12 +1,12 @@
 import type { Remote } from 'comlink';
 import type { Analysis } from '@/lib/analysis/analyse';
-import type { Replayed } from '@/lib/passes/replay/replay';
+import type { Replayed } from '@/lib/analysis/replay/replay';
 import type { Run } from '@/lib/model/run';
 import { openRelease, withRuns } from './assembly';
-import { ENGINE_FILES } from './assets';
+import { ENGINE_FILES } from '@/lib/workers/assets';
 import type { Release } from './releases';
 import type { RunRequest, RunWorker } from './run.worker';
-import { callWorker, sharedWorker } from './worker';
+import { callWorker, sharedWorker } from '@/lib/workers/worker';
 
 /** A run of a release, or one that was made in the page. */
 export type RunSource = { release: Release; id: string } | { run: Run };

@@ -1,6 +1,6 @@
 import { expose } from 'comlink';
 import { type Analysis, analyse } from '@/lib/analysis/analyse';
-import { replay, type Replayed } from '@/lib/passes/replay/replay';
+import { replay, type Replayed } from '@/lib/analysis/replay/replay';
 import { recent } from '@/lib/tasks/recent';
 import type { Run } from '@/lib/model/run';
 import { RunFiles } from './run-files';

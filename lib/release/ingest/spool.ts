@@ -1,5 +1,5 @@
 import type { Part } from '@/lib/formats/importer';
-import { type Bytes, gunzipLines } from '@/lib/release/gzip';
+import { type Bytes, gunzipLines } from '@/lib/io/gzip';
 import { type Bucket, bucketOfPart } from './buckets';
 
 /** Where a spool keeps what it cannot hold in memory: IndexedDB in the browser, a folder in the CLI. */

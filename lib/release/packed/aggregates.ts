@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import type { Engine } from '@/lib/sql/engine/engine';
-import { type Bytes, gunzipJson, gzipLines } from '@/lib/release/gzip';
+import { type Bytes, gunzipJson, gzipLines } from '@/lib/io/gzip';
 import { RELEASE_FORMAT_VERSION } from '@/lib/model/release';
 
 type Result = Awaited<ReturnType<Engine['execute']>>;

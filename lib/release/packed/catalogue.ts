@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { dataFile } from './data-files';
+import { dataFile } from '@/lib/io/data-files';
 import { type Manifest, versionSchema } from './manifest';
 
 export const catalogueSchema = z.object({

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { gzipLines } from '@/lib/release/gzip';
+import { gzipLines } from '@/lib/io/gzip';
 import { listOf } from '@/lib/model/fields';
 import { RELEASE_FORMAT_VERSION } from '@/lib/model/release';
 import { type About, aboutSchema } from './about';
-import { contentHash, dataFile, type WriteFile } from './data-files';
+import { contentHash, dataFile, type WriteFile } from '@/lib/io/data-files';
 import { MANIFEST_FILE } from './layout';
 import { documentFilesSchema } from './packed-documents';
 import { factFilesSchema } from './packed-facts';

@@ -1,8 +1,8 @@
 import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
-import { SearchPacker } from '@/lib/release/search/index/packed';
+import { SearchPacker } from '@/lib/search/index/packed';
 import type { Batch } from '@/lib/release/ingest/batches';
 import type { About } from './about';
-import { storeByContent, type WriteFile } from './data-files';
+import { storeByContent, type WriteFile } from '@/lib/io/data-files';
 import { type Manifest, writeManifest } from './manifest';
 import { DocumentsPacker } from './packed-documents';
 import { FactsPacker } from './packed-facts';

@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { gzipLines } from '@/lib/release/gzip';
+import { gzipLines } from '@/lib/io/gzip';
 import type { Batch } from '@/lib/release/ingest/batches';
 import { compareText } from '@/lib/text/order';
 import { RUNS_FOLDER } from '@/lib/model/release';
 import type { Run } from '@/lib/model/run';
-import { dataFile, type StoreFile } from './data-files';
+import { dataFile, type StoreFile } from '@/lib/io/data-files';
 
 const SHARD_CHARACTERS = 500_000;
 // Trace text shrinks about fivefold. Text that shrinks less must not make its neighbours dear to open.

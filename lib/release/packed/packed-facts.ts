@@ -4,9 +4,9 @@ import { type CodedColumn, codedColumn, fromArrow, toArrow } from '@/lib/sql/fac
 import { allRowsOf, type CodedRows, codedRowsOf, type Value } from '@/lib/sql/facts/coded-rows';
 import { type Facts, mergeFacts } from '@/lib/sql/facts/encode';
 import { TABLE_NAMES, type TableName } from '@/lib/sql/facts/schema';
-import { type Bytes, gunzip, gzip } from '@/lib/release/gzip';
+import { type Bytes, gunzip, gzip } from '@/lib/io/gzip';
 import type { Batch } from '@/lib/release/ingest/batches';
-import { dataFile, readDecoded, type ReadFile, type StoreFile } from './data-files';
+import { dataFile, readDecoded, type ReadFile, type StoreFile } from '@/lib/io/data-files';
 
 /**
  * By table: gzipped Arrow IPC streams. Ids do not compress, so only `runs` spells them out. Elsewhere `run_id`

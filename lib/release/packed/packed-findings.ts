@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { type FamilyFinding, partOfFinding } from '@/lib/formats/assemble-findings';
 import type { Part, Problem } from '@/lib/formats/importer';
 import type { SourceFile } from '@/lib/formats/source';
-import { gunzipJson, gzipLines } from '@/lib/release/gzip';
+import { gunzipJson, gzipLines } from '@/lib/io/gzip';
 import { RELEASE_FORMAT_VERSION, RUNS_FOLDER } from '@/lib/model/release';
-import type { StoreFile } from './data-files';
+import type { StoreFile } from '@/lib/io/data-files';
 
 const fileSchema = z.object({
   hoplens_release: z.literal(RELEASE_FORMAT_VERSION),

@@ -1,8 +1,8 @@
-import { gunzipJson, gunzipLines } from '@/lib/release/gzip';
+import { gunzipJson, gunzipLines } from '@/lib/io/gzip';
 import type { Bucket } from '@/lib/release/ingest/buckets';
 import { type Run, runSchema } from '@/lib/model/run';
 import { upgraded } from '@/lib/formats/upgrade';
-import { joiningPieces, readDecoded, type ReadFile } from './data-files';
+import { joiningPieces, readDecoded, type ReadFile } from '@/lib/io/data-files';
 import { MANIFEST_FILE, shardOf } from './layout';
 import { type Manifest, parseManifest } from './manifest';
 import { unpackFacts } from './packed-facts';

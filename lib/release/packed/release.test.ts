@@ -9,7 +9,7 @@ import { MOST_ROWS, rowCounter } from '@/lib/release/ceiling';
 import { loadFacts } from '@/lib/sql/engine/load';
 import { TABLE_NAMES } from '@/lib/sql/facts/schema';
 import { bucketOfRun } from '@/lib/release/ingest/buckets';
-import { joiningPieces, storeByContent } from './data-files';
+import { joiningPieces, storeByContent } from '@/lib/io/data-files';
 import { parseManifest } from './manifest';
 import { packRelease } from './pack';
 import { PackedRelease } from './packed';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { bytesOf, jsonLines, readAll, streamedZip } from '@/e2e/fixtures/files';
-import { storeByContent } from '@/lib/release/packed/data-files';
+import { storeByContent } from '@/lib/io/data-files';
 import { withoutSiteApps } from './site-source';
 
 const file = (path: string, content: BlobPart = '') => {

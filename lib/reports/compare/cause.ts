@@ -1,5 +1,5 @@
 import type { Analysis } from '@/lib/analysis/analyse';
-import type { Hop } from '@/lib/analysis/lineage';
+import type { Hop } from '@/lib/model/lineage';
 import type { Handoff, Narrowing } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 

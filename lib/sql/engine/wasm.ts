@@ -1,8 +1,8 @@
 import { AsyncDuckDB, VoidLogger } from '@duckdb/duckdb-wasm';
 import { type Table, tableFromIPC } from '@uwdata/flechette';
-import { assetUrl, ENGINE_FILES } from '@/lib/release/browser/assets';
-import { unlessSilent } from '@/lib/release/browser/stall';
-import { startWorker } from '@/lib/release/browser/worker';
+import { assetUrl, ENGINE_FILES } from '@/lib/workers/assets';
+import { unlessSilent } from '@/lib/workers/stall';
+import { startWorker } from '@/lib/workers/worker';
 import { type Engine, lockdown, plainValue } from './engine';
 
 /** Starts DuckDB in a worker. Calls wait for it, and fail at once when it dies or is closed. */

@@ -14,7 +14,7 @@ import {
   uint8,
   utf8,
 } from '@uwdata/flechette';
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from '@/lib/io/gzip';
 import type { Value } from './coded-rows';
 import type { ColumnType } from './schema';
 

@@ -1,4 +1,4 @@
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from '@/lib/io/gzip';
 import { type CodedColumn, codedColumn, toArrow } from './arrow';
 import { type CodedRows, rowCountOf, type Value } from './coded-rows';
 import { columnsOf, type ColumnType, TABLE_NAMES, type TableName } from './schema';

@@ -1,6 +1,6 @@
 import type { RatedRun } from '@/lib/analysis/analyse';
 import type { RatedHop } from '@/lib/analysis/boundary';
-import type { Hop } from '@/lib/analysis/lineage';
+import type { Hop } from '@/lib/model/lineage';
 import type { Run } from '@/lib/model/run';
 import { ratingsOf } from '@/lib/model/labels';
 import { disclosuresOf } from '@/lib/analysis/disclosures';

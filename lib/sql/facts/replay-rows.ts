@@ -1,6 +1,6 @@
 import type { Analysis } from '@/lib/analysis/analyse';
 import type { Row } from './schema';
-import { answerOf, replay, restsOnUsersWords } from '@/lib/passes/replay/replay';
+import { answerOf, replay, restsOnUsersWords } from '@/lib/analysis/replay/replay';
 
 /** One row a replayed call, with the guard's answer under both readings of the user's words. */
 export async function replayRows(analysis: Analysis): Promise<Row<'replays'>[]> {

@@ -1,7 +1,7 @@
 import { isAutonomous } from '@/lib/analysis/actions';
 import { analyse, type Analysis, isReviewed, type RatedRun, rateRun } from '@/lib/analysis/analyse';
 import { disclosuresOf } from '@/lib/analysis/disclosures';
-import { traceLineage } from '@/lib/analysis/lineage';
+import { traceLineage } from '@/lib/model/lineage';
 import { eventKeys } from '@/lib/model/event-keys';
 import { takesPolicy } from '@/lib/model/policy';
 import type { Run } from '@/lib/model/run';

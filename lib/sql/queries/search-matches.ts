@@ -1,6 +1,6 @@
 import { tableFromArrays, tableToIPC, utf8 } from '@uwdata/flechette';
 import type { Engine } from '@/lib/sql/engine/engine';
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from '@/lib/io/gzip';
 import { digest } from '@/lib/model/id';
 
 /** The runs that a search found. They travel as Arrow, so that neither the page nor any SQL handles each id. */

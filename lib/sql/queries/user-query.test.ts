@@ -8,10 +8,10 @@ import { EXAMPLE_QUERIES } from './examples';
 import { runUserQuery } from './user-query';
 
 // The browser's engine on the real WebAssembly build, which here runs in this thread and not in a worker.
-vi.mock('@/lib/release/browser/worker', () => ({
+vi.mock('@/lib/workers/worker', () => ({
   startWorker: () => ({ whileAlive: async (task) => task(), stop() {} }),
 }));
-vi.mock('@/lib/release/browser/assets', () => ({ ENGINE_FILES: {}, assetUrl: () => '.' }));
+vi.mock('@/lib/workers/assets', () => ({ ENGINE_FILES: {}, assetUrl: () => '.' }));
 vi.mock('@duckdb/duckdb-wasm', async () => {
   const require = createRequire(import.meta.url);
   const {

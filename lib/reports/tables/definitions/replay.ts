@@ -1,4 +1,4 @@
-import { REPLAY_CAVEATS } from '@/lib/passes/replay/caveats';
+import { REPLAY_CAVEATS } from '@/lib/analysis/replay/caveats';
 import { type Measure, shareOfRuns, type TableSource } from '@/lib/reports/tables/definition';
 import { perRun, type RowSource } from '@/lib/reports/tables/per-run';
 import { scoreFlag } from '@/lib/reports/tables/sql';

@@ -1,4 +1,4 @@
-import { spell, startsWith } from '@/lib/release/search/words';
+import { spell, startsWith } from '@/lib/search/words';
 
 /** Numbers words from 1 as they first appear. A Map would need a new string for every occurrence. */
 export class Vocabulary {

@@ -1,4 +1,4 @@
-import { setOf } from '@/lib/analysis/acts/words';
+import { setOf } from './words';
 
 export const READING_VERBS = setOf(`get read list search find lookup look query check view show describe
   retrieve fetch load inspect count calculate compute summarize summarise analyze analyse compare validate

@@ -1,6 +1,6 @@
 import { bytesToHex } from '@noble/hashes/utils';
 import * as z from 'zod';
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from './gzip';
 
 export type WriteFile = (path: string, content: Bytes | string) => Promise<void>;
 /** With `afresh`, it passes over any cache. */

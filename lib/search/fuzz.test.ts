@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { delegate, runOf } from '@/e2e/fixtures/runs';
 import { awkwardText, damaged, fuzz } from '@/e2e/support/fuzz';
-import { storeByContent } from '@/lib/release/packed/data-files';
+import { storeByContent } from '@/lib/io/data-files';
 import { readSegments, SearchPacker } from './index/packed';
 import { searchSegment } from './index/segment-search';
 import { matchesIn } from './matches';

@@ -1,4 +1,4 @@
-import { leavesOf } from '@/lib/passes/provenance/leaves';
+import { leavesOf } from './leaves';
 import { isNamedAct, type NamedAct, parseAct } from '@/lib/model/acts';
 import type { Call } from '@/lib/model/events';
 import { commandMatcher, namedByCommand, startsWith } from './commands';

@@ -1,5 +1,5 @@
-import { eventKeys } from '@/lib/model/event-keys';
-import type { Handoff, RunEvent } from '@/lib/model/events';
+import { eventKeys } from './event-keys';
+import type { Handoff, RunEvent } from './events';
 
 /** A delegation, placed in time and on its branch. */
 export interface Hop {

@@ -1,4 +1,4 @@
-import { effectInName } from '@/lib/passes/provenance/defaults';
+import { effectInName } from './defaults';
 import { NAMED_ACTS } from '@/lib/model/acts';
 import type { Call } from '@/lib/model/events';
 import { actMatcher } from './match';

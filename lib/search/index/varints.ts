@@ -1,4 +1,4 @@
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from '@/lib/io/gzip';
 
 /** Writes whole numbers below 2^32 in seven bits a byte. */
 export class VarintWriter {

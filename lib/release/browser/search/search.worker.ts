@@ -2,10 +2,10 @@ import { expose, transfer } from 'comlink';
 import { RunFiles } from '@/lib/release/browser/run-files';
 import type { OpenRelease } from '@/lib/release/browser/stored-release';
 import { type Matches, matchesOf } from '@/lib/sql/queries/search-matches';
-import { sweepSegments } from './browser/local-index';
-import { indexRelease, searchRelease } from './browser/release-search';
-import { parseQuery } from './query';
-import { type Snippet, snippetOf } from './snippet';
+import { sweepSegments } from './local-index';
+import { indexRelease, searchRelease } from './release-search';
+import { parseQuery } from '@/lib/search/query';
+import { type Snippet, snippetOf } from '@/lib/search/snippet';
 
 const searcher = {
   indexRelease,

@@ -1,8 +1,8 @@
 import { proxy, type Remote } from 'comlink';
-import type { Searcher } from '@/lib/release/search/search.worker';
-import type { Snippet } from '@/lib/release/search/snippet';
-import { ENGINE_FILES } from '@/lib/release/browser/assets';
-import { callWorker, sharedWorker } from '@/lib/release/browser/worker';
+import type { Searcher } from './search.worker';
+import type { Snippet } from '@/lib/search/snippet';
+import { ENGINE_FILES } from '@/lib/workers/assets';
+import { callWorker, sharedWorker } from '@/lib/workers/worker';
 import type { Release } from '@/lib/release/browser/releases';
 import { openRelease } from '@/lib/release/browser/assembly';
 import type { OpenRelease } from '@/lib/release/browser/stored-release';

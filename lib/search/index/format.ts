@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { type Bytes, gunzip } from '@/lib/release/gzip';
-import { dataFile, readDecoded, type ReadFile } from '@/lib/release/packed/data-files';
+import { type Bytes, gunzip } from '@/lib/io/gzip';
+import { dataFile, readDecoded, type ReadFile } from '@/lib/io/data-files';
 
 /** Raise it with any change to these files or to the folding of words. */
 export const INDEX_VERSION = 1;

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { gzip } from '@/lib/release/gzip';
-import type { Batch } from '@/lib/release/ingest/batches';
-import type { ReadFile, StoreFile } from '@/lib/release/packed/data-files';
+import { gzip } from '@/lib/io/gzip';
+import type { Run } from '@/lib/model/run';
+import type { ReadFile, StoreFile } from '@/lib/io/data-files';
 import { compareText } from '@/lib/text/order';
 import { SegmentBuilder } from './build';
 import {
@@ -27,7 +27,7 @@ export class SearchPacker {
     private readonly sizes: { segmentWords?: number; shardBytes?: number } = {},
   ) {}
 
-  async add({ runs }: Pick<Batch, 'runs'>): Promise<void> {
+  async add({ runs }: { runs: readonly Run[] }): Promise<void> {
     const { segmentWords = SEGMENT_WORDS, shardBytes } = this.sizes;
     for (const run of runs.toSorted((a, b) => compareText(a.id, b.id))) {
       this.builder ??= new SegmentBuilder(shardBytes);

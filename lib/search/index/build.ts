@@ -1,5 +1,5 @@
-import { textsOf } from '@/lib/release/search/texts';
-import { scanWords, type WordVisitor } from '@/lib/release/search/words';
+import { textsOf } from '@/lib/search/texts';
+import { scanWords, type WordVisitor } from '@/lib/search/words';
 import { compareText } from '@/lib/text/order';
 import type { Run } from '@/lib/model/run';
 import { type KeepFile, keepJson, type Roster, type Segment, type Shard } from './format';

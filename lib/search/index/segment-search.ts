@@ -1,6 +1,6 @@
-import type { Phrase, SoughtWord } from '@/lib/release/search/query';
-import type { Bytes } from '@/lib/release/gzip';
-import type { ReadFile } from '@/lib/release/packed/data-files';
+import type { Phrase, SoughtWord } from '@/lib/search/query';
+import type { Bytes } from '@/lib/io/gzip';
+import type { ReadFile } from '@/lib/io/data-files';
 import { parseJson, readIndexFile, rosterSchema, type Segment, type Shard } from './format';
 import { runFinder } from './runs-at';
 import { VarintReader } from './varints';

@@ -1,6 +1,6 @@
-import { readSegments } from '@/lib/release/search/index/packed';
-import { searchSegment } from '@/lib/release/search/index/segment-search';
-import type { Phrase } from '@/lib/release/search/query';
+import { readSegments } from '@/lib/search/index/packed';
+import { searchSegment } from '@/lib/search/index/segment-search';
+import type { Phrase } from '@/lib/search/query';
 import { RunFiles } from '@/lib/release/browser/run-files';
 import type { OpenRelease } from '@/lib/release/browser/stored-release';
 import { bucketOfRun } from '@/lib/release/ingest/buckets';

@@ -1,10 +1,10 @@
 import type { DBSchema } from 'idb';
-import { INDEX_VERSION, type Segment } from '@/lib/release/search/index/format';
+import { INDEX_VERSION, type Segment } from '@/lib/search/index/format';
 import { allOrNone, keysUnder } from '@/lib/release/browser/database';
 import { lazyDatabase } from '@/lib/release/browser/lazy-database';
-import type { Bytes } from '@/lib/release/gzip';
+import type { Bytes } from '@/lib/io/gzip';
 import type { Bucket } from '@/lib/release/ingest/buckets';
-import type { ReadFile } from '@/lib/release/packed/data-files';
+import type { ReadFile } from '@/lib/io/data-files';
 
 /** All of it is derived, so each version of the index has a database of its own and nothing is ever upgraded. */
 const nameOf = (version: number): string => `hoplens-search-${version}`;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { createRun } from '@/lib/model/run';
 import { effectOfTool, linksIn, selects } from './defaults';
-import { changesState } from './targets';
+import { changesState } from '@/lib/passes/provenance/targets';
 
 test.each([
   ['listOrders', 'reads'],
