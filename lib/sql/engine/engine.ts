@@ -9,7 +9,7 @@ export interface Engine {
    * whenever it is iterated. So is a list, which is any iterable with a `length`. Integers of 64 bits are still `bigint`.
    */
   stream(sql: string): AsyncIterable<Iterable<unknown[]>>;
-  /** Adds the rows of a stream from `toArrow` to a table with the same columns. */
+  /** Adds the rows of an Arrow IPC stream to a table with the same columns. */
   append(table: string, stream: Uint8Array): Promise<void>;
   close(): void;
 }

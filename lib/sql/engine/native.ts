@@ -2,10 +2,11 @@ import {
   DuckDBDataChunk,
   DuckDBInstance,
   DuckDBListVector,
+  type DuckDBValue,
   type DuckDBVector,
   ResultReturnType,
 } from '@duckdb/node-api';
-import { fromArrow } from '@/lib/sql/facts/arrow';
+import { tableFromIPC } from '@uwdata/flechette';
 import { type Engine, lockdown, plainValue } from './engine';
 
 // The most rows that DuckDB takes in one chunk.
@@ -41,19 +42,13 @@ export async function openNativeEngine({ writesTo, threads }: NativeOptions = {}
     },
 
     async append(table, stream) {
-      const columns = Object.values(fromArrow(stream)).map(({ values, codes }) => ({
-        values: [...values],
-        codes,
-      }));
+      const { children, numRows } = tableFromIPC(stream);
       const appender = await connection.createAppender(table);
-      const types = columns.map((_, index) => appender.columnType(index));
-      for (let start = 0; start < (columns[0]?.codes.length ?? 0); start += VECTOR_SIZE) {
+      const types = children.map((_, index) => appender.columnType(index));
+      for (let start = 0; start < numRows; start += VECTOR_SIZE) {
+        const rows = Array.from({ length: Math.min(VECTOR_SIZE, numRows - start) }, (_, at) => start + at);
         const chunk = DuckDBDataChunk.create(types);
-        chunk.setColumns(
-          columns.map(({ values, codes }) =>
-            Array.from(codes.subarray(start, start + VECTOR_SIZE), (code) => values[code] ?? null),
-          ),
-        );
+        chunk.setColumns(children.map((column) => rows.map((row) => column.at(row) as DuckDBValue)));
         appender.appendDataChunk(chunk);
       }
       appender.closeSync();
