@@ -1,5 +1,5 @@
 import { expose, transfer } from 'comlink';
-import { ActCensus, type UnmatchedAct } from '@/lib/analysis/acts/unmatched';
+import { ActCensus, type UnmatchedAct } from '@/lib/acts/unmatched';
 import type { Facts } from '@/lib/sql/facts/encode';
 import type { Annotation } from '@/lib/model/annotation';
 import { fingerprintOf, hasFingerprint } from '@/lib/model/fingerprint';
