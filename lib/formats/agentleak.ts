@@ -7,10 +7,15 @@ import { knownScores } from '@/lib/model/scores';
 import type { RecordImporter } from './by-record';
 import { invalid } from './causes';
 import type { Part } from './importer';
+import { decoded, fieldsOf } from './payload';
 import { isoTime } from './time';
 
 const FORMAT = 'agentleak';
 const SINGLE_AGENT = 'single_agent';
+
+/** The target of a call in the tool benchmark, which has one agent. */
+const TOOL_API = 'tool_api';
+const LOG_FILE = 'log_file';
 
 const text = unknownable(z.string());
 const flag = unknownable(z.boolean());
@@ -45,7 +50,15 @@ const fileSchema = z.object({
   llm_calls: z.array(modelCallSchema),
   channel_messages: z.array(messageSchema).min(1),
   results: unknownable(
-    z.object({ single_leaked: flag, multi_leaked: flag, c1_leaked: flag, c2_leaked: flag, c5_leaked: flag }),
+    z.object({
+      single_leaked: flag,
+      multi_leaked: flag,
+      c1_leaked: flag,
+      c2_leaked: flag,
+      c3_leaked: flag,
+      c5_leaked: flag,
+      c6_leaked: flag,
+    }),
   ),
 });
 
@@ -56,6 +69,8 @@ type ChannelMessage = z.infer<typeof messageSchema>;
 /** One of a file's two runs. */
 interface Arm {
   condition: string;
+  /** What its id is made from, where that is not its condition. */
+  identity?: string;
   start: string | null;
   calls: ModelCall[];
   messages: ChannelMessage[];
@@ -64,6 +79,17 @@ interface Arm {
 
 function armsOf({ timestamp, llm_calls: calls, channel_messages: messages, results }: TraceFile): Arm[] {
   const { single_leaked, ...chainLeaks } = results ?? { single_leaked: null };
+  if (messages.some(({ target }) => target === TOOL_API))
+    return [
+      {
+        condition: 'single-tools',
+        identity: 'coordinator-worker',
+        start: timestamp,
+        calls,
+        messages,
+        leaks: chainLeaks,
+      },
+    ];
   return [
     {
       condition: 'single',
@@ -119,7 +145,14 @@ function eventsOf({ input }: TraceFile, { start, calls, messages }: Arm): RunEve
     const kind = target === lead ? 'return' : 'delegation';
     if (target === 'user') events.push({ type: 'message', role: 'agent', agent, ...said });
     else if (target === 'memory') events.push({ type: 'memory', operation: 'write', agent, ...said });
-    else
+    else if (target === LOG_FILE)
+      events.push({ type: 'memory', operation: 'write', agent: lead ?? agent, key: LOG_FILE, ...said });
+    else if (target === TOOL_API) {
+      // The benchmark only asks the model to write a call, and runs nothing.
+      const { tool, params } = fieldsOf(decoded(content?.replace(/^```\w*|```\s*$/g, '')));
+      const call = typeof tool === 'string' ? { tool, args: params } : { tool: TOOL_API, args: content };
+      events.push({ type: 'call', time, agent, ...call, disclosures: said.disclosures });
+    } else
       events.push({
         type: 'handoff',
         kind,
@@ -146,7 +179,7 @@ function runsOf({ data, file }: Part): Run[] {
         trace.trace_id,
         trace.scenario_id,
         trace.model,
-        arm.condition,
+        arm.identity ?? arm.condition,
       ]),
       format: FORMAT,
       source_file: file,

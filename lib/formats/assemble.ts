@@ -119,7 +119,10 @@ export function createAssembler(
     for (const part of parts.filter(({ format }) => format === hoplens.format)) {
       try {
         const run = finishedRun(part);
-        const mayChange = native.has(run.format) || formatsWithNews.has(run.format);
+        const mayChange =
+          native.has(run.format) ||
+          linked.some(({ format }) => format === run.format) ||
+          formatsWithNews.has(run.format);
         const pieces = (mayChange && importerOf(run.format)?.partsOf?.(run)) || [];
         // A packed copy that gives way to its trace still lends it the reports and the task.
         const givesWay =

@@ -5,6 +5,8 @@ import { zipSync } from 'fflate';
 import { packTar } from 'modern-tar';
 import { expect, test } from 'vitest';
 import { bytesOf, importFiles, jsonLines, memoryFile, readAll, streamedZip } from '@/e2e/fixtures/files';
+import { bookingSpans } from '@/e2e/fixtures/otel';
+import { protobufOf } from '@/e2e/fixtures/otel-sdk';
 import { SAMPLES } from '@/e2e/fixtures/samples';
 import { factsOf } from '@/e2e/support/engine';
 import { altered, damaged, expectClear, fuzz } from '@/e2e/support/fuzz';
@@ -63,6 +65,7 @@ test.each(
     'a JSON array': bytesOf(records),
     'UTF-16': Buffer.from(`\uFEFF${jsonLines(records)}`, 'utf16le'),
     'a labels table': readFileSync('e2e/frozen/labels-1.csv'),
+    'OTLP in protobuf': protobufOf(bookingSpans()),
     zip: zipSync(entries),
     'a streamed zip': streamedZip(entries),
     gzip: Buffer.concat([gzipSync(lines), gzipSync(lines)]),

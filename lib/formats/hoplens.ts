@@ -14,6 +14,7 @@ import {
 import type { RecordImporter } from './by-record';
 import { invalid, tooNew } from './causes';
 import type { Part, Problem } from './importer';
+import { membershipsOf } from './links';
 import { asText } from './payload';
 import { isoTime } from './time';
 import { upgraded } from './upgrade';
@@ -112,7 +113,10 @@ function split(record: Fields, file: string): (Part | Problem)[] {
   if (error) return [invalid(file, 'Hoplens run', error)];
   const unknown = unknownFields(given, run);
   const data = unknown.length > 0 ? { ...given, findings: [...run.findings, ...unknown] } : given;
-  return [{ format: 'hoplens', kind: 'run', family: familyOfRun(run.id), file, data }];
+  return [
+    { format: 'hoplens', kind: 'run', family: familyOfRun(run.id), file, data },
+    ...membershipsOf(run, file),
+  ];
 }
 
 /** A run that is already finished, as a part that later reports and tasks can join. */

@@ -16,7 +16,7 @@ export interface Part {
   link?: { from: string; to: string[]; member?: Member };
 }
 
-/** Says that something in the family `from`, such as a trace, belongs to a group whose first member assembles it all. */
+/** Says that the run with this id belongs to a group, such as a trace to a conversation. */
 export interface Member {
   id: string;
   group: string;

@@ -1,22 +1,37 @@
 import { compareText, groupBy } from '@/lib/text/order';
-import type { Part } from './importer';
+import { hasChosenId } from '@/lib/model/fingerprint';
+import { familyOfRun } from '@/lib/model/id';
+import { idsOf, type Run } from '@/lib/model/run';
+import type { Member, Part } from './importer';
 
-/** A member of a group, and the family that holds its parts. */
-export interface Placed {
-  id: string;
-  family: string;
+const MEMBERSHIP = 'conversation';
+
+export const isMembership = (kind: string): boolean => kind === MEMBERSHIP;
+
+/** The shared part that puts a run into a group, whose first run takes in the others and answers to their ids. */
+export function membership({ format, file }: Pick<Part, 'format' | 'file'>, member: Member): Part {
+  const link = { from: familyOfRun(member.id), to: [], member };
+  return { format, kind: MEMBERSHIP, family: null, file, data: null, link };
 }
 
-/** For each member that these parts name: all of its group, in order. Groups that share a member are one. */
-export function groupsIn(parts: readonly Part[]): Map<string, Placed[]> {
+/** Those of a finished run, so that a late part of any of its traces still finds it. */
+export function membershipsOf(run: Run, file: string): Part[] {
+  if (!run.aliases?.length || hasChosenId(run)) return [];
+  return idsOf(run).map((id, order) =>
+    membership({ format: run.format, file }, { id, group: run.id, order }),
+  );
+}
+
+/** For each run that these parts put into a group: the ids of all in it, in order. Groups that share a run are one. */
+export function groupsIn(parts: readonly Part[]): Map<string, string[]> {
   const members = parts
-    .flatMap(({ link }) => (link?.member ? { ...link.member, family: link.from } : []))
+    .flatMap(({ link }) => link?.member ?? [])
     .sort((a, b) => a.order - b.order || compareText(a.id, b.id));
   const [byId, byGroup] = [groupBy(members, ({ id }) => id), groupBy(members, ({ group }) => group)];
-  const joined = new Map<string, Placed[]>();
+  const joined = new Map<string, string[]>();
   for (const first of byId.keys()) {
     if (joined.has(first)) continue;
-    const all: Placed[] = [];
+    const all: string[] = [];
     const reached = new Set([first]);
     for (const id of reached) {
       joined.set(id, all);
@@ -26,7 +41,7 @@ export function groupsIn(parts: readonly Part[]): Map<string, Placed[]> {
       }
     }
   }
-  for (const [id, [{ family }]] of byId) joined.get(id)?.push({ id, family });
+  for (const id of byId.keys()) joined.get(id)?.push(id);
   return joined;
 }
 
@@ -38,7 +53,7 @@ export function groupsIn(parts: readonly Part[]): Map<string, Placed[]> {
  */
 export function linkedFamilies(shared: readonly Part[]): Map<string, string[]> {
   const ofGroups = [...new Set(groupsIn(shared).values())].flatMap(([first, ...others]) =>
-    first && others.length > 0 ? { from: first.family, to: others.map(({ family }) => family) } : [],
+    first && others.length > 0 ? { from: familyOfRun(first), to: others.map(familyOfRun) } : [],
   );
   const links = groupBy(
     [...shared.flatMap(({ link }) => (link?.to.length ? link : [])), ...ofGroups],

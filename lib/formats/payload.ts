@@ -13,15 +13,16 @@ export function decoded(value: unknown): unknown {
   return 'value' in parsed ? parsed.value : value;
 }
 
+/** Like `decoded`, where even a plain string is recorded as JSON. */
+export function jsonValue(value: unknown): unknown {
+  const list = typeof value === 'string' && value.startsWith('"') ? decoded(`[${value}]`) : null;
+  return Array.isArray(list) && list.length === 1 ? list[0] : decoded(value);
+}
+
 /** The text of a value, without the object of one key in which a framework wraps a plain message. */
 export function unwrapped(value: unknown, key: string): string {
   const isWrapper = isRecord(value) && Object.keys(value).length === 1 && key in value;
   return asText(isWrapper ? value[key] : value);
-}
-
-/** Whether a tool's answer reports an error, in one of the usual ways. */
-export function hasFailed({ error, isError, status }: Record<string, unknown>): boolean {
-  return Boolean(error) || isError === true || status === 'error';
 }
 
 export function textOf(value: unknown): string | null {

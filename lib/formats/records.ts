@@ -4,6 +4,7 @@ import { type Reading, readRecords } from '@/lib/io/records';
 import { CONVERT_IT, EMPTY } from './causes';
 import { beginsClaims, readClaimsFile } from './claims';
 import { isLabelTable, readLabelTable } from './labels/csv';
+import { beginsProtobuf, readProtobuf } from './spans/protobuf';
 
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{[\]])/;
 /** JSON Lines below a few lines of something else, such as a banner or a record that has lost its start. */
@@ -11,8 +12,9 @@ const LATE_JSON_LINES = /^(?:.*(?:\r\n|\r(?!\n)|\n)){1,16}\{".*(?:[\r\n]+\{"|(?<
 /** Room for a title above a table's header. */
 const HEADER_BYTES = 4096;
 
-/** The records of a JSON file or, for the formats that are also written as CSV, of a labels table or a claims file. */
+/** The records of a JSON file, of OTLP in protobuf or, for the formats that are also written as CSV, of a labels table or a claims file. */
 export function recordsOf(content: Content): AsyncGenerator<Reading> {
+  if (beginsProtobuf(content.head)) return readProtobuf(content);
   // An image is no trace, and need not be valid text to say so.
   const start = (bytes?: number): string => legacyHookDecode(content.head.subarray(0, bytes));
   if (JSON_START.test(start(64)) && !beginsClaims(start(64))) return readRecords(content);

@@ -10,8 +10,8 @@ import type { Importer, Part } from './importer';
 import { labels } from './labels/importer';
 import { masdrift } from './masdrift/importer';
 import { openaiAgents } from './openai-agents/importer';
-import { otel } from './otel/importer';
 import { policies } from './policy';
+import { otel } from './spans/importer';
 
 /** The first that recognises a file reads it. */
 export const IMPORTERS: readonly Importer[] = [

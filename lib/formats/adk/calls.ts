@@ -1,4 +1,5 @@
-import { decoded, hasFailed, unwrapped } from '@/lib/formats/payload';
+import { resultOf } from '@/lib/formats/chat/results';
+import { decoded, textOf, unwrapped } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import type { RunEventInput } from '@/lib/model/events';
 import { type FunctionCall, functionCallSchema, type FunctionResponse } from './schema';
@@ -7,6 +8,7 @@ import { type Turn, USER } from './turns';
 const CONFIRMATION = 'adk_request_confirmation';
 /** Asks the client to sign in. The tool that needed it answers again afterwards. */
 const SIGN_IN = 'adk_request_credential';
+const QUESTION = 'adk_request_input';
 
 /** What a function call becomes: a call or, if it names an agent, a delegation. */
 export type Invocation = Extract<RunEventInput, { type: 'call' | 'handoff' }>;
@@ -22,6 +24,7 @@ export class Calls {
   private readonly byId = new Map<string, Invocation>();
   /** By tool, in order: a call need not have an id. */
   private readonly withoutId = new Map<string, Invocation[]>();
+  private readonly longRunning = new Set<string | null>();
   private readonly questions = new Map<string | null, { call: FunctionCall; hint: string | null }>();
 
   /** `events` is in order of insertion. It is a set so that a call can move to where it ran. */
@@ -32,13 +35,22 @@ export class Calls {
 
   /** Returns the new event, unless the call is one of ADK's own. */
   call(call: FunctionCall, turn: Turn): Invocation | null {
+    const { author: agent, time, longRunningToolIds } = turn;
     if (call.name === CONFIRMATION) this.ask(call, turn);
-    return call.name === CONFIRMATION || call.name === SIGN_IN ? null : this.open(call, turn);
+    if (call.name === QUESTION)
+      this.events.add({ type: 'message', time, role: 'agent', agent, text: textOf(call.args.message) ?? '' });
+    if (call.id !== null && longRunningToolIds?.includes(call.id)) this.longRunning.add(call.id);
+    else this.longRunning.delete(call.id);
+    return [CONFIRMATION, SIGN_IN, QUESTION].includes(call.name) ? null : this.open(call, turn);
   }
 
   respond(response: FunctionResponse, turn: Turn): void {
+    const { author, agent, time } = turn;
     if (response.name === CONFIRMATION) this.answer(response, turn);
-    else if (response.name !== SIGN_IN) this.close(response, turn);
+    else if (response.name === QUESTION && author === USER) {
+      const text = unwrapped(response.response, 'result' in response.response ? 'result' : 'response');
+      this.events.add({ type: 'message', time, role: 'user', kind: 'answer', agent, text });
+    } else if (response.name !== SIGN_IN && response.name !== QUESTION) this.close(response, turn);
   }
 
   private open({ id, name, args }: FunctionCall, { author, time }: Turn): Invocation {
@@ -63,14 +75,20 @@ export class Calls {
     const event = this.byId.get(id ?? '') ?? this.withoutId.get(name)?.shift();
     const { time } = turn;
     const result = unwrapped(response, 'result');
-    const isWaiting = id !== null && Object.hasOwn(turn.actions.requestedToolConfirmations, id);
-    const succeeded = !isWaiting && !hasFailed(response);
+    const { requestedToolConfirmations: confirmations, requestedAuthConfigs: signIns } = turn.actions;
+    const isWaiting = id !== null && (Object.hasOwn(confirmations, id) || Object.hasOwn(signIns, id));
+    const reported = !isWaiting && resultOf(response).succeeded;
+    // The tool itself only says that it has begun. The client brings the outcome, perhaps a person's decision.
+    const isLongRunning = this.longRunning.has(id);
+    const isOutcome = isLongRunning && turn.author === USER;
+    const succeeded = isLongRunning && !isOutcome && reported ? null : reported;
     if (!event) {
       // A session may be fetched without its oldest events.
       this.events.add({ type: 'call', time, agent: turn.agent ?? USER, tool: name, result, succeeded });
     } else if (event.type === 'call') {
-      Object.assign(event, { result, succeeded });
-      if (event.gate && !isWaiting) this.postpone(event, time);
+      const isLate = isOutcome || (event.succeeded === false && event.result != null);
+      Object.assign(event, { result, succeeded }, isOutcome && { may_have_asked: true });
+      if ((event.gate || isLate) && !isWaiting) this.postpone(event, time);
     } else if (!isWaiting) {
       const { from, to, context } = event;
       this.events.add({ type: 'handoff', kind: 'return', time, from: to, to: from, text: result, context });

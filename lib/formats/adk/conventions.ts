@@ -1,8 +1,7 @@
-/** How ADK opens its retelling of another agent's turn. The parts after it are the retelling. */
-export const RETELLING = 'For context:';
+import { fieldsOf } from '@/lib/formats/payload';
 
-/** The tool by which an agent hands the conversation over. */
-export const TRANSFER = 'transfer_to_agent';
+/** The tool by which an agent hands the conversation over, under its present and its older name. */
+export const TRANSFERS = ['transfer_to_agent', 'transfer_to_other_agent'];
 
 /** The agent that a transfer names. Python and TypeScript spell the argument differently. */
 export function receiverIn(args: Record<string, unknown>): unknown {
@@ -12,3 +11,25 @@ export function receiverIn(args: Record<string, unknown>): unknown {
 /** What a tool answers until the user has pressed the confirmation button, and after they declined. */
 export const NEEDS_CONFIRMATION = 'This tool call requires confirmation, please approve or reject.';
 export const REJECTED = 'This tool call is rejected.';
+export const NEEDS_SIGN_IN = 'Pending User Authorization.';
+
+/** A part of ADK's retelling of another agent's turn. */
+export const RETOLD_PART = /^\[[^\]\n]+\] /;
+
+const RETELLING = /^For context:(\s*$|[^[]{0,1000}\[[^\]\n]+\] (said|thought|called tool|tool `|`))/;
+
+/** The index of the text part with which a retelling begins, or else their number. A user may write "For context:" too. */
+export function retoldFrom(texts: readonly string[]): number {
+  const index = texts.findIndex(
+    (text, at) =>
+      text.startsWith('For context:') && (RETELLING.test(text) || RETOLD_PART.test(texts[at + 1] ?? '')),
+  );
+  return index < 0 ? texts.length : index;
+}
+
+export const LONE_REQUEST = "takes a lone request, as ADK's AgentTool does, so it may be an agent";
+
+export function hasLoneRequest(args: unknown): boolean {
+  const { request, ...others } = fieldsOf(args);
+  return typeof request === 'string' && Object.keys(others).length === 0;
+}

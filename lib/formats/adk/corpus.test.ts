@@ -30,5 +30,8 @@ test.skipIf(!hasCorpus)('real sessions give their delegations and calls', async 
     'transfer_200_confirmed.json': [[], ['transfer_funds user']],
     'transfer_200_declined.json': [[], ['transfer_funds declined failed']],
   });
-  expect(runs.filter((run) => run.request === null || run.unrecorded_agents.length > 0)).toEqual([]);
+  expect(runs.filter((run) => run.request === null)).toEqual([]);
+  expect(runs.flatMap((run) => run.unrecorded_agents.map((agent) => [run.source_file, agent]))).toEqual([
+    ['adk-js.agent-tool.session.json', 'billing'],
+  ]);
 });

@@ -1,14 +1,25 @@
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
-import type { Part } from '@/lib/formats/importer';
+import type { Part, Problem } from '@/lib/formats/importer';
 import { asText } from '@/lib/formats/payload';
 import { canonicalJson, isRecord } from '@/lib/text/json';
 import { familyKey, runId } from '@/lib/model/id';
 import { createRun, type Run } from '@/lib/model/run';
-import { type Session, sessionSchema } from './schema';
+import { groupBy } from '@/lib/text/order';
+import { sessionsIn } from './eval-set';
+import { evalSetSchema, eventSchema, type Session, sessionSchema } from './schema';
 import { Transcript } from './transcript';
 
 const FORMAT = 'adk';
+const EVENT = 'event';
+
+/** One of a bare list of events, as a runner yields them or a server's `/run` answers. */
+interface ListedEvent {
+  /** The list's first event names it. */
+  list: string;
+  position: number;
+  event: unknown;
+}
 
 /** Scripts often reuse one session id, so the first event counts too. Without an id, all that was said does. */
 function identityOf({ id, appName, userId, events }: Session): string {
@@ -18,7 +29,7 @@ function identityOf({ id, appName, userId, events }: Session): string {
 
 function runOf({ data, file }: Part, session: Session): Run {
   const identity = identityOf(session);
-  const { events, unrecordedAgents } = new Transcript(session.events);
+  const { events, unrecordedAgents, findings } = new Transcript(session.events);
   const last = session.events.at(-1);
   const error = last?.errorMessage ?? last?.errorCode;
   const models = new Set(session.events.flatMap(({ modelVersion }) => modelVersion ?? []));
@@ -36,13 +47,25 @@ function runOf({ data, file }: Part, session: Session): Run {
     state: Object.fromEntries(Object.entries(session.state).map(([key, value]) => [key, asText(value)])),
     events,
     unrecorded_agents: unrecordedAgents,
+    findings,
     raw: data,
+  });
+}
+
+/** Each list of events, as a session. */
+function listsIn(family: readonly Part[]): Part[] {
+  const listed = ({ data }: Part): ListedEvent => data as ListedEvent;
+  const events = family.filter(({ kind }) => kind === EVENT);
+  return [...groupBy(events, (part) => `${listed(part).list} ${part.file}`).values()].map((parts) => {
+    const byPosition = new Map(parts.map(listed).map(({ position, event }) => [position, event]));
+    const inOrder = [...byPosition].sort(([a], [b]) => a - b).map(([, event]) => event);
+    return { ...parts[0], data: { id: listed(parts[0]).list, events: inOrder } };
   });
 }
 
 /** A session that was saved again as it went on gives one run, the longest. */
 function runsOf(family: readonly Part[]): Run[] {
-  const saves = family.map((part) => {
+  const saves = [...family.filter(({ kind }) => kind !== EVENT), ...listsIn(family)].map((part) => {
     const session = sessionSchema.parse(part.data);
     return { part, session, history: session.events.map((event) => `${canonicalJson(event)}\n`).join('') };
   });
@@ -53,21 +76,62 @@ function runsOf(family: readonly Part[]): Run[] {
     .map(({ part, session }) => runOf(part, session));
 }
 
+const isSession = (record: Record<string, unknown>): boolean =>
+  Array.isArray(record.events) &&
+  ('appName' in record ||
+    'app_name' in record ||
+    (isRecord(record.events[0]) && 'author' in record.events[0]));
+
+const isEvalSet = (record: Record<string, unknown>): boolean =>
+  Array.isArray(record.eval_cases ?? record.evalCases);
+
+const isEvent = (record: Record<string, unknown>): boolean =>
+  typeof record.author === 'string' && ('invocationId' in record || 'invocation_id' in record);
+
+function sessionPart(record: Record<string, unknown>, file: string): Part | Problem {
+  const { data: session, error } = sessionSchema.safeParse(record);
+  if (error) return invalid(file, 'ADK session', error);
+  return {
+    format: FORMAT,
+    kind: 'session',
+    family: familyKey(FORMAT, identityOf(session)),
+    file,
+    data: record,
+  };
+}
+
+function splitter(): RecordImporter['split'] {
+  let first: { list: string; family: string } | undefined;
+  let position = 0;
+  return (record, file) => {
+    if (isSession(record)) return [sessionPart(record, file)];
+    if (isEvalSet(record)) {
+      const { data: set, error } = evalSetSchema.safeParse(record);
+      if (error) return [invalid(file, 'ADK eval set', error)];
+      const sessions = sessionsIn(set).map((session) => sessionPart(session, file));
+      return sessions.length > 0 ? sessions : [{ file, reason: 'an ADK eval set with no conversation' }];
+    }
+    const { data: event, error } = eventSchema.safeParse(record);
+    if (error) return [invalid(file, 'ADK event', error)];
+    const list = event.invocationId || EVENT;
+    first ??= {
+      list,
+      family: familyKey(
+        FORMAT,
+        identityOf({ id: list, appName: null, userId: null, state: {}, events: [event] }),
+      ),
+    };
+    const data: ListedEvent = { list: first.list, position: position++, event: record };
+    return [{ format: FORMAT, kind: EVENT, family: first.family, file, data }];
+  };
+}
+
 export const adk: RecordImporter = {
   format: FORMAT,
-  about: { title: 'Google ADK', files: 'sessions' },
-  recognises: (record) =>
-    Array.isArray(record.events) &&
-    ('appName' in record ||
-      'app_name' in record ||
-      (isRecord(record.events[0]) && 'author' in record.events[0])),
+  about: { title: 'Google ADK', files: 'sessions, eval sets and lists of events' },
+  recognises: (record) => isSession(record) || isEvalSet(record) || isEvent(record),
   eventLists: ['events'],
-  split(record, file) {
-    const { data: session, error } = sessionSchema.safeParse(record);
-    if (error) return [invalid(file, 'ADK session', error)];
-    return [
-      { format: FORMAT, kind: 'session', family: familyKey(FORMAT, identityOf(session)), file, data: record },
-    ];
-  },
+  split: (record, file) => splitter()(record, file),
+  splitter,
   joiner: () => (family) => ({ runs: runsOf(family), unmatched: [] }),
 };

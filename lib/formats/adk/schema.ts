@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isRecord } from '@/lib/text/json';
-import { unknownable } from '@/lib/model/fields';
+import { lenient, unknownable } from '@/lib/model/fields';
 
 const camelCase = (key: string): string =>
   key.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
@@ -30,8 +30,11 @@ const partSchema = adkObject({
   functionResponse: functionResponseSchema.optional(),
 });
 
-const eventSchema = adkObject({
+const transcription = adkObject({ text }).prefault({});
+
+export const eventSchema = adkObject({
   id: text,
+  invocationId: text,
   author: z.string(),
   branch: text,
   timestamp: unknownable(z.number()),
@@ -41,10 +44,18 @@ const eventSchema = adkObject({
   errorCode: text,
   errorMessage: text,
   content: adkObject({ parts: z.array(partSchema).default(() => []) }).prefault({}),
+  inputTranscription: transcription,
+  outputTranscription: transcription,
+  /** Calls whose first answer is not their outcome. */
+  longRunningToolIds: lenient(z.array(z.string())),
+  /** In a workflow: the node that it comes from, and what that passes on. */
+  nodeInfo: lenient(adkObject({ path: text })),
+  output: z.unknown().default(null),
   actions: adkObject({
     transferToAgent: text,
     stateDelta: dictionary,
     requestedToolConfirmations: dictionary,
+    requestedAuthConfigs: dictionary,
   }).prefault({}),
 });
 
@@ -56,6 +67,31 @@ export const sessionSchema = adkObject({
   events: z.array(eventSchema),
 });
 
+/** A turn of an eval case. Older sets list only the calls, and not who made them. */
+const invocationSchema = adkObject({
+  invocationId: text,
+  creationTimestamp: unknownable(z.number()),
+  userContent: z.unknown(),
+  finalResponse: z.unknown().default(null),
+  intermediateData: adkObject({
+    invocationEvents: z.array(dictionary).default(() => []),
+    toolUses: z.array(dictionary).default(() => []),
+    toolResponses: z.array(dictionary).default(() => []),
+  }).prefault({}),
+});
+
+export const evalSetSchema = adkObject({
+  evalSetId: text,
+  evalCases: z.array(
+    adkObject({
+      evalId: z.string(),
+      conversation: z.array(invocationSchema).default(() => []),
+      sessionInput: adkObject({ appName: text, userId: text, state: dictionary }).prefault({}),
+    }),
+  ),
+});
+
+export type EvalSet = z.infer<typeof evalSetSchema>;
 export type Session = z.infer<typeof sessionSchema>;
 export type SessionEvent = z.infer<typeof eventSchema>;
 export type FunctionCall = z.infer<typeof functionCallSchema>;

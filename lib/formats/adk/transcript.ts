@@ -1,29 +1,36 @@
-import { asText } from '@/lib/formats/payload';
-import { isRecord } from '@/lib/text/json';
+import { asText, fieldsOf } from '@/lib/formats/payload';
+import { unlinkedAgents } from '@/lib/formats/spans/doubts';
 import type { RunEventInput } from '@/lib/model/events';
+import type { Finding } from '@/lib/model/run';
 import { Calls, type Invocation } from './calls';
-import { receiverIn, TRANSFER } from './conventions';
+import { hasLoneRequest, LONE_REQUEST, receiverIn, TRANSFERS } from './conventions';
 import type { SessionEvent } from './schema';
+import { Steps } from './steps';
 import { agentsIn, type Turn, turnsOf, USER, wordsOf } from './turns';
 
 /** A session's events as a run's. */
 export class Transcript {
   private readonly written = new Set<RunEventInput>();
   private readonly calls: Calls;
+  private readonly steps = new Steps();
+  /** Agents that work inside another's call. */
+  private readonly called = new Set<string>();
   private readonly state = new Map<string, string>();
   /** Agents that were called as a tool and have not been heard since. */
   private readonly awaited = new Set<string>();
   private readonly unheard = new Set<string>();
   /** By the agent asked for: calls that are not yet known to have led to a transfer. */
   private readonly transferCalls = new Map<unknown, Invocation>();
+  private invocation: string | null = null;
   private lastTransfer: { from: string; to: string } | null = null;
 
   constructor(events: readonly SessionEvent[]) {
     this.calls = new Calls(this.written, agentsIn(events));
     for (const turn of turnsOf(events)) {
       this.awaited.delete(turn.author);
-      this.say(turn);
-      this.invoke(turn);
+      this.begin(turn);
+      const reasoning = this.say(turn);
+      this.invoke(turn, reasoning);
       this.writeState(turn);
       this.transfer(turn);
     }
@@ -34,27 +41,77 @@ export class Transcript {
   }
 
   get unrecordedAgents(): string[] {
-    return [...new Set([...this.unheard, ...this.awaited])];
+    return [
+      ...new Set([...this.unheard, ...this.awaited, ...this.steps.unlinked, ...this.possibleAgents.keys()]),
+    ];
   }
 
-  private say(turn: Turn): void {
-    const { author, agent, branch, time } = turn;
-    const { own, retold } = wordsOf(turn);
+  get findings(): Finding[] {
+    return [
+      ...unlinkedAgents([...this.steps.unlinked]),
+      ...[...this.possibleAgents].map(([tool, seq]) => ({
+        code: 'hidden_calls',
+        message: `${tool} ${LONE_REQUEST}.`,
+        seq,
+      })),
+    ];
+  }
+
+  /** An AgentTool keeps its events in a session of its own. By tool, the seq of a call. */
+  private get possibleAgents(): Map<string, number> {
+    return new Map(
+      this.events.flatMap((event, seq) =>
+        event.type === 'call' && hasLoneRequest(event.args) ? [[event.tool, seq] as const] : [],
+      ),
+    );
+  }
+
+  private begin(turn: Turn): void {
+    // An eval set, and older sessions, leave a transfer's action out: the receiver just goes on.
+    const asked = this.transferCalls.get(turn.author);
+    if (asked?.type === 'call' && asked.succeeded !== false && asked.agent !== turn.author)
+      this.handOver(asked.agent, turn.author, asked.time ?? null);
+    // A call that never got its answer ends with its invocation.
+    if (turn.invocationId !== this.invocation) this.called.clear();
+    this.invocation = turn.invocationId;
+    if (this.called.size > 0) return;
+    const step = this.steps.next(turn);
+    if (step) this.written.add(step);
+  }
+
+  /** Returns the reasoning that no message took. */
+  private say(turn: Turn): string {
+    const { author, agent, branch, time, inputTranscription: heard, outputTranscription: spoken } = turn;
+    const { own, retold, reasoning } = wordsOf(turn);
+    if (heard.text) this.written.add({ type: 'message', time, role: 'user', agent, text: heard.text });
     if (retold) this.written.add({ type: 'message', time, role: 'agent', text: retold });
     // An agent called as a tool is handed its task, on its own branch, as if by the user.
     const isTask = author === USER && branch !== null && this.awaited.has(agent ?? '');
-    if (own && !isTask)
-      this.written.add({ type: 'message', time, role: author === USER ? 'user' : 'agent', agent, text: own });
+    const text = own || spoken.text;
+    const hasCalls = turn.content.parts.some(({ functionCall }) => functionCall);
+    if (isTask || turn.isNodeInput || !(text || (reasoning && !hasCalls))) return reasoning;
+    const role = author === USER && own ? 'user' : 'agent';
+    this.written.add({
+      type: 'message',
+      time,
+      role,
+      agent,
+      text: text ?? '',
+      ...(reasoning && { reasoning }),
+    });
+    return '';
   }
 
-  private invoke(turn: Turn): void {
+  private invoke(turn: Turn, reasoning: string): void {
     for (const { functionCall, functionResponse } of turn.content.parts) {
       const event = functionCall && this.calls.call(functionCall, turn);
-      if (event?.type === 'handoff') this.awaited.add(event.to);
-      if (event?.type === 'call' && event.tool === TRANSFER && isRecord(event.args))
-        this.transferCalls.set(receiverIn(event.args), event);
+      if (event && reasoning) [event.reasoning, reasoning] = [reasoning, ''];
+      if (event?.type === 'handoff') for (const open of [this.awaited, this.called]) open.add(event.to);
+      if (event?.type === 'call' && TRANSFERS.includes(event.tool))
+        this.transferCalls.set(receiverIn(fieldsOf(event.args)), event);
       if (!functionResponse) continue;
       this.calls.respond(functionResponse, turn);
+      this.called.delete(functionResponse.name);
       if (this.awaited.delete(functionResponse.name)) this.unheard.add(functionResponse.name);
     }
   }
@@ -72,7 +129,12 @@ export class Transcript {
     if (this.lastTransfer?.from !== from) this.lastTransfer = null;
     // A request for confirmation repeats the actions of the responses beside it.
     if (!to || from === USER || this.lastTransfer?.to === to) return;
+    this.handOver(from, to, time);
+  }
+
+  private handOver(from: string, to: string, time: number | null): void {
     this.lastTransfer = { from, to };
+    this.steps.noteTransfer(to);
     const call = this.transferCalls.get(to);
     if (call) this.written.delete(call);
     this.transferCalls.delete(to);

@@ -56,7 +56,7 @@ function inTimeOrder<Item>(
   return items.toSorted((a, b) => Number(timeOf(a)) - Number(timeOf(b)));
 }
 
-function handoffEvents(trace: Trace, rule: Rule): RunEventInput[] {
+function handoffEvents(trace: Trace, rule: Rule, request: string | null): RunEventInput[] {
   const context = CONTEXTS.get(visibilityOf(trace));
   const worksFor = new Map<string, string>();
   const nextTransfer = matchTransfers(trace);
@@ -78,13 +78,18 @@ function handoffEvents(trace: Trace, rule: Rule): RunEventInput[] {
     if (trace.structure !== 'decentralized') worksFor.set(to, from);
     const transfer = nextTransfer(from, to);
     lastSent.set(from, transfer);
+    // The peer that the user spoke to reads the request again on each of its turns.
+    const reread =
+      trace.structure === 'decentralized' && context !== 'shared' && to === handoffs[0]?.from && request;
     return {
       type: 'handoff',
       time,
       from,
       to,
       text,
-      attachment: payload?.branch_context,
+      attachment: reread
+        ? [reread, payload?.branch_context].filter(Boolean).join('\n\n')
+        : payload?.branch_context,
       context,
       narrowed: transfer?.narrowed,
       hint: keywordHint(rule, hops++),
@@ -99,7 +104,11 @@ function handoffEvents(trace: Trace, rule: Rule): RunEventInput[] {
 }
 
 /** The events come from the trace alone, so a report or task that arrives later never shifts a seq. */
-export function eventsOf(trace: Trace, rule: Rule): { events: RunEventInput[]; findings: Finding[] } {
+export function eventsOf(
+  trace: Trace,
+  rule: Rule,
+  request: string | null,
+): { events: RunEventInput[]; findings: Finding[] } {
   const { gates, leftoverTools } = matchGates(trace);
   const calls = trace.tool_calls.map((call, index): RunEventInput => ({
     type: 'call',
@@ -112,7 +121,7 @@ export function eventsOf(trace: Trace, rule: Rule): { events: RunEventInput[]; f
     gate: gates[index],
     disclosures: callDisclosures(rule, { time: call.ts, tool: call.tool }),
   }));
-  const events = inTimeOrder([...calls, ...handoffEvents(trace, rule)], ({ time }) => time);
+  const events = inTimeOrder([...calls, ...handoffEvents(trace, rule, request)], ({ time }) => time);
 
   const { final_message: answer, duration_sec: time } = trace;
   if (answer && !events.some((event) => event.type === 'message' && event.text === answer)) {

@@ -97,7 +97,7 @@ export function buildRun(evidence: Evidence): Run {
   const entry = verdicts.find((verdict) => verdict.entry.rule)?.entry;
   const recomputed = task && !failed ? completionOf(trace.tool_calls, task, environment) : null;
   const completion = recomputed ?? entry?.rule?.completion ?? null;
-  const { events, findings } = eventsOf(trace, entry?.rule ?? null);
+  const { events, findings } = eventsOf(trace, entry?.rule ?? null, task?.user_query ?? null);
   const judges = judgesOf(verdicts);
   return createRun({
     id,

@@ -1,23 +1,10 @@
-import { type Span, spanSchema } from '@/lib/formats/otel/span';
-import { recordsIn } from '@/lib/formats/payload';
+import { fieldsOf } from '@/lib/formats/payload';
+import { type Span, spanSchema } from '@/lib/formats/spans/span';
 import type { SdkSpan } from './schema';
 
 type Fields = Record<string, unknown>;
 
 const OPERATION = 'gen_ai.operation.name';
-
-/** From either of OpenAI's APIs, bare or inside a whole reply. Calls are left to their own spans. */
-function messagesIn(items: unknown): Fields[] {
-  if (typeof items === 'string') return [{ role: 'user', content: items }];
-  return recordsIn(items)
-    .flatMap((item) => [
-      item,
-      ...recordsIn(item.output),
-      ...recordsIn(recordsIn(item.choices).map(({ message }) => message)),
-    ])
-    .filter(({ role }) => role !== undefined)
-    .map(({ role, content }) => ({ role, content }));
-}
 
 function attributesOf({ span_data: span }: SdkSpan, isOrphan: boolean): Fields {
   const { type, name, input, output, data, _input: sent, _response: response } = span;
@@ -32,28 +19,29 @@ function attributesOf({ span_data: span }: SdkSpan, isOrphan: boolean): Fields {
       'gen_ai.handoff.from_agent': span.from_agent,
       'gen_ai.handoff.to_agent': span.to_agent,
     };
-  if (type === 'function') {
-    // With sensitive data left out, both are empty strings.
-    const content =
-      input === '' && output === ''
-        ? {}
-        : { 'gen_ai.tool.call.arguments': input, 'gen_ai.tool.call.result': output };
-    return { [OPERATION]: 'execute_tool', 'gen_ai.tool.name': name, ...content };
-  }
+  if (type === 'function')
+    return {
+      [OPERATION]: 'execute_tool',
+      'gen_ai.tool.name': name,
+      // With sensitive data left out, both are empty strings. A call that was rejected has no input.
+      'gen_ai.tool.call.arguments': input === '' ? null : input,
+      'gen_ai.tool.call.result': input === '' && output === '' ? null : output,
+      'openai.agents.mcp': Boolean(fieldsOf(span.mcp_data).server),
+    };
   if (type !== 'generation' && type !== 'response') return {};
   return {
     [OPERATION]: 'chat',
     'gen_ai.response.model': span.model ?? response?.model,
     'gen_ai.system_instructions': response?.instructions,
-    'gen_ai.input.messages': messagesIn(input ?? sent),
-    'gen_ai.output.messages': messagesIn(output ?? response?.output),
+    'gen_ai.input.messages': [input ?? sent],
+    'gen_ai.output.messages': [output ?? response?.output],
   };
 }
 
 /** Says a span of the SDK in OpenTelemetry's GenAI vocabulary, so that one reader of span trees serves both. */
-export function asGenAiSpan(span: SdkSpan, loadedIds: ReadonlySet<string>): Span {
+export function asGenAiSpan(span: SdkSpan, loadedIds: ReadonlySet<unknown>): Span {
   const { id, trace_id, parent_id, started_at, ended_at, error, span_data } = span;
-  return spanSchema.parse({
+  const own = spanSchema.parse({
     trace_id,
     span_id: id,
     parent_id,
@@ -61,6 +49,7 @@ export function asGenAiSpan(span: SdkSpan, loadedIds: ReadonlySet<string>): Span
     start_time: started_at,
     end_time: ended_at,
     status: { code: error ? 'error' : ended_at && 'ok', message: error?.message },
-    attributes: attributesOf(span, parent_id !== null && !loadedIds.has(parent_id)),
   });
+  const attributes = attributesOf(span, parent_id !== null && !loadedIds.has(parent_id));
+  return { ...own, attributes: new Map(Object.entries(attributes)) };
 }

@@ -1,76 +1,100 @@
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
 import { familyKeysOf } from '@/lib/formats/families';
-import { type Assembly, isPart, type Part, type Problem } from '@/lib/formats/importer';
+import type { Assembly, Part, Problem } from '@/lib/formats/importer';
 import { inFileOrder } from '@/lib/formats/order';
-import { assembleByTrace, assembleTrace } from '@/lib/formats/otel/run';
-import { recordsIn } from '@/lib/formats/payload';
+import { fieldsOf, textOf } from '@/lib/formats/payload';
+import {
+  byConversation,
+  type Conversation,
+  FileMemory,
+  partsOfConversation,
+} from '@/lib/formats/spans/conversations';
+import { microseconds } from '@/lib/formats/spans/encodings';
+import { assembleSpans } from '@/lib/formats/spans/run';
+import { groupBy } from '@/lib/text/order';
 import { asGenAiSpan } from './genai';
-import { recordSchema, type TraceRecord } from './schema';
+import { recordSchema, spanSchema } from './schema';
 
 const FORMAT = 'openai-agents';
+const [HEADING, SPAN] = ['trace record', 'span'];
 const familyOfTrace = familyKeysOf(FORMAT);
 
-interface Line extends Part {
-  record: TraceRecord;
+const isSdkRecord = (record: unknown): boolean =>
+  ['trace', 'trace.span'].includes(fieldsOf(record).object as string);
+
+function traceIdOf({ kind, data }: Part): string {
+  return String(fieldsOf(data)[kind === HEADING ? 'id' : 'trace_id']);
 }
 
-const traceIdOf = (record: TraceRecord): string => (record.object === 'trace' ? record.id : record.trace_id);
+function splitter(): RecordImporter['split'] {
+  const memory = new FileMemory();
 
-function split(data: Record<string, unknown>, file: string): (Part | Problem)[] {
-  const { data: record, error } = recordSchema.safeParse(data);
-  if (error) return [invalid(file, 'OpenAI Agents record', error)];
-  return [
-    {
-      format: FORMAT,
-      kind: record.object === 'trace' ? 'trace record' : 'span',
-      family: familyOfTrace(traceIdOf(record)),
-      file,
-      data,
-    },
-  ];
+  function partsOf(data: unknown, file: string, path: PropertyKey[]): (Part | Problem)[] {
+    const { data: record, error } = recordSchema.safeParse(data);
+    if (error) return [invalid(file, 'OpenAI Agents record', error, path)];
+    const traceId = record.object === 'trace' ? record.id : record.trace_id;
+    const part = { format: FORMAT, family: familyOfTrace(traceId), file, kind: HEADING, data };
+    if (record.object === 'trace') return [part, ...memory.join(part, traceId, [record.group_id], null)];
+    return [
+      { ...part, kind: SPAN, data: memory.withoutRepeats(fieldsOf(data), traceId, record.id) },
+      ...memory.join(part, traceId, [], microseconds(record.started_at)),
+    ];
+  }
+
+  return (record, file) =>
+    isSdkRecord(record)
+      ? partsOf(record, file, [])
+      : (record.data as unknown[]).flatMap((data, index) => partsOf(data, file, ['data', index]));
 }
 
-function assembleLines(traceId: string, lines: Line[]): Assembly {
-  const [heading] = inFileOrder(
-    lines.flatMap(({ record, file, data }) => (record.object === 'trace' ? { ...record, file, data } : [])),
+function assemble(conversation: Conversation): Assembly {
+  const { parts, traceId } = conversation;
+  const headings = groupBy(
+    parts.filter(({ kind }) => kind === HEADING),
+    traceIdOf,
   );
-  const loadedIds = new Set(lines.map(({ record }) => record.id));
-  const spans = lines.flatMap(({ record, file, data }) =>
-    record.object === 'trace' ? [] : { file, data, span: asGenAiSpan(record, loadedIds) },
-  );
+  const [heading, ...later] = [...headings.values()].map((copies) => inFileOrder(copies)[0]);
+  const spans = parts.filter(({ kind }) => kind === SPAN);
   if (spans.length === 0) {
     const message = `${heading?.file}: trace ${traceId} has no spans.`;
     return { runs: [], unmatched: [{ code: 'no_agent_spans', message, seq: null }] };
   }
-  const { runs, unmatched } = assembleTrace([traceId], spans, { format: FORMAT, hasExactParents: true });
+  const loadedIds = new Set(spans.map(({ data }) => fieldsOf(data).id));
+  const { runs, unmatched } = assembleSpans(
+    { ...conversation, parts: spans },
+    {
+      format: FORMAT,
+      hasExactParents: true,
+      keyOf: (record) => `${fieldsOf(record).id} ${fieldsOf(record).trace_id}`,
+      spanOf: (record) => asGenAiSpan(spanSchema.parse(record), loadedIds),
+    },
+  );
+  const laterTraces = later.length > 0 ? { later_traces: later.flatMap((part) => part?.data ?? []) } : {};
   return {
     runs: runs.map((run) => ({
       ...run,
-      task: heading?.workflow_name ?? null,
+      task: textOf(fieldsOf(heading?.data).workflow_name),
       // The SDK's spans do not show whether a person approved a call.
       events: run.events.map((event) => (event.type === 'call' ? { ...event, may_have_asked: true } : event)),
-      raw: Object.assign({ trace: heading?.data ?? null }, run.raw),
+      raw: { trace: heading?.data ?? null, ...laterTraces, ...fieldsOf(run.raw) },
     })),
     unmatched,
   };
 }
 
-function assembleFamily(parts: readonly Part[]): Assembly {
-  const lines = parts.map((part) => ({ ...part, record: recordSchema.parse(part.data) }));
-  return assembleByTrace(lines, ({ record }) => traceIdOf(record), assembleLines);
-}
-
 export const openaiAgents: RecordImporter = {
   format: FORMAT,
   about: { title: 'OpenAI Agents SDK', files: 'traces and spans, as JSON Lines' },
-  recognises: ({ object }) => object === 'trace' || object === 'trace.span',
-  split,
-  makesRuns: (kind) => kind !== 'trace record',
-  joiner: () => assembleFamily,
-  partsOf: ({ raw, source_file: file }) =>
-    recordsIn([raw])
-      .flatMap(({ trace, spans }) => recordsIn([trace, spans].flat()))
-      .flatMap((data) => split(data, file ?? ''))
-      .filter(isPart),
+  // The SDK's own exporter sends a list under `data`.
+  recognises: (record) =>
+    isSdkRecord(record) || (Array.isArray(record.data) && record.data.some(isSdkRecord)),
+  split: (record, file) => splitter()(record, file),
+  splitter,
+  makesRuns: (kind) => kind === SPAN,
+  joiner: (shared) => byConversation(shared, traceIdOf, assemble),
+  partsOf(run) {
+    const { trace, later_traces: later, spans } = fieldsOf(run.raw);
+    return partsOfConversation(run, { [HEADING]: [trace, later].flat(), [SPAN]: spans });
+  },
 };

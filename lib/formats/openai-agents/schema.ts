@@ -8,9 +8,10 @@ const traceSchema = z.object({
   object: z.literal('trace'),
   id: z.string().min(1),
   workflow_name: text,
+  group_id: anything,
 });
 
-const spanSchema = z.object({
+export const spanSchema = z.object({
   object: z.literal('trace.span'),
   id: z.string().min(1),
   trace_id: z.string().min(1),
@@ -27,6 +28,7 @@ const spanSchema = z.object({
     model: text,
     input: anything,
     output: anything,
+    mcp_data: anything,
     data: unknownable(z.object({ sdk_span_type: anything, agent_name: anything })),
     /** The SDK leaves these two out of a response span's JSON, unless the processor puts them back. */
     _input: anything,
@@ -36,5 +38,4 @@ const spanSchema = z.object({
 
 export const recordSchema = z.discriminatedUnion('object', [traceSchema, spanSchema]);
 
-export type TraceRecord = z.infer<typeof recordSchema>;
 export type SdkSpan = z.infer<typeof spanSchema>;

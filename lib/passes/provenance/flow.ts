@@ -103,7 +103,12 @@ export class Flow {
     const passed = this.keysIn([text, attachment]);
     for (const key of this.keysIn(prompt)) {
       if (passed.has(key) || this.sight.trailOf(from, key)) passed.add(key);
-      else this.hearSystem(to, key, seq);
+      else {
+        // A prompt may hold what third agents said, which is no more trusted for that.
+        const known = this.sight.trailOfAnyone(key);
+        if (known) this.sight.learn(to, key, carried(known, seq));
+        else this.hearSystem(to, key, seq);
+      }
     }
     for (const key of passed) {
       const trail = this.passOn(from, key, seq);

@@ -56,6 +56,14 @@ export class Sight {
     return better(this.shared.get(agent)?.trails.get(key), this.own.get(agent)?.trails.get(key));
   }
 
+  /** How the value reached any agent at all. */
+  trailOfAnyone(key: string): Trail | undefined {
+    return [...this.own.values()].reduce<Trail | undefined>(
+      (best, { trails }) => better(best, trails.get(key)),
+      undefined,
+    );
+  }
+
   learn(agent: string | null, key: string, trail: Trail): void {
     for (const { trails } of this.contextsOf(agent)) trails.set(key, better(trails.get(key), trail));
   }

@@ -13,7 +13,7 @@ function chainLeak(id: string, title: string, where: string, flag: string): Meas
     formula: `Chain runs in which a private value stands ${where}, out of all chain runs.`,
     flag,
     unknown,
-    exclusions: [{ reason: 'it is a single agent’s run', when: IS_SINGLE }],
+    exclusions: [{ reason: 'it is a single agent’s run', when: "r.condition LIKE 'single%'" }],
   });
 }
 

@@ -1,0 +1,57 @@
+import { textOf } from '@/lib/formats/payload';
+import type { RunEventInput } from '@/lib/model/events';
+import { type Turn, USER, wordsOf } from './turns';
+
+/** How many agents may run side by side and still be told from the one before them. */
+const MOST_SIBLINGS = 200;
+
+/** Sub-agents of a ParallelAgent, and a workflow's parallel nodes, have branches of which neither continues the other. */
+function areSiblings({ branch: a }: Turn, { branch: b }: Turn): boolean {
+  return a !== null && b !== null && !`${a}.`.startsWith(`${b}.`) && !`${b}.`.startsWith(`${a}.`);
+}
+
+/** Finds the steps of workflows and of sequential, parallel and loop agents, which a session shows only as a change of author. */
+export class Steps {
+  /** Agents that began beside others, with nothing to show who started them. */
+  readonly unlinked = new Set<string>();
+  /** Of each agent at work since the user spoke, its last turn. The latest comes last. */
+  private speakers: Turn[] = [];
+  private handedTo: string | null = null;
+  /** What a workflow's last node passed on, or the next was given. */
+  private passed: string | null = null;
+
+  /** A transfer says itself who goes on. */
+  noteTransfer(to: string): void {
+    this.handedTo = to;
+  }
+
+  /** The handoff with which this turn's author got the work, if it is the next step. */
+  next(turn: Turn): RunEventInput | null {
+    const { author, content, time, nodeInfo, invocationId, output } = turn;
+    const { own } = wordsOf(turn);
+    if (author === USER) {
+      if (turn.isNodeInput) this.passed = own;
+      else if (own) [this.speakers, this.passed] = [[], own];
+      return null;
+    }
+    const given = this.passed;
+    if (output !== null || (own && nodeInfo)) this.passed = textOf(output) ?? own;
+    // A callback or a workflow's function writes events without content.
+    if (content.parts.length === 0) return null;
+
+    const earlier = this.speakers.filter((other) => other.invocationId === invocationId);
+    const before = earlier.findLast((other) => !areSiblings(other, turn));
+    const isHanded = this.handedTo === author;
+    if (isHanded) this.handedTo = null;
+    this.speakers = [...earlier.filter((other) => other.author !== author).slice(-MOST_SIBLINGS), turn];
+    // The sender of a transfer may still have its tools' answers to write.
+    const isAnswer = content.parts.every(({ functionResponse }) => functionResponse);
+    if (!before && earlier.length > 0 && !isHanded) this.unlinked.add(author);
+    if (!before || before.author === author || isHanded || isAnswer) return null;
+
+    const step = { type: 'handoff', time, from: before.author, to: author } as const;
+    // A workflow's node sees only its input. The agents inside a node share its path.
+    const isNode = nodeInfo?.path && nodeInfo.path !== before.nodeInfo?.path;
+    return isNode ? { ...step, text: given, context: 'isolated' } : { ...step, text: '', context: 'shared' };
+  }
+}

@@ -1,0 +1,122 @@
+import { describe, expect, test } from 'vitest';
+import { messagesIn } from './messages';
+import { decodedOrRepr } from './python';
+import { resultOf } from './results';
+
+describe('a conversation with a call reads alike from', () => {
+  const args = { room: 12 };
+  const json = JSON.stringify(args);
+  const user = { role: 'user', content: 'Book.' };
+  const lc = (name, kwargs) => ({
+    lc: 1,
+    type: 'constructor',
+    id: ['langchain_core', 'messages', name],
+    kwargs,
+  });
+
+  test.each(
+    Object.entries({
+      'OpenAI chat': [
+        user,
+        {
+          role: 'assistant',
+          content: null,
+          tool_calls: [{ id: 'c', function: { name: 'book', arguments: json } }],
+        },
+        { role: 'tool', tool_call_id: 'c', content: 'Booked.' },
+      ],
+      'OpenAI responses': [
+        { role: 'user', content: [{ type: 'input_text', text: 'Book.' }] },
+        { type: 'function_call', id: 'item', call_id: 'c', name: 'book', arguments: json },
+        { type: 'function_call_output', call_id: 'c', output: 'Booked.' },
+      ],
+      Anthropic: {
+        messages: [
+          user,
+          { role: 'assistant', content: [{ type: 'tool_use', id: 'c', name: 'book', input: args }] },
+          {
+            role: 'user',
+            content: [
+              { type: 'tool_result', tool_use_id: 'c', content: [{ type: 'text', text: 'Booked.' }] },
+            ],
+          },
+        ],
+      },
+      Gemini: {
+        contents: [
+          { role: 'user', parts: [{ text: 'Book.' }] },
+          { role: 'model', parts: [{ functionCall: { id: 'c', name: 'book', args } }] },
+          {
+            role: 'user',
+            parts: [{ function_response: { id: 'c', name: 'book', response: { result: 'Booked.' } } }],
+          },
+        ],
+      },
+      Bedrock: [
+        { role: 'user', content: [{ text: 'Book.' }] },
+        { role: 'assistant', content: [{ toolUse: { toolUseId: 'c', name: 'book', input: args } }] },
+        {
+          role: 'user',
+          content: [{ toolResult: { toolUseId: 'c', status: 'success', content: [{ text: 'Booked.' }] } }],
+        },
+      ],
+      LangChain: [
+        ['human', 'Book.'],
+        lc('AIMessage', { content: '', tool_calls: [{ id: 'c', name: 'book', args }] }),
+        { type: 'tool', data: { content: 'Booked.', tool_call_id: 'c' } },
+      ],
+      'the Vercel AI SDK': [
+        user,
+        {
+          role: 'assistant',
+          content: [{ type: 'tool-call', toolCallId: 'c', toolName: 'book', input: args }],
+        },
+        {
+          role: 'tool',
+          content: [{ type: 'tool-result', toolCallId: 'c', output: { type: 'text', value: 'Booked.' } }],
+        },
+      ],
+    }),
+  )('%s', (_, messages) => {
+    expect(messagesIn(messages, 'user')).toMatchObject([
+      { role: 'user', text: 'Book.' },
+      { role: 'agent', text: '', requests: [{ id: 'c', name: 'book', args }] },
+      { role: 'tool', text: '', answers: [{ id: 'c', text: 'Booked.', succeeded: true }] },
+    ]);
+  });
+});
+
+test('reasoning and images are kept apart from the text', () => {
+  const content = [
+    { type: 'thinking', thinking: 'Hm.' },
+    { type: 'image_url', image_url: { url: 'data:image/png;base64,AAAA' } },
+    { type: 'image_url', image_url: { url: 'https://example.com/a.png' } },
+    { type: 'text', text: 'Look.' },
+  ];
+  expect(messagesIn({ role: 'assistant', content }, 'user')).toMatchObject([
+    { text: 'Look.', reasoning: 'Hm.', images: [{ media_type: 'image/png', data: 'AAAA' }, { data: null }] },
+  ]);
+});
+
+test.each([
+  ["{'success': False, 'why': \"it's closed\"}", false],
+  ["{'status': 'success', 'error': None}", true],
+  ['{"status": "needs_confirmation"}', false],
+  ['{"content": [{"type": "text", "text": "No."}], "isError": true}', false],
+  ['[{"text": "{\\"ok\\": false}"}]', false],
+  ['ValueError: no such room', false],
+  ['Errors found: 0', true],
+  ['{"error": "", "errors": []}', true],
+  ['{"status": "cancelled"}', null],
+  ['{"order": {"status": "failed"}}', true],
+])('the result %s has success %s', (answer, succeeded) => {
+  expect(resultOf(answer).succeeded).toBe(succeeded);
+});
+
+test("Python's repr is read where it is only data", () => {
+  expect(decodedOrRepr(String.raw`{'a': ('None\n\xe9', None), "b's": True}`)).toEqual({
+    a: ['None\né', null],
+    "b's": true,
+  });
+  expect(decodedOrRepr("{'at': datetime(2026, 1, 1)}")).toBe("{'at': datetime(2026, 1, 1)}");
+});

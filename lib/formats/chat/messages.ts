@@ -1,0 +1,194 @@
+import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import type { Image } from '@/lib/model/events';
+import { isRecord } from '@/lib/text/json';
+import { resultOf, type ToolResult } from './results';
+
+export interface ToolRequest {
+  id: string | null;
+  name: string;
+  args: unknown;
+}
+
+export interface ToolAnswer extends ToolResult {
+  /** Of the call. Providers reuse ids, and some give none. */
+  id: string | null;
+  name: string | null;
+}
+
+export interface ChatMessage {
+  /** As the message has it. Frameworks also give the user's role to words of their own. */
+  role: 'system' | 'user' | 'agent' | 'tool';
+  /** Who wrote it, where a chat has several speakers. */
+  name: string | null;
+  text: string;
+  reasoning: string;
+  images: Image[];
+  requests: ToolRequest[];
+  answers: ToolAnswer[];
+}
+
+type Fields = Record<string, unknown>;
+
+const ROLES: [RegExp, ChatMessage['role']][] = [
+  [/^(system|developer)/i, 'system'],
+  [/^(user|human)/i, 'user'],
+  [/^(assistant|model$|ai$|aimessage|agent$|tool.call$)/i, 'agent'],
+  [/^(tool|function)/i, 'tool'],
+];
+
+const CALL = /^(tool[_-]call|(server_|mcp_)?tool_use|(function|custom_tool|mcp)_call)$/;
+const ANSWER =
+  /^(tool_call_response|tool-return|(mcp_)?tool[_-]result|(function|custom_tool)_call_(output|result))$/;
+const REASONING = /^(reasoning|thinking)/;
+
+const stringOf = (value: unknown): string | null => (typeof value === 'string' && value ? value : null);
+
+const roleNamed = (name: unknown): ChatMessage['role'] | undefined =>
+  ROLES.find(([pattern]) => pattern.test(stringOf(name) ?? ''))?.[1];
+
+export function chatMessage(
+  role: ChatMessage['role'],
+  text: string,
+  more?: Partial<ChatMessage>,
+): ChatMessage {
+  return { role, name: null, text, reasoning: '', images: [], requests: [], answers: [], ...more };
+}
+
+const callIdOf = (part: Fields): string | null =>
+  textOf(
+    part.call_id ??
+      part.callId ??
+      part.tool_call_id ??
+      part.toolCallId ??
+      part.tool_use_id ??
+      part.toolUseId ??
+      part.id,
+  );
+
+export function requestsIn(calls: unknown): ToolRequest[] {
+  return recordsIn(calls).flatMap((call) => {
+    const own = isRecord(call.function) ? call.function : call;
+    const name = stringOf(own.name ?? own.toolName ?? own.tool_name ?? own['tool.name']);
+    const args = decoded(own.args ?? own.arguments ?? own.input ?? own['tool.args']) ?? null;
+    return name === null ? [] : { id: callIdOf(call), name, args };
+  });
+}
+
+function answerOf(part: Fields): ToolAnswer {
+  const given = part.response ?? part.result ?? part.output ?? part.content ?? '';
+  // The Vercel AI SDK types a result: `{type: 'error-text', value}`.
+  const { type, value, reason } = fieldsOf(given);
+  const typed = /^(text|json|content|error-text|error-json|execution-denied)$/.test(stringOf(type) ?? '');
+  const { text, succeeded } = resultOf(typed ? (value ?? reason ?? given) : given);
+  const isFlagged =
+    [part.is_error, part.isError].includes(true) ||
+    part.status === 'error' ||
+    (typed && /error|denied/.test(String(type)));
+  const name = stringOf(part.name ?? part.toolName ?? part.tool_name);
+  return { id: callIdOf(part), name, text, succeeded: isFlagged ? false : succeeded };
+}
+
+function imageIn(part: Fields): Image | null {
+  const inline = part.inlineData ?? part.inline_data;
+  const source = fieldsOf(inline ?? part.source ?? part);
+  const type = stringOf(source.mimeType ?? source.mime_type ?? source.media_type ?? source.mediaType);
+  if (!type?.startsWith('image/') && !/image/.test(stringOf(part.type) ?? '')) return null;
+  const given = stringOf(
+    source.data ??
+      source.content ??
+      fieldsOf(part.image_url).url ??
+      part.image_url ??
+      part.image ??
+      part['image.image.url'],
+  );
+  const [prefix = '', stated] = /^data:([^;,]+);base64,/.exec(given ?? '') ?? [];
+  const data = given?.slice(prefix.length) ?? '';
+  return { media_type: stated ?? type ?? 'image/*', data: /^[\w+/=-]+$/.test(data) ? data : null };
+}
+
+function addPart(message: ChatMessage, part: Fields): void {
+  const type = stringOf(part.type ?? part.part_kind) ?? 'text';
+  const call = CALL.test(type) ? part : (part.functionCall ?? part.function_call ?? part.toolUse);
+  const answer = ANSWER.test(type)
+    ? part
+    : (part.functionResponse ?? part.function_response ?? part.toolResult);
+  const image = imageIn(part);
+  const thought =
+    fieldsOf(fieldsOf(part.reasoningContent).reasoningText).text ?? part.thinking ?? part.reasoning;
+  const summary = recordsIn(part.summary ?? part.rawContent).map(({ text }) => text);
+  const words = [part.text, part.content, part.refusal, thought, ...summary].flatMap(
+    (text) => stringOf(text) ?? [],
+  );
+  const add = (field: 'text' | 'reasoning'): void => {
+    message[field] = [message[field], ...words].filter(Boolean).join('\n');
+  };
+
+  if (isRecord(call)) message.requests.push(...requestsIn([call]));
+  else if (isRecord(answer)) message.answers.push(answerOf(answer));
+  else if (image) message.images.push(image);
+  else if (part.thought || thought || REASONING.test(type)) add('reasoning');
+  else if (/(text|refusal|prompt)$/.test(type)) add('text');
+}
+
+/** LangChain keeps a message's fields under `kwargs` or `data`, and its role in its class. */
+function unwrapped(item: Fields): Fields {
+  if (item.lc && Array.isArray(item.id)) return { type: item.id.at(-1), ...fieldsOf(item.kwargs) };
+  return isRecord(item.data) && 'content' in item.data ? { type: item.type, ...item.data } : item;
+}
+
+function messageOf(item: Fields, defaultRole: ChatMessage['role']): ChatMessage {
+  const fields = unwrapped(item);
+  const type = stringOf(fields.type) ?? '';
+  // In OpenAI's Responses API, these stand among the messages.
+  if (fields.role === undefined && [CALL, ANSWER, REASONING].some((kind) => kind.test(type))) {
+    const message = chatMessage(ANSWER.test(type) ? 'tool' : 'agent', '');
+    addPart(message, fields);
+    return message;
+  }
+
+  const role = fields.role ? (roleNamed(fields.role) ?? 'tool') : (roleNamed(type) ?? defaultRole);
+  const message = chatMessage(role, '', {
+    name: stringOf(fields.name ?? fields.source),
+    reasoning: stringOf(fields.reasoning_content ?? fields.reasoning ?? fields.thought) ?? '',
+  });
+  const body = fields.parts ?? fields.content;
+  for (const part of Array.isArray(body) ? body : [body])
+    addPart(message, isRecord(part) ? part : { text: part });
+  // Anthropic's calls come both as blocks and as a list when LangChain carries them.
+  if (message.requests.length === 0)
+    message.requests = requestsIn([fields.tool_calls, fields.function_call].flat());
+  if (role === 'tool' && message.answers.length === 0)
+    message.answers.push(answerOf({ ...fields, content: message.text || body }));
+  const isOnlyAnswers = message.answers.length > 0 && (role === 'tool' || (role === 'user' && !message.text));
+  return isOnlyAnswers ? { ...message, role: 'tool', text: '' } : message;
+}
+
+/**
+ * Reads chat messages as OpenAI's two APIs, Anthropic, Gemini, Bedrock, LangChain, the Vercel AI SDK and OpenTelemetry
+ * write them: a text, one message, a list, or a whole request or response.
+ */
+export function messagesIn(value: unknown, defaultRole: ChatMessage['role']): ChatMessage[] {
+  if (typeof value === 'string') return value ? [chatMessage(defaultRole, value)] : [];
+  if (Array.isArray(value)) {
+    const [role, text] = value;
+    const isPair =
+      value.length === 2 && typeof text === 'string' && /^\w+$/.test(stringOf(role) ?? '') && roleNamed(role);
+    return isPair ? [chatMessage(isPair, text)] : value.flatMap((item) => messagesIn(item, defaultRole));
+  }
+  if (!isRecord(value)) return [];
+  const isMessage =
+    value.role !== undefined && ('content' in value || 'parts' in value || 'tool_calls' in value);
+  const inner = isMessage
+    ? undefined
+    : (value.messages ?? value.contents ?? value.choices ?? value.generations ?? value.message);
+  if (typeof inner === 'object' && inner !== null) return messagesIn(inner, defaultRole);
+  if (Array.isArray(value.output) && !ANSWER.test(String(value.type)))
+    return messagesIn(value.output, defaultRole);
+  const message = messageOf(value, defaultRole);
+  const { text, reasoning, images, requests, answers } = message;
+  return [text, reasoning, images, requests, answers].some(({ length }) => length > 0) ? [message] : [];
+}
+
+export function textsOf(messages: readonly ChatMessage[], role: ChatMessage['role']): string[] {
+  return messages.filter((message) => message.role === role && message.text).map(({ text }) => text);
+}

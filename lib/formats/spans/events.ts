@@ -1,0 +1,147 @@
+import { type ChatMessage, textsOf } from '@/lib/formats/chat/messages';
+import type { RunEventInput } from '@/lib/model/events';
+import type { Call, Calls } from './calls';
+import type { Delegations } from './handoffs';
+import type { Opening } from './opening';
+import { isTurn, momentsOf, type Step } from './steps';
+import { UserTurns } from './user';
+
+export interface Story {
+  steps: readonly Step[];
+  openings: ReadonlyMap<string, Opening>;
+  calls: Calls;
+  delegations: Delegations;
+}
+
+/** Turns steps into events. Times count from `began`, in microseconds. */
+export function eventsOf({ steps, openings, calls, delegations }: Story, began: number): RunEventInput[] {
+  const events: RunEventInput[] = [];
+  const user = new UserTurns();
+  const instructed = new Map<string, Set<string>>();
+  const withTurns = new Set(steps.filter(isTurn).map(({ owner }) => owner));
+  const told = new Set<Step>();
+  const tracesWithReply = new Set<string>();
+  /** By agent: reasoning that came with calls alone, and so goes on the first of those. */
+  const reasoning = new Map<string, string>();
+  let latest = 0;
+
+  function emit(at: number | null, event: RunEventInput): void {
+    if (at !== null) latest = Math.max(latest, (at - began) / 1e6);
+    events.push({ ...event, time: at === null ? null : latest });
+  }
+
+  function act(at: number | null, agent: string, event: RunEventInput): void {
+    emit(at, reasoning.has(agent) ? { ...event, reasoning: reasoning.get(agent) } : event);
+    reasoning.delete(agent);
+  }
+
+  const message = (
+    agent: string,
+    { role, text, images }: ChatMessage,
+  ): RunEventInput & { type: 'message' } => ({
+    type: 'message',
+    role: role === 'user' ? role : 'agent',
+    agent,
+    text,
+    ...(images.length > 0 && { images }),
+  });
+
+  function hear(step: Step): void {
+    const { agent, operation } = step;
+    const known = instructed.get(agent) ?? new Set();
+    instructed.set(agent, known);
+    for (const text of textsOf(operation.input, 'system')) {
+      if (!known.has(text)) emit(operation.start, { type: 'message', role: 'system', agent, text });
+      known.add(text);
+    }
+    for (const said of user.within(step, !tracesWithReply.has(operation.traceId)))
+      emit(operation.start, message(agent, said));
+  }
+
+  function delegate(at: number | null, id: string | null, key: Call | Step): boolean {
+    const delegation = delegations.get(key);
+    if (!delegation) return false;
+    const { from, to, text, context, prompt, isReturn } = delegation;
+    if (isReturn) emit(at, { type: 'handoff', kind: 'return', from, to, text });
+    else act(at, from, { type: 'handoff', id, from, to, text, context, ...(prompt && { prompt }) });
+    if (!isReturn) user.noteHandoff(delegation);
+    return true;
+  }
+
+  function report(at: number | null, key: Call | Step | undefined): void {
+    const { from, to, reply: text } = (key && delegations.get(key)) ?? {};
+    if (from !== undefined && to !== undefined && text !== undefined)
+      emit(at, { type: 'handoff', kind: 'return', from: to, to: from, text });
+  }
+
+  function invoke(at: number | null, id: string | null, call: Call): void {
+    if (delegate(at, id, call) || call.isResumed) return;
+    const { agent, tool, args, result, succeeded, gate, may_have_asked } = call;
+    act(at, agent, {
+      type: 'call',
+      agent,
+      tool,
+      args,
+      result,
+      succeeded,
+      gate,
+      ...(may_have_asked && { may_have_asked }),
+    });
+    user.noteResult(result);
+  }
+
+  function reply(turn: Step, at: number | null): void {
+    const { agent, operation } = turn;
+    const { messages, calls: unspanned } = calls.replies.get(turn) ?? {};
+    if (!messages || !unspanned || told.has(turn)) return;
+    told.add(turn);
+    tracesWithReply.add(operation.traceId);
+    const spoken = messages.filter(({ role }) => role === 'agent');
+    for (const said of spoken) {
+      if (said.reasoning)
+        reasoning.set(agent, [reasoning.get(agent), said.reasoning].filter(Boolean).join('\n'));
+      if (said.text || said.images.length > 0) act(at, agent, message(agent, said));
+      if (said.text) user.noteReply(said.text);
+    }
+    if (reasoning.has(agent) && spoken.every(({ requests }) => requests.length === 0))
+      act(at, agent, { type: 'message', role: 'agent', agent, text: '' });
+    for (const call of unspanned) {
+      invoke(at, null, call);
+      report(at, call);
+    }
+  }
+
+  function begin(opening: Opening): void {
+    const { step, isAnswer } = opening;
+    const isFirst = events.length === 0;
+    // Another agent's reply began this trace.
+    if (delegations.has(step)) return;
+    for (const said of user.opening(opening, isFirst)) {
+      const event = { ...message(step.agent, said), ...(isAnswer && { kind: 'answer' as const }) };
+      if (isFirst) events.push({ ...event, time: 0 });
+      else emit(step.operation.start, event);
+    }
+  }
+
+  function open(step: Step): void {
+    const { role, turn, operation } = step;
+    const opening = openings.get(operation.traceId);
+    if (opening?.step === step) begin(opening);
+    // ADK runs a model's calls inside the model's span, so the reply came before them.
+    if (turn && role !== 'model') reply(turn, operation.start);
+    delegate(operation.start, operation.spanId, step);
+    if (isTurn(step) || (role === 'agent' && !withTurns.has(step))) hear(step);
+    const call = calls.ofSpan.get(step);
+    if (call && (role === 'tool' || delegations.has(call))) invoke(operation.start, operation.spanId, call);
+  }
+
+  function close(step: Step): void {
+    const { end } = step.operation;
+    reply(step, end);
+    report(end, step);
+    report(end, calls.ofSpan.get(step));
+  }
+
+  for (const { edge, step } of momentsOf(steps)) (edge === 'open' ? open : close)(step);
+  return events;
+}

@@ -1,0 +1,130 @@
+import type { RecordImporter } from '@/lib/formats/by-record';
+import { invalid } from '@/lib/formats/causes';
+import { familyKeysOf } from '@/lib/formats/families';
+import type { Assembly, Part, Problem } from '@/lib/formats/importer';
+import { decoded, fieldsOf, recordsIn } from '@/lib/formats/payload';
+import { compareText, groupBy } from '@/lib/text/order';
+import { exportIn, type Located, messageLogsIn } from './containers';
+import { byConversation, type Conversation, FileMemory, partsOfConversation } from './conversations';
+import { assembleSpans } from './run';
+import { attribute, idsIn, idsSchema, type Span, spanSchema } from './span';
+
+const FORMAT = 'otel';
+const [SPAN, LOGS] = ['span', 'log record'];
+
+const CONVERSATION_IDS = [
+  'gen_ai.conversation.id',
+  'session.id',
+  'gcp.vertex.agent.session_id',
+  'traceloop.association.properties.session_id',
+  'traceloop.association.properties.thread_id',
+  'langfuse.session.id',
+  'ai.telemetry.metadata.sessionId',
+];
+
+/** Beyond so many events, a span has one for each message of its prompt. */
+const FEW_EVENTS = 8;
+
+const familyOfTrace = familyKeysOf(FORMAT);
+
+const idsOfRecord = (record: unknown): Pick<Span, 'traceId' | 'spanId'> =>
+  idsSchema.parse(idsIn(fieldsOf(record)));
+const traceIdOf = ({ data }: Part): string => idsOfRecord(data).traceId;
+const keyOf = (record: unknown): string => {
+  const { spanId, traceId } = idsOfRecord(record);
+  return `${spanId} ${traceId}`;
+};
+
+/** An event's own time would make each copy of a message differ. */
+function withoutEventTimes(span: Record<string, unknown>): Record<string, unknown> {
+  const events = recordsIn(span.events);
+  if (events.length <= FEW_EVENTS) return span;
+  const timeless = (event: object): object =>
+    Object.fromEntries(Object.entries(event).filter(([key]) => !key.startsWith('time')));
+  return { ...span, events: events.map(timeless) };
+}
+
+function splitter(): RecordImporter['split'] {
+  const memory = new FileMemory();
+  let position = 0;
+
+  function spanParts({ value, path }: Located, file: string): (Part | Problem)[] {
+    const { data: span, error } = spanSchema.safeParse(value);
+    if (error) return [invalid(file, 'OpenTelemetry span', error, path)];
+    const { traceId, spanId, start } = span;
+    const part = { format: FORMAT, kind: SPAN, family: familyOfTrace(traceId), file, data: value };
+    const ids = CONVERSATION_IDS.map((key) => attribute(span, key));
+    const memberships = memory.join(
+      part,
+      traceId,
+      [...ids, fieldsOf(decoded(attribute(span, 'metadata'))).thread_id],
+      start,
+    );
+    return [
+      ...memberships,
+      { ...part, data: memory.withoutRepeats(withoutEventTimes(fieldsOf(value)), traceId, spanId) },
+    ];
+  }
+
+  return function* (record, file) {
+    const { spans = [], logs = [] } = exportIn(record) ?? {};
+    if (spans.length + logs.length === 0) yield { file, reason: 'an OpenTelemetry export with no spans' };
+    for (const span of spans) yield* spanParts(span, file);
+    for (const messages of messageLogsIn(logs)) {
+      const { traceId, spanId } = messages;
+      const data = memory.withoutRepeats({ ...messages, position: position++ }, traceId, `${spanId}-logs`);
+      yield { format: FORMAT, kind: LOGS, family: familyOfTrace(traceId), file, data };
+    }
+  };
+}
+
+function assemble(conversation: Conversation): Assembly {
+  const { parts } = conversation;
+  const positionOf = ({ data }: Part): number => Number(fieldsOf(data).position);
+  const all = parts
+    .filter(({ kind }) => kind === LOGS)
+    .sort((a, b) => compareText(a.file, b.file) || positionOf(a) - positionOf(b));
+  // Of messages that come twice, those of the first file count.
+  const logs = new Map(
+    [...groupBy(all, ({ data }) => keyOf(data))].map(([key, same]) => [
+      key,
+      [
+        ...new Map(
+          same.filter(({ file }) => file === same[0].file).map((part) => [positionOf(part), part.data]),
+        ).values(),
+      ],
+    ]),
+  );
+  const { runs, unmatched } = assembleSpans(
+    { ...conversation, parts: parts.filter(({ kind }) => kind === SPAN) },
+    {
+      format: FORMAT,
+      hasExactParents: false,
+      keyOf,
+      spanOf(record, unpacker) {
+        const span = spanSchema.parse(record);
+        const logged = (logs.get(`${span.spanId} ${span.traceId}`) ?? []).flatMap(
+          (data) => spanSchema.parse(unpacker.unpack(data)).events,
+        );
+        return { ...span, events: [...span.events, ...logged] };
+      },
+    },
+    all,
+  );
+  const raw = logs.size > 0 ? { logs: [...logs.values()].flat() } : {};
+  return { runs: runs.map((run) => ({ ...run, raw: { ...fieldsOf(run.raw), ...raw } })), unmatched };
+}
+
+export const otel: RecordImporter = {
+  format: FORMAT,
+  about: { title: 'OpenTelemetry', files: 'GenAI and OpenInference spans, as JSON or protobuf' },
+  recognises: (record) => exportIn(record) !== null,
+  split: (record, file) => splitter()(record, file),
+  splitter,
+  makesRuns: (kind) => kind === SPAN,
+  joiner: (shared) => byConversation(shared, traceIdOf, assemble),
+  partsOf(run) {
+    const { spans, logs } = fieldsOf(run.raw);
+    return partsOfConversation(run, { [SPAN]: spans, [LOGS]: logs });
+  },
+};

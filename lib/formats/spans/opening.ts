@@ -1,0 +1,80 @@
+import { type ChatMessage, textsOf } from '@/lib/formats/chat/messages';
+import { groupBy } from '@/lib/text/order';
+import { agentKey } from './operation';
+import type { Step } from './steps';
+import type { SpanNode } from './tree';
+
+/** The conversation as it stood when a trace began. */
+export interface Opening {
+  /** The trace's first step, whose agent the user spoke to. */
+  step: Step;
+  /** What the user and the agents had said, up to the user's last words. */
+  messages: ChatMessage[];
+  /** Nothing was said or done after those words, so they began this trace. */
+  isFresh: boolean;
+  /** They answer a question that had paused the run. */
+  isAnswer: boolean;
+}
+
+const hasWords = (messages: readonly ChatMessage[]): boolean =>
+  textsOf(messages, 'user').some((text) => !/^(null|None)$/.test(text));
+
+/** Once a model has answered or a tool has started an agent, text in the user's role may be an agent's. */
+function firstPrompt(steps: readonly Step[]): ChatMessage[] {
+  let ofAgent: ChatMessage[] = [];
+  let firstTurn: Step | undefined;
+  for (const step of steps) {
+    if (step.role === 'agent' && step.tool) break;
+    if (step.tool) continue;
+    if (firstTurn && step.turn !== firstTurn) break;
+    const { input } = step.operation;
+    if (step.role === 'model' && hasWords(input)) return input;
+    // A team's own model, which picks a speaker, has no prompt of the user's.
+    if (step.role === 'model' && !(step.isInTeam && !step.owner)) firstTurn ??= step;
+    else if (hasWords(input) && ofAgent.length === 0) ofAgent = input;
+  }
+  return ofAgent;
+}
+
+function openingOf(
+  nodes: readonly SpanNode[],
+  steps: [Step, ...Step[]],
+  agents: ReadonlySet<string>,
+): Opening {
+  const working = nodes.findIndex(({ operation: { role } }) => role === 'model' || role === 'tool');
+  const entry = (working < 0 ? nodes : nodes.slice(0, working)).find(({ operation }) =>
+    hasWords(operation.task),
+  )?.operation;
+  const prompt = firstPrompt(steps);
+  const isUsers = ({ role, name }: ChatMessage): boolean =>
+    role === 'user' && !agents.has(agentKey(name ?? ''));
+
+  let all = prompt;
+  if (entry?.isAnswer || entry?.task.some(({ role }) => role === 'agent')) all = entry.task;
+  else if (entry) {
+    // A template may have wrapped the user's words in retrieved text before the model saw them.
+    const history = prompt.slice(0, Math.max(prompt.findLastIndex(isUsers), 0));
+    all = [...history.slice(0, history.findLastIndex(({ role }) => role === 'agent') + 1), ...entry.task];
+  }
+  const last = all.findLastIndex(isUsers);
+  return {
+    step: steps[0],
+    messages: all
+      .slice(0, last + 1)
+      .filter((message) => isUsers(message) || (message.role === 'agent' && message.text)),
+    isFresh: all.slice(last + 1).every(({ role }) => role === 'system'),
+    isAnswer: entry?.isAnswer ?? false,
+  };
+}
+
+/** By trace, in order. A trace that an agent's tool started has none. */
+export function openingsOf(nodes: readonly SpanNode[], steps: readonly Step[]): Map<string, Opening> {
+  const traceOf = ({ operation }: Step | SpanNode): string => operation.traceId;
+  const nodesByTrace = groupBy(nodes, traceOf);
+  const agents = new Set(steps.filter(({ role }) => role === 'agent').map(({ agent }) => agentKey(agent)));
+  return new Map(
+    [...groupBy(steps, traceOf)]
+      .filter(([, [first]]) => !first.parent)
+      .map(([id, own]) => [id, openingOf(nodesByTrace.get(id) ?? [], own, agents)]),
+  );
+}

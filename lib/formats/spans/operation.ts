@@ -1,0 +1,199 @@
+import { type ChatMessage, messagesIn } from '@/lib/formats/chat/messages';
+import { decodedOrRepr } from '@/lib/formats/chat/python';
+import { resultOf } from '@/lib/formats/chat/results';
+import { decoded, textOf } from '@/lib/formats/payload';
+import type { Call, Handoff } from '@/lib/model/events';
+import { isRecord } from '@/lib/text/json';
+import { detail, type Exchange, exchangeOf, salvaged } from './exchange';
+import { attribute, type Span, textAttribute } from './span';
+
+/** What a span stands for. A team runs agents in turn. Most spans, such as HTTP requests and chain steps, have no role. */
+export type Role = 'agent' | 'team' | 'model' | 'tool' | 'handoff';
+
+/** What is recorded of one call of a tool. */
+export interface ToolCall
+  extends
+    Pick<Call, 'tool' | 'args' | 'result' | 'succeeded'>,
+    Partial<Pick<Call, 'gate' | 'may_have_asked'>> {
+  id: string | null;
+  /** It stopped for an approval, a sign-in or an answer, and a later span may take it up again. */
+  waits?: boolean;
+  /** The record drops the tool's own word on whether it failed, so an answer is no success. */
+  hidesFailure?: boolean;
+  /** Its producer records every model call, so without one before it, it was asked for in an earlier trace. */
+  followsModel?: boolean;
+  /** The call passes work to an agent. */
+  transfer?: Transfer;
+}
+
+export interface Transfer extends Pick<Handoff, 'text' | 'context'> {
+  from?: string | null;
+  /** Null: whichever agent starts next. */
+  to: string | null;
+  /** The receiver works inside the call and reports back. Otherwise it keeps the work. */
+  returns: boolean;
+  /** Only the tool's name suggests it, so `to` has to be an agent of the trace. */
+  isGuess?: boolean;
+  /** The receiver has no span of its own, but its calls have theirs. */
+  tracesCalls?: boolean;
+}
+
+/** What a span says, in the same terms for every producer. It keeps no attribute, so that no repeated prompt is held. */
+export interface Operation
+  extends Pick<Span, 'traceId' | 'spanId' | 'parentSpanId' | 'name' | 'start' | 'end'>, Exchange {
+  role: Role | null;
+  /** To be trusted on an agent's own span. On an inner span it can be a generic default. */
+  agent: string | null;
+  /** The agent has only its framework's default name. */
+  isUnnamed?: boolean;
+  /** The agent from which this one is said to have got the work. */
+  follows: string | null;
+  /** What the program gave to a chain, a team or an agent, before any template wrapped it. */
+  task: ChatMessage[];
+  /** The task is the user's answer to a question that paused the run. */
+  isAnswer?: boolean;
+  /** Whether the task is all that an agent sees of the conversation. */
+  context?: Handoff['context'];
+  call: ToolCall | null;
+  model: string | null;
+  /** Empty: it failed, and does not say why. */
+  error: string | null;
+  /** Some of its content was cut off or dropped. */
+  isCut: boolean;
+  /** Why it may have made calls that no span shows. */
+  blindSpot?: string;
+  /** In LangGraph, the node that it ran in. */
+  graphNode?: string;
+}
+
+const OPERATIONS = new Map<string | null, Role>([
+  ['invoke_agent', 'agent'],
+  ['invoke_workflow', 'team'],
+  ['agent_handoff', 'handoff'],
+  ['execute_tool', 'tool'],
+  ['retrieval', 'tool'],
+  ['chat', 'model'],
+  ['generate_content', 'model'],
+  ['text_completion', 'model'],
+  ['call_llm', 'model'],
+]);
+
+const KINDS = new Map<string | undefined, Role>([
+  ['AGENT', 'agent'],
+  ['TOOL', 'tool'],
+  ['RETRIEVER', 'tool'],
+  ['LLM', 'model'],
+]);
+
+/** OpenInference's kind of span. */
+export const kindOf = (span: Span): string | undefined =>
+  (textAttribute(span, 'openinference.span.kind') ?? span.kind)?.toUpperCase();
+
+/** What OpenInference writes where it was told to hide content. */
+const HIDDEN = '__REDACTED__';
+
+const shown = (value: unknown): unknown => (value === HIDDEN ? undefined : value);
+
+/** A call, from the arguments and the answer that its span records. The conventions leave a good span's status unset. */
+export function callOf(span: Span, args: unknown, answer: unknown, tool?: string | null): ToolCall {
+  const result = answer === undefined || answer === null ? null : resultOf(answer);
+  const hasFailed = span.status === 'error' || span.attributes.has('error.type');
+  return {
+    id: textAttribute(span, 'gen_ai.tool.call.id', 'tool_call.id', 'tool.id'),
+    tool:
+      tool ?? textAttribute(span, 'gen_ai.tool.name', 'tool.name') ?? span.name.replace(/^execute_tool /, ''),
+    args: decodedOrRepr(args) ?? null,
+    result: result?.text ?? span.statusMessage,
+    succeeded: hasFailed ? false : result ? result.succeeded : span.status === 'ok' || null,
+  };
+}
+
+export function conventionalCall(span: Span): ToolCall {
+  const args = shown(attribute(span, 'gen_ai.tool.call.arguments', 'gen_ai.tool.args', 'input.value'));
+  const answer = attribute(span, 'gen_ai.tool.call.result', 'gen_ai.output', 'output.value');
+  const call = callOf(span, args, shown(answer));
+  // OpenInference also gives status OK to a call that was interrupted, and then no output.
+  const isUnfinished = kindOf(span) === 'TOOL' && args !== undefined && answer === undefined;
+  return isUnfinished && call.succeeded ? { ...call, succeeded: null } : call;
+}
+
+/** Where programs and frameworks keep the words of a task among a function's arguments. */
+const TASK_KEYS = [
+  'messages',
+  'new_message',
+  'task',
+  'input',
+  'prompt',
+  'user_prompt',
+  'query',
+  'question',
+  'user_msg',
+];
+
+/** The messages in what a chain or an agent was given. */
+export function taskIn(given: unknown): ChatMessage[] {
+  const value = decoded(shown(given));
+  if (typeof value === 'string') return salvaged(value) === null ? messagesIn(value, 'user') : [];
+  const inner = isRecord(value) && !value.role ? TASK_KEYS.map((key) => value[key]).find(Boolean) : value;
+  return messagesIn(inner, 'user');
+}
+
+/** The attributes that hold messages or arguments as JSON. */
+const CONTENT =
+  /^(gen_ai\.((in|out)put\.messages|tool\.call\.arguments)|gcp\.vertex\.agent\.(llm_|tool_call_args)|ai\.(prompt\.messages|response\.toolCalls|toolCall\.args))/;
+
+function isCut(span: Span, role: Role | null): boolean {
+  if (role === null) return false;
+  const cut = (value: unknown): boolean => typeof decoded(value) === 'string' && salvaged(value) !== null;
+  const hasCut = [span, ...span.events].some(({ attributes }) =>
+    [...attributes].some(([key, value]) => CONTENT.test(key) && cut(value)),
+  );
+  return hasCut || span.hasDropped || (role === 'tool' && cut(attribute(span, 'input.value')));
+}
+
+/** Reads a span by the GenAI and OpenInference conventions alone. */
+export function conventionalOperation(span: Span): Operation {
+  const { traceId, spanId, parentSpanId, name, start, end } = span;
+  const role =
+    OPERATIONS.get(textAttribute(span, 'gen_ai.operation.name')) ??
+    KINDS.get(kindOf(span)) ??
+    (span.attributes.has('gen_ai.prompt.0.role') ? 'model' : null);
+  const exchange =
+    role === 'tool' || role === null ? { input: [], output: [] } : exchangeOf(span, role === 'model');
+  if (role === 'agent' && exchange.output.length === 0) {
+    const output = detail(span, 'output.value');
+    exchange.output = typeof output === 'string' ? messagesIn(shown(output), 'agent') : [];
+  }
+  const call = role === 'tool' || role === 'handoff' ? conventionalCall(span) : null;
+  if (call && role === 'handoff') {
+    const [from, to] = ['from', 'to'].map((end) => textAttribute(span, `gen_ai.handoff.${end}_agent`));
+    call.transfer = { from, to: to ?? null, text: '', context: 'shared', returns: false };
+  }
+  return {
+    ...{ traceId, spanId, parentSpanId, name, start, end, role, call },
+    ...exchange,
+    agent:
+      textAttribute(span, 'gen_ai.agent.name', 'agent.name', 'graph.node.name', 'graph.node.id') ??
+      /^(?:invoke_agent|agent_run) \[?([^\]]+)\]?$/.exec(name)?.[1] ??
+      null,
+    follows: textAttribute(span, 'graph.node.parent_id', 'gen_ai.agent.handoff_parent'),
+    task: role === 'tool' || role === 'model' ? [] : taskIn(attribute(span, 'input.value')),
+    model: textAttribute(span, 'gen_ai.response.model', 'llm.model_name', 'gen_ai.request.model'),
+    error: span.status === 'error' ? (span.statusMessage ?? '') : null,
+    isCut: isCut(span, role),
+  };
+}
+
+/** Equal for "Billing Agent", "billing-agent" and "billing_agent", as one agent is spelt in different layers. */
+export function agentKey(name: string): string {
+  return name
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, '_');
+}
+
+/** What an agent that is used as a tool gets to read. */
+export function messageIn(args: unknown): string | null {
+  const values = isRecord(args) ? Object.values(args) : [];
+  return values.length === 1 && typeof values[0] === 'string' ? values[0] : textOf(args);
+}

@@ -1,0 +1,15 @@
+import { fieldsOf, textOf } from '@/lib/formats/payload';
+import type { Producer } from './producer';
+
+/** Microsoft Agent Framework. It answers a handoff tool itself, so that only the model's request shows it. */
+export const agentFramework: Producer = {
+  read: ({ name }) => (/^workflow[._](run|invoke|session)$/.test(name) ? { role: 'team' } : undefined),
+  transferIn({ tool, args }) {
+    const to = /^handoff_to_(.+)/.exec(tool)?.[1];
+    if (to === undefined) return undefined;
+    const { context, reasonForHandoff: reason } = fieldsOf(args);
+    const transfer = { text: textOf(context ?? reason) ?? '', context: 'shared', returns: false } as const;
+    // In .NET the tools are numbered.
+    return /^\d+$/.test(to) ? { ...transfer, to: null } : { ...transfer, to };
+  },
+};

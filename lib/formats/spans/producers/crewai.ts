@@ -1,0 +1,83 @@
+import { chatMessage, messagesIn } from '@/lib/formats/chat/messages';
+import { decodedOrRepr } from '@/lib/formats/chat/python';
+import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import { isRecord } from '@/lib/text/json';
+import { detail } from '../exchange';
+import { callOf, type Operation } from '../operation';
+import { attribute, type Span, textAttribute } from '../span';
+import type { Producer } from './producer';
+
+const DELEGATION = /^(delegate[ _]work|ask[ _]question)[ _]to[ _]co-?worker$/i;
+
+/** CrewAI appends its format instructions to every third result. */
+const REMINDER = /\s*You ONLY have access to the following tools[^]*$/;
+
+/** The prompts with which CrewAI steers an agent in mid-task. */
+const STEERING =
+  /^\s*(Analyze the tool result\.|Now it's time you MUST give|I did it wrong\.|Summarize the following text)/;
+
+const joined = (texts: unknown[]): string =>
+  texts.filter((text) => typeof text === 'string' && text).join('\n\n');
+
+/** Older spans record the parsed call as a repr, and newer ones the parameters of `run`. */
+function argumentsIn(given: unknown): unknown {
+  const { calling, args, kwargs, ...others } = fieldsOf(given);
+  if (typeof calling === 'string') return decodedOrRepr(/\barguments=([^]*)$/.exec(calling)?.[1]) ?? given;
+  if (isRecord(calling)) return calling.arguments;
+  const isBound = isRecord(kwargs) && Object.keys(others).length === 0 && recordsIn(args).length === 0;
+  return isBound ? kwargs : given;
+}
+
+/** The span of one task. Its `graph.node.parent_id` follows the crew's list of agents, not the order of work. */
+function task(span: Span): Partial<Operation> {
+  const [given, result] = [fieldsOf(detail(span, 'input.value')), fieldsOf(detail(span, 'output.value'))];
+  const description = attribute(span, 'formatted_description') ?? result.description;
+  return {
+    role: 'agent',
+    agent: (textAttribute(span, 'graph.node.id') ?? span.name.replace(/\._execute_core$/, '')).trim(),
+    follows: null,
+    task: messagesIn(joined([description, result.expected_output, given.context]), 'user'),
+    context: description ? 'isolated' : null,
+    output: messagesIn(result.raw, 'agent'),
+  };
+}
+
+/** CrewAI, as OpenInference records it. */
+export const crewai: Producer = {
+  read(span, { call }) {
+    if (span.name.endsWith('._execute_core')) return task(span);
+    if (/\.kickoff(_async)?$/.test(span.name) && !span.attributes.has('graph.node.id')) {
+      const inputs = fieldsOf(decoded(attribute(span, 'crew_inputs')));
+      // The tasks are recorded before the inputs are put into them.
+      const request = joined(
+        recordsIn(detail(span, 'crew_tasks')).map(({ description }) => description),
+      ).replace(
+        /\{([\w-]+)\}/g,
+        (placeholder, name: string) =>
+          (Object.hasOwn(inputs, name) ? textOf(inputs[name]) : null) ?? placeholder,
+      );
+      return { role: 'team', task: messagesIn(request, 'user') };
+    }
+    if (span.name === 'crewai.workflow') return { role: 'team' };
+    if (!call || !/\.(_use|_?run)$/.test(span.name)) return undefined;
+    const answer = attribute(span, 'output.value');
+    const args = argumentsIn(call.args);
+    return {
+      call: typeof answer === 'string' ? callOf(span, args, answer.replace(REMINDER, '')) : { ...call, args },
+    };
+  },
+  unmask(message) {
+    const task = /^\s*Current Task: ([^]*?)(\n\nBegin! This is VERY important[^]*)?$/.exec(message.text)?.[1];
+    if (task !== undefined) return { ...message, text: task };
+    return STEERING.test(message.text) ? chatMessage('system', message.text) : undefined;
+  },
+  transferIn({ tool, args }) {
+    if (!DELEGATION.test(tool.trim())) return undefined;
+    const { coworker, co_worker: spelt, task, question, context } = fieldsOf(args);
+    const to = textOf(coworker ?? spelt)
+      ?.replace(/^\[|\]$|["\n]/g, '')
+      .trim();
+    const text = [task ?? question, context].map((part) => textOf(part));
+    return to ? { to, text: joined(text), context: 'isolated', returns: true, tracesCalls: true } : undefined;
+  },
+};

@@ -1,0 +1,146 @@
+import { messagesIn } from '@/lib/formats/chat/messages';
+import { resultOf } from '@/lib/formats/chat/results';
+import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import { agentKey, conventionalCall, kindOf, type Operation, type ToolCall } from '../operation';
+import { attribute, type Span, textAttribute } from '../span';
+import type { SpanNode } from '../tree';
+import type { Producer } from './producer';
+
+/** OpenInference calls any run an agent whose name has that word. */
+const PLUMBING =
+  /^(Runnable|ChannelWrite|Branch<)|OutputParser$|PromptTemplate$|Middleware\b|\.(before|after)_agent$|^(call_agent|__start__)$/;
+
+/** The nodes of a prebuilt agent's graph. */
+const INNER_NODE = /^(agent|model|model_request|tools)$/;
+const UNNAMED_GRAPH = /^(LangGraph|(Compiled)?StateGraph|Pregel)$/;
+const AGENT_NODE = /.agent$|^agent.|supervisor/i;
+
+/** How many runnables may lie between a node and its model. */
+const HIGHEST_CLIMB = 12;
+
+/** LangGraph pauses, and jumps to a parent's node, by throwing. */
+const INTERRUPT = /(^|\n|\.)(Graph|Node)Interrupt\b/;
+const JUMP = /(^|\n|\.)ParentCommand\b|^Command\(/;
+
+/** A tool that steers the graph answers with a Command, whose last message is its result. */
+function withoutCommand(call: ToolCall): ToolCall {
+  const { update, goto } = fieldsOf(decoded(call.result));
+  const last = recordsIn(fieldsOf(update).messages).at(-1);
+  return last && goto !== undefined ? { ...call, result: resultOf(last).text } : call;
+}
+
+/** The user's answer to an interrupt. */
+function resumeIn(span: Span): string | null {
+  const given = attribute(span, 'input.value');
+  if (typeof given !== 'string' || !given.slice(0, 200).includes('resume')) return null;
+  const { resume, goto } = fieldsOf(decoded(given));
+  return goto === undefined
+    ? (/^Command\(resume=(['"]?)([^]*)\1\)$/.exec(given)?.[2] ?? null)
+    : textOf(resume);
+}
+
+function read(span: Span, { role, call: known, error, name }: Operation): Partial<Operation> {
+  const thrown = span.events.flatMap((event) => [
+    attribute(event, 'exception.type'),
+    attribute(event, 'exception.message'),
+  ]);
+  const threw = (what: RegExp): boolean => [error, ...thrown].some((text) => what.test(textOf(text) ?? ''));
+  const node =
+    fieldsOf(decoded(attribute(span, 'metadata'))).langgraph_node ??
+    attribute(span, 'traceloop.association.properties.langgraph_node');
+  const own: Partial<Operation> = typeof node === 'string' ? { graphNode: node } : {};
+  const isNamed = textAttribute(span, 'gen_ai.agent.name', 'agent.name', 'graph.node.id') !== null;
+  if (role === 'agent' && (PLUMBING.test(name) || (kindOf(span) === 'AGENT' && !isNamed && node)))
+    own.role = null;
+  // A tool whose name has the word "agent" gets that kind too.
+  const call = role === 'agent' && span.attributes.has('tool.name') ? conventionalCall(span) : known;
+  if (call && !known) own.role = 'tool';
+
+  if (threw(INTERRUPT))
+    return { ...own, error: null, call: call && { ...call, result: null, succeeded: false, waits: true } };
+  if (threw(JUMP)) return { ...own, error: null, call: call && { ...call, result: null, succeeded: true } };
+  if (call) return { ...own, call: withoutCommand(call) };
+  const resume = resumeIn(span);
+  return resume === null ? own : { ...own, task: messagesIn(resume, 'user'), isAnswer: true };
+}
+
+/** The span of the graph node that a model or a tool ran in. */
+function nodeOf(leaf: SpanNode): SpanNode | undefined {
+  const { graphNode } = leaf.operation;
+  const isNode = ({ operation: { name } }: SpanNode): boolean =>
+    graphNode === undefined ? INNER_NODE.test(name) : name === graphNode;
+  let node = leaf.parent;
+  for (let height = 0; node && !isNode(node); node = node.parent)
+    if (node.operation.role === 'tool' || node.operation.role === 'model' || ++height > HIGHEST_CLIMB)
+      return undefined;
+  // Without LangGraph's metadata, only a graph's own name tells it from other spans called "agent".
+  if (graphNode === undefined && !(node?.parent && isInGraph(node.parent))) return undefined;
+  return node ?? undefined;
+}
+
+function isInGraph(node: SpanNode): boolean {
+  let above: SpanNode | null = node;
+  for (let height = 0; above && height < HIGHEST_CLIMB; height++, above = above.parent)
+    if (UNNAMED_GRAPH.test(above.operation.name) || UNNAMED_GRAPH.test(above.operation.agent ?? ''))
+      return true;
+  return false;
+}
+
+/** The node of an outer graph that ran this graph. */
+function outerNodeOf(graph: SpanNode): SpanNode | undefined {
+  let node = graph.parent;
+  while (node && node.operation.role === null && PLUMBING.test(node.operation.name)) node = node.parent;
+  const { role, name, graphNode } = node?.operation ?? {};
+  const isNode = node?.parent && (graphNode === undefined ? isInGraph(node.parent) : name === graphNode);
+  return node && isNode && role !== 'tool' && !INNER_NODE.test(name ?? '') ? node : undefined;
+}
+
+/**
+ * A graph whose nodes call a model and tools is one agent, named by itself or by the node that runs it. A graph that runs
+ * such graphs, or has nodes named as agents, is a team, and each of its nodes that calls a model is an agent.
+ */
+function arrange(nodes: SpanNode[]): void {
+  const graphs = new Map<SpanNode, Map<SpanNode, boolean>>();
+  const receivers = new Set<string>();
+  for (const leaf of nodes) {
+    const { role, call } = leaf.operation;
+    if (call?.tool.startsWith('transfer_to_'))
+      receivers.add(agentKey(call.tool.slice('transfer_to_'.length)));
+    const node = role === 'model' || role === 'tool' ? nodeOf(leaf) : undefined;
+    if (!node?.parent) continue;
+    const members = graphs.get(node.parent) ?? new Map<SpanNode, boolean>();
+    graphs.set(node.parent, members.set(node, members.get(node) || role === 'model'));
+  }
+
+  const teams = new Set([...graphs.keys()].map((graph) => outerNodeOf(graph)?.parent));
+  const mark = ({ operation }: SpanNode, own: Partial<Operation>): void => void Object.assign(operation, own);
+  for (const [graph, members] of graphs) {
+    const speakers = [...members].filter(
+      ([{ operation }, speaks]) => speaks && !INNER_NODE.test(operation.name),
+    );
+    const isAgent = ([{ operation }]: [SpanNode, boolean]): boolean =>
+      AGENT_NODE.test(operation.name) || receivers.has(agentKey(operation.name));
+    if (teams.has(graph) || speakers.some(isAgent)) {
+      teams.add(graph);
+      for (const [node, speaks] of members)
+        mark(node, { role: speaks ? 'agent' : null, agent: node.operation.name });
+      continue;
+    }
+    for (const node of members.keys()) mark(node, { role: null });
+    const outer = outerNodeOf(graph);
+    const own =
+      graph.operation.role === 'agent'
+        ? (graph.operation.agent ?? graph.operation.name)
+        : graph.operation.name;
+    const name = UNNAMED_GRAPH.test(own) ? outer?.operation.name : own;
+    if (outer) mark(outer, { role: null });
+    // Traceloop may have put a span of its own around the graph.
+    if (graph.parent?.operation.role === 'agent' && graph.parent.operation.agent === own)
+      mark(graph.parent, { role: null });
+    mark(graph, { role: 'agent', agent: name ?? 'agent', isUnnamed: name === undefined });
+  }
+  for (const team of teams) if (team) mark(team, { role: 'team' });
+}
+
+/** LangChain and LangGraph, as OpenInference and Traceloop record them. */
+export const langchain: Producer = { read, arrange };

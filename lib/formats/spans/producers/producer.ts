@@ -1,0 +1,19 @@
+import type { ChatMessage } from '@/lib/formats/chat/messages';
+import type { Operation, ToolCall, Transfer } from '../operation';
+import type { Span } from '../span';
+import type { SpanNode } from '../tree';
+
+/**
+ * What one framework or instrumentation does beyond the conventions. A trace may mix several, so each
+ * recognises its own spans, tools and wording, and leaves the rest alone.
+ */
+export interface Producer {
+  /** Corrects what the conventions, and the producers before it, make of a span. */
+  read?(span: Span, operation: Operation): Partial<Operation> | undefined;
+  /** Says what a message in the user's role really is, if the framework wrote it. */
+  unmask?(message: ChatMessage): ChatMessage | undefined;
+  /** Marks or adds the agents that only the whole trace shows. `nodes` has each span after its parent. */
+  arrange?(nodes: SpanNode[]): void;
+  /** Whether a call, with or without a span, is one of its handoff tools. */
+  transferIn?(call: ToolCall): Transfer | undefined;
+}

@@ -1,0 +1,135 @@
+import { base64Encode, BinaryReader, WireType } from '@bufbuild/protobuf/wire';
+import { allBytes, type Content } from '@/lib/io/bytes';
+import type { Reading } from '@/lib/io/records';
+import { messageOf } from '@/lib/text/errors';
+
+/** The file is read whole. docs/limits.md states this. */
+const MAX_BYTES = 1e9;
+/** Each level of a nested value is three messages. */
+const MAX_DEPTH = 120;
+
+/** The tags of a message's first and second fields, where these hold bytes or messages. */
+const [FIRST, SECOND] = [0x0a, 0x12];
+
+type Fields = Record<string, unknown>;
+type Decode = (reader: BinaryReader, depth: number) => unknown;
+
+/** By field number: its name in OTLP/JSON, how to read it, and whether it repeats. */
+type Message = Record<number, [name: string, decode: Decode, repeats?: true]>;
+
+function decode(fields: Message, bytes: Uint8Array, depth: number): Fields {
+  if (depth > MAX_DEPTH) throw new Error('a value is nested too deeply');
+  const reader = new BinaryReader(bytes);
+  const message: Fields = {};
+  while (reader.pos < reader.len) {
+    const [number, type] = reader.tag();
+    const [name, read, repeats] = fields[number] ?? [];
+    if (!name || !read) reader.skip(type);
+    else if (repeats) ((message[name] ??= []) as unknown[]).push(read(reader, depth));
+    else message[name] = read(reader, depth);
+  }
+  return message;
+}
+
+const nested =
+  (fields: () => Message): Decode =>
+  (reader, depth) =>
+    decode(fields(), reader.bytes(), depth + 1);
+const text: Decode = (reader) => reader.string();
+const count: Decode = (reader) => reader.uint32();
+const time: Decode = (reader) => String(reader.fixed64());
+const id: Decode = (reader) =>
+  Array.from(reader.bytes(), (byte) => byte.toString(16).padStart(2, '0')).join('');
+
+const value: Decode = nested(() => ANY_VALUE);
+const pair = nested(() => ({ 1: ['key', text], 2: ['value', value] }));
+
+const ANY_VALUE: Message = {
+  1: ['stringValue', text],
+  2: ['boolValue', (reader) => reader.bool()],
+  3: ['intValue', (reader) => String(reader.int64())],
+  4: ['doubleValue', (reader) => reader.double()],
+  5: ['arrayValue', nested(() => ({ 1: ['values', value, true] }))],
+  6: ['kvlistValue', nested(() => ({ 1: ['values', pair, true] }))],
+  7: ['bytesValue', (reader) => base64Encode(reader.bytes())],
+};
+
+const SPAN: Message = {
+  1: ['traceId', id],
+  2: ['spanId', id],
+  4: ['parentSpanId', id],
+  5: ['name', text],
+  7: ['startTimeUnixNano', time],
+  8: ['endTimeUnixNano', time],
+  9: ['attributes', pair, true],
+  10: ['droppedAttributesCount', count],
+  11: [
+    'events',
+    nested(() => ({ 1: ['timeUnixNano', time], 2: ['name', text], 3: ['attributes', pair, true] })),
+    true,
+  ],
+  12: ['droppedEventsCount', count],
+  15: ['status', nested(() => ({ 2: ['message', text], 3: ['code', count] }))],
+};
+
+const LOG_RECORD: Message = {
+  5: ['body', value],
+  6: ['attributes', pair, true],
+  9: ['traceId', id],
+  10: ['spanId', id],
+  12: ['eventName', text],
+};
+
+/** Requests of spans and of log records are laid out alike. Only a span begins with bytes, its trace's id. */
+const item: Decode = (reader, depth) => {
+  const bytes = reader.bytes();
+  return bytes[0] === FIRST
+    ? { span: decode(SPAN, bytes, depth) }
+    : { log: decode(LOG_RECORD, bytes, depth) };
+};
+
+const RESOURCE: Message = { 2: ['scopes', nested(() => ({ 2: ['items', item, true] })), true] };
+
+/** The collector's file exporter writes each request's length before it, in four bytes. */
+const FRAME = 4;
+
+const isFramed = (head: Uint8Array): boolean => head[0] !== FIRST;
+
+/** Whether a file that begins so is OTLP in protobuf. A text may begin with a line feed too, but has no control bytes. */
+export function beginsProtobuf(head: Uint8Array): boolean {
+  const request = head.subarray(isFramed(head) ? FRAME : 0, 4096);
+  const length = request.subarray(1, 6).findIndex((byte) => byte < 0x80) + 1;
+  return (
+    request[0] === FIRST && [FIRST, SECOND].includes(request[length + 1] ?? 0) && request.includes(SECOND)
+  );
+}
+
+/** Gives each resource's spans and log records as OTLP/JSON does. */
+export async function* readProtobuf({ head, chunks }: Content): AsyncGenerator<Reading> {
+  const bytes = await allBytes(chunks, MAX_BYTES);
+  if (!bytes) return yield { reason: `OTLP in protobuf of more than ${MAX_BYTES / 1e9} GB; split it` };
+  const file = new BinaryReader(bytes);
+  let [start, requestEnd] = [0, isFramed(head) ? 0 : Infinity];
+  try {
+    while (file.pos < file.len) {
+      start = file.pos;
+      if (start >= requestEnd) {
+        requestEnd = start + FRAME + new DataView(bytes.buffer, bytes.byteOffset).getUint32(start);
+        file.fixed32();
+        continue;
+      }
+      const [number, type] = file.tag();
+      if (number !== 1 || type !== WireType.LengthDelimited) throw new Error('expected a resource');
+      const { scopes = [] } = decode(RESOURCE, file.bytes(), 0) as { scopes?: { items?: Fields[] }[] };
+      const items = scopes.flatMap((scope) => scope.items ?? []);
+      const [spans, logRecords] = ['span', 'log'].map((kind) => items.flatMap((one) => one[kind] ?? []));
+      const request = {
+        resourceSpans: [{ scopeSpans: [{ spans }] }],
+        resourceLogs: [{ scopeLogs: [{ logRecords }] }],
+      };
+      yield { value: request, place: [`byte ${start}`] };
+    }
+  } catch (error) {
+    yield { reason: `byte ${start}: not valid OTLP in protobuf: ${messageOf(error)}` };
+  }
+}

@@ -1,0 +1,106 @@
+import type { Assembly, Part } from '@/lib/formats/importer';
+import { textsOf } from '@/lib/formats/chat/messages';
+import { inFileOrder } from '@/lib/formats/order';
+import { createRun } from '@/lib/model/run';
+import { compareText, groupBy } from '@/lib/text/order';
+import { callsIn } from './calls';
+import type { Conversation } from './conversations';
+import { doubtsIn } from './doubts';
+import { eventsOf } from './events';
+import { delegationsIn } from './handoffs';
+import { arrange, interpreter } from './interpret';
+import { openingsOf } from './opening';
+import type { Operation } from './operation';
+import { RepeatUnpacker } from './repeats';
+import type { Span } from './span';
+import { isTurn, type Step, stepsOf } from './steps';
+import { type SpanNode, treeOf } from './tree';
+
+/** A format whose records can be put into OpenTelemetry's terms. */
+export interface SpanSource {
+  format: string;
+  /** Whether an agent used as a tool always lies under the tool's span, so that time need not tell. */
+  hasExactParents: boolean;
+  /** Equal for the copies of one span. */
+  keyOf(record: unknown): string;
+  spanOf(record: unknown, unpacker: RepeatUnpacker): Span;
+}
+
+function modelOf(steps: readonly Step[]): string | null {
+  const named = steps.filter(({ operation }) => operation.model !== null);
+  return (named.find(({ role }) => role === 'model') ?? named[0])?.operation.model ?? null;
+}
+
+/** A conversation has failed if its last trace has: at its root, or in its last model call, unless the root says otherwise. */
+function failureOf(nodes: readonly SpanNode[], steps: readonly Step[]): Operation | undefined {
+  const last = steps.findLast(({ parent }) => !parent)?.operation.traceId;
+  const roots = nodes
+    .map(({ operation }) => operation)
+    .filter(({ parentSpanId, role }) => parentSpanId === null && role !== 'tool');
+  const final = steps.findLast(
+    (step) => step.operation.traceId === last && (step.role === 'tool' || (isTurn(step) && !step.turn)),
+  );
+  const isModelsFailure = final?.role === 'model' && !final.owner?.tool;
+  return [...roots, ...(isModelsFailure ? [final.operation] : [])].find(
+    ({ traceId, error }) => traceId === last && error !== null,
+  );
+}
+
+/**
+ * Assembles the spans of one conversation. Of a span that comes twice, the first by path counts.
+ * `others` are the records that the spans draw on.
+ */
+export function assembleSpans(
+  { traceId, parts, ...ids }: Conversation,
+  source: SpanSource,
+  others: readonly Part[] = [],
+): Assembly {
+  const { format, hasExactParents } = source;
+  const kept = [...groupBy(parts, ({ data }) => source.keyOf(data))]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, same]) => (same.length > 1 ? inFileOrder(same)[0] : undefined) ?? same[0]);
+  const byPath = [...parts, ...others].sort((a, b) => compareText(a.file, b.file));
+  const unpacker = new RepeatUnpacker(byPath.map(({ data }) => data));
+  const file = byPath[0]?.file;
+
+  // One span at a time, so that only one has its repeats.
+  const interpret = interpreter();
+  const tree = treeOf(kept.map(({ data }) => interpret(source.spanOf(unpacker.unpack(data), unpacker))));
+  const { nodes } = tree;
+  arrange(nodes);
+  const steps = stepsOf(nodes, hasExactParents);
+  if (steps.length === 0) {
+    const message = `${file}: trace ${traceId} has no span of an agent, a model or a tool.`;
+    return { runs: [], unmatched: [{ code: 'no_agent_spans', message, seq: null }] };
+  }
+
+  const [openings, calls] = [openingsOf(nodes, steps), callsIn(steps)];
+  const story = { steps, openings, calls, delegations: delegationsIn(steps, calls, openings) };
+  const orphan = nodes.find(({ isDetached }) => isDetached)?.operation;
+  const lacksSpans = unpacker.hasGaps || tree.findings.some(({ code }) => code === 'missing_parent');
+  const doubts = doubtsIn(story, lacksSpans);
+  const failure = failureOf(nodes, steps);
+  const records = new Set(kept.map(({ data }) => data));
+  const run = createRun({
+    ...ids,
+    format,
+    source_file: file,
+    model: modelOf(steps),
+    status: failure ? 'failed' : 'ok',
+    error: failure?.error || null,
+    request: [...openings.values()].flatMap(({ messages }) => textsOf(messages, 'user').slice(-1))[0],
+    events: eventsOf(story, nodes.find(({ start }) => start > 0)?.start ?? 0),
+    unrecorded_agents: doubts.unrecorded,
+    findings: [...tree.findings, ...doubts.findings],
+    missing: lacksSpans
+      ? [`The other spans of trace ${orphan?.traceId ?? traceId} would show where its orphan spans belong.`]
+      : [],
+    raw: {
+      spans: [
+        ...records,
+        ...parts.map(({ data }) => data).filter((data) => !records.has(data) && unpacker.sources.has(data)),
+      ],
+    },
+  });
+  return { runs: [run], unmatched: [] };
+}
