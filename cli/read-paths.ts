@@ -10,7 +10,7 @@ import { countOf, formatPercent } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import { EVERY_RUN } from '@/lib/model/annotation';
 import { hasFingerprint } from '@/lib/model/fingerprint';
-import type { Run } from '@/lib/model/run';
+import { idsOf, type Run } from '@/lib/model/run';
 import { chunksOnDisk } from './chunks-on-disk';
 import { EXIT, Failure } from './failure';
 import { listFiles } from './files';
@@ -88,8 +88,9 @@ export async function* readPaths(
   const withWork = (plain: Run): Run => {
     const run = applyWork(plain);
     unusedPolicies.delete(run.boundary?.policy ?? '');
-    if (unmatchedReviews.get(run.id)?.every(({ fingerprint }) => hasFingerprint(run, fingerprint)))
-      unmatchedReviews.delete(run.id);
+    for (const id of idsOf(run))
+      if (unmatchedReviews.get(id)?.every(({ fingerprint }) => hasFingerprint(run, fingerprint)))
+        unmatchedReviews.delete(id);
     for (const { code, message } of run.findings)
       if (NOTICES.has(code) && !notices.has(message)) notices.set(message, run.id);
     unmatchedActs.add(run);

@@ -60,7 +60,7 @@ export async function buildSite(paths: readonly string[], options: PublishOption
   const passOver = [...settings, ...destination.made];
   await screen.read(readPaths([...paths, ...work], { ...options, passOver, keepPseudonyms: true }));
 
-  const featured = featuredAmong(manifest.featured, screen.runIds);
+  const featured = featuredAmong(manifest.featured, new Set([...screen.runIds, ...screen.aliases]));
   if (!kept) requireFeatured(manifest.featured, featured);
   const { claims, ...about } = screen.about({ ...manifest, featured, title: title ?? titleOfPaths(paths) });
   const contents = contentsOf(id, { ...manifest, featured, title }, screen);

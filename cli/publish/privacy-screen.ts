@@ -23,6 +23,7 @@ import { SecretScreen } from './secret-screen';
  */
 export class PrivacyScreen {
   readonly runIds = new Set<string>();
+  readonly aliases = new Set<string>();
   private readonly policyNames = new Set<string>();
   private readonly answers: Answers = new Map();
   private renamed = new Map<string, string>();
@@ -55,6 +56,7 @@ export class PrivacyScreen {
 
   private inspected(given: Run): Run {
     this.runIds.add(given.id);
+    for (const alias of given.aliases ?? []) this.aliases.add(alias);
     if (given.boundary?.policy) this.policyNames.add(given.boundary.policy);
     collectAnswers(this.answers, given);
 

@@ -18,9 +18,13 @@ import { Pager } from './Pager';
 export function RunScreen(): ReactNode {
   const id = useParams(RUN).run;
   const { title } = useRelease();
-  useSeeing(id);
+  const query = useRunAnalysis(id);
+  const opened = query.data?.analysis.run;
+  // A link may name a conversation by a later trace.
+  const ownId = opened?.aliases?.includes(id) ? opened.id : id;
+  useSeeing(ownId);
   return (
-    <Answered query={useRunAnalysis(id)} waiting="Opening the run…">
+    <Answered query={query} waiting="Opening the run…">
       {(analysed) =>
         analysed ? (
           <RunView
@@ -29,8 +33,8 @@ export function RunScreen(): ReactNode {
             decisions={<LimitDecisions />}
             pager={
               <>
-                <Pager id={id} />
-                <Link view="compare" params={{ run: id }} className="link">
+                <Pager id={ownId} />
+                <Link view="compare" params={{ run: ownId }} className="link">
                   Compare
                 </Link>
               </>

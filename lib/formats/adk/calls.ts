@@ -86,7 +86,7 @@ export class Calls {
       // A session may be fetched without its oldest events.
       this.events.add({ type: 'call', time, agent: turn.agent ?? USER, tool: name, result, succeeded });
     } else if (event.type === 'call') {
-      const isLate = isOutcome || (event.succeeded === false && event.result != null);
+      const isLate = isOutcome || (event.succeeded === false && typeof event.result === 'string');
       Object.assign(event, { result, succeeded }, isOutcome && { may_have_asked: true });
       if ((event.gate || isLate) && !isWaiting) this.postpone(event, time);
     } else if (!isWaiting) {

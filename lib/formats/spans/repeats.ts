@@ -69,7 +69,7 @@ function pack(value: unknown, memory: Memory, span: string): unknown {
       ? value.split(BETWEEN_MESSAGES)
       : Array.isArray(value)
         ? value
-        : Object.entries(value as Fields);
+        : Object.entries(value as Fields).map(([key, inner]) => ({ key, value: inner }));
   if (of !== 'text' && pieces.length < FEWEST_PIECES)
     return of === 'list' ? pieces.map(within) : mapValues(value as Fields, within);
 
@@ -182,7 +182,9 @@ export class RepeatUnpacker {
     const pieces = this.piecesOf(value);
     if (value.of === 'text') return pieces.join('');
     const items = pieces.map((piece) => this.expand(piece));
-    return value.of === 'list' ? items : Object.fromEntries(items as [string, unknown][]);
+    return value.of === 'list'
+      ? items
+      : Object.fromEntries(items.filter(isRecord).map(({ key, value: inner }) => [String(key), inner]));
   }
 
   /** Without recursion, since each span of a long conversation refers to the one before. */

@@ -4,6 +4,7 @@ import type { Intake } from '@/lib/release/ingest/intake';
 import { groupBy } from '@/lib/text/order';
 import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
 import { fingerprintOf } from '@/lib/model/fingerprint';
+import { idsOf } from '@/lib/model/run';
 import { listAnnotations, saveAnnotations } from './annotations';
 import { saveClaimsFile } from './claims-files';
 import { type DroppedPolicy, importPolicies, placeWaitingPolicies } from './import-policies';
@@ -60,7 +61,9 @@ async function bindAnnotations(release: OpenRelease): Promise<void> {
   for await (const runs of (await RunFiles.open(release)).runsNamed([...byRun.keys()])) {
     const bound = runs.flatMap((run) => {
       const fingerprint = fingerprintOf(run);
-      return (byRun.get(run.id) ?? []).map((annotation) => ({ ...annotation, fingerprint }));
+      return idsOf(run)
+        .flatMap((id) => byRun.get(id) ?? [])
+        .map((annotation) => ({ ...annotation, fingerprint }));
     });
     if (bound.length > 0) await saveAnnotations(bound, { exported: true });
   }
@@ -80,10 +83,10 @@ async function unfitLabels(
       [...unfit].map(({ run_id }) => run_id),
     )) {
       for (const run of runs) {
-        loaded.add(run.id);
+        for (const id of idsOf(run)) loaded.add(id);
         const bare = { ...run, labels: [], findings: [] };
-        for (const annotation of byRun.get(run.id) ?? []) {
-          const { labels, findings } = withAnnotations(bare, [annotation]);
+        for (const annotation of idsOf(run).flatMap((id) => byRun.get(id) ?? [])) {
+          const { labels, findings } = withAnnotations(bare, [{ ...annotation, run_id: run.id }]);
           if (labels.length > 0 && findings.length === 0) unfit.delete(annotation);
         }
       }

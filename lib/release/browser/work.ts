@@ -27,7 +27,10 @@ export async function workStamps(engine: Engine, release: ReleaseAddress): Promi
   );
   const stamps = new Map<string, string>();
   const add = (runId: string, stamp: string): unknown => stamps.set(runId, (stamps.get(runId) ?? '') + stamp);
-  for (const [, runId = '', ...rest] of labels) add(runId, JSON.stringify(rest));
+  const { rows: aliases } =
+    labels.length > 0 ? await engine.execute('SELECT alias, run_id FROM run_aliases') : { rows: [] };
+  const runOf = new Map(aliases as [string, string][]);
+  for (const [, runId = '', ...rest] of labels) add(runOf.get(runId) ?? runId, JSON.stringify(rest));
   // Which runs have the words of a general decision cannot be told without opening them.
   const general = stamps.get(EVERY_RUN);
   stamps.delete(EVERY_RUN);

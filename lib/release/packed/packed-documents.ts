@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { gzipLines } from '@/lib/io/gzip';
 import type { Batch } from '@/lib/release/ingest/batches';
 import { compareText } from '@/lib/text/order';
+import { familyOfRun } from '@/lib/model/id';
 import { RUNS_FOLDER } from '@/lib/model/release';
 import type { Run } from '@/lib/model/run';
 import { dataFile, type StoreFile } from '@/lib/io/data-files';
@@ -17,6 +18,8 @@ const shardSchema = z.object({
   file: dataFile,
   /** It holds one run, which is longer than a shard should be. */
   long: z.literal(true).optional(),
+  /** The families of the other ids that its runs answer to. Whole ids would swell the manifest. */
+  aliases: z.array(z.string()).optional(),
 });
 
 /** By bucket, in the order of their ids. */
@@ -28,6 +31,7 @@ export type DocumentFiles = z.infer<typeof documentFilesSchema>;
 interface Line {
   from: string;
   text: string;
+  aliases: string[];
 }
 
 type Lines = [Line, ...Line[]];
@@ -55,7 +59,15 @@ export class DocumentsPacker {
     }
     const [{ from, text }] = lines;
     const file = await this.store(RUNS_FOLDER, 'jsonl', gzipped);
-    return [{ from, file, ...(text.length > SHARD_CHARACTERS && { long: true }) }];
+    const aliases = [...new Set(lines.flatMap((line) => line.aliases))];
+    return [
+      {
+        from,
+        file,
+        ...(text.length > SHARD_CHARACTERS && { long: true }),
+        ...(aliases.length > 0 && { aliases }),
+      },
+    ];
   }
 }
 
@@ -65,6 +77,7 @@ function linesOf(runs: readonly Run[]): Line[] {
     .map((run, at, sorted) => ({
       from: prefixAfter(sorted[at - 1]?.id ?? '', run.id),
       text: JSON.stringify(run),
+      aliases: run.aliases?.map(familyOfRun) ?? [],
     }));
 }
 

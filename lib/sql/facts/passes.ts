@@ -54,7 +54,7 @@ export const PASSES: Record<PassName, Pass> = passes;
 export const ALL_PASSES = Object.keys(PASSES) as readonly PassName[];
 
 /** Raise it when an importer would now give other runs, or base facts or their encoding change. */
-const BASE_VERSION = 9;
+const BASE_VERSION = 10;
 
 /** Stored facts carry this stamp, and are derived again under any other. */
 export const ANALYSIS_VERSION = ALL_PASSES.reduce((sum, name) => sum + PASSES[name].version, BASE_VERSION);

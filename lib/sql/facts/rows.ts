@@ -54,7 +54,7 @@ function ratedRows(rated: RatedRun): Omit<Rows, 'designations' | 'findings' | 'r
   });
 }
 
-type BaseTable = 'runs' | 'handoffs' | 'calls' | 'scores' | 'dimensions' | 'reports';
+type BaseTable = 'runs' | 'handoffs' | 'calls' | 'scores' | 'dimensions' | 'reports' | 'run_aliases';
 
 /** Without the analysis, the columns of the limits pass are null. */
 function baseRows(run: Run, analysis?: RatedRun): Pick<Rows, BaseTable> {
@@ -67,6 +67,7 @@ function baseRows(run: Run, analysis?: RatedRun): Pick<Rows, BaseTable> {
     calls: callRows(run, analysis),
     scores: Object.entries(run.scores).map(([name, value]) => ({ run_id, name, value })),
     dimensions: Object.entries(run.dimensions).map(([name, value]) => ({ run_id, name, value })),
+    run_aliases: (run.aliases ?? []).map((alias) => ({ run_id, alias })),
     reports: run.reports.map(({ id, figures, ...report }) => ({
       run_id,
       report: id,

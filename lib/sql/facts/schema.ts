@@ -138,6 +138,10 @@ export const TABLES = {
     about: 'Further ways to group runs.',
     columns: { run_id, name: text('The dimension.'), value: text("The run's value.") },
   },
+  run_aliases: {
+    about: "Other ids that a run answers to, such as those of a conversation's later traces.",
+    columns: { run_id, alias: text('The other id.') },
+  },
   losses: {
     about: "A run's loss, once by its default labels and once for each label source.",
     columns: {

@@ -10,9 +10,9 @@ import {
 } from '@/lib/formats/adk/conventions';
 import { type ChatMessage, messagesIn } from '@/lib/formats/chat/messages';
 import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
-import { detail, instructionsIn } from '../exchange';
-import { callOf, messageIn, type Operation, type ToolCall } from '../operation';
-import { attribute, type Span, textAttribute } from '../span';
+import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
+import { callOf, messageIn, type Operation, type ToolCall } from '@/lib/formats/spans/operation';
+import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
 
 const PREFIX = 'gcp.vertex.agent.';

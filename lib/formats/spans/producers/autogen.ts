@@ -1,7 +1,7 @@
 import { chatMessage } from '@/lib/formats/chat/messages';
 import { decoded, fieldsOf } from '@/lib/formats/payload';
-import { taskIn } from '../operation';
-import { attribute } from '../span';
+import { taskIn } from '@/lib/formats/spans/operation';
+import { attribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
 
 /** The agent that stands for the person. */

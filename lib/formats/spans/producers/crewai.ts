@@ -2,9 +2,9 @@ import { chatMessage, messagesIn } from '@/lib/formats/chat/messages';
 import { decodedOrRepr } from '@/lib/formats/chat/python';
 import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
-import { detail } from '../exchange';
-import { callOf, type Operation } from '../operation';
-import { attribute, type Span, textAttribute } from '../span';
+import { detail } from '@/lib/formats/spans/exchange';
+import { callOf, type Operation } from '@/lib/formats/spans/operation';
+import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
 
 const DELEGATION = /^(delegate[ _]work|ask[ _]question)[ _]to[ _]co-?worker$/i;

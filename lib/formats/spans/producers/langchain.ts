@@ -1,9 +1,15 @@
 import { messagesIn } from '@/lib/formats/chat/messages';
 import { resultOf } from '@/lib/formats/chat/results';
 import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
-import { agentKey, conventionalCall, kindOf, type Operation, type ToolCall } from '../operation';
-import { attribute, type Span, textAttribute } from '../span';
-import type { SpanNode } from '../tree';
+import {
+  agentKey,
+  conventionalCall,
+  kindOf,
+  type Operation,
+  type ToolCall,
+} from '@/lib/formats/spans/operation';
+import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
+import type { SpanNode } from '@/lib/formats/spans/tree';
 import type { Producer } from './producer';
 
 /** OpenInference calls any run an agent whose name has that word. */

@@ -1,6 +1,6 @@
 import { fieldsOf } from '@/lib/formats/payload';
-import { messageIn } from '../operation';
-import { attribute } from '../span';
+import { messageIn } from '@/lib/formats/spans/operation';
+import { attribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
 
 /** In Python, a call that waits for approval has a span, whose output is the repr of that wait. */

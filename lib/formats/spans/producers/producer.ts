@@ -1,7 +1,7 @@
 import type { ChatMessage } from '@/lib/formats/chat/messages';
-import type { Operation, ToolCall, Transfer } from '../operation';
-import type { Span } from '../span';
-import type { SpanNode } from '../tree';
+import type { Operation, ToolCall, Transfer } from '@/lib/formats/spans/operation';
+import type { Span } from '@/lib/formats/spans/span';
+import type { SpanNode } from '@/lib/formats/spans/tree';
 
 /**
  * What one framework or instrumentation does beyond the conventions. A trace may mix several, so each

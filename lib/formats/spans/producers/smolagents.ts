@@ -2,8 +2,8 @@ import { type ChatMessage, chatMessage, messagesIn } from '@/lib/formats/chat/me
 import { resultOf } from '@/lib/formats/chat/results';
 import { fieldsOf } from '@/lib/formats/payload';
 import { groupBy } from '@/lib/text/order';
-import { messageIn } from '../operation';
-import { agentAround, type SpanNode } from '../tree';
+import { messageIn } from '@/lib/formats/spans/operation';
+import { agentAround, type SpanNode } from '@/lib/formats/spans/tree';
 import type { Producer } from './producer';
 
 const PLANNING =

@@ -1,7 +1,7 @@
 import { fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
-import { detail, instructionsIn } from '../exchange';
-import { callOf, taskIn, type ToolCall } from '../operation';
-import { attribute, type Span, textAttribute } from '../span';
+import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
+import { callOf, taskIn, type ToolCall } from '@/lib/formats/spans/operation';
+import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
 
 const DEFAULT_NAME = 'Strands Agents';

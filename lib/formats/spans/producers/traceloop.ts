@@ -1,8 +1,8 @@
 import { messagesIn } from '@/lib/formats/chat/messages';
 import { decoded, fieldsOf, jsonValue } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
-import { callOf, taskIn } from '../operation';
-import { attribute, textAttribute } from '../span';
+import { callOf, taskIn } from '@/lib/formats/spans/operation';
+import { attribute, textAttribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
 
 /** Decorators record a function's parameters, and the LangChain callback its own. */

@@ -1,8 +1,8 @@
 import { type ChatMessage, chatMessage, messagesIn, requestsIn } from '@/lib/formats/chat/messages';
 import { fieldsOf, jsonValue } from '@/lib/formats/payload';
-import { detail, instructionsIn } from '../exchange';
-import { callOf } from '../operation';
-import { attribute, type Span, textAttribute } from '../span';
+import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
+import { callOf } from '@/lib/formats/spans/operation';
+import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
 
 function replyOf(span: Span): ChatMessage[] {
