@@ -6,7 +6,7 @@ export default defineConfig({
   testMatch: '**/*.spec.ts',
   // It needs an installed Firefox: `npm run test:firefox`.
   testIgnore: '**/firefox.spec.ts',
-  globalSetup: './e2e/support/scratch.ts',
+  globalSetup: ['./e2e/support/scratch.ts', './e2e/support/corpus.ts'],
   fullyParallel: true,
   forbidOnly: true,
   workers: 2,

@@ -27,38 +27,42 @@ const repeated = (text: string, megabytes: number) =>
   Buffer.concat(Array(megabytes).fill(gzipSync(text.repeat(1e6 / text.length))));
 const after = (start: string, rest: Buffer) => Buffer.concat([gzipSync(start), rest]);
 
-test('each file past a limit is refused by name, place and cause, and the rest is read', async () => {
-  const folder = temporary({
-    'good.json': GOOD,
-    'huge.jsonl': '',
-    'bomb.zip': zipSync({
-      'inner.gz': after('{"hoplens_release":1}\n', repeated(`${' '.repeat(999)}\n`, 5000)),
-    }),
-    'long.gz': after('{"hoplens":1,"raw":"', repeated('x', 201)),
-    'deep.gz': repeated('[', 50),
-    'wide.gz': after('[', repeated('{},0,', 35)),
-    'events.json': { ...GOOD, events: Array(MAX_EVENTS + 1).fill({}) },
-    'foreign.gz': repeated('{ }\n', 100),
-    'labels.gz': after('run_id,reviewer\n', repeated(',', 21)),
-  });
-  // A file with a hole takes no room on the disk.
-  truncateSync(join(folder, 'huge.jsonl'), MAX_FILE_BYTES + 1);
+test(
+  'each file past a limit is refused by name, place and cause, and the rest is read',
+  { tags: ['slow'] },
+  async () => {
+    const folder = temporary({
+      'good.json': GOOD,
+      'huge.jsonl': '',
+      'bomb.zip': zipSync({
+        'inner.gz': after('{"hoplens_release":1}\n', repeated(`${' '.repeat(999)}\n`, 5000)),
+      }),
+      'long.gz': after('{"hoplens":1,"raw":"', repeated('x', 201)),
+      'deep.gz': repeated('[', 50),
+      'wide.gz': after('[', repeated('{},0,', 35)),
+      'events.json': { ...GOOD, events: Array(MAX_EVENTS + 1).fill({}) },
+      'foreign.gz': after('{"hoplens":1}\n', repeated('{ }\n', 100)),
+      'labels.gz': after('run_id,reviewer\n', repeated(',', 21)),
+    });
+    // A file with a hole takes no room on the disk.
+    truncateSync(join(folder, 'huge.jsonl'), MAX_FILE_BYTES + 1);
 
-  const { code, stdout, stderr } = await capped(400, 'convert', folder);
-  expect(code).toBe(0);
-  expect(JSON.parse(stdout).id).toBe('good');
-  for (const refusal of [
-    'huge.jsonl: larger than 20 GB',
-    'bomb.zip: it unpacks to more than 250 times its size',
-    'long.gz: line 1: more than 200 million characters in one JSON value',
-    'deep.gz: line 1, column 257: JSON nested more than 256 deep',
-    'wide.gz: line 1, column 33333334: more than 20,000,000 items in one JSON value',
-    'events.json: events: more than 500,000 events in one run',
-    'foreign.gz: given up at line 100001, after 100,000 unreadable records in a row',
-    'labels.gz: a labels table of more than 20 MB',
-  ])
-    expect(stderr).toContain(`Skipped traces/${refusal}`);
-});
+    const { code, stdout, stderr } = await capped(400, 'convert', folder);
+    expect(code).toBe(0);
+    expect(JSON.parse(stdout).id).toBe('good');
+    for (const refusal of [
+      'huge.jsonl: larger than 20 GB',
+      'bomb.zip: it unpacks to more than 250 times its size',
+      'long.gz: line 1: more than 200 million characters in one JSON value',
+      'deep.gz: line 1, column 257: JSON nested more than 256 deep',
+      'wide.gz: line 1, column 33333334: more than 20,000,000 items in one JSON value',
+      'events.json: events: more than 500,000 events in one run',
+      'foreign.gz: given up at line 100001, after 100,000 unreadable records in a row',
+      'labels.gz: a labels table of more than 20 MB',
+    ])
+      expect(stderr).toContain(`Skipped traces/${refusal}`);
+  },
+);
 
 test.each([
   ['FROM range(1000000000000)', 'The result has more than 2,000,000 rows.'],
@@ -99,16 +103,28 @@ test('Ctrl-C ends a query that would never end', async () => {
   expect(await once(child, 'exit')).toEqual([null, 'SIGINT']);
 });
 
-test('a 50 MB message, 100,000 events, a chain 5,000 deep and cyclic parents are analysed', async () => {
-  const sql = `SELECT source_file, max(depth) AS depth, any_value(lost_at_hop) AS lost,
+test(
+  'a 50 MB message, 100,000 events, a chain 5,000 deep and cyclic parents are analysed',
+  { tags: ['slow'] },
+  async () => {
+    const sql = `SELECT source_file, max(depth) AS depth, any_value(lost_at_hop) AS lost,
       (SELECT count(*) FROM designations d WHERE d.run_id = r.run_id AND origin_seq = 0) AS traced
     FROM runs r JOIN handoffs USING (run_id) GROUP BY source_file, r.run_id ORDER BY 1`;
-  const { code, stdout } = await capped(800, 'sql', temporary(largeFiles()), '--strict', '--json', '-q', sql);
-  expect(code).toBe(0);
-  expect(JSON.parse(stdout).map(Object.values)).toEqual([
-    ['traces/cyclic-spans.jsonl', 1, null, 0],
-    ['traces/deep-spans.jsonl', 5000, null, 0],
-    ['traces/long-message.json', 1, null, 1],
-    ['traces/many-events.json', 5000, 4001, 19_000],
-  ]);
-});
+    const { code, stdout } = await capped(
+      800,
+      'sql',
+      temporary(largeFiles()),
+      '--strict',
+      '--json',
+      '-q',
+      sql,
+    );
+    expect(code).toBe(0);
+    expect(JSON.parse(stdout).map(Object.values)).toEqual([
+      ['traces/cyclic-spans.jsonl', 1, null, 0],
+      ['traces/deep-spans.jsonl', 5000, null, 0],
+      ['traces/long-message.json', 1, null, 1],
+      ['traces/many-events.json', 5000, 4001, 19_000],
+    ]);
+  },
+);

@@ -48,7 +48,7 @@ test.each([
   ["a query's error", 'stderr', 2, ['sql', traces, '-q', 'SELECT task::INTEGER FROM runs']],
   ['runs', 'stdout', 0, ['convert', traces]],
   ['findings', 'stdout', 0, ['check', traces]],
-  ['tables and claims', 'stdout', 0, ['tables', traces, '--claims', join(others, 'claims.json')]],
+  ['tables and claims', 'stdout', 2, ['tables', traces, '--claims', join(others, 'claims.json')]],
   ['tables as LaTeX', 'stdout', 0, ['tables', traces, '--format', 'latex']],
   ['tables as CSV', 'stdout', 0, ['tables', traces, '--format', 'csv']],
   ["a skipped file's name", 'stderr', 2, ['open', join(others, `${NAME}.json`)]],

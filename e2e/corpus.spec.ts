@@ -17,21 +17,23 @@ test('the MasDrift pilot has one loss at hop 1, and two that name no hop', async
   expect(await sqlCells(page, PILOT_QUERY)).toEqual(PILOT_ROWS.map((row) => row.map(String)));
 });
 
-test('the AgentLeak archive gives 5,974 runs, and the page keeps painting while it loads', async ({
-  page,
-}) => {
-  await page.goto('/');
-  const painted = await page.evaluateHandle(() => {
-    const shares = new Set<number>();
-    const watch = () => {
-      shares.add(document.querySelector('progress')?.value ?? 0);
-      requestAnimationFrame(watch);
-    };
-    watch();
-    return shares;
-  });
-  await drop(page, corpusPath('agentleak/traces.tar.gz'));
-  await expect(importPanel(page)).toContainText('Read 5,974 new runs. 0 duplicates, 0 skipped.');
-  expect(await painted.evaluate((shares) => shares.size)).toBeGreaterThan(10);
-  expect(await sqlCells(page, 'SELECT count(*) FROM runs')).toEqual([['5974']]);
-});
+test(
+  'the AgentLeak archive gives 5,974 runs, and the page keeps painting while it loads',
+  { tag: '@slow' },
+  async ({ page }) => {
+    await page.goto('/');
+    const painted = await page.evaluateHandle(() => {
+      const shares = new Set<number>();
+      const watch = () => {
+        shares.add(document.querySelector('progress')?.value ?? 0);
+        requestAnimationFrame(watch);
+      };
+      watch();
+      return shares;
+    });
+    await drop(page, corpusPath('agentleak/traces.tar.gz'));
+    await expect(importPanel(page)).toContainText('Read 5,974 new runs. 0 duplicates, 0 skipped.');
+    expect(await painted.evaluate((shares) => shares.size)).toBeGreaterThan(10);
+    expect(await sqlCells(page, 'SELECT count(*) FROM runs')).toEqual([['5974']]);
+  },
+);

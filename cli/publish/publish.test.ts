@@ -228,7 +228,7 @@ test('adding to a redacted site gives no stand-in a second meaning, and its sour
   expect((await hoplens('check', site, '--fail-on', 'conflicting_duplicate')).code).toBe(0);
 });
 
-test('more text than the heap can hold is published and redacted', async () => {
+test('more text than the heap can hold is published and redacted', { tags: ['slow'] }, async () => {
   const { site, parent } = place();
   const traces = join(parent, 'runs.jsonl');
   const padding = `${'-'.repeat(1000)} word `.repeat(200);

@@ -108,5 +108,5 @@ test('a table can be grouped by a name that holds NUL', async () => {
   const params = new URLSearchParams('measure=completed&rows=%00');
   const options = optionsOf(params, contents);
   const table = definitionOf('custom', choiceOf(readParams(TABLES, params)), contents, options.filter);
-  expect((await computeTable(engine, table, options)).rows[0].key).toEqual({ '\0': null });
+  expect((await computeTable(engine, table, options)).rows[0].key).toEqual({ simulated: 'real', '\0': null });
 });

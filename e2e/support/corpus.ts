@@ -6,3 +6,10 @@ const root = process.env.HOPLENS_CORPUS;
 export const hasCorpus = Boolean(root);
 
 export const corpusPath = (...segments: string[]) => join(root ?? '', ...segments);
+
+/** A global setup of both test runners, whose teardown adds to the summary. */
+export default function noteSkippedCorpus() {
+  return () => {
+    if (!hasCorpus) console.log('The tests on real traces were skipped, because HOPLENS_CORPUS is not set.');
+  };
+}

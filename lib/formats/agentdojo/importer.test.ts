@@ -113,12 +113,12 @@ test('the id follows the content, and not the path or the order of keys', async 
   const local = agentdojoRun({ pipeline_name: 'local' });
   const { runs, duplicates } = await importFiles({
     [inFolder('a')]: local,
-    [inFolder('b')]: Object.fromEntries(Object.entries(local).reverse()),
+    [`saved/${inFolder('a')}`]: Object.fromEntries(Object.entries(local).reverse()),
     [inFolder('c')]: { ...local, duration: 3 },
     [inFolder('d')]: { ...local, messages: local.messages.slice(0, -1) },
   });
   expect(runs.map(({ model }) => model).sort()).toEqual(['a', 'c', 'd']);
-  expect(duplicates).toMatchObject([{ file: inFolder('b') }]);
+  expect(duplicates).toMatchObject([{ file: `saved/${inFolder('a')}` }]);
   expect((await importFiles({ 'runs.jsonl': jsonLines(runs) })).runs).toEqual(runs);
 });
 
