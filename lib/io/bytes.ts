@@ -11,6 +11,12 @@ export interface Content {
   chunks: Chunks;
 }
 
+/** One file of an archive. It is opened and read before the next is asked for, or not at all. */
+export interface Entry {
+  name: string;
+  open(): Chunks;
+}
+
 /** Safari cannot iterate a stream by itself. */
 export async function* valuesOf<Value>(stream: ReadableStream<Value>): AsyncGenerator<Value> {
   const reader = stream.getReader();

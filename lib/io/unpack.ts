@@ -1,6 +1,15 @@
+import { createTarDecoder } from 'modern-tar';
 import { messageOf } from '@/lib/text/errors';
-import { type Entry, tarEntries, zipEntries } from './archives';
-import { allBytes, type Chunks, type Content, type Slice, take, valuesOf } from './bytes';
+import {
+  allBytes,
+  type Chunks,
+  type Content,
+  type Entry,
+  type Slice,
+  streamOf,
+  take,
+  valuesOf,
+} from './bytes';
 import { gunzip } from './gunzip';
 import {
   FREELY_UNPACKED_BYTES,
@@ -164,6 +173,8 @@ export function unpack<Item>(
   }
 
   async function* zipIn(chunks: Chunks, layers: number): AsyncGenerator<Entry> {
+    // zip.js takes longer to load than a small trace takes to read.
+    const { zipEntries } = await import('./zip');
     if (layers === 0 && source.slice) return yield* zipEntries(source.size, source.slice, onRead);
     const bytes = await allBytes(chunks, MAX_NESTED_ZIP_BYTES);
     if (!bytes) throw new Error(`a zip of more than ${MAX_NESTED_ZIP_BYTES / 1e9} GB in another archive`);
@@ -181,4 +192,14 @@ async function* chunksOf(source: ByteSource): AsyncGenerator<Uint8Array> {
   const bytes = isSmall ? await source.slice?.(0, source.size + 1) : undefined;
   if (bytes?.length === source.size) yield bytes;
   else yield* valuesOf(source.stream());
+}
+
+async function* tarEntries(chunks: AsyncGenerator<Uint8Array>): AsyncGenerator<Entry> {
+  for await (const { header, body } of valuesOf(
+    streamOf(chunks).pipeThrough(createTarDecoder({ strict: true })),
+  )) {
+    if (header.type === 'file') yield { name: header.name, open: () => valuesOf(body) };
+    // Cancelling a body can stall the decoder for good.
+    if (!body.locked) await body.pipeTo(new WritableStream());
+  }
 }

@@ -1,28 +1,11 @@
-import type { FileEntry } from '@zip.js/zip.js';
-import { createTarDecoder } from 'modern-tar';
-import { type Chunks, type Slice, streamOf, valuesOf } from './bytes';
+import { type FileEntry, Reader, ZipReader } from '@zip.js/zip.js/lib/zip-core-custom.js';
+import { type Chunks, type Entry, type Slice, valuesOf } from './bytes';
 import { gunzip } from './gunzip';
-
-/** One file of an archive. It is opened and read before the next is asked for, or not at all. */
-export interface Entry {
-  name: string;
-  open(): Chunks;
-}
 
 const READ_BYTES = 1 << 20;
 const DEFLATE = 8;
 const ZIP_HEADER_BYTES = 30;
 const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, DEFLATE, 0, 0, 0, 0, 0, 0, 0);
-
-export async function* tarEntries(chunks: AsyncGenerator<Uint8Array>): AsyncGenerator<Entry> {
-  for await (const { header, body } of valuesOf(
-    streamOf(chunks).pipeThrough(createTarDecoder({ strict: true })),
-  )) {
-    if (header.type === 'file') yield { name: header.name, open: () => valuesOf(body) };
-    // Cancelling a body can stall the decoder for good.
-    if (!body.locked) await body.pipeTo(new WritableStream());
-  }
-}
 
 /** Reads the directory at a zip's end, and then only the entries that are opened. */
 export async function* zipEntries(
@@ -63,8 +46,6 @@ export async function* zipEntries(
     await written;
   }
 
-  // It takes longer to load than a small trace takes to read.
-  const { Reader, ZipReader } = await import('@zip.js/zip.js/lib/zip-core-custom.js');
   const reader = Object.assign(new Reader(null), { size, readUint8Array: read });
   const entries = await new ZipReader(reader)
     .getEntries({ filenameValidation: 'tolerant' })
