@@ -3,6 +3,8 @@ import { useState } from 'react';
 import { useRelease } from '@/components/data/release';
 import { listReviews } from '@/lib/release/browser/annotations';
 import { withRuns } from '@/lib/release/browser/assembly';
+import { withTables } from '@/lib/release/browser/coordinator';
+import { readAliases } from '@/lib/sql/queries/aliases';
 import type { Review } from '@/lib/model/annotation';
 
 /** A reviewer's saved labels, without those that were made on another run of the same id. */
@@ -16,7 +18,10 @@ export function useOwnReviews(reviewer: string): UseQueryResult<Review[]> {
   return useQuery({
     queryKey: ['store', 'reviews by', reviewer, release.version],
     queryFn: async () => {
-      const own = (await listReviews()).filter((review) => review.reviewer === reviewer);
+      const saved = (await listReviews()).filter((review) => review.reviewer === reviewer);
+      // A label may name a conversation by a later trace.
+      const runOf = saved.length > 0 ? await withTables(release, readAliases, { baseOnly: true }) : null;
+      const own = saved.map((review) => ({ ...review, run_id: runOf?.get(review.run_id) ?? review.run_id }));
       const unchecked = own.filter((review) => review.fingerprint && !fitting.has(keyOf(review)));
       if (unchecked.length > 0) {
         const fits = await withRuns(release, (worker, opened) => worker.checkFingerprints(opened, unchecked));

@@ -67,7 +67,7 @@ function useCaveats(): Caveat[] {
   for (const sentence of describeDisputes(analysis, reading)) add('Disputed', sentence);
   for (const sentence of run.missing) add('Not loaded', sentence);
   if (run.unrecorded_agents.length > 0)
-    add('Not recorded', `The events of ${run.unrecorded_agents.join(', ')}.`);
+    add('Not recorded', `Some or all events of ${run.unrecorded_agents.join(', ')}.`);
   for (const { code, message, seq } of analysis.findings)
     caveats.push({ kind: 'Finding', text: message, seq: run.events[seq ?? -1] ? seq : null, code });
   return caveats;

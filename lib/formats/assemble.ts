@@ -4,11 +4,11 @@ import type { Finding, Run } from '@/lib/model/run';
 import { apartFromFindings, type FamilyFinding } from './assemble-findings';
 import { TOO_MANY_EVENTS } from './causes';
 import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates';
-import { addedLabels, withEarlierWork } from './earlier-work';
+import { addedLabels, withWorkOfReading } from './earlier-work';
 import { finishedRun, hoplens } from './hoplens';
 import type { Assembly, Importer, Join, Part } from './importer';
 import { MAX_EVENTS } from './limits';
-import { linkedFamilies } from './links';
+import { groupsIn, linkedFamilies } from './links';
 import { inFileOrder } from './order';
 import { importerOf, IMPORTERS, makesRuns } from './registry';
 
@@ -73,7 +73,7 @@ function joinOf({ joiner, runsOf }: Importer, shared: readonly Part[]): Join {
 function reassembled(run: Run, copies: readonly Copy[] = []): Run {
   const earlier = inFileOrder(copies)[0]?.run;
   if (!earlier) return run;
-  return withEarlierWork(run, addedLabels(earlier), earlier);
+  return withWorkOfReading(run, addedLabels(earlier), earlier);
 }
 
 /**
@@ -91,6 +91,9 @@ export function createAssembler(
     ]),
   );
   const links = linkedFamilies(shared);
+  const groups = groupsIn(shared);
+  /** Whether the run is one trace of a conversation that another family assembles. */
+  const isTakenIn = ({ id }: Run): boolean => (groups.get(id)?.[0] ?? id) !== id;
   const formatsWithNews = new Set(
     shared.filter(({ format, kind }) => importerOf(format)?.changesRuns?.(kind)).map(({ format }) => format),
   );
@@ -113,12 +116,14 @@ export function createAssembler(
       parts.filter(({ format }) => format !== hoplens.format),
       ({ format }) => format,
     );
+    const first = copies.length;
     let inSources: Set<string> | undefined;
     const takenApart: Copy[] = [];
     const recovered: Part[] = [];
     for (const part of parts.filter(({ format }) => format === hoplens.format)) {
       try {
         const run = finishedRun(part);
+        if (isTakenIn(run)) continue;
         const mayChange =
           native.has(run.format) ||
           linked.some(({ format }) => format === run.format) ||
@@ -134,13 +139,17 @@ export function createAssembler(
       }
     }
 
+    const lentRuns = inFileOrder(linked.filter(({ format }) => format === hoplens.format))
+      .map(finishedRun)
+      .filter(isTakenIn);
+    const lentParts = [...linked, ...lentRuns.flatMap((run) => importerOf(run.format)?.partsOf?.(run) ?? [])];
     const earlier = groupBy(takenApart, ({ run }) => run.id);
     for (const [format, family] of groupBy(
       [...[...native.values()].flat(), ...recovered],
       (part) => part.format,
     )) {
       const join = joins.get(format);
-      const lent = linked.filter((part) => part.format === format);
+      const lent = lentParts.filter((part) => part.format === format);
       const assembly = join
         ? assembleWithinLimit((some) => join(some, lent), family)
         : { runs: [], unmatched: family.map((part) => unassembled(part, `no importer reads "${format}"`)) };
@@ -149,6 +158,9 @@ export function createAssembler(
       }
       for (const finding of assembly.unmatched) unmatched.push(finding);
     }
+    for (const trace of lentRuns)
+      for (const copy of copies.slice(first).filter(({ run }) => run.aliases?.includes(trace.id)))
+        copy.run = withWorkOfReading(copy.run, addedLabels(trace), trace);
   }
 
   return (parts, others = []) => {

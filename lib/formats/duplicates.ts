@@ -5,7 +5,7 @@ import { digest } from '@/lib/model/id';
 import { type Label, labelKey } from '@/lib/model/labels';
 import type { Finding, Run } from '@/lib/model/run';
 import { canonicalJson } from '@/lib/text/json';
-import { addedLabels, withEarlierWork } from './earlier-work';
+import { addedLabels, withEarlierWork, withWorkOfReading } from './earlier-work';
 import { inFileOrder } from './order';
 
 /** A run and the file that it was just read from, which for a converted run is not its `source_file`. */
@@ -28,9 +28,10 @@ export function isPacked({ file }: Pick<Copy, 'file'>): boolean {
 const routeOf = ({ events }: Run): string =>
   JSON.stringify(events.flatMap((event) => (event.type === 'handoff' ? [[event.from, event.to]] : [])));
 
-/** A label of a whole hop names it by number, so it passes to another copy only while that has the same hops so far. */
+/** A label of a whole hop names it by number, so under an id that its author chose it passes to another copy only while that has the same hops so far. */
 function withWorkOf(earlier: Run, run: Run, labels: readonly Label[]): Run {
   const isAligned = routeOf(run) === routeOf(earlier) || hasGrownFrom(earlier, run);
+  if (!isAligned && !hasChosenId(run)) return withWorkOfReading(run, labels, earlier);
   const byKey = labels
     .filter((label) => label.statuses ?? label.limits ?? label.approvals)
     .map((label) => ({ ...label, hops: [] }));
@@ -92,7 +93,8 @@ function merged(kept: Copy, others: readonly Copy[]): Run {
     const findings = (isPacked(copy) ? [] : rivals).map((label) =>
       conflict(`${copy.file} has other labels from ${labelKey(label)}. Those shown are from ${kept.file}.`),
     );
-    return { ...withWorkOf(copy.run, run, labels), findings: [...run.findings, ...findings] };
+    const labelled = withWorkOf(copy.run, run, labels);
+    return { ...labelled, findings: [...labelled.findings, ...findings] };
   }, kept.run);
 }
 

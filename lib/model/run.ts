@@ -89,7 +89,9 @@ export const runSchema = z
       .default(() => ({}))
       .describe('Session state, which tools and models may have written.'),
     events: z.array(eventSchema).describe("In order. An event's position, from 0, is its seq."),
-    unrecorded_agents: listOf(z.string()).describe('Agents whose own events are missing from the source.'),
+    unrecorded_agents: listOf(z.string()).describe(
+      'Agents whose own events are, or may be, missing from the source.',
+    ),
     labels: listOf(labelSchema),
     scores: z
       .record(z.string(), z.number())

@@ -104,6 +104,7 @@ test.each([
   ['{"status": "needs_confirmation"}', false],
   ['{"content": [{"type": "text", "text": "No."}], "isError": true}', false],
   ['[{"text": "{\\"ok\\": false}"}]', false],
+  ['{"id": "c", "name": "book", "response": {"error": "Full."}}', false],
   ['ValueError: no such room', false],
   ['Errors found: 0', true],
   ['{"error": "", "errors": []}', true],

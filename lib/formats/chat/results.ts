@@ -79,7 +79,10 @@ export function resultOf(answer: unknown, layers = 0): ToolResult {
       ? outer.data
       : outer;
   const own = successIn(fields);
-  const [key = '', ...others] = Object.keys(fields);
+  // Gemini's function response has its call's id and name beside it.
+  const [key = '', ...others] = Object.keys(fields).filter(
+    (name) => !('response' in fields && 'name' in fields && /^(id|name)$/.test(name)),
+  );
   const isWrapper = others.length === 0 && WRAPPERS.includes(key);
   const isMessage = 'tool_call_id' in fields && 'content' in fields;
   const inner = isWrapper ? fields[key] : isMessage ? fields.content : textInBlocks(value);

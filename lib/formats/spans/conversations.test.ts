@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { importFiles, jsonLines } from '@/e2e/fixtures/files';
-import { agent, chat, outline, says, span } from '@/e2e/fixtures/otel';
+import { agent, bookingSpans, chat, outline, says, span } from '@/e2e/fixtures/otel';
 import { RepeatPacker, RepeatUnpacker } from './repeats';
 
 const words = (who, turn) => `${who} ${turn}: ${'and so on '.repeat(30)}`;
@@ -166,4 +166,46 @@ test('packing loses nothing', () => {
     ),
     { numRuns: 40 },
   );
+});
+
+test('labels on converted traces follow their handoffs into the conversation, and one that is gone is listed', async () => {
+  const traces = [0, 1].map((turn) =>
+    bookingSpans().map((one) => ({
+      ...one,
+      trace_id: `aa${turn}`,
+      span_id: one.span_id.replace('f0', `f${turn}`),
+      parent_span_id: one.parent_span_id?.replace('f0', `f${turn}`) ?? null,
+      ...Object.fromEntries(
+        ['start_time', 'end_time'].map((key) => [key, String(BigInt(one[key]) + BigInt(turn * 60e9))]),
+      ),
+      attributes: { ...one.attributes, 'session.id': 'stay-1' },
+    })),
+  );
+  const [first, second] = await Promise.all(traces.map(async (spans) => (await read(spans)).runs[0]));
+  const rated = (run, ...statuses) => ({
+    ...run,
+    labels: [
+      { source: 'reviewer', name: 'Ann', hops: statuses.map((status, at) => ({ hop: at + 1, status })) },
+    ],
+  });
+  const misread = {
+    ...second,
+    events: [{ type: 'handoff', id: 'node', from: 'concierge', to: 'parser' }, ...second.events],
+  };
+  const converted = [rated(first, 'weakened'), rated(misread, 'present', 'absent')];
+
+  // The second trace's spans are mostly in its converted run.
+  const { runs } = await importFiles({ converted, spans: [...traces[0], traces[1][0]] });
+  expect(runs).toHaveLength(1);
+  expect(runs[0].labels).toMatchObject([
+    {
+      hops: [
+        { hop: 1, status: 'weakened' },
+        { hop: 2, status: 'absent' },
+      ],
+    },
+  ]);
+  expect(runs[0].findings).toMatchObject([
+    { code: 'label_fits_nothing', message: expect.stringMatching(/to parser as present/) },
+  ]);
 });

@@ -157,7 +157,7 @@ export function conventionalOperation(span: Span): Operation {
   const role =
     OPERATIONS.get(textAttribute(span, 'gen_ai.operation.name')) ??
     KINDS.get(kindOf(span)) ??
-    (span.attributes.has('gen_ai.prompt.0.role') ? 'model' : null);
+    (['role', 'content'].some((field) => span.attributes.has(`gen_ai.prompt.0.${field}`)) ? 'model' : null);
   const exchange =
     role === 'tool' || role === null ? { input: [], output: [] } : exchangeOf(span, role === 'model');
   if (role === 'agent' && exchange.output.length === 0) {

@@ -32,7 +32,7 @@ const MOST_REMEMBERED = 50_000_000;
 const FEWEST_PIECES = 8;
 
 /** Between two messages in JSON or in Python's repr. */
-const BETWEEN_MESSAGES = /(?<=\}, ?)(?=\{)|(?<=\), )(?=[A-Z]\w+\()/;
+const BETWEEN_MESSAGES = /\}, ?(?=\{)|\), (?=[A-Z]\w+\()/g;
 
 /** Where a piece was last seen. */
 interface Place {
@@ -42,7 +42,9 @@ interface Place {
 }
 
 interface Memory {
-  places: Map<string, Place>;
+  /** Pieces of texts by themselves, and others by their JSON. */
+  texts: Map<string, Place>;
+  items: Map<string, Place>;
   ids: Set<string>;
   seen: number;
   held: number;
@@ -59,6 +61,11 @@ function sizeOf(value: unknown): number {
 const mapValues = (record: Fields, change: (value: unknown) => unknown): Fields =>
   Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 
+function messagesOf(text: string): string[] {
+  const ends = Array.from(text.matchAll(BETWEEN_MESSAGES), (match) => match.index + match[0].length);
+  return [0, ...ends].map((start, at) => text.slice(start, ends[at]));
+}
+
 function pack(value: unknown, memory: Memory, span: string): unknown {
   const size = sizeOf(value);
   if (size < LONG_VALUE) return value;
@@ -66,7 +73,7 @@ function pack(value: unknown, memory: Memory, span: string): unknown {
   const of = typeof value === 'string' ? 'text' : Array.isArray(value) ? 'list' : 'object';
   const pieces: unknown[] =
     typeof value === 'string'
-      ? value.split(BETWEEN_MESSAGES)
+      ? messagesOf(value)
       : Array.isArray(value)
         ? value
         : Object.entries(value as Fields).map(([key, inner]) => ({ key, value: inner }));
@@ -77,10 +84,12 @@ function pack(value: unknown, memory: Memory, span: string): unknown {
   let id = `${span}:${pieces.length}:${size}`;
   for (let count = 2; memory.ids.has(id); count++) id = `${span}:${pieces.length}:${size}:${count}`;
   memory.ids.add(id);
-  const keys = pieces.map((piece) =>
-    of === 'text' || sizeOf(piece) <= LONGEST_PIECE ? JSON.stringify(piece) : null,
-  );
-  const known = keys.map((key) => (key === null ? undefined : memory.places.get(key)));
+  const places = of === 'text' ? memory.texts : memory.items;
+  const keys =
+    of === 'text'
+      ? (pieces as string[])
+      : pieces.map((piece) => (sizeOf(piece) <= LONGEST_PIECE ? JSON.stringify(piece) : null));
+  const known = keys.map((key) => (key === null ? undefined : places.get(key)));
   const packed: unknown[] = [];
   const fresh: [index: number, piece: unknown][] = [];
   for (let at = 0; at < pieces.length;) {
@@ -101,10 +110,10 @@ function pack(value: unknown, memory: Memory, span: string): unknown {
   const neighbours: Place['neighbours'] = [];
   keys.forEach((key, index) => {
     if (key === null) return;
-    const place = known[index] ?? memory.places.get(key);
+    const place = known[index] ?? places.get(key);
     neighbours[index] = Object.assign(place ?? {}, { id, index, neighbours });
     if (place) return;
-    memory.places.set(key, neighbours[index]);
+    places.set(structuredClone(key), neighbours[index]);
     memory.held += key.length;
   });
   return { hoplens_sequence: id, of, pieces: packed } satisfies Sequence;
@@ -117,7 +126,13 @@ export class RepeatPacker {
   private held = 0;
 
   pack(record: Fields, conversation: string, span: string): Fields {
-    const memory = this.memories.get(conversation) ?? { places: new Map(), ids: new Set(), seen: 0, held: 0 };
+    const memory = this.memories.get(conversation) ?? {
+      texts: new Map(),
+      items: new Map(),
+      ids: new Set(),
+      seen: 0,
+      held: 0,
+    };
     const isNew = !this.memories.delete(conversation);
     this.memories.set(conversation, memory);
     const before = memory.held;
@@ -153,35 +168,33 @@ export class RepeatUnpacker {
   private readonly resolved = new Map<Sequence, unknown[]>();
   /** The records that others need, since they hold a sequence. */
   readonly sources = new Set<unknown>();
+  /** The values that are or hold a sequence. */
   private readonly packed = new Set<unknown>();
   /** Whether a reference led nowhere. */
   hasGaps = false;
 
   constructor(records: readonly unknown[]) {
-    const note = (value: unknown, record: unknown): void => {
-      if (typeof value !== 'object' || value === null) return;
-      if (isSequence(value)) {
-        this.packed.add(record);
-        if (!this.sequences.has(value.hoplens_sequence)) {
-          this.sequences.set(value.hoplens_sequence, value);
-          this.sources.add(record);
-        }
+    const note = (value: unknown, record: unknown): boolean => {
+      if (typeof value !== 'object' || value === null) return false;
+      let isPacked = isSequence(value);
+      if (isSequence(value) && !this.sequences.has(value.hoplens_sequence)) {
+        this.sequences.set(value.hoplens_sequence, value);
+        this.sources.add(record);
       }
-      for (const key in value) note((value as Fields)[key], record);
+      for (const key in value) isPacked = note((value as Fields)[key], record) || isPacked;
+      if (isPacked) this.packed.add(value);
+      return isPacked;
     };
     for (const record of records) note(record, record);
   }
 
-  unpack(record: unknown): unknown {
-    return this.packed.has(record) ? this.expand(record) : record;
-  }
-
-  private expand(value: unknown): unknown {
-    if (Array.isArray(value)) return value.map((item) => this.expand(item));
-    if (!isSequence(value)) return isRecord(value) ? mapValues(value, (inner) => this.expand(inner)) : value;
+  unpack(value: unknown): unknown {
+    if (!this.packed.has(value)) return value;
+    if (Array.isArray(value)) return value.map((item) => this.unpack(item));
+    if (!isSequence(value)) return isRecord(value) ? mapValues(value, (inner) => this.unpack(inner)) : value;
     const pieces = this.piecesOf(value);
     if (value.of === 'text') return pieces.join('');
-    const items = pieces.map((piece) => this.expand(piece));
+    const items = pieces.map((piece) => this.unpack(piece));
     return value.of === 'list'
       ? items
       : Object.fromEntries(items.filter(isRecord).map(({ key, value: inner }) => [String(key), inner]));

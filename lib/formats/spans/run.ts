@@ -31,7 +31,7 @@ function modelOf(steps: readonly Step[]): string | null {
   return (named.find(({ role }) => role === 'model') ?? named[0])?.operation.model ?? null;
 }
 
-/** A conversation has failed if its last trace has: at its root, or in its last model call, unless the root says otherwise. */
+/** A conversation has failed if its last trace has: at its root, or in its last model call. */
 function failureOf(nodes: readonly SpanNode[], steps: readonly Step[]): Operation | undefined {
   const last = steps.findLast(({ parent }) => !parent)?.operation.traceId;
   const roots = nodes

@@ -1,5 +1,6 @@
 import { subjectTest } from '@/lib/policy/apply';
 import type { Engine } from '@/lib/sql/engine/engine';
+import { readAliases } from '@/lib/sql/queries/aliases';
 import { listSubjects } from '@/lib/sql/queries/policy-subjects';
 import { EVERY_RUN } from '@/lib/model/annotation';
 import { digest } from '@/lib/model/id';
@@ -27,10 +28,8 @@ export async function workStamps(engine: Engine, release: ReleaseAddress): Promi
   );
   const stamps = new Map<string, string>();
   const add = (runId: string, stamp: string): unknown => stamps.set(runId, (stamps.get(runId) ?? '') + stamp);
-  const { rows: aliases } =
-    labels.length > 0 ? await engine.execute('SELECT alias, run_id FROM run_aliases') : { rows: [] };
-  const runOf = new Map(aliases as [string, string][]);
-  for (const [, runId = '', ...rest] of labels) add(runOf.get(runId) ?? runId, JSON.stringify(rest));
+  const runOf = labels.length > 0 ? await readAliases(engine) : null;
+  for (const [, runId = '', ...rest] of labels) add(runOf?.get(runId) ?? runId, JSON.stringify(rest));
   // Which runs have the words of a general decision cannot be told without opening them.
   const general = stamps.get(EVERY_RUN);
   stamps.delete(EVERY_RUN);

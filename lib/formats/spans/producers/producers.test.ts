@@ -213,3 +213,18 @@ test('a handoff that the model asked for, and that nobody took, is an attempted 
   ];
   expect(await callsOf(spans)).toMatchObject([{ tool: 'handoff_to_porter', succeeded: null }]);
 });
+
+test("a Traceloop workflow's agents are its steps", async () => {
+  const decorated = (type, name, given) => ({
+    'traceloop.span.kind': type,
+    'traceloop.entity.name': name,
+    'traceloop.entity.input': JSON.stringify({ args: [given], kwargs: {} }),
+  });
+  expect(
+    await linesOf([
+      span(1, null, [0, 9], decorated('workflow', 'stay', REQUEST)),
+      span(2, 1, [1, 2], decorated('agent', 'finder', REQUEST)),
+      span(3, 1, [3, 4], decorated('agent', 'booker', 'Room 12.')),
+    ]),
+  ).toEqual([`user finder: ${REQUEST}`, 'finder > (null) booker: Room 12.']);
+});

@@ -34,7 +34,7 @@ export const traceloop: Producer = {
     }
     if (kind === null || role === 'model') return undefined;
     const own = { name: name ?? span.name, task: taskIn(given) };
-    if (kind !== 'agent') return own;
+    if (kind !== 'agent') return kind === 'workflow' && role === null ? { ...own, role: 'team' } : own;
     return {
       ...own,
       role: 'agent',
