@@ -20,7 +20,7 @@ export function DropZone({ release, onDrop }: DropZoneProps): ReactNode {
     // Keeps the SQL editor from pasting the file.
     event.stopPropagation();
     setDragging(event.type === 'dragover' || (event.type === 'dragleave' && event.relatedTarget !== null));
-    if (event.type === 'dragover' && !dragging) warmPool();
+    if (event.type === 'dragover' && !dragging) warmPool(1);
     if (event.type === 'drop') onDrop(droppedFiles(event.dataTransfer));
   });
 

@@ -1,5 +1,6 @@
 import { TOOL_FOLDERS } from '@/lib/formats/source';
 import type { ChosenFile } from '@/lib/release/browser/chosen-files';
+import { warmPool } from '@/lib/release/browser/pool';
 
 /** Every file of a drop, folders included. Must be called during the drop event, after which its items are gone. */
 export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]> {
@@ -7,29 +8,30 @@ export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]
     entry: item.webkitGetAsEntry(),
     file: item.getAsFile(),
   }));
-  const files: ChosenFile[] = [];
+  const files: (ChosenFile | Promise<ChosenFile>)[] = [];
   const entries: FileSystemEntry[] = [];
   for (const { entry, file } of items) {
     if (entry?.isDirectory) entries.push(entry);
     else if (file) files.push({ path: file.name, file });
   }
 
+  // The workers load while the folders are listed.
+  if (entries.length > 0) warmPool();
   // The loop also reaches the entries that it appends.
   for (const entry of entries) {
     const path = entry.fullPath.slice(1);
-    try {
-      if (entry.isFile) files.push({ path, file: await fileOf(entry as FileSystemFileEntry) });
-      else if (!TOOL_FOLDERS.has(entry.name))
-        await appendChildren(entry as FileSystemDirectoryEntry, entries);
-    } catch {
-      files.push({ path, file: null });
-    }
+    // Each file takes a trip to another process, so none waits for the one before.
+    if (entry.isFile) files.push(fileOf(entry as FileSystemFileEntry).then((file) => ({ path, file })));
+    else if (!TOOL_FOLDERS.has(entry.name))
+      await appendChildren(entry as FileSystemDirectoryEntry, entries).catch(() =>
+        files.push({ path, file: null }),
+      );
   }
-  return files;
+  return Promise.all(files);
 }
 
-function fileOf(entry: FileSystemFileEntry): Promise<File> {
-  return new Promise((resolve, reject) => entry.file(resolve, reject));
+function fileOf(entry: FileSystemFileEntry): Promise<File | null> {
+  return new Promise((resolve) => entry.file(resolve, () => resolve(null)));
 }
 
 async function appendChildren(folder: FileSystemDirectoryEntry, entries: FileSystemEntry[]): Promise<void> {

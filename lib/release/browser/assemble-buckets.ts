@@ -110,9 +110,15 @@ export async function* assembled(
     const held = groupBy(await readStoredParts(release.stored.imports, bucket), ({ family }) => family);
     for (const family of families) lent.set(family, held.get(family) ?? []);
   }
-  for (const bucket of buckets) {
+  // The next bucket is fetched while this one is assembled.
+  let coming: Promise<Part[]> | undefined;
+  for (const [at, bucket] of buckets.entries()) {
+    const parts = await (coming ?? partsIn(release, bucket));
+    const next = buckets[at + 1];
+    coming = next === undefined ? undefined : partsIn(release, next);
+    coming?.catch(() => undefined);
     const others = borrowedBy(bucket).flatMap((family) => lent.get(family) ?? []);
-    yield { bucket, ...assemble(await partsIn(release, bucket), others) };
+    yield { bucket, ...assemble(parts, others) };
   }
 }
 
@@ -122,6 +128,7 @@ export async function assembleBuckets(
   buckets: readonly Bucket[],
 ): Promise<AssembledBucket[]> {
   const results: AssembledBucket[] = [];
+  let storing: Promise<void> | undefined;
   for await (const batch of assembled(release, buckets)) {
     const { bucket, duplicates, unmatched } = batch;
     const written = new Map<string, Bytes>();
@@ -139,8 +146,10 @@ export async function assembleBuckets(
       );
     const facts = await codedRowsOf(runs, unmatched, []);
 
+    // One bucket is written while the next is assembled.
+    await storing;
     const transaction = (await database()).transaction(['runs', 'facts'], 'readwrite');
-    await allOrNone(transaction, [
+    storing = allOrNone(transaction, [
       ...[...written].map(
         ([path, bytes]) =>
           () =>
@@ -148,6 +157,7 @@ export async function assembleBuckets(
       ),
       () => transaction.objectStore('facts').put(facts, [contentOf(files), ANALYSIS_VERSION, 'base']),
     ]);
+    storing.catch(() => undefined);
     results.push({
       bucket,
       files,
@@ -162,6 +172,7 @@ export async function assembleBuckets(
       unmatched: unmatched.map(({ message }) => message),
     });
   }
+  await storing;
   return results;
 }
 

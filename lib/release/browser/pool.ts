@@ -17,8 +17,8 @@ let shrinking: ReturnType<typeof setTimeout> | undefined;
 const waiting: (() => void)[] = [];
 
 /** Starts workers ahead of their tasks. */
-export function warmPool(): void {
-  while (idle.length + busy < poolSize()) idle.unshift(startWorker(ENGINE_FILES.poolWorker));
+export function warmPool(workers = poolSize()): void {
+  while (idle.length + busy < workers) idle.unshift(startWorker(ENGINE_FILES.poolWorker));
   shrinkLater();
 }
 
