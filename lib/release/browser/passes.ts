@@ -10,10 +10,10 @@ import type { OpenRelease } from './stored-release';
 const BUCKETS_A_TASK = 4;
 
 const enqueue = serialQueue();
-const finished = recent<void>(4);
+const finished = recent<unknown>(4);
 
 /** Resolves once every pass has seen every run of the release. What a closed tab had done is not done again. */
-export function finishPasses(listed: Release): Promise<void> {
+export function finishPasses(listed: Release): Promise<unknown> {
   return finished(listed.version, async () => {
     const release = await openRelease(listed);
     const unfinished = async (): Promise<DerivedBucket[]> =>

@@ -31,7 +31,7 @@ export async function updateIndex(
   if (release?.imports.length)
     return withSearcher(release, (searcher, opened) => searcher.indexRelease(opened, proxy(onProgress)));
   if (await hasSearchDatabase())
-    await callWorker<Searcher, void>(sharedWorker(ENGINE_FILES.searchWorker), (searcher) =>
+    await callWorker<Searcher, unknown>(sharedWorker(ENGINE_FILES.searchWorker), (searcher) =>
       searcher.sweepSegments(),
     );
 }
