@@ -21,14 +21,7 @@ export async function readChunks(chunks: readonly Bytes[]): Promise<Part[]> {
   return parts;
 }
 
-// A bucket's lines are asked for twice, to be stored and to be analysed.
-const encoded = new WeakMap<readonly string[], Bytes>();
-
-function chunkOf(lines: readonly string[]): Bytes {
-  const chunk = encoded.get(lines) ?? new TextEncoder().encode(`${lines.join('\n')}\n`);
-  encoded.set(lines, chunk);
-  return chunk;
-}
+const chunkOf = (lines: readonly string[]): Bytes => new TextEncoder().encode(`${lines.join('\n')}\n`);
 
 /** Sorts parts into buckets as they arrive, holding at most `budget` characters of them in memory. */
 export class Spool {
@@ -46,16 +39,10 @@ export class Spool {
     const line = JSON.stringify(part);
     const lines = this.pending.get(bucket) ?? [];
     lines.push(line);
-    encoded.delete(lines);
     this.pending.set(bucket, lines);
     this.buckets.add(bucket);
     this.held += line.length;
     if (this.held > this.budget) await this.spill();
-  }
-
-  async chunks(bucket: Bucket): Promise<Bytes[]> {
-    const lines = this.pending.get(bucket);
-    return [...(await this.stored(bucket)), ...(lines ? [chunkOf(lines)] : [])];
   }
 
   async read(bucket: Bucket): Promise<Part[]> {
