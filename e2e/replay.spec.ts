@@ -47,13 +47,15 @@ test('a reader follows an argument to its origin, and sees what the guard would 
   await expect(replay.getByRole('status')).toContainText('2 of 2 calls');
 
   // No trace is known to break the replay, so its walk over a call's targets is made to fail.
-  await page.evaluate(() => {
+  const breakWalk = () => {
     const { entries } = Array.prototype;
     Array.prototype.entries = function () {
       if (this[0]?.value === 'ann@example.com') throw new Error('Out of order.');
       return entries.call(this);
     };
-  });
+  };
+  // The replay runs in one of them.
+  for (const worker of page.workers()) await worker.evaluate(breakWalk).catch(() => undefined);
   await replay.getByRole('checkbox').click();
   await expect(page.getByRole('main').getByRole('alert')).toContainText(
     /could not be replayed.*Out of order/,
