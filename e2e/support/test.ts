@@ -17,12 +17,14 @@ interface Fixtures {
 export const test = withApp.extend<Fixtures>({
   baseURL: ({ app }, use) => use(app),
 
-  serve: async ({}, use) => {
+  serve: async ({ context }, use) => {
     const servers: Awaited<ReturnType<typeof hoplensOpen>>[] = [];
     await use(async (...paths) => {
       servers.push(await hoplensOpen(...paths));
       return servers.at(-1)!.url;
     });
+    // A page may still be loading a worker, and would complain that its server has gone.
+    await Promise.all(context.pages().map((page) => page.close()));
     await Promise.all(servers.map(({ stop }) => stop()));
   },
 
