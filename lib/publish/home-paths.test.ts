@@ -44,3 +44,20 @@ test.each(['/home/', '\\', '-Users-', '/home/a.', 'C:\\Users\\a '])(
     expect(withoutHomePaths(`${unit.repeat(1e6 / unit.length)} /home/ann/x`)).not.toContain('ann');
   },
 );
+
+test.each(['vscode://file/Users/@/a', '/Volumes/Backup/Users/@/a', '/data/home/@/a', '--- a/home/@/a'])(
+  'the name goes from %j',
+  (path) => expect(withoutHomePaths(path.replace('@', 'Ann'))).toBe(path.replace('@', 'USER-1')),
+);
+
+test('a home folder’s owner goes where a shell names the account, and stays in prose', () => {
+  const texts = (name) => [
+    `/home/${name}`,
+    `USER=${name}`,
+    `${name}@laptop:~$ ls`,
+    `~${name}/a`,
+    `/tmp/pytest-of-${name}/a`,
+  ];
+  const prose = 'Ask ann, at ann@example.org.';
+  expect(withoutHomePaths([texts('ann'), prose])).toEqual([texts('USER-1'), prose]);
+});

@@ -7,9 +7,9 @@ const NAME = String.raw`${LETTERS}(?:[\p{L}\p{N}_.@-]{0,62}${LETTERS})?(?:~\d)?`
 /** Only the backslash after it shows that a Windows name goes on past a space. */
 const SPACED_NAME = String.raw`${NAME}(?:(?:(?: |%20)${NAME}){1,2}(?=\\(?![nrt"]\b)|%5C|/(?:AppData|Desktop|Do)))?`;
 /** What may stand before the root of a path: no part of a longer path or of a URL, but an escape, a flag or an archive. */
-const START = String.raw`(?:(?<![\p{L}\p{N}_./\\~\]*}-])|(?<=\\[nrt]|%20|%22|%3D|\[[\d;]{0,12}m|\s-[A-Z]|:-|file:\\?/\\?/|file:%2F%2F|\.(?:zip|tar|t?gz)))`;
+const START = String.raw`(?:(?<![\p{L}\p{N}_./\\~\]*}-])|(?<=\\[nrt]|%20|%22|%3D|\[[\d;]{0,12}m|\s-[A-Z]|:-|file:\\?/\\?/|file:%2F%2F|://file|(?:---|\+\+\+) [ab]|\.(?:zip|tar|t?gz)))`;
 const DRIVE = String.raw`(?:${SLASH}?[A-Za-z](?::|%3A)|(?:/mnt|/cygdrive)?/[a-z])`;
-const MOUNT = String.raw`(?:/(?:var|usr|export|mnt|nfs|System/Volumes/Data)|\\{2,16}wsl[\w$.]{1,12}${SLASH}[\w.-]{1,32}|/(?=/))`;
+const MOUNT = String.raw`(?:/(?:var|usr|export|mnt|nfs|data\d?|gpfs|lustre|System/Volumes/Data|Volumes/[\w -]{1,32})|\\{2,16}wsl[\w$.]{1,12}${SLASH}[\w.-]{1,32}|/(?=/))`;
 
 const HOME = new RegExp(
   [
@@ -50,9 +50,16 @@ export function withoutHomePaths<Value>(value: Value): Value {
   };
   // A name that is known can be told from what follows it, and is found in the middle of a path too.
   const spellings = [...numbers.keys()].slice(0, MOST_NAMES).sort((a, b) => b.length - a.length);
+  const anyName = spellings.join('|').replaceAll('.', '\\.');
   const known = new RegExp(
-    String.raw`\b(?:Users|home)(?:${SLASH}|-)(?!USER-\d)(${spellings.join('|').replaceAll('.', '\\.')})(?![a-z\d])`,
+    String.raw`\b(?:Users|home)(?:${SLASH}|-)(?!USER-\d)(${anyName})(?![a-z\d])`,
     'gi',
+  );
+
+  // The same name, where a shell gives it as the account's.
+  const account = new RegExp(
+    String.raw`(?:\b(?:USER|USERNAME|LOGNAME)=|pytest-of-|~|uid=\d{1,10}\()(${anyName})(?![\w-])|(?<![\w.-])(${anyName})(?=@[\w.-]{1,64}(?::~|:/| ~))`,
+    'g',
   );
 
   return mapTexts(value, (text, field) => {
@@ -61,7 +68,9 @@ export function withoutHomePaths<Value>(value: Value): Value {
     const rest =
       numbers.size === 0
         ? text
-        : text.replace(OWNER, (line) => line.replace(/[^\s\d]\S*/g, (name) => replaced(name, name)));
+        : text
+            .replace(OWNER, (line) => line.replace(/[^\s\d]\S*/g, (name) => replaced(name, name)))
+            .replace(account, (found, ...groups: unknown[]) => replaced(found, nameIn(groups)));
     if (!MENTIONS_HOME.test(rest)) return rest;
     return rest
       .replace(HOME, (path, ...groups: unknown[]) => replaced(path, nameIn(groups)))

@@ -11,8 +11,8 @@ export const PASSWORD_NAME = '(?:passw(?:or)?ds?|passphrase|[_.-]pass|pwd)';
 const TELLING_NAME = `(?:${KEY_NAME}|${PASSWORD_NAME}|_key|authorization|cookies?)`;
 const IS_TELLING = new RegExp(`${TELLING_NAME}$`, 'i');
 const HOLDS_TELLING = new RegExp(TELLING_NAME, 'i');
-/** The halves of a pair such as OpenTelemetry's {"key": …, "value": {"stringValue": …}}. */
-const [NAME_FIELD, VALUE_FIELD] = [/(?:key|name)$/i, /values?$/i];
+/** The halves of a pair such as OpenTelemetry's {"key": …, "value": {"stringValue": …}}, or a form's field and what is typed into it. */
+const [NAME_FIELD, VALUE_FIELD] = [/(?:key|name|selector|element|label)$/i, /values?$|^text$/i];
 
 const isTellingName = remembered((name) => IS_TELLING.test(name));
 const isTelling = (name: unknown): name is string => typeof name === 'string' && isTellingName(name);

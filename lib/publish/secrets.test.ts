@@ -62,6 +62,18 @@ test.each([
   '- name: DB_PASSWORD\n  value: @',
   'ask("password: "); password="@"',
   'Cut off: {"secret": "@',
+  "'password' => '@',",
+  'apiKey := "@"',
+  'const apiKey: string = "@";',
+  'os.environ["API_KEY"] = "@"',
+  'password          = "@"',
+  'api_key: >\n  @',
+  '\x1b[32mAPI_KEY\x1b[0m=@',
+  'mysql -h db -uroot --password @',
+  'sshpass -p @',
+  'docker login -u ann -p "@" registry',
+  'redis-cli -h db -a @',
+  'gh secret set DEPLOY --body "@"',
 ])('the value goes whole from %j, and so does its bare copy', (form) => {
   for (const value of [KEY, 'Ab3$k9!xQ2mZ', 'abcd1234:rest', 'Xk29fjq7&Lm38zzQ1']) {
     const [text, copy] = redacted([form.split('@').join(value), value]);
@@ -139,6 +151,9 @@ test.each([
   'http://localhost:8080/users/@me, https://example.org:443?to=a@example.org',
   'password: required, api_key=${API_KEY_2}, password="<your-password-1>", max_tokens: 12345678',
   'postgres://app:$DB_PASSWORD@db',
+  'the token base64Encoder, a secret oauth2-client, password src/auth2.ts, the token is sha256(body), token 2024-01-01',
+  'TOKEN_URL=oauth2server1 SECRET_NAME=prod1db2x mysql -P3306 -p shop2024db; mkdir -p build2024',
+  'ssh://git@example.org/a https://example.org/?key=getting-started-with-v2',
   'PWD=/home/ann/project2 private_key: ~/.ssh/id_ed25519 CACHE_KEY=orders2024',
   'token: [YOUR_TOKEN_1]. secret={{ vault_1 }}, password="****1234abcd", Authorization: token required',
 ])('%j is no secret', (text) => {
@@ -159,6 +174,10 @@ test.each([
   'secret="a ',
   'secret=\\',
   '-----BEGIN PRIVATE KEY-----a ',
+  'curl ',
+  'token ',
+  'password a1',
+  'SECRET_A',
   'A',
 ])('gets through megabytes of %j, and finds the key after them', (unit) => {
   const { kind, value } = SECRETS[1]!;
@@ -178,4 +197,45 @@ test('no known secret survives, however they overlap, and other text is untouche
       expect(redactor.redact(haystack) === haystack).toBe(!holds(haystack));
     }),
   );
+});
+
+test.each([
+  'The password is @.',
+  'my API key is @',
+  'Use token @ to log in.',
+  'deploy --api-key @',
+  'aws configure set aws_secret_access_key @',
+  'ENV API_KEY @',
+  'machine example.org login ann password @',
+  "CREATE USER ann WITH PASSWORD '@';",
+  "define('DB_PASSWORD', '@');",
+  'os.getenv("API_KEY", "@")',
+  '<password>@</password>',
+  '| API key | @ |',
+  'SECRET_KEY_PROD=@',
+  'DB_PW=@',
+  'GH_PAT=@',
+  '_auth=@',
+  '{"auths": {"example.org": {"auth": "@"}}}',
+  'client-key-data: @',
+  'curl -s -u ann:@ example.org',
+  'curl -b "session=@" example.org',
+  'mysql -uroot -p@ shop',
+  'https://example.org/a?v=1&sig=@',
+  'https://example.org/a?key=@',
+  'https://example.org/api/webhooks/1234567890/@',
+  'https://example.org/bot123456789:@/getMe',
+])('a key goes from %j, also as JSON in a text', (form) => {
+  const key = 'q7Zp2LmX9vRt4KcW8nBd3HsY';
+  const text = form.replace('@', key);
+  for (const holder of [text, JSON.stringify({ body: text })])
+    expect(redacted(holder)).toBe(holder.replace(key, '[REDACTED-1]'));
+});
+
+test('a key in a URL’s place for a user, and a password typed into a form, go', () => {
+  const key = '9944b09199c62bcf9418ad846dd0e4bb';
+  expect(redacted([`https://${key}@example.org/a`, { selector: '#password', text: KEY }])).toEqual([
+    'https://[REDACTED-1]@example.org/a',
+    { selector: '#password', text: '[REDACTED-2]' },
+  ]);
 });

@@ -39,10 +39,13 @@ const WORD_START = String.raw`(?<![A-Za-z0-9](?<!\\[nrt]|%[0-9A-F]{2}))`;
 // Each level of JSON around a quote or a line end puts more backslashes before it.
 const QUOTE = String.raw`\\{0,7}["'\x60]`;
 const GAP = String.raw`(?:\s|\\{1,4}[nrt]){0,24}`;
+const COLOUR = String.raw`(?:(?:\x1b|\\{1,4}u001b)\[[\d;]{0,12}m){0,3}`;
+/** In code with a type, in YAML before a block, and in the languages' own ways. */
+const OPERATOR = String.raw`: ?&?(?:str|string) ?=|: [>|]-?(?=\s|\\+n)${GAP}|=>|:=|[:=]`;
 /** From a name to its value: through Markdown's stars, the rest of a name-value pair, and a list or wrapper. */
 const ASSIGNED = [
-  String.raw`(?:${QUOTE})?\*{0,2}(?:,?${GAP}(?:${QUOTE})?value(?:${QUOTE})?)?`,
-  String.raw`[ \t]{0,4}[:=](?:\*{0,2}[ \t]{1,4})?\*{0,2}`,
+  String.raw`(?:${QUOTE}\]?)?${COLOUR}\*{0,2}(?:,?${GAP}(?:${QUOTE})?value(?:${QUOTE})?)?`,
+  String.raw`[ \t]{0,40}(?:${OPERATOR})${COLOUR}(?:\*{0,2}[ \t]{1,40})?\*{0,2}${COLOUR}`,
   String.raw`(?:\[${GAP}(?=${QUOTE})|\{${GAP}${QUOTE}\w{0,8}value${QUOTE}: ?)?`,
 ].join('');
 const PIECE = String.raw`[^\s"'\x60\\&,;<>]+`;
@@ -51,7 +54,7 @@ const WORD = String.raw`${PIECE}(?:&(?![\w.-]{1,64}=|amp;)${PIECE}){0,8}`;
 /** All that stands between two like quotes or, where there are none or the second is cut off, a word. */
 const VALUE = String.raw`(?:(?=(${QUOTE})([^\n]{0,256}?)(?<!\\)\1)|(?:${QUOTE})?(${WORD}))`;
 
-function namedValue([, , quoted, bare = '']: RegExpMatchArray): string[] {
+function namedValue([, , quoted, bare = '']: readonly (string | undefined)[]): string[] {
   if (PATH.test(quoted ?? bare)) return [];
   // Where a value ends is a guess, unless quotes hold one word. So what it starts with goes too.
   const start = randomValue(/^([\w.~+/-]+=*)/.exec(quoted ?? bare) ?? []);
@@ -67,11 +70,39 @@ function spellingsOf(text: string): string[] {
   return [text, unescaped(text), unescaped(unescaped(text)), JSON.stringify(text).slice(1, -1)];
 }
 
-/** A quoted run of letters that is too long for a word of the language is a password too. */
+/** A run of letters that is too long for a word of the language is a password too, unless it may be a variable. */
 function passwordValue(match: RegExpMatchArray): string[] {
-  const [, , quoted = ''] = match;
-  return /^[a-z]{16,}$/i.test(quoted) && !/passw/i.test(quoted) ? [quoted] : namedValue(match);
+  const [, , quoted, bare = ''] = match;
+  const word = quoted ?? (bare === bare.toLowerCase() ? bare : '');
+  return /^[a-z]{16,}$/i.test(word) && !/passw/i.test(word) ? [word] : namedValue(match);
 }
+
+/** A name with no operator after it: in a sentence, an option, a tag, a table's row or a call's arguments. */
+const BESIDE = String.raw`(?: {0,40}\| {1,40}|(?: is| was)?:? {1,4}|>|${QUOTE}, ?(?=${QUOTE}))`;
+/** Much else follows such a name, so a file's name, code and words joined to a number do not count. */
+const ORDINARY =
+  /[\s(){}[\]]|^-|\.[a-z]{1,5}\b|^(?:[A-Za-z]+\d{0,3}[_./:=-]|\d+[_./:-])+[A-Za-z]*\d{0,4}$|^\d+[a-z]+$|^\d{4}-\d\d-/;
+
+function valueBeside(match: RegExpMatchArray, isPassword: boolean): string[] {
+  const [value = ''] = namedValue(match);
+  if (value === '' || ORDINARY.test(value)) return [];
+  return isPassword || !isIdentifier(value) ? [value] : [];
+}
+
+/** Made of words, as `base64Encoder` is. */
+const isIdentifier = (text: string): boolean =>
+  (text.match(/[A-Z]?[a-z]{3,}/g) ?? []).join('').length >= 0.7 * text.length &&
+  (text.match(/\d+/g) ?? []).length === 1;
+
+/** The options by which well-known commands take a password. */
+const REST_OF_COMMAND = String.raw`\b(?:[^\n|;&]|(?<=\\)\n){0,200}? `;
+const PASSWORD_OPTION = [
+  String.raw`curl${REST_OF_COMMAND}(?:-u ?|--user[ =])(?:${QUOTE})?[^\s:]{0,64}:`,
+  String.raw`(?:mysql\w{0,8}|mariadb)${REST_OF_COMMAND}-p`,
+  String.raw`(?:sshpass|(?:docker|podman|az|oc|registry) login|mongo\w{0,8})${REST_OF_COMMAND}-p ?`,
+  String.raw`redis-cli${REST_OF_COMMAND}-a `,
+  String.raw`secret set${REST_OF_COMMAND}(?:-b|--body|--value)[ =]`,
+].join('|');
 
 function prefixed(kind: string, shape: RegExp, secretsIn: Detector['secretsIn'] = randomValue): Detector {
   return { kind, pattern: new RegExp(`${WORD_START}(${shape.source})`, 'g'), secretsIn };
@@ -100,7 +131,7 @@ const DETECTORS: Detector[] = [
     // Not a name such as sk-learn-pipeline-version-2.
     /[A-Za-z0-9]{16}|[A-Z]/.test(match[0]) ? whole(match) : [],
   ),
-  prefixed('API key', /(?:[sr]k_(?:live|test)_|gsk_|hf_|xai-|npm_)[A-Za-z0-9]{20}[A-Za-z0-9]*/, whole),
+  prefixed('API key', /(?:[sr]k_(?:live|test)_|gsk_|hf_|xai-|npm_|whsec_)[A-Za-z0-9]{20}[A-Za-z0-9]*/, whole),
   prefixed('AWS access key', /(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Z0-9])/, whole),
   prefixed('Google key', /(?:AIza|ya29\.)[\w-]{30}[\w-]*/, whole),
   prefixed('GitHub or GitLab token', /(?:gh[pousr]_|github_pat_|glpat-)[\w-]{20}[\w-]*/, whole),
@@ -134,6 +165,12 @@ const DETECTORS: Detector[] = [
       return [distinctive ? password : `${user}:${password}@`];
     },
   },
+  {
+    kind: 'key in a URL',
+    pattern:
+      /(?::\/\/(?=[\w-]{20,256}@)|[?&;](?:key|sig|(?:x-\w{1,8}-)?signature)=|\/api\/webhooks\/\d{1,24}\/|\/bot\d{6,12}:)([\w%+-]{20,512})/gi,
+    secretsIn: (match) => randomValue(match).filter((text) => !ORDINARY.test(text)),
+  },
   { kind: 'named key', pattern: new RegExp(KEY_NAME + ASSIGNED + VALUE, 'gi'), secretsIn: namedValue },
   {
     kind: 'named key',
@@ -145,8 +182,31 @@ const DETECTORS: Detector[] = [
   },
   { kind: 'password', pattern: new RegExp(PASSWORD_NAME + ASSIGNED + VALUE, 'gi'), secretsIn: passwordValue },
   {
+    kind: 'named key',
+    // A variable may go on after the telling word, unless that makes it a fact about the secret.
+    pattern: new RegExp(
+      String.raw`(?:(?:SECRET|TOKEN|PASSWORD|API_KEY)(?:_(?!ID|UR[LI]|FILE|PATH|DIR|NAME|ARN|TYPE|TTL|EXP|ALG|HEADER|PREFIX|ENDPOINT|VERSION|ADDRESS)[A-Z\d]{1,16}){1,3}|_PW|_PAT|CREDENTIALS?|(?<![\w-])_?auth|-key-data)${ASSIGNED}${VALUE}`,
+      'g',
+    ),
+    secretsIn: (match) => valueBeside(match, false),
+  },
+  {
+    kind: 'named key',
+    pattern: new RegExp(KEY_NAME + BESIDE + VALUE, 'gi'),
+    secretsIn: (match) => valueBeside(match, false),
+  },
+  {
+    kind: 'password',
+    pattern: new RegExp(PASSWORD_NAME + BESIDE + VALUE, 'gi'),
+    secretsIn: (match) => valueBeside(match, true),
+  },
+  { kind: 'password', pattern: new RegExp(`(?:${PASSWORD_OPTION})${VALUE}`, 'g'), secretsIn: passwordValue },
+  {
     kind: 'cookie',
-    pattern: new RegExp(String.raw`cookies?${ASSIGNED}(?:${QUOTE})?([\w.-]{1,64}=[^\n"'\\]{1,4096})`, 'gi'),
+    pattern: new RegExp(
+      String.raw`(?:cookies?${ASSIGNED}|--cookie |curl${REST_OF_COMMAND}-b )(?:${QUOTE})?([\w.-]{1,64}=[^\n"'\\]{1,4096})`,
+      'gi',
+    ),
     secretsIn: ([, pairs = '']) =>
       pairs
         .split(/; ?/)
