@@ -1,10 +1,12 @@
 /**
- * Spreadsheets, data frames and databases drop the "T", the zone, or the zone's colon or minutes. No zone means UTC:
+ * Spreadsheets, data frames and databases drop the "T", the seconds, the zone, or the zone's colon or minutes. No zone means UTC:
  * read as local time, a result would depend on the reader's daylight saving.
  */
 export function isoTime(time: string): string {
   return time
     .replace(/^(\d{4}-\d\d-\d\d) /, '$1T')
+    .replace(/T(\d:)/, 'T0$1')
+    .replace(/(T\d\d:\d\d)(?![:\d])/, '$1:00')
     .replace(/(T[\d:.]+)$/, '$1Z')
     .replace(/(T[\d:.]+[+-]\d\d)$/, '$1:00')
     .replace(/([+-]\d\d)(\d\d)$/, '$1:$2');

@@ -120,10 +120,13 @@ describe('merging', () => {
   });
 });
 
-test.each(['2026-03-01 10:00:00.000Z', '2026-03-01T10:00:00', '2026-03-01 11:00:00+0100'])(
-  'the time %s is read',
-  async (time) => {
-    const { reviews } = await read(`run_id,question,value,reviewer,time\nrun,loss,no,first,${time}\n`);
-    expect(reviews.map((one) => Date.parse(one.time))).toEqual([Date.UTC(2026, 2, 1, 10)]);
-  },
-);
+test.each([
+  '2026-03-01 10:00:00.000Z',
+  '2026-03-01T10:00:00',
+  '2026-03-01 11:00:00+0100',
+  '2026-03-01 10:00',
+  '2026-03-01 9:00-01',
+])('the time %s is read', async (time) => {
+  const { reviews } = await read(`run_id,question,value,reviewer,time\nrun,loss,no,first,${time}\n`);
+  expect(reviews.map((one) => Date.parse(one.time))).toEqual([Date.UTC(2026, 2, 1, 10)]);
+});
