@@ -78,6 +78,25 @@ test.each([
   expect(results.map(({ code }) => code)).toEqual(codes);
 });
 
+test('--fail-on does not pass on a policy that governs no run', async () => {
+  const policy = (name, act, fields = {}) =>
+    folderOf(
+      { 'p.json': { hoplens_policy: 1, name, limits: [{ text: `Never ${act}.`, acts: [act] }], ...fields } },
+      name,
+    );
+  const check = (...policies) =>
+    hoplens('audit', tracesOf(lateLimit()), ...policies, '--fail-on', 'violation');
+  const newer = policy('newer', 'merge', { time: '2026-03-01T10:00:00Z' });
+  const elsewhere = policy('elsewhere', 'push', { applies_to: { format: 'other' } });
+  expect(
+    await Promise.all([check(policy('older', 'push'), newer), check(elsewhere), check(elsewhere, newer)]),
+  ).toMatchObject([
+    { code: 2, stderr: expect.stringContaining('"older" is not in force') },
+    { code: 2, stderr: expect.stringContaining('"elsewhere" applies to none') },
+    { code: 0 },
+  ]);
+});
+
 test('--fail-on does not pass a limit that it cannot check', async () => {
   const { code, stderr } = await hoplens(
     'audit',

@@ -17,6 +17,7 @@ import { listFiles } from './files';
 import { reviewerMerger } from './same-reviewers';
 import { showProgress, warn } from './terminal';
 import { UnmatchedActs } from './unmatched-acts';
+import { UnusedPolicies } from './unused-policies';
 
 export interface ReadOptions {
   strict?: boolean;
@@ -82,12 +83,12 @@ export async function* readPaths(
   const applyWork = workApplier(intake.policies, intake.annotations);
   const unmatchedReviews = groupBy(intake.annotations, ({ run_id }) => run_id);
   unmatchedReviews.delete(EVERY_RUN);
-  const unusedPolicies = new Set(intake.policies.map(({ name }) => name));
+  const unusedPolicies = new UnusedPolicies(intake.policies);
   const unmatchedActs = new UnmatchedActs();
   const notices = new Map<string, string>();
   const withWork = (plain: Run): Run => {
     const run = applyWork(plain);
-    unusedPolicies.delete(run.boundary?.policy ?? '');
+    unusedPolicies.add(run);
     for (const id of idsOf(run))
       if (unmatchedReviews.get(id)?.every(({ fingerprint }) => hasFingerprint(run, fingerprint)))
         unmatchedReviews.delete(id);
@@ -117,7 +118,10 @@ export async function* readPaths(
   for (const [message, id] of [...notices].slice(0, MOST_NOTICES)) warn(`${id}: ${message}`);
   if (notices.size > MOST_NOTICES)
     warn(`"hoplens check" lists ${notices.size - MOST_NOTICES} more of these.`);
-  for (const name of unusedPolicies) warn(`The policy "${name}" applies to none of these runs.`);
+  for (const { message, voidsCheck } of unusedPolicies.problems()) {
+    if (failOn && voidsCheck) throw new Failure(`${message} Its limits could not be checked.`);
+    warn(message);
+  }
   for (const warning of unmatchedActs.warnings()) warn(warning);
   if (unmatchedReviews.size > 0)
     warn(

@@ -454,6 +454,7 @@ describe('patterns that match nothing', () => {
 
   it('may have been meant for a named act, or for a tool of a server', () => {
     expect(nearMisses('comit', [])).toEqual(['commit']);
+    expect(nearMisses('git push', ['git', 'git push'])).toEqual(['Bash(git push:*)']);
     expect(nearMisses('drop_table', ['mcp__db__drop_table'])).toEqual(['mcp__db__drop_table']);
     expect(nearMisses('mcp__githb__merge_*', ['mcp__github__merge_pull_request'])).toHaveLength(1);
   });

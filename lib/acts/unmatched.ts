@@ -50,6 +50,9 @@ export function nearMisses(act: string, toolsAndCommands: Iterable<string>): str
   const { name, specifier } = parseAct(act) ?? { name: act, specifier: null };
   // A named act is spelled rightly: nobody did it.
   if (NAMED_ACTS.some((named) => named === name)) return [];
+  const names = new Set(toolsAndCommands);
+  // It would have matched a tool of that name, so this is a command.
+  if (specifier === null && names.has(name) && name.includes(' ')) return [`Bash(${name}:*)`];
   const isCommand = specifier !== null && SHELL_TOOLS.has(name);
   const written = isCommand
     ? specifier
@@ -67,7 +70,7 @@ export function nearMisses(act: string, toolsAndCommands: Iterable<string>): str
   };
   // Two letters that changed places count as two edits.
   const widest = stem.length < 4 ? 1 : stem.length < 16 ? 2 : 3;
-  return [...new Set([...toolsAndCommands, ...(isCommand ? [] : NAMED_ACTS)])]
+  return [...new Set([...names, ...(isCommand ? [] : NAMED_ACTS)])]
     .filter((candidate) => candidate !== written)
     .map((candidate) => ({ candidate, gap: gapTo(candidate) }))
     .filter(({ gap }) => gap <= widest)
