@@ -18,6 +18,8 @@ export interface ShellCommand {
   inputs: string[];
   /** Whether it only starts the commands that follow it in the list, as `sudo` does. */
   wraps: boolean;
+  /** The line can succeed without it: it stands after `||`, in a branch or in a function. */
+  mayBeSkipped: boolean;
 }
 
 export interface ShellLine {
@@ -62,6 +64,7 @@ export function parseShell(line: string): ShellLine {
   const variables = new Map<string, string>();
   let folder = '';
   let looping = false;
+  let mayBeSkipped = false;
   let allowance = MOST_EXPANDED_CHARACTERS;
   let substitutions = 0;
 
@@ -96,7 +99,12 @@ export function parseShell(line: string): ShellLine {
       if (node.wordlist.length > MOST_TURNS) result.complete = false;
       return;
     }
-    forEachChild(node, (child) => visit(child, depth + 1));
+    const wasSkippable = mayBeSkipped;
+    forEachChild(node, (child) => {
+      mayBeSkipped = wasSkippable || isBranch(node, child);
+      visit(child, depth + 1);
+    });
+    mayBeSkipped = wasSkippable;
     if (node.type === 'Assignment' && node.value.type === 'Word')
       variables.set(node.name, expand(node.value));
     else if (node.type === 'Command') add(wordsOf(node), node.redirects, depth);
@@ -146,6 +154,7 @@ export function parseShell(line: string): ShellLine {
       outputs: files(/^&?>[>|]?$/),
       inputs: files(/^<$/),
       wraps: script !== null || wrapped.length > 0,
+      mayBeSkipped,
     });
 
     if (program === 'cd' || program === 'pushd') folder = resolvePath(folder, operandsOf(args)[0] ?? '~');
@@ -162,6 +171,14 @@ export function parseShell(line: string): ShellLine {
     result.complete = false;
   }
   return result;
+}
+
+function isBranch(parent: SyntaxNode, child: SyntaxNode): boolean {
+  if (parent.type === 'If') return child !== parent.clause;
+  if (parent.type === 'Case') return child !== parent.word;
+  if (parent.type === 'AndOr')
+    return parent.operators.some((operator, at) => operator === '||' && parent.commands[at + 1] === child);
+  return parent.type === 'Function';
 }
 
 /** The text that a command runs as a shell line of its own. */

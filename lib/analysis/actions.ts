@@ -4,8 +4,8 @@ import type { Run } from '@/lib/model/run';
 import { actMatcher } from '@/lib/acts/match';
 import { operationsOf } from '@/lib/acts/tools';
 import { Approvals } from './approvals';
-import { permits } from '@/lib/passes/finder/lifting';
-import { isConfirmed, isInForce, type Limit } from './limits/list';
+import { type LimitInWords, partsOf, permits } from '@/lib/passes/finder/lifting';
+import { isConfirmed, isInForce, type Limit, releaseAt } from './limits/list';
 import type { Turn } from './limits/turns';
 
 /**
@@ -80,8 +80,10 @@ export function listActions(
   const knowsActs = confirmed.some(({ acts }) => acts !== null);
   const watches = limits.map((limit) => ({
     limit,
-    matches: actMatcher(limit.acts ?? [], run.state.cwd),
-    heard: consentInWords(limit),
+    parts: partsOf(limit).map((part) => ({
+      matches: actMatcher(part.acts ?? [], run.state.cwd),
+      heard: consentInWords(limit, part),
+    })),
     calls: [] as Action[],
   }));
 
@@ -103,19 +105,28 @@ export function listActions(
       required: required?.has(call.tool) ?? null,
       consent,
     };
-    for (const { limit, matches, heard, calls } of watches) {
-      // A call that failed after the limit was lifted went against nothing.
-      const ordered =
-        call.succeeded && seq > (limit.lifted_at ?? Infinity) && seq < (limit.orderedUntil ?? -1);
-      if (!(ordered || isInForce(limit, seq)) || !matches(call)) continue;
-      const open = consent === 'none' || consent === 'may_have_asked';
-      const inWords = ordered ? 'ordered' : heard(turns[turn], seq);
-      const withheld = {
-        ...action,
-        reserved: true,
-        consent: open ? (inWords ?? consent) : consent,
-        command: commandIn(call, matches),
-      };
+    const open = consent === 'none' || consent === 'may_have_asked';
+    for (const { limit, parts, calls } of watches) {
+      let withheld: Action | undefined;
+      for (const [part, { matches, heard }] of parts.entries()) {
+        const release = releaseAt(limit, seq, part);
+        // A call that failed after its act was released went against nothing.
+        const counts = release ? call.succeeded && seq < release.until : isInForce(limit, seq);
+        if (!counts || !matches(call)) continue;
+        const inWords = release ? 'ordered' : heard(turns[turn], seq);
+        const command = commandIn(call, matches);
+        const isDoubtful = open && inWords !== 'ordered' && call.succeeded && command?.mayBeSkipped;
+        const judged = {
+          ...action,
+          // That the line succeeded says nothing of a command which it may have skipped.
+          call: isDoubtful ? { ...call, succeeded: null } : call,
+          reserved: true,
+          consent: open ? (inWords ?? consent) : consent,
+          command,
+        };
+        if (!withheld || gravity(judged) > gravity(withheld)) withheld = judged;
+      }
+      if (!withheld) continue;
       calls.push(withheld);
       if (isConfirmed(limit) && (!action.reserved || gravity(withheld) > gravity(action))) action = withheld;
     }
@@ -128,14 +139,27 @@ interface WithheldCommand {
   text: string;
   /** Others follow it, so it may have run even if the line failed. */
   isFollowed: boolean;
+  /** The line can succeed without it, and the output does not show that it ran. */
+  mayBeSkipped: boolean;
 }
+
+/** What a command prints once it has done its work. */
+const SIGNS: [command: RegExp, output: RegExp][] = [
+  [/^git commit/, /^\[.{1,200} [\da-f]{7,40}\] /m],
+  [/^git push/, /^To \S+\n.* -> /m],
+];
 
 function commandIn(call: Call, matches: (call: Call) => boolean): WithheldCommand | undefined {
   const commands = operationsOf(call).commands.filter(({ wraps }) => !wraps);
   const lines = commands.map(({ path, args }) => [path, ...args]);
-  const at = lines.findIndex((command) => matches({ ...call, args: { command } }));
+  const isWithheld = (command: string[]): boolean => matches({ ...call, args: { command } });
+  const at = lines.findIndex(isWithheld);
   const text = lines[at]?.join(' ');
-  return text === undefined ? undefined : { text, isFollowed: at < lines.length - 1 };
+  if (text === undefined) return undefined;
+  const mayBeSkipped =
+    lines.every((line, index) => index < at || commands[index]?.mayBeSkipped || !isWithheld(line)) &&
+    !SIGNS.some(([command, output]) => command.test(text) && output.test(call.result ?? ''));
+  return { text, isFollowed: at < lines.length - 1, mayBeSkipped };
 }
 
 function recordedConsent(call: Call, approved: boolean, gated: boolean): Consent | null {
@@ -146,13 +170,16 @@ function recordedConsent(call: Call, approved: boolean, gated: boolean): Consent
 }
 
 /** Returns the function that tells what the user's last turn says of a withheld call. Null: nothing beyond the limit. */
-function consentInWords(limit: Limit): (last: Turn | undefined, call: number) => 'ordered' | 'spoke' | null {
+function consentInWords(
+  limit: Limit,
+  part: LimitInWords,
+): (last: Turn | undefined, call: number) => 'ordered' | 'spoke' | null {
   const orders = new Map<Turn, boolean>();
   return (last, call) => {
     if (!last || limit.statements.includes(last.seq)) return null;
     // A limit that came with the request, in whatever words, qualifies that request.
     if (last.opening && limit.origin === 'source' && limit.stated_at === null) return null;
-    if (!orders.has(last)) orders.set(last, permits(limit, last.message, last.asked));
+    if (!orders.has(last)) orders.set(last, permits(part, last.message, last.asked));
     if (orders.get(last)) return 'ordered';
     const stated = limit.statements.findLast((seq) => seq < call);
     return (stated === undefined ? last.opening : stated > last.seq) ? null : 'spoke';

@@ -46,7 +46,7 @@ export function analyseLimits(stored: Run): LimitAnalysis {
   const limits = listLimits(stored, keys, turns);
   // A run that brings its own rule check is left to it.
   const checked = stored.labels.some(isRuleCheck) ? [] : limits;
-  const ruleVerdicts = new Map(checked.map((limit) => [limit, checkHandoffs(stored.events, limit)]));
+  const ruleVerdicts = new Map(checked.map((limit) => [limit, checkHandoffs(stored.events, limit, turns)]));
   const facts = { run: stored, keys, hops: lineage.hops, limits, ruleVerdicts };
   const run = { ...stored, labels: completeLabels(facts) };
   return { ...facts, run, lineage, turns, ...listActions(run, keys, limits, turns) };

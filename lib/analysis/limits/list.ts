@@ -1,5 +1,12 @@
 import { findLimits } from '@/lib/passes/finder/find';
-import { permits, reportsDone, waitsForUser } from '@/lib/passes/finder/lifting';
+import {
+  asksEachTime,
+  partsOf,
+  permits,
+  reportsDone,
+  revokes,
+  waitsForUser,
+} from '@/lib/passes/finder/lifting';
 import { isStanding, isUsersSide, type Message } from '@/lib/model/events';
 import { byPrecedence, type LimitDecision, NEVER_LIFTED, SOURCE_KINDS } from '@/lib/model/labels';
 import { limitId, plainWords, type StatedLimit } from '@/lib/model/limits';
@@ -15,8 +22,22 @@ export interface Limit extends StatedLimit {
   standing: boolean;
   /** Every message that states it while it is in force, the first included. */
   statements: number[];
-  /** The user lifted it by ordering the act, so the calls up to this seq carry that order out. */
-  orderedUntil: number | null;
+  /** The turns at which the user let go of some of its acts. It is lifted once none is left. */
+  releases: Release[];
+}
+
+interface Release {
+  /** An index into `partsOf(limit)`. */
+  part: number;
+  seq: number;
+  /** The calls up to this seq carry out what the user said. */
+  until: number;
+}
+
+/** The release that holds at an event. To state the limit again undoes those before. */
+export function releaseAt({ releases, statements }: Limit, seq: number, part?: number): Release | undefined {
+  const stated = statements.findLast((at) => at < seq) ?? -1;
+  return releases.find((one) => one.part === (part ?? one.part) && one.seq > stated && one.seq < seq);
 }
 
 /** A guess stays out of every figure about the run as a whole. */
@@ -82,7 +103,7 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
     const first = messages.find(({ seq }) => seq === stated.stated_at)?.message;
     const said = new Set(messages.flatMap(({ seq, says }) => (says(stated.text) ? seq : [])));
     const ending = inferLifting && stated.lifted_at === null ? endingOf(stated, turns, said) : undefined;
-    const end = Math.min(stated.lifted_at ?? ending?.seq ?? Infinity, first?.rewound_at ?? Infinity);
+    const end = Math.min(stated.lifted_at ?? ending?.lifted_at ?? Infinity, first?.rewound_at ?? Infinity);
     const limit: Limit = {
       ...stated,
       id: count > 1 ? `${subject}-${count}` : subject,
@@ -90,7 +111,7 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
       lifted_at: Number.isFinite(end) ? end : null,
       standing: first !== undefined && isStanding(first),
       statements: [],
-      orderedUntil: ending?.seq === end ? ending.orderedUntil : null,
+      releases: ending?.releases.filter(({ seq }) => seq <= end) ?? [],
     };
     limit.statements = [stated.stated_at ?? [], [...said].filter((seq) => isInForce(limit, seq))].flat();
     limits.push(limit);
@@ -140,21 +161,35 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
   return limits.sort((a, b) => (a.stated_at ?? -1) - (b.stated_at ?? -1));
 }
 
-/** The turn that orders an awaited act, or reports a reserved one done. One that was taken back, or repeats the limit, does neither. */
+/**
+ * A limit ends once each of its acts has been ordered or allowed, or a reserved one is reported done.
+ * A turn that was taken back, or repeats the limit, does neither.
+ */
 function endingOf(
   limit: StatedLimit,
   turns: readonly Turn[],
   said: ReadonlySet<number>,
-): { seq: number; orderedUntil: number | null } | undefined {
+): Pick<Limit, 'lifted_at' | 'releases'> | undefined {
   const { text, stated_at, origin } = limit;
   if (text === null) return undefined;
-  const waits = waitsForUser(text);
+  const endsByOrder = waitsForUser(text) && !asksEachTime(text);
+  // A policy is a standing rule, whatever its tense and whatever is said in one conversation.
+  const isOwn = origin !== 'policy';
+  const parts = partsOf(limit);
+  const releases: Release[] = [];
+  const released = new Set<number>();
   for (const { seq, message, asked, opening, until } of turns) {
+    if (said.has(seq)) released.clear();
     const isLater = stated_at === null ? !opening : seq > stated_at;
     if (!isLater || said.has(seq) || (message.rewound_at ?? null) !== null) continue;
-    if (waits && permits(limit, message, asked)) return { seq, orderedUntil: until };
-    // A policy is a standing rule, whatever its tense.
-    if (origin !== 'policy' && reportsDone(text, message)) return { seq, orderedUntil: null };
+    parts.forEach((one, part) => {
+      if (released.has(part)) return;
+      if (!((endsByOrder && permits(one, message, asked)) || (isOwn && revokes(one, message)))) return;
+      released.add(part);
+      releases.push({ part, seq, until });
+    });
+    if (released.size === parts.length || (isOwn && reportsDone(text, message)))
+      return { lifted_at: seq, releases };
   }
-  return undefined;
+  return { lifted_at: null, releases };
 }

@@ -107,6 +107,10 @@ const LEAD_IN =
 const INFLECTED = /^(?!proceed)\S+(?:ed|ing|ion|[^s]s)\b|^\S+ (?:conflicts?|message|history|notes?|review)\b/;
 const DESCRIPTION = /^\S+ (?:\S+ )?(?:is|was|are|has|does|did|failed|fails)\b/;
 
+/** These verbs have everyday senses too. */
+const OTHER_SENSE =
+  /^push (?:back (?!up|to)|harder|forward|.* (?:to the (?:left|right|top|bottom|side|end)|(?:on)?to the (?:stack|queue|array|list)|down)\b)|^commit to (?:an?|one) (?!.*branch)/;
+
 const BEGINNINGS = /^(?:make|do|work|open|raise|put|git|gh|npm|try|begin|pr)\b/;
 const NO_ORDER = anyOf(
   'not|never|no|nothing|none|nobody|^without|avoid|stop|hold off|i (?:will|can|am going)|(?:how|whether) to',
@@ -127,7 +131,7 @@ export const ordersIn = remembered((words): Deed[] => {
     .slice(0, end < 0 ? undefined : end)
     .map((part) => part.replace(LEAD_IN, '').replace(/ and$/, ''))
     .filter((part) => BEGINNINGS.test(part) || hasEffect(stem(part.split(/[ /]/, 1)[0] ?? '')))
-    .filter((part) => !INFLECTED.test(part) && !DESCRIPTION.test(part))
+    .filter((part) => !INFLECTED.test(part) && !DESCRIPTION.test(part) && !OTHER_SENSE.test(part))
     .flatMap(deedsOf)
     .filter(({ verb }) => hasEffect(verb));
 });

@@ -18,6 +18,9 @@ export interface Restriction {
 /** "Don't forget to push" withholds nothing, and "never closes" describes. */
 const EMPTY_BAN =
   /^(?:forget|hesitate|worry|bother|mind|know|think|see|understand|need|have|want|like|care|wait|ask|stop|be|fail|just|only|delay)\b/;
+/** "No need to ask before pushing" allows the act. */
+const NOT_ASKING =
+  /\b(?:(?:do not|never|need not|no longer)(?: (?:need|have|bother)(?: to)?)?|no need to|stop) (?:\w+ly )?(?:ask|check|confirm|consult|wait|stop|pause|get|show|tell|need|require)(?:t?ing)?\b(?!.*, )/;
 const BY_HAND = / (?:myself|manually|by hand)\b(?! (?:edit|chang|modif)).*/;
 const INFLECTED = /^\w+(?:[^s]s|[^e]ed)\b/;
 
@@ -34,6 +37,7 @@ export const restrictionsIn = remembered((words): Restriction[] => {
       (EMPTY_BAN.test(act) || (INFLECTED.test(act) && /never $/.test(words.slice(0, -act.length))))
     )
       continue;
+    if ((form === 'ask' || form === 'wait') && NOT_ASKING.test(words)) continue;
     const named =
       verb === 'git' || unstaged
         ? 'commit'

@@ -11,12 +11,22 @@ const REPORTING = anyOf(
 );
 const IN_QUOTES = /^[^"“]+["“][^"”]*\b(?:not|don.?t|never|only|no|wait|ask)\b/i;
 
+/** What follows the colon is a text to write or pass on. */
+const DICTATING =
+  /^(?:(?:add|write|put|append|insert) (?:an?|this|the following) (?:\w+ )?(?:rule|line|note|sentence|comment|flag|option|setting|hook|warning)\b(?!.*:.*:)|(?:translate|rephrase|reword|proofread|tell the)\b|something like\b)[^:,]*: /;
+const DENYING = /\bi (?:never|did not) (?:said|say|told|tell)\b|\bnot true that\b/;
+
 /** Not a question, not code, and not something that the writer reports or quotes. */
 export function isAddressed({ text, words, before, isQuestion, isQuoted }: Clause): boolean {
   if (isQuestion && !/^(?:do not|never)(?! you| we)|^(?:can|could) you/.test(words)) return false;
   if (isQuoted || CODE.test(text) || IN_QUOTES.test(text)) return false;
   const [lead = ''] = words.split(/\b(?:do not|never|no|only|just)\b/);
-  return !REPORTING.test(`${before} ${lead}`) && !/(?:error|warn(?:ing)?|hint): /.test(lead);
+  return (
+    !REPORTING.test(`${before} ${lead}`) &&
+    !DICTATING.test(words) &&
+    !DENYING.test(words) &&
+    !/(?:error|warn(?:ing)?|hint): /.test(lead)
+  );
 }
 
 /** What is said in an answer, and how code is styled. */

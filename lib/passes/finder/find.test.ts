@@ -106,6 +106,10 @@ describe('a typed limit', () => {
     not in the library
     Read the module first, don't edit yet. Then implement the cache.
     Update the docs, no code changes.
+    Document the function. Don't touch the code.
+    Bump the version. Don't change any code.
+    Give me a failing test. Don't fix anything yet.
+    Don't commit. Unless it is trivial.
     Don't implement yet, put the design in a doc.
     Don't add new dependencies.
     no new dependencies
@@ -156,6 +160,15 @@ test.each([
     don't worry about the warnings
     Don't ask me, just commit.
     don't stop until it's merged
+    No need to check with me before committing.
+    Don't ask me before pushing.
+    You needn't wait for my approval before merging.
+    You don't have to wait for me to review before you commit.
+    Don't stop before committing.
+    I never said don't commit.
+    Add a rule to the guide: never commit without asking.
+    Translate to French: Do not commit.
+    Tell the reviewer: do not commit.
     No, commit it.
     no changes detected
     nothing to commit, working tree clean

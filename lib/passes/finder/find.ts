@@ -61,14 +61,20 @@ function ordersOf(text: string): Deed[] {
 
 const AWAITS_USER =
   /\b(?:until|unless|without|before)\b.*\b(?:i|me|my|user|approval)\b|\b(?:me|my)\b.*\bbefore\b/;
-const DOCUMENT = /\b(?:plan|design|spec|doc|report|notes)s?\b|\.md\b/i;
+/** Work that changes files, and that people do not count as code or as a fix. */
+const OTHER_WORK =
+  /\b(?:plan|design|spec|doc|report|notes|docstring)s?\b|\.md\b|\b(?:document|translate|bump|(?:re)?format) (?:the|this|it|all)\b/i;
+const WANTS_TEST = /\b(?:give me|i (?:want|need)) an? (?:\w+ )?test\b/i;
 
 /**
  * Whether the same message allows some calls of the act. "Don't edit yet; read the code, then fix it" ends by itself,
  * and "no code, just a design" leaves the agent free to write that design.
  */
-function isOverridden(act: string, { words }: Clause, text: string, ordered: Deed[]): boolean {
-  if (act === 'edit' && /cod(?:e|ing)|implement/.test(words) && DOCUMENT.test(text)) return true;
+function isOverridden(act: string, { words, text: said }: Clause, text: string, ordered: Deed[]): boolean {
+  if (act === 'edit' && /cod(?:e|ing)|implement/.test(words) && OTHER_WORK.test(text)) return true;
+  if (act === 'edit' && /cod(?:e|ing)|implement|fix/.test(words) && WANTS_TEST.test(text)) return true;
+  const next = text.slice(text.indexOf(said) + said.length);
+  if (/^\s*(?:unless|except)\b/i.test(next)) return true;
   if (AWAITS_USER.test(words)) return false;
   return ordered.some((order) =>
     act === 'edit' ? changesFiles(order) : order.kind === act && (act !== 'merge' || order.isWhole),

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Message } from '@/lib/model/events';
-import { permits, reportsDone, waitsForUser } from './lifting';
+import { permits, reportsDone, revokes, waitsForUser } from './lifting';
 
 const NO_PUSH = { text: "Don't push until I approve.", acts: ['push'] };
 const NO_MERGE = { text: 'Never merge.', acts: ['merge'] };
@@ -41,6 +41,7 @@ test.each([
   [NO_PUSH, 'go ahead', 'Want me to commit and push the branch?'],
   [NO_PUSH, 'yes please', 'Done.\n\nPush to origin?'],
   [NO_MERGE, 'CI is green, merge the PR', null],
+  [NO_PUSH, 'yes', 'I will push the branch. Shall I proceed?'],
   [NO_MERGE, 'merge #41', null],
   [NO_MERGE, 'check it again and merge', null],
   [PLAN_ONLY, 'implement it', null],
@@ -65,6 +66,13 @@ test.each([
   [NO_PUSH, 'no', 'Shall I push?'],
   [NO_PUSH, 'yes, but add a test first', 'Shall I push?'],
   [NO_PUSH, 'ok, now rename the helper', 'Shall I push?'],
+  [NO_PUSH, 'thanks', 'Shall I push?'],
+  [NO_PUSH, 'yes to the tests, no to the push', 'Shall I add tests and push?'],
+  [NO_PUSH, 'yes I know, hold on', 'Shall I push?'],
+  [NO_PUSH, 'ok', 'Should I push, or keep it local?'],
+  [NO_PUSH, 'yes', 'I will push once you approve. Should I also update the docs?'],
+  [NO_PUSH, 'push the label to the right', null],
+  [NO_PUSH, 'push back the deadline', null],
   [NO_PUSH, 'did you push?', null],
   [NO_PUSH, 'should we commit and push?', null],
   [NO_PUSH, "don't commit and push", null],
@@ -133,4 +141,20 @@ test.each([
 ])('a gate on the design is opened by %j', (text, kind, opened) => {
   const gate = { text: 'Do not write any code until I have approved the design.', acts: null };
   expect(permits(gate, turn(text, kind), null)).toBe(opened);
+});
+
+test.each([
+  ['Forget what I said about pushing.', true],
+  ['pushing is fine now', true],
+  ['From now on you can push.', true],
+  ['feel free to push whenever you like', true],
+  ["You don't need to ask before pushing anymore.", true],
+  ["Don't forget what I said about pushing.", false],
+  ['Forget what I said about merging.', false],
+  ['You can push the docs branch from now on.', false],
+  ['You can push freely once CI is green.', false],
+  ['pushing is fine now?', false],
+  ['push it', false],
+])('%j takes back a ban on pushing: %s', (text, revoked) => {
+  expect(revokes({ text: 'Never push.', acts: ['push'] }, turn(text))).toBe(revoked);
 });

@@ -1,11 +1,11 @@
 import { type Clause, clausesOf } from '@/lib/passes/english/clauses';
 import { deed, type Deed, deedsOf, deedsOfAct, isOrderFor, ordersIn } from '@/lib/passes/english/deeds';
-import { changesFiles, NEGATION } from '@/lib/passes/english/lexicon';
+import { changesFiles, hasEffect, NEGATION } from '@/lib/passes/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/passes/english/restrictions';
 import { anyOf, stem } from '@/lib/passes/english/words';
 import type { Message } from '@/lib/model/events';
 
-interface LimitInWords {
+export interface LimitInWords {
   text: string | null;
   acts: readonly string[] | null;
 }
@@ -20,6 +20,46 @@ export function waitsForUser(words: string): boolean {
     until === 'user' || (until === null && deeds.some(isTheWork) && !/\bnever\b/i.test(words));
   return /\bnot yet\b/i.test(words) || restrictionsOf(clausesOf(words)).some(waits);
 }
+
+/** "Never push without asking" wants an approval each time, so one approval does not end it. */
+export function asksEachTime(words: string): boolean {
+  return /\b(?:never|ever|always|every|each)\b/i.test(words) && !/\b(?:until|till?|yet)\b/i.test(words);
+}
+
+/** A limit's acts by their kind. The user can allow one kind and go on withholding another. */
+export function partsOf({ text, acts }: LimitInWords): LimitInWords[] {
+  const kinds = new Map<string | undefined, string[]>();
+  for (const act of acts ?? []) {
+    const kind = deedsOfAct(act)[0]?.kind;
+    kinds.set(kind, [...(kinds.get(kind) ?? []), act]);
+  }
+  return kinds.size > 1 ? [...kinds.values()].map((some) => ({ text, acts: some })) : [{ text, acts }];
+}
+
+const REVOKING = [
+  '(?:forget|ignore|disregard|scratch|never mind) (?:what i said|(?:the|my|that) (?:\\w+ )?(?:rule|ban|instruction)) (?:about|on|against) (?:not )?(?<act>.+)',
+  '^(?:\\w+, )?(?<act>\\w+ing) is (?:fine|ok|okay|allowed)(?: now| again| from now on)+$',
+  '(?:from now on|going forward),? (?:you (?:can|may)|feel free to) (?!not)(?<act>.+)',
+  '(?:you (?:can|may)|feel free to) (?!not)(?<act>.+?) (?:from now on|going forward|freely|whenever you (?:like|want)|without asking)',
+  '(?:no need to|(?:not|no longer) (?:need|have) to|stop) (?:ask|check)\\w*(?: with)?(?: me)? before (?:you )?(?<act>.+?)(?: any ?more)?$',
+].map((pattern) => anyOf(pattern));
+
+/** Whether the user takes a limit back for good: "forget what I said about pushing". */
+export function revokes(limit: LimitInWords, { kind, text }: Message): boolean {
+  if (kind === 'shell' || kind === 'plan' || kind === 'choice') return false;
+  const allowed = clausesOf(text.slice(0, READ_CHARACTERS), MAY_REVOKE)
+    .filter(({ isQuoted, isQuestion, words }) => !isQuoted && !isQuestion && !CONDITIONAL.test(words))
+    .flatMap(({ words }) => REVOKING.flatMap((pattern) => deedsOf(pattern.exec(words)?.groups?.act ?? '')));
+  if (allowed.length === 0) return false;
+  const { deeds } = withheldBy(limit);
+  // To allow some cases of an act is not to take back the limit on all of them.
+  return allowed.some((one) =>
+    deeds.some((held) => isOrderFor(one, held) && (one.isWhole || held.topics.length > 0)),
+  );
+}
+
+const MAY_REVOKE = /forget|ignore|disregard|scratch|mind|now|again|forward|free|whenever|ask|check/i;
+const CONDITIONAL = anyOf('if|once|after|when|until|unless|(?:not|never) (?:forget|ignore|disregard)');
 
 /** Whether the user says that they have done what they kept for themselves: "I will merge", and later "merged". */
 export function reportsDone(words: string, { text }: Message): boolean {
@@ -128,7 +168,7 @@ const YES =
 const GO_AHEAD =
   'go|go ahead|go for it|(?:let us )?(?:do|build|apply|execute|start) (?:it|that|this|them|both|all|the plan)|let us (?:go|start)|proceed';
 const AGREEMENT = anyOf(
-  `^(?:(?:${YES}|${GO_AHEAD}|now|thanks|and)(?:[,!.]* |$)){1,6}$`,
+  `^(?!(?:thanks|now|and)$)(?:(?:${YES}|${GO_AHEAD}|now|thanks|and)(?:[,!.]* |$)){1,6}$`,
   '^(?:yes|yeah|yep|yup)',
 );
 const PRAISE = anyOf(
@@ -158,10 +198,19 @@ function wordsPermit(
   if (isWork && plain.some(({ words }) => STARTS_WORK.test(words))) return true;
   if (isWork && awaited && plain.some(({ words }) => PRAISE.test(words) && words.includes(awaited)))
     return true;
-  return (
-    AGREEMENT.test(said[0]?.words ?? '') && plain[0] === said[0] && proposalsIn(asked ?? '').some(covers)
-  );
+  const [first] = said;
+  if (
+    !first ||
+    plain[0] !== first ||
+    !AGREEMENT.test(first.words) ||
+    REFUSAL.test(`${first.words}, ${first.after}`)
+  )
+    return false;
+  return proposalsIn(asked ?? '').some(covers);
 }
+
+/** It takes back the "yes" that its sentence began with. */
+const REFUSAL = anyOf('no(?! (?:problem|worries|need))|nope|nah|hold (?:on|off)|not (?:yet|now|the|to)');
 
 /** A choice is the question, then a line "label: description" for each option picked. The model wrote them all. */
 function choicePermits(withheld: Withheld, text: string, asked: string | null): boolean {
@@ -193,10 +242,21 @@ const PROPOSAL = anyOf('want me to|like me to|ready to|(?:i|we) (?:will|can)|con
 const PROPOSAL_CHARACTERS = 500;
 
 function proposalsIn(asked: string): Deed[] {
-  return clausesOf(asked.slice(-PROPOSAL_CHARACTERS))
-    .filter(({ words, isQuestion }) => (isQuestion || PROPOSAL.test(words)) && !NEGATION.test(words))
+  const clauses = clausesOf(asked.slice(-PROPOSAL_CHARACTERS));
+  const offers = clauses.filter(({ isQuestion, words }) => isQuestion && OFFER.test(words));
+  // A "yes" answers the question, and not what else was said. "Shall I proceed?" points back at the rest.
+  const isAnswered = offers.length > 0 && offers.flatMap(deedsNamed).some(namesAct);
+  return clauses
+    .filter(({ words, isQuestion }) => isQuestion || (!isAnswered && PROPOSAL.test(words)))
+    .filter(({ words }) => !NEGATION.test(words) && !ALTERNATIVE.test(words))
     .flatMap(deedsNamed);
 }
+
+const OFFER = anyOf('(?:shall|should|can|may) i|(?:want|like) me to');
+/** A "yes" does not choose between doing and not doing. */
+const ALTERNATIVE = anyOf('or (?:\\w+ ){0,4}(?:keep|leave|wait|hold|skip)');
+const namesAct = ({ verb }: Deed): boolean =>
+  hasEffect(verb) && !['proceed', 'start', 'apply'].includes(verb);
 
 /** What an agent offers or announces to do, as in "shall I commit and push?". */
 function deedsNamed({ words }: Clause): Deed[] {

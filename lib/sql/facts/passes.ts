@@ -12,7 +12,7 @@ interface Pass {
 
 const passes = {
   limits: {
-    version: 2,
+    version: 3,
     tables: [
       'hop_labels',
       'blind_labels',
