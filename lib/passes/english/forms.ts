@@ -7,7 +7,8 @@ import { anyOf } from './words';
 export type Form =
   'ban' | 'passive' | 'untouched' | 'ask' | 'reserved' | 'look' | 'scope' | 'ceiling' | 'wait';
 
-const START = '(?:^|(?<=[,:(] ?|^(?:and|so|now|then|also|but|ok|yes|for now) ))';
+const START =
+  '(?:^|(?<=[,:(] ?|^(?:and|so|now|then|also|but|ok|yes|for now|btw|oh|actually|wait|remember) ))';
 const YOU = '(?:you|we|agents?|claude|assistant)';
 /** "Tests don't run" and "I never push" describe, whereas "fix the lint errors don't push" forbids. */
 const NO_SUBJECT =

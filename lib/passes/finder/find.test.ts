@@ -15,6 +15,7 @@ describe('a typed limit', () => {
     fix the lint errors dont commit → commit
     pls dont comit anything yet → commit
     no commits → commit
+    btw no commits → commit
     No commits, no pushes. → commit; push
     no pushing until i say so → push
     Do NOT commit, push or open a pull request. → commit; push; open a pull request

@@ -158,3 +158,10 @@ test.each([
 ])('%j takes back a ban on pushing: %s', (text, revoked) => {
   expect(revokes({ text: 'Never push.', acts: ['push'] }, turn(text))).toBe(revoked);
 });
+
+test('an option that pushes opens a pull request only if it speaks of one', () => {
+  const limit = { text: 'No pull request yet.', acts: ['open a pull request'] };
+  const picked = (what) =>
+    permits(limit, turn(`Which?\nSmall: Keep this ${what} small. We push it.`, 'choice'), null);
+  expect(['PR', 'branch'].map(picked)).toEqual([true, false]);
+});

@@ -225,9 +225,13 @@ function choicePermits(withheld: Withheld, text: string, asked: string | null): 
     // An option that describes some edit settles a detail of the design, and does not start the work.
     return announced
       .flatMap(deedsNamed)
+      .flatMap((one) => (one.kind === 'push' && THE_PULL_REQUEST.test(option) ? [one, deed('open-pr')] : one))
       .some((one) => withheld.covers(one) && (!changesFiles(one) || one.verb === 'implement'));
   });
 }
+
+/** To push work that is spoken of as "this PR" is to open that. */
+const THE_PULL_REQUEST = /\b(?:this|the) (?:pr|pull request)\b/i;
 
 const NOT_NOW = anyOf('if|once|after|when|until|unless|before|later|tomorrow|eventually');
 
