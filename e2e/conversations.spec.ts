@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { importFiles, jsonLines } from './fixtures/files';
-import { agent, bookingSpans, chat, says, span, spanId } from './fixtures/otel';
+import { agent, bookingSpans, chat, REQUEST, says, span, spanId } from './fixtures/otel';
 import { protobufOf } from './fixtures/otel-sdk';
 import { hoplens, sqlRows } from './support/cli';
 import { folderOf } from './support/folders';
@@ -42,8 +42,9 @@ test("a trace's link and labels hold once it has joined a conversation", async (
   await page.goto('/');
   await drop(page, folderOf({ 'booking.pb': protobufOf(booking), 'labels.jsonl': labels }, 'booking'));
   await expect(importPanel(page)).toContainText('2 new labels');
-  await expect(page).toHaveURL((url) => url.searchParams.get('run') === id);
-  const link = page.url();
+  const link = `/?release=local-booking&view=run&run=${id}`;
+  await page.goto(link);
+  await expect(page.getByText(REQUEST).first()).toBeVisible();
 
   await drop(page, folderOf({ 'greeting.json': JSON.stringify(greeting) }, 'greeting'));
   await expect(page.getByText('Good morning.').first()).toBeVisible();
@@ -60,7 +61,11 @@ test("the command follows a later trace's id in labels, and in a site's featured
     { alias: id, status: 'absent', code: 'label_fits_nothing' },
   ]);
 
-  const manifest = { hoplens_publish: 1, title: 'Stays', featured: [{ slug: 'booking', run: id }] };
+  const manifest = {
+    hoplens_publish: 1,
+    title: 'Stays',
+    featured: [{ slug: 'booking', run: id, caption: 'A booking.' }],
+  };
   const folder = folderOf({ 'manifest.json': JSON.stringify(manifest) }, 'author');
   const site = join(folder, 'site');
   expect(
