@@ -61,8 +61,8 @@ function splitter(): RecordImporter['split'] {
       start,
     );
     return [
-      ...memberships,
       { ...part, data: memory.withoutRepeats(withoutEventTimes(fieldsOf(value)), traceId, spanId) },
+      ...memberships,
     ];
   }
 
