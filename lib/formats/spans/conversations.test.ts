@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { importFiles, jsonLines } from '@/e2e/fixtures/files';
-import { agent, bookingSpans, chat, outline, says, span } from '@/e2e/fixtures/otel';
+import { agent, bookingSpans, chat, longConversation, outline, says, span } from '@/e2e/fixtures/otel';
 import { RepeatPacker, RepeatUnpacker } from './repeats';
 
 const words = (who, turn) => `${who} ${turn}: ${'and so on '.repeat(30)}`;
@@ -208,4 +208,11 @@ test('labels on converted traces follow their handoffs into the conversation, an
   expect(runs[0].findings).toMatchObject([
     { code: 'label_fits_nothing', message: expect.stringMatching(/to parser as present/) },
   ]);
+});
+
+test('a long cookie stays whole under its name, where publishing looks for it', async () => {
+  const [key, value] = ['http.request.header.cookie', `sid=${'k9Zq'.repeat(200)}`];
+  const more = Object.fromEntries([...'abcdefgh', key].map((name) => [name, name === key ? value : name]));
+  const spans = longConversation().map((one) => ({ ...one, attributes: { ...one.attributes, ...more } }));
+  expect(JSON.stringify((await read(spans)).runs[0].raw)).toContain(JSON.stringify({ key, value }));
 });

@@ -30,6 +30,8 @@ const LONGEST_PIECE = 64_000;
 /** Of all conversations in a file. Forgetting one only costs a second copy. */
 const MOST_REMEMBERED = 50_000_000;
 const FEWEST_PIECES = 8;
+/** A shorter text may be a cookie or a token, which publishing knows only while it stands under its name. */
+const LONG_PLAIN_TEXT = 16_000;
 
 /** Between two messages in JSON or in Python's repr. */
 const BETWEEN_MESSAGES = /\}, ?(?=\{)|\), (?=[A-Z]\w+\()/g;
@@ -77,6 +79,7 @@ function pack(value: unknown, memory: Memory, span: string): unknown {
       : Array.isArray(value)
         ? value
         : Object.entries(value as Fields).map(([key, inner]) => ({ key, value: inner }));
+  if (of === 'text' && pieces.length === 1 && size < LONG_PLAIN_TEXT) return value;
   if (of !== 'text' && pieces.length < FEWEST_PIECES)
     return of === 'list' ? pieces.map(within) : mapValues(value as Fields, within);
 
