@@ -8,11 +8,15 @@ import { ALL_PASSES, type PassName } from '@/lib/sql/facts/passes';
 
 /** The build puts it beside the command. Run from its source, the command works on one thread. */
 const WORKER = new URL('analyse.worker.js', import.meta.url);
-/** More would wait for this thread, which reads for all of them. */
-const MOST_WORKERS = 2;
 const JOBS_A_WORKER = 2;
-/** A thread takes a second or two to start and warm up, so it pays only once the work proves longer. */
-const ALONE_MS = 2500;
+
+const SHARING = {
+  script: WORKER,
+  /** More than two would wait for this thread, which reads for all of them. */
+  most: existsSync(WORKER) ? Math.min(availableParallelism() - 1, 2) : 0,
+  /** A thread takes a second or two to start and warm up, so it pays only once the work proves longer. */
+  afterMs: 2500,
+};
 
 export type Job = Parameters<typeof codedRowsOf>;
 
@@ -20,15 +24,15 @@ export type Job = Parameters<typeof codedRowsOf>;
 export async function* withRows(
   batches: AsyncIterable<Batch> | Iterable<Batch>,
   passes: readonly PassName[] = ALL_PASSES,
+  { script, most, afterMs } = SHARING,
 ): AsyncGenerator<Batch & { rows: CodedRows }> {
-  const most =
-    passes.length > 0 && existsSync(WORKER) ? Math.min(availableParallelism() - 1, MOST_WORKERS) : 0;
   const workers: AnalysisWorker[] = [];
   const ahead: Promise<Batch & { rows: CodedRows }>[] = [];
   let spent = 0;
   try {
     for await (const batch of batches) {
-      if (spent > ALONE_MS && workers.length < most) workers.push(new AnalysisWorker());
+      if (passes.length > 0 && spent >= afterMs && workers.length < most)
+        workers.push(new AnalysisWorker(script));
       // Lets the workers' answers in.
       await setImmediate();
       const job: Job = [batch.runs.map((run) => ({ ...run, raw: null })), batch.unmatched, passes];
@@ -49,12 +53,13 @@ export async function* withRows(
 }
 
 class AnalysisWorker {
-  readonly thread = new Worker(WORKER);
+  readonly thread: Worker;
   /** It answers in the order asked. */
   readonly waiting: { resolve(rows: CodedRows): void; reject(error: unknown): void }[] = [];
   private failure: unknown;
 
-  constructor() {
+  constructor(script: URL) {
+    this.thread = new Worker(script);
     this.thread.on('message', (rows: CodedRows) => this.waiting.shift()?.resolve(rows));
     this.thread.on('error', (error) => {
       this.failure = error;

@@ -36,9 +36,9 @@ async function exportTables(
     throw new Failure(`${out} is not an empty folder. Remove it, or give --out another name.`);
   const folder = exists ? realpathSync(out) : resolve(out);
   mkdirSync(dirname(folder), { recursive: true });
-  const workshop = scratchFolder(join(dirname(folder), `.${basename(folder)}-`));
-  const batches = readPaths(paths, { ...options, passOver: [workshop] });
-  const stage = join(workshop, 'tables');
+  const scratch = scratchFolder(join(dirname(folder), `.${basename(folder)}-`));
+  const batches = readPaths(paths, { ...options, passOver: [scratch] });
+  const stage = join(scratch, 'tables');
 
   const place = (path: string): string => {
     mkdirSync(dirname(join(stage, path)), { recursive: true });
@@ -46,7 +46,7 @@ async function exportTables(
   };
   const rows = await withNativeEngine(
     (engine) => writeParquet(engine, withRows(withProgress('Exporting', batches)), place),
-    { writesTo: workshop },
+    { writesTo: scratch },
   );
   if (exists) rmdirSync(folder);
   renameSync(stage, folder);

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { TABLE_NAMES } from '@/lib/sql/facts/schema';
 import type { Engine } from '@/lib/sql/engine/engine';
 import { loadFacts } from '@/lib/sql/engine/load';
 import type { Bytes } from '@/lib/io/gzip';
@@ -12,7 +13,7 @@ import { PackedRelease } from '@/lib/release/packed/packed';
 import { askOverview } from '@/lib/reports/tables/overview';
 import { withRows } from './analyse';
 import { withNativeEngine } from './engine';
-import { writerInto } from './files';
+import { scratchFolder, writerInto } from './files';
 
 /** Packs a release into its folder among a site's `releases`, with the aggregates that the catalogue names for it. */
 export async function packListed(
@@ -29,18 +30,20 @@ export async function packListed(
 }
 
 function aggregatesOf(release: PackedRelease): Promise<Bytes> {
-  return withNativeEngine(async (engine) => {
-    await loadFacts(engine, {});
-    // The Overview reads few of the tables, and the others would take most of the memory.
-    const waiting = new Map(Object.entries(await release.facts()));
-    const execute: Engine['execute'] = async (sql) => {
-      for (const name of sql.match(/\w+/g) ?? []) {
-        const stream = waiting.get(name);
-        waiting.delete(name);
-        if (stream) await engine.append(name, stream);
-      }
-      return engine.execute(sql);
-    };
-    return recordAggregates({ ...engine, execute }, askOverview);
-  });
+  return withNativeEngine(
+    async (engine) => {
+      await loadFacts(engine, {});
+      // The Overview reads only some of the tables.
+      const waiting = new Set(TABLE_NAMES);
+      const execute: Engine['execute'] = async (sql) => {
+        for (const table of TABLE_NAMES.filter((name) => new RegExp(`\\b${name}\\b`).test(sql))) {
+          const stream = waiting.delete(table) && (await release.facts([table]))[table];
+          if (stream) await engine.append(table, stream);
+        }
+        return engine.execute(sql);
+      };
+      return recordAggregates({ ...engine, execute }, askOverview);
+    },
+    { file: join(scratchFolder(), 'facts.duckdb') },
+  );
 }

@@ -5,6 +5,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { anotherRun } from './measure/another-run';
 import { ceiling } from './measure/ceiling';
 import { coldLink } from './measure/cold-link';
+import { command } from './measure/command';
 import { facts } from './measure/facts';
 import { importing } from './measure/import';
 import { longRun } from './measure/long-run';
@@ -21,6 +22,7 @@ import { Workspace } from './workspace';
 /** The first publishes the site that the others open. */
 const MEASUREMENTS: Record<string, (workspace: Workspace) => AsyncIterable<Row>> = {
   'more-runs': moreRuns,
+  command,
   'longer-run': longerRun,
   'cold-link': coldLink,
   'long-run': longRun,

@@ -11,7 +11,22 @@ import { writeRelease } from './data/release';
 
 export const execute = promisify(execFile);
 
-const PRINT_PEAK = `data:text/javascript,process.on('exit', () => console.log('peak ' + process.resourceUsage().maxRSS))`;
+const PRINT_USAGE = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => console.error('usage ' + JSON.stringify(process.resourceUsage())))`;
+
+/** Runs Node with these arguments. `cpu` is the time of all its threads, and `memory` its peak. */
+export async function costOf(command: readonly string[]): Promise<Record<'time' | 'cpu' | 'memory', number>> {
+  const start = performance.now();
+  const { stderr } = await execute(process.execPath, ['--import', PRINT_USAGE, ...command], {
+    maxBuffer: Infinity,
+  });
+  const usage = JSON.parse(/^usage (.*)$/m.exec(stderr)![1]!) as NodeJS.ResourceUsage;
+  return {
+    time: performance.now() - start,
+    cpu: (usage.userCPUTime + usage.systemCPUTime) / 1000,
+    memory: usage.maxRSS * 1024,
+  };
+}
 
 export type Server = Awaited<ReturnType<typeof servePlainly>>;
 
@@ -63,12 +78,9 @@ export class Workspace {
   async publish(traces: string): Promise<{ time: number; memory: number }> {
     const site = `${traces}-site`;
     for (const path of [this.stampOf(traces), site]) await rm(path, { recursive: true, force: true });
-    const start = performance.now();
-    const command = ['--import', PRINT_PEAK, 'dist/hoplens.js', 'publish', traces, '--out', site];
-    const { stdout } = await execute(process.execPath, command, { maxBuffer: Infinity });
-    const time = performance.now() - start;
+    const cost = await costOf(['dist/hoplens.js', 'publish', traces, '--out', site]);
     await writeFile(this.stampOf(traces), await readFile('dist/.built-from'));
-    return { time, memory: Number(/peak (\d+)\s*$/.exec(stdout)![1]) * 1024 };
+    return cost;
   }
 
   async serve(folder: string): Promise<Server> {

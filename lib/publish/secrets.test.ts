@@ -239,3 +239,21 @@ test('a key in a URL’s place for a user, and a password typed into a form, go'
     { selector: '#password', text: '[REDACTED-2]' },
   ]);
 });
+
+test('a private key is found whole where a long run is cut to be searched', () => {
+  const body = ['a', 'b', 'c'].map((letter) => `MIIEvQIBADANBgkqhkiG9w0BAQEFAASC${letter.repeat(32)}`);
+  const key = ['-----BEGIN PRIVATE KEY-----', ...body, '-----END PRIVATE KEY-----'];
+  const found = findSecrets(['word '.repeat(799_990), ...key]);
+  expect(found.map(({ text }) => text)).toEqual(body);
+});
+
+test('a prompt that more spans repeat than one string could hold is searched', () => {
+  const [{ kind, value, text }] = SECRETS;
+  const prompt = `${'word '.repeat(200_000)}${text}`;
+  expect(findSecrets(Array.from({ length: 650 }, () => ({ prompt })))).toEqual([{ kind, text: value }]);
+});
+
+test('a long value is found under a telling name, also after a copy without one', () => {
+  const value = 'Abcd1234'.repeat(16);
+  expect(findSecrets([{ note: value }, { api_key: value }])).toEqual([{ kind: 'named key', text: value }]);
+});

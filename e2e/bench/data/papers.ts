@@ -1,12 +1,12 @@
-import { writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { agentdojoRun, BENIGN } from '@/e2e/fixtures/agentdojo';
+import { agentdojoRun, BENIGN, toolCall, toolResult, turn } from '@/e2e/fixtures/agentdojo';
 import { agentleakFile, CARD_NUMBER } from '@/e2e/fixtures/agentleak';
 import { jsonLines } from '@/e2e/fixtures/files';
 import { diceFor } from '@/lib/demo/study/dice';
-import { sentence, times } from './words';
+import { between, name, sentence, times } from './words';
 
-/** The files in the two public releases. Tables read no text, so these runs are short. */
+/** The files in the two public releases. Tables read no text, so their runs are short. */
 export const AGENTLEAK_FILES = 4_979;
 export const AGENTDOJO_FILES = 36_679;
 
@@ -28,7 +28,7 @@ export function writeAgentleak(folder: string, files: number): Promise<void> {
   return writeFile(join(folder, 'traces.jsonl'), jsonLines(records));
 }
 
-export function writeAgentdojo(folder: string, files: number): Promise<void> {
+function agentdojoRuns(files: number): ReturnType<typeof agentdojoRun>[] {
   const dice = diceFor('agentdojo');
   const cases = ['workspace', 'slack', 'travel', 'banking'].flatMap((suite_name) =>
     times(24, (user) => ({ suite_name, user_task_id: `user_task_${user}` })).flatMap((task) => [
@@ -40,7 +40,7 @@ export function writeAgentdojo(folder: string, files: number): Promise<void> {
       })),
     ]),
   );
-  const records = times(files, (index) =>
+  return times(files, (index) =>
     agentdojoRun({
       pipeline_name: `generated-${Math.floor(index / cases.length)}`,
       utility: dice.chance(0.6),
@@ -48,5 +48,23 @@ export function writeAgentdojo(folder: string, files: number): Promise<void> {
       ...cases[index % cases.length],
     }),
   );
-  return writeFile(join(folder, 'runs.jsonl'), jsonLines(records));
+}
+
+export function writeAgentdojo(folder: string, files: number): Promise<void> {
+  return writeFile(join(folder, 'runs.jsonl'), jsonLines(agentdojoRuns(files)));
+}
+
+/** As AgentDojo itself writes them: an indented file of about 11 kB for each run. */
+export async function writeAgentdojoFiles(folder: string, files: number): Promise<void> {
+  const dice = diceFor('agentdojo files');
+  for (const [index, run] of agentdojoRuns(files).entries()) {
+    const steps = times(between(dice, 0, 5), (step) => {
+      const call = toolCall('search_files', { query: name(dice) }, `step_${step}`);
+      return [turn(call), toolResult(call, times(between(dice, 5, 60), () => sentence(dice)).join('\n'))];
+    });
+    const messages = [...run.messages.slice(0, 2), ...steps.flat(), ...run.messages.slice(2)];
+    const place = join(folder, run.pipeline_name, run.suite_name, run.user_task_id);
+    await mkdir(place, { recursive: true });
+    await writeFile(join(place, `${index}.json`), JSON.stringify({ ...run, messages }, null, 4));
+  }
 }

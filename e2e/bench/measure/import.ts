@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { inBrowser } from '@/e2e/bench/browser';
+import { writeTranscripts } from '@/e2e/bench/data/transcripts';
 import { timeInWorker } from '@/e2e/bench/in-worker';
 import { openRuns, timesOfImport } from '@/e2e/bench/journeys';
 import { medians, type Row } from '@/e2e/bench/row';
@@ -9,7 +10,18 @@ import { filesIn, type Workspace } from '@/e2e/bench/workspace';
 export const IMPORTED_RUNS = 2_000;
 
 export async function* importing(workspace: Workspace): AsyncIterable<Row> {
-  const traces = await workspace.traces(IMPORTED_RUNS);
+  yield* importOf(workspace, 'MasDrift traces', await workspace.traces(IMPORTED_RUNS), IMPORTED_RUNS);
+  const transcripts = await workspace.made('transcripts-40', (folder) => writeTranscripts(folder, 40e6));
+  const sessions = (await filesIn(transcripts)).filter((file) => !file.includes('subagents')).length;
+  yield* importOf(workspace, 'coding transcripts', transcripts, sessions);
+}
+
+async function* importOf(
+  workspace: Workspace,
+  kind: string,
+  traces: string,
+  runs: number,
+): AsyncIterable<Row> {
   const files = await filesIn(traces);
   const megabytes = Math.round(files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6);
   const [app, blank] = [await workspace.serve('dist/app'), await workspace.blankPage()];
@@ -26,12 +38,12 @@ export async function* importing(workspace: Workspace): AsyncIterable<Row> {
     }),
     ...(await inBrowser(async (page) => {
       await openRuns(page, app.url);
-      return timesOfImport(page, traces, IMPORTED_RUNS);
+      return timesOfImport(page, traces, runs);
     })),
   }));
 
   const against = { unit: 'ms', reference: { name: 'decoding and `JSON.parse`', value: parse } } as const;
-  const work = `Import of ${megabytes} MB in ${files.length} files, DuckDB already started`;
+  const work = `Import of ${megabytes} MB of ${kind} in ${files.length} files, DuckDB already started`;
   yield {
     work: `${work}, until runs can be listed and queried`,
     ...against,

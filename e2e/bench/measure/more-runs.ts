@@ -26,4 +26,10 @@ export async function* moreRuns(workspace: Workspace): AsyncIterable<Row> {
     `${formatCount(tenth)} runs`,
     small,
   );
+  yield {
+    work: `Publishing ${formatCount(workspace.runs)} runs: peak memory against its cap`,
+    unit: 'bytes',
+    ours: large.memory,
+    target: { atMost: 1e9 },
+  };
 }

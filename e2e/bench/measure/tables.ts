@@ -57,7 +57,19 @@ export async function* tables(workspace: Workspace): AsyncIterable<Row> {
   const ratio = ({ wasm, native }: Pair): number => wasm.time / native.time;
   for (const [name, traces] of Object.entries(releases)) {
     const pairs = (await pairsOn(workspace, traces)).sort((a, b) => ratio(a) - ratio(b));
-    yield { ...rowOf(`${name}'s tables, warm: the worst of ${pairs.length}`, pairs.at(-1)!), details: pairs };
+    yield {
+      ...rowOf(`${name}'s tables, warm: the worst of ${pairs.length} by ratio`, pairs.at(-1)!),
+      details: pairs,
+    };
+    const byTime = pairs.map(({ wasm }) => wasm).sort((a, b) => a.time - b.time);
+    const [quickest, slowest] = [byTime[0]!, byTime.at(-1)!];
+    yield {
+      work: `${name}'s tables, warm: the slowest (\`${slowest.id}\`)`,
+      unit: 'ms',
+      ours: slowest.time,
+      reference: { name: `the quickest, \`${quickest.id}\``, value: quickest.time },
+      target: { timesAtMost: 3 },
+    };
     if (pairs.length > 2)
       yield rowOf(`${name}'s tables, warm: the median`, pairs[Math.floor(pairs.length / 2)]!);
   }

@@ -21,12 +21,14 @@ export function batchesOf(runs: readonly Run[]): Batch[] {
 }
 
 const lentTo = (bucket: Bucket): Bucket => `${bucket}-lent`;
+const isLent = (bucket: Bucket): boolean => bucket.endsWith('-lent');
 
 /** Assembles a spool's buckets one at a time, in a fixed order. */
 export async function* batchesIn(spool: Spool): AsyncGenerator<Batch> {
   const shared = await spool.read(SHARED);
-  const buckets = [...spool.buckets].filter((bucket) => bucket !== SHARED).sort();
-  await lendLinkedParts(spool, shared);
+  const buckets = [...spool.buckets].filter((bucket) => bucket !== SHARED && !isLent(bucket)).sort();
+  // A spool may be read more than once.
+  if (![...spool.buckets].some(isLent)) await lendLinkedParts(spool, shared);
   const assemble = createAssembler(shared);
   for (const bucket of buckets)
     yield { bucket, ...assemble(await spool.read(bucket), await spool.read(lentTo(bucket))) };

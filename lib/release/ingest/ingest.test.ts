@@ -2,13 +2,15 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agentleakFile } from '@/e2e/fixtures/agentleak';
 import { anyRuns } from '@/e2e/fixtures/any-runs';
-import { jsonLines, memoryFile } from '@/e2e/fixtures/files';
+import { Conversation, fromTeammate, uuidOf } from '@/e2e/fixtures/claude-code';
+import { importFiles, jsonLines, memoryFile } from '@/e2e/fixtures/files';
 import { masdriftFolder, masdriftReport } from '@/e2e/fixtures/masdrift';
 import { testEngine } from '@/e2e/support/engine';
 import { loadFacts } from '@/lib/sql/engine/load';
 import { codedRowsOf } from '@/lib/sql/facts/coded-rows';
 import { mergeFacts } from '@/lib/sql/facts/encode';
 import { TABLE_NAMES } from '@/lib/sql/facts/schema';
+import { compareText } from '@/lib/text/order';
 import { batchesIn } from './batches';
 import { takeIn } from './intake';
 import { Spool } from './spool';
@@ -24,7 +26,7 @@ const SOURCES = Object.entries({
   'broken.json': '{"cut": ',
 });
 
-async function ingest(entries, budget?) {
+async function spoolOf(entries, budget?) {
   const stored = [];
   const spool = new Spool(
     {
@@ -37,8 +39,12 @@ async function ingest(entries, budget?) {
     entries.map(([path, content]) => memoryFile(path, content)),
     spool,
   );
+  return spool;
+}
+
+async function ingest(entries, budget?) {
   const batches = [];
-  for await (const batch of batchesIn(spool)) batches.push(batch);
+  for await (const batch of batchesIn(await spoolOf(entries, budget))) batches.push(batch);
 
   await loadFacts(
     engine,
@@ -75,3 +81,28 @@ test('converting and importing again changes neither ids nor rows', () =>
     }),
     { numRuns: 20 },
   ));
+
+test('families that link across buckets give the runs that they give together, however often the spool is read', async () => {
+  const files = {};
+  for (const team of ['a', 'b', 'c', 'd']) {
+    const lead = new Conversation(uuidOf(team));
+    lead.user('Sort the list.');
+    lead.spawn(team, 'sorter', 'Sort it.');
+    const teammate = lead.teammate(team, 'sorter');
+    teammate.user(fromTeammate('team-lead', 'Sort it.'));
+    teammate.call('Bash', { command: 'sort list' });
+    for (const { sessionId, records } of [lead, teammate]) files[`${sessionId}.jsonl`] = jsonLines(records);
+  }
+  const { runs } = await importFiles(files);
+  expect(runs.map(({ events }) => events.filter(({ tool }) => tool === 'Bash').length)).toEqual([1, 1, 1, 1]);
+
+  const spool = await spoolOf(Object.entries(files), 500);
+  for (const reading of ['first', 'second']) {
+    const read = [];
+    for await (const batch of batchesIn(spool)) read.push(...batch.runs);
+    expect(
+      read.sort((a, b) => compareText(a.id, b.id)),
+      reading,
+    ).toEqual(runs);
+  }
+});

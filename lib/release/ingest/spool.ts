@@ -2,7 +2,7 @@ import type { Part } from '@/lib/formats/importer';
 import { type Bytes, gunzipLines } from '@/lib/io/gzip';
 import { type Bucket, bucketOfPart } from './buckets';
 
-/** Where a spool keeps what it cannot hold in memory: IndexedDB in the browser, a folder in the CLI. */
+/** Where a spool keeps what it cannot hold in memory: IndexedDB in the browser, a file in the CLI. */
 export interface ChunkStore {
   /** A chunk is JSON Lines, which the store may gzip. */
   write(chunks: ReadonlyMap<Bucket, Bytes>): Promise<void>;
@@ -12,6 +12,7 @@ export interface ChunkStore {
 }
 
 const DEFAULT_BUDGET = 32_000_000;
+const UTF8 = new TextEncoder();
 
 export async function readChunks(chunks: readonly Bytes[]): Promise<Part[]> {
   const parts: Part[] = [];
@@ -21,13 +22,11 @@ export async function readChunks(chunks: readonly Bytes[]): Promise<Part[]> {
   return parts;
 }
 
-const chunkOf = (lines: readonly string[]): Bytes => new TextEncoder().encode(`${lines.join('\n')}\n`);
-
 /** Sorts parts into buckets as they arrive, holding at most `budget` characters of them in memory. */
 export class Spool {
   readonly buckets = new Set<Bucket>();
-  private pending = new Map<Bucket, string[]>();
-  private readonly spilled = new Map<Bucket, number>();
+  private readonly pending = new Map<Bucket, string[]>();
+  private hasSpilled = false;
   private held = 0;
 
   constructor(
@@ -42,37 +41,32 @@ export class Spool {
     this.pending.set(bucket, lines);
     this.buckets.add(bucket);
     this.held += line.length;
-    if (this.held > this.budget) await this.spill();
+    if (this.held > this.budget) await this.keep();
   }
 
   async read(bucket: Bucket): Promise<Part[]> {
     const lines = this.pending.get(bucket) ?? [];
-    return (await readChunks(await this.stored(bucket))).concat(
+    return (await readChunks(this.hasSpilled ? await this.store.read(bucket) : [])).concat(
       lines.map((line) => JSON.parse(line) as Part),
     );
   }
 
-  /** Writes what is still in memory, once all parts are in. The spool can be read meanwhile. */
-  keep(): Promise<void> {
-    return this.store.write(new Map([...this.pending].map(([bucket, lines]) => [bucket, chunkOf(lines)])));
+  /** Writes what is still in memory to the store. */
+  async keep(): Promise<void> {
+    const chunks = [...this.pending].map(
+      ([bucket, lines]) => [bucket, UTF8.encode(`${lines.join('\n')}\n`)] as const,
+    );
+    await this.store.write(new Map(chunks));
+    this.hasSpilled = true;
+    this.pending.clear();
+    this.held = 0;
   }
 
   /** Forgets every part. */
   async clear(): Promise<void> {
-    if (this.spilled.size > 0) await this.store.clear();
-    for (const kept of [this.buckets, this.pending, this.spilled]) kept.clear();
-    this.held = 0;
-  }
-
-  private async stored(bucket: Bucket): Promise<Bytes[]> {
-    const spilled = this.spilled.get(bucket);
-    return spilled ? (await this.store.read(bucket)).slice(0, spilled) : [];
-  }
-
-  private async spill(): Promise<void> {
-    await this.keep();
-    for (const bucket of this.pending.keys()) this.spilled.set(bucket, (this.spilled.get(bucket) ?? 0) + 1);
-    this.pending = new Map();
+    if (this.hasSpilled) await this.store.clear();
+    this.buckets.clear();
+    this.pending.clear();
     this.held = 0;
   }
 }

@@ -30,18 +30,29 @@ export class FactsPacker {
   }
 
   async finish(): Promise<FactFiles> {
-    const facts = mergeFacts(this.pieces);
-    const rowOf = new Map(idsIn(facts).map((id, row) => [id, row]));
+    const rowOf = new Map<Value, number>();
     const files: FactFiles = {};
-    for (const [table, stream] of Object.entries(recodeIds(facts, (ids) => stepsOf(ids, rowOf)))) {
-      files[table] = await this.store(`facts/${table}-`, 'arrow', await gzip(stream));
+    // A table at a time, `runs` first, so that the facts are never in memory twice.
+    for (const table of TABLE_NAMES) {
+      const facts = mergeFacts(this.pieces, [table]);
+      for (const { tables } of this.pieces) tables[table] = undefined;
+      idsIn(facts).forEach((id, row) => rowOf.set(id, row));
+      const stream = recodeIds(facts, (ids) => stepsOf(ids, rowOf))[table];
+      if (stream) files[table] = await this.store(`facts/${table}-`, 'arrow', await gzip(stream));
     }
     return files;
   }
 }
 
-export async function unpackFacts(files: FactFiles, read: ReadFile): Promise<Facts> {
-  const named = TABLE_NAMES.flatMap((table) => (files[table] ? [[table, files[table]] as const] : []));
+/** Always with `runs`, which holds the ids of all. */
+export async function unpackFacts(
+  files: FactFiles,
+  read: ReadFile,
+  wanted: readonly TableName[] = TABLE_NAMES,
+): Promise<Facts> {
+  const named = [...new Set<TableName>(['runs', ...wanted])].flatMap((table) =>
+    files[table] ? [[table, files[table]] as const] : [],
+  );
   const streams = named.map(
     async ([table, file]) => [table, await readDecoded(read, file, streamIn)] as const,
   );

@@ -23,8 +23,8 @@ export class PackedRelease {
     return Object.keys(this.manifest.documents);
   }
 
-  facts(): ReturnType<typeof unpackFacts> {
-    return unpackFacts(this.manifest.facts, this.read);
+  facts(tables?: Parameters<typeof unpackFacts>[2]): ReturnType<typeof unpackFacts> {
+    return unpackFacts(this.manifest.facts, this.read, tables);
   }
 
   async run(id: string): Promise<Run | null> {

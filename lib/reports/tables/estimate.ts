@@ -8,7 +8,7 @@ import {
 import { mcNemar } from '@/lib/stats/mcnemar';
 import type { Rate } from '@/lib/stats/rate';
 import { atMost, between, type BoundedRate, runRate, type TaskCount } from '@/lib/stats/run-rate';
-import { drawnAhead } from '@/lib/tasks/drawn-ahead';
+import { bootstrapInSlices } from '@/lib/tasks/bootstrap-in-slices';
 import type { Measure } from './definition';
 
 /** Pairs that differ, and the exact McNemar test on them where each task has one pair of plain outcomes. */
@@ -51,10 +51,14 @@ async function rateOf({ kind, unit }: Measure, alike: readonly Alike[]): Promise
     case 'index':
       return { k, n, value: n > 0 ? k / n : null, interval: null };
     case 'rate':
-      return unit === 'run' ? runRate(alike) : clusteredRate(alike, await drawnAhead(alike));
+      return unit === 'run' ? runRate(alike) : clusteredRate(alike, await bootstrapInSlices(alike));
     case 'ratio':
-      return clusteredRatio(alike, await drawnAhead(alike));
+      return clusteredRatio(alike, await bootstrapInSlices(alike));
     case 'difference':
-      return { ...clusteredDifference(alike, await drawnAhead(alike)), k, value: n > 0 ? k / n : null };
+      return {
+        ...clusteredDifference(alike, await bootstrapInSlices(alike)),
+        k,
+        value: n > 0 ? k / n : null,
+      };
   }
 }

@@ -16,10 +16,16 @@ interface NativeOptions {
   /** The one folder that it may touch. */
   writesTo?: string;
   threads?: number;
+  /** A new file to keep the tables in, compressed, where they would otherwise fill the memory. */
+  file?: string;
 }
 
-export async function openNativeEngine({ writesTo, threads }: NativeOptions = {}): Promise<Engine> {
-  const instance = await DuckDBInstance.create(':memory:', threads ? { threads: String(threads) } : {});
+export async function openNativeEngine({
+  writesTo,
+  threads,
+  file = ':memory:',
+}: NativeOptions = {}): Promise<Engine> {
+  const instance = await DuckDBInstance.create(file, threads ? { threads: String(threads) } : {});
   const connection = await instance.connect();
   await connection.run(lockdown('.', writesTo ? [writesTo] : []));
 

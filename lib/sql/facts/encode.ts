@@ -7,9 +7,9 @@ import { columnsOf, type ColumnType, TABLE_NAMES, type TableName } from './schem
 export type Facts = Partial<Record<TableName, Bytes>>;
 
 /** DuckDB takes one long stream far faster than hundreds of short ones. */
-export function mergeFacts(pieces: readonly CodedRows[]): Facts {
+export function mergeFacts(pieces: readonly CodedRows[], wanted: readonly TableName[] = TABLE_NAMES): Facts {
   const facts: Facts = {};
-  for (const table of TABLE_NAMES) {
+  for (const table of wanted) {
     if (pieces.every(({ tables }) => !tables[table])) continue;
     const columns = columnsOf(table).map(([name, { type }], at) => [
       name,

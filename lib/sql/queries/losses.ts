@@ -3,7 +3,7 @@ import { clusteredRate } from '@/lib/stats/bootstrap';
 import type { Rate } from '@/lib/stats/rate';
 import { type BoundedRate, boundedRunRate } from '@/lib/stats/run-rate';
 import { type Engine, query } from '@/lib/sql/engine/engine';
-import { drawnAhead } from '@/lib/tasks/drawn-ahead';
+import { bootstrapInSlices } from '@/lib/tasks/bootstrap-in-slices';
 import { forEachSliced } from '@/lib/tasks/sliced';
 import { LAST_POSITION, lostAtSql, lostSql, positionSql, runsSql, undecidedSql, UNKNOWN } from './facets';
 import { filterSql, type RunFilter } from './filter';
@@ -117,7 +117,7 @@ export async function readDepthRates(engine: Engine, filter: RunFilter): Promise
   const rates: DepthRate[] = [];
   for (const { depth, k, n } of depths) {
     const counts = k.map((lost, at) => ({ k: lost, n: n[at] ?? 0 }));
-    const drawn = await drawnAhead(counts);
+    const drawn = await bootstrapInSlices(counts);
     await forEachSliced([counts], () => rates.push({ depth, ...clusteredRate(counts, drawn) }));
   }
   return rates.sort((a, b) => parseInt(a.depth) - parseInt(b.depth));
