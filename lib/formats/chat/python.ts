@@ -1,6 +1,7 @@
-import { decoded } from '@/lib/formats/payload';
+import { decoded, fieldsOf } from '@/lib/formats/payload';
 
-const TOKEN = /'[^'\\]*(?:\\[^][^'\\]*)*'?|"[^"\\]*(?:\\[^][^"\\]*)*"?|\b(?:True|False|None)\b|[()]/g;
+const STRING = String.raw`'[^'\\]*(?:\\[^][^'\\]*)*'?|"[^"\\]*(?:\\[^][^"\\]*)*"?`;
+const TOKEN = new RegExp(String.raw`${STRING}|\b(?:True|False|None)\b|[()]`, 'g');
 const ESCAPE = /\\(x[\da-f]{2}|u[\da-f]{4}|U000[\da-f]{5}|[^])/g;
 const IN_JSON: Record<string, string> = { True: 'true', False: 'false', None: 'null', '(': '[', ')': ']' };
 const CONTROLS: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
@@ -18,4 +19,32 @@ export function decodedOrRepr(value: unknown): unknown {
   );
   const parsed = decoded(translated);
   return parsed === translated ? value : parsed;
+}
+
+const REPR_START = /^\s*(?:(\{)\s*['"]|([A-Z]\w*\()\w+=|\w+=)/;
+const REPR_TOKEN = new RegExp(String.raw`${STRING}|[([{}\])]|\b\w+=|:`, 'g');
+/** A literal, bare or as an enum's value, an exception, or the start of a dict that is not empty. */
+const FIELD_VALUE = new RegExp(
+  String.raw`\s*(?:<[\w.]+: )?(?:(${STRING}|True\b|False\b|\d+\b)|(\w*(?:Error|Exception))\(|(\{)\s*['"])`,
+  'y',
+);
+
+/** The outermost plain fields in the repr of a dataclass, a Pydantic model, or a dict that also holds objects. */
+export function fieldsInRepr(text: string): Record<string, unknown> {
+  const [start, brace, name] = REPR_START.exec(text) ?? [];
+  if (start === undefined) return {};
+  const fields = new Map<string, unknown>();
+  let [depth, before] = [brace || name ? -1 : 0, ''];
+  for (const { 0: token, index } of text.matchAll(REPR_TOKEN)) {
+    if ('([{'.includes(token)) depth++;
+    else if (')]}'.includes(token) && --depth < 0) break;
+    else if (depth === 0 && (brace ? token === ':' : /^\w+=$/.test(token))) {
+      FIELD_VALUE.lastIndex = index + token.length;
+      const [, literal, exception, dict] = FIELD_VALUE.exec(text) ?? [];
+      const value = literal ? fieldsOf(decodedOrRepr(`{'value': ${literal}}`)).value : (exception ?? dict);
+      fields.set(brace ? before.slice(1, -1) : token.slice(0, -1), value);
+    }
+    before = token;
+  }
+  return Object.fromEntries(fields);
 }
