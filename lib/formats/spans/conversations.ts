@@ -31,15 +31,13 @@ export class FileMemory {
     ];
     const start = before.start ?? time;
     this.traces.set(traceId, { conversations, start });
-    return conversations
-      .slice(start === before.start ? before.conversations.length : 0)
-      .map((id) =>
-        membership(part, {
-          id: runIdOfTrace(part.format, traceId),
-          group: `${part.format} ${id}`,
-          order: start ?? Number.MAX_SAFE_INTEGER,
-        }),
-      );
+    return conversations.slice(start === before.start ? before.conversations.length : 0).map((id) =>
+      membership(part, {
+        id: runIdOfTrace(part.format, traceId),
+        group: `${part.format} ${id}`,
+        order: start ?? Number.MAX_SAFE_INTEGER,
+      }),
+    );
   }
 
   withoutRepeats(record: Record<string, unknown>, traceId: string, spanId: string): Record<string, unknown> {

@@ -1,6 +1,9 @@
+import type { ToolRequest } from '@/lib/formats/chat/messages';
 import type { Finding } from '@/lib/model/run';
 import { clip } from '@/lib/text/clip';
 import type { Story } from './events';
+import { transferIn } from './interpret';
+import { agentKey } from './operation';
 import { isTurn, type Step } from './steps';
 import { findingOn } from './tree';
 
@@ -16,8 +19,40 @@ export function unlinkedAgents(names: readonly string[]): Finding[] {
   return [{ code: 'unlinked_agents', message, seq: null }];
 }
 
+/** The model calls whose prompt recalls a tool that the run never calls: its turn or its trace is not loaded. */
+function recallingLostCalls({ steps, calls }: Story): Step[] {
+  const replies = [...calls.replies.values()].flatMap(({ messages }) => messages);
+  const known = new Set([
+    ...[...calls.ofSpan.values()].map(({ tool }) => agentKey(tool)),
+    ...replies.flatMap(({ requests }) => requests.map(({ name }) => agentKey(name))),
+  ]);
+  // A supervisor writes handoffs into the history that no model asked for.
+  const isLost = ({ id, name, args }: ToolRequest): boolean =>
+    !known.has(agentKey(name)) && !transferIn({ id, tool: name, args, result: null, succeeded: null });
+  return steps.filter(
+    (step) => isTurn(step) && step.operation.input.some(({ requests }) => requests.some(isLost)),
+  );
+}
+
+/** The model calls that stopped for a call which neither their content nor a span names. */
+function askingForUnknownCalls({ steps, calls }: Story): Step[] {
+  const asking = new Set<Step>();
+  const latest = new Map<Step | null, Step>();
+  for (const step of steps) {
+    const turn = isTurn(step) ? (step.turn ?? step) : null;
+    const last = latest.get(step.owner);
+    if (last && step.operation.call) asking.delete(last);
+    if (!turn) continue;
+    latest.set(step.owner, turn);
+    const isNamed = calls.replies.get(turn)?.messages.some(({ requests }) => requests.length > 0);
+    if (step.operation.stopsForCall && !isNamed) asking.add(turn);
+  }
+  return [...asking];
+}
+
 /** Where the spans leave open what happened. `isPartial`: some are known to be missing. */
-export function doubtsIn({ steps, delegations }: Story, isPartial: boolean): Doubts {
+export function doubtsIn(story: Story, isPartial: boolean): Doubts {
+  const { steps, delegations } = story;
   const recorded = new Set(steps.map(({ agent }) => agent));
   const handoffs = [...delegations.values()];
   const receivers = new Set(handoffs.map(({ to }) => to));
@@ -31,13 +66,14 @@ export function doubtsIn({ steps, delegations }: Story, isPartial: boolean): Dou
   const cut = steps.filter(({ operation }) => operation.isCut);
   const withAgent = new Set(steps.filter(({ role }) => role === 'agent').map(({ tool }) => tool));
   const blind = steps.filter((step) => step.operation.blindSpot && !withAgent.has(step));
+  const [recalling, asking] = [recallingLostCalls(story), askingForUnknownCalls(story)];
   const spansOf = (some: Step[]): Step['operation'][] => some.map(({ operation }) => operation);
 
   const unrecorded = [
     ...[...receivers].filter((agent) => !recorded.has(agent)),
     ...(isPartial ? recorded : []),
     ...unlinked,
-    ...cut.map(({ agent }) => agent),
+    ...[...cut, ...recalling, ...asking].map(({ agent }) => agent),
     ...blind.map(({ agent, operation }) => operation.call?.tool ?? agent),
   ];
   return {
@@ -46,6 +82,8 @@ export function doubtsIn({ steps, delegations }: Story, isPartial: boolean): Dou
       ...unlinkedAgents(unlinked),
       ...findingOn('content_cut', spansOf(cut), 'has content that was cut off or dropped'),
       ...findingOn('hidden_calls', spansOf(blind), blind[0]?.operation.blindSpot ?? ''),
+      ...findingOn('hidden_calls', spansOf(recalling), 'has a call in its prompt that no loaded span made'),
+      ...findingOn('hidden_calls', spansOf(asking), 'asked for a call that is not recorded'),
     ],
   };
 }

@@ -131,7 +131,8 @@ class Handoffs {
       .filter((other) => endOf(other) <= step.start + CLOCK_TOLERANCE && other.start < step.start)
       .sort((a, b) => endOf(a) - endOf(b));
     const isInTrace = (other: Step): boolean => other.operation.traceId === step.operation.traceId;
-    const teammate = ended.findLast((other) => step.isInTeam && other.isInTeam && isInTrace(other));
+    const team = ended.filter((other) => step.isInTeam && other.isInTeam && isInTrace(other));
+    const teammate = this.feeder(step, team);
     // An agent that runs its sub-agents gives each its work, whatever one passes to the next.
     if (teammate || (step.owner && !step.tool)) return teammate;
 
@@ -143,6 +144,19 @@ class Handoffs {
       return isInTrace(other) && given.some(({ text }) => text === reply);
     });
     return last?.agent === step.agent && step.tool ? undefined : last;
+  }
+
+  /** The last to end or, of branches that ran side by side, the last whose reply the receiver got. */
+  private feeder(receiver: Step, ended: readonly Step[]): Step | undefined {
+    const last = ended.at(-1);
+    const branches = ended.filter(
+      ({ operation }) => last && (operation.end ?? 0) > last.start + CLOCK_TOLERANCE,
+    );
+    if (branches.length < 2) return last;
+    const given = this.prompts.givenTo(receiver);
+    const isHeard = (branch: Step): boolean =>
+      given.some(({ text }) => quotes(text, this.prompts.replyOf(branch)));
+    return branches.findLast(isHeard) ?? last;
   }
 
   private passOn(sender: Step, receiver: Step): void {

@@ -1,10 +1,12 @@
 import type { ChatMessage } from '@/lib/formats/chat/messages';
+import { isRefusal } from '@/lib/formats/chat/results';
 import { conventionalOperation, type Operation, type ToolCall, type Transfer } from './operation';
 import { PRODUCERS } from './producers';
 import type { Span } from './span';
 import type { SpanNode } from './tree';
 
 export function transferIn(call: ToolCall): Transfer | undefined {
+  if (call.succeeded === false && isRefusal(call.result ?? '')) return undefined;
   if (call.transfer) return call.transfer;
   for (const producer of PRODUCERS) {
     const transfer = producer.transferIn?.(call);

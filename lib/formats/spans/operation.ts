@@ -60,6 +60,8 @@ export interface Operation
   error: string | null;
   /** Some of its content was cut off or dropped. */
   isCut: boolean;
+  /** The model stopped in order to call a tool, which shows even where no content is recorded. */
+  stopsForCall?: boolean;
   /** Why it may have made calls that no span shows. */
   blindSpot?: string;
   /** In LangGraph, the node that it ran in. */
@@ -181,6 +183,9 @@ export function conventionalOperation(span: Span): Operation {
     model: textAttribute(span, 'gen_ai.response.model', 'llm.model_name', 'gen_ai.request.model'),
     error: span.status === 'error' ? (span.statusMessage ?? '') : null,
     isCut: isCut(span, role),
+    stopsForCall: /tool[_-](call|use)|function_call/i.test(
+      textAttribute(span, 'gen_ai.response.finish_reasons', 'llm.finish_reason') ?? '',
+    ),
   };
 }
 

@@ -36,7 +36,12 @@ type Fields = Record<string, unknown>;
 /** Exporters name the same field in several ways. */
 export function idsIn(span: Fields): Record<'traceId' | 'spanId' | 'parentSpanId', unknown> {
   const context = fieldsOf(span.context ?? span.spanContext ?? span._spanContext);
-  const parent = fieldsOf(span.parent ?? span.parentSpanContext ?? recordsIn(span.references)[0]);
+  // Jaeger lists a span's links, which may lead to other traces, among its references.
+  const references = recordsIn(span.references).filter(
+    ({ traceID = span.traceID }) => traceID === span.traceID,
+  );
+  const reference = references.find(({ refType }) => refType === 'CHILD_OF') ?? references[0];
+  const parent = fieldsOf(span.parent ?? span.parentSpanContext ?? reference);
   // Zipkin and the JavaScript SDK's console exporter write a bare `id`.
   const bare = 'traceId' in span && 'duration' in span ? span.id : undefined;
   return {

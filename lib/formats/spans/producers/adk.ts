@@ -8,7 +8,7 @@ import {
   retoldFrom,
   TRANSFERS,
 } from '@/lib/formats/adk/conventions';
-import { type ChatMessage, messagesIn } from '@/lib/formats/chat/messages';
+import { type ChatMessage, chatMessage, messagesIn } from '@/lib/formats/chat/messages';
 import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
 import { callOf, messageIn, type Operation, type ToolCall } from '@/lib/formats/spans/operation';
@@ -19,6 +19,11 @@ const PREFIX = 'gcp.vertex.agent.';
 
 /** ADK sums up parallel calls in one more span, beside the span of each. */
 const MERGED_TOOLS = /^(execute_tool )?\(merged( tools)?\)$/;
+
+/** What ADK adds to a prompt that would not end in the user's role. */
+const FILLER =
+  /^(Continue processing previous requests as instructed\.|Handle the requests as specified in the System Instruction\.)/;
+const CODE_OUTPUT = /^```tool_outputs?\n/;
 
 /** ADK retells another agent's turn in the user's role. */
 function contentsIn(contents: unknown): ChatMessage[] {
@@ -106,8 +111,12 @@ export const adk: Producer = {
       ? modelCall(span, operation)
       : undefined;
   },
-  // Other instrumentations join the parts of a retelling.
-  unmask: (message) => (retoldFrom([message.text]) === 0 ? { ...message, role: 'agent' } : undefined),
+  unmask(message) {
+    if (FILLER.test(message.text)) return chatMessage('system', message.text);
+    if (CODE_OUTPUT.test(message.text)) return chatMessage('tool', message.text);
+    // Other instrumentations join the parts of a retelling.
+    return retoldFrom([message.text]) === 0 ? { ...message, role: 'agent' } : undefined;
+  },
   transferIn: ({ tool, args }) =>
     TRANSFERS.includes(tool)
       ? { to: textOf(receiverIn(fieldsOf(args))) || null, text: '', context: 'shared', returns: false }

@@ -7,7 +7,11 @@ import type { Producer } from './producer';
 /** The agent that stands for the person. */
 export const USER_PROXY = /^(user|human)([ _-]?proxy)?([ _-]?agent)?$/i;
 
-const SELECTOR_PROMPT = 'You are in a role play game. The following roles are available';
+/** How a team asks its own model for the next speaker, a plan or the answer. Agent Framework has the same Magentic prompts. */
+const TEAM_PROMPT =
+  /^\s*(You are in a role play game\. The following roles|Fantastic\. To address this request we have assembled|Recall we are working on the following request:|As a reminder, we are working to solve the following task:|Please briefly explain what went wrong on this last run|We are working on the following task:[^]*\nWe have completed the task\.)/;
+const SURVEY =
+  /^\s*Below I will present you a request\.[^]*?Here is the request:\s+([^]*)\n\nHere is the pre-survey:/;
 
 /** AutoGen's own spans, and those of OpenInference. Its handoff tools are `transfer_to_NAME`, as OpenAI's. */
 export const autogen: Producer = {
@@ -24,7 +28,8 @@ export const autogen: Producer = {
     return own !== null && USER_PROXY.test(own) ? { role: null } : { agent: own };
   },
   unmask(message) {
-    if (message.text.startsWith(SELECTOR_PROMPT)) return chatMessage('system', message.text);
-    return undefined;
+    if (TEAM_PROMPT.test(message.text)) return chatMessage('system', message.text);
+    const request = SURVEY.exec(message.text)?.[1];
+    return request === undefined ? undefined : { ...message, name: null, text: request };
   },
 };

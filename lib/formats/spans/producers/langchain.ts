@@ -28,6 +28,9 @@ const HIGHEST_CLIMB = 12;
 const INTERRUPT = /(^|\n|\.)(Graph|Node)Interrupt\b/;
 const JUMP = /(^|\n|\.)ParentCommand\b|^Command\(/;
 
+/** The summarization middleware puts a model's summary in the user's role. */
+const SUMMARY = /^Here is a summary of the conversation to date:/;
+
 /** A tool that steers the graph answers with a Command, whose last message is its result. */
 function withoutCommand(call: ToolCall): ToolCall {
   const { update, goto } = fieldsOf(decoded(call.result));
@@ -149,4 +152,8 @@ function arrange(nodes: SpanNode[]): void {
 }
 
 /** LangChain and LangGraph, as OpenInference and Traceloop record them. */
-export const langchain: Producer = { read, arrange };
+export const langchain: Producer = {
+  read,
+  arrange,
+  unmask: (message) => (SUMMARY.test(message.text) ? { ...message, role: 'agent' } : undefined),
+};

@@ -1,12 +1,11 @@
 import { chatMessage, messagesIn } from '@/lib/formats/chat/messages';
+import { RETRY } from '@/lib/formats/chat/results';
 import { decoded, recordsIn, textOf } from '@/lib/formats/payload';
 import { attributesOf } from '@/lib/formats/spans/encodings';
 import { detail, eventMessages, INPUT_EVENTS, OUTPUT_EVENTS } from '@/lib/formats/spans/exchange';
 import { callOf } from '@/lib/formats/spans/operation';
 import { attribute, textAttribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
-
-const RETRY = /\n\nFix the errors and try again\.$/;
 
 /** Pydantic AI, in each version of its instrumentation. */
 export const pydanticAi: Producer = {

@@ -1,3 +1,4 @@
+import { chatMessage } from '@/lib/formats/chat/messages';
 import { fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
 import { callOf, taskIn, type ToolCall } from '@/lib/formats/spans/operation';
@@ -5,6 +6,7 @@ import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
 
 const DEFAULT_NAME = 'Strands Agents';
+const FORMAT_PROMPT = 'You must format the previous response as structured output.';
 
 /** A tool's input and result are in span events, by the older conventions or the newer. */
 function toolCall(span: Span, known: ToolCall): ToolCall {
@@ -43,6 +45,7 @@ export const strands: Producer = {
       input: [...instructionsIn(attribute(span, 'system_prompt')), ...input],
     };
   },
+  unmask: ({ text }) => (text === FORMAT_PROMPT ? chatMessage('system', text) : undefined),
   transferIn({ tool, args }) {
     if (tool !== 'handoff_to_agent') return undefined;
     const { agent_name: to, message, context } = fieldsOf(args);
