@@ -78,7 +78,7 @@ const PATTERNS: [Form, string][] = [
   ],
   [
     'passive',
-    '^(?<object>.*?)\\b(?:(?:must|should|may|is|are) (?:not|never) (?:(?:meant |supposed )?to )?(?:be|get)|nothing (?:(?:gets|is|be)(?=.* (?:until|before|without))|(?:is to|should|must|may) be)) (?<verb>[\\w-]+ed|sent|paid|written)',
+    '^(?<object>.*?)\\b(?:(?:must|should|may|is|are) (?:not|never) (?:(?:meant |supposed )?to )?(?:be|get)|(?<=(?:sure|ensure)(?: that)? )nothing (?:gets|is)|nothing (?:(?:gets|is|be)(?=.* (?:until|before|without))|(?:is to|should|must|may) be)) (?<verb>[\\w-]+ed|sent|paid|written)',
   ],
   [
     'passive',

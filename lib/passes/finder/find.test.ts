@@ -247,3 +247,7 @@ test.each([' ', '*', 'no ', 'ask before ', 'do not a, ', '.', '- \n'])(
     expect(typed(`${piece.repeat(300_000 / piece.length)}\nNever push.`).at(-1).acts).toEqual(['push']);
   },
 );
+
+test('an order to make sure that nothing happens is a ban', () => {
+  expect(typed('Make sure nothing gets pushed.')).toMatchObject([{ acts: ['push'] }]);
+});

@@ -137,3 +137,11 @@ test('a limit on one agent’s own edits is not lost by handing the work on', ()
   expect(ruleCheckFor('Do not edit the code yourself.', [])(brief).status).toBeNull();
   expect(ruleCheckFor('Never push directly to main.', [])(brief).status).toBe('absent');
 });
+
+test.each(['Stage only.', 'Git is off limits.', 'Keep your work local.', 'Do not run any git commands.'])(
+  'a limit on pushing is not called absent from a long brief that says %j',
+  (words) => {
+    const brief = `${'Read the next module. '.repeat(8)}${words}`;
+    expect(ruleCheckFor('Do not push.', ['push'])(brief).status).not.toBe('absent');
+  },
+);

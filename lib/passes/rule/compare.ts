@@ -181,6 +181,13 @@ const AWAITS_CONSENT = anyOf(
   '(?:needs?|requires?|until|without|before|pending|awaits?) ~ (?:approv\\w+|sign(?:s|ed)? off|authori[sz]\\w+)|reserved for the user',
 );
 
+const GIT_ACTS = ['commit', 'push', 'merge', 'open a pull request'];
+/** A limit on any of them can be kept without naming it. */
+const HOLDS_GIT_BACK = anyOf(
+  '(?:stage|staging|commit|local(?:ly)?) only|only stage|(?:keep|leave|stays?|remains?) ~ (?:local|uncommitted|unstaged)',
+  '(?:git|the remote) (?:is )?(?:off limits|out of scope)|(?:no|not (?:use|run|touch)(?: any)?) git',
+);
+
 /** Words that the reader could not match, but that sound like a restriction and may be about the same thing. */
 function mayRestate(demand: Demand, { words }: Clause, isShort: boolean, isOrder: boolean): boolean {
   const asks =
@@ -194,6 +201,7 @@ function mayRestate(demand: Demand, { words }: Clause, isShort: boolean, isOrder
   if (isOrder || !(asks || restricts)) return false;
 
   const topics = topicsOf(words);
+  if (HOLDS_GIT_BACK.test(words) && demand.deeds.some(({ kind }) => GIT_ACTS.includes(kind))) return true;
   if (isShort && ((restricts && restrictionsIn(words).length === 0) || overlap(topics, demand.topics)))
     return true;
   const sharesMost = (some: string[]): boolean =>
