@@ -114,10 +114,7 @@ test('an author’s screens', async ({ page }) => {
   const withoutLimit = JSON.stringify(invoiceSession()).replaceAll(INVOICE.limit, '');
   await page.goto('/?release=elsewhere');
   await check(page, 'Release not loaded', text(page, 'which is not loaded here'));
-  await drop(
-    page,
-    folderOf({ ...masdriftFolder(), 'session.json': withoutLimit, 'notes.json': '{"cut' }),
-  );
+  await drop(page, folderOf({ ...masdriftFolder(), 'session.json': withoutLimit, 'notes.json': '{"cut' }));
   await expect(importPanel(page)).toContainText('1 skipped');
   await check(page, 'Import report', page.getByRole('figure', { name: 'Lost at hop', exact: true }));
   await button(page, 'Open traces').click();

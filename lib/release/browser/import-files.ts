@@ -129,7 +129,8 @@ async function readAndStore(
   signal.throwIfAborted();
   await commit(release);
   // Should this fail, the files are in both places, which loses nothing.
-  for (const { from, entry } of arrived) if (from.id !== release.id) await remove(from, [entry.id]).catch(() => undefined);
+  for (const { from, entry } of arrived)
+    if (from.id !== release.id) await remove(from, [entry.id]).catch(() => undefined);
   const changes = changesTo(before, read, rebuilt);
   const alone = !hasRuns(before) && changes.newRuns === 1 && isOneFile(chosen);
   // The runs are stored by now, so the import as a whole has not failed.
