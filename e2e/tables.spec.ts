@@ -193,8 +193,11 @@ test.describe('on the papers’ releases', () => {
       ]);
       const records: Record<string, string | number | null>[] = JSON.parse(stdout);
       const ids = [...new Set(records.map(({ table }) => table))];
-      const figures = (record: Record<string, unknown>) =>
-        ['k', 'n', 'value', 'low', 'high'].map((name) => String(record[name] ?? ''));
+      // Engines may round a logarithm differently, so an interval's last digit can differ.
+      const figures = (record: Record<string, unknown>) => [
+        ...['k', 'n', 'value'].map((name) => String(record[name] ?? '')),
+        ...[record.low, record.high].map((end) => ((end ?? '') === '' ? '' : Number(end).toFixed(12))),
+      ];
 
       await page.goto(`${url}?view=tables`);
       const links = page.getByRole('navigation', { name: 'Tables' }).getByRole('link');
