@@ -170,7 +170,7 @@ test('reports a file that cannot be opened', async () => {
 
 test('progress rises to the total size', async () => {
   const seen: number[] = [];
-  const files = [memoryFile('a', lines, 50), memoryFile('b', 'text')];
+  const files = [{ ...memoryFile('a', lines, 50), slice: undefined }, memoryFile('b', 'text')];
   for await (const item of readParts(files, (bytes) => seen.push(bytes))) expect(item.file).toMatch(/^[ab]$/);
   expect(seen).toEqual(seen.toSorted((x, y) => x - y));
   expect([seen[0], seen.at(-1)]).toEqual([50, bytesOf(lines).length + 4]);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { memoryFile, readAll } from '@/e2e/fixtures/files';
 import { review } from '@/e2e/fixtures/reviews';
-import { microseconds } from './otel/encodings';
+import { microseconds } from './spans/encodings';
 
 test.each(['10:00:00', '10:00:00Z', '10:00:00+00', '05:00:00.0-05', '15:30:00+0530', '15:30:00+05:30'])(
   'labels and spans read "2026-03-01 %s" as the same instant',

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { busySession, Conversation, fromTeammate, uuidOf } from '@/e2e/fixtures/claude-code';
 import { assembleAll, importFiles, jsonLines, memoryFile } from '@/e2e/fixtures/files';
 import { borrowedFamilies, reachOf } from '@/lib/release/browser/assemble-buckets';
-import { assembleBatches } from '@/lib/release/ingest/batches';
+import { batchesIn } from '@/lib/release/ingest/batches';
 import { bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
 import { takeIn } from '@/lib/release/ingest/intake';
 import { Spool } from '@/lib/release/ingest/spool';
@@ -129,8 +129,7 @@ describe('a forked session', () => {
       spool,
     );
     const runs: Run[] = [];
-    for await (const batch of assembleBatches(spool.buckets, (bucket) => spool.read(bucket)))
-      runs.push(...batch.runs);
+    for await (const batch of batchesIn(spool)) runs.push(...batch.runs);
 
     const [forked, first] = [true, false].map((isFork) =>
       runs.find((run) => (run.id === alone.id) === isFork)!,
