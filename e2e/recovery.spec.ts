@@ -162,6 +162,8 @@ test('an import that dies, cannot be stored or loses its tab leaves the store as
   const importWith = async (fault: Fault) => {
     host.fail([pool, fault], NO_DATABASE);
     await page.reload();
+    // Until the page listens, the browser would open the folder itself.
+    await expect(page.getByRole('combobox', { name: 'Release' })).toBeVisible();
     await drop(page, second);
   };
   for (const [fault, message] of failures) {

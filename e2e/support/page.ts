@@ -6,15 +6,9 @@ export async function drop(page: Page, ...paths: string[]) {
   await expect(page.getByText('Loading…')).toBeHidden();
   const session = await page.context().newCDPSession(page);
   const data = { items: [], files: paths, dragOperationsMask: 1 };
-  const send = (type: 'dragEnter' | 'dragOver' | 'drop') =>
-    session.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
-  await send('dragEnter');
-  // Until the page has accepted the drag, the browser would open the file itself.
-  await expect(async () => {
-    await send('dragOver');
-    await expect(page.getByText(/^Drop to (add to|open)/)).toBeAttached({ timeout: 1000 });
-  }).toPass();
-  await send('drop');
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    await session.send('Input.dispatchDragEvent', { type, x: 400, y: 300, data });
+  }
   await session.detach();
 }
 
