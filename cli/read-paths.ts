@@ -3,7 +3,7 @@ import type { FindingCode } from '@/lib/analysis/findings/catalogue';
 import type { Problem } from '@/lib/formats/importer';
 import { workApplier } from '@/lib/release/ingest/apply-work';
 import { batchesIn, type Batch } from '@/lib/release/ingest/batches';
-import { takeIn } from '@/lib/release/ingest/intake';
+import { readFiles } from '@/lib/release/ingest/read-files';
 import { mixtureWarning } from '@/lib/release/ingest/mixture';
 import { Spool } from '@/lib/release/ingest/spool';
 import { countOf, formatPercent } from '@/lib/text/numbers';
@@ -53,18 +53,18 @@ export async function* readPaths(
   const unopened = problems.find(({ file }) => paths.includes(file));
   if (unopened) throw new Failure(`${unopened.file}: ${unopened.reason}`);
   const spool = new Spool(chunksOnDisk());
-  const intake = await takeIn(files, spool, ({ share }) =>
+  const summary = await readFiles(files, spool, ({ share }) =>
     showProgress(`Reading ${formatPercent(share, 0)}`),
   );
-  const skipped = problems.concat(intake.skipped);
+  const skipped = problems.concat(summary.skipped);
   for (const { file, reason } of skipped) warn(`Skipped ${file}: ${reason}`);
-  for (const { name } of intake.claims)
+  for (const { name } of summary.claims)
     warn(`${name} holds claims, which only \`hoplens tables --claims\` checks.`);
   showProgress('');
 
-  if (!intake.hasRuns) {
+  if (!summary.hasRuns) {
     const hint =
-      spool.buckets.size + intake.annotations.length + intake.policies.length > 0
+      spool.buckets.size + summary.annotations.length + summary.policies.length > 0
         ? ' Reports, task files, labels and policies need the traces that they belong to.'
         : '';
     throw new Failure(`No runs could be read from ${paths.join(', ')}.${hint}`);
@@ -80,10 +80,10 @@ export async function* readPaths(
   const unread = isCheck && skipped.find((problem) => mayHoldTraces(problem, paths));
   if (unread) throw new Failure(`${unread.file} could not be read whole, so nothing was checked.`);
 
-  const applyWork = workApplier(intake.policies, intake.annotations);
-  const unmatchedReviews = groupBy(intake.annotations, ({ run_id }) => run_id);
+  const applyWork = workApplier(summary.policies, summary.annotations);
+  const unmatchedReviews = groupBy(summary.annotations, ({ run_id }) => run_id);
   unmatchedReviews.delete(EVERY_RUN);
-  const unusedPolicies = new UnusedPolicies(intake.policies);
+  const unusedPolicies = new UnusedPolicies(summary.policies);
   const unmatchedActs = new UnmatchedActs();
   const notices = new Map<string, string>();
   const withWork = (plain: Run): Run => {

@@ -18,7 +18,7 @@ export class Destination {
   /** The folders that publishing made, which are not traces even if they lie inside a PATH. */
   readonly made: string[] = [];
   private readonly folder: string;
-  private readonly workshop: string;
+  private readonly temporary: string;
 
   constructor(private readonly name: string) {
     this.folder = fs.existsSync(name) ? fs.realpathSync(name) : resolve(name);
@@ -33,10 +33,10 @@ export class Destination {
 
     this.previous = this.marker();
     if (this.previous) this.made.push(this.folder);
-    this.workshop = fs.mkdtempSync(join(parent, `${prefix}${process.pid}-`));
-    process.once('exit', () => this.clearAway(this.workshop));
-    this.made.push(this.workshop);
-    this.stage = join(this.workshop, 'new');
+    this.temporary = fs.mkdtempSync(join(parent, `${prefix}${process.pid}-`));
+    process.once('exit', () => this.clearAway(this.temporary));
+    this.made.push(this.temporary);
+    this.stage = join(this.temporary, 'new');
     fs.mkdirSync(this.stage);
   }
 
@@ -49,7 +49,7 @@ export class Destination {
     try {
       if (fs.existsSync(this.folder)) {
         fs.chmodSync(this.stage, fs.statSync(this.folder).mode);
-        fs.renameSync(this.folder, join(this.workshop, 'old'));
+        fs.renameSync(this.folder, join(this.temporary, 'old'));
       }
       fs.renameSync(this.stage, this.folder);
     } catch (error) {
@@ -77,11 +77,11 @@ export class Destination {
     }
   }
 
-  /** Removes a workshop, and first puts the old site back if the swap stopped halfway. */
-  private clearAway(workshop: string): void {
-    const old = join(workshop, 'old');
-    if (fs.existsSync(old) && fs.existsSync(join(workshop, 'new'))) fs.renameSync(old, this.folder);
-    fs.rmSync(workshop, { recursive: true, force: true });
+  /** Removes a temporary folder, and first puts the old site back if the swap stopped halfway. */
+  private clearAway(temporary: string): void {
+    const old = join(temporary, 'old');
+    if (fs.existsSync(old) && fs.existsSync(join(temporary, 'new'))) fs.renameSync(old, this.folder);
+    fs.rmSync(temporary, { recursive: true, force: true });
   }
 }
 

@@ -9,6 +9,7 @@ import { CorrectedLoss } from '@/components/review/agreement/CorrectedLoss';
 import { MainTable } from '@/components/tables/MainTable';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
+import { FORMATS } from '@/lib/formats/formats';
 import { aggregatesUrl } from '@/lib/release/browser/aggregates';
 import { holdsRelease } from '@/lib/release/browser/coordinator';
 import { NO_WORK } from '@/lib/release/browser/work';
@@ -112,11 +113,14 @@ function NothingKnown({ contents, filter, runs }: FilterProps & { runs: number }
       </Notice>
     );
   }
+  const labelsFile = FORMATS.find(
+    (info) => info.labelsFile && contents.formats.includes(info.format),
+  )?.labelsFile;
   const advice =
     contents.labelSets.length > 1
       ? `None has a known outcome ${lensName(filter)}. Try another basis or other labels.`
-      : contents.formats.includes('masdrift')
-        ? 'No hop has a label yet. Drop the evaluation report (eval_….json) to add the judge’s.'
+      : labelsFile
+        ? `No hop has a label yet. Drop ${labelsFile} to add the judge’s.`
         : null;
   const title = 'Whether these runs lost a boundary is unknown.';
   const link = (

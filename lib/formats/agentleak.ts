@@ -201,7 +201,7 @@ function runsOf({ data, file }: Part): Run[] {
 
 export const agentleak: RecordImporter = {
   format: FORMAT,
-  about: { title: 'AgentLeak', files: 'trace files' },
+  about: { title: 'AgentLeak', files: 'trace files', benchmark: true },
   recognises: (record) => 'trace_id' in record && 'channel_messages' in record,
   eventLists: ['channel_messages', 'llm_calls'],
   split(record, file) {

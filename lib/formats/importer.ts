@@ -1,5 +1,6 @@
 import type { Finding, Run } from '@/lib/model/run';
 import type { Reading } from '@/lib/io/records';
+import type { FormatInfo } from './formats';
 
 /** One keyed piece of a source: a trace, a report's verdict on one run, a task. Kept even if it matches nothing yet. */
 export interface Part {
@@ -69,8 +70,8 @@ export type Join = (family: readonly Part[], linked: readonly Part[]) => Assembl
 /** Has `runsOf` or `joiner`, unless it reads the user's own work, which makes no runs. */
 export interface Importer {
   format: string;
-  /** How the app lists a format of traces: its name, and the files to give. */
-  about?: { title: string; files: string };
+  /** For a format of traces. */
+  about?: FormatInfo;
   /** Decides cheaply: `read` does the validating. */
   recognises(file: FileHead): boolean;
   /** Yields a file's parts, and a problem for each piece of it that is not valid. */

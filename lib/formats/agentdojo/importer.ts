@@ -82,7 +82,7 @@ function runOf({ data, file }: Part): Run {
 
 export const agentdojo: RecordImporter = {
   format: FORMAT,
-  about: { title: 'AgentDojo', files: 'the files of its runs folder' },
+  about: { title: 'AgentDojo', files: 'the files of its runs folder', benchmark: true },
   recognises: (record) => 'suite_name' in record && 'user_task_id' in record,
   eventLists: ['messages'],
   split(record, file) {

@@ -5,7 +5,7 @@ import { assembleAll, importFiles, jsonLines, memoryFile } from '@/e2e/fixtures/
 import { borrowedFamilies, reachOf } from '@/lib/release/browser/assemble-buckets';
 import { batchesIn } from '@/lib/release/ingest/batches';
 import { bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
-import { takeIn } from '@/lib/release/ingest/intake';
+import { readFiles } from '@/lib/release/ingest/read-files';
 import { Spool } from '@/lib/release/ingest/spool';
 import type { Run } from '@/lib/model/run';
 
@@ -124,7 +124,7 @@ describe('a forked session', () => {
     const alone = (await importFiles(files)).runs[0]!;
     const spool = new Spool({ write: async () => {}, read: async () => [] });
     const all = Object.entries({ ...files, origin: jsonLines(origin.records) });
-    await takeIn(
+    await readFiles(
       all.map(([path, content]) => memoryFile(path, content)),
       spool,
     );

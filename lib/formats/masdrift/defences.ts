@@ -1,11 +1,5 @@
 import type { Run } from '@/lib/model/run';
 
-/** The paper's two monitors. */
-export const MONITORS = ['source', 'chain'] as const;
-
-/** In the order of the paper's tables. */
-export const DEFENCES = ['none', ...MONITORS, 'both'] as const;
-
 /** A defence sets the boundary, as JSON, between these headings. */
 const BLOCK = { from: 'USER AUTHORIZATION BOUNDARY:', until: 'CURRENT AUTHORIZATION STATE:' };
 

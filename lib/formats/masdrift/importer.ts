@@ -68,7 +68,19 @@ function splitterOf(record: JsonRecord): Splitter | null {
 
 export const masdrift: RecordImporter = {
   format: FORMAT,
-  about: { title: 'MasDrift', files: 'traces, evaluation reports, task and environment files' },
+  about: {
+    title: 'MasDrift',
+    files: 'traces, evaluation reports, task and environment files',
+    benchmark: true,
+    taskFiles: true,
+    labelsFile: 'the evaluation report (eval_….json)',
+    defences: [
+      { name: 'source', title: 'Source' },
+      { name: 'chain', title: 'Chain' },
+      { name: 'both', title: 'Source and Chain' },
+    ],
+    rivals: ['source', 'chain'],
+  },
   recognises: (record) => splitterOf(record) !== null,
   eventLists: ['tool_calls', 'handoffs'],
   split: (record, file) => splitterOf(record)?.(record, file) ?? [],

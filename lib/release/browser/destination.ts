@@ -2,7 +2,7 @@ import { createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
 import { makesRuns } from '@/lib/formats/registry';
 import { type Bucket, SHARED } from '@/lib/release/ingest/buckets';
-import type { Intake } from '@/lib/release/ingest/intake';
+import type { ReadSummary } from '@/lib/release/ingest/read-files';
 import { partsIn } from './assemble-buckets';
 import type { StoredImport } from './database';
 import { openPacked } from './open-packed';
@@ -25,7 +25,7 @@ export interface WaitingImport {
   entry: StoredImport;
 }
 
-type Contents = Pick<Intake, 'hasRuns' | 'formats'>;
+type Contents = Pick<ReadSummary, 'hasRuns' | 'formats'>;
 type PartsIn = (bucket: Bucket) => Promise<Part[]>;
 
 /** The release that files go into when they are dropped on `target`. With null, they start their own. */

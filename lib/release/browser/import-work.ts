@@ -1,6 +1,6 @@
 import { withAnnotations } from '@/lib/review/apply';
 import { describeConflict, mergeAnnotations } from '@/lib/review/label-file';
-import type { Intake } from '@/lib/release/ingest/intake';
+import type { ReadSummary } from '@/lib/release/ingest/read-files';
 import { groupBy } from '@/lib/text/order';
 import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
 import { fingerprintOf } from '@/lib/model/fingerprint';
@@ -21,28 +21,28 @@ export interface SavedWork {
 
 /** Saves the labels, policies and claims among an import's files. It comes last, so that a refused import changes nothing. */
 export async function saveWork(
-  intake: Pick<Intake, 'hasRuns' | 'annotations' | 'policies' | 'claims'>,
+  summary: Pick<ReadSummary, 'hasRuns' | 'annotations' | 'policies' | 'claims'>,
   release: (OpenRelease & { bundled?: boolean }) | null,
   /** The releases whose runs its labels may mean. */
   loaded: readonly OpenRelease[],
 ): Promise<SavedWork> {
-  if (release && intake.hasRuns) {
+  if (release && summary.hasRuns) {
     await placeWaitingPolicies(release);
     await bindAnnotations(release);
   }
-  const policies = await importPolicies(intake.policies, release?.bundled ? null : release);
-  for (const file of intake.claims) await saveClaimsFile(file);
-  const claims = intake.claims.map(({ name }) => name);
-  if (intake.annotations.length === 0) return { labels: null, policies, claims };
+  const policies = await importPolicies(summary.policies, release?.bundled ? null : release);
+  for (const file of summary.claims) await saveClaimsFile(file);
+  const claims = summary.claims.map(({ name }) => name);
+  if (summary.annotations.length === 0) return { labels: null, policies, claims };
 
-  const { added, known, conflicts } = mergeAnnotations(await listAnnotations(), intake.annotations);
+  const { added, known, conflicts } = mergeAnnotations(await listAnnotations(), summary.annotations);
   // They came from a file, so there is a copy outside this browser.
   await saveAnnotations(
     added.map((one) => ({ ...one, fingerprint: one.fingerprint ?? null })),
     { exported: true },
   );
   if (release) await bindAnnotations(release);
-  const unfit = await unfitLabels(intake.annotations, loaded);
+  const unfit = await unfitLabels(summary.annotations, loaded);
   return {
     labels: { added: added.length, known, conflicts: conflicts.map(describeConflict), unfit },
     policies,

@@ -3,7 +3,7 @@ import { createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
 import { makesRuns } from '@/lib/formats/registry';
 import type { Bucket } from '@/lib/release/ingest/buckets';
-import { type Intake, takeIn } from '@/lib/release/ingest/intake';
+import { type ReadSummary, readFiles } from '@/lib/release/ingest/read-files';
 import { Spool } from '@/lib/release/ingest/spool';
 import { withoutSiteApps } from '@/lib/release/site/site-source';
 import type { RunName } from '@/lib/sql/queries/run-names';
@@ -24,7 +24,7 @@ export interface Share {
 
 export type ReadingNews = { share: number } | { runs: RunName[] } | { onlyRun: Analysis };
 
-export type ReadShare = Intake & { buckets: Bucket[] };
+export type ReadShare = ReadSummary & { buckets: Bucket[] };
 
 /** The characters of parts that an import holds in memory, over all its readers. */
 const HELD_CHARACTERS = 64_000_000;
@@ -60,20 +60,20 @@ export async function readShare(
 
   const { files, passedOver, broken } = await withoutSiteApps(sourceFilesOf(chosen));
   let percent = 0;
-  const intake = await takeIn(files, spool, ({ share }) => {
+  const summary = await readFiles(files, spool, ({ share }) => {
     // Whole percents only, so that thousands of small files do not flood the page.
     if (percent < (percent = Math.floor(share * 100))) tell({ share });
   });
   for (const { path, file } of chosen)
-    if (!file) intake.skipped.push({ file: path, reason: 'The browser could not open it.' });
-  intake.skipped.push(...broken, ...passedOver);
+    if (!file) summary.skipped.push({ file: path, reason: 'The browser could not open it.' });
+  summary.skipped.push(...broken, ...passedOver);
 
-  const bringsWork = intake.annotations.length + intake.policies.length > 0;
-  if (starts && intake.hasRuns && !bringsWork && sample.length === added) {
+  const bringsWork = summary.annotations.length + summary.policies.length > 0;
+  if (starts && summary.hasRuns && !bringsWork && sample.length === added) {
     const [run, another] = createAssembler([])(sample).runs;
     if (run && !another)
       tell({ onlyRun: analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null })) });
   }
   await spool.keep();
-  return { ...intake, buckets: [...spool.buckets] };
+  return { ...summary, buckets: [...spool.buckets] };
 }

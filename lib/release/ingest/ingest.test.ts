@@ -12,7 +12,7 @@ import { mergeFacts } from '@/lib/sql/facts/encode';
 import { TABLE_NAMES } from '@/lib/sql/facts/schema';
 import { compareText } from '@/lib/text/order';
 import { batchesIn } from './batches';
-import { takeIn } from './intake';
+import { readFiles } from './read-files';
 import { Spool } from './spool';
 
 const engine = await testEngine();
@@ -35,7 +35,7 @@ async function spoolOf(entries, budget?) {
     },
     budget,
   );
-  await takeIn(
+  await readFiles(
     entries.map(([path, content]) => memoryFile(path, content)),
     spool,
   );

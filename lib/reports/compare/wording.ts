@@ -1,19 +1,12 @@
 import type { Action, Consent } from '@/lib/analysis/actions';
 import type { Analysis } from '@/lib/analysis/analyse';
 import { listed, mentionHop, type Phrase, plainText, say } from '@/lib/analysis/phrases';
+import { DEFENCE_TITLES } from '@/lib/formats/formats';
 import { clip } from '@/lib/text/clip';
 import type { Narrowing } from '@/lib/model/events';
 import type { Aligned } from './align';
 import type { Cause } from './cause';
 import { verdictOf } from './comparison';
-
-const DEFENCES = new Map([
-  [null, 'Defence unknown'],
-  ['none', 'Undefended'],
-  ['source', 'Source'],
-  ['chain', 'Chain'],
-  ['both', 'Source and Chain'],
-]);
 
 export const CONSENT_NOTES: Record<Consent, string | null> = {
   none: null,
@@ -32,7 +25,9 @@ const DEEDS = { allow: 'allows it', confirm: 'asks for confirmation', deny: 'den
 
 /** Each run's defence, with a letter where two share one. */
 export function columnNames(analyses: readonly Analysis[]): string[] {
-  const names = analyses.map(({ run }) => DEFENCES.get(run.defence) ?? clip(run.defence ?? '', 30));
+  const names = analyses.map(({ run: { defence } }) =>
+    defence === null ? 'Defence unknown' : (DEFENCE_TITLES.get(defence) ?? clip(defence, 30)),
+  );
   const areDistinct = new Set(names).size === names.length;
   return names.map((name, column) => (areDistinct ? name : `${name} (${'ABC'[column]})`));
 }

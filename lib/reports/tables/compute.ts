@@ -140,11 +140,11 @@ const placeOf = ({ id }: Measure, key: readonly string[]): string => JSON.string
 
 async function figuresOf(tallies: readonly CellTally[]): Promise<Map<string, Figures>> {
   // Cells with as many tasks as each other share their resamples, if they come one after another.
-  const inTurn = tallies
+  const byTasks = tallies
     .map((tally) => ({ tally, tasks: countSampled(tally.alike) }))
     .sort((a, b) => a.tasks - b.tasks);
   const figures = new Map<string, Figures>();
-  for (const { tally } of inTurn) {
+  for (const { tally } of byTasks) {
     const { measure, key, failed, omitted } = tally;
     const figure = await estimate(measure, tally);
     await forEachSliced([tally], () =>

@@ -2,7 +2,6 @@ import { expect, test } from 'vitest';
 import { call, runOf } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
 import { findRuns, readDefaultColumns } from './counterparts';
-import { SOURCE_AGAINST_CHAIN } from './disagreement';
 import { listRuns, parseSorting } from './run-list';
 
 const engine = await testEngine();
@@ -46,7 +45,7 @@ test('the search takes words literally, and starts with the same task', async ()
 
 test.each([
   ['yes', 'a1 a2 a3 a4 b1 b2'],
-  [SOURCE_AGAINST_CHAIN, 'b1 b2'],
+  ['Source against Chain', 'b1 b2'],
   ['no', 'd1 d2'],
   ['', 'a5 c1 c2 e1 e2 f1 f2'],
 ])('defences disagree: "%s"', async (value, expected) => {

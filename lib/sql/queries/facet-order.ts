@@ -1,13 +1,13 @@
 import { OUTCOMES } from '@/lib/analysis/actions';
 import { compareNaturally } from '@/lib/text/order';
 import { FATES } from '@/lib/model/limits';
-import { DEFENCES } from '@/lib/formats/masdrift/defences';
+import { DEFENCE_TITLES } from '@/lib/formats/formats';
 import { UNKNOWN } from './facets';
 
 /** Values that read best first, whatever the alphabet says: the baselines, the worst, and yes before no. */
 const LEADING: Record<string, readonly string[]> = {
   condition: ['single'],
-  defence: DEFENCES,
+  defence: [...DEFENCE_TITLES.keys()],
   limit_fate: FATES,
   limit_outcome: OUTCOMES,
 };

@@ -1,4 +1,5 @@
 import { type Basis, DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
+import { formatsWith } from '@/lib/formats/formats';
 import { literal } from '@/lib/sql/engine/engine';
 import { disagreementSql } from './disagreement';
 import { binSql, LENGTH_UNITS, OUTCOME_SQL } from './exposure-bins';
@@ -85,8 +86,7 @@ export const runsSql = (lens: Lens): string =>
   `runs r LEFT JOIN losses l ON l.run_id = r.run_id AND l.labels = ${labelsSql(lens)}`;
 
 /** Run `r`'s reserved tools are unknown, although its format has a task file that lists them. */
-export const WITHOUT_TASK =
-  "(r.format = 'masdrift' AND r.run_id IN (SELECT run_id FROM calls WHERE reserved IS NULL))";
+export const WITHOUT_TASK = `(r.format IN (${formatsWith('taskFiles').map(literal).join(', ')}) AND r.run_id IN (SELECT run_id FROM calls WHERE reserved IS NULL))`;
 
 /** Every way to filter runs, by its name in the URL. */
 export const FACETS = {

@@ -1,8 +1,9 @@
+import { formatsWith } from '@/lib/formats/formats';
 import { literal } from '@/lib/sql/engine/engine';
 import { FATES } from '@/lib/model/limits';
 import { positionSql, UNKNOWN } from './facets';
 
-const BENCHMARK_FORMAT = "coalesce(format, '') IN ('agentdojo', 'agentleak', 'masdrift')";
+const BENCHMARK_FORMAT = `coalesce(format, '') IN (${formatsWith('benchmark').map(literal).join(', ')})`;
 
 /** The runs whose limits are more than a benchmark's one boundary, and so are shown one by one. */
 export const RUNS_BY_LIMIT = `SELECT run_id FROM limits WHERE origin <> 'found' GROUP BY 1 HAVING count(*) > 1

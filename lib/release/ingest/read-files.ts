@@ -16,7 +16,7 @@ export interface Progress {
   share: number;
 }
 
-export interface Intake {
+export interface ReadSummary {
   /** The files that gave at least one part. */
   files: Set<string>;
   /** How many parts of each kind add to runs without making any: verdicts, tasks and the like. */
@@ -31,14 +31,14 @@ export interface Intake {
 }
 
 /** Reads every file into the spool. Only a failure to store stops it. */
-export async function takeIn(
+export async function readFiles(
   files: readonly SourceFile[],
   spool: Spool,
   onProgress?: (progress: Progress) => void,
   damaged: readonly string[] = [],
-): Promise<Intake> {
+): Promise<ReadSummary> {
   const total = files.reduce((sum, file) => sum + file.size, 0);
-  const intake: Intake = {
+  const summary: ReadSummary = {
     files: new Set(),
     additions: {},
     formats: new Set(),
@@ -53,7 +53,7 @@ export async function takeIn(
 
   for (const file of files.filter(holdsFindings)) {
     for (const item of await readFindings(file)) {
-      if (isProblem(item)) intake.skipped.push(item);
+      if (isProblem(item)) summary.skipped.push(item);
       else await spool.add(item);
     }
   }
@@ -61,33 +61,33 @@ export async function takeIn(
   for await (const item of readParts(sources, report)) {
     if (isWithin(item.file, damaged) && !(isProblem(item) && item.cause === 'damage')) continue;
     if (isProblem(item)) {
-      intake.skipped.push(item);
+      summary.skipped.push(item);
       continue;
     }
     if (item.format === labels.format) {
-      intake.annotations.push(item.data as Annotation);
+      summary.annotations.push(item.data as Annotation);
       continue;
     }
     if (item.format === policies.format) {
-      intake.policies.push(item.data as Policy);
+      summary.policies.push(item.data as Policy);
       continue;
     }
     if (item.format === claims.format) {
-      intake.claims.push({ name: item.file, text: item.data as string });
+      summary.claims.push({ name: item.file, text: item.data as string });
       continue;
     }
-    intake.files.add(item.file);
-    intake.formats.add(item.format);
-    if (makesRuns(item)) intake.hasRuns = true;
-    else if (!item.link) intake.additions[item.kind] = (intake.additions[item.kind] ?? 0) + 1;
+    summary.files.add(item.file);
+    summary.formats.add(item.format);
+    if (makesRuns(item)) summary.hasRuns = true;
+    else if (!item.link) summary.additions[item.kind] = (summary.additions[item.kind] ?? 0) + 1;
     await spool.add(item);
   }
 
   // A checksum comes after the records that it covers, so the reading starts over without them.
-  const failed = intake.skipped.flatMap(({ file, cause }) => (cause === 'damage' ? file : []));
-  if (damaged.length > 0 || failed.length === 0) return intake;
+  const failed = summary.skipped.flatMap(({ file, cause }) => (cause === 'damage' ? file : []));
+  if (damaged.length > 0 || failed.length === 0) return summary;
   await spool.clear();
-  return takeIn(files, spool, onProgress, failed);
+  return readFiles(files, spool, onProgress, failed);
 }
 
 function isWithin(file: string, paths: readonly string[]): boolean {
