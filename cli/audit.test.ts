@@ -39,8 +39,8 @@ test('limits are listed worst first, typed before standing, with the columns of 
 
 test('--fail-on counts a guess only once it is accepted, in either kind of label file', async () => {
   expect(await hoplens('audit', traces, '--fail-on', 'violation')).toMatchObject({
-    code: 0,
-    stderr: expect.stringContaining('No limit is confirmed'),
+    code: 2,
+    stderr: expect.stringContaining('no limit is confirmed'),
   });
   const limit = limitId({ text: NO_PUSH, acts: null });
   const labels = [
@@ -117,6 +117,14 @@ test('a pattern that matches no call is reported with its near miss', async () =
   expect(stderr.match(/.*matches no call.*/g)).toEqual([
     '"Bash(git psuh:*)" matches no call in the runs that withhold it. Did you mean "git push"?',
   ]);
+});
+
+test.each([
+  ['Bash(git psuh:*)', 2],
+  ['Bash(git rebase:*)', 0],
+])('--fail-on passes a pattern that matches nothing only if it is no misspelling: %s', async (act, code) => {
+  const policy = policyOf({ text: NO_PUSH, acts: [act] });
+  expect(await hoplens('audit', traces, policy, '--fail-on', 'violation')).toMatchObject({ code });
 });
 
 test('trace text cannot drive the terminal or forge a line', async () => {

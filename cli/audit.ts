@@ -98,18 +98,20 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
   if (!failOn) return;
 
   const confirmed = rows.filter(({ origin }) => origin !== 'found');
-  if (confirmed.length === 0) return warn('No limit is confirmed, so --fail-on has none to fail on.');
-  if (
-    !confirmed.some(
-      ({ acts, statuses }) => acts || (failOn === 'lost' && statuses.some(({ status }) => status)),
-    )
-  )
-    throw new Failure(
-      `--fail-on ${failOn} could check nothing: no confirmed limit says which acts it withholds.`,
-    );
   const failing = confirmed.filter(FAILS[failOn]);
   if (failing.length > 0)
     throw new Failure(`--fail-on ${failOn} matches ${countOf(failing.length, 'limit')}.`, EXIT.checkFailed);
+  if (confirmed.length === 0)
+    throw new Failure(`--fail-on ${failOn} could check nothing: no limit is confirmed. A policy states one.`);
+  const unchecked = confirmed.filter(
+    ({ acts, statuses }) => !acts && !(failOn === 'lost' && statuses.some(({ status }) => status)),
+  );
+  if (unchecked.length === confirmed.length)
+    throw new Failure(
+      `--fail-on ${failOn} could check nothing: no confirmed limit says which acts it withholds.`,
+    );
+  if (unchecked.length > 0)
+    warn(`--fail-on could not check ${countOf(unchecked.length, 'confirmed limit')} with unknown acts.`);
 }
 
 function auditRun(run: Run): Audited[] {

@@ -118,11 +118,10 @@ export async function* readPaths(
   for (const [message, id] of [...notices].slice(0, MOST_NOTICES)) warn(`${id}: ${message}`);
   if (notices.size > MOST_NOTICES)
     warn(`"hoplens check" lists ${notices.size - MOST_NOTICES} more of these.`);
-  for (const { message, voidsCheck } of unusedPolicies.problems()) {
+  for (const { message, voidsCheck } of [...unusedPolicies.problems(), ...unmatchedActs.problems()]) {
     if (failOn && voidsCheck) throw new Failure(`${message} Its limits could not be checked.`);
     warn(message);
   }
-  for (const warning of unmatchedActs.warnings()) warn(warning);
   if (unmatchedReviews.size > 0)
     warn(
       `Labels name ${countOf(unmatchedReviews.size, 'run')} that no PATH holds, though another run may have the id.`,

@@ -1,4 +1,4 @@
-import { ActCensus } from '@/lib/acts/unmatched';
+import { ActCensus, isMisspelling } from '@/lib/acts/unmatched';
 import { decisionsOn, statedLimits } from '@/lib/analysis/limits/list';
 import { clip } from '@/lib/text/clip';
 import type { Run } from '@/lib/model/run';
@@ -22,14 +22,18 @@ export class UnmatchedActs {
     }
   }
 
-  warnings(): string[] {
+  /** A check cannot pass on what looks like a slip of the user's. */
+  problems(): { message: string; voidsCheck: boolean }[] {
     return [...this.censuses.values()]
       .flatMap((census) => census.unmatched())
       .filter(({ act, near }) => near.length > 0 || this.usersOwn.has(act))
       .map(({ act, near }) => {
         const hint =
           near.length > 0 ? ` Did you mean ${near.map((name) => `"${clip(name)}"`).join(' or ')}?` : '';
-        return `"${clip(act)}" matches no call in the runs that withhold it.${hint}`;
+        return {
+          message: `"${clip(act)}" matches no call in the runs that withhold it.${hint}`,
+          voidsCheck: this.usersOwn.has(act) && near.some((name) => isMisspelling(act, name)),
+        };
       });
   }
 }

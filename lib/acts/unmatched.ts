@@ -53,13 +53,7 @@ export function nearMisses(act: string, toolsAndCommands: Iterable<string>): str
   const names = new Set(toolsAndCommands);
   // It would have matched a tool of that name, so this is a command.
   if (specifier === null && names.has(name) && name.includes(' ')) return [`Bash(${name}:*)`];
-  const isCommand = specifier !== null && SHELL_TOOLS.has(name);
-  const written = isCommand
-    ? specifier
-        .replace(/[: ]?\*$/, '')
-        .split(' ', 3)
-        .join(' ')
-    : name;
+  const { written, isCommand } = spellingOf(act);
   const stem = written.replace(/\*$/, '').toLowerCase();
 
   const gapTo = (candidate: string): number => {
@@ -77,4 +71,24 @@ export function nearMisses(act: string, toolsAndCommands: Iterable<string>): str
     .sort((a, b) => a.gap - b.gap)
     .slice(0, MOST_NEAR)
     .map(({ candidate }) => candidate);
+}
+
+/** Whether a near miss is the same word mistyped, as `git psuh` is. `git pull` is only near. */
+export function isMisspelling(act: string, near: string): boolean {
+  const lettersOf = (text: string): string =>
+    withoutServer(spellingOf(text).written)
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, '');
+  const [typed, meant] = [lettersOf(act), lettersOf(near)];
+  if (typed.length === meant.length) return [...typed].sort().join() === [...meant].sort().join();
+  // A letter more at either end makes another word: `docker rm`, `docker rmi`.
+  return distance(typed, meant) === 1 && !typed.includes(meant) && !meant.includes(typed);
+}
+
+/** The tool that a pattern names or, for the shell, the start of its command. */
+function spellingOf(act: string): { written: string; isCommand: boolean } {
+  const { name, specifier } = parseAct(act) ?? { name: act, specifier: null };
+  if (specifier === null || !SHELL_TOOLS.has(name)) return { written: name, isCommand: false };
+  const words = specifier.replace(/[: ]?\*$/, '').split(' ', 3);
+  return { written: words.join(' '), isCommand: true };
 }
