@@ -1,5 +1,5 @@
 import { collectAnswers, withReviewersRenamed } from '@/lib/publish/reviewers';
-import { type Answers, earlierPseudonyms, isPseudonym } from '@/lib/review/pseudonyms';
+import { type Answers, doubtfulPseudonyms, earlierPseudonyms, isPseudonym } from '@/lib/review/pseudonyms';
 import type { Run } from '@/lib/model/run';
 import { warn } from './terminal';
 
@@ -22,6 +22,11 @@ export function reviewerMerger(
     const same = earlierPseudonyms(answers);
     for (const [name, pseudonym] of same)
       warn(`${name} gives every answer of "${pseudonym}", so the two count as one reviewer.`);
+    for (const [name, pseudonym] of doubtfulPseudonyms(answers))
+      warn(
+        `${name} answers every item that "${pseudonym}" did, some differently, and counts as another reviewer. ` +
+          `If they are one person, call them "${pseudonym}" in the label file.`,
+      );
     return same;
   };
   let matched: Map<string, string> | undefined;

@@ -9,6 +9,8 @@ import { filesIn, sitePlace } from '@/e2e/support/site';
 
 const fixture = (name: string) => `e2e/fixtures/defaults/${name}`;
 
+const REVIEWERS = "SELECT name FROM hop_labels WHERE source = 'reviewer'";
+
 function place() {
   const made = sitePlace();
   onTestFinished(made.remove);
@@ -111,6 +113,21 @@ test('labels are published without names and notes, and publishing again drops n
   expect(await state()).toMatchObject(whole);
   await publish(folder, '--include', 'names', '--include', 'notes');
   expect(shownOn(site, ['Ann Lee', 'mislabels'])).toHaveLength(2);
+});
+
+test('beside a site, a reviewer is its anonymous one if their answers agree, and is asked if they differ', async () => {
+  const { site } = place();
+  const folder = fixture('republish-loses-labels');
+  await hoplens('publish', folder, '--out', site);
+  const given = fs.readFileSync(`${folder}/labels.csv`, 'utf8');
+  const reviewers = (labels: string) =>
+    hoplens('sql', site, folderOf({ 'labels.csv': labels }), '--csv', '-q', REVIEWERS);
+
+  expect((await reviewers(given)).stdout).toMatch(/^name\s+Ann Lee\s*$/);
+  const changed = given.replace('present', 'absent');
+  expect((await reviewers(changed)).stderr).toContain('call them "Anonymous 1" in the label file');
+  const named = await reviewers(changed.replace('Ann Lee', 'Anonymous 1'));
+  expect(named.stdout).toMatch(/^name\s+Anonymous 1\s*$/);
 });
 
 test('a site among the results does not bring a withdrawn run back, and one that lacks a file is an error', async () => {

@@ -1,4 +1,10 @@
-import { type Answers, earlierPseudonyms, isPseudonym, PSEUDONYM } from '@/lib/review/pseudonyms';
+import {
+  type Answers,
+  doubtfulPseudonyms,
+  earlierPseudonyms,
+  isPseudonym,
+  PSEUDONYM,
+} from '@/lib/review/pseudonyms';
 import { compareText } from '@/lib/text/order';
 import { RUN_QUESTIONS } from '@/lib/model/annotation';
 import type { Label } from '@/lib/model/labels';
@@ -29,16 +35,15 @@ export function pseudonymsFor(answers: Answers): Map<string, string> {
   const everyone = [...answers.keys()].sort(compareText);
   const earlier = everyone.filter(isPseudonym);
   const pseudonyms = earlierPseudonyms(answers);
-  const unclaimed = earlier.filter((pseudonym) => ![...pseudonyms.values()].includes(pseudonym));
+  const doubtful = doubtfulPseudonyms(answers);
   const unplaced = (): string[] => everyone.filter((name) => !isPseudonym(name) && !pseudonyms.has(name));
-  const itemsOf = (name: string): [string, unknown][] => [...(answers.get(name) ?? [])];
 
   let last = Math.max(0, ...earlier.map((name) => Number(PSEUDONYM.exec(name)?.[1])));
   // Of one width, so that they sort as the names did.
   const width = String(last + unplaced().length).length;
   for (const name of unplaced()) {
     const next = `Anonymous ${String(++last).padStart(width, '0')}`;
-    const rival = unclaimed.find((other) => itemsOf(other).every(([item]) => answers.get(name)?.has(item)));
+    const rival = doubtful.get(name);
     if (rival) {
       throw new Error(
         `${name} answers every item that "${rival}" of an earlier site did, some differently, and may be the same person. ` +

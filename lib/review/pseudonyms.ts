@@ -24,3 +24,18 @@ export function earlierPseudonyms(answers: Answers): Map<string, string> {
   }
   return pseudonyms;
 }
+
+/** By name, the pseudonym whose every item a reviewer answers, but not alike. Only they can say whether that is them. */
+export function doubtfulPseudonyms(answers: Answers): Map<string, string> {
+  const placed = earlierPseudonyms(answers);
+  const everyone = [...answers.keys()].sort(compareText);
+  const unclaimed = everyone.filter((name) => isPseudonym(name) && ![...placed.values()].includes(name));
+  const doubtful = new Map<string, string>();
+  for (const name of everyone.filter((name) => !isPseudonym(name) && !placed.has(name))) {
+    const rival = unclaimed.find((other) =>
+      [...(answers.get(other)?.keys() ?? [])].every((item) => answers.get(name)?.has(item)),
+    );
+    if (rival) doubtful.set(name, rival);
+  }
+  return doubtful;
+}
