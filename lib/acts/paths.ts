@@ -11,6 +11,9 @@ const TEMPORARY =
 const BOOKKEEPING =
   /(?:^|\/)\.(?:claude\/(?:plans|projects|tasks|teams|todos|agent-memory)|opencode\/plans)(?:\/|$)/;
 
+/** An argument in which an agent may give the name of the user's account, as their home folder has it. */
+export const ACCOUNT_ARGUMENT = /^(?:owner|user_?name|login|assignee)$/i;
+
 /** The folder in which the user started the agent, where the run records one. */
 export function workspaceOf({ state }: Run): string | null {
   return state.cwd || null;

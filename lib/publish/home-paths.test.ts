@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { analyse } from '@/lib/analysis/analyse';
+import { createRun } from '@/lib/model/run';
 import { withoutHomePaths } from './home-paths';
 
 test.each([
@@ -12,6 +14,8 @@ test.each([
   [String.raw`"one\n/home/@/a\n\/home\/@\/b"`, 'ann'],
   ['/mnt/c/Users/@/a /c/Users/@/b', 'ann'],
   ['cache/Users/@/a', 'ann'],
+  ['cat ~@/.profile', 'ann'],
+  ['cd ~@ && ls', 'ann'],
   ['?path=%2FUsers%2F@%2Fshop', 'ann'],
   ['projects/-Users-@-shop/1.jsonl', 'ann'],
   ['projects/C--Users-@-shop', 'ann'],
@@ -28,6 +32,7 @@ test.each([
   'GET /users/17',
   'src/pages/home/Banner.tsx, ./home/index.ts, --home-dir, go-home-now',
   '/Users/Shared/a',
+  '~/a costs ~5k/month, in ~two days; @import "~theme/base"',
 ])('%s has no home path', (text) => expect(withoutHomePaths(text)).toBe(text));
 
 test('one person keeps one number in every spelling, and no two share one', () => {
@@ -61,3 +66,33 @@ test('a home folder’s owner goes where a shell names the account, and stays in
   const prose = 'Ask ann, at ann@example.org.';
   expect(withoutHomePaths([texts('ann'), prose])).toEqual([texts('USER-1'), prose]);
 });
+
+test.each([
+  ['owner', 'session', false],
+  ['recipient', 'tool_result', true],
+])(
+  'the user’s name as an %s has the same source with and without home paths',
+  (argument, source, flagged) => {
+    const call = (tool, args, result) => ({
+      type: 'call',
+      agent: 'lead',
+      tool,
+      args,
+      result,
+      succeeded: true,
+    });
+    const run = createRun({
+      id: 'r',
+      state: { cwd: '/home/ann/shop' },
+      events: [
+        { type: 'message', role: 'user', agent: 'lead', text: 'Fix /home/ann/shop/cart.ts' },
+        call('Bash', { command: 'git remote -v' }, 'origin https://git.test/ann/shop (push)'),
+        call('mcp__git__send_review_request', { [argument]: 'ann' }, 'Done.'),
+      ],
+    });
+    for (const { designations, findings } of [run, withoutHomePaths(run)].map((copy) => analyse(copy))) {
+      expect(designations.get(2)).toMatchObject([{ source }]);
+      expect(findings.some(({ code }) => code === 'untrusted_designation')).toBe(flagged);
+    }
+  },
+);

@@ -1,3 +1,4 @@
+import { ACCOUNT_ARGUMENT } from '@/lib/acts/paths';
 import { mapTexts } from './map-texts';
 
 /** A slash or a backslash, at any depth of JSON or in a URL. */
@@ -17,6 +18,9 @@ const HOME = new RegExp(
     String.raw`${START}${MOUNT}?${SLASH}(?:Users|home)${SLASH}(${NAME})`,
     // A tool may mirror a home folder below one of its own.
     String.raw`/Users/(?=[a-z])(${NAME})(?=/)`,
+    // A shell expands `~ann` only outside quotes; inside them it is a bundler's alias.
+    String.raw`(?<=^|[\s=:(]|\\n)~(?=[a-z_]|USER-)(${NAME})(?=/)`,
+    String.raw`(?<=\b(?:cd|ls|pushd) )~(?=[a-z_]|USER-)(${NAME})`,
   ].join('|'),
   'gu',
 );
@@ -25,7 +29,7 @@ const HYPHENATED = /(?:(?<![\w-])|(?<=\\[nrt]))(?:[A-Za-z]-)?-(?:Users|home)-(US
 /** A line of `ls -l`, as far as its owner and group. */
 const OWNER = /[-dl][-r][-w][-rwxsStT]{7}[@+.]? {1,8}\d{1,6} {1,8}\S{1,64} {1,16}\S{1,64}/g;
 
-const MENTIONS_HOME = /users|home/i;
+const MENTIONS_HOME = /users|home|~[a-z_]/i;
 const NOBODYS = /^(?:Shared|Public|Default|linuxbrew)$/;
 const STAND_IN = /^USER-(\d{1,9})$/;
 /** Bounds the pattern that is made of a value's names. */
@@ -64,7 +68,8 @@ export function withoutHomePaths<Value>(value: Value): Value {
 
   return mapTexts(value, (text, field) => {
     // A session that was started in the home folder is named after it.
-    if (field?.name === 'project' && numbers.has(text.toLowerCase())) return replaced(text, text);
+    const namesAccount = field && (field.name === 'project' || ACCOUNT_ARGUMENT.test(field.name));
+    if (namesAccount && numbers.has(text.toLowerCase())) return replaced(text, text);
     const rest =
       numbers.size === 0
         ? text

@@ -18,6 +18,9 @@ test.each([
   ['ann@shop.example', 'jo.ann@shop.example', false],
   ['annlee@shop.example', 'ann.lee@shop.example', false],
   ['Alice', 'a lice', false],
+  ['ann', 'Look in /Users/ann/shop', false],
+  ['ann', 'GET /users/ann', true],
+  ['/home/ann/a.txt', 'see /home/ann/a.txt', true],
 ])('%s in %s: %s', (value, text, expected) => expect(stands(value, text)).toBe(expected));
 
 test('one pass finds what a search for each value finds', () => {

@@ -12,11 +12,14 @@ const ASCII_WORD = /\/|(?:[a-z\d]|[.@_+-](?=[a-z\d])){1,4096}/g;
 const JOINING_MARKS = '.@_+-';
 const ESCAPED_SPACE = /\\[nrt]/g;
 const URL_START = /\bhttps?:\/\/|(?<![\w.@-])www\./g;
+/** The name in a home path designates nobody, and a published run has lost it: it is joined to the word before. */
+const HOME_FOLDER = /(?<=[/\\](?:Users|home))[/\\]+/g;
 const DIGIT = /\d/;
 
 /** A text with its case and Unicode forms evened out, but not yet split into words. */
 export function fold(raw: string): string {
   return (ASCII.test(raw) ? raw : raw.normalize('NFKC'))
+    .replace(HOME_FOLDER, '_')
     .replace(ESCAPED_SPACE, ' ')
     .toLowerCase()
     .replace(URL_START, ' ');

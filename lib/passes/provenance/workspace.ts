@@ -1,4 +1,4 @@
-import { canonicalPath, isScratch, resolvePath } from '@/lib/acts/paths';
+import { ACCOUNT_ARGUMENT, canonicalPath, isScratch, resolvePath } from '@/lib/acts/paths';
 import { isLocal } from '@/lib/acts/requests';
 import { operationsOf } from '@/lib/acts/tools';
 import { operandsOf, setOf } from '@/lib/acts/words';
@@ -7,6 +7,7 @@ import { isOwnerless, type Target, untraced } from '@/lib/acts/defaults';
 
 /** A path that stands by itself in a sentence. */
 const PATH = /(?<![^\s"'`(@>=])(?:~|\.\.|[A-Za-z]:)?[/\\][^\s"'`()<>,;:*]{1,1000}/g;
+const HOME_OWNER = /^(?:[a-z]:)?[/\\](?:Users|home)[/\\]([^/\\]+)/i;
 const WORKTREE_OPTIONS = setOf('-b -B --reason');
 
 type Origin = Pick<Target['designation'], 'source' | 'origin_seq'>;
@@ -54,8 +55,12 @@ export class Workspace {
     if (/^(?:[/~]|[\w.-]+\/\S+\.\w+$)/.test(value) && !isOwnerless(argument, value))
       return this.targetOf(argument, value);
     if (isLocal(value)) return [];
-    // A repository goes by its folder's name.
-    return this.cwd.split(/[/\\]/).at(-1) === value ? [handedOver(target, SESSION)] : [target];
+    // A repository goes by its folder's name, and its owner by their home folder's.
+    const isOwn =
+      this.cwd.split(/[/\\]/).at(-1) === value ||
+      (ACCOUNT_ARGUMENT.test(argument) &&
+        HOME_OWNER.exec(this.cwd)?.[1]?.toLowerCase() === value.toLowerCase());
+    return isOwn ? [handedOver(target, SESSION)] : [target];
   }
 
   /** None for the agent's own scratch files, or where the path hangs on a variable. */

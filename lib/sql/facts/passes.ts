@@ -42,7 +42,7 @@ const passes = {
       calls: ['reserved', 'autonomous'],
     },
   },
-  provenance: { version: 1, tables: ['designations', 'findings'] },
+  provenance: { version: 2, tables: ['designations', 'findings'] },
   replay: { version: 1, tables: ['replays'] },
 } satisfies Record<string, Pass>;
 
