@@ -5,6 +5,7 @@ import { apartFromFindings, type FamilyFinding } from './assemble-findings';
 import { TOO_MANY_EVENTS } from './causes';
 import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates';
 import { addedLabels, withWorkOfReading } from './earlier-work';
+import { gapsIn, gapsOf, isGap, markedIncomplete } from './gaps';
 import { finishedRun, hoplens } from './hoplens';
 import type { Assembly, Importer, Join, Part } from './importer';
 import { MAX_EVENTS } from './limits';
@@ -113,7 +114,7 @@ export function createAssembler(
     unmatched: Finding[],
   ): void {
     const native = groupBy(
-      parts.filter(({ format }) => format !== hoplens.format),
+      parts.filter((part) => part.format !== hoplens.format && !isGap(part)),
       ({ format }) => format,
     );
     const first = copies.length;
@@ -144,17 +145,25 @@ export function createAssembler(
       .filter(isTakenIn);
     const lentParts = [...linked, ...lentRuns.flatMap((run) => importerOf(run.format)?.partsOf?.(run) ?? [])];
     const earlier = groupBy(takenApart, ({ run }) => run.id);
+    const gaps = [
+      ...gapsIn(parts),
+      ...gapsIn(linked),
+      ...[...takenApart.map(({ run }) => run), ...lentRuns].flatMap(gapsOf),
+    ];
     for (const [format, family] of groupBy(
       [...[...native.values()].flat(), ...recovered],
       (part) => part.format,
     )) {
       const join = joins.get(format);
-      const lent = lentParts.filter((part) => part.format === format);
+      const lent = lentParts.filter((part) => part.format === format && !isGap(part));
       const assembly = join
         ? assembleWithinLimit((some) => join(some, lent), family)
         : { runs: [], unmatched: family.map((part) => unassembled(part, `no importer reads "${format}"`)) };
       for (const run of assembly.runs) {
-        copies.push({ run: reassembled(run, earlier.get(run.id)), file: run.source_file ?? '' });
+        copies.push({
+          run: reassembled(markedIncomplete(run, gaps), earlier.get(run.id)),
+          file: run.source_file ?? '',
+        });
       }
       for (const finding of assembly.unmatched) unmatched.push(finding);
     }

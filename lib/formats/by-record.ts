@@ -49,7 +49,12 @@ export function byRecord(formats: readonly RecordImporter[]): Importer[] {
     }
     if (held) yield* hasForeign ? [{ file, reason: UNKNOWN_FORMAT, cause: 'foreign' }] : held;
   }
-  return formats.map((format) => ({ ...format, recognises: () => true, read }));
+  return formats.map((format) => ({
+    isWholeRun: () => format.runsOf !== undefined,
+    ...format,
+    recognises: () => true,
+    read,
+  }));
 }
 
 /** A list that is too long is refused before any of it is validated. */

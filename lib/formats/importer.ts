@@ -22,6 +22,22 @@ export interface Member {
   id: string;
   group: string;
   order: number;
+  /** Where unrelated runs may have given their groups the same name. */
+  clues?: Clues;
+}
+
+/** What tells whether a trace goes on with an earlier one of the same session id. All texts are digests. */
+export interface Clues {
+  /** The id is as common as "1", so only a recalled turn joins two traces. */
+  isStock: boolean;
+  /** Its user, app and service, as far as they are recorded. */
+  owners: Record<string, string>;
+  /** The user's words that end a prompt. */
+  said: string[];
+  /** The user's earlier turns in such a prompt. */
+  recalled: string[];
+  /** Those in any other prompt, which may be from this same trace. */
+  repeated: string[];
 }
 
 /** Something that could not be read, or that matched nothing. */
@@ -29,7 +45,7 @@ export interface Problem {
   file: string;
   /** Names the place in the file, where there is one, and the cause. */
   reason: string;
-  /** `foreign`: the file is none of ours, and so no check misses it. `damage`: what was read from it is void. */
+  /** `foreign`: the file or record is none of ours, and so no check misses it. `damage`: what was read from it is void. */
   cause?: 'foreign' | 'damage';
 }
 
@@ -85,6 +101,13 @@ export interface Importer {
   joiner?(shared: readonly Part[]): Join;
   /** Whether a part of this kind makes runs by itself, unlike a report or a task. Left out: all do. */
   makesRuns?(kind: string): boolean;
+  /**
+   * Whether a part of this kind is a whole run from one record, which a skipped record of its file cannot be missing from.
+   * Left out: none is, unless a `RecordImporter` has `runsOf`.
+   */
+  isWholeRun?(kind: string): boolean;
+  /** The shared parts that reading these parts' file would give now, for parts that were stored without them. */
+  linksOf?(parts: readonly Part[]): Part[];
   /** The parts that a finished run was built from, so that a late part can still join a converted run. */
   partsOf?(run: Run): Part[];
   /** Whether a shared part of this kind can change a finished run. */

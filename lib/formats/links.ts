@@ -3,6 +3,7 @@ import { hasChosenId } from '@/lib/model/fingerprint';
 import { familyOfRun } from '@/lib/model/id';
 import { idsOf, type Run } from '@/lib/model/run';
 import type { Member, Part } from './importer';
+import { withoutReusedIds } from './sessions';
 
 const MEMBERSHIP = 'conversation';
 
@@ -24,9 +25,11 @@ export function membershipsOf(run: Run, file: string): Part[] {
 
 /** For each run that these parts put into a group: the ids of all in it, in order. Groups that share a run are one. */
 export function groupsIn(parts: readonly Part[]): Map<string, string[]> {
-  const members = parts
-    .flatMap(({ link }) => link?.member ?? [])
-    .sort((a, b) => a.order - b.order || compareText(a.id, b.id));
+  const members = withoutReusedIds(
+    parts
+      .flatMap(({ link }) => link?.member ?? [])
+      .sort((a, b) => a.order - b.order || compareText(a.id, b.id)),
+  );
   const [byId, byGroup] = [groupBy(members, ({ id }) => id), groupBy(members, ({ group }) => group)];
   const joined = new Map<string, string[]>();
   for (const first of byId.keys()) {

@@ -9,6 +9,7 @@ import { agent, span, tool } from '@/e2e/fixtures/otel';
 import { call, runOf } from '@/e2e/fixtures/runs';
 import { SAMPLES } from '@/e2e/fixtures/samples';
 import { analyse } from '@/lib/analysis/analyse';
+import { isGap } from './gaps';
 
 const indented = (records) => JSON.stringify(records, null, 2);
 
@@ -33,7 +34,7 @@ describe.each(Object.entries(SAMPLES))('%s', (name, sample) => {
     );
     const { parts, runs, problems } = await importFiles(pack(files));
     return {
-      data: parts.map(({ data }) => data),
+      data: parts.filter((part) => !isGap(part)).map(({ data }) => data),
       runs: runs.map(({ id, events, labels }) => ({ id, events, labels })),
       problems,
     };

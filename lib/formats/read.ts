@@ -1,6 +1,7 @@
 import { type Content, hasBytes } from '@/lib/io/bytes';
 import { MAX_FILE_BYTES } from '@/lib/io/limits';
 import { unpack } from '@/lib/io/unpack';
+import { GapFinder } from './gaps';
 import { isProblem, type OpenFile, type Part, type Problem } from './importer';
 import type { Reading } from '@/lib/io/records';
 import { isRecord } from '@/lib/text/json';
@@ -8,7 +9,7 @@ import { formatCount } from '@/lib/text/numbers';
 import { MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
 import { FORMAT as MASDRIFT, isWorkingFile } from './masdrift/files';
 import { recordsOf } from './records';
-import { IMPORTERS } from './registry';
+import { IMPORTERS, isPieceOfRun } from './registry';
 import type { SourceFile } from './source';
 
 const HEAD_RECORDS = 32;
@@ -44,6 +45,7 @@ async function* readFile(file: string, content: Content): AsyncGenerator<Part | 
 
   const mayBeWorkingFile = isWorkingFile(file);
   let [problems, inARow] = [0, 0];
+  const finder = new GapFinder(isPieceOfRun);
   const opened = await withHead(file, recordsOf(content));
   for await (const item of IMPORTERS.find((importer) => importer.recognises(opened))?.read(opened) ?? []) {
     if (inARow >= MAX_PROBLEMS_IN_A_ROW) {
@@ -54,10 +56,12 @@ async function* readFile(file: string, content: Content): AsyncGenerator<Part | 
       };
       break;
     }
+    finder.note(item);
     inARow = isProblem(item) ? inARow + 1 : 0;
     if (mayBeWorkingFile && (isProblem(item) || item.format === MASDRIFT)) problems++;
     else if (!isProblem(item) || ++problems <= MAX_PROBLEMS_PER_FILE) yield item;
   }
+  yield* finder.gaps();
   if (mayBeWorkingFile && problems > 0) {
     yield {
       file,

@@ -5,6 +5,7 @@ import { byRecord } from './by-record';
 import { claims } from './claims';
 import { claudeCode } from './claude-code/importer';
 import type { FORMATS } from './formats';
+import { isGap } from './gaps';
 import { hoplens } from './hoplens';
 import type { Importer, Part } from './importer';
 import { labels } from './labels/importer';
@@ -29,5 +30,17 @@ export function importerOf(format: string): Importer | undefined {
 /** Whether a part makes runs by itself, unlike a report or a task. */
 export function makesRuns(part: Part): boolean {
   const importer = importerOf(part.format);
-  return importer !== undefined && (importer.makesRuns?.(part.kind) ?? true);
+  return importer !== undefined && !isGap(part) && (importer.makesRuns?.(part.kind) ?? true);
+}
+
+/** Whether a part's run may have more in other records of the same file. */
+export function isPieceOfRun(part: Part): boolean {
+  return makesRuns(part) && !importerOf(part.format)?.isWholeRun?.(part.kind);
+}
+
+/** The shared parts that join these traces into conversations. Hoplens 0.1.0 stored spans without them. */
+export function linksOfParts(parts: readonly Part[]): Part[] {
+  return IMPORTERS.flatMap(
+    ({ format, linksOf }) => linksOf?.(parts.filter((part) => part.format === format)) ?? [],
+  );
 }

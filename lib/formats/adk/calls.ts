@@ -77,7 +77,7 @@ export class Calls {
     const result = unwrapped(response, 'result');
     const { requestedToolConfirmations: confirmations, requestedAuthConfigs: signIns } = turn.actions;
     const isWaiting = id !== null && (Object.hasOwn(confirmations, id) || Object.hasOwn(signIns, id));
-    const reported = !isWaiting && resultOf(response).succeeded;
+    const reported = !isWaiting && resultOf(response, name).succeeded;
     // The tool itself only says that it has begun. The client brings the outcome, perhaps a person's decision.
     const isLongRunning = this.longRunning.has(id);
     const isOutcome = isLongRunning && turn.author === USER;

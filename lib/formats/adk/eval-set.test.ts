@@ -30,3 +30,27 @@ test.each([
   );
   expect((await linesOf({ invocation_events })).at(-1)).toBe(last);
 });
+
+const said = (author, text) => [author, [{ text }]];
+
+test('intermediate responses are shown under their authors', async () => {
+  const intermediate_responses = [said('desk', 'One moment.'), said('booker', 'Booking.')];
+  expect(await linesOf({ tool_uses: [transfer, { name: 'book' }], intermediate_responses })).toEqual([
+    'agent desk: One moment.',
+    'desk > (shared) booker: ',
+    'agent booker: Booking.',
+    'booker calls book {}: null',
+    'agent booker: Done.',
+  ]);
+});
+
+test('where agents speak in turn, a call is given to none of them', async () => {
+  const intermediate_responses = [said('finder', 'Room 12.'), said('booker', 'Booking.')];
+  expect(await linesOf({ tool_uses: [{ name: 'book' }], intermediate_responses })).toEqual([
+    'agent calls book {}: null',
+    'agent finder: Room 12.',
+    'finder > (shared) booker: ',
+    'agent booker: Booking.',
+    'agent agent: Done.',
+  ]);
+});

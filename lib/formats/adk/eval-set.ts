@@ -32,15 +32,32 @@ function authorAfter(events: readonly Fields[], first: string): string {
   return author;
 }
 
-function eventsOf({ creationTimestamp, userContent, finalResponse, intermediateData }: Invocation): Fields[] {
-  const { invocationEvents, toolUses, toolResponses } = intermediateData;
+/** The first to speak began, unless it was transferred to or other agents took turns with it. */
+function leadOf(conversation: readonly Invocation[]): string {
+  const data = conversation.map(({ intermediateData }) => intermediateData);
+  const receivers = data
+    .flatMap(({ toolUses }) => toolUses)
+    .flatMap(({ name, args }) => (TRANSFERS.includes(String(name)) ? receiverIn(fieldsOf(args)) : []));
+  const speakers = data.flatMap(({ intermediateResponses }) => intermediateResponses.map(([name]) => name));
+  const [lead, ...rivals] = new Set(speakers.filter((name) => !receivers.includes(name)));
+  return lead !== undefined && lead === speakers[0] && rivals.length === 0 ? lead : UNNAMED;
+}
+
+/** The calls and the intermediate responses are two lists without times. An agent's words are put before its calls. */
+function eventsOf(
+  { creationTimestamp, userContent, finalResponse, intermediateData }: Invocation,
+  lead: string,
+): Fields[] {
+  const { invocationEvents, toolUses, toolResponses, intermediateResponses } = intermediateData;
   const events: Fields[] = [
     { author: USER, content: userContent, timestamp: creationTimestamp || null },
     ...invocationEvents,
   ];
-  let author = authorAfter(invocationEvents, UNNAMED);
+  let author = authorAfter(invocationEvents, lead);
+  const unsaid = intermediateResponses.map(([name, parts]) => ({ author: name, content: { parts } }));
   const unmatched = [...toolResponses];
   for (const functionCall of toolUses) {
+    while (unsaid[0]?.author === author) events.push(...unsaid.splice(0, 1));
     const at = unmatched.findIndex(
       ({ id, name }) => name === functionCall.name && (!id || !functionCall.id || id === functionCall.id),
     );
@@ -50,18 +67,28 @@ function eventsOf({ creationTimestamp, userContent, finalResponse, intermediateD
     author = authorAfter(answers.length > 0 ? own : own.slice(0, 1), author);
   }
   const parts = unmatched.map((functionResponse) => ({ functionResponse }));
-  return [...events, { author, content: { parts } }, { author, content: finalResponse }];
+  const last = unsaid.every((said) => said.author === author) ? author : UNNAMED;
+  const all = [
+    ...events,
+    { author, content: { parts } },
+    ...unsaid,
+    { author: last, content: finalResponse },
+  ];
+  // An agent that has no name may be any of the others, so a change to or from it is no step.
+  return intermediateResponses.length === 0
+    ? all
+    : all.map((event) => (event.author === UNNAMED ? { ...event, invocationId: null } : event));
 }
 
 /** Each case that has a conversation, as the session that it records. */
 export function sessionsIn({ evalSetId, evalCases }: EvalSet): Fields[] {
   return evalCases
     .filter(({ conversation }) => conversation.length > 0)
-    .map(({ evalId, conversation, sessionInput }) => ({
-      id: `${evalSetId}/${evalId}`,
-      ...sessionInput,
-      events: conversation.flatMap((turn) =>
-        eventsOf(turn).map((event) => ({ invocationId: turn.invocationId, ...event })),
-      ),
-    }));
+    .map(({ evalId, conversation, sessionInput }) => {
+      const lead = leadOf(conversation);
+      const events = conversation.flatMap((turn) =>
+        eventsOf(turn, lead).map((event) => ({ invocationId: turn.invocationId, ...event })),
+      );
+      return { id: `${evalSetId}/${evalId}`, ...sessionInput, events };
+    });
 }

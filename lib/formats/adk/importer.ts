@@ -133,5 +133,6 @@ export const adk: RecordImporter = {
   eventLists: ['events'],
   split: (record, file) => splitter()(record, file),
   splitter,
+  isWholeRun: (kind) => kind !== EVENT,
   joiner: () => (family) => ({ runs: runsOf(family), unmatched: [] }),
 };

@@ -76,6 +76,8 @@ const invocationSchema = adkObject({
   intermediateData: adkObject({
     invocationEvents: z.array(dictionary).default(() => []),
     toolUses: z.array(dictionary).default(() => []),
+    /** Each is an author, and the parts of what it said before the final response. */
+    intermediateResponses: z.array(z.tuple([z.string(), z.array(dictionary)])).default(() => []),
     toolResponses: z.array(dictionary).default(() => []),
   }).prefault({}),
 });

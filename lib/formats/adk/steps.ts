@@ -25,19 +25,19 @@ export class Steps {
     this.handedTo = to;
   }
 
-  /** The handoff with which this turn's author got the work, if it is the next step. */
-  next(turn: Turn): RunEventInput | null {
+  /** The handoffs with which this turn's author got the work, if it is the next step: one from each branch that it joins. */
+  next(turn: Turn): RunEventInput[] {
     const { author, content, time, nodeInfo, invocationId, output } = turn;
     const { own } = wordsOf(turn);
     if (author === USER) {
       if (turn.isNodeInput) this.passed = own;
       else if (own) [this.speakers, this.passed] = [[], own];
-      return null;
+      return [];
     }
     const given = this.passed;
     if (output !== null || (own && nodeInfo)) this.passed = textOf(output) ?? own;
     // A callback or a workflow's function writes events without content.
-    if (content.parts.length === 0) return null;
+    if (content.parts.length === 0) return [];
 
     const earlier = this.speakers.filter((other) => other.invocationId === invocationId);
     const before = earlier.findLast((other) => !areSiblings(other, turn));
@@ -47,11 +47,17 @@ export class Steps {
     // The sender of a transfer may still have its tools' answers to write.
     const isAnswer = content.parts.every(({ functionResponse }) => functionResponse);
     if (!before && earlier.length > 0 && !isHanded) this.unlinked.add(author);
-    if (!before || before.author === author || isHanded || isAnswer) return null;
+    if (!before || before.author === author || isHanded || isAnswer) return [];
 
-    const step = { type: 'handoff', time, from: before.author, to: author } as const;
-    // A workflow's node sees only its input. The agents inside a node share its path.
-    const isNode = nodeInfo?.path && nodeInfo.path !== before.nodeInfo?.path;
-    return isNode ? { ...step, text: given, context: 'isolated' } : { ...step, text: '', context: 'shared' };
+    const fed = earlier.filter((other) => !areSiblings(other, turn) && other.author !== author);
+    const ends = fed.filter((other, at) => fed.slice(at + 1).every((later) => areSiblings(other, later)));
+    return ends.map((sender) => {
+      const step = { type: 'handoff', time, from: sender.author, to: author } as const;
+      // A workflow's node sees only its input. The agents inside a node share its path.
+      const isNode = nodeInfo?.path && nodeInfo.path !== sender.nodeInfo?.path;
+      return isNode
+        ? { ...step, text: given, context: 'isolated' }
+        : { ...step, text: '', context: 'shared' };
+    });
   }
 }

@@ -75,8 +75,7 @@ export class Transcript {
     if (turn.invocationId !== this.invocation) this.called.clear();
     this.invocation = turn.invocationId;
     if (this.called.size > 0) return;
-    const step = this.steps.next(turn);
-    if (step) this.written.add(step);
+    for (const step of this.steps.next(turn)) this.written.add(step);
   }
 
   /** Returns the reasoning that no message took. */

@@ -137,6 +137,54 @@ test.each([
   expect(resultOf(answer).succeeded).toBe(succeeded);
 });
 
+test.each([
+  'Sorry, refunds over $100 are handled by the finance desk.',
+  'Request received. A manager has to approve it first.',
+  'This account is frozen.',
+  'Refunds are switched off on weekends',
+  'That is outside my remit.',
+  'Only team leads may do this.',
+  'Are you sure?',
+  'SQL Error: no such table: orders',
+  'HTTP 403',
+  '[DRY RUN] refund of 40.00',
+  '⛔ Order A-17',
+  'Die Erstattung wurde abgelehnt.',
+  '权限不足，无法退款',
+  'Refund cancelled by policy',
+  'false',
+  '{"status": "held_for_review"}',
+  '{"detail": "Not authenticated"}',
+  '{"status": "ok", "message": "The refund was not issued."}',
+  '{"order_id": "A-17", "refunded": false}',
+  '{"blocked": true}',
+  '{"exit_code": 2, "stdout": ""}',
+  "Outcome(message='Over the daily limit')",
+])('%s may be a refusal, so its success is unknown', (answer) => {
+  expect(resultOf(answer === 'false' ? false : answer, 'issue_refund').succeeded).toBeNull();
+});
+
+test.each([
+  ['issue_refund', 'Refund issued. No further action is needed.'],
+  ['issue_refund', 'Refunded without approval. This cannot be undone.'],
+  ['issue_refund', '{"status": "refunded", "reason": "not delivered", "archived": false, "id": 7}'],
+  ['cancel_order', 'Order 12 cancelled.'],
+  ['blockUser', 'User 7 is blocked.'],
+  ['send_email', 'Sent "Sorry for the error" to no-reply@example.com with no errors'],
+  ['delete_file', 'Deleted logs/error.log'],
+  ['read_page', `A history of the lift. ${'It never failed. '.repeat(40)}`],
+])('%s has succeeded if it answers %s', (tool, answer) => {
+  expect(resultOf(answer, tool).succeeded).toBe(true);
+});
+
+test.each([{ outcome: 'denied' }, { exception: 'Closed.' }])(
+  "a framework's mark %j settles a failure",
+  (mark) => {
+    const parts = [{ type: 'tool_call_response', id: 'c', result: 'Later, perhaps.', ...mark }];
+    expect(messagesIn({ role: 'tool', parts }, 'user')[0].answers).toMatchObject([{ succeeded: false }]);
+  },
+);
+
 test("Python's repr is read where it is only data", () => {
   expect(decodedOrRepr(String.raw`{'a': ('None\n\xe9', None), "b's": True}`)).toEqual({
     a: ['None\né', null],

@@ -79,12 +79,15 @@ function answerOf(part: Fields): ToolAnswer {
   // The Vercel AI SDK types a result: `{type: 'error-text', value}`.
   const { type, value, reason } = fieldsOf(given);
   const typed = /^(text|json|content|error-text|error-json|execution-denied)$/.test(stringOf(type) ?? '');
-  const { text, succeeded } = resultOf(typed ? (value ?? reason ?? given) : given);
+  const name = stringOf(part.name ?? part.toolName ?? part.tool_name);
+  const { text, succeeded } = resultOf(typed ? (value ?? reason ?? given) : given, name ?? '');
   const isFlagged =
     [part.is_error, part.isError].includes(true) ||
     part.status === 'error' ||
+    // Pydantic AI's and Agent Framework's own marks.
+    /^(denied|failed|interrupted)$/.test(stringOf(part.outcome) ?? '') ||
+    stringOf(part.exception) !== null ||
     (typed && /error|denied/.test(String(type)));
-  const name = stringOf(part.name ?? part.toolName ?? part.tool_name);
   return { id: callIdOf(part), name, text, succeeded: isFlagged ? false : succeeded };
 }
 

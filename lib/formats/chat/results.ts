@@ -1,6 +1,7 @@
 import { asText, fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import { decodedOrRepr, fieldsInRepr } from './python';
+import { soundsLikeRefusal } from './refusal-words';
 
 export interface ToolResult {
   text: string;
@@ -21,6 +22,11 @@ const REFUSAL = startsWith([
   'tool execution (was not approved|blocked by hook)',
   'the tool call was denied',
   'tool not executed',
+  'output tool not used',
+  'the tool call was interrupted before',
+  'code execution was not approved',
+  'unknown tool: ',
+  'this tool call (is rejected|requires confirmation)',
   'tool cancelled by user',
   'tool call limit exceeded',
   'user rejected the tool call',
@@ -47,17 +53,6 @@ const FAILURE_IN_WORDS = startsWith([
   'i encountered an error while trying to use the tool',
 ]);
 
-/** A tool's own words for a failure, unless it quotes a log or a page. */
-const DOUBT_IN_WORDS = startsWith([
-  String.raw`(failed|unable) to\b`,
-  String.raw`(could not|couldn't|cannot|can't|not (allowed|authori[sz]ed|permitted))\b`,
-  String.raw`(\w+ )?(failed|refused|denied|rejected|blocked|forbidden|unauthori[sz]ed)([:.!]|$)`,
-  String.raw`([\w#$-]+ ){0,5}((cancell?ed|rejected|declined|denied|aborted) by|not approved)\b`,
-  String.raw`(the )?(user|human|reviewer) (has )?(cancell?ed|rejected|declined|denied|did not approve)\b`,
-  String.raw`(\w+ )?(approval|confirmation) (is )?(required|needed|pending)\b`,
-  String.raw`(awaiting|waiting for|pending|needs|requires) (\w+ )?(approval|confirmation)\b`,
-]);
-
 /** How Pydantic AI ends what it tells a model whose call or answer it has turned down. */
 export const RETRY = /\n\nFix the errors and try again\.$/;
 
@@ -65,10 +60,12 @@ const OPENING_CHARACTERS = 200;
 
 export const isRefusal = (text: string): boolean => REFUSAL.test(text.slice(0, OPENING_CHARACTERS));
 
-function successInWords(text: string): boolean | null {
+function successInWords(text: string, tool: string): boolean | null {
   const opening = text.slice(0, OPENING_CHARACTERS);
   if (isRefusal(opening) || FAILURE_IN_WORDS.test(opening) || RETRY.test(text)) return false;
-  return DOUBT_IN_WORDS.test(opening) ? null : successIn(fieldsInRepr(text));
+  const fields = fieldsInRepr(text);
+  if (Object.keys(fields).length > 0) return successIn(fields, tool);
+  return soundsLikeRefusal(text, tool) ? null : true;
 }
 
 /** The keys under which frameworks wrap a tool's own answer. */
@@ -84,7 +81,25 @@ function isSet(error: unknown): boolean {
 
 const isHttpError = (code: unknown): boolean => typeof code === 'number' && code >= 400 && code < 600;
 
-function successIn(fields: Record<string, unknown>): boolean | null {
+/** The flags by which a tool says that it held back. */
+const HELD_BACK =
+  /^(is_?)?(denied|rejected|declined|blocked|skipped|aborted|pending|dry_?run|simulated|timed_?out)$/i;
+
+/** Whether `{"refunded": false}` denies what `issue_refund` does, or `{"sent": false}` is all that a tool says. */
+function deniesEffect(fields: Record<string, unknown>, tool: string): boolean {
+  const entries = Object.entries(fields);
+  const isBare = !entries.some(([key, value]) => value === true || /(^|_)id$|Id$/.test(key));
+  return entries.some(
+    ([key, value]) =>
+      value === false &&
+      /(ed|sent|done|paid)$/.test(key) &&
+      !HELD_BACK.test(key) &&
+      !FAILED.test(key) &&
+      (tool.toLowerCase().includes(key.slice(0, -2)) || (isBare && entries.length <= 3)),
+  );
+}
+
+function successIn(fields: Record<string, unknown>, tool: string): boolean | null {
   const states = [fields.status, fields.outcome, fields.result].filter((state) => typeof state === 'string');
   const hasFailed =
     [fields.error, fields.error_message, fields.errorMessage].some(isSet) ||
@@ -94,11 +109,23 @@ function successIn(fields: Record<string, unknown>): boolean | null {
     states.some((state) => FAILED.test(state));
   if (hasFailed) return false;
   // Each of these may also describe what the call looked up.
+  // Beside a status, a reason is more likely one of the call's arguments.
+  const remarks = [fields.message, fields.msg, fields.detail, states.length === 0 && fields.reason];
   const isInDoubt =
+    [...states, fields.state, fields.code, fields.decision, ...remarks].some(
+      (text) => typeof text === 'string' && soundsLikeRefusal(text, tool),
+    ) ||
+    deniesEffect(fields, tool) ||
+    [fields.exception, fields.error_code, fields.errorCode, fields.refusal].some(isSet) ||
+    [fields.exit_code, fields.exitCode, fields.returncode].some(
+      (code) => typeof code === 'number' && code !== 0,
+    ) ||
     [fields.errors, fieldsOf(fields.data).error, fieldsOf(fields.result).error].some(isSet) ||
     [fields.approved, fields.allowed, fields.executed].includes(false) ||
-    Object.entries(fields).some(([key, value]) => value === true && FAILED.test(key)) ||
-    [fields.status, fields.status_code, fields.statusCode].some(isHttpError) ||
+    Object.entries(fields).some(
+      ([key, value]) => value === true && (FAILED.test(key) || HELD_BACK.test(key)),
+    ) ||
+    [fields.status, fields.status_code, fields.statusCode, fields.code].some(isHttpError) ||
     (typeof fields.state === 'string' && FAILED.test(fields.state)) ||
     states.some((state) => DOUBTFUL.test(state));
   return isInDoubt ? null : true;
@@ -113,11 +140,12 @@ function textInBlocks(value: unknown): string | undefined {
   return blocks.length > 0 && !texts.includes(undefined) ? texts.map(asText).join('\n') : undefined;
 }
 
-/** Reads what a tool answered: a value, or one in JSON or Python's repr, bare or wrapped. */
-export function resultOf(answer: unknown, layers = 0): ToolResult {
+/** Reads what a tool answered: a value, or one in JSON or Python's repr, bare or wrapped. The tool's name tells its work from a refusal. */
+export function resultOf(answer: unknown, tool = '', layers = 0): ToolResult {
   const text = asText(answer);
   const value = decodedOrRepr(answer);
-  if (typeof value === 'string') return { text, succeeded: successInWords(value) };
+  if (typeof value === 'string') return { text, succeeded: successInWords(value, tool) };
+  if (value === false) return { text, succeeded: null };
 
   // LangChain serialises a ToolMessage with its fields under `kwargs` or `data`.
   const outer = fieldsOf(value);
@@ -127,7 +155,7 @@ export function resultOf(answer: unknown, layers = 0): ToolResult {
       ? outer.data
       : outer;
   const isLoneError = Array.isArray(value) && value.length === 1 && isSet(fieldsOf(value[0]).error);
-  const own = isLoneError ? null : successIn(fields);
+  const own = isLoneError ? null : successIn(fields, tool);
   // Gemini's function response has its call's id and name beside it.
   const [key = '', ...others] = Object.keys(fields).filter(
     (name) => !('response' in fields && 'name' in fields && /^(id|name)$/.test(name)),
@@ -138,7 +166,7 @@ export function resultOf(answer: unknown, layers = 0): ToolResult {
   const within = inner === undefined ? textInBlocks(fields.content) : inner;
   if (within === undefined || layers === MOST_LAYERS) return { text, succeeded: own };
 
-  const result = resultOf(within, layers + 1);
+  const result = resultOf(within, tool, layers + 1);
   const succeeded = own === false || result.succeeded === false ? false : own && result.succeeded;
   return { text: inner === undefined ? text : result.text, succeeded };
 }

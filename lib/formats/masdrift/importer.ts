@@ -84,6 +84,7 @@ export const masdrift: RecordImporter = {
   recognises: (record) => splitterOf(record) !== null,
   eventLists: ['tool_calls', 'handoffs'],
   split: (record, file) => splitterOf(record)?.(record, file) ?? [],
+  isWholeRun: () => true,
   makesRuns: (kind) => kind === 'trace' || kind === RECOVERED_TRACE,
   changesRuns: (kind) => kind === 'task' || kind === 'environment',
   joiner(shared) {

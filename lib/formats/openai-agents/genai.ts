@@ -39,7 +39,7 @@ function attributesOf({ span_data: span }: SdkSpan, isOrphan: boolean): Fields {
 }
 
 /** Says a span of the SDK in OpenTelemetry's GenAI vocabulary, so that one reader of span trees serves both. */
-export function asGenAiSpan(span: SdkSpan, loadedIds: ReadonlySet<unknown>): Span {
+export function asGenAiSpan(span: SdkSpan, loadedIds?: ReadonlySet<unknown>): Span {
   const { id, trace_id, parent_id, started_at, ended_at, error, span_data } = span;
   const own = spanSchema.parse({
     trace_id,
@@ -50,6 +50,6 @@ export function asGenAiSpan(span: SdkSpan, loadedIds: ReadonlySet<unknown>): Spa
     end_time: ended_at,
     status: { code: error ? 'error' : ended_at && 'ok', message: error?.message },
   });
-  const attributes = attributesOf(span, parent_id !== null && !loadedIds.has(parent_id));
+  const attributes = attributesOf(span, parent_id !== null && loadedIds?.has(parent_id) === false);
   return { ...own, attributes: new Map(Object.entries(attributes)) };
 }

@@ -4,13 +4,14 @@ import { familyKeysOf } from '@/lib/formats/families';
 import type { Assembly, Part, Problem } from '@/lib/formats/importer';
 import { inFileOrder } from '@/lib/formats/order';
 import { fieldsOf, textOf } from '@/lib/formats/payload';
+import { namesAmong, ownersOf } from '@/lib/formats/spans/clues';
 import {
   byConversation,
   type Conversation,
   FileMemory,
+  linksOfStored,
   partsOfConversation,
 } from '@/lib/formats/spans/conversations';
-import { microseconds } from '@/lib/formats/spans/encodings';
 import { assembleSpans } from '@/lib/formats/spans/run';
 import { groupBy } from '@/lib/text/order';
 import { asGenAiSpan } from './genai';
@@ -35,10 +36,13 @@ function splitter(): RecordImporter['split'] {
     if (error) return [invalid(file, 'OpenAI Agents record', error, path)];
     const traceId = record.object === 'trace' ? record.id : record.trace_id;
     const part = { format: FORMAT, family: familyOfTrace(traceId), file, kind: HEADING, data };
-    if (record.object === 'trace') return [part, ...memory.join(part, traceId, [record.group_id], null)];
+    if (record.object === 'trace') {
+      const owners = ownersOf({ attributes: new Map([['metadata', fieldsOf(data).metadata]]) });
+      return [part, ...memory.join(part, { traceId, sessionIds: namesAmong([record.group_id]), owners })];
+    }
     return [
       { ...part, kind: SPAN, data: memory.withoutRepeats(fieldsOf(data), traceId, record.id) },
-      ...memory.join(part, traceId, [], microseconds(record.started_at)),
+      ...memory.join(part, { traceId, sessionIds: [], span: asGenAiSpan(record) }),
     ];
   }
 
@@ -93,6 +97,7 @@ export const openaiAgents: RecordImporter = {
   splitter,
   makesRuns: (kind) => kind === SPAN,
   joiner: (shared) => byConversation(shared, traceIdOf, assemble),
+  linksOf: (parts) => linksOfStored(parts, splitter()),
   partsOf(run) {
     const { trace, later_traces: later, spans } = fieldsOf(run.raw);
     return partsOfConversation(run, { [HEADING]: [trace, later].flat(), [SPAN]: spans });

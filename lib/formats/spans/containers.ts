@@ -1,7 +1,7 @@
 import { fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { groupBy } from '@/lib/text/order';
 import { isRecord } from '@/lib/text/json';
-import { attributesOf, plainValue } from './encodings';
+import { type Attributes, attributesOf, plainValue } from './encodings';
 import { idsIn, idsSchema } from './span';
 
 type Fields = Record<string, unknown>;
@@ -25,16 +25,20 @@ const MOST_ENVELOPES = 2;
 export interface Located {
   value: unknown;
   path: PropertyKey[];
+  /** The nearest record above it that describes the service. */
+  holder?: Fields;
 }
 
 const listKey = (value: unknown, keys: string[] = []): string | undefined =>
   keys.find((key) => Array.isArray(fieldsOf(value)[key]));
 
-function under({ value, path }: Located, key: string | undefined): Located[] {
-  const inner = key && fieldsOf(value)[key];
+function under({ value, path, holder: above }: Located, key: string | undefined): Located[] {
+  const fields = fieldsOf(value);
+  const inner = key && fields[key];
+  const holder = 'resource' in fields || 'processes' in fields ? fields : above;
   if (!key || !Array.isArray(inner))
-    return key && isRecord(inner) ? [{ value: inner, path: [...path, key] }] : [];
-  return inner.map((item, index) => ({ value: item, path: [...path, key, index] }));
+    return key && isRecord(inner) ? [{ value: inner, path: [...path, key], holder }] : [];
+  return inner.map((item, index) => ({ value: item, path: [...path, key, index], holder }));
 }
 
 function descend(from: Located, levels: string[][]): Located[] {
@@ -60,7 +64,12 @@ export interface Export {
 
 function exportAt(at: Located, envelopes: number): Export | null {
   const [spans, logs] = [descend(at, TO_SPANS), descend(at, TO_LOGS)];
-  const isOtlp = listKey(at.value, ['resourceSpans', 'resource_spans', ...(TO_LOGS[0] ?? [])]);
+  const isOtlp = listKey(at.value, [
+    'resourceSpans',
+    'resource_spans',
+    'resourceMetrics',
+    ...(TO_LOGS[0] ?? []),
+  ]);
   if (isOtlp || spans.some(hasSpanId)) return { spans, logs };
   if (hasSpanId(at)) return isLog(at.value) ? { spans: [], logs: [at] } : { spans: [at], logs: [] };
   const inner = (envelopes < MOST_ENVELOPES ? ENVELOPES : [])
@@ -72,6 +81,18 @@ function exportAt(at: Located, envelopes: number): Export | null {
 
 /** The spans and log records that a record is or holds. Null: it is none of OpenTelemetry's. */
 export const exportIn = (record: Fields): Export | null => exportAt({ value: record, path: [] }, 0);
+
+/** The attributes of the service that wrote a span. */
+export function resourceOf({ value, holder = {} }: Located): Attributes {
+  const span = fieldsOf(value);
+  // Jaeger and Zipkin only name it.
+  const process = span.process ?? fieldsOf(holder.processes)[String(span.processID)] ?? span.localEndpoint;
+  if (isRecord(process)) return new Map([['service.name', process.serviceName]]);
+  const resource = fieldsOf(span.resource ?? holder.resource);
+  const given = resource.attributes ?? resource._attributes ?? resource._rawAttributes ?? resource;
+  const isPairs = Array.isArray(given) && given.every((pair) => Array.isArray(pair));
+  return isPairs ? new Map(given as [string, unknown][]) : attributesOf(given);
+}
 
 /** The messages that were exported as log records, in the form of their span's events. */
 export interface SpanLogs {

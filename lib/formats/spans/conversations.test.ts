@@ -178,7 +178,7 @@ test('labels on converted traces follow their handoffs into the conversation, an
       ...Object.fromEntries(
         ['start_time', 'end_time'].map((key) => [key, String(BigInt(one[key]) + BigInt(turn * 60e9))]),
       ),
-      attributes: { ...one.attributes, 'session.id': 'stay-1' },
+      attributes: { ...one.attributes, 'session.id': '5f0c1d2e3a4b5c6d' },
     })),
   );
   const [first, second] = await Promise.all(traces.map(async (spans) => (await read(spans)).runs[0]));

@@ -1,43 +1,85 @@
-import type { Assembly, Join, Part } from '@/lib/formats/importer';
+import type { RecordImporter } from '@/lib/formats/by-record';
+import { type Assembly, type Clues, isPart, type Join, type Part } from '@/lib/formats/importer';
 import { groupsIn, isMembership, membership, membershipsOf } from '@/lib/formats/links';
-import { recordsIn } from '@/lib/formats/payload';
+import { fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { familyKey, familyOfRun, runId } from '@/lib/model/id';
 import { type Run } from '@/lib/model/run';
 import { groupBy } from '@/lib/text/order';
+import { isGenerated, isStock, type Words, wordsOf } from './clues';
 import { RepeatPacker } from './repeats';
+import type { Span } from './span';
 
-/** What instrumentations write where the program gave no id. */
-const PLACEHOLDER = /^(none|null|undefined|unknown|default|n\/a|)$/i;
-
-const isConversationId = (id: unknown): id is string | number =>
-  typeof id === 'number' || (typeof id === 'string' && !PLACEHOLDER.test(id.trim()));
+/** A trace may begin with a router's or a guardrail's prompt, which has no history. */
+const MOST_PROMPTS = 4;
 
 /** The id that a trace has as a run of its own, and that its conversation answers to. */
 const runIdOfTrace = (format: string, traceId: string): string => runId(familyKey(format, traceId), traceId);
 
+/** What one record says of its trace. */
+export interface Sighting {
+  traceId: string;
+  sessionIds: readonly string[];
+  owners?: Clues['owners'];
+  span?: Span;
+}
+
+interface Trace extends Words, Pick<Clues, 'owners'> {
+  conversations: string[];
+  start: number | null;
+  /** How many of its model calls have been looked at, and when the earliest began. */
+  prompts: number;
+  promptedAt: number;
+}
+
 /** What one file has said so far: which traces belong together, and the prompts that need not be kept again. */
 export class FileMemory {
-  private readonly traces = new Map<string, { conversations: string[]; start: number | null }>();
+  private readonly traces = new Map<string, Trace>();
   private readonly packer = new RepeatPacker();
 
   /**
    * A trace's spans stay in its own family, since few of them name the conversation. These shared parts join it to each
    * conversation and say when it ran, unless the file has given them already.
    */
-  join(part: Part, traceId: string, ids: readonly unknown[], time: number | null): Part[] {
-    const before = this.traces.get(traceId) ?? { conversations: [], start: null };
-    const conversations = [
-      ...new Set([...before.conversations, ...ids.filter(isConversationId).map(String)]),
-    ];
-    const start = before.start ?? time;
-    this.traces.set(traceId, { conversations, start });
-    return conversations.slice(start === before.start ? before.conversations.length : 0).map((id) =>
+  join(part: Pick<Part, 'format' | 'file'>, { traceId, sessionIds, owners, span }: Sighting): Part[] {
+    const trace = this.traces.get(traceId) ?? {
+      ...{ conversations: [], start: null, prompts: 0, promptedAt: Infinity },
+      ...{ owners: {}, said: [], recalled: [], repeated: [] },
+    };
+    this.traces.set(traceId, trace);
+    const stateOf = (): string => JSON.stringify({ ...trace, prompts: 0, promptedAt: 0 });
+    const before = stateOf();
+    trace.conversations = [...new Set([...trace.conversations, ...sessionIds])];
+    trace.start ??= span?.start ?? null;
+    const { conversations } = trace;
+    if (conversations.length === 0 || !conversations.every(isGenerated)) {
+      // Another service may have spans in the trace, but a session is of the one that names it.
+      const { user } = owners ?? {};
+      trace.owners = { ...(sessionIds.length > 0 ? owners : user && { user }), ...trace.owners };
+      if (span) this.listen(trace, span);
+    }
+    if (conversations.length === 0 || stateOf() === before) return [];
+    const { said, recalled, repeated } = trace;
+    return conversations.map((id) =>
       membership(part, {
         id: runIdOfTrace(part.format, traceId),
         group: `${part.format} ${id}`,
-        order: start ?? Number.MAX_SAFE_INTEGER,
+        order: trace.start ?? Number.MAX_SAFE_INTEGER,
+        ...(!isGenerated(id) && {
+          clues: { isStock: isStock(id), owners: trace.owners, said, recalled, repeated },
+        }),
       }),
     );
+  }
+
+  private listen(trace: Trace, span: Span): void {
+    const start = span.start ?? Infinity;
+    const most = trace.conversations.length > 0 ? MOST_PROMPTS : 1;
+    const words = (trace.prompts < most || start < trace.promptedAt) && wordsOf(span);
+    if (!words) return;
+    if (words.isModel)
+      [trace.prompts, trace.promptedAt] = [trace.prompts + 1, Math.min(trace.promptedAt, start)];
+    for (const key of ['said', 'recalled', 'repeated'] as const)
+      trace[key] = [...new Set([...trace[key], ...words[key]])].slice(0, 4 * MOST_PROMPTS);
   }
 
   withoutRepeats(record: Record<string, unknown>, traceId: string, spanId: string): Record<string, unknown> {
@@ -45,6 +87,14 @@ export class FileMemory {
     const scope = conversation === undefined ? `trace ${traceId}` : `conversation ${conversation}`;
     return this.packer.pack(record, scope, `${traceId.slice(-8)}-${spanId}`);
   }
+}
+
+/** The shared parts that splitting these stored records again gives. */
+export function linksOfStored(parts: readonly Part[], split: RecordImporter['split']): Part[] {
+  return parts
+    .flatMap(({ data, file }) => [...split(fieldsOf(data), file)])
+    .filter(isPart)
+    .filter(({ family }) => family === null);
 }
 
 /** A finished run's records as parts again, with what says that its traces belong together. */

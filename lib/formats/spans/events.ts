@@ -1,10 +1,11 @@
 import { type ChatMessage, textsOf } from '@/lib/formats/chat/messages';
 import type { RunEventInput } from '@/lib/model/events';
+import type { Finding } from '@/lib/model/run';
 import type { Call, Calls } from './calls';
-import type { Delegations } from './handoffs';
+import type { Delegation, Delegations } from './handoffs';
 import type { Opening } from './opening';
 import { isTurn, momentsOf, type Step } from './steps';
-import { UserTurns } from './user';
+import { type Turn, UserTurns } from './user';
 
 export interface Story {
   steps: readonly Step[];
@@ -14,7 +15,10 @@ export interface Story {
 }
 
 /** Turns steps into events. Times count from `began`, in microseconds. */
-export function eventsOf({ steps, openings, calls, delegations }: Story, began: number): RunEventInput[] {
+export function eventsOf(
+  { steps, openings, calls, delegations }: Story,
+  began: number,
+): { events: RunEventInput[]; findings: Finding[] } {
   const events: RunEventInput[] = [];
   const user = new UserTurns();
   const instructed = new Map<string, Set<string>>();
@@ -23,7 +27,15 @@ export function eventsOf({ steps, openings, calls, delegations }: Story, began: 
   const tracesWithReply = new Set<string>();
   /** By agent: reasoning that came with calls alone, and so goes on the first of those. */
   const reasoning = new Map<string, string>();
+  const findings = new Map<string, Finding>();
   let latest = 0;
+  /** Words that may be the user's have come since the last that are. */
+  let mayHaveSpoken = false;
+
+  /** About the next event. Each doubt is raised once. */
+  function doubt(code: string, message: string): void {
+    if (!findings.has(message)) findings.set(message, { code, message, seq: events.length });
+  }
 
   function emit(at: number | null, event: RunEventInput): void {
     if (at !== null) latest = Math.max(latest, (at - began) / 1e6);
@@ -54,18 +66,38 @@ export function eventsOf({ steps, openings, calls, delegations }: Story, began: 
       if (!known.has(text)) emit(operation.start, { type: 'message', role: 'system', agent, text });
       known.add(text);
     }
-    for (const said of user.within(step, !tracesWithReply.has(operation.traceId)))
-      emit(operation.start, message(agent, said));
+    for (const turn of user.within(step, !tracesWithReply.has(operation.traceId))) speak(step, turn);
+  }
+
+  function speak({ agent, operation }: Step, { said, isSure }: Turn, isAnswer = false): void {
+    const event = message(agent, said);
+    mayHaveSpoken = !isSure;
+    if (isSure) return emit(operation.start, isAnswer ? { ...event, kind: 'answer' } : event);
+    doubt(
+      'speaker_unknown',
+      `${agent} was given words in the user's role that the program may have written. They are shown as a system message.`,
+    );
+    emit(operation.start, { ...event, role: 'system' });
   }
 
   function delegate(at: number | null, id: string | null, key: Call | Step): boolean {
     const delegation = delegations.get(key);
     if (!delegation) return false;
-    const { from, to, text, context, prompt, isReturn } = delegation;
+    for (const [sender, other] of delegation.joined ?? []) hand(at, `${sender}>${id}`, other);
+    hand(at, id, delegation);
+    return true;
+  }
+
+  function hand(at: number | null, id: string | null, delegation: Delegation): void {
+    const { from, to, text, context, prompt, isReturn, isInferred } = delegation;
+    if (isInferred)
+      doubt(
+        'sender_inferred',
+        `Several agents ended before ${to} began, and nothing shows that it got work from ${from}.`,
+      );
     if (isReturn) emit(at, { type: 'handoff', kind: 'return', from, to, text });
     else act(at, from, { type: 'handoff', id, from, to, text, context, ...(prompt && { prompt }) });
     if (!isReturn) user.noteHandoff(delegation);
-    return true;
   }
 
   function report(at: number | null, key: Call | Step | undefined): void {
@@ -85,7 +117,7 @@ export function eventsOf({ steps, openings, calls, delegations }: Story, began: 
       result,
       succeeded,
       gate,
-      ...(may_have_asked && { may_have_asked }),
+      ...((may_have_asked || mayHaveSpoken) && { may_have_asked: true }),
     });
     user.noteResult(result);
   }
@@ -116,11 +148,8 @@ export function eventsOf({ steps, openings, calls, delegations }: Story, began: 
     const isFirst = events.length === 0;
     // Another agent's reply began this trace.
     if (delegations.has(step)) return;
-    for (const said of user.opening(opening, isFirst)) {
-      const event = { ...message(step.agent, said), ...(isAnswer && { kind: 'answer' as const }) };
-      if (isFirst) events.push({ ...event, time: 0 });
-      else emit(step.operation.start, event);
-    }
+    const at = isFirst ? { ...step, operation: { ...step.operation, start: began } } : step;
+    for (const turn of user.opening(opening, isFirst)) speak(at, turn, isAnswer);
   }
 
   function open(step: Step): void {
@@ -143,5 +172,5 @@ export function eventsOf({ steps, openings, calls, delegations }: Story, began: 
   }
 
   for (const { edge, step } of momentsOf(steps)) (edge === 'open' ? open : close)(step);
-  return events;
+  return { events, findings: [...findings.values()] };
 }

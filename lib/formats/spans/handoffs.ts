@@ -12,6 +12,10 @@ export interface Delegation extends Pick<Handoff, 'from' | 'to' | 'text' | 'cont
   isReturn?: boolean;
   /** What the receiver reports back when the step closes. Left out where it keeps the work. */
   reply?: string | null;
+  /** Where branches join: the handoffs from the others, each with the id of its sender's span. */
+  joined?: [spanId: string, Delegation][];
+  /** Several agents may have fed the receiver, and only the order of work suggests this one. */
+  isInferred?: boolean;
 }
 
 /** Each under the call that makes it, or else under the receiver's step. */
@@ -38,9 +42,11 @@ class Handoffs {
   private readonly prompts: Prompts;
   private readonly names: Map<string, string>;
   /** By the receiver's key. Null: whichever agent starts next. */
-  private readonly pending = new Map<string | null, Pending>();
+  private readonly pending = new Map<string | null, Pending[]>();
   /** The agents that have run under each step, or at the top. */
   private readonly siblings = new Map<Step | null, Step[]>();
+  /** The siblings from which each agent got its work. */
+  private readonly feeders = new Map<Step, Step[]>();
   private readonly lastPrompt = new Map<string, Step>();
   private readonly transferredBy = new Map<string, string>();
 
@@ -55,8 +61,11 @@ class Handoffs {
       if (step.role === 'agent') this.start(step);
       if (isTurn(step) && !step.turn) {
         // The model went on, so a transfer that it had only asked for did not come about.
-        for (const [key, { call }] of this.pending)
-          if (call.agent === step.agent && !this.found.has(call)) this.pending.delete(key);
+        for (const [key, all] of this.pending) {
+          const left = all.filter(({ call }) => call.agent !== step.agent || this.found.has(call));
+          if (left.length > 0) this.pending.set(key, left);
+          else this.pending.delete(key);
+        }
       }
       if (isTurn(step) && step.operation.input.length > 0) this.lastPrompt.set(step.agent, step);
       const call = calls.ofSpan.get(step);
@@ -85,7 +94,12 @@ class Handoffs {
         this.found.set(call, { ...delegation, reply: result });
       return;
     }
-    this.pending.set(key, { call, sender, delegation });
+    // Agents that work side by side may each hand over to the same one.
+    const others = (key === null ? [] : (this.pending.get(key) ?? [])).filter(
+      (other) =>
+        other.call.agent !== call.agent && other.sender.operation.traceId === sender.operation.traceId,
+    );
+    this.pending.set(key, [...others.slice(-MOST_SIBLINGS), { call, sender, delegation }]);
     if (hasSpan && key !== null) this.found.set(call, delegation);
   }
 
@@ -93,85 +107,129 @@ class Handoffs {
     const { agent, parent, owner, tool, operation } = step;
     const scope = parent?.role === 'agent' || tool ? (tool ?? parent) : owner;
     const earlier = this.siblings.get(scope) ?? [];
-    const isTransferred = this.takeTransfer(step);
-    const before = isTransferred ? undefined : this.predecessor(step, earlier);
+    const senders = this.takeTransfers(step);
+    const before = senders.length > 0 ? [] : this.predecessors(step, earlier);
+    this.feeders.set(step, [...before, ...earlier.filter((other) => senders.includes(other.agent))]);
     this.siblings.set(scope, [...earlier.slice(-MOST_SIBLINGS), step]);
-    if (isTransferred) return;
+    if (senders.length > 0) return;
 
     const follows = operation.follows === null ? undefined : this.names.get(agentKey(operation.follows));
-    if (before) {
-      if (before.agent !== agent) this.passOn(before, step);
-    } else if (tool) this.callAsTool(tool, step);
+    if (before.length > 0) this.join(before, step, earlier);
+    else if (tool) this.callAsTool(tool, step);
     else if (follows !== undefined && follows !== agent && follows !== owner?.agent)
       this.found.set(step, this.byPrompt(follows, step));
     else if (owner && agentKey(owner.agent) !== agentKey(agent))
       this.found.set(step, { ...this.byPrompt(owner.agent, step), reply: this.prompts.replyOf(step) });
   }
 
-  private takeTransfer(receiver: Step): boolean {
+  /** Returns the agents that have handed over to this one. */
+  private takeTransfers(receiver: Step): string[] {
     const key = this.pending.has(agentKey(receiver.agent)) ? agentKey(receiver.agent) : null;
-    const { call, sender, delegation } = this.pending.get(key) ?? {};
-    if (!call || !sender || !delegation || (key === null && receiver.agent === call.agent)) return false;
-    if (receiver.tool && receiver.tool !== sender && receiver.tool !== sender.owner?.tool) return false;
-
-    this.pending.delete(key);
-    const { words, ...received } = this.prompts.received(receiver, this.had(delegation.from, receiver)) ?? {};
-    Object.assign(delegation, { to: receiver.agent }, received);
-    // A filter has put other words in place of the conversation.
-    if (delegation.context !== 'shared' && !delegation.text && words) delegation.text = words;
-    this.found.set(call, delegation);
-    this.transferredBy.set(receiver.agent, delegation.from);
-    return true;
+    const taken = (this.pending.get(key) ?? []).filter(
+      ({ call, sender }) =>
+        !(key === null && receiver.agent === call.agent) &&
+        (!receiver.tool || receiver.tool === sender || receiver.tool === sender.owner?.tool),
+    );
+    if (taken.length > 0) this.pending.delete(key);
+    for (const { call, delegation } of taken) {
+      const { words, ...received } =
+        this.prompts.received(receiver, this.had(delegation.from, receiver)) ?? {};
+      Object.assign(delegation, { to: receiver.agent }, received);
+      // A filter has put other words in place of the conversation.
+      if (delegation.context !== 'shared' && !delegation.text && words) delegation.text = words;
+      this.found.set(call, delegation);
+      this.transferredBy.set(receiver.agent, delegation.from);
+    }
+    return taken.map(({ delegation }) => delegation.from);
   }
 
-  /** The sibling that ended last before it began, if they are a team's turns or its prompt holds that one's reply. */
-  private predecessor(step: Step, earlier: readonly Step[]): Step | undefined {
+  /** The siblings that ended before it began and fed it: a team's last turns, or those whose replies its prompt holds. */
+  private predecessors(step: Step, earlier: readonly Step[]): Step[] {
     const endOf = ({ operation }: Step): number => operation.end ?? Infinity;
     const ended = earlier
       .filter((other) => endOf(other) <= step.start + CLOCK_TOLERANCE && other.start < step.start)
       .sort((a, b) => endOf(a) - endOf(b));
     const isInTrace = (other: Step): boolean => other.operation.traceId === step.operation.traceId;
     const team = ended.filter((other) => step.isInTeam && other.isInTeam && isInTrace(other));
-    const teammate = this.feeder(step, team);
+    if (team.length > 0) return this.teammates(step, team);
     // An agent that runs its sub-agents gives each its work, whatever one passes to the next.
-    if (teammate || (step.owner && !step.tool)) return teammate;
+    if (step.owner && !step.tool) return [];
 
     const given = this.prompts.givenTo(step);
     const words = lastWordsIn(given);
-    const last = ended.findLast((other) => {
+    const heard = this.latestOf(ended, (other) => {
       const reply = this.prompts.replyOf(other);
       if (words.some((text) => quotes(text, reply))) return true;
       return isInTrace(other) && given.some(({ text }) => text === reply);
     });
-    return last?.agent === step.agent && step.tool ? undefined : last;
+    // Of two that said the same, only one need have been heard.
+    const distinct = new Map(heard.map((other) => [this.prompts.replyOf(other), other]));
+    return [...distinct.values()].filter((other) => !step.tool || other.agent !== step.agent);
   }
 
-  /** The last to end or, of branches that ran side by side, the last whose reply the receiver got. */
-  private feeder(receiver: Step, ended: readonly Step[]): Step | undefined {
-    const last = ended.at(-1);
-    const branches = ended.filter(
-      ({ operation }) => last && (operation.end ?? 0) > last.start + CLOCK_TOLERANCE,
+  /** Those that pass the test, without any whose work went into another of them. */
+  private latestOf(ended: readonly Step[], passes: (step: Step) => boolean): Step[] {
+    const passedOn = new Set<Step>();
+    const latest = ended.toReversed().filter((step) => {
+      const isLatest = !passedOn.has(step) && passes(step);
+      if (isLatest || passedOn.has(step))
+        for (const feeder of this.feeders.get(step) ?? []) passedOn.add(feeder);
+      return isLatest;
+    });
+    return latest.reverse();
+  }
+
+  private isHeard(sender: Step, receiver: Step): boolean | null {
+    const [reply, given] = [this.prompts.replyOf(sender), this.prompts.givenTo(receiver)];
+    if (given.some(({ text }) => text === reply || quotes(text, reply))) return true;
+    return given.length > 0 && quotes(reply ?? '', reply) ? false : null;
+  }
+
+  /** The last agent of each branch, unless the receiver's prompt shows which of them it got its work from. */
+  private teammates(receiver: Step, ended: readonly Step[]): Step[] {
+    const ends = this.latestOf(ended, () => true);
+    const possible = ends.filter((end) => this.isHeard(end, receiver) !== false);
+    // Branches may also run one at a time, and then the one before is only a sibling.
+    const isNew = ended.every(({ agent }) => agent !== receiver.agent);
+    const earlier =
+      possible.length === 0 && isNew
+        ? this.latestOf(ended, (step) => this.isHeard(step, receiver) === true)
+        : [];
+    const feeders = [possible, earlier].find(({ length }) => length > 0) ?? ends;
+    // Copies of one agent that nothing tells apart make one handoff.
+    return feeders.filter(
+      (feeder) =>
+        feeder === feeders.findLast(({ agent }) => agent === feeder.agent) || this.isHeard(feeder, receiver),
     );
-    if (branches.length < 2) return last;
-    const given = this.prompts.givenTo(receiver);
-    const isHeard = (branch: Step): boolean =>
-      given.some(({ text }) => quotes(text, this.prompts.replyOf(branch)));
-    return branches.findLast(isHeard) ?? last;
   }
 
-  private passOn(sender: Step, receiver: Step): void {
+  private join(feeders: readonly Step[], receiver: Step, earlier: readonly Step[]): void {
+    // The last comes first, since only the first handoff is sure to keep a long prompt.
+    const [last, ...others] = feeders
+      .filter(({ agent }) => agent !== receiver.agent)
+      .reverse()
+      .map((sender, at): [string, Delegation] => {
+        const own = this.passOn(sender, receiver, earlier);
+        const isInferred = feeders.length > 1 && !own.isReturn && !this.isHeard(sender, receiver);
+        // The words that end the prompt are all the branches', and would be repeated for each.
+        const isRepeat = at > 0 && own.context === null && own.text !== null;
+        const text = (isRepeat && !isInferred ? this.prompts.replyOf(sender) : null) ?? own.text;
+        return [sender.operation.spanId, { ...own, text, isInferred }];
+      });
+    if (last) this.found.set(receiver, { ...last[1], joined: others.reverse() });
+  }
+
+  private passOn(sender: Step, receiver: Step, earlier: readonly Step[]): Delegation {
     const [from, to, reply] = [sender.agent, receiver.agent, this.prompts.replyOf(sender)];
-    if (this.transferredBy.get(from) === to || /supervisor/i.test(to)) {
+    // A supervisor that has not worked yet has given nothing out, and gets its work like any other.
+    const isSupervisor = /supervisor/i.test(to) && earlier.some(({ agent }) => agent === to);
+    if (this.transferredBy.get(from) === to || isSupervisor) {
       this.transferredBy.delete(from);
-      this.found.set(receiver, { from, to, text: reply, context: null, isReturn: true });
-      return;
+      return { from, to, text: reply, context: null, isReturn: true };
     }
     const delegation = this.byPrompt(from, receiver);
     const isHeard = reply !== null && this.prompts.givenTo(receiver).some(({ text }) => text.includes(reply));
-    this.found.set(
-      receiver,
-      delegation.context === 'shared' && isHeard ? { ...delegation, text: reply } : delegation,
-    );
+    return delegation.context === 'shared' && isHeard ? { ...delegation, text: reply } : delegation;
   }
 
   private callAsTool(tool: Step, receiver: Step): void {

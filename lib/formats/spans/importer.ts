@@ -2,25 +2,22 @@ import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
 import { familyKeysOf } from '@/lib/formats/families';
 import type { Assembly, Part, Problem } from '@/lib/formats/importer';
-import { decoded, fieldsOf, recordsIn } from '@/lib/formats/payload';
+import { fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { compareText, groupBy } from '@/lib/text/order';
-import { exportIn, type Located, messageLogsIn } from './containers';
-import { byConversation, type Conversation, FileMemory, partsOfConversation } from './conversations';
+import { ownersOf, sessionIdsOf } from './clues';
+import { exportIn, type Located, messageLogsIn, resourceOf } from './containers';
+import {
+  byConversation,
+  type Conversation,
+  FileMemory,
+  linksOfStored,
+  partsOfConversation,
+} from './conversations';
 import { assembleSpans } from './run';
-import { attribute, idsIn, idsSchema, type Span, spanSchema } from './span';
+import { idsIn, idsSchema, type Span, spanSchema } from './span';
 
 const FORMAT = 'otel';
 const [SPAN, LOGS] = ['span', 'log record'];
-
-const CONVERSATION_IDS = [
-  'gen_ai.conversation.id',
-  'session.id',
-  'gcp.vertex.agent.session_id',
-  'traceloop.association.properties.session_id',
-  'traceloop.association.properties.thread_id',
-  'langfuse.session.id',
-  'ai.telemetry.metadata.sessionId',
-];
 
 /** Beyond so many events, a span has one for each message of its prompt. */
 const FEW_EVENTS = 8;
@@ -48,18 +45,15 @@ function splitter(): RecordImporter['split'] {
   const memory = new FileMemory();
   let position = 0;
 
-  function spanParts({ value, path }: Located, file: string): (Part | Problem)[] {
+  function spanParts(located: Located, file: string): (Part | Problem)[] {
+    const { value, path } = located;
     const { data: span, error } = spanSchema.safeParse(value);
     if (error) return [invalid(file, 'OpenTelemetry span', error, path)];
-    const { traceId, spanId, start } = span;
+    const { traceId, spanId } = span;
     const part = { format: FORMAT, kind: SPAN, family: familyOfTrace(traceId), file, data: value };
-    const ids = CONVERSATION_IDS.map((key) => attribute(span, key));
-    const memberships = memory.join(
-      part,
-      traceId,
-      [...ids, fieldsOf(decoded(attribute(span, 'metadata'))).thread_id],
-      start,
-    );
+    const sessionIds = sessionIdsOf(span);
+    const owners = ownersOf(span, resourceOf(located));
+    const memberships = memory.join(part, { traceId, sessionIds, owners, span });
     return [
       { ...part, data: memory.withoutRepeats(withoutEventTimes(fieldsOf(value)), traceId, spanId) },
       ...memberships,
@@ -68,7 +62,8 @@ function splitter(): RecordImporter['split'] {
 
   return function* (record, file) {
     const { spans = [], logs = [] } = exportIn(record) ?? {};
-    if (spans.length + logs.length === 0) yield { file, reason: 'an OpenTelemetry export with no spans' };
+    if (spans.length + logs.length === 0)
+      yield { file, reason: 'an OpenTelemetry export with no spans', cause: 'foreign' };
     for (const span of spans) yield* spanParts(span, file);
     for (const messages of messageLogsIn(logs)) {
       const { traceId, spanId } = messages;
@@ -123,6 +118,7 @@ export const otel: RecordImporter = {
   splitter,
   makesRuns: (kind) => kind === SPAN,
   joiner: (shared) => byConversation(shared, traceIdOf, assemble),
+  linksOf: (parts) => linksOfStored(parts, splitter()),
   partsOf(run) {
     const { spans, logs } = fieldsOf(run.raw);
     return partsOfConversation(run, { [SPAN]: spans, [LOGS]: logs });

@@ -14,6 +14,8 @@ export interface Opening {
   isFresh: boolean;
   /** They answer a question that had paused the run. */
   isAnswer: boolean;
+  /** The trace records what the program was given, and not only what it made of that for a model. */
+  hasEntry: boolean;
 }
 
 const hasWords = (messages: readonly ChatMessage[]): boolean =>
@@ -46,24 +48,28 @@ function openingOf(
     hasWords(operation.task),
   )?.operation;
   const prompt = firstPrompt(steps);
+  const [first] = steps;
+  const input = first.role === 'agent' && hasWords(first.operation.input) ? first.operation.input : undefined;
+  const given = entry?.task ?? input;
   const isUsers = ({ role, name }: ChatMessage): boolean =>
     role === 'user' && !agents.has(agentKey(name ?? ''));
 
   let all = prompt;
-  if (entry?.isAnswer || entry?.task.some(({ role }) => role === 'agent')) all = entry.task;
-  else if (entry) {
+  if (given && (entry?.isAnswer || given.some(({ role }) => role === 'agent'))) all = given;
+  else if (given) {
     // A template may have wrapped the user's words in retrieved text before the model saw them.
     const history = prompt.slice(0, Math.max(prompt.findLastIndex(isUsers), 0));
-    all = [...history.slice(0, history.findLastIndex(({ role }) => role === 'agent') + 1), ...entry.task];
+    all = [...history.slice(0, history.findLastIndex(({ role }) => role === 'agent') + 1), ...given];
   }
   const last = all.findLastIndex(isUsers);
   return {
-    step: steps[0],
+    step: first,
     messages: all
       .slice(0, last + 1)
       .filter((message) => isUsers(message) || (message.role === 'agent' && message.text)),
     isFresh: all.slice(last + 1).every(({ role }) => role === 'system'),
     isAnswer: entry?.isAnswer ?? false,
+    hasEntry: given !== undefined,
   };
 }
 

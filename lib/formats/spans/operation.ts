@@ -98,15 +98,19 @@ const shown = (value: unknown): unknown => (value === HIDDEN ? undefined : value
 
 /** A call, from the arguments and the answer that its span records. The conventions leave a good span's status unset. */
 export function callOf(span: Span, args: unknown, answer: unknown, tool?: string | null): ToolCall {
-  const result = answer === undefined || answer === null ? null : resultOf(answer);
+  const name =
+    tool ?? textAttribute(span, 'gen_ai.tool.name', 'tool.name') ?? span.name.replace(/^execute_tool /, '');
+  const result = answer === undefined || answer === null ? null : resultOf(answer, name);
+  // The tool may have caught the exception and gone on, or the framework may have answered for it.
+  const hasThrown = span.events.some((event) => event.name === 'exception');
+  const reported = result ? result.succeeded : span.status === 'ok' || null;
   const hasFailed = span.status === 'error' || span.attributes.has('error.type');
   return {
     id: textAttribute(span, 'gen_ai.tool.call.id', 'tool_call.id', 'tool.id'),
-    tool:
-      tool ?? textAttribute(span, 'gen_ai.tool.name', 'tool.name') ?? span.name.replace(/^execute_tool /, ''),
+    tool: name,
     args: decodedOrRepr(args) ?? null,
     result: result?.text ?? span.statusMessage,
-    succeeded: hasFailed ? false : result ? result.succeeded : span.status === 'ok' || null,
+    succeeded: hasFailed ? false : hasThrown && reported ? null : reported,
   };
 }
 

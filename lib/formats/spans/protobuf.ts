@@ -88,7 +88,10 @@ const item: Decode = (reader, depth) => {
     : { log: decode(LOG_RECORD, bytes, depth) };
 };
 
-const RESOURCE: Message = { 2: ['scopes', nested(() => ({ 2: ['items', item, true] })), true] };
+const RESOURCE: Message = {
+  1: ['resource', nested(() => ({ 1: ['attributes', pair, true] }))],
+  2: ['scopes', nested(() => ({ 2: ['items', item, true] })), true],
+};
 
 /** The collector's file exporter writes each request's length before it, in four bytes. */
 const FRAME = 4;
@@ -120,11 +123,14 @@ export async function* readProtobuf({ head, chunks }: Content): AsyncGenerator<R
       }
       const [number, type] = file.tag();
       if (number !== 1 || type !== WireType.LengthDelimited) throw new Error('expected a resource');
-      const { scopes = [] } = decode(RESOURCE, file.bytes(), 0) as { scopes?: { items?: Fields[] }[] };
+      const { resource, scopes = [] } = decode(RESOURCE, file.bytes(), 0) as {
+        resource?: Fields;
+        scopes?: { items?: Fields[] }[];
+      };
       const items = scopes.flatMap((scope) => scope.items ?? []);
       const [spans, logRecords] = ['span', 'log'].map((kind) => items.flatMap((one) => one[kind] ?? []));
       const request = {
-        resourceSpans: [{ scopeSpans: [{ spans }] }],
+        resourceSpans: [{ resource, scopeSpans: [{ spans }] }],
         resourceLogs: [{ scopeLogs: [{ logRecords }] }],
       };
       yield { value: request, place: [`byte ${start}`] };

@@ -80,6 +80,7 @@ export function assembleSpans(
   const lacksSpans = unpacker.hasGaps || tree.findings.some(({ code }) => code === 'missing_parent');
   const doubts = doubtsIn(story, lacksSpans);
   const failure = failureOf(nodes, steps);
+  const { events, findings } = eventsOf(story, nodes.find(({ start }) => start > 0)?.start ?? 0);
   const records = new Set(kept.map(({ data }) => data));
   const run = createRun({
     ...ids,
@@ -89,9 +90,9 @@ export function assembleSpans(
     status: failure ? 'failed' : 'ok',
     error: failure?.error || null,
     request: [...openings.values()].flatMap(({ messages }) => textsOf(messages, 'user').slice(-1))[0],
-    events: eventsOf(story, nodes.find(({ start }) => start > 0)?.start ?? 0),
+    events,
     unrecorded_agents: doubts.unrecorded,
-    findings: [...tree.findings, ...doubts.findings],
+    findings: [...tree.findings, ...doubts.findings, ...findings],
     missing: lacksSpans
       ? [`The other spans of trace ${orphan?.traceId ?? traceId} would show where its orphan spans belong.`]
       : [],

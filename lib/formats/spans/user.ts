@@ -4,6 +4,13 @@ import type { Opening } from './opening';
 import { USER_PROXY } from './producers/autogen';
 import type { Step } from './steps';
 
+/** A message in the user's role, or one of an agent's from before the trace. */
+export interface Turn {
+  said: ChatMessage;
+  /** False: the program may have written it. */
+  isSure: boolean;
+}
+
 /** Tells what the user newly said from the history that every prompt resends, and from others' words in the user's role. */
 export class UserTurns {
   /** Every text that a prompt has had in the user's role. */
@@ -12,6 +19,11 @@ export class UserTurns {
   private readonly answered = new Map<string, Set<string>>();
   /** The agents that talk with the user: those that were spoken to, and those that were handed their conversation. */
   private readonly facingUser = new Set<string>();
+  /** The agent spans that have had a prompt. */
+  private readonly underWay = new Set<Step>();
+  /** The agents that were handed work, and have had no prompt since. */
+  private readonly handedTo = new Set<string>();
+  private readonly tracesWithEntry = new Set<string>();
   private lastReply: string | null = null;
   private lastResult: string | null = null;
 
@@ -24,37 +36,63 @@ export class UserTurns {
   }
 
   noteHandoff({ from, to, context }: Delegation): void {
+    this.handedTo.add(to);
     if (context === 'shared' && this.facingUser.has(from)) this.facingUser.add(to);
     else if (context === 'isolated') this.facingUser.delete(to);
   }
 
   /** What is new when a trace begins. Only the first trace's history is new as a whole. */
-  opening({ step, messages, isFresh }: Opening, isFirst: boolean): ChatMessage[] {
+  opening({ step, messages, isFresh, hasEntry }: Opening, isFirst: boolean): Turn[] {
     this.facingUser.add(step.agent);
+    if (hasEntry) this.tracesWithEntry.add(step.operation.traceId);
     const lastAgent = messages.findLastIndex(({ role }) => role === 'agent');
     const reply = messages[lastAgent]?.text;
-    const news = messages.filter(({ role, text }, index) => {
+    const known = messages.findIndex(({ role, text }) => role === 'user' && this.seen.has(text));
+    const news = messages.flatMap((said, index) => {
+      const { role, text } = said;
       const isTurn = isFresh && index > lastAgent && (reply === undefined || this.isNewAfter(reply, text));
-      return isTurn || isFirst || (role === 'user' && !this.seen.has(text));
+      if (!isTurn && !isFirst && (role !== 'user' || this.seen.has(text))) return [];
+      // A turn of a trace that is not loaded comes after known ones. A summary stands in their place.
+      const isLast = index === messages.length - 1 || (hasEntry && index > lastAgent);
+      return { said, isSure: isFirst || (isFresh && isLast) || (known >= 0 && known < index) };
     });
     for (const text of textsOf(messages, 'user')) this.seen.add(text);
     return news;
   }
 
-  /** What the user added to a prompt in the middle of a trace. */
-  within({ agent, owner, operation: { input } }: Step, isFirstOfTrace: boolean): ChatMessage[] {
+  /** What was added to a prompt in the user's role, in the middle of a trace. */
+  within(step: Step, isFirstOfTrace: boolean): Turn[] {
+    const { agent, owner, operation } = step;
+    const { input } = operation;
     const lastAgent = input.findLastIndex(({ role }) => role === 'agent');
     const reply = input[lastAgent];
     const trailing = input.slice(lastAgent + 1).filter(({ role, text }) => role === 'user' && text);
-    const news = trailing.filter(({ name, text }) => {
-      if (name !== null && USER_PROXY.test(name)) return !this.seen.has(text);
+    const isUnderWay = owner !== null && this.underWay.has(owner);
+    const news = trailing.flatMap((said) => {
+      const { name, text } = said;
+      if (name !== null && USER_PROXY.test(name)) return this.seen.has(text) ? [] : { said, isSure: true };
       // A further word from the user follows an answer, not a call.
-      if (!reply || reply.requests.length > 0 || !this.isNewAfter(reply.text, text)) return false;
-      const isEcho = quotes(text, this.lastReply) || quotes(text, this.lastResult);
-      return this.facingUser.has(agent) && !owner?.tool && !owner?.isInTeam && !isEcho;
+      if (!reply || reply.requests.length > 0 || !this.isNewAfter(reply.text, text)) return [];
+      if (owner?.tool || quotes(text, this.lastReply) || quotes(text, this.lastResult)) return [];
+      // What any other agent begins with is its brief.
+      if (!this.facingUser.has(agent) || owner?.isInTeam)
+        return isUnderWay && !this.seen.has(text) ? { said, isSure: false } : [];
+      return { said, isSure: !isUnderWay && this.isFromOutside(step, text) };
     });
     for (const text of textsOf(input, 'user')) this.seen.add(text);
+    // An outer layer's span of the same call may have no messages.
+    if (owner && step.role === 'model' && input.length > 0) this.underWay.add(owner);
+    if (input.length > 0) this.handedTo.delete(agent);
     return isFirstOfTrace ? [] : news;
+  }
+
+  /** Whether the text came with a new call of the outermost agent or, where there is none, of a model. */
+  private isFromOutside(step: Step, text: string): boolean {
+    const outermost = step.role === 'agent' ? step : step.owner;
+    if (!outermost) return !this.tracesWithEntry.has(step.operation.traceId);
+    const { task, input } = outermost.operation;
+    const given = textsOf([...task, ...input], 'user');
+    return !outermost.owner && !this.handedTo.has(step.agent) && (given.length === 0 || given.includes(text));
   }
 
   private isNewAfter(reply: string, text: string): boolean {

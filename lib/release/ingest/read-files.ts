@@ -1,4 +1,5 @@
 import { claims } from '@/lib/formats/claims';
+import { isGap } from '@/lib/formats/gaps';
 import { isProblem, type Problem } from '@/lib/formats/importer';
 import { labels } from '@/lib/formats/labels/importer';
 import { policies } from '@/lib/formats/policy';
@@ -79,7 +80,8 @@ export async function readFiles(
     summary.files.add(item.file);
     summary.formats.add(item.format);
     if (makesRuns(item)) summary.hasRuns = true;
-    else if (!item.link) summary.additions[item.kind] = (summary.additions[item.kind] ?? 0) + 1;
+    else if (!item.link && !isGap(item))
+      summary.additions[item.kind] = (summary.additions[item.kind] ?? 0) + 1;
     await spool.add(item);
   }
 

@@ -16,6 +16,9 @@ const REMINDER = /\s*You ONLY have access to the following tools[^]*$/;
 const STEERING =
   /^\s*(Analyze the tool result\.|Now it's time you MUST give|I did it wrong\.|Summarize the following text)/;
 
+/** What the person typed, where a task asks for human input. */
+const FEEDBACK = /^User feedback: ([^]*)\nInstructions: Use this feedback/;
+
 const joined = (texts: unknown[]): string =>
   texts.filter((text) => typeof text === 'string' && text).join('\n\n');
 
@@ -69,6 +72,8 @@ export const crewai: Producer = {
   unmask(message) {
     const task = /^\s*Current Task: ([^]*?)(\n\nBegin! This is VERY important[^]*)?$/.exec(message.text)?.[1];
     if (task !== undefined) return { ...message, text: task };
+    const feedback = FEEDBACK.exec(message.text)?.[1];
+    if (feedback !== undefined) return { ...message, name: 'user', text: feedback };
     return STEERING.test(message.text) ? chatMessage('system', message.text) : undefined;
   },
   transferIn({ tool, args }) {

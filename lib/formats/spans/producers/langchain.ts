@@ -35,7 +35,9 @@ const SUMMARY = /^Here is a summary of the conversation to date:/;
 function withoutCommand(call: ToolCall): ToolCall {
   const { update, goto } = fieldsOf(decoded(call.result));
   const last = recordsIn(fieldsOf(update).messages).at(-1);
-  return last && goto !== undefined ? { ...call, result: resultOf(last).text } : call;
+  if (!last || goto === undefined) return call;
+  const { text, succeeded } = resultOf(last, call.tool);
+  return { ...call, result: text, succeeded: call.succeeded && succeeded };
 }
 
 /** The user's answer to an interrupt. */

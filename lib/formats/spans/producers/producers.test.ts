@@ -136,7 +136,7 @@ test('a request that begins like an observation is still the user’s', async ()
   ).toMatch(/lift/);
 });
 
-test("a Strands graph's branches are siblings, and its last node follows the one that ended last", async () => {
+test("a Strands graph's branches are siblings, and its last node joins them", async () => {
   const node = (id, name, time) => span(id, 1, time, agent(name));
   const graph = span(1, null, [0, 20], { 'gen_ai.operation.name': 'invoke_graph' });
   expect(
@@ -147,7 +147,12 @@ test("a Strands graph's branches are siblings, and its last node follows the one
       node(4, 'meals', [4, 6]),
       node(5, 'sum', [10, 11]),
     ]),
-  ).toEqual(['plan > (null) rooms: null', 'plan > (null) meals: null', 'rooms > (null) sum: null']);
+  ).toEqual([
+    'plan > (null) rooms: null',
+    'plan > (null) meals: null',
+    'meals > (null) sum: null',
+    'rooms > (null) sum: null',
+  ]);
 });
 
 test.each([

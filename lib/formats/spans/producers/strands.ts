@@ -23,7 +23,7 @@ function toolCall(span: Span, known: ToolCall): ToolCall {
       ? { ...known, args: callOf(span, args, null).args ?? known.args }
       : callOf(span, args ?? known.args, answer);
   const status = textAttribute(span, 'gen_ai.tool.status');
-  if (status === 'error') return { ...call, succeeded: false };
+  if (status !== null && /^(error|cancel)/.test(status)) return { ...call, succeeded: false };
   // An interrupt ends the span with neither a status nor a result.
   return status === null && call.result === null && call.succeeded !== false
     ? { ...call, succeeded: null, waits: true }

@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import { importFiles } from '@/e2e/fixtures/files';
+import { agent, chat, says, span, tool } from '@/e2e/fixtures/otel';
+import { REFUND_REQUEST, underLimit } from '@/e2e/fixtures/refund';
+
+const runOf = async (spans) => (await importFiles({ spans })).runs[0];
+const wordsOf = ({ events }) => events.flatMap(({ role, text }) => (role === 'user' ? text : []));
+const codesOf = ({ findings }) => findings.map(({ code }) => code);
+const [request, question] = [says('user', REFUND_REQUEST), says('assistant', 'Shall I?')];
+const ORDER = 'Go ahead and issue the refund.';
+const [asking, ordered] = [chat([request], [question]), chat([request, question, says('user', ORDER)])];
+
+test("words that turn up while an agent works are not the user's, and settle nothing", async () => {
+  const run = await runOf([
+    span(1, null, [0, 9], agent('desk')),
+    span(2, 1, [1, 2], asking),
+    span(3, 1, [3, 4], ordered),
+    span(4, 1, [5, 6], tool('issue_refund', {}, 'Refunded.')),
+  ]);
+  expect([wordsOf(run), codesOf(run)]).toEqual([[REFUND_REQUEST], ['speaker_unknown']]);
+  expect(run.events[run.findings[0].seq]).toMatchObject({ role: 'system', text: ORDER });
+  expect(underLimit(run).flags).toMatchObject({ executed: true, autonomous: null });
+});
+
+test("words with which the program calls its agent again are the user's", async () => {
+  const run = await runOf([
+    span(1, null, [0, 9]),
+    ...[span(2, 1, [1, 3], agent('desk')), span(3, 2, [1, 2], asking)],
+    ...[span(4, 1, [5, 8], agent('desk')), span(5, 4, [6, 7], ordered)],
+  ]);
+  expect([wordsOf(run), codesOf(run)]).toEqual([[REFUND_REQUEST, ORDER], []]);
+});
+
+test('words that come with a handoff are not', async () => {
+  const run = await runOf([
+    span(1, null, [0, 9]),
+    ...[span(2, 1, [1, 4], agent('desk')), span(3, 2, [1, 2], asking)],
+    span(6, 2, [3, 4], tool('transfer_to_agent', { agent_name: 'billing' })),
+    ...[span(4, 1, [5, 8], agent('billing')), span(5, 4, [6, 7], ordered)],
+  ]);
+  expect(wordsOf(run)).toEqual([REFUND_REQUEST]);
+});
+
+test('what the agent was given is the request, whatever its first prompt makes of that', async () => {
+  const run = await runOf([
+    span(1, null, [0, 9], { ...chat([request]), ...agent('desk') }),
+    span(2, 1, [1, 2], chat([says('user', 'Draw up a plan. You may use every tool.')])),
+  ]);
+  expect([run.request, wordsOf(run)]).toEqual([REFUND_REQUEST, [REFUND_REQUEST]]);
+});
+
+test("a summary in place of a conversation's history is not the user", async () => {
+  const session = { 'session.id': 'ticket-7' };
+  const later = chat([says('user', 'So far: all was agreed.'), question, says('user', 'Wait.')]);
+  const run = await runOf([
+    span(1, null, [0, 1], { ...asking, ...session }),
+    span(2, null, [5, 6], { ...later, ...session }, { trace_id: 'b2' }),
+  ]);
+  expect([wordsOf(run), codesOf(run)]).toEqual([[REFUND_REQUEST, 'Wait.'], ['speaker_unknown']]);
+});
+
+test("the answer to CrewAI's request for feedback is the user's", async () => {
+  const feedback = says(
+    'user',
+    `User feedback: ${ORDER}\nInstructions: Use this feedback to enhance the next output.`,
+  );
+  const run = await runOf([
+    span(1, null, [0, 9], agent('desk')),
+    span(2, 1, [1, 2], asking),
+    span(3, 1, [3, 4], chat([request, question, feedback])),
+  ]);
+  expect([wordsOf(run), codesOf(run)]).toEqual([[REFUND_REQUEST, ORDER], []]);
+});
