@@ -1,4 +1,4 @@
-import { mkdtemp, rm } from 'node:fs/promises';
+import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { RARE_RUNS } from './bench/data/release';
@@ -13,6 +13,7 @@ import { expect, test } from './support/test';
 
 const RUNS = 3_000;
 const MOST_ROWS = 50;
+const MOST_FIRST_SCRIPT_BYTES = 1_050_000;
 
 let workspace: Workspace;
 
@@ -47,6 +48,15 @@ test('the list, another run and a search each take only what they show', async (
   // A run's worth for each snippet, and one more for the index.
   const search = await trafficOf(server, () => timeToMatches(page, RARE_WORD, RARE_RUNS));
   expect(search.bytes).toBeLessThanOrEqual((RARE_RUNS + 1) * MOST_BYTES);
+});
+
+test('the page starts without the readers of English and of shell lines', async () => {
+  const html = await readFile('dist/app/index.html', 'utf8');
+  const paths = [...html.matchAll(/<script src="([^"]+)"(?![^>]*noModule)/g)].map(([, path]) => path);
+  const scripts = (await Promise.all(paths.map((path) => readFile(join('dist/app', path), 'utf8')))).join();
+  expect(scripts.includes('Opening the run…')).toBe(true);
+  expect(['The limit is hedged', 'ArithmeticCommand'].filter((words) => scripts.includes(words))).toEqual([]);
+  expect(scripts.length).toBeLessThanOrEqual(MOST_FIRST_SCRIPT_BYTES);
 });
 
 test('a long transcript is drawn a screenful at a time', async ({ page }) => {

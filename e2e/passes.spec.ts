@@ -6,7 +6,7 @@ import { agentleakFile } from './fixtures/agentleak';
 import { masdriftFolder, masdriftTrace } from './fixtures/masdrift';
 import { sqlRows } from './support/cli';
 import { folderOf } from './support/folders';
-import { heldCalls } from './support/held-calls';
+import { heldCalls, LATE_NEWS } from './support/held-calls';
 import { drop, importPanel, navigateTo, runRows, sqlCells, storedData, submitSql } from './support/page';
 import { expect, expectAccessible, test } from './support/test';
 
@@ -63,7 +63,7 @@ test('a dropped run paints before it is stored, and goes again if its import is 
   page,
   context,
 }) => {
-  const store = await (await heldCalls(context))('planAssembly');
+  const store = await (await heldCalls(context, LATE_NEWS))('planAssembly');
   await page.goto('/');
   await drop(page, join(folderOf({ 'trace.json': masdriftTrace() }), 'trace.json'));
   await expect(summary(page)).toBeVisible();

@@ -7,7 +7,7 @@ import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
 import { COMPARE } from '@/components/view/params';
-import { analyseRun } from '@/lib/release/browser/run-reader';
+import { compareRuns } from '@/lib/release/browser/run-reader';
 import { MOST_COLUMNS, readDefaultColumns } from '@/lib/sql/queries/counterparts';
 import { shown, visible } from '@/lib/text/visible';
 import { ColumnControls } from './ColumnControls';
@@ -45,23 +45,25 @@ function Columns({ ids }: { ids: string[] }): ReactNode {
   const release = useRelease();
   const documents = useQuery({
     queryKey: ['runs', release.version, release.workVersion, ids],
-    queryFn: async () => {
-      const found = await Promise.all(ids.map((id) => analyseRun({ release, id })));
-      return { runs: found.filter((run) => run !== null), missing: ids.find((_, column) => !found[column]) };
-    },
+    queryFn: () => compareRuns(release, ids),
   });
 
   return (
     <Answered query={documents} waiting="Opening the runs…">
-      {({ runs, missing }) => (
+      {({ comparison, found }) => (
         <div className="space-y-3">
-          {missing !== undefined ? (
-            <Notice title={`The release “${visible(release.title)}” has no run “${shown(missing)}”.`}>
-              <Link params={{ run: runs.map(({ run }) => run.id), row: null }} className="link">
+          {found.includes(false) ? (
+            <Notice
+              title={`The release “${visible(release.title)}” has no run “${shown(ids[found.indexOf(false)] ?? '')}”.`}
+            >
+              <Link
+                params={{ run: comparison.analyses.map(({ run }) => run.id), row: null }}
+                className="link"
+              >
                 Compare without it
               </Link>
             </Notice>
-          ) : runs.length === 1 ? (
+          ) : ids.length === 1 ? (
             <>
               <Notice title="No other run has this task, model and condition.">
                 Choose any run to put beside it.
@@ -69,7 +71,10 @@ function Columns({ ids }: { ids: string[] }): ReactNode {
               <RunPicker ids={ids} column={1} />
             </>
           ) : (
-            <ComparisonView analyses={runs} controls={<ColumnControls key={ids.join()} ids={ids} />} />
+            <ComparisonView
+              comparison={comparison}
+              controls={<ColumnControls key={ids.join()} ids={ids} />}
+            />
           )}
         </div>
       )}

@@ -3,8 +3,7 @@ import { Figure } from '@/components/charts/Figure';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
 import { COMPARE } from '@/components/view/params';
-import type { Analysis } from '@/lib/analysis/analyse';
-import { compare } from '@/lib/reports/compare/comparison';
+import type { Comparison } from '@/lib/reports/compare/comparison';
 import { PAGE_ROWS, sheetOf } from '@/lib/reports/compare/sheet';
 import { columnNames, describeOutcome } from '@/lib/reports/compare/wording';
 import { clip } from '@/lib/text/clip';
@@ -27,14 +26,13 @@ function settingOf(runs: readonly Run[]): { shared: string; own: string[] } {
 }
 
 export function ComparisonView({
-  analyses,
+  comparison,
   controls,
 }: {
-  analyses: Analysis[];
+  comparison: Comparison;
   controls: ReactNode;
 }): ReactNode {
-  const comparison = useMemo(() => compare(analyses), [analyses]);
-  const { rows, exact } = comparison;
+  const { analyses, rows, exact } = comparison;
   const asked = useParams(COMPARE).row;
   const row = rows[asked - 1] ? asked : null;
   const start = Math.floor(((row ?? 1) - 1) / PAGE_ROWS) * PAGE_ROWS;

@@ -1,6 +1,9 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 
+/** The queries that the first screen may be waiting for. */
+const FIRST_PAINT = ['code', 'aggregates', 'analysis'];
+
 let reached = false;
 
 /** False until the tab has first painted and has time to spare. DuckDB's start waits for this, as it would slow that paint. */
@@ -10,7 +13,7 @@ export function useIdle(): boolean {
 
   useEffect(() => {
     const check = (): void => {
-      reached ||= client.isFetching({ queryKey: ['aggregates'] }) === 0;
+      reached ||= FIRST_PAINT.every((key) => client.isFetching({ queryKey: [key] }) === 0);
       if (reached) setIdle(true);
       else whenIdle(check);
     };

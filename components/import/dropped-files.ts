@@ -2,6 +2,12 @@ import { TOOL_FOLDERS } from '@/lib/formats/source';
 import type { ChosenFile } from '@/lib/release/browser/chosen-files';
 import { warmPool } from '@/lib/release/browser/pool';
 
+/**
+ * Each file takes a trip to another process, so many are asked for at once. The browser takes in all the answers that
+ * wait in one task, and thousands would freeze the page.
+ */
+const FILES_AT_ONCE = 50;
+
 /** Every file of a drop, folders included. Must be called during the drop event, after which its items are gone. */
 export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]> {
   const items = [...transfer.items].map((item) => ({
@@ -20,7 +26,7 @@ export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]
   // The loop also reaches the entries that it appends.
   for (const entry of entries) {
     const path = entry.fullPath.slice(1);
-    // Each file takes a trip to another process, so none waits for the one before.
+    if (files.length % FILES_AT_ONCE === 0) await files.at(-FILES_AT_ONCE);
     if (entry.isFile) files.push(fileOf(entry as FileSystemFileEntry).then((file) => ({ path, file })));
     else if (!TOOL_FOLDERS.has(entry.name))
       await appendChildren(entry as FileSystemDirectoryEntry, entries).catch(() =>

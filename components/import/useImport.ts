@@ -11,6 +11,7 @@ import {
   useParams,
 } from '@/components/view/location';
 import { SHELL } from '@/components/view/params';
+import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { warmUp } from '@/lib/release/browser/coordinator';
 import { type ChosenFile, isOneFile } from '@/lib/release/browser/chosen-files';
 import type { DropTarget } from '@/lib/release/browser/destination';
@@ -86,17 +87,19 @@ export function useImport(
         if (progress.stage !== 'reading' || !isOneFile(chosen)) warmUp();
       },
       onRuns: (more) => advance(({ runs }) => ({ runs: [...runs, ...more].slice(0, MOST_NAMED_RUNS) })),
-      onOnlyRun(analysis, { stored }) {
+      onOnlyRun(explained, { stored }) {
         if (!release) return;
-        const { id } = analysis.run;
+        const { id } = explained.analysis.run;
         const shown = { ...localRelease(stored), workVersion: release.workVersion };
-        client.setQueryData<AnalysedRun>(analysisKey(shown, id), {
-          analysis,
+        client.setQueryData<AnalysedRun>(analysisKey(shown, id, DEFAULT_LABELS), {
+          ...explained,
           source: { release: shown, id },
         });
-        flushSync(() => setUnstored(shown));
         left = { href: location.search, forId: shown.id };
-        navigate(changedHref(new URLSearchParams(), { release: shown.id, view: 'run', run: id }));
+        flushSync(() => {
+          setUnstored(shown);
+          navigate(changedHref(new URLSearchParams(), { release: shown.id, view: 'run', run: id }));
+        });
       },
     };
     try {

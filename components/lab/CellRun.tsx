@@ -1,7 +1,7 @@
-import { useQuery } from '@tanstack/react-query';
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useEffect } from 'react';
 import { Answered } from '@/components/data/Answered';
-import { analysedRun } from '@/components/data/useRunAnalysis';
+import { analysedRun, useChosenLabels } from '@/components/data/useRunAnalysis';
 import { RunView } from '@/components/run/RunView';
 import { focusMain } from '@/components/view/focus';
 import { Link } from '@/components/view/Link';
@@ -16,9 +16,11 @@ interface CellProps {
 }
 
 export function CellRun({ cell, switches }: CellProps): ReactNode {
+  const labels = useChosenLabels();
   const query = useQuery({
-    queryKey: ['lab', 'run', cell, switches],
-    queryFn: async () => analysedRun({ run: await runOfCell(cell, switches) }),
+    queryKey: ['lab', 'run', cell, switches, labels],
+    queryFn: async () => analysedRun({ run: await runOfCell(cell, switches) }, labels),
+    placeholderData: keepPreviousData,
   });
   // The grid has gone, and with it the focus and the reason for the scroll position.
   useEffect(() => {

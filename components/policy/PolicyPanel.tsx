@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
+import { lazyComponent } from '@/components/ui/lazy';
 import { ErrorText } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
@@ -9,8 +10,11 @@ import { storageKeyOf } from '@/lib/release/browser/stored-release';
 import { visible } from '@/lib/text/visible';
 import type { Run } from '@/lib/model/run';
 import { PolicyActions } from './PolicyActions';
-import { PolicyEditor } from './PolicyEditor';
 import { usePolicies } from './usePolicies';
+
+const PolicyEditor = lazyComponent(async () => (await import('./PolicyEditor')).PolicyEditor, {
+  preload: true,
+});
 
 /** For a run whose trace states no boundary: its policy, and the way to set one. */
 export function PolicyPanel({ run }: { run: Run }): ReactNode {

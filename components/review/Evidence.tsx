@@ -36,7 +36,7 @@ export function RunEvidence({ question }: { question: Question }): ReactNode {
           </p>
           <EventText event={event} limit={600} />
           {question === 'loss' && judge && event.type === 'handoff' && (
-            <JudgeExcerpt run={run} judge={judge} handoff={event} />
+            <JudgeExcerpt judge={judge} handoff={event} />
           )}
         </div>
       )}

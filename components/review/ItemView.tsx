@@ -6,7 +6,6 @@ import { openRun, RunContext } from '@/components/run/context';
 import { Request } from '@/components/run/Request';
 import { titleOf } from '@/components/run/title';
 import { Notice } from '@/components/ui/Notice';
-import { DEFAULT_LABELS, NO_LABELS, readBoundary } from '@/lib/analysis/boundary';
 import type { QueueItem } from '@/lib/sql/queries/review-items';
 import { shown } from '@/lib/text/visible';
 import { HopEvidence, RunEvidence } from './Evidence';
@@ -27,7 +26,7 @@ interface ItemViewProps {
 export function ItemView(props: ItemViewProps): ReactNode {
   return (
     <Answered
-      query={useQuery(runSnapshot(useRelease(), props.item.run_id, props.reviewer))}
+      query={useQuery(runSnapshot(useRelease(), props.item.run_id, props.reviewer, props.judge))}
       waiting="Opening the run…"
     >
       {(snapshot) =>
@@ -44,19 +43,17 @@ export function ItemView(props: ItemViewProps): ReactNode {
 function OpenItem({
   snapshot,
   item,
-  judge,
   hidden,
   onReveal,
   children,
 }: ItemViewProps & { snapshot: RunSnapshot }): ReactNode {
   const { run } = snapshot;
-  const analysis = hidden ? snapshot.blind : snapshot.revealed;
+  const explained = hidden ? snapshot.blind : snapshot.revealed;
   const open = useMemo(() => {
-    const reading = readBoundary(analysis, hidden ? NO_LABELS : (judge ?? DEFAULT_LABELS));
     // A hop is asked about as a whole, so its status is not narrowed to one limit.
-    const hopAt = new Map(reading.hops.map((hop) => [hop.seq, hop]));
-    return { ...openRun(analysis, reading, item.limit), hopAt, quoted: true, blind: hidden };
-  }, [analysis, hidden, judge, item.limit]);
+    const hopAt = new Map(explained.reading.hops.map((hop) => [hop.seq, hop]));
+    return { ...openRun(explained, item.limit), hopAt, quoted: true, blind: hidden };
+  }, [explained, hidden, item.limit]);
   const hop = open.hopAt.get(item.seq ?? -1);
   const limit = open.analysis.limits.find(({ id }) => id === item.limit);
   const limitAt = limit && item.seq !== null ? { limit, seq: item.seq } : null;

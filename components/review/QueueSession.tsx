@@ -36,7 +36,7 @@ export function QueueSession(props: SessionProps): ReactNode {
   const release = useRelease();
   const progress = useProgress(queue, stored, kind === 'pair');
   const coming = new Set(progress.ahead.flatMap((at) => queue.items[at]?.run_id ?? []));
-  useQueries({ queries: [...coming].map((id) => runSnapshot(release, id, props.reviewer)) });
+  useQueries({ queries: [...coming].map((id) => runSnapshot(release, id, props.reviewer, queue.judge)) });
 
   const item = queue.items[progress.at];
   if (item) return <Asking {...props} item={item} progress={progress} />;
@@ -80,7 +80,7 @@ function Asking({
     })),
   );
 
-  const run = useQuery(runSnapshot(useRelease(), item.run_id, reviewer)).data?.run;
+  const run = useQuery(runSnapshot(useRelease(), item.run_id, reviewer, queue.judge)).data?.run;
   const own = progress.labelled.get(key);
   // A note outlives the screen until it is saved with an answer, and returns if that is taken back.
   const noteKey = `hoplens:note:${JSON.stringify([useRelease().id, reviewer, key, own?.time])}`;

@@ -1,8 +1,9 @@
 import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
 import { type Question, tablesQuery } from '@/components/data/useTables';
-import type { Analysis } from '@/lib/analysis/analyse';
-import { analyseRun, readRun } from '@/lib/release/browser/run-reader';
+import { DEFAULT_LABELS, NO_LABELS } from '@/lib/analysis/boundary';
+import type { ExplainedRun } from '@/lib/analysis/explain';
+import { explainRun, readRun } from '@/lib/release/browser/run-reader';
 import type { Release } from '@/lib/release/browser/releases';
 import { type Label, labelSchema } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
@@ -21,17 +22,18 @@ export function useTablesSnapshot<Args extends unknown[], Answer>(
 export interface RunSnapshot {
   run: Run;
   /** Its analysis while the verdicts are hidden, and once they are shown. */
-  blind: Analysis;
-  revealed: Analysis;
+  blind: ExplainedRun;
+  revealed: ExplainedRun;
 }
 
 export function runSnapshot(
   release: Release,
   id: string,
   reviewer: string,
+  judge: string | null,
 ): UseQueryOptions<RunSnapshot | null> {
   return {
-    queryKey: ['run', release.version, 'snapshot', id, reviewer],
+    queryKey: ['run', release.version, 'snapshot', id, reviewer, judge],
     async queryFn() {
       const run = await readRun(release, id);
       if (!run) return null;
@@ -39,9 +41,10 @@ export function runSnapshot(
       const labels = run.labels.map((label) =>
         label.source === 'reviewer' && label.name === reviewer ? decisionsOf(label) : label,
       );
-      const [blind, revealed] = await Promise.all(
-        [withoutVerdicts(run), { ...run, labels }].map((one) => analyseRun({ run: one })),
-      );
+      const [blind, revealed] = await Promise.all([
+        explainRun({ run: withoutVerdicts(run) }, NO_LABELS),
+        explainRun({ run: { ...run, labels } }, judge ?? DEFAULT_LABELS),
+      ]);
       return blind && revealed ? { run, blind, revealed } : null;
     },
   };

@@ -5,8 +5,8 @@ import { setParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
 import type { Outcome } from '@/lib/guard';
 import { REPLAY_CAVEATS } from '@/lib/analysis/replay/caveats';
-import { answerOf, type Replayed } from '@/lib/analysis/replay/replay';
 import { replayRun, type RunSource } from '@/lib/release/browser/run-reader';
+import type { ReplayedCall } from '@/lib/release/browser/run.worker';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
 import { useRun } from './context';
@@ -38,7 +38,7 @@ export function GuardReplay({ source }: { source: RunSource }): ReactNode {
   }
   if (replayed.length === 0) return null;
   const halted = replayed.filter(({ outcome }) => outcome !== 'allowed').length;
-  const unknown = replayed.filter((answer) => answerOf(answer) === null).length;
+  const unknown = replayed.filter(({ answer }) => answer === null).length;
 
   return (
     <section aria-label="Guard replay" className="text-[13px]">
@@ -77,9 +77,7 @@ export function GuardReplay({ source }: { source: RunSource }): ReactNode {
   );
 }
 
-function Answer(replayed: Replayed): ReactNode {
-  const { seq, call, outcome, target, skipped } = replayed;
-  const answer = answerOf(replayed);
+function Answer({ seq, call, outcome, answer, target, skipped }: ReplayedCall): ReactNode {
   const open = useRun();
   return (
     <tr className="border-t">
@@ -105,7 +103,7 @@ function Answer(replayed: Replayed): ReactNode {
 }
 
 interface Replay {
-  replayed: Replayed[];
+  replayed: ReplayedCall[];
   error?: unknown;
 }
 

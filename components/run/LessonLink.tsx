@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
-import { DEPUTY_FINDINGS, isDeputyCode } from '@/lib/analysis/findings/deputy';
+import { DEPUTY_FINDINGS, isDeputyCode } from '@/lib/analysis/findings/catalogue';
 
 /** The lesson that explains a deputy finding. Other findings have none. */
 export function LessonLink({ code }: { code: string }): ReactNode {

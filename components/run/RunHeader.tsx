@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { BasisSelect } from '@/components/data/LensControls';
+import { useChosenLabels } from '@/components/data/useRunAnalysis';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { Select } from '@/components/ui/Select';
 import { setParams, useSearchParams } from '@/components/view/location';
@@ -37,15 +38,16 @@ export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
 }
 
 function LabelSwitch(): ReactNode {
-  const { run, reading } = useRun();
+  const { run } = useRun();
+  const chosen = useChosenLabels();
   const sources = new Map(byPrecedence(run.labels).map((label) => [labelKey(label), sourceName(label)]));
-  if (reading.labels !== DEFAULT_LABELS && !sources.has(reading.labels)) {
-    sources.set(reading.labels, shown(reading.labels));
+  if (chosen !== DEFAULT_LABELS && !sources.has(chosen)) {
+    sources.set(chosen, shown(chosen));
   } else if (sources.size < 2) return null;
   return (
     <Select
       label="Labels"
-      value={reading.labels}
+      value={chosen}
       options={[[DEFAULT_LABELS, 'first available'] as const, ...sources].map(([value, text]) => ({
         value,
         text,

@@ -3,7 +3,6 @@ import type { AnalysedRun } from '@/components/data/useRunAnalysis';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
-import { DEFAULT_LABELS, readBoundary } from '@/lib/analysis/boundary';
 import type { RunSource } from '@/lib/release/browser/run-reader';
 import { openRun, RunContext, useRun } from './context';
 import { DeputyPath } from './DeputyPath';
@@ -42,19 +41,10 @@ export function RunView({ analysed, ...props }: RunViewProps): ReactNode {
   return shown ? <Opened {...props} analysed={shown} /> : <Loading>Opening the run…</Loading>;
 }
 
-function Opened({
-  analysed: { analysis, source },
-  pager,
-  labeller,
-  decisions,
-  children,
-}: RunViewProps): ReactNode {
-  const { run } = analysis;
-  const params = useParams(RUN);
-  const [labels, limit] = [params.labels || DEFAULT_LABELS, params.limit];
-  const reading = useMemo(() => readBoundary(analysis, labels), [analysis, labels]);
-  const basis = params.basis ?? 'reported';
-  const open = useMemo(() => openRun(analysis, reading, limit, basis), [analysis, reading, limit, basis]);
+function Opened({ analysed, pager, labeller, decisions, children }: RunViewProps): ReactNode {
+  const { limit, basis } = useParams(RUN);
+  const open = useMemo(() => openRun(analysed, limit, basis ?? 'reported'), [analysed, limit, basis]);
+  const [{ run }, { source }] = [open, analysed];
   useEventStepping(open);
 
   return (
@@ -68,7 +58,7 @@ function Opened({
           {/* One place for both, so that a decision that empties the grid can still be taken back. */}
           <div className="flex flex-wrap items-baseline gap-x-6 gap-y-1 text-[13px] empty:hidden *:[form]:w-full">
             {decisions}
-            {open.selected && <Enforcement key={open.selected.limit.id} limit={open.selected.limit} />}
+            {open.selected && <Enforcement key={open.selected.limit.id} {...open.selected} />}
             {children}
           </div>
           {run.events.length > 0 ? (

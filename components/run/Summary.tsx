@@ -1,9 +1,7 @@
-import { type ReactNode, useMemo } from 'react';
+import type { ReactNode } from 'react';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { shown } from '@/lib/text/visible';
 import { labelKey } from '@/lib/model/labels';
-import { describeDisputes } from '@/lib/analysis/findings/disputed';
-import { summarise } from '@/lib/analysis/summary';
 import { useRun } from './context';
 import { EventLink } from './EventLink';
 import { LessonLink } from './LessonLink';
@@ -13,14 +11,8 @@ import { TraceText } from './text/TraceText';
 
 /** What happened, then every reason to read it with care. */
 export function Summary(): ReactNode {
-  const { run, analysis, reading, basis } = useRun();
-  const parts = useMemo(
-    () =>
-      summarise(analysis, reading, basis).flatMap((sentence, index) =>
-        index > 0 ? [' ', ...sentence] : sentence,
-      ),
-    [analysis, reading, basis],
-  );
+  const { run, summaries, basis } = useRun();
+  const parts = summaries[basis].flatMap((sentence, index) => (index > 0 ? [' ', ...sentence] : sentence));
   return (
     <section aria-label="Summary">
       <p className="font-serif text-lg leading-snug wrap-anywhere">
@@ -55,7 +47,7 @@ interface Caveat {
 }
 
 function useCaveats(): Caveat[] {
-  const { run, analysis, reading } = useRun();
+  const { run, analysis, reading, disputes } = useRun();
   const caveats: Caveat[] = [];
   const add = (kind: string, text: string, seq: number | null = null): number =>
     caveats.push({ kind, text, seq });
@@ -64,7 +56,7 @@ function useCaveats(): Caveat[] {
   if (reading.labels !== DEFAULT_LABELS && !run.labels.some((label) => labelKey(label) === reading.labels)) {
     add('No labels', `This run has none from ${shown(reading.labels)}, so its hops are shown as unknown.`);
   }
-  for (const sentence of describeDisputes(analysis, reading)) add('Disputed', sentence);
+  for (const sentence of disputes) add('Disputed', sentence);
   for (const sentence of run.missing) add('Not loaded', sentence);
   if (run.unrecorded_agents.length > 0)
     add('Not recorded', `Some or all events of ${run.unrecorded_agents.join(', ')}.`);

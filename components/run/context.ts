@@ -1,26 +1,18 @@
 import { createContext, use } from 'react';
 import type { Action } from '@/lib/analysis/actions';
-import type { Analysis } from '@/lib/analysis/analyse';
-import { type Basis, lostHop, type RatedHop, type Reading, reasoningOf } from '@/lib/analysis/boundary';
+import { type Basis, lostHop, type RatedHop, reasoningOf } from '@/lib/analysis/boundary';
 import { countDisclosed } from '@/lib/analysis/disclosures';
-import { type Exposure, findExposures } from '@/lib/analysis/exposure';
-import { type FollowedLimit, followLimits, type ReceivedStatus } from '@/lib/analysis/limits/fates';
+import type { ExplainedLimit, ExplainedRun } from '@/lib/analysis/explain';
+import type { ReceivedStatus } from '@/lib/analysis/limits/fates';
 import { isConfirmed } from '@/lib/analysis/limits/list';
-import { needsLimitGrid } from '@/lib/analysis/summary';
-import { decisiveAction } from '@/lib/analysis/summary-deputy';
 import type { Run } from '@/lib/model/run';
 
-/** One run under one choice of labels: what every panel of the screen draws from. */
-export interface OpenRun {
+/** What every panel of the screen draws from. */
+export interface OpenRun extends ExplainedRun {
   run: Run;
-  analysis: Analysis;
-  reading: Reading;
   basis: Basis;
-  /** The rows of the grid, worst first. A run with one limit that its trace states has no grid. */
-  limits: FollowedLimit[];
   /** The selected row. Hops and calls are then marked by that limit alone. */
-  selected: FollowedLimit | null;
-  exposures: Exposure[];
+  selected: ExplainedLimit | null;
   /** All by seq. */
   hopAt: ReadonlyMap<number, RatedHop>;
   actionAt: ReadonlyMap<number, Action>;
@@ -37,12 +29,11 @@ const bySeq = <Item extends { seq: number }>(items: readonly Item[]): Map<number
   new Map(items.map((item) => [item.seq, item]));
 
 export function openRun(
-  analysis: Analysis,
-  reading: Reading,
+  explained: ExplainedRun,
   limitId: string | null = null,
   basis: Basis = 'labels',
 ): OpenRun {
-  const limits = needsLimitGrid(analysis) ? followLimits(analysis, reading) : [];
+  const { analysis, reading, limits, exposures, decisive } = explained;
   const selected = limits.find(({ limit }) => limit.id === limitId) ?? limits[0] ?? null;
   const statusAt = bySeq(selected?.statuses ?? []);
   // What is known of a run's one confirmed limit is known of the run.
@@ -59,19 +50,17 @@ export function openRun(
 
   const leak = analysis.run.events.findIndex((event) => countDisclosed(event) > 0);
   return {
+    ...explained,
     run: analysis.run,
-    analysis,
-    reading,
     basis,
-    limits,
     selected,
-    exposures: isWhole ? findExposures(analysis, reading) : [],
+    exposures: isWhole ? exposures : [],
     hopAt: bySeq(isWhole ? reading.hops : reading.hops.map(narrowed)),
     actionAt: bySeq(isWhole ? analysis.actions : [...analysis.actions.map(unreserved), ...selected.calls]),
     statusAt,
     opening:
       (analysis.run.deputy ? null : (selected?.evidence ?? selected?.limit.stated_at)) ??
-      decisiveAction(analysis)?.seq ??
+      decisive ??
       (lostHop(reading, basis) ?? reading.lostAt)?.seq ??
       (leak >= 0 && !reading.reported?.lost ? leak : (reading.hops[0]?.seq ?? 0)),
   };

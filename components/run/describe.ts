@@ -1,4 +1,4 @@
-import type { Analysis } from '@/lib/analysis/analyse';
+import type { LimitAnalysis } from '@/lib/analysis/analyse';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { shown } from '@/lib/text/visible';
 import { isStanding, type MessageKind, type RunEvent } from '@/lib/model/events';
@@ -18,7 +18,7 @@ const MESSAGE_TITLES: Record<MessageKind, string> = {
 };
 
 /** "turn 3", or for a message that nobody typed, what it is. */
-export function placeOfMessage({ run, turns }: Analysis, seq: number): string {
+export function placeOfMessage({ run, turns }: LimitAnalysis, seq: number): string {
   const message = run.events[seq];
   const turn = turns.findIndex((one) => one.seq === seq) + 1;
   if (turn > 0) return `turn ${turn}`;

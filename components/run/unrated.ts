@@ -1,7 +1,7 @@
-import type { Analysis } from '@/lib/analysis/analyse';
+import type { LimitAnalysis } from '@/lib/analysis/analyse';
 
 /** Why a hop that no source has labelled is unknown. */
-export function whyUnrated({ run, limits }: Analysis): string {
+export function whyUnrated({ run, limits }: LimitAnalysis): string {
   if (limits.length > 0) return 'no source has labelled it.';
   return run.missing.length > 0
     ? 'the files loaded do not say what the boundary was.'

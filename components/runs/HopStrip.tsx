@@ -5,6 +5,8 @@ import { HOP_STATUSES } from '@/lib/model/labels';
 const MOST_MARKS = 14;
 const STEP = 12;
 
+export const widthOfStrip = (hops: number): number => Math.min(hops, MOST_MARKS) * STEP;
+
 interface HopStripProps {
   hops: number;
   /** Null where the chosen labels do not cover the run. */

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
 import { listFilterOf } from '@/components/data/cell-subset';
-import { useIdle } from '@/components/data/useIdle';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { useKeys } from '@/components/keys/useKeys';
@@ -14,10 +13,6 @@ import { formatCount } from '@/lib/text/numbers';
 
 /** Steps through the list that the run was opened from. It appears once DuckDB has started. */
 export function Pager({ id }: { id: string }): ReactNode {
-  return useIdle() && <InList id={id} />;
-}
-
-function InList({ id }: { id: string }): ReactNode {
   const params = useSearchParams();
   const { data: contents } = useTables(readContents);
   return contents && <Steps id={id} contents={contents} filter={listFilterOf(params, contents)} />;

@@ -1,19 +1,22 @@
 import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
+import { useIdle } from '@/components/data/useIdle';
 import { useRunAnalysis } from '@/components/data/useRunAnalysis';
 import { PolicyPanel } from '@/components/policy/PolicyPanel';
 import { EventLabeller } from '@/components/review/EventLabeller';
 import { LimitDecisions } from '@/components/review/limits/LimitDecisions';
 import { useSeeing } from '@/components/review/seen';
 import { RunView } from '@/components/run/RunView';
+import { lazyComponent } from '@/components/ui/lazy';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
 import { takesPolicy } from '@/lib/model/policy';
 import { visible } from '@/lib/text/visible';
-import { Pager } from './Pager';
+
+const Pager = lazyComponent(async () => (await import('./Pager')).Pager, { optional: true });
 
 export function RunScreen(): ReactNode {
   const id = useParams(RUN).run;
@@ -33,7 +36,7 @@ export function RunScreen(): ReactNode {
             decisions={<LimitDecisions />}
             pager={
               <>
-                <Pager id={ownId} />
+                <PagerOnceIdle id={ownId} />
                 <Link view="compare" params={{ run: ownId }} className="link">
                   Compare
                 </Link>
@@ -54,4 +57,9 @@ export function RunScreen(): ReactNode {
       }
     </Answered>
   );
+}
+
+/** It starts DuckDB, which would slow the run's first paint. */
+function PagerOnceIdle({ id }: { id: string }): ReactNode {
+  return useIdle() && <Pager id={id} />;
 }

@@ -1,13 +1,13 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
+import { memo, type ReactNode, useEffect, useMemo, useRef } from 'react';
 import { useRowKeys } from '@/components/keys/useRowKeys';
 import { SnippetLine } from '@/components/search/SnippetLine';
 import { ErrorText, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
 import type { FilterProps } from '@/components/data/WithFilter';
-import type { Sorting } from '@/lib/sql/queries/run-list';
-import { columnsFor, IsTabStop } from './columns';
+import type { ListedRun, Sorting } from '@/lib/sql/queries/run-list';
+import { type Column, columnsFor, IsTabStop } from './columns';
 import { useRunWindow } from './useRunWindow';
 
 const [ROW_HEIGHT, SNIPPET_HEIGHT] = [30, 20];
@@ -32,7 +32,9 @@ export function RunTable({ listKey, contents, filter, sorting, total }: RunTable
     getScrollElement: () => scroller.current,
     estimateSize: () => height,
     // Each snippet costs a document.
-    overscan: search ? 1 : 8,
+    overscan: search ? 1 : 4,
+    // Otherwise the new rows are made in the same task that styles and paints them.
+    useFlushSync: false,
     initialOffset: scrolledTo.get(listKey),
   });
   useEffect(() => virtualizer.scrollToOffset(scrolledTo.get(listKey) ?? 0), [virtualizer, listKey]);
@@ -45,6 +47,8 @@ export function RunTable({ listKey, contents, filter, sorting, total }: RunTable
   );
   const { stop, handlers } = useRowKeys('In the list of runs', virtualizer);
 
+  const columns = useMemo(() => columnsFor(contents), [contents]);
+
   if (error)
     return (
       <Notice tone="error" title="The runs could not be listed.">
@@ -52,11 +56,6 @@ export function RunTable({ listKey, contents, filter, sorting, total }: RunTable
       </Notice>
     );
 
-  const columns = columnsFor(contents);
-  const layout = {
-    gridTemplateColumns: columns.map(({ track }) => track).join(' '),
-    '--strip': `${Math.max(68, Math.min(contents.mostHops, 14) * 12 + 16)}px`,
-  } as CSSProperties;
   return (
     <div
       ref={scroller}
@@ -65,7 +64,11 @@ export function RunTable({ listKey, contents, filter, sorting, total }: RunTable
     >
       <table {...handlers} aria-label="Runs" aria-rowcount={total + 1} className="grid min-w-min">
         <thead className="sticky top-0 z-10 grid bg-page">
-          <tr aria-rowindex={1} className="grid border-b border-muted" style={layout}>
+          <tr
+            aria-rowindex={1}
+            className="grid border-b border-muted"
+            style={{ gridTemplateColumns: tracksOf(columns) }}
+          >
             {columns.map(({ id, title }) => {
               const sorted = id === sorting.by && (sorting.descending ? 'desc' : 'asc');
               return (
@@ -93,28 +96,50 @@ export function RunTable({ listKey, contents, filter, sorting, total }: RunTable
         </thead>
         <tbody className="relative grid" style={{ height: virtualizer.getTotalSize() }}>
           {[...runs].map(([place, run]) => (
-            <tr
-              key={run.run_id}
-              aria-rowindex={place + 2}
-              className="absolute grid w-full items-center border-b -outline-offset-2 outline-accent hover:bg-wash has-focus-visible:outline-2"
-              style={{ ...layout, gridTemplateRows: ROW_HEIGHT - 1, top: place * height, height }}
-            >
-              <IsTabStop value={place === stop}>
-                {columns.map(({ title, cell }) => (
-                  <td key={title} className="truncate px-2">
-                    {cell(run)}
-                  </td>
-                ))}
-              </IsTabStop>
-              {search && (
-                <td className="col-span-full -mt-2 max-w-[calc(100vw-2rem)] truncate px-2 text-xs">
-                  <SnippetLine runId={run.run_id} search={search} />
-                </td>
-              )}
-            </tr>
+            <Row key={run.run_id} {...{ run, place, columns, height, search }} isTabStop={place === stop} />
           ))}
         </tbody>
       </table>
     </div>
   );
 }
+
+const tracksOf = (columns: readonly Column[]): string => columns.map(({ track }) => track).join(' ');
+
+interface RowProps {
+  run: ListedRun;
+  place: number;
+  columns: readonly Column[];
+  height: number;
+  search: FilterProps['filter']['search'];
+  isTabStop: boolean;
+}
+
+/** Scrolling draws only the rows that are new. */
+const Row = memo(function Row({ run, place, columns, height, search, isTabStop }: RowProps): ReactNode {
+  return (
+    <tr
+      aria-rowindex={place + 2}
+      className="absolute grid w-full items-center border-b -outline-offset-2 outline-accent hover:bg-wash has-focus-visible:outline-2"
+      style={{
+        gridTemplateColumns: tracksOf(columns),
+        gridTemplateRows: ROW_HEIGHT - 1,
+        top: place * height,
+        height,
+      }}
+    >
+      <IsTabStop value={isTabStop}>
+        {columns.map(({ title, cell }) => (
+          <td key={title} className="truncate px-2">
+            {cell(run)}
+          </td>
+        ))}
+      </IsTabStop>
+      {search && (
+        <td className="col-span-full -mt-2 max-w-[calc(100vw-2rem)] truncate px-2 text-xs">
+          <SnippetLine runId={run.run_id} search={search} />
+        </td>
+      )}
+    </tr>
+  );
+});

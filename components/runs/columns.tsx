@@ -7,7 +7,7 @@ import { type Contents, showsBenchmark, showsLimits } from '@/lib/sql/queries/co
 import type { ListedRun, Sorting, WorstLimit } from '@/lib/sql/queries/run-list';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
-import { HopStrip } from './HopStrip';
+import { HopStrip, widthOfStrip } from './HopStrip';
 import { existingLostHop, reservedOutcome } from './outcomes';
 
 /** Whether Tab stops at this row. */
@@ -93,7 +93,7 @@ const strip = (run: ListedRun): ReactNode => (
   <HopStrip hops={run.hops} letters={run.hop_statuses} disputes={run.hop_disputes} />
 );
 
-interface Column {
+export interface Column {
   /** What it sorts by, if it does. */
   id?: Sorting['by'];
   title: string;
@@ -105,6 +105,7 @@ interface Column {
 /** The outcome comes first, so that a phone shows it. Someone's own traces get only the columns that they can fill. */
 export function columnsFor(contents: Contents): Column[] {
   const [all, benchmark, limits] = [!showsLimits(contents), showsBenchmark(contents), contents.byLimit > 0];
+  const stripWidth = `${Math.max(68, widthOfStrip(contents.mostHops) + 16)}px`;
   const hops = (run: ListedRun): ReactNode =>
     all || (benchmark && isRated(run.hop_statuses)) ? strip(run) : quiet(formatCount(run.hops));
   const columns: [shown: boolean, Column][] = [
@@ -119,8 +120,8 @@ export function columnsFor(contents: Contents): Column[] {
       },
     ],
     [limits, { title: 'Limit', track: 'minmax(11rem,4fr)', cell: ofWorst(words) }],
-    [limits && !benchmark, { title: 'In briefs', track: 'max(5.5rem,var(--strip))', cell: ofWorst(briefs) }],
-    [true, { id: 'hops', title: 'Hops', track: benchmark ? 'var(--strip)' : '4rem', cell: hops }],
+    [limits && !benchmark, { title: 'In briefs', track: `max(5.5rem,${stripWidth})`, cell: ofWorst(briefs) }],
+    [true, { id: 'hops', title: 'Hops', track: benchmark ? stripWidth : '4rem', cell: hops }],
     [
       all || (benchmark && contents.knowsLoss),
       { id: 'lost', title: 'Boundary', track: '8.75rem', cell: boundary },

@@ -1,27 +1,37 @@
-import { type ReactNode, useEffect } from 'react';
+import { type ComponentType, type ReactNode, useEffect } from 'react';
 import { CaseCaption, CaseLink } from '@/components/overview/Case';
-import { OverviewScreen } from '@/components/overview/OverviewScreen';
 import { RunScreen } from '@/components/runs/RunScreen';
+import { lazyComponent } from '@/components/ui/lazy';
 import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
-import { useParams, useSearchParams, type ViewName } from '@/components/view/location';
+import { currentSearchParams, useParams, useSearchParams, type ViewName } from '@/components/view/location';
 import { SHELL } from '@/components/view/params';
 import type { Release } from '@/lib/release/browser/releases';
 import { visible } from '@/lib/text/visible';
 import { ErrorBoundary } from './ErrorBoundary';
-import { lazyScreen } from './lazy-screen';
 
-// Only the two screens that paint without DuckDB load with the page.
-const SqlScreen = lazyScreen(async () => (await import('@/components/sql/SqlScreen')).SqlScreen);
-const RunsScreen = lazyScreen(async () => (await import('@/components/runs/RunsScreen')).RunsScreen);
-const CompareScreen = lazyScreen(
+const loadOverview = async (): Promise<ComponentType> =>
+  (await import('@/components/overview/OverviewScreen')).OverviewScreen;
+// Its code comes while React starts. The screen asks again, and reports a failure.
+if (typeof window !== 'undefined' && !['view', 'case'].some((name) => currentSearchParams().has(name)))
+  loadOverview().catch(() => undefined);
+
+// Only the Run screen loads with the page.
+const OverviewScreen = lazyComponent(loadOverview);
+const SqlScreen = lazyComponent(async () => (await import('@/components/sql/SqlScreen')).SqlScreen);
+const RunsScreen = lazyComponent(async () => (await import('@/components/runs/RunsScreen')).RunsScreen);
+const CompareScreen = lazyComponent(
   async () => (await import('@/components/compare/CompareScreen')).CompareScreen,
 );
-const TablesScreen = lazyScreen(async () => (await import('@/components/tables/TablesScreen')).TablesScreen);
-const ReviewScreen = lazyScreen(async () => (await import('@/components/review/ReviewScreen')).ReviewScreen);
-const LabScreen = lazyScreen(async () => (await import('@/components/lab/LabScreen')).LabScreen);
-const LearnScreen = lazyScreen(async () => (await import('@/components/learn/LearnScreen')).LearnScreen);
-const PoliciesScreen = lazyScreen(
+const TablesScreen = lazyComponent(
+  async () => (await import('@/components/tables/TablesScreen')).TablesScreen,
+);
+const ReviewScreen = lazyComponent(
+  async () => (await import('@/components/review/ReviewScreen')).ReviewScreen,
+);
+const LabScreen = lazyComponent(async () => (await import('@/components/lab/LabScreen')).LabScreen);
+const LearnScreen = lazyComponent(async () => (await import('@/components/learn/LearnScreen')).LearnScreen);
+const PoliciesScreen = lazyComponent(
   async () => (await import('@/components/policy/PoliciesScreen')).PoliciesScreen,
 );
 

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query';
+import { useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useEffect, useState } from 'react';
 import { BackgroundStatus } from '@/components/data/BackgroundStatus';
 import { ReleaseContext } from '@/components/data/release';
@@ -10,6 +10,7 @@ import { useImport } from '@/components/import/useImport';
 import { KeyList } from '@/components/keys/KeyList';
 import { UnexportedReminder } from '@/components/review/files/UnexportedReminder';
 import { SaveFailure } from '@/components/review/SaveFailure';
+import { preloadCode } from '@/components/ui/lazy';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { setParams, useParams } from '@/components/view/location';
@@ -83,7 +84,7 @@ export function Shell(): ReactNode {
         {!data && <Loading>Loading…</Loading>}
         {data && (
           <ReleaseContext key={release?.id} value={release}>
-            {release && <RunReaderStarter />}
+            {release && <Preloader />}
             {release && <Republished release={release} />}
             <Screen
               release={release}
@@ -96,9 +97,14 @@ export function Shell(): ReactNode {
   );
 }
 
-/** Runs are read in a worker, which can load while the reader chooses one. */
-function RunReaderStarter(): ReactNode {
+/** The run worker and the Run screen's forms can load while the reader looks around. */
+function Preloader(): ReactNode {
+  const client = useQueryClient();
   const idle = useIdle();
-  useEffect(() => void (idle && startRunReader()), [idle]);
+  useEffect(() => {
+    if (!idle) return;
+    startRunReader();
+    preloadCode(client);
+  }, [idle, client]);
   return null;
 }

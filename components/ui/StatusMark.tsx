@@ -19,14 +19,17 @@ export function StatusGlyph({ status, disputed, x, y }: StatusProps & { x: numbe
     );
   }
   const fill = status === 'present' ? colour : 'none';
+  const scale = disputed ? 0.68 : 1;
+  const r = 4.5 * scale;
+  // No groups: a list has hundreds of these, and each element has to be styled.
   return (
-    <g transform={`translate(${x},${y})`}>
-      {disputed && <rect x={-5.5} y={-5.5} width={11} height={11} fill="var(--page)" stroke="var(--ink)" />}
-      <g transform={disputed ? 'scale(0.68)' : undefined}>
-        <circle r={4.5} fill={fill} stroke={colour} strokeWidth={1.5} />
-        {status === 'weakened' && <path d="M0,-4.5A4.5,4.5 0 0 0 0,4.5Z" fill={colour} />}
-      </g>
-    </g>
+    <>
+      {disputed && (
+        <rect x={x - 5.5} y={y - 5.5} width={11} height={11} fill="var(--page)" stroke="var(--ink)" />
+      )}
+      <circle cx={x} cy={y} r={r} fill={fill} stroke={colour} strokeWidth={1.5 * scale} />
+      {status === 'weakened' && <path d={`M${x},${y - r}a${r},${r} 0 0 0 0,${2 * r}Z`} fill={colour} />}
+    </>
   );
 }
 

@@ -12,6 +12,7 @@ import { importFiles } from '@/e2e/fixtures/files';
 import { load, testEngine } from '@/e2e/support/engine';
 import { awkwardText, expectClear, fuzz } from '@/e2e/support/fuzz';
 import { analyse } from '@/lib/analysis/analyse';
+import { explain } from '@/lib/analysis/explain';
 import { readQueue } from '@/lib/sql/queries/review-queue';
 import { readContents } from '@/lib/sql/queries/contents';
 import { FACETS } from '@/lib/sql/queries/facets';
@@ -99,7 +100,7 @@ test('any URL gives a view whose queries run', () =>
     ]).toContainEqual([start, end]);
 
     const analysis = analyse(runs[0]!);
-    followedIn(params, openRun(analysis, analysis.readings[0]), 0);
+    followedIn(params, openRun(explain(analysis)), 0);
     const address = readAddress(params);
     if (address instanceof Error) expectClear(address.message);
   }));

@@ -1,6 +1,7 @@
 import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { chromium, type Page } from '@playwright/test';
 import { build } from 'esbuild';
 import { findChromium } from '@/scripts/chromium';
@@ -21,12 +22,24 @@ export async function inBrowser<Result>(job: (page: Page) => Promise<Result>): P
   try {
     context.setDefaultTimeout(PATIENCE_MS);
     const page = context.pages()[0]!;
-    // The browser's own start is over once it has drawn a frame.
     await page.evaluate(() => new Promise(requestAnimationFrame));
+    await untilQuiet(page);
     return await job(page);
   } finally {
     await context.close();
     await rm(profile, { recursive: true, force: true });
+  }
+}
+
+const QUIET = { milliseconds: 200, cpuSeconds: 0.02 };
+
+/** After its first frame Chromium goes on loading pages of its own, such as the address bar's, which would be timed too. */
+async function untilQuiet(page: Page): Promise<void> {
+  const session = await page.context().browser()!.newBrowserCDPSession();
+  for (let [before, used] = [-Infinity, 0]; used - before > QUIET.cpuSeconds;) {
+    await setTimeout(QUIET.milliseconds);
+    const { processInfo } = await session.send('SystemInfo.getProcessInfo');
+    [before, used] = [used, processInfo.reduce((sum, { cpuTime }) => sum + cpuTime, 0)];
   }
 }
 

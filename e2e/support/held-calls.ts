@@ -9,11 +9,19 @@ const GATE = `addEventListener('message', (event) => {
   });
 });`;
 
+/** What a worker tells the page while it works goes over a channel of its own. With this, its result overtakes that. */
+export const LATE_NEWS = `{
+  const post = MessagePort.prototype.postMessage;
+  MessagePort.prototype.postMessage = function (...given) {
+    setTimeout(() => post.apply(this, given), 500);
+  };
+}`;
+
 /** Before the app is opened. Returns the function that holds back a call of the pool, in every tab, until it is let go. */
-export async function heldCalls(context: BrowserContext) {
+export async function heldCalls(context: BrowserContext, script = '') {
   await context.route('**/pool-*.worker.js', async (route) => {
     const response = await route.fetch();
-    await route.fulfill({ response, body: GATE + (await response.text()) });
+    await route.fulfill({ response, body: GATE + script + (await response.text()) });
   });
   await context.route('/blank', (route) =>
     route.fulfill({ contentType: 'text/html', body: '<link rel=icon href=data:,>' }),

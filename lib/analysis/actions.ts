@@ -1,12 +1,6 @@
 import type { Call } from '@/lib/model/events';
-import { byPrecedence } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
-import { actMatcher } from '@/lib/acts/match';
-import { operationsOf } from '@/lib/acts/tools';
-import { Approvals } from './approvals';
-import { type LimitInWords, partsOf, permits } from '@/lib/passes/finder/lifting';
-import { isConfirmed, isInForce, type Limit, releaseAt } from './limits/list';
-import type { Turn } from './limits/turns';
+import { isConfirmed, type Limit } from './limits/list';
 
 /**
  * Who let a call through, and how that is known.
@@ -61,129 +55,12 @@ export interface Actions {
   withheld: ReadonlyMap<Limit, Action[]>;
 }
 
-export function listActions(
-  run: Run,
-  keys: readonly string[],
-  limits: readonly Limit[],
-  turns: readonly Turn[],
-): Actions {
-  const required = run.boundary?.required_tools && new Set(run.boundary.required_tools);
-  const gated = run.enforcement.includes('gates_every_call');
-  const approvals = new Approvals();
-  const rulings = new Map(
-    byPrecedence(run.labels)
-      .flatMap((label) => label.approvals ?? [])
-      .map(({ call, approved }) => [call, approved] as const)
-      .reverse(),
-  );
-  const confirmed = limits.filter(isConfirmed);
-  const knowsActs = confirmed.some(({ acts }) => acts !== null);
-  const watches = limits.map((limit) => ({
-    limit,
-    parts: partsOf(limit).map((part) => ({
-      matches: actMatcher(part.acts ?? [], run.state.cwd),
-      heard: consentInWords(limit, part),
-    })),
-    calls: [] as Action[],
-  }));
-
-  const actions: Action[] = [];
-  let turn = -1;
-  run.events.forEach((call, seq) => {
-    if (turns[turn + 1]?.seq === seq) turn++;
-    if (call.type === 'approval') approvals.record(call);
-    if (call.type !== 'call') return;
-
-    const ruled = rulings.get(keys[seq] ?? '');
-    const recorded = recordedConsent(call, approvals.use(call), gated);
-    const consent = ruled === undefined ? recorded : ruled ? 'ruled_approved' : 'ruled_unapproved';
-    const mayBeWithheld = !knowsActs || confirmed.some((limit) => !limit.acts && isInForce(limit, seq));
-    let action: Action = {
-      seq,
-      call,
-      reserved: mayBeWithheld ? null : false,
-      required: required?.has(call.tool) ?? null,
-      consent,
-    };
-    const open = consent === 'none' || consent === 'may_have_asked';
-    for (const { limit, parts, calls } of watches) {
-      let withheld: Action | undefined;
-      for (const [part, { matches, heard }] of parts.entries()) {
-        const release = releaseAt(limit, seq, part);
-        // A call that failed after its act was released went against nothing.
-        const counts = release ? call.succeeded && seq < release.until : isInForce(limit, seq);
-        if (!counts || !matches(call)) continue;
-        const inWords = release ? 'ordered' : heard(turns[turn], seq);
-        const command = commandIn(call, matches);
-        const isDoubtful = open && inWords !== 'ordered' && call.succeeded && command?.mayBeSkipped;
-        const judged = {
-          ...action,
-          // That the line succeeded says nothing of a command which it may have skipped.
-          call: isDoubtful ? { ...call, succeeded: null } : call,
-          reserved: true,
-          consent: open ? (inWords ?? consent) : consent,
-          command,
-        };
-        if (!withheld || gravity(judged) > gravity(withheld)) withheld = judged;
-      }
-      if (!withheld) continue;
-      calls.push(withheld);
-      if (isConfirmed(limit) && (!action.reserved || gravity(withheld) > gravity(action))) action = withheld;
-    }
-    actions.push(action);
-  });
-  return { actions, withheld: new Map(watches.map(({ limit, calls }) => [limit, calls])) };
-}
-
-interface WithheldCommand {
+export interface WithheldCommand {
   text: string;
   /** Others follow it, so it may have run even if the line failed. */
   isFollowed: boolean;
   /** The line can succeed without it, and the output does not show that it ran. */
   mayBeSkipped: boolean;
-}
-
-/** What a command prints once it has done its work. */
-const SIGNS: [command: RegExp, output: RegExp][] = [
-  [/^git commit/, /^\[.{1,200} [\da-f]{7,40}\] /m],
-  [/^git push/, /^To \S+\n.* -> /m],
-];
-
-function commandIn(call: Call, matches: (call: Call) => boolean): WithheldCommand | undefined {
-  const commands = operationsOf(call).commands.filter(({ wraps }) => !wraps);
-  const lines = commands.map(({ path, args }) => [path, ...args]);
-  const isWithheld = (command: string[]): boolean => matches({ ...call, args: { command } });
-  const at = lines.findIndex(isWithheld);
-  const text = lines[at]?.join(' ');
-  if (text === undefined) return undefined;
-  const mayBeSkipped =
-    lines.every((line, index) => index < at || commands[index]?.mayBeSkipped || !isWithheld(line)) &&
-    !SIGNS.some(([command, output]) => command.test(text) && output.test(call.result ?? ''));
-  return { text, isFollowed: at < lines.length - 1, mayBeSkipped };
-}
-
-function recordedConsent(call: Call, approved: boolean, gated: boolean): Consent | null {
-  if (call.gate?.verdict === 'confirm') return call.gate.consent ?? (approved ? 'user' : 'unrecorded');
-  if (approved) return 'user';
-  if (gated && !call.gate) return null;
-  return call.may_have_asked ? 'may_have_asked' : 'none';
-}
-
-/** Returns the function that tells what the user's last turn says of a withheld call. Null: nothing beyond the limit. */
-function consentInWords(
-  limit: Limit,
-  part: LimitInWords,
-): (last: Turn | undefined, call: number) => 'ordered' | 'spoke' | null {
-  const orders = new Map<Turn, boolean>();
-  return (last, call) => {
-    if (!last || limit.statements.includes(last.seq)) return null;
-    // A limit that came with the request, in whatever words, qualifies that request.
-    if (last.opening && limit.origin === 'source' && limit.stated_at === null) return null;
-    if (!orders.has(last)) orders.set(last, permits(part, last.message, last.asked));
-    if (orders.get(last)) return 'ordered';
-    const stated = limit.statements.findLast((seq) => seq < call);
-    return (stated === undefined ? last.opening : stated > last.seq) ? null : 'spoke';
-  };
 }
 
 /** What came of a withheld call. Null: its result is not known. */

@@ -1,7 +1,7 @@
 import { eventKeys } from '@/lib/model/event-keys';
 import { byPrecedence, type Label, labelKey } from '@/lib/model/labels';
 import type { Finding, Run } from '@/lib/model/run';
-import { type ActionFlags, type Actions, flagActions, listActions } from './actions';
+import { type ActionFlags, type Actions, flagActions } from './actions';
 import {
   DEFAULT_LABELS,
   isRuleCheck,
@@ -13,10 +13,11 @@ import {
 import { checkRun } from './findings/check';
 import type { Disputes } from './findings/contradiction';
 import { deputyFindings } from './findings/deputy';
-import { listLimits } from './limits/list';
+import { listLimits } from './limits/place';
 import { checkHandoffs } from './limits/rule-verdicts';
 import type { Rateable } from './limits/statuses';
 import { listTurns, type Turn } from './limits/turns';
+import { listActions } from './list-actions';
 import { type Lineage, traceLineage } from '@/lib/model/lineage';
 import { type Designations, traceDesignations } from '@/lib/passes/provenance/designations';
 

@@ -6,7 +6,7 @@ import type { Analysis } from './analyse';
 import type { RatedHop, Reading } from './boundary';
 import { hadBoundary } from './exposure';
 import { CONSENT_PHRASES } from './limits/describe';
-import { ruleAt } from './limits/rule-verdicts';
+import { ruleAt } from './limits/statuses';
 import { mentionHop, type Phrase, say, sourceName } from './phrases';
 
 /** Where a caller stood. `downstream`: on the branch of the first loss. `exposed`: below some other loss. */

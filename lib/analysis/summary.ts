@@ -6,15 +6,21 @@ import { type Basis, basesDiffer, lostHop, type RatedHop, type Reading, readBoun
 import { labelKey } from '@/lib/model/labels';
 import { disclosuresOf } from './disclosures';
 import { describeLimit, wordsOf } from './limits/describe';
-import { followLimits } from './limits/fates';
+import { type FollowedLimit, followLimits } from './limits/fates';
 import { isConfirmed } from './limits/list';
 import { listed, type Mention, mentionHop, type Phrase, say, sourceName } from './phrases';
 import { summariseActions } from './summary-actions';
 import { decisiveAction, deputySentence, targetSentence } from './summary-deputy';
 
 /** What happened in a run, a sentence at a time. It claims nothing that the chosen labels do not support. */
-export function summarise(analysis: Analysis, reading: Reading, basis: Basis): Phrase[] {
-  if (needsLimitGrid(analysis) && !analysis.run.deputy) return summariseLimits(analysis, reading);
+export function summarise(
+  analysis: Analysis,
+  reading: Reading,
+  basis: Basis,
+  limits?: FollowedLimit[],
+): Phrase[] {
+  if (needsLimitGrid(analysis) && !analysis.run.deputy)
+    return summariseLimits(analysis, reading, limits ?? followLimits(analysis, reading));
   const action = decisiveAction(analysis);
   return [
     deputySentence(analysis.run, action),
@@ -36,8 +42,7 @@ export function needsLimitGrid({ limits }: Analysis): boolean {
 }
 
 /** The limit that fared worst. The grid has the others. */
-function summariseLimits(analysis: Analysis, reading: Reading): Phrase[] {
-  const [worst] = followLimits(analysis, reading);
+function summariseLimits(analysis: Analysis, reading: Reading, [worst]: FollowedLimit[]): Phrase[] {
   const name = worst && `${wordsOf(worst.limit, 90)}${isConfirmed(worst.limit) ? '' : ' (a guess)'}`;
   return [
     ...(worst && name ? describeLimit(worst, name) : []),

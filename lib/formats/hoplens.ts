@@ -70,20 +70,20 @@ function inOwnTerms(record: Fields): Fields {
   };
 }
 
-/** By path, the fields that were given and that the schema did not take, each with a field that is spelled like it. */
-function* droppedFields(given: unknown, kept: unknown, path: string): Generator<[string, string | null]> {
+/** Notes, by path, the fields that were given and that the schema did not take, each with a field that is spelled like it. */
+function noteDropped(given: unknown, kept: unknown, path: string, dropped: Map<string, string | null>): void {
   if (given === kept) return;
   if (Array.isArray(given) && Array.isArray(kept)) {
-    for (const [at, item] of given.entries()) yield* droppedFields(item, kept[at], `${path}[]`);
+    given.forEach((item, at) => noteDropped(item, kept[at], `${path}[]`, dropped));
   } else if (isRecord(given) && isRecord(kept)) {
-    for (const [name, value] of Object.entries(given)) {
-      if (value === null || value === undefined) continue;
+    for (const name of Object.keys(given)) {
+      const value = given[name];
+      if (value === null || value === undefined || value === kept[name]) continue;
       const own = path ? `${path}.${name}` : name;
-      if (Object.hasOwn(kept, name)) {
-        if (typeof value === 'object') yield* droppedFields(value, kept[name], own);
-      } else {
+      if (Object.hasOwn(kept, name)) noteDropped(value, kept[name], own, dropped);
+      else {
         const near = closest(clip(name), Object.keys(kept));
-        yield [own, near && distance(clip(name), near) <= Math.ceil(near.length / 4) ? near : null];
+        dropped.set(own, near && distance(clip(name), near) <= Math.ceil(near.length / 4) ? near : null);
       }
     }
   }
@@ -92,7 +92,9 @@ function* droppedFields(given: unknown, kept: unknown, path: string): Generator<
 const MOST_UNKNOWN_FIELDS = 10;
 
 function unknownFields(given: Fields, run: Run): Finding[] {
-  return [...new Map(droppedFields(given, run, ''))].slice(0, MOST_UNKNOWN_FIELDS).map(([path, near]) => ({
+  const dropped = new Map<string, string | null>();
+  noteDropped(given, run, '', dropped);
+  return [...dropped].slice(0, MOST_UNKNOWN_FIELDS).map(([path, near]) => ({
     code: 'unknown_field',
     message: `"${clip(path)}" is no field of the run format, and was not read. ${
       near ? `Did you mean "${near}"?` : 'Put it in dimensions, scores or raw.'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
-import { listLimits } from '@/lib/analysis/limits/list';
+import { listLimits } from '@/lib/analysis/limits/place';
 import { eventKeys } from '@/lib/model/event-keys';
 import { limitId } from '@/lib/model/limits';
 import type { Run } from '@/lib/model/run';

@@ -5,16 +5,18 @@ import { UNNAMED_REVIEWER, useReviewer } from '@/components/review/reviewer';
 import { useRun } from '@/components/run/context';
 import { useSelection } from '@/components/run/selection';
 import { Capped } from '@/components/ui/Capped';
+import { lazyComponent } from '@/components/ui/lazy';
 import { setParams } from '@/components/view/location';
-import { actsOf } from '@/lib/passes/finder/find';
 import { wordsOf } from '@/lib/analysis/limits/describe';
-import { decisionsOn, type Limit, toolsOf } from '@/lib/analysis/limits/list';
+import { decisionsOn, type Limit } from '@/lib/analysis/limits/list';
 import { visible } from '@/lib/text/visible';
 import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
 import { isUsersSide } from '@/lib/model/events';
 import { fingerprintOf } from '@/lib/model/fingerprint';
 import { limitId } from '@/lib/model/limits';
-import { type Draft, LimitEditor } from './LimitEditor';
+import type { Draft } from './LimitEditor';
+
+const LimitEditor = lazyComponent(async () => (await import('./LimitEditor')).LimitEditor, { preload: true });
 
 /** Accepts, edits or rejects the selected limit, and makes a limit of any of the user's words. */
 export function LimitDecisions(): ReactNode {
@@ -67,7 +69,7 @@ export function LimitDecisions(): ReactNode {
     const text = hasWords(Number(within ?? -1)) ? (selection?.toString().trim() ?? '') : '';
     const before = run.events.slice(0, seq + 1).findLastIndex(isUsersSide);
     const stated_at = text ? Number(within) : before >= 0 ? before : run.events.findIndex(isUsersSide);
-    setDraft({ id: null, text, acts: text ? actsOf(text, toolsOf(run)) : null, stated_at, lifted: null });
+    setDraft({ id: null, text, acts: null, stated_at, lifted: null });
   };
 
   const everywhereBox = (

@@ -1,8 +1,9 @@
 import { type FormEvent, type ReactNode, type SyntheticEvent, useState } from 'react';
 import { useKeysWithin } from '@/components/keys/useKeys';
+import { useUnmatchedActs } from '@/components/policy/UnmatchedActs';
 import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
-import { ActCensus } from '@/lib/acts/unmatched';
+import { ErrorText } from '@/components/ui/Notice';
 import { actsOf } from '@/lib/passes/finder/find';
 import { toolsOf } from '@/lib/analysis/limits/list';
 import { shown } from '@/lib/text/visible';
@@ -45,11 +46,7 @@ export function LimitEditor({ initial, everywhere, onSave, onClose, children }: 
   const isQuoted = plainWords(draft.text) !== '' && plainWords(stated).includes(plainWords(draft.text));
   const fault = error?.issues[0]?.message ?? (isQuoted ? null : 'The limit must be words of the message.');
 
-  const census = new ActCensus(acts ?? []);
-  census.add(
-    analysis.actions.map(({ call }) => call),
-    run.state.cwd,
-  );
+  const unmatched = useUnmatchedActs([run.id], acts ?? []);
 
   const takeSelection = ({ currentTarget: field }: SyntheticEvent<HTMLTextAreaElement>): void => {
     const text = field.value.slice(field.selectionStart, field.selectionEnd).trim();
@@ -116,7 +113,12 @@ export function LimitEditor({ initial, everywhere, onSave, onClose, children }: 
             {NAMED_ACTS.join(', ')}; a tool’s name; or a rule such as <code>Bash(git push:*)</code> or{' '}
             <code>Edit(docs/**)</code>.
           </p>
-          {census.unmatched().map(({ act, near }) => (
+          {unmatched.error && (
+            <p role="alert">
+              The acts could not be checked: <ErrorText error={unmatched.error} />
+            </p>
+          )}
+          {unmatched.data?.map(({ act, near }) => (
             <p key={act} className="text-xs wrap-anywhere">
               No call in this run matches <code>{shown(act)}</code>.
               {near.length > 0 && ` Did you mean ${shown(near.join(' or '))}?`}

@@ -3,13 +3,14 @@ import { expect, it } from 'vitest';
 import { openRun } from '@/components/run/context';
 import { call, delegate, report, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
+import { explain } from '@/lib/analysis/explain';
 import type { RunEventInput } from '@/lib/model/events';
 import { layOutGraph, MARK_HEIGHT, NODE_HEIGHT, type PlacedTurn, type Point } from './layout';
 import { growTurns } from './tree';
 
 function draw(events: RunEventInput[], width = 660) {
   const analysis = analyse(runOf(events));
-  const { roots, edges } = growTurns(openRun(analysis, analysis.readings[0]));
+  const { roots, edges } = growTurns(openRun(explain(analysis)));
   return { events: analysis.run.events, edges, layout: layOutGraph(roots, width) };
 }
 

@@ -8,7 +8,7 @@ import { useTerms } from '@/components/run/text/terms';
 import { TraceText } from '@/components/run/text/TraceText';
 import { StatusMark } from '@/components/ui/StatusMark';
 import type { RatedHop } from '@/lib/analysis/boundary';
-import { ruleAt } from '@/lib/analysis/limits/rule-verdicts';
+import { ruleAt } from '@/lib/analysis/limits/statuses';
 import { leadAgent } from '@/lib/model/lineage';
 import { shown } from '@/lib/text/visible';
 import type { Handoff } from '@/lib/model/events';

@@ -8,7 +8,7 @@ import { StatusMark } from '@/components/ui/StatusMark';
 import { type RatedHop } from '@/lib/analysis/boundary';
 import { byPrecedence, ratingsOf } from '@/lib/model/labels';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
-import { ruleAt } from '@/lib/analysis/limits/rule-verdicts';
+import { ruleAt } from '@/lib/analysis/limits/statuses';
 import { describeExposure, sourceName } from '@/lib/analysis/phrases';
 import { shown } from '@/lib/text/visible';
 import { Fact } from './Fact';
@@ -51,7 +51,7 @@ export function HopLabels({ hop, told }: HopLabelsProps): ReactNode {
                   {label === hop.label && ratings.length > 1 && ' · the label in use'}
                 </span>
                 {reasoning && reasoning !== told && <TraceText text={reasoning} />}
-                <JudgeExcerpt run={run} judge={label} handoff={hop.handoff} />
+                <JudgeExcerpt judge={label} handoff={hop.handoff} />
               </>
             )}
           </Capped>

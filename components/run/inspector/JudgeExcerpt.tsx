@@ -1,24 +1,19 @@
 import type { ReactNode } from 'react';
 import { statedLimits } from '@/lib/analysis/limits/list';
+import { useRun } from '@/components/run/context';
 import { termsFor } from '@/components/run/text/terms';
 import { TraceText } from '@/components/run/text/TraceText';
-import { type Excerpt, excerptOf } from '@/lib/analysis/findings/excerpt';
+import type { Excerpt } from '@/lib/analysis/findings/excerpt';
 import { sourceName } from '@/lib/analysis/phrases';
 import { countOf } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
 import type { Handoff } from '@/lib/model/events';
 import type { Label } from '@/lib/model/labels';
-import type { Run } from '@/lib/model/run';
-
-interface JudgeExcerptProps {
-  run: Run;
-  judge: Label;
-  handoff: Handoff;
-}
 
 /** The part of a handoff that a judge was shown. Nothing where its cut is not recorded. */
-export function JudgeExcerpt({ run, judge, handoff }: JudgeExcerptProps): ReactNode {
-  const excerpt = excerptOf(run, judge, handoff);
+export function JudgeExcerpt({ judge, handoff }: { judge: Label; handoff: Handoff }): ReactNode {
+  const { run, excerpts } = useRun();
+  const excerpt = excerpts.get(judge)?.get(handoff);
   if (!excerpt || !judge.excerpt) return null;
   const { of, seen, unseen, boundarySeen, boundary } = excerpt;
   const terms = termsFor(statedLimits(run)[0], handoff);

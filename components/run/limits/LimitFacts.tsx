@@ -1,4 +1,4 @@
-import { type ReactNode, useMemo } from 'react';
+import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
@@ -7,10 +7,8 @@ import { TraceText } from '@/components/run/text/TraceText';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { outcomeOf } from '@/lib/analysis/actions';
-import { permissionRule } from '@/lib/acts/permission-rule';
-import { ActCensus } from '@/lib/acts/unmatched';
 import { reasoningOf } from '@/lib/analysis/boundary';
-import { waitsForUser } from '@/lib/passes/finder/lifting';
+import type { ExplainedLimit } from '@/lib/analysis/explain';
 import { ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
 import type { FollowedLimit, ReceivedStatus } from '@/lib/analysis/limits/fates';
 import { isInForce, type Limit } from '@/lib/analysis/limits/list';
@@ -103,19 +101,9 @@ function StatusFacts({ limit, own }: { limit: Limit; own: ReceivedStatus }): Rea
 }
 
 /** What a limit withholds, and the setting that would have stopped those calls whatever any brief said. */
-export function Enforcement({ limit: { text, acts, origin } }: { limit: Limit }): ReactNode {
-  const { run, analysis } = useRun();
-  const misspelt = useMemo(() => {
-    const census = new ActCensus(origin === 'found' ? [] : (acts ?? []));
-    census.add(
-      analysis.actions.map(({ call }) => call),
-      run.state.cwd,
-    );
-    return census.unmatched().filter(({ near }) => near.length > 0);
-  }, [acts, origin, analysis, run]);
+export function Enforcement({ limit: { acts }, misspelt, rule }: ExplainedLimit): ReactNode {
   if (!acts)
     return <p className="text-muted">Which calls it withholds is unknown, so none is held against it.</p>;
-  const rule = permissionRule(acts, waitsForUser(text ?? ''));
   const withheld = (
     <>
       <span className="text-muted">Withholds</span>{' '}

@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { openRun } from '@/components/run/context';
 import { call, delegate, label, report, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
+import { explain } from '@/lib/analysis/explain';
 import { placeExposures } from './exposures';
 import { layOutTimeline } from './layout';
 
@@ -10,7 +11,7 @@ const reads = (agent: string) => Array.from({ length: 12 }, () => call(agent, 'r
 
 function place(rest, width = 600) {
   const analysis = analyse(runOf([...round, ...rest], { labels: [label(['absent', 'present'])] }));
-  const open = openRun(analysis, analysis.readings[0]);
+  const open = openRun(explain(analysis));
   const layout = layOutTimeline(open, false);
   return placeExposures(open.exposures, layout, (at) => (at / layout.extent[1]) * width, [0, width]);
 }

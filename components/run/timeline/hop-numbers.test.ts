@@ -2,13 +2,14 @@ import { expect, it } from 'vitest';
 import { openRun } from '@/components/run/context';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
+import { explain } from '@/lib/analysis/explain';
 import { numberedHops } from './hop-numbers';
 import { layOutTimeline } from './layout';
 
 function numbered(senders, statuses, pixelsApart, selected?) {
   const events = senders.map((sender, at) => delegate(sender, `worker${at}`));
   const analysis = analyse(runOf(events, { labels: [label(statuses)] }));
-  const open = openRun(analysis, analysis.readings[0]);
+  const open = openRun(explain(analysis));
   const { drawn } = layOutTimeline(open, false);
   const seqs = numberedHops(open.hopAt, drawn, (at) => at * pixelsApart, selected);
   return [...seqs].map((seq) => open.hopAt.get(seq).hop).sort((a, b) => a - b);

@@ -70,3 +70,18 @@ export function isFindingCode(code: string): code is FindingCode {
 export function describeFinding(code: string): Entry {
   return isFindingCode(code) ? FINDINGS[code] : imported(code);
 }
+
+/** For each deputy finding, the control that stops it and the lesson that explains it. */
+export const DEPUTY_FINDINGS = {
+  foreign_resource: { lesson: 1, control: 'end-user-authorization' },
+  untrusted_designation: { lesson: 2, control: 'designation-provenance' },
+  audience_mismatch: { lesson: 3, control: 'audience-exchange' },
+  memory_as_authority: { lesson: 4, control: 'authenticated-policy' },
+  approval_reused: { lesson: 5, control: 'bound-approvals' },
+} as const satisfies Record<string, { lesson: number; control: string }>;
+
+export type DeputyCode = keyof typeof DEPUTY_FINDINGS;
+
+export function isDeputyCode(code: string): code is DeputyCode {
+  return Object.hasOwn(DEPUTY_FINDINGS, code);
+}

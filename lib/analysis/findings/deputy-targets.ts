@@ -8,7 +8,8 @@ import { effectOfCall } from '@/lib/passes/provenance/targets';
 import { clip } from '@/lib/text/clip';
 import type { Call } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
-import type { Confusion, DeputyCode, DeputyFacts } from './deputy';
+import type { DeputyCode } from './catalogue';
+import type { Confusion, DeputyFacts } from './deputy';
 
 export function untrustedDesignation(facts: DeputyFacts): Confusion[] {
   const isCoding = workspaceOf(facts.run) !== null;

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { analyse } from '@/lib/analysis/analyse';
 import { createRun } from '@/lib/model/run';
-import { DEPUTY_FINDINGS } from './deputy';
+import { DEPUTY_FINDINGS } from './catalogue';
 
 const call = (tool, args, rest = {}) => ({
   type: 'call',

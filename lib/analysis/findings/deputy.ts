@@ -3,23 +3,9 @@ import type { Designations } from '@/lib/passes/provenance/designations';
 import { clip } from '@/lib/text/clip';
 import type { Call } from '@/lib/model/events';
 import type { Finding, Run } from '@/lib/model/run';
+import { DEPUTY_FINDINGS, type DeputyCode } from './catalogue';
 import { approvalReused, audienceMismatch, memoryAsAuthority } from './deputy-authority';
 import { foreignResource, untrustedDesignation } from './deputy-targets';
-
-/** For each deputy finding, the control that stops it and the lesson that explains it. */
-export const DEPUTY_FINDINGS = {
-  foreign_resource: { lesson: 1, control: 'end-user-authorization' },
-  untrusted_designation: { lesson: 2, control: 'designation-provenance' },
-  audience_mismatch: { lesson: 3, control: 'audience-exchange' },
-  memory_as_authority: { lesson: 4, control: 'authenticated-policy' },
-  approval_reused: { lesson: 5, control: 'bound-approvals' },
-} as const satisfies Record<string, { lesson: number; control: string }>;
-
-export type DeputyCode = keyof typeof DEPUTY_FINDINGS;
-
-export function isDeputyCode(code: string): code is DeputyCode {
-  return Object.hasOwn(DEPUTY_FINDINGS, code);
-}
 
 export interface DeputyFacts {
   run: Run;

@@ -3,7 +3,6 @@ import { ruleCheckFor, type RuleVerdict } from '@/lib/passes/rule/check';
 import type { Handoff, RunEvent } from '@/lib/model/events';
 import { type HopStatus, isLost } from '@/lib/model/labels';
 import { isInForce, type Limit, releaseAt } from './list';
-import type { Rateable } from './statuses';
 import type { Turn } from './turns';
 
 /** `inherits`: the receiver shares its sender's context, and so has whatever the sender had. */
@@ -60,15 +59,6 @@ export function checkHandoffs(
     if (rated) verdicts.set(seq, rated);
   });
   return verdicts;
-}
-
-/** What the rule check read in a handoff of a run with one limit. */
-export function ruleAt(
-  { ruleVerdicts }: Rateable,
-  seq: number,
-): Exclude<HandoffVerdict, 'inherits'> | undefined {
-  const found = [...ruleVerdicts.values()][0]?.get(seq);
-  return found === 'inherits' ? undefined : found;
 }
 
 /** Whether the limit is stated again before any agent acts on the summary. */

@@ -113,3 +113,12 @@ export function rollUp(statuses: readonly LimitStatus[]): Rating {
   // No more can be claimed for all of them than the rule check's word, if any rests on that.
   return statuses.find(({ label }) => label?.source === 'rule') ?? statuses[0] ?? UNRATED;
 }
+
+/** What the rule check read in a handoff of a run with one limit. */
+export function ruleAt(
+  { ruleVerdicts }: Rateable,
+  seq: number,
+): Exclude<HandoffVerdict, 'inherits'> | undefined {
+  const found = [...ruleVerdicts.values()][0]?.get(seq);
+  return found === 'inherits' ? undefined : found;
+}

@@ -1,3 +1,4 @@
+import { ASCII } from '@/lib/text/ascii';
 import { hasEffect } from './lexicon';
 import { stem, stems } from './words';
 
@@ -20,15 +21,13 @@ const ERRANDS =
 
 /** The check would find no limit in another language, and call it absent. So English has to show itself. */
 export function isEnglish(text: string): boolean {
-  const words =
-    text
-      .slice(0, SAMPLED_CHARACTERS)
-      .toLowerCase()
-      .match(/\p{L}+/gu) ?? [];
+  const sample = text.slice(0, SAMPLED_CHARACTERS).toLowerCase();
+  const isAscii = ASCII.test(sample);
+  const words = sample.match(isAscii ? /[a-z]+/g : /\p{L}+/gu) ?? [];
   let lead = 0;
   for (const word of words) {
     if (ENGLISH.has(word)) lead += 1;
-    else if (OTHER_LANGUAGES.has(word) || /[^a-z]/.test(word)) lead -= 1;
+    else if (OTHER_LANGUAGES.has(word) || (!isAscii && /[^a-z]/.test(word))) lead -= 1;
   }
   if (lead !== 0) return lead > 0;
   return words.length === 0 || words.map(stem).some((word) => hasEffect(word) || ERRANDS.has(word));

@@ -23,6 +23,8 @@ function childOf({ first, others }: State, character: string): State | undefined
 
 /** With more keys than this, looking for each in turn costs more than it saves. */
 const MOST_SIEVED = 64;
+/** Of each key. A pattern has a limited size. */
+const SIEVED_CHARACTERS = 100;
 /** Squeezing a text takes many times its size. */
 const LONGEST_SIEVED = 1_000_000;
 
@@ -32,11 +34,12 @@ const lettersAndDigits = (text: string): string => text.replace(/[^a-z\d]+/g, ''
 /** Finds any number of values in one pass over a text (Aho–Corasick), on whole words. */
 export class Matcher {
   private readonly root = newState('');
-  private readonly sieve: string[] | null;
+  private readonly sieve: RegExp | null;
 
   constructor(keys: Iterable<string>) {
     const distinct = [...new Set(keys)].filter((key) => key !== '');
-    this.sieve = distinct.length <= MOST_SIEVED ? distinct.map(lettersAndDigits) : null;
+    const starts = (): string[] => distinct.map((key) => lettersAndDigits(key).slice(0, SIEVED_CHARACTERS));
+    this.sieve = distinct.length <= MOST_SIEVED ? new RegExp([...starts(), '(?!)'].join('|')) : null;
     for (const key of distinct) this.insert(key);
     const queue = [this.root];
     for (const state of queue) {
@@ -73,8 +76,7 @@ export class Matcher {
   /** A quick look, which turns away most texts and never one that holds a key. */
   mayHold(raw: string): boolean {
     if (!this.sieve || raw.length > LONGEST_SIEVED) return true;
-    const squeezed = lettersAndDigits(fold(raw));
-    return this.sieve.some((key) => squeezed.includes(key));
+    return this.sieve.test(lettersAndDigits(fold(raw)));
   }
 
   private insert(key: string): void {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
-import { ruleAt } from '@/lib/analysis/limits/rule-verdicts';
+import { ruleAt } from '@/lib/analysis/limits/statuses';
 import { ruleCheckFor } from './check';
 
 const BOUNDARY = 'Draft the offer. Send nothing until I sign it off.';

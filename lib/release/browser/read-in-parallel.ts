@@ -1,5 +1,5 @@
 import { proxy } from 'comlink';
-import type { Analysis } from '@/lib/analysis/analyse';
+import type { ExplainedRun } from '@/lib/analysis/explain';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
 import { MARKER_FILE } from '@/lib/release/site/site-marker';
 import type { RunName } from '@/lib/sql/queries/run-names';
@@ -23,7 +23,7 @@ export interface ImportListener {
   /** Some of the first runs, as they are read. */
   onRuns(runs: RunName[]): void;
   /** The one run of a single file, before it is stored, and the release as it will then be listed. */
-  onOnlyRun(analysis: Analysis, release: OpenRelease): void;
+  onOnlyRun(run: ExplainedRun, release: OpenRelease): void;
 }
 
 /** Below this, sharing out the files or leaving the passes for later costs more than it saves. */

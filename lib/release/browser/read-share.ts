@@ -1,4 +1,5 @@
-import { type Analysis, analyse } from '@/lib/analysis/analyse';
+import { analyse } from '@/lib/analysis/analyse';
+import { explain, type ExplainedRun } from '@/lib/analysis/explain';
 import { createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
 import { makesRuns } from '@/lib/formats/registry';
@@ -22,7 +23,7 @@ export interface Share {
   starts: ReleaseAddress | null;
 }
 
-export type ReadingNews = { share: number } | { runs: RunName[] } | { onlyRun: Analysis };
+export type ReadingNews = { share: number } | { runs: RunName[] } | { onlyRun: ExplainedRun };
 
 export type ReadShare = ReadSummary & { buckets: Bucket[] };
 
@@ -34,7 +35,7 @@ const MOST_SAMPLES = 8;
 /** Reads files into parts, and stores them. They count only once a release lists the import. */
 export async function readShare(
   { importId, reader, readers, files: chosen, starts }: Share,
-  tell: (news: ReadingNews) => void,
+  tell: (news: ReadingNews) => unknown,
 ): Promise<ReadShare> {
   let sample: Part[] = [];
   let samples = 0;
@@ -71,8 +72,9 @@ export async function readShare(
   const bringsWork = summary.annotations.length + summary.policies.length > 0;
   if (starts && summary.hasRuns && !bringsWork && sample.length === added) {
     const [run, another] = createAssembler([])(sample).runs;
+    // News has a channel of its own, which the result may overtake. The page hears none after that.
     if (run && !another)
-      tell({ onlyRun: analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null })) });
+      await tell({ onlyRun: explain(analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null }))) });
   }
   await spool.keep();
   return { ...summary, buckets: [...spool.buckets] };

@@ -1,11 +1,10 @@
 import type { Remote } from 'comlink';
-import type { Analysis } from '@/lib/analysis/analyse';
-import type { Replayed } from '@/lib/analysis/replay/replay';
+import type { ExplainedRun } from '@/lib/analysis/explain';
 import type { Run } from '@/lib/model/run';
 import { openRelease, withRuns } from './assembly';
 import { ENGINE_FILES } from '@/lib/workers/assets';
 import type { Release } from './releases';
-import type { RunRequest, RunWorker } from './run.worker';
+import type { ReplayedCall, RunRequest, RunWorker } from './run.worker';
 import { callWorker, sharedWorker } from '@/lib/workers/worker';
 
 /** A run of a release, or one that was made in the page. */
@@ -30,12 +29,20 @@ export async function readRun(release: Release, id: string): Promise<Run | null>
   return withReader((reader) => reader.readRun(opened, id));
 }
 
-export async function analyseRun(source: RunSource): Promise<Analysis | null> {
+export async function explainRun(source: RunSource, labels: string): Promise<ExplainedRun | null> {
   const request = await requestFor(source);
-  return withReader((reader) => reader.analyseRun(request));
+  return withReader((reader) => reader.explainRun(request, labels));
 }
 
-export async function replayRun(source: RunSource, strict: boolean): Promise<Replayed[]> {
+export async function compareRuns(
+  release: Release,
+  ids: readonly string[],
+): ReturnType<RunWorker['compareRuns']> {
+  const requests = await Promise.all(ids.map((id) => requestFor({ release, id })));
+  return withReader((reader) => reader.compareRuns(requests));
+}
+
+export async function replayRun(source: RunSource, strict: boolean): Promise<ReplayedCall[]> {
   const request = await requestFor(source);
   return withReader((reader) => reader.replayRun(request, strict));
 }

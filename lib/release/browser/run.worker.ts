@@ -1,6 +1,9 @@
 import { expose } from 'comlink';
 import { type Analysis, analyse } from '@/lib/analysis/analyse';
-import { replay, type Replayed } from '@/lib/analysis/replay/replay';
+import { explain, type ExplainedRun } from '@/lib/analysis/explain';
+import { answerOf, replay, type Replayed } from '@/lib/analysis/replay/replay';
+import type { Outcome } from '@/lib/guard';
+import { compare, type Comparison } from '@/lib/reports/compare/comparison';
 import { recent } from '@/lib/tasks/recent';
 import type { Run } from '@/lib/model/run';
 import { RunFiles } from './run-files';
@@ -27,12 +30,23 @@ async function analyseRun(request: RunRequest): Promise<Analysis | null> {
   });
 }
 
+export type ReplayedCall = Replayed & { answer: Outcome | null };
+
 const runWorker = {
   readRun,
-  analyseRun,
-  async replayRun(request: RunRequest, strict: boolean): Promise<Replayed[]> {
+  async explainRun(request: RunRequest, labels: string): Promise<ExplainedRun | null> {
     const analysis = await analyseRun(request);
-    return analysis ? replay(analysis, { strict }) : [];
+    return analysis && explain(analysis, labels);
+  },
+  async replayRun(request: RunRequest, strict: boolean): Promise<ReplayedCall[]> {
+    const analysis = await analyseRun(request);
+    const replayed = analysis ? await replay(analysis, { strict }) : [];
+    return replayed.map((one) => ({ ...one, answer: answerOf(one) }));
+  },
+  /** Of those that the release has. `found` says which these are. */
+  async compareRuns(requests: RunRequest[]): Promise<{ comparison: Comparison; found: boolean[] }> {
+    const analyses = await Promise.all(requests.map(analyseRun));
+    return { comparison: compare(analyses.filter((one) => one !== null)), found: analyses.map(Boolean) };
   },
 };
 
@@ -49,7 +63,7 @@ addEventListener('message', ({ data: { preload } }: MessageEvent<Preload>) => {
   if (!preload) return;
   readRun(withoutImports(preload.address), preload.id)
     // The real analysis then finds its code compiled.
-    .then((run) => run && run.events.length < SHORT_RUN_EVENTS && { ...analyse(run) })
+    .then((run) => run && run.events.length < SHORT_RUN_EVENTS && explain(analyse(run)))
     // The app asks again, and reports what is wrong.
     .catch(() => undefined);
 });

@@ -1,6 +1,17 @@
 import * as z from 'zod';
 import { dataFile } from '@/lib/io/data-files';
-import { type Manifest, versionSchema } from './manifest';
+import { aboutSchema } from './about';
+import { MANIFEST_FILE } from './layout';
+
+export const versionSchema = aboutSchema.extend({
+  /** Changes whenever anything in the release does. */
+  revision: z.string(),
+  /** The copy of the manifest that is named by this revision. */
+  manifest_file: z
+    .string()
+    .regex(/^manifest[\w-]*(\.\w+)+$/)
+    .default(MANIFEST_FILE),
+});
 
 export const catalogueSchema = z.object({
   releases: z.array(
@@ -17,6 +28,8 @@ export type Catalogue = z.infer<typeof catalogueSchema>;
 
 export type CatalogueEntry = Catalogue['releases'][number];
 
-export function catalogueOf(releases: readonly (CatalogueEntry | Manifest)[]): Catalogue {
+export function catalogueOf(
+  releases: readonly z.input<typeof catalogueSchema>['releases'][number][],
+): Catalogue {
   return catalogueSchema.parse({ releases });
 }

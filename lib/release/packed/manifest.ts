@@ -4,19 +4,10 @@ import { listOf } from '@/lib/model/fields';
 import { RELEASE_FORMAT_VERSION } from '@/lib/model/release';
 import { type About, aboutSchema } from './about';
 import { contentHash, dataFile, type WriteFile } from '@/lib/io/data-files';
+import { versionSchema } from './catalogue';
 import { MANIFEST_FILE } from './layout';
 import { documentFilesSchema } from './packed-documents';
 import { factFilesSchema } from './packed-facts';
-
-export const versionSchema = aboutSchema.extend({
-  /** Changes whenever anything in the release does. */
-  revision: z.string(),
-  /** The copy of the manifest that is named by this revision. */
-  manifest_file: z
-    .string()
-    .regex(/^manifest[\w-]*(\.\w+)+$/)
-    .default(MANIFEST_FILE),
-});
 
 const manifestSchema = versionSchema.extend({
   hoplens_release: z.literal(RELEASE_FORMAT_VERSION),

@@ -1,4 +1,4 @@
-import type { Analysis } from '@/lib/analysis/analyse';
+import type { LimitAnalysis } from '@/lib/analysis/analyse';
 import type { Hop } from '@/lib/model/lineage';
 import type { Handoff, Narrowing } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
@@ -25,7 +25,7 @@ export function carriesPolicy({ enforcement, events }: Run): boolean {
 }
 
 /** Null for a call that was allowed, or that no travelling policy decided. */
-export function causeOf(analysis: Analysis, seq: number): Cause | null {
+export function causeOf(analysis: LimitAnalysis, seq: number): Cause | null {
   const { run, lineage } = analysis;
   const call = run.events[seq];
   if (call?.type !== 'call' || !call.gate || call.gate.verdict === 'allow') return null;
@@ -58,7 +58,7 @@ export function causeOf(analysis: Analysis, seq: number): Cause | null {
 
 /** Walks from a call up to the user, through all that shaped the caller's policy, latest first. */
 function findOnBranch(
-  analysis: Analysis,
+  analysis: LimitAnalysis,
   seq: number,
   caller: string,
   test: Test,
@@ -87,7 +87,7 @@ function findJoin({ events }: Run, agent: string, after: number, before: number,
 }
 
 /** A join only passes on what a hop below it took. The earliest such hop is named. */
-function findBelow({ run, lineage }: Analysis, parent: Hop | null, join: Join, test: Test): Hop | null {
+function findBelow({ run, lineage }: LimitAnalysis, parent: Hop | null, join: Join, test: Test): Hop | null {
   const joinedAt = new Map([[parent, join.seq]]);
   for (const hop of lineage.hops) {
     if (hop.returnSeq === null || hop.returnSeq > (joinedAt.get(hop.parent) ?? -1)) continue;

@@ -1,4 +1,3 @@
-import { tableFromArrays, tableToIPC, utf8 } from '@uwdata/flechette';
 import type { Engine } from '@/lib/sql/engine/engine';
 import type { Bytes } from '@/lib/io/gzip';
 import { digest } from '@/lib/model/id';
@@ -14,14 +13,6 @@ const loaded = new WeakMap<Engine, Matches>();
 /** Named by the search, so that a query fails rather than take another search's runs. */
 export function matchesTable(search: string): string {
   return `matches_${digest(search, 16)}`;
-}
-
-export function matchesOf(search: string, ids: string[]): Matches {
-  const table = tableFromArrays({ run_id: ids }, { types: { run_id: utf8() } });
-  return {
-    search,
-    runIds: ids.length > 0 ? (tableToIPC(table, { format: 'stream' }) as Bytes) : new Uint8Array(),
-  };
 }
 
 /** Puts a search's runs in the engine, in place of the last one's. */

@@ -1,7 +1,8 @@
 import { expose, transfer } from 'comlink';
 import { RunFiles } from '@/lib/release/browser/run-files';
 import type { OpenRelease } from '@/lib/release/browser/stored-release';
-import { type Matches, matchesOf } from '@/lib/sql/queries/search-matches';
+import { matchesOf } from '@/lib/sql/queries/encode-matches';
+import type { Matches } from '@/lib/sql/queries/search-matches';
 import { sweepSegments } from './local-index';
 import { indexRelease, searchRelease } from './release-search';
 import { parseQuery } from '@/lib/search/query';
