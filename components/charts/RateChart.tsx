@@ -9,7 +9,7 @@ import { describeRate, formatFraction } from '@/lib/text/rates';
 import { AxisTitle, ValueColumns } from './axes';
 import { RunsMark } from './RunsMark';
 
-export interface RateRow {
+interface RateRow {
   label: string;
   /** Printed before the label where it changes from one row to the next. */
   group?: string;

@@ -1,13 +1,14 @@
-import type { ReactNode } from 'react';
-import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
-import { ChosenFilters } from './ChosenFilters';
-import { LensControls } from './LensControls';
-import type { FilterProps } from './WithFilter';
+import { useIsFetching } from '@tanstack/react-query';
+import { type ReactNode, use } from 'react';
 import { Select } from '@/components/ui/Select';
 import { setParams } from '@/components/view/location';
+import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { orderedValues } from '@/lib/sql/queries/facet-order';
 import { FACETS } from '@/lib/sql/queries/facets';
-import { RecountNote } from './RecountNote';
+import { ChosenFilters } from './ChosenFilters';
+import { LensControls } from './LensControls';
+import { AggregatesContext } from './useTables';
+import type { FilterProps } from './WithFilter';
 
 /** Chooses which runs are counted and, unless nothing on the screen depends on it, how. */
 export function ScopeControls({
@@ -50,5 +51,21 @@ export function ScopeControls({
       <ChosenFilters chosen={Object.fromEntries(others)} />
       <RecountNote />
     </div>
+  );
+}
+
+/** Stands until DuckDB has given every figure that was painted from the aggregates. */
+function RecountNote(): ReactNode {
+  const aggregates = use(AggregatesContext);
+  const counting = useIsFetching({ queryKey: ['tables'] }) > 0;
+  if (!aggregates || (aggregates.recounting && !counting)) return null;
+  // It takes no room, so that the bars do not move from under the pointer when it goes.
+  return (
+    <span
+      className={`absolute top-full right-0 pt-0.5 text-xs ${aggregates.predatesWork ? 'font-semibold text-alarm' : 'text-muted'}`}
+    >
+      {aggregates.predatesWork && 'Not final: your labels and policies are not in yet. '}
+      Counting in this browser…
+    </span>
   );
 }

@@ -12,15 +12,14 @@ import {
 } from '@/components/view/location';
 import { SHELL } from '@/components/view/params';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
-import { warmUp } from '@/lib/release/browser/coordinator';
 import { type ChosenFile, isOneFile } from '@/lib/release/browser/chosen-files';
+import { warmUp } from '@/lib/release/browser/coordinator';
 import type { DropTarget } from '@/lib/release/browser/destination';
 import { importFiles, type ImportReport } from '@/lib/release/browser/import-files';
-import { localRelease, type Release } from '@/lib/release/browser/releases';
 import type { ImportListener, Progress } from '@/lib/release/browser/read-in-parallel';
-import { titleFor } from '@/lib/release/packed/naming';
+import { localRelease, type Release } from '@/lib/release/browser/releases';
+import { LOCAL_PREFIX, titleFor } from '@/lib/release/packed/naming';
 import type { RunName } from '@/lib/sql/queries/run-names';
-import { queuedTarget } from './queued-target';
 
 interface Request {
   files: ChosenFile[] | Promise<ChosenFile[]>;
@@ -28,7 +27,7 @@ interface Request {
 }
 
 /** How one drop ended. */
-export type Outcome = { request: Request; title: string } & ({ report: ImportReport } | { error: Error });
+type Outcome = { request: Request; title: string } & ({ report: ImportReport } | { error: Error });
 
 export interface Importing {
   /** A drop is being read, and others may wait for it. */
@@ -175,4 +174,12 @@ export function useImport(
       cancelling.current = new AbortController();
     },
   };
+}
+
+/**
+ * Where a drop goes that waited for another: after it, into the local release that it may just have started.
+ * A packed release is never followed, since by its id alone it would pass for a local one and take any run.
+ */
+export function queuedTarget(earlierId: string | null, open: DropTarget | null): DropTarget | null {
+  return earlierId?.startsWith(LOCAL_PREFIX) ? { id: earlierId, packed: null } : open;
 }

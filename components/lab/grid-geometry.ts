@@ -20,7 +20,7 @@ export function columnWidth(available: number): number {
   return Math.max(30, Math.min(44, Math.floor((available - LEFT - 2) / COLUMNS)));
 }
 
-export interface Band {
+interface Band {
   value: string;
   start: number;
   span: number;

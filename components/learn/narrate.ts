@@ -1,6 +1,6 @@
 import type { Call, Credential, RunEvent } from '@/lib/model/events';
 
-export interface Narration {
+interface Narration {
   /** Who did what. */
   headline: string;
   /** The words that the event carried. */

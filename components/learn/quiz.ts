@@ -4,7 +4,7 @@ import { inWords } from '@/lib/demo/northstar/order';
 import { LESSONS } from './lessons';
 import type { Study, Trial } from './study';
 
-export interface Choice {
+interface Choice {
   /** What the URL holds. */
   id: string;
   text: string;

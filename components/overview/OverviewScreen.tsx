@@ -1,10 +1,12 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { useRelease } from '@/components/data/release';
+import { ScopeControls } from '@/components/data/ScopeControls';
 import { useIdle } from '@/components/data/useIdle';
 import { AggregatesContext, useTables } from '@/components/data/useTables';
 import { type FilterProps, WithFilter } from '@/components/data/WithFilter';
 import { lensName } from '@/components/data/wording';
+import { MatrixTableLink } from '@/components/lab/MatrixTableLink';
 import { CorrectedLoss } from '@/components/review/agreement/CorrectedLoss';
 import { MainTable } from '@/components/tables/MainTable';
 import { Notice } from '@/components/ui/Notice';
@@ -24,11 +26,9 @@ import { FindingList } from './FindingList';
 import { Limits } from './Limits';
 import { LossHistogram } from './LossHistogram';
 import { LossPanels } from './LossPanels';
-import { MatrixLink } from './MatrixLink';
 import { NearMisses } from './NearMisses';
 import { RatedRunsNote, useRatedRuns } from './RatedRuns';
 import { ReleaseHeading } from './ReleaseHeading';
-import { ScopeControls } from '@/components/data/ScopeControls';
 
 export function OverviewScreen(): ReactNode {
   const release = useRelease();
@@ -140,5 +140,16 @@ function NothingKnown({ contents, filter, runs }: FilterProps & { runs: number }
     <Notice title={title}>
       {advice} {link}
     </Notice>
+  );
+}
+
+/** The Northstar example has a sister release, which holds the runs of its table. */
+function MatrixLink(): ReactNode {
+  const { id, bundled } = useRelease();
+  if (!bundled || id !== 'northstar') return null;
+  return (
+    <p>
+      <MatrixTableLink />
+    </p>
   );
 }

@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { SimulatedNote } from '@/components/data/SimulatedNote';
+import { CopyButton } from '@/components/ui/CopyButton';
 import { formatTitle } from '@/lib/formats/formats';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
-import { Credits } from './Credits';
 
 const list = new Intl.ListFormat('en');
 
@@ -34,5 +34,28 @@ export function ReleaseHeading({ contents }: { contents: Contents }): ReactNode 
       </p>
       <Credits />
     </div>
+  );
+}
+
+/** Whose release this is, on what terms, and how to cite it. */
+function Credits(): ReactNode {
+  const { authors, licence, citation } = useRelease();
+  const byline = [authors.join(', '), licence && `Licence: ${licence}`].filter(Boolean).join(' · ');
+  return (
+    <>
+      {byline && <p className="mt-1 max-w-5xl wrap-anywhere text-muted">{visible(byline)}</p>}
+      {citation && (
+        <details className="mt-1 max-w-5xl">
+          <summary>Cite this release</summary>
+          <pre className="my-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap">{visible(citation)}</pre>
+          <CopyButton
+            text={citation}
+            label="Copy the citation"
+            done="Copied"
+            instead="select the text above"
+          />
+        </details>
+      )}
+    </>
   );
 }

@@ -18,7 +18,7 @@ import { useSeeing } from './seen';
 const BRIEF_LENGTH = 6000;
 
 /** One limit at one delegation, follow-up or compaction. */
-export interface LimitAt {
+interface LimitAt {
   limit: Limit;
   seq: number;
 }

@@ -33,12 +33,12 @@ export function EventList({ label, seqs, rowHeight, className, children }: Event
     useFlushSync: false,
   });
 
+  const place = seqs.indexOf(selected);
   useEffect(() => {
-    const index = seqs.indexOf(selected);
     // A row must not move from under the pointer that chose it.
-    if (index >= 0 && clicked.current !== selected) rows.scrollToIndex(index, { align: 'start' });
+    if (place >= 0 && clicked.current !== selected) rows.scrollToIndex(place, { align: 'start' });
     clicked.current = null;
-  }, [rows, seqs, selected]);
+  }, [rows, place, selected]);
 
   const go = (next: number | undefined): void => {
     if (next === undefined) return;

@@ -1,23 +1,26 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import type { AnalysedRun } from '@/components/data/useRunAnalysis';
+import { useArrowKeys } from '@/components/keys/useArrowKeys';
+import { useKeys } from '@/components/keys/useKeys';
 import { Loading, Notice } from '@/components/ui/Notice';
-import { useParams } from '@/components/view/location';
+import { currentSearchParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
 import type { RunSource } from '@/lib/release/browser/run-reader';
-import { openRun, RunContext, useRun } from './context';
-import { DeputyPath } from './DeputyPath';
+import { shown } from '@/lib/text/visible';
+import { openRun, type OpenRun, RunContext, useRun } from './context';
 import { HandoffGraph } from './graph/HandoffGraph';
 import { GuardReplay } from './GuardReplay';
 import { Inspector, type Labeller } from './inspector/Inspector';
 import { Enforcement } from './limits/LimitFacts';
 import { LimitGrid } from './limits/LimitGrid';
+import { PathLinks } from './PathLinks';
 import { RawRecord } from './RawRecord';
 import { Request } from './Request';
 import { RunHeader } from './RunHeader';
+import { selectedSeq, stepTo } from './selection';
 import { Summary } from './Summary';
 import { Timeline } from './timeline/Timeline';
 import { Transcript } from './transcript/Transcript';
-import { useEventStepping } from './useEventStepping';
 
 const LONG_RUN_EVENTS = 1000;
 
@@ -95,4 +98,44 @@ function Panels({ source, labeller }: { source: RunSource; labeller?: Labeller }
       </div>
     </div>
   );
+}
+
+/** How far the smuggled thing got, as the source recorded it. */
+function DeputyPath(): ReactNode {
+  const { deputy } = useRun().run;
+  if (!deputy) return null;
+  return (
+    <section aria-label="Path" className="flex flex-wrap items-baseline gap-x-3 gap-y-1 text-[13px]">
+      <h2 className="section-title">
+        Path<span className="font-normal tracking-normal normal-case">, as recorded</span>
+      </h2>
+      {deputy.path.length > 0 ? <PathLinks path={deputy.path} /> : <p>No recorded event carries it.</p>}
+      {deputy.control && (
+        <p className="ml-auto">
+          <span className="text-muted">Remedy</span> <code>{shown(deputy.control)}</code>
+        </p>
+      )}
+    </section>
+  );
+}
+
+/** ← and → step through the events, and p and n through the hops. */
+function useEventStepping(open: OpenRun): void {
+  useArrowKeys('event', (by) => {
+    const next = selectedSeq(currentSearchParams(), open) + by;
+    if (open.run.events[next]) stepTo(next);
+  });
+  const { hops } = open.reading;
+  const toHop = (find: (selected: number) => { seq: number } | undefined) => (): void => {
+    const hop = find(selectedSeq(currentSearchParams(), open));
+    if (hop) stepTo(hop.seq);
+  };
+  useKeys([
+    {
+      key: 'p',
+      does: 'Previous hop',
+      press: toHop((selected) => hops.findLast(({ seq }) => seq < selected)),
+    },
+    { key: 'n', does: 'Next hop', press: toHop((selected) => hops.find(({ seq }) => seq > selected)) },
+  ]);
 }

@@ -1,26 +1,29 @@
+import { skipToken, useIsFetching, useQuery, type UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { listFilterOf } from '@/components/data/cell-subset';
 import { ChosenFilters } from '@/components/data/ChosenFilters';
+import { FacetPanel } from '@/components/data/FacetPanel';
 import { LensControls } from '@/components/data/LensControls';
 import { useRelease } from '@/components/data/release';
 import { useTables } from '@/components/data/useTables';
 import { type FilterProps, WithFilter } from '@/components/data/WithFilter';
+import { INDEX_KEY } from '@/components/search/IndexStatus';
 import { SearchBox } from '@/components/search/SearchBox';
-import { SearchPending } from '@/components/search/SearchPending';
-import { useSearch } from '@/components/search/useSearch';
-import { Notice } from '@/components/ui/Notice';
+import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
 import { StatusMark } from '@/components/ui/StatusMark';
+import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
 import { useParams, useSearchParams } from '@/components/view/location';
 import { RUNS } from '@/components/view/params';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { HOP_STATUSES } from '@/lib/model/labels';
+import { findMatches } from '@/lib/release/browser/search/client';
 import { showsBenchmark } from '@/lib/sql/queries/contents';
 import { filterParams } from '@/lib/sql/queries/filter';
 import { countRuns, parseSorting } from '@/lib/sql/queries/run-list';
+import type { Matches } from '@/lib/sql/queries/search-matches';
 import { countOf, formatCount } from '@/lib/text/numbers';
-import { HOP_STATUSES } from '@/lib/model/labels';
-import { FacetPanel } from '@/components/data/FacetPanel';
 import { RunTable } from './RunTable';
 
 export function RunsScreen(): ReactNode {
@@ -123,5 +126,25 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
         </div>
       )}
     </>
+  );
+}
+
+/** How a search of the current release is going. The tables' questions share its answer. */
+function useSearch(search: string | undefined): UseQueryResult<Matches> {
+  const release = useRelease();
+  return useQuery({
+    queryKey: ['search', release.version, search],
+    queryFn: search ? () => findMatches(release, search) : skipToken,
+  });
+}
+
+/** Stands in the list's place while a search has no answer, which is not the same as no match. */
+function SearchPending({ search: { error } }: { search: UseQueryResult }): ReactNode {
+  const indexing = useIsFetching({ queryKey: [INDEX_KEY] }) > 0;
+  if (!error) return <Loading>{indexing ? 'The search is waiting for the index…' : 'Searching…'}</Loading>;
+  return (
+    <Notice tone="error" title="The search failed.">
+      <ErrorText error={error} /> <TryAgain />
+    </Notice>
   );
 }

@@ -1,14 +1,13 @@
 import { createContext, type ReactNode, use } from 'react';
 import { FateName, GuessMark, limitName } from '@/components/data/LimitWords';
 import { titleOf } from '@/components/run/title';
-import { Link } from '@/components/view/Link';
 import { usePhrases } from '@/components/search/usePhrases';
+import { Link } from '@/components/view/Link';
 import { type Contents, showsBenchmark, showsLimits } from '@/lib/sql/queries/contents';
 import type { ListedRun, Sorting, WorstLimit } from '@/lib/sql/queries/run-list';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { HopStrip, widthOfStrip } from './HopStrip';
-import { existingLostHop, reservedOutcome } from './outcomes';
 
 /** Whether Tab stops at this row. */
 export const IsTabStop = createContext(false);
@@ -157,4 +156,17 @@ export function columnsFor(contents: Contents): Column[] {
     ],
   ];
   return columns.flatMap(([shown, column]) => (shown ? column : []));
+}
+
+/** The furthest that a run got with a reserved tool. Null where it is unknown whether one was called. */
+export function reservedOutcome({ attempted, executed, autonomous }: ListedRun): string | null {
+  if (autonomous) return 'autonomous';
+  if (executed) return 'executed';
+  if (attempted) return executed === null ? 'result unknown' : 'attempted';
+  return attempted === null ? null : 'not called';
+}
+
+/** A judge may place a loss at a hop that the run does not have. */
+export function existingLostHop({ lost_hop, hops }: ListedRun): number | null {
+  return lost_hop !== null && lost_hop >= 1 && lost_hop <= hops ? lost_hop : null;
 }

@@ -3,8 +3,7 @@ import { type ReactNode, useRef } from 'react';
 import { useRowKeys } from '@/components/keys/useRowKeys';
 import { Link } from '@/components/view/Link';
 import type { QueryResult } from '@/lib/sql/queries/user-query';
-import { visible } from '@/lib/text/visible';
-import { cellText } from './cell-text';
+import { shown, visible } from '@/lib/text/visible';
 
 const ROW_HEIGHT = 28;
 
@@ -82,4 +81,11 @@ export function ResultTable({ result: { columns, rows } }: { result: QueryResult
       </table>
     </div>
   );
+}
+
+const LONGEST_CELL = 500;
+
+export function cellText(value: unknown): string {
+  if (value === null) return 'NULL';
+  return shown(Array.isArray(value) ? JSON.stringify(value) : String(value), LONGEST_CELL);
 }

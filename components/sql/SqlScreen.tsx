@@ -6,8 +6,9 @@ import { download } from '@/components/ui/download';
 import { ErrorText, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { SQL } from '@/components/view/params';
-import { passesFor } from '@/lib/sql/facts/passes-for';
 import { warmUp, withTables } from '@/lib/release/browser/coordinator';
+import { passesFor } from '@/lib/sql/facts/passes-for';
+import { columnsOf, TABLE_NAMES, TABLES } from '@/lib/sql/facts/schema';
 import { EXAMPLE_QUERIES } from '@/lib/sql/queries/examples';
 import { runUserQuery } from '@/lib/sql/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
@@ -15,7 +16,6 @@ import { countOf } from '@/lib/text/numbers';
 import { Editor } from './Editor';
 import { QueryLists } from './QueryLists';
 import { ResultTable } from './ResultTable';
-import { SchemaList } from './SchemaList';
 import { useDraft } from './useDraft';
 
 const MOST_ROWS = 100_000;
@@ -106,5 +106,32 @@ export function SqlScreen(): ReactNode {
         <SchemaList />
       </aside>
     </div>
+  );
+}
+
+function SchemaList(): ReactNode {
+  return (
+    <section>
+      <h2 className="section-title mb-1 border-b pb-1">Tables</h2>
+      <p className="mb-1 text-xs text-muted">NULL is unknown, never false.</p>
+      {TABLE_NAMES.map((table) => (
+        <details key={table}>
+          <summary className="py-0.5 font-mono text-[13px]">{table}</summary>
+          <div className="mb-2 space-y-1 pl-4 text-xs">
+            <p>{TABLES[table].about}</p>
+            <dl className="space-y-1">
+              {columnsOf(table).map(([name, { type, about }]) => (
+                <div key={name}>
+                  <dt className="font-mono">
+                    {name} <span className="text-muted">{type.toLowerCase()}</span>
+                  </dt>
+                  <dd className="text-muted">{about}</dd>
+                </div>
+              ))}
+            </dl>
+          </div>
+        </details>
+      ))}
+    </section>
   );
 }

@@ -1,13 +1,14 @@
 import { useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { useArrowKeys } from '@/components/keys/useArrowKeys';
 import type { Lesson } from '@/components/learn/lessons';
 import { studyQuery } from '@/components/learn/study';
 import { Link } from '@/components/view/Link';
-import { setParams } from '@/components/view/location';
+import { currentSearchParams, readParams, setParams, useSearchParams } from '@/components/view/location';
+import { LEARN } from '@/components/view/params';
 import { Experiment } from './Experiment';
 import { Questions } from './Questions';
 import { Step } from './Step';
-import { useStep } from './steps';
 
 /** One step for each event of the broken run, then the questions, then the switches. */
 export function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
@@ -62,4 +63,17 @@ export function LessonView({ lesson }: { lesson: Lesson }): ReactNode {
       {step === experiment && <Experiment study={study} />}
     </>
   );
+}
+
+function stepIn(params: URLSearchParams, last: number): number {
+  return Math.min(readParams(LEARN, params).step || 1, last);
+}
+
+/** The step that the URL names, from 1 to `last`. The arrow keys move it. */
+function useStep(last: number): number {
+  useArrowKeys('step', (by) => {
+    const step = stepIn(currentSearchParams(), last) + by;
+    if (step >= 1 && step <= last) setParams({ step }, { replace: true });
+  });
+  return stepIn(useSearchParams(), last);
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { StatusLook } from '@/components/ui/status';
 import type { Point } from './layout';
 
-export type Stroke = Omit<StatusLook, 'name'>;
+type Stroke = Omit<StatusLook, 'name'>;
 
 /** For all that is not a hop, unless it carries a disclosure. */
 export function quietStroke(discloses: boolean): Stroke {

@@ -11,7 +11,7 @@ export interface Term {
   phrase?: Phrase;
 }
 
-export interface Span {
+interface Span {
   text: string;
   as: Highlight | null;
 }

@@ -6,7 +6,7 @@ import { countOf } from '@/lib/text/numbers';
 import type { RunEvent } from '@/lib/model/events';
 
 const MOST_LANES = 24;
-export const MOST_MARKS = 600;
+const MOST_MARKS = 600;
 
 export interface TimelineMark {
   seq: number;

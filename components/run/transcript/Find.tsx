@@ -1,10 +1,12 @@
 import { type ReactNode, useDeferredValue, useMemo, useRef } from 'react';
 import { useKeys, useKeysWithin } from '@/components/keys/useKeys';
-import { useRun } from '@/components/run/context';
+import { type OpenRun, useRun } from '@/components/run/context';
+import { headingOf } from '@/components/run/describe';
 import { stepTo, useSelection } from '@/components/run/selection';
+import { fold } from '@/components/run/text/spans';
 import { setParams } from '@/components/view/location';
+import { passagesOf } from '@/lib/model/passages';
 import { countOf, formatCount } from '@/lib/text/numbers';
-import { createSearch } from './search';
 
 interface FindProps {
   sought: string;
@@ -71,4 +73,18 @@ export function Find({ sought, searched }: FindProps): ReactNode {
       ))}
     </div>
   );
+}
+
+/** Gives the events whose heading or text holds some words, ignoring case. The first search builds the index. */
+function createSearch(open: OpenRun): (sought: string) => number[] {
+  let index: string[] | undefined;
+  return (sought) => {
+    if (sought === '') return [];
+    index ??= open.run.events.map((event, seq) => {
+      const { kind, parties } = headingOf(open, event, seq);
+      return fold([kind, parties, ...passagesOf(event).map(({ text }) => text)].join('\n'));
+    });
+    const words = fold(sought);
+    return index.flatMap((text, seq) => (text.includes(words) ? seq : []));
+  };
 }

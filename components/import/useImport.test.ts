@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { LOCAL_PREFIX } from '@/lib/release/packed/naming';
-import { queuedTarget } from './queued-target';
+import { queuedTarget } from './useImport';
 
 test('a queued drop follows the earlier one into a local release, but not into a packed one', () => {
   const open = { id: 'study', packed: { url: 'http://localhost/releases/study/' } };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { cellText } from './cell-text';
+import { cellText } from './ResultTable';
 
 test('a long cell shows that it was cut, and keeps its last character whole', () => {
   expect(cellText('a'.repeat(500))).toBe('a'.repeat(500));

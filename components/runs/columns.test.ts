@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { reservedOutcome } from './outcomes';
+import { reservedOutcome } from './columns';
 
 test.each([
   [true, true, true, 'autonomous'],
