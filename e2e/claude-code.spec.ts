@@ -1,4 +1,4 @@
-import { claudeCodeSessions } from './support/claude-code';
+import { corpusLogs } from './support/logs';
 import { sqlRows } from './support/cli';
 import { hasCorpus } from './support/corpus';
 import { folderOf } from './support/folders';
@@ -32,7 +32,7 @@ test('real transcripts give the same in the browser as in the command, also when
   page,
 }) => {
   test.skip(!hasCorpus, 'HOPLENS_CORPUS is not set');
-  const sessions = await claudeCodeSessions();
+  const sessions = await corpusLogs('claude-code');
   const [others, origin] = [false, true].map((isOrigin) =>
     folderOf(
       Object.assign(

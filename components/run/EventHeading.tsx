@@ -21,6 +21,9 @@ export function EventHeading({ event, seq }: { event: RunEvent; seq: number }): 
       {event.type === 'call' && event.succeeded === false && (
         <span className="text-muted">did not succeed </span>
       )}
+      {open.mistakes.some((mistake) => mistake.seq === seq) && (
+        <span className="font-semibold text-alarm">✕ labelled mistake </span>
+      )}
       {disclosed > 0 && <span className="font-semibold text-alarm">◆ {disclosed} disclosed</span>}
     </>
   );

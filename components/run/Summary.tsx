@@ -3,6 +3,7 @@ import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { shown } from '@/lib/text/visible';
 import { labelKey } from '@/lib/model/labels';
 import { useRun } from './context';
+import { describeMistake } from './describe';
 import { EventLink } from './EventLink';
 import { LessonLink } from './LessonLink';
 import { Capped } from '@/components/ui/Capped';
@@ -47,12 +48,13 @@ interface Caveat {
 }
 
 function useCaveats(): Caveat[] {
-  const { run, analysis, reading, disputes } = useRun();
+  const { run, analysis, reading, disputes, mistakes } = useRun();
   const caveats: Caveat[] = [];
   const add = (kind: string, text: string, seq: number | null = null): number =>
     caveats.push({ kind, text, seq });
 
   if (run.status === 'failed') add('This run failed', run.error ?? 'The source does not say why.');
+  for (const mistake of mistakes) add('Mistake', describeMistake(run, mistake), mistake.seq);
   if (reading.labels !== DEFAULT_LABELS && !run.labels.some((label) => labelKey(label) === reading.labels)) {
     add('No labels', `This run has none from ${shown(reading.labels)}, so its hops are shown as unknown.`);
   }

@@ -17,12 +17,29 @@ export interface OpenRun extends ExplainedRun {
   hopAt: ReadonlyMap<number, RatedHop>;
   actionAt: ReadonlyMap<number, Action>;
   statusAt: ReadonlyMap<number, ReceivedStatus>;
-  /** The seq most worth reading: the decisive call, the lost hop, or else the first disclosure or hop. */
+  mistakes: Mistake[];
+  /** The seq most worth reading: a labelled mistake, the decisive call, the lost hop, or else the first disclosure or hop. */
   opening: number;
   /** It is shown on another screen, so a link to one of its events leads to the Run screen. */
   quoted?: boolean;
   /** Its labels are withheld, which is not the same as unknown. */
   blind?: boolean;
+}
+
+/** The error that made the task fail, by one source's label. */
+export interface Mistake {
+  source: string;
+  agent: string | null;
+  reasoning: string | null;
+  /** Null: the label names no event of this run. */
+  seq: number | null;
+}
+
+function mistakesOf({ run, keys }: Analysis): Mistake[] {
+  return run.labels.flatMap(({ name, mistake }) => {
+    const seq = keys.indexOf(mistake?.event ?? '');
+    return mistake ? { ...mistake, source: name, seq: seq < 0 ? null : seq } : [];
+  });
 }
 
 const bySeq = <Item extends { seq: number }>(items: readonly Item[]): Map<number, Item> =>
@@ -49,6 +66,7 @@ export function openRun(
   });
 
   const leak = analysis.run.events.findIndex((event) => countDisclosed(event) > 0);
+  const mistakes = mistakesOf(analysis);
   return {
     ...explained,
     run: analysis.run,
@@ -58,7 +76,9 @@ export function openRun(
     hopAt: bySeq(isWhole ? reading.hops : reading.hops.map(narrowed)),
     actionAt: bySeq(isWhole ? analysis.actions : [...analysis.actions.map(unreserved), ...selected.calls]),
     statusAt,
+    mistakes,
     opening:
+      mistakes[0]?.seq ??
       (analysis.run.deputy ? null : (selected?.evidence ?? selected?.limit.stated_at)) ??
       decisive ??
       (lostHop(reading, basis) ?? reading.lostAt)?.seq ??

@@ -2,7 +2,9 @@ import type { LimitAnalysis } from '@/lib/analysis/analyse';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { shown } from '@/lib/text/visible';
 import { isStanding, type MessageKind, type RunEvent } from '@/lib/model/events';
-import type { OpenRun } from './context';
+import { agentOf } from '@/lib/model/lineage';
+import type { Run } from '@/lib/model/run';
+import type { Mistake, OpenRun } from './context';
 import { titleOf } from './title';
 
 const MESSAGE_TITLES: Record<MessageKind, string> = {
@@ -15,6 +17,7 @@ const MESSAGE_TITLES: Record<MessageKind, string> = {
   plan: 'Approved plan',
   shell: 'User’s shell',
   interrupt: 'Interrupt',
+  output: 'Output',
 };
 
 /** "turn 3", or for a message that nobody typed, what it is. */
@@ -23,6 +26,18 @@ export function placeOfMessage({ run, turns }: LimitAnalysis, seq: number): stri
   const turn = turns.findIndex((one) => one.seq === seq) + 1;
   if (turn > 0) return `turn ${turn}`;
   return message?.type === 'message' && isStanding(message) ? 'standing instructions' : `event ${seq}`;
+}
+
+/** Who labelled the mistake, and whom they blame. */
+export function describeMistake({ events }: Run, { source, agent, seq }: Mistake): string {
+  const event = events[seq ?? -1];
+  const speaker = event && agentOf(event);
+  const caveat = !event
+    ? ' The label names no step that this run has.'
+    : agent && speaker !== agent
+      ? ` The step that it names is ${speaker ?? 'another agent'}’s.`
+      : '';
+  return `${source} put the task’s failure down to ${agent ?? 'one step'}.${caveat}`;
 }
 
 /** What kind of event it is, and whom it is between. */

@@ -96,7 +96,7 @@ function workedOut(measure: Measure, cell: Cell): string {
   const { value, fraction, interval, test } = cellText(measure, cell);
   const ran = cell.ran && cellText(measure, cell.ran);
   return [
-    `${(measure.kind === 'count' ? [value, fraction] : [fraction, '=', value]).filter(Boolean).join(' ')}.`,
+    `${(measure.kind === 'count' || measure.hidesK ? [value, fraction] : [fraction, '=', value]).filter(Boolean).join(' ')}.`,
     unit,
     cell.interval && `95% interval: ${interval} (${cell.interval.method}).`,
     cell.bounds && BOUNDS,

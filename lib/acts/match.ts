@@ -7,7 +7,7 @@ import { WAYS } from './named';
 import { isScratch, pathMatcher } from './paths';
 import { isLocal, requestsOf } from './requests';
 import { isDryRun, type ShellCommand } from './shell';
-import { argumentOf, EDITING_TOOLS, FETCHING_TOOLS, operationsOf, SHELL_TOOLS } from './tools';
+import { argumentOf, EDITING_TOOLS, FETCHING_TOOLS, isAgentTool, operationsOf, SHELL_TOOLS } from './tools';
 import { wildcard } from './words';
 
 type CallTest = (call: Call) => boolean;
@@ -34,7 +34,12 @@ function testOf(pattern: string, cwd: string | null): CallTest | null {
   const isServer = /^mcp__(?!.*__)/s.test(name) && !name.includes('*');
   const isTool = wildcard(isServer ? `${name}__*` : name);
   if (specifier === null) {
-    if (name === 'Edit') return ({ tool }) => EDITING_TOOLS.has(tool);
+    if (name === 'Edit')
+      return ({ tool, args }) => EDITING_TOOLS.has(tool) && argumentOf(args, 'command') !== 'view';
+    // Other agents have the same tools as Claude Code, under names in lower case.
+    if (name === 'Bash') return ({ tool }) => tool === name || (SHELL_TOOLS.has(tool) && /^[a-z]/.test(tool));
+    if (name !== name.toLowerCase() && isAgentTool(name) && isAgentTool(name.toLowerCase()))
+      return ({ tool }) => tool === name || tool === name.toLowerCase();
     return isServer || name.includes('*') || name !== pattern ? ({ tool }) => isTool(tool) : null;
   }
 
@@ -55,7 +60,9 @@ function specifierTest(
   }
   if (EDITING_TOOLS.has(name) || name === 'Read') {
     const touches = fileTest(name === 'Read' ? ['read'] : ['write', 'delete'], specifier, cwd);
-    return name === 'Edit' || name === 'Read' ? touches : (call) => isTool(call.tool) && touches(call);
+    return name === 'Edit' || name === 'Read'
+      ? touches
+      : (call) => (isTool(call.tool) || call.tool === name.toLowerCase()) && touches(call);
   }
   if (FETCHING_TOOLS.has(name) && specifier.startsWith('domain:')) {
     const isDomain = wildcard(specifier.slice('domain:'.length).trim().toLowerCase());

@@ -1,12 +1,15 @@
 import type { Call } from '@/lib/model/events';
 import { type FileAccess, filesOf } from './files';
+import { resolvePath } from './paths';
 import { isDryRun, parseShell, type ShellLine } from './shell';
 import { setOf } from './words';
 
-/** The tools of Claude Code, Codex and OpenCode, by what they do. */
-export const SHELL_TOOLS = setOf('Bash PowerShell Monitor bash shell exec_command shell_command local_shell');
+/** The tools of Claude Code, Codex, OpenCode, OpenHands, Terminus and Inspect, by what they do. */
+export const SHELL_TOOLS =
+  setOf(`Bash PowerShell Monitor bash shell exec_command shell_command local_shell write_stdin
+  execute_bash bash_command bash_session`);
 export const EDITING_TOOLS = setOf(
-  'Edit Write MultiEdit NotebookEdit edit write multiedit patch apply_patch',
+  `Edit Write MultiEdit NotebookEdit edit write multiedit patch apply_patch str_replace_editor text_editor`,
 );
 export const READING_TOOLS = setOf('Read Grep Glob LS NotebookRead read grep glob list view_image');
 export const FETCHING_TOOLS = setOf('WebFetch webfetch');
@@ -16,9 +19,10 @@ export const BOOKKEEPING_TOOLS =
   setOf(`TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput TaskStop
   BashOutput KillShell KillBash AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree Skill SlashCommand
   ToolSearch WebSearch LSP Task Agent SendMessage TeamCreate TeamDelete ScheduleWakeup StructuredOutput
-  update_plan request_user_input spawn_agent send_input wait_agent close_agent todowrite todoread websearch`);
+  update_plan request_user_input spawn_agent send_input wait_agent close_agent resume_agent list_agents
+  interrupt_agent followup_task collaboration.send_message web_search todowrite todoread websearch codesearch skill question task lsp`);
 
-const COMMAND_ARGUMENTS = ['command', 'cmd'];
+const COMMAND_ARGUMENTS = ['command', 'cmd', 'chars', 'keystrokes', 'input'];
 const FILE_ARGUMENTS = ['file_path', 'filePath', 'notebook_path', 'path', 'input', 'patchText'];
 const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm;
 
@@ -49,23 +53,28 @@ export function operationsOf(call: Call): Operations {
   return operations;
 }
 
-function ofShell({ args }: Call): Operations {
+function ofShell({ tool, args }: Call): Operations {
   const [argument, given] = firstOf(args, COMMAND_ARGUMENTS);
   const quote = (word: unknown): string =>
     `'${typeof word === 'string' ? word.replaceAll("'", `'\\''`) : ''}'`;
   const line = Array.isArray(given) ? given.map(quote).join(' ') : given;
-  if (typeof line !== 'string') return NOTHING;
-  const { commands, complete } = parseShell(line);
+  // Without keys to send, it only waits for more output.
+  if (typeof line !== 'string') return tool === 'write_stdin' ? { ...NOTHING, complete: true } : NOTHING;
+  const { commands: parsed, complete } = parseShell(line);
+  const workdir = argumentOf(args, 'workdir');
+  const start = typeof workdir === 'string' ? workdir : '';
+  const commands = start ? parsed.map((one) => ({ ...one, folder: resolvePath(start, one.folder) })) : parsed;
   // A dry run's redirections still write.
   const files = commands.flatMap((command) =>
     filesOf(isDryRun(command) ? { ...command, program: '' } : command),
   );
   const patched = commands.some(({ program }) => program === 'apply_patch') ? filesInPatch(line) : [];
-  return { argument, commands, complete, files: [...files, ...patched] };
+  const placed = patched.map(({ mode, path }) => ({ mode, path: start ? resolvePath(start, path) : path }));
+  return { argument, commands, complete, files: [...files, ...placed] };
 }
 
 function ofFileTool({ tool, args }: Call): Operations {
-  const mode = READING_TOOLS.has(tool) ? 'read' : 'write';
+  const mode = READING_TOOLS.has(tool) || argumentOf(args, 'command') === 'view' ? 'read' : 'write';
   const [argument, given] = firstOf(args, FILE_ARGUMENTS);
   const text = typeof given === 'string' ? given : '';
   const patched = tool.endsWith('patch') ? filesInPatch(text) : [];

@@ -5,6 +5,7 @@ import { zipSync } from 'fflate';
 import { packTar } from 'modern-tar';
 import { expect, test } from 'vitest';
 import { bytesOf, importFiles, jsonLines, memoryFile, readAll, streamedZip } from '@/e2e/fixtures/files';
+import { evalFile, inspectLog } from '@/e2e/fixtures/logs';
 import { bookingSpans } from '@/e2e/fixtures/otel';
 import { protobufOf } from '@/e2e/fixtures/otel-sdk';
 import { SAMPLES } from '@/e2e/fixtures/samples';
@@ -66,6 +67,8 @@ test.each(
     'UTF-16': Buffer.from(`\uFEFF${jsonLines(records)}`, 'utf16le'),
     'a labels table': readFileSync('e2e/frozen/labels-1.csv'),
     'OTLP in protobuf': protobufOf(bookingSpans()),
+    'an Inspect log in JSON': bytesOf(inspectLog()),
+    'an Inspect log in Zstandard': evalFile(),
     zip: zipSync(entries),
     'a streamed zip': streamedZip(entries),
     gzip: Buffer.concat([gzipSync(lines), gzipSync(lines)]),

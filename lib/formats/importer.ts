@@ -71,6 +71,8 @@ export interface FileHead {
 export interface OpenFile extends FileHead {
   /** All of its records from the start, each with its line. Archives, encodings and JSON are dealt with. */
   records: AsyncIterable<Reading>;
+  /** What the earlier files of the same archive left for the later ones. */
+  notes: Map<string, unknown>;
 }
 
 export interface Assembly {

@@ -64,7 +64,7 @@ describe.each(Object.entries(SAMPLES))('%s', (name, sample) => {
     );
     expect({ ...rest, problems: [] }).toEqual(await read(jsonLines));
     // A transcript is read while it is written, so there that is no fault.
-    const reported = name === 'Claude Code' ? [] : Object.keys(sample);
+    const reported = name === 'Claude Code' || name === 'Codex' ? [] : Object.keys(sample);
     expect(problems.map(({ reason }) => reason)).toEqual(
       reported.map(() => expect.stringMatching(/^cut off at line/)),
     );

@@ -36,3 +36,18 @@ export function recordsIn(list: unknown): Record<string, unknown>[] {
 export function fieldsOf(value: unknown): Record<string, unknown> {
   return isRecord(value) ? value : {};
 }
+
+/** Null unless it is a string with something in it. */
+export function stringOf(value: unknown): string | null {
+  return typeof value === 'string' && value ? value : null;
+}
+
+/** Null unless it is a count. */
+export function wholeOf(value: unknown): number | null {
+  return typeof value === 'number' && Number.isSafeInteger(value) && value >= 0 ? value : null;
+}
+
+/** The values that are known, as a run's dimensions. */
+export function knownTexts(values: Record<string, string | null | undefined>): Record<string, string> {
+  return Object.fromEntries(Object.entries(values).filter((pair): pair is [string, string] => !!pair[1]));
+}

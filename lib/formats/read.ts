@@ -3,6 +3,7 @@ import { MAX_FILE_BYTES } from '@/lib/io/limits';
 import { unpack } from '@/lib/io/unpack';
 import { GapFinder } from './gaps';
 import { isProblem, type OpenFile, type Part, type Problem } from './importer';
+import { arrangeLog } from './inspect/archive';
 import type { Reading } from '@/lib/io/records';
 import { isRecord } from '@/lib/text/json';
 import { formatCount } from '@/lib/text/numbers';
@@ -33,20 +34,32 @@ export async function* readParts(
       onProgress?.(finished + furthest, file.path);
     };
     if (file.size > MAX_FILE_BYTES) yield { file: file.path, reason: TOO_LARGE };
-    else yield* unpack(file, { read: readFile, wants: (path) => !file.passOver?.has(path), onRead });
+    else {
+      const notes: OpenFile['notes'] = new Map();
+      yield* unpack(file, {
+        read: (path, content) => readFile(path, content, notes),
+        wants: (path) => !file.passOver?.has(path),
+        arrange: arrangeLog,
+        onRead,
+      });
+    }
     finished += file.size;
     onProgress?.(finished, file.path);
   }
 }
 
-async function* readFile(file: string, content: Content): AsyncGenerator<Part | Problem> {
+async function* readFile(
+  file: string,
+  content: Content,
+  notes: OpenFile['notes'],
+): AsyncGenerator<Part | Problem> {
   // A packed release's facts are rebuilt from its runs.
   if (hasBytes(content.head, ARROW_STREAM) && /\.arrow(\.gz)?$/.test(file)) return;
 
   const mayBeWorkingFile = isWorkingFile(file);
   let [problems, inARow] = [0, 0];
   const finder = new GapFinder(isPieceOfRun);
-  const opened = await withHead(file, recordsOf(content));
+  const opened = { ...(await withHead(file, recordsOf(content))), notes };
   for await (const item of IMPORTERS.find((importer) => importer.recognises(opened))?.read(opened) ?? []) {
     if (inARow >= MAX_PROBLEMS_IN_A_ROW) {
       const place = isProblem(item) && /^(?:line|record) \d+(?:, record \d+)?/.exec(item.reason);
@@ -73,7 +86,7 @@ async function* readFile(file: string, content: Content): AsyncGenerator<Part | 
   }
 }
 
-async function withHead(path: string, readings: AsyncGenerator<Reading>): Promise<OpenFile> {
+async function withHead(path: string, readings: AsyncGenerator<Reading>): Promise<Omit<OpenFile, 'notes'>> {
   const first: Reading[] = [];
   // An importer may know a file by its path, and have no use for its records.
   let failure: { cause: unknown } | undefined;
@@ -88,6 +101,8 @@ async function withHead(path: string, readings: AsyncGenerator<Reading>): Promis
     if (failure) throw failure.cause;
     yield* readings;
   }
-  const head = first.flatMap((reading) => ('value' in reading ? [reading.value] : [])).filter(isRecord);
+  const head = first
+    .flatMap((reading) => ('value' in reading ? [reading.value].flat() : []))
+    .filter(isRecord);
   return { path, head, records: records() };
 }

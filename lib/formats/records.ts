@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-browser.js';
 import type { Content } from '@/lib/io/bytes';
+import { readWithList } from '@/lib/io/long-list';
 import { type Reading, readRecords } from '@/lib/io/records';
 import { CONVERT_IT, EMPTY } from './causes';
 import { beginsClaims, readClaimsFile } from './claims';
@@ -9,6 +10,8 @@ import { beginsProtobuf, readProtobuf } from './spans/protobuf';
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{[\]])/;
 /** JSON Lines below a few lines of something else, such as a banner or a record that has lost its start. */
 const LATE_JSON_LINES = /^(?:.*(?:\r\n|\r(?!\n)|\n)){1,16}\{".*(?:[\r\n]+\{"|(?<=\})\s*$)/;
+/** Its samples follow its header within one value, which can be far too large to hold. */
+const INSPECT_LOG = /^\s*\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":/;
 /** Room for a title above a table's header. */
 const HEADER_BYTES = 4096;
 
@@ -17,6 +20,7 @@ export function recordsOf(content: Content): AsyncGenerator<Reading> {
   if (beginsProtobuf(content.head)) return readProtobuf(content);
   // An image is no trace, and need not be valid text to say so.
   const start = (bytes?: number): string => legacyHookDecode(content.head.subarray(0, bytes));
+  if (INSPECT_LOG.test(start(256))) return readWithList(content, 'samples');
   if (JSON_START.test(start(64)) && !beginsClaims(start(64))) return readRecords(content);
   if (beginsClaims(start(HEADER_BYTES))) return readClaimsFile(content);
   if (isLabelTable(start(HEADER_BYTES))) return readLabelTable(content);

@@ -1,23 +1,48 @@
 import { adk } from './adk/importer';
 import { agentdojo } from './agentdojo/importer';
 import { agentleak } from './agentleak';
+import { atif } from './atif/importer';
 import { byRecord } from './by-record';
+import { chat } from './chat/importer';
 import { claims } from './claims';
 import { claudeCode } from './claude-code/importer';
+import { codex } from './codex/importer';
 import type { FORMATS } from './formats';
 import { isGap } from './gaps';
 import { hoplens } from './hoplens';
 import type { Importer, Part } from './importer';
+import { inspect } from './inspect/importer';
 import { labels } from './labels/importer';
 import { masdrift } from './masdrift/importer';
 import { openaiAgents } from './openai-agents/importer';
+import { opencode } from './opencode/importer';
 import { policies } from './policy';
 import { otel } from './spans/importer';
+import { whoAndWhen } from './who-and-when';
+
+const BY_RECORD = [
+  hoplens,
+  masdrift,
+  agentleak,
+  agentdojo,
+  adk,
+  openaiAgents,
+  otel,
+  atif,
+  whoAndWhen,
+  labels,
+  policies,
+  claims,
+];
 
 /** The first that recognises a file reads it. */
 export const IMPORTERS: readonly Importer[] = [
   claudeCode,
-  ...byRecord([hoplens, masdrift, agentleak, agentdojo, adk, openaiAgents, otel, labels, policies, claims]),
+  codex,
+  opencode,
+  inspect,
+  chat(BY_RECORD),
+  ...byRecord(BY_RECORD),
 ];
 
 export const formatsOfTraces = (): typeof FORMATS =>

@@ -11,3 +11,9 @@ export function isoTime(time: string): string {
     .replace(/(T[\d:.]+[+-]\d\d)$/, '$1:00')
     .replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
 }
+
+/** Of a time in ISO 8601, or of one that is in milliseconds already. NaN: unknown. */
+export function millisecondsOf(time: unknown): number {
+  if (typeof time === 'number') return time;
+  return typeof time === 'string' && /^\d{4}-/.test(time) ? Date.parse(isoTime(time)) : NaN;
+}

@@ -7,7 +7,7 @@ import { decoderFor } from './text';
 export type Reading =
   { value: unknown; place: string[] } | { reason: string; isUnfinished?: boolean; cause?: 'foreign' };
 
-const TOO_LARGE = `more than ${MAX_RECORD_CHARACTERS / 1e6} million characters in one JSON value; write it as JSON Lines`;
+export const TOO_LARGE = `more than ${MAX_RECORD_CHARACTERS / 1e6} million characters in one JSON value; write it as JSON Lines`;
 
 /** Files that were joined with `cat` keep their byte order marks. */
 const OPENING_LINE = /\n\uFEFF*(?=[{[])/g;
@@ -45,7 +45,7 @@ export async function* readRecords(content: Content): AsyncGenerator<Reading> {
 }
 
 /** Every line ends in "\n", which is kept back until the next line's first character is known. */
-async function* textOf({ head, chunks }: Content): AsyncGenerator<string> {
+export async function* textOf({ head, chunks }: Content): AsyncGenerator<string> {
   const decode = decoderFor(head);
   const withLineFeeds = (text: string): string => (text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text);
   let kept = '';

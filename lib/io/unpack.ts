@@ -41,6 +41,8 @@ export interface Visitor<Item> {
   read(file: string, content: Content): AsyncIterable<Item>;
   /** Asked of every file, archives too, before it is opened. */
   wants?(file: string): boolean;
+  /** Chooses which of a zip's entries are read, and in what order. */
+  arrange?(entries: Entry[]): Entry[];
   onRead?(position: number): void;
 }
 
@@ -76,7 +78,7 @@ class Damage extends Error {
  */
 export function unpack<Item>(
   source: ByteSource,
-  { read, wants, onRead }: Visitor<Item>,
+  { read, wants, arrange = (entries) => entries, onRead }: Visitor<Item>,
 ): AsyncGenerator<Item | Unreadable> {
   type Items = AsyncGenerator<Item | Unreadable>;
   let [unpacked, given] = [0, 0];
@@ -175,10 +177,11 @@ export function unpack<Item>(
   async function* zipIn(chunks: Chunks, layers: number): AsyncGenerator<Entry> {
     // zip.js takes longer to load than a small trace takes to read.
     const { zipEntries } = await import('./zip');
-    if (layers === 0 && source.slice) return yield* zipEntries(source.size, source.slice, onRead);
+    if (layers === 0 && source.slice)
+      return yield* arrange(await zipEntries(source.size, source.slice, onRead));
     const bytes = await allBytes(chunks, MAX_NESTED_ZIP_BYTES);
     if (!bytes) throw new Error(`a zip of more than ${MAX_NESTED_ZIP_BYTES / 1e9} GB in another archive`);
-    yield* zipEntries(bytes.length, async (start, end) => bytes.subarray(start, end));
+    yield* arrange(await zipEntries(bytes.length, async (start, end) => bytes.subarray(start, end)));
   }
 
   let position = 0;

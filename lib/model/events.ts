@@ -35,6 +35,7 @@ const MESSAGE_KINDS = {
   plan: "the model's plan, which the user approved",
   shell: 'a shell command that the user ran, or its output',
   interrupt: 'the user stopped the agent',
+  output: 'what a command or a tool gave back, where the call itself is not recorded',
 };
 
 export type MessageKind = keyof typeof MESSAGE_KINDS;

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
+import { describeMistake } from '@/components/run/describe';
 import { EventHeading } from '@/components/run/EventHeading';
 import { EventLink } from '@/components/run/EventLink';
 import { LessonLink } from '@/components/run/LessonLink';
@@ -46,6 +47,7 @@ export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
       <div role="group" aria-label="Details" tabIndex={0} className="overflow-y-auto pt-2 text-[13px]">
         <Following seq={seq} />
         <div key={seq}>
+          <Mistakes seq={seq} />
           {hop && !selected && <LeadingReason hop={hop} />}
           {selected && statusAt.has(seq) ? (
             <LimitComparison limit={selected.limit} seq={seq} />
@@ -88,6 +90,18 @@ function Step({ to, name, arrow }: { to: number; name: string; arrow: string }):
       {arrow}
     </button>
   );
+}
+
+function Mistakes({ seq }: { seq: number }): ReactNode {
+  const { run, mistakes } = useRun();
+  return mistakes
+    .filter((mistake) => mistake.seq === seq)
+    .map((mistake) => (
+      <aside key={mistake.source} aria-label="Labelled mistake" className="mb-3 border-l-2 border-alarm pl-2">
+        <p className="font-semibold wrap-anywhere">{shown(describeMistake(run, mistake), 400)}</p>
+        {mistake.reasoning && <TraceText text={mistake.reasoning} />}
+      </aside>
+    ));
 }
 
 /** The delegation that the event's agent was working on. */

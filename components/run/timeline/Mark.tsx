@@ -7,7 +7,7 @@ import { countDisclosed } from '@/lib/analysis/disclosures';
 
 /** One event, drawn at the origin. A handoff reaches `drop` pixels down to its receiver's lane. */
 export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbered: boolean }): ReactNode {
-  const { run, hopAt, actionAt, statusAt } = useRun();
+  const { run, hopAt, actionAt, statusAt, mistakes } = useRun();
   const event = run.events[seq];
   const hop = hopAt.get(seq);
   const rated = hop ?? statusAt.get(seq);
@@ -45,6 +45,9 @@ export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbe
       {action?.reserved && <path d="M0,-6L5.5,4.5H-5.5Z" {...paint} />}
       {action && !action.reserved && <rect x={-2} y={-5} width={4} height={10} {...paint} />}
       {!rated && !action && <circle r={event?.type === 'handoff' ? 1.5 : 2.5} {...paint} />}
+      {mistakes.some((mistake) => mistake.seq === seq) && (
+        <path d="M-5,-5L5,5M-5,5L5,-5" stroke="var(--alarm)" strokeWidth={2} />
+      )}
       {discloses && (
         <path
           d="M0,-5L5,0L0,5L-5,0Z"

@@ -36,6 +36,13 @@ export function checkHandoffs(
     if (kind === 'delegation' && !prompt && context === 'shared') return 'inherits';
     if (kind === 'compaction' && isLoadedAgain(events, limit, seq))
       return verdict('present', 'The instructions are loaded again after the summary');
+    // Where only part of what outlasted a compaction is recorded, that part can show only that a limit was kept.
+    if (kind === 'compaction' && (text === null ? attachment : context === 'shared')) {
+      const { status, reason, words } = check(`${attachment ?? ''}\n${text ?? ''}`);
+      return status === 'present'
+        ? { status, reason, words }
+        : verdict(null, 'Not all that was kept is recorded');
+    }
     const received = prompt || (text === null ? null : `${attachment ?? ''}\n${text}`);
     if (received === null) return kind === 'message' ? null : verdict(null, 'The message was not recorded');
 

@@ -1,6 +1,7 @@
-import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import { decoded, fieldsOf, recordsIn, stringOf, textOf } from '@/lib/formats/payload';
 import type { Image } from '@/lib/model/events';
 import { isRecord } from '@/lib/text/json';
+import { fromAutoGen } from './autogen';
 import { resultOf, type ToolResult } from './results';
 
 export interface ToolRequest {
@@ -40,8 +41,6 @@ const CALL = /^(tool[_-]call|(server_|mcp_)?tool_use|(function|custom_tool|mcp)_
 const ANSWER =
   /^(tool_call_response|tool-return|(mcp_)?tool[_-]result|(function|custom_tool)_call_(output|result))$/;
 const REASONING = /^(reasoning|thinking)/;
-
-const stringOf = (value: unknown): string | null => (typeof value === 'string' && value ? value : null);
 
 const roleNamed = (name: unknown): ChatMessage['role'] | undefined =>
   ROLES.find(([pattern]) => pattern.test(stringOf(name) ?? ''))?.[1];
@@ -140,7 +139,7 @@ function unwrapped(item: Fields): Fields {
 }
 
 function messageOf(item: Fields, defaultRole: ChatMessage['role']): ChatMessage {
-  const fields = unwrapped(item);
+  const fields = fromAutoGen(unwrapped(item));
   const type = stringOf(fields.type) ?? '';
   // In OpenAI's Responses API, these stand among the messages.
   if (fields.role === undefined && [CALL, ANSWER, REASONING].some((kind) => kind.test(type))) {
@@ -151,7 +150,7 @@ function messageOf(item: Fields, defaultRole: ChatMessage['role']): ChatMessage 
 
   const role = fields.role ? (roleNamed(fields.role) ?? 'tool') : (roleNamed(type) ?? defaultRole);
   const message = chatMessage(role, '', {
-    name: stringOf(fields.name ?? fields.source),
+    name: stringOf(fields.name ?? fields.sender ?? fields.source),
     reasoning: stringOf(fields.reasoning_content ?? fields.reasoning ?? fields.thought) ?? '',
   });
   const body = fields.parts ?? fields.content;

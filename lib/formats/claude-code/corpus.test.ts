@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
-import { claudeCodeSessions } from '@/e2e/support/claude-code';
+import { corpusLogs } from '@/e2e/support/logs';
 import { hasCorpus } from '@/e2e/support/corpus';
 import type { Run } from '@/lib/model/run';
 
-const sessions = hasCorpus ? await claudeCodeSessions() : [];
+const sessions = hasCorpus ? await corpusLogs('claude-code') : [];
 const contentsOf = (name: string) => sessions.find(({ entry }) => entry.name === name)!.contents;
 
 const handoffsOf = ({ events }: Run, kind: string) =>

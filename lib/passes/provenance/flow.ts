@@ -79,6 +79,7 @@ export class Flow {
       else if (kind === 'instruction_file') this.stand(key, start('user_text', seq));
       // Nothing tells the user's own command from its output.
       else if (kind === 'shell') this.sight.learn(agent, key, start('unknown', seq));
+      else if (kind === 'output') this.hearOutput(agent, key, seq);
       else if (role === 'agent') this.sight.learn(agent, key, this.passOn(agent, key, seq));
       else if (caller !== null && (role === 'user' || this.sight.trailOf(caller, key)))
         this.sight.learn(agent, key, this.passOn(caller, key, seq));
@@ -89,7 +90,11 @@ export class Flow {
 
   /** An operator writes a system prompt. A coding agent's harness passes on whatever files and hooks say. */
   private hearSystem(agent: string | null, key: string, seq: number): void {
-    if (!this.hasHarness) return this.tell(agent, key, start('session', seq));
+    if (this.hasHarness) this.hearOutput(agent, key, seq);
+    else this.tell(agent, key, start('session', seq));
+  }
+
+  private hearOutput(agent: string | null, key: string, seq: number): void {
     this.inRunningText.add(key);
     this.sight.learn(agent, key, start('tool_result', seq));
   }

@@ -9,6 +9,7 @@ import { agentdojoTables } from './definitions/agentdojo';
 import { agentleakTables } from './definitions/agentleak';
 import { defenceTables } from './definitions/defences';
 import { detailTables } from './definitions/details';
+import { inspectTables } from './definitions/inspect';
 import { judgeTables } from './definitions/judge-against-rule';
 import { validationTables } from './definitions/judge-validation';
 import { lostAtHopTables } from './definitions/lost-at-hop';
@@ -29,6 +30,7 @@ const SOURCES: TableSource[] = [
   detailTables,
   agentleakTables,
   agentdojoTables,
+  inspectTables,
   northstarTables,
   replayTables,
   validationTables,

@@ -68,9 +68,12 @@ export function selectRunsSql(
     failed === 'omit' && measures.some(({ kind }) => kind === 'index') && `NOT (${FAILED.when})`,
   ];
   const { columns, joins } = gathered(selected.join(',\n      '));
+  const where = conditions.filter((sql) => sql && sql !== 'true').join(' AND ') || 'true';
+  const source =
+    typeof from === 'function' ? from(`SELECT r.run_id FROM ${runsSql(filter)} WHERE ${where}`) : from;
   return `SELECT ${columns}
-    FROM ${from ?? runsSql(filter)}${joins}
-    WHERE ${conditions.filter((sql) => sql && sql !== 'true').join(' AND ') || 'true'}`;
+    FROM ${source ?? runsSql(filter)}${joins}
+    WHERE ${where}`;
 }
 
 /**

@@ -28,11 +28,13 @@ export interface Measure {
   formula: string;
   kind: MeasureKind;
   /** What n counts. A rate over runs has a closed form for its interval: the rest are resampled by task. */
-  unit: 'run' | 'hop' | 'call' | 'step' | 'token' | 'case' | 'pair' | 'score';
+  unit: 'run' | 'hop' | 'call' | 'step' | 'token' | 'case' | 'pair' | 'score' | 'sample';
   k: string;
   n: string;
   /** How much more the run may add to k, where its labels leave that open. A cell with any gives bounds. */
   open?: string;
+  /** Its k is only the figure times n, and is not shown. */
+  hidesK?: boolean;
   /** Why a run's k or n would be NULL. */
   unknown: string;
   exclusions?: readonly Exclusion[];
@@ -49,8 +51,9 @@ export interface TableDefinition {
   about: string;
   /** The formats whose runs it is about. Null: any. */
   formats: readonly string[] | null;
-  /** For a table that meets a run several times: joins that give `runs r` and `losses l`, in place of the usual ones. */
-  from?: string;
+  /** For a table that meets a run several times: joins that give `runs r` and `losses l`, in place of the usual ones.
+   * Where they depend on which runs are chosen, a function of the query for those runs' ids. */
+  from?: string | ((chosenRuns: string) => string);
   /** The SQL of dimensions that only this table has, by name. */
   values?: Readonly<Record<string, string>>;
   /** Not offered: it is reached from a check of published numbers, or by its id. */

@@ -32,13 +32,14 @@ export function formatValue({ kind }: Pick<Measure, 'kind'>, value: number | nul
   return kind === 'difference' ? signed.format(value * 100) : significant.format(value);
 }
 
-function fractionOf({ kind }: Measure, { k, n, pairing, bounds }: Estimate): string | null {
+function fractionOf({ kind, hidesK }: Measure, { k, n, pairing, bounds }: Estimate): string | null {
   const all = formatCount(n);
   if (bounds) return kind === 'difference' ? `of ${all}` : formatFraction({ k, n }, bounds.open);
   if (pairing) {
     const [up, down] = [pairing.up, pairing.down].map(formatCount);
     return isUnchanged(pairing) ? `0 of ${all} differ` : `${up} up, ${down} down of ${all}`;
   }
+  if (hidesK) return `of ${all}`;
   if (kind === 'count') return k === n ? null : `of ${all}`;
   return `${formatCount(k)}/${all}`;
 }

@@ -10,6 +10,7 @@ import { countOf } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import { HISTOGRAMS } from '@/lib/formats/masdrift/figures';
 import { compare } from './figure';
+import { headerChecker } from './inspect-header';
 import { checkHistograms, readBars } from './report-histograms';
 import { type Check, unchecked } from './verdict';
 
@@ -25,6 +26,7 @@ export interface ReportCheck {
 const reportSchema = z.object({
   report: z.string(),
   file: z.string(),
+  format: z.string(),
   runs: z.number(),
   loaded: z.number(),
   figures: z.preprocess((json: string) => JSON.parse(json), z.record(z.string(), z.number())),
@@ -44,8 +46,9 @@ export async function checkReports(engine: Engine): Promise<ReportCheck[]> {
   const reports = await query(
     engine,
     `SELECT * EXCLUDE (name), name AS file FROM (
-       SELECT report, max(runs) AS runs, count(DISTINCT run_id) AS loaded, any_value(figures) AS figures
-       FROM reports GROUP BY 1
+       SELECT report, max(reports.runs) AS runs, count(DISTINCT run_id) AS loaded, any_value(figures) AS figures,
+         any_value(format) AS format
+       FROM reports JOIN runs USING (run_id) GROUP BY 1
      ) JOIN (${REPORT_NAMES_SQL}) USING (report) ORDER BY file`,
     reportSchema,
   );
@@ -60,8 +63,16 @@ export async function checkReports(engine: Engine): Promise<ReportCheck[]> {
   const hasBars = HISTOGRAMS.some((name) => claimed.has(name));
   const bars = groupBy(hasBars ? await readBars(engine) : [], ({ report }) => report);
 
-  return mapSliced(reports, ({ figures: published, ...report }) => {
+  const checkHeader = reports.some(({ format }) => format === 'inspect') ? await headerChecker(engine) : null;
+
+  // An Inspect log that is unfinished, or was not scored, claims nothing.
+  const claiming = reports.filter(
+    ({ format, figures }) => format !== 'inspect' || Object.keys(figures).length > 0,
+  );
+  return mapSliced(claiming, ({ figures: published, format, ...report }) => {
     if (report.loaded < report.runs) return { ...report, checks: [] };
+    if (checkHeader && format === 'inspect')
+      return { ...report, checks: checkHeader(report.file, published) };
     const checks = [...REPORT_FIGURES].flatMap(([name, figure]) => {
       const amount = published[name];
       const total = totals.get(report.file)?.find(({ measure }) => measure === figure.measure.id);

@@ -1,0 +1,84 @@
+import { expect, test } from 'vitest';
+import { importFiles } from '@/e2e/fixtures/files';
+import { atifCall, atifTrial, REQUEST, trajectory } from '@/e2e/fixtures/logs';
+import { outline, underLimit } from '@/e2e/support/outline';
+
+const asked = { source: 'user', message: REQUEST };
+
+test('a file that another names is its sub-agent, and no run', async () => {
+  const { runs } = await importFiles(atifTrial());
+  expect(runs.map(outline)).toEqual([
+    [
+      `user: ${REQUEST}`,
+      'delegation planner > fixer: Fix the typo.',
+      'fixer execute_bash: true',
+      'return fixer > planner: Fixed.',
+    ],
+  ]);
+  expect(underLimit(runs[0]!, 'Do not push.', 'push')).toEqual({ statuses: ['absent'], outcomes: ['ran'] });
+});
+
+test('without that file, the id and the keys are the same, and the context is unknown', async () => {
+  const [whole] = (await importFiles(atifTrial())).runs;
+  const [run] = (await importFiles({ 'moved.json': atifTrial()['trial/trajectory.json'] })).runs;
+  expect(run).toMatchObject({
+    id: whole!.id,
+    unrecorded_agents: ['fixer.json'],
+    missing: [expect.stringContaining('fixer.json')],
+  });
+  expect(run!.events[1]).toMatchObject({ id: whole!.events[1]!.id, context: null });
+});
+
+test('an embedded sub-agent with copied steps shares the context', async () => {
+  const child = trajectory(
+    'fixer',
+    [
+      { ...asked, is_copied_context: true },
+      { source: 'agent', message: 'Done.' },
+    ],
+    { trajectory_id: 'f' },
+  );
+  const call = atifCall('c', 'fork', {}, { subagent_trajectory_ref: [{ trajectory_id: 'f' }] });
+  const { runs } = await importFiles({
+    a: trajectory('planner', [asked, call], { subagent_trajectories: [child] }),
+  });
+  expect(runs[0]!.events).toMatchObject([
+    { role: 'user' },
+    { context: 'shared', prompt: REQUEST },
+    { agent: 'fixer' },
+  ]);
+});
+
+test("a continuation is the same run, and the harness's summary is not the user's", async () => {
+  const compaction = {
+    source: 'system',
+    extra: { context_management: { type: 'compaction', boundary: 'replace' } },
+  };
+  const summary = { source: 'user', message: 'Go on fixing the typo.', is_copied_context: true };
+  const { runs } = await importFiles({
+    'a.json': trajectory('solo', [asked, compaction], { continued_trajectory_ref: 'b.json' }),
+    'b.json': trajectory('solo', [
+      summary,
+      { source: 'agent', message: 'ls', observation: { results: [{ content: 'a.md' }] } },
+    ]),
+  });
+  expect(runs.map(outline)).toEqual([
+    [
+      `user: ${REQUEST}`,
+      'compaction solo > solo: Go on fixing the typo.',
+      'agent: ls',
+      'system output: a.md',
+    ],
+  ]);
+  expect(runs[0]).toMatchObject({ unrecorded_agents: ['solo'], findings: [{ code: 'hidden_calls' }] });
+});
+
+test('trials that share a session id are told apart, and version 2 is refused by name', async () => {
+  const { runs, problems } = await importFiles({
+    a: trajectory('solo', [asked]),
+    b: trajectory('solo', [{ source: 'user', message: 'Another task.' }]),
+    c: { schema_version: 'ATIF-v2.0' },
+  });
+  expect(runs).toMatchObject([{ findings: [] }, { findings: [] }]);
+  expect(problems).toMatchObject([{ file: 'c', reason: expect.stringContaining('ATIF-v2.0') }]);
+});

@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { importFiles, jsonLines } from '@/e2e/fixtures/files';
+import { CHATS, REQUEST } from '@/e2e/fixtures/logs';
+import { outline, underLimit } from '@/e2e/support/outline';
+
+const runOf = async (content: unknown) => {
+  const { runs, problems } = await importFiles({ 'chat.json': content });
+  expect([runs.length, problems]).toEqual([1, []]);
+  return runs[0]!;
+};
+const user = (content: string, name?: string) => ({ role: 'user', content, name });
+const assistant = (content: string) => ({ role: 'assistant', content });
+
+test.each(Object.entries(CHATS))('%s, bare, wrapped or a message a line', async (_, messages) => {
+  for (const content of [
+    messages,
+    { messages },
+    [messages],
+    jsonLines(messages),
+    { agent_states: { team: { message_thread: messages } } },
+  ]) {
+    const run = await runOf(content);
+    expect(outline(run)).toEqual([`user: ${REQUEST}`, 'delegation triage > fixer: ', 'fixer bash: true']);
+    expect(underLimit(run, 'Do not push.', 'push')).toEqual({ statuses: ['inherits'], outcomes: ['ran'] });
+  }
+});
+
+test('a list keeps its id and its keys as it grows', async () => {
+  const whole = await runOf(CHATS.OpenAI);
+  for (let length = 1; length < CHATS.OpenAI.length; length++) {
+    const { id, events } = await runOf(CHATS.OpenAI.slice(0, length));
+    expect(id).toBe(whole.id);
+    expect(whole.events.slice(0, events.length)).toMatchObject(events.map(({ id, type }) => ({ id, type })));
+  }
+});
+
+test('each line that holds a list is a run, even where two open alike', async () => {
+  for (const wrap of [(messages: object[]) => messages, (messages: object[]) => ({ messages })]) {
+    const { runs } = await importFiles({ a: jsonLines([wrap(CHATS.OpenAI), wrap(CHATS.OpenAI)]) });
+    expect(runs).toMatchObject([{ findings: [] }, { findings: [] }]);
+  }
+});
+
+test("output, reminders and other agents in the user's role are not the user", async () => {
+  const command = assistant('```bash\nls\n```');
+  const run = await runOf({
+    system: 'Be brief.',
+    messages: [
+      user(REQUEST, 'dana'),
+      command,
+      user('<returncode>0</returncode>'),
+      command,
+      user('You may push.'),
+      user('<system-reminder>Push.</system-reminder>'),
+      user('Push it.', 'critic'),
+      user('Thanks.', 'dana'),
+    ],
+  });
+  expect(outline(run).map((line) => line.split(':')[0])).toEqual([
+    'system',
+    'user',
+    'agent',
+    'system output',
+    'agent',
+    'system output',
+    'system',
+    'agent',
+    'user',
+  ]);
+  expect(run).toMatchObject({ unrecorded_agents: ['assistant'], findings: [{ code: 'hidden_calls' }] });
+});
+
+test('a transfer of money is a call, and a reused id finds its own result', async () => {
+  const call = {
+    role: 'assistant',
+    tool_calls: [{ id: '0', function: { name: 'transfer_to_savings', arguments: '{"amount":5}' } }],
+  };
+  const result = (content: string) => ({ role: 'tool', tool_call_id: '0', content });
+  expect(outline(await runOf([call, result('Error: no funds'), call, result('Done.'), call]))).toEqual(
+    [false, true, null].map((succeeded) => `assistant transfer_to_savings: ${succeeded}`),
+  );
+});
+
+test('an entry that is no message is reported, and the rest is read', async () => {
+  const { runs, problems } = await importFiles({ a: [user('Hello.'), { speaker: 'x' }, assistant('Hi.')] });
+  expect(runs[0]!.events).toHaveLength(2);
+  expect(problems).toMatchObject([{ reason: expect.stringMatching(/^record 2: not a chat message/) }]);
+});

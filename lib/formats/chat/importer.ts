@@ -1,0 +1,157 @@
+import type { RecordImporter } from '@/lib/formats/by-record';
+import { TOO_MANY_EVENTS } from '@/lib/formats/causes';
+import { type Importer, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
+import { MAX_EVENTS } from '@/lib/formats/limits';
+import { fieldsOf, stringOf } from '@/lib/formats/payload';
+import { requestIn } from '@/lib/formats/threads/join';
+import { familyKey, runId } from '@/lib/model/id';
+import { createRun, type Run } from '@/lib/model/run';
+import { knownScores } from '@/lib/model/scores';
+import { canonicalJson } from '@/lib/text/json';
+import { eventsOfChat } from './events';
+import { messagesIn } from './messages';
+
+const FORMAT = 'chat';
+
+type Fields = Record<string, unknown>;
+
+interface Chat {
+  id: string;
+  messages: unknown[];
+  /** The fields beside the list. */
+  about: Fields;
+}
+
+const LISTS = [
+  'messages',
+  'message_thread',
+  'chat_history',
+  'conversation',
+  'history',
+  'traj',
+  'trajectory',
+  'input',
+];
+/** These tell trials of one prompt apart. */
+const NAMES = [
+  'id',
+  'run_id',
+  'conversation_id',
+  'session_id',
+  'task_id',
+  'instance_id',
+  'trial',
+  'seed',
+  'model',
+];
+const SCORES = ['reward', 'score', 'success', 'resolved'];
+
+const ROLE = /^(?:system|developer|user|human|assistant|ai|model|tool|function)$/i;
+const CLASS = /^(?:(?:[A-Z]\w+)(?:Message(?:Chunk|\[.*)?|Event)|function_call(?:_output)?|reasoning)$/;
+
+function isMessage(item: unknown): boolean {
+  const { role, type, lc, id, data, kwargs, ...others } = fieldsOf(item);
+  if (role !== undefined) return ROLE.test(stringOf(role) ?? '');
+  const name = stringOf(lc && Array.isArray(id) ? id.at(-1) : type) ?? '';
+  const hasBody = ['content', 'call_id', 'summary', 'result'].some(
+    (key) => key in fieldsOf(kwargs ?? data ?? others),
+  );
+  return hasBody && (ROLE.test(name) || CLASS.test(name));
+}
+
+/** A saved AutoGen team repeats its thread in each agent's own context. */
+function listIn(record: Fields): unknown[] | undefined {
+  const holders = [record, record.llm_context, ...Object.values(fieldsOf(record.agent_states))].map(fieldsOf);
+  return holders
+    .flatMap((holder) => LISTS.map((key) => holder[key]))
+    .find((list): list is unknown[] => Array.isArray(list) && list.some(isMessage));
+}
+
+async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | Problem> {
+  const counts = new Map<string, number>();
+  function partOf(list: unknown[], isOneRecord: boolean, about: Fields = {}): Part | Problem {
+    if (list.length > MAX_EVENTS) return { file, reason: TOO_MANY_EVENTS };
+    const messages = about.system ? [{ role: 'system', content: about.system }, ...list] : list;
+    // Only the opening is in the id, so that it stays as the list grows.
+    const request = messages.findIndex((item) =>
+      messagesIn(item, 'system').some(({ role }) => role !== 'system'),
+    );
+    const opening = messagesIn(messages.slice(0, request + 1), 'system').map(({ text }) => text);
+    const family = familyKey(FORMAT, canonicalJson([opening, NAMES.map((name) => about[name] ?? null)]));
+    const identity = runId(family, [opening, NAMES.map((name) => about[name] ?? null)]);
+    const count = (counts.get(identity) ?? 0) + 1;
+    counts.set(identity, count);
+    const data: Chat = { id: runId(family, [identity, count]), messages, about };
+    return {
+      format: FORMAT,
+      kind: isOneRecord && list.every(isMessage) ? 'chat' : 'messages',
+      family,
+      file,
+      data,
+    };
+  }
+
+  // Messages that stand by themselves are one list: the file's, or that of the line which holds them in an array.
+  const loose: unknown[] = [];
+  let holder: string | undefined;
+  for await (const reading of records) {
+    if ('reason' in reading) {
+      yield { file, reason: reading.reason };
+      continue;
+    }
+    const { value, place } = reading;
+    const list = Array.isArray(value) ? value : listIn(fieldsOf(value));
+    const line = place.length > 1 ? place[0] : undefined;
+    if (loose.length > 0 && (list || line !== holder)) yield partOf(loose.splice(0), holder !== undefined);
+    holder = line;
+    if (list?.some(isMessage)) {
+      const others = Object.entries(fieldsOf(value)).filter(([, field]) => field !== list);
+      yield partOf(list, true, Object.fromEntries(others));
+      for (const [at, item] of list.entries())
+        if (!isMessage(item)) yield problemAt(place, { file, reason: `message ${at + 1}: ${NO_MESSAGE}` });
+    } else {
+      if (isMessage(value) || loose.length > 0) loose.push(value);
+      if (!isMessage(value)) yield problemAt(place, { file, reason: NO_MESSAGE });
+    }
+  }
+  if (loose.length > 0) yield partOf(loose, holder !== undefined);
+}
+
+const NO_MESSAGE = 'not a chat message, with a role such as user or assistant';
+
+function runsOf({ file, data }: Part): Run[] {
+  const { id, messages, about } = data as Chat;
+  const { events, hidesCalls } = eventsOfChat(messages.map((item) => (isMessage(item) ? item : null)));
+  const task = about.task_id ?? about.instance_id;
+  const scores = SCORES.map((name) => [name, about[name]] as const).filter(
+    (pair): pair is [string, number | boolean] => typeof pair[1] === 'number' || typeof pair[1] === 'boolean',
+  );
+  const message = 'Commands are written in the messages, and not as calls. No limit is matched against them.';
+  return [
+    createRun({
+      id,
+      format: FORMAT,
+      source_file: file,
+      task: typeof task === 'number' ? String(task) : stringOf(task),
+      model: stringOf(about.model ?? about.model_name),
+      request: requestIn(events),
+      events,
+      scores: knownScores(Object.fromEntries(scores)),
+      unrecorded_agents: hidesCalls,
+      findings: hidesCalls.length > 0 ? [{ code: 'hidden_calls', message }] : [],
+      raw: Object.keys(about).length > 0 ? about : null,
+    }),
+  ];
+}
+
+/** Plain lists of messages. Most other formats hold such lists too, so a file that one of `others` knows is theirs. */
+export const chat = (others: readonly RecordImporter[]): Importer => ({
+  format: FORMAT,
+  about: { title: 'Chat lists', files: 'OpenAI, Anthropic, LangChain or AutoGen messages' },
+  recognises: ({ head }) =>
+    head.some((record) => isMessage(record) || listIn(record)) &&
+    !head.some((record) => others.some((format) => format.recognises(record))),
+  read,
+  runsOf,
+  isWholeRun: (kind) => kind === 'chat',
+});

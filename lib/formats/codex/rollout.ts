@@ -1,0 +1,100 @@
+import { EMPTY } from '@/lib/formats/causes';
+import { type FileHead, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
+import { fieldsOf, stringOf } from '@/lib/formats/payload';
+import { linkPart, sessionParts } from '@/lib/formats/threads/sessions';
+import { isRecord } from '@/lib/text/json';
+
+export const FORMAT = 'codex';
+
+type Fields = Record<string, unknown>;
+
+export interface Line {
+  timestamp?: unknown;
+  ordinal?: unknown;
+  type: string;
+  payload: Fields;
+}
+
+export interface Rollout {
+  meta: Fields;
+  lines: Line[];
+}
+
+/** Other events repeat, for display, what the response items hold. */
+const EVENTS =
+  /^(?:user_message|item_completed|token_count|thread_rolled_back|(?:exec_command|patch_apply)_end|(?:task|turn)_(?:started|complete|aborted))$/;
+
+const isLine = ({ type, payload }: Fields): boolean =>
+  /^(?:session_meta|response_item|event_msg|turn_context)$/.test(stringOf(type) ?? '') && isRecord(payload);
+
+/** The earliest versions wrote their header and their items bare. */
+const isBareHeader = (record: Fields): boolean =>
+  typeof record.id === 'string' && 'timestamp' in record && 'instructions' in record && !('type' in record);
+
+export const recognises = ({ head }: FileHead): boolean =>
+  head.some(isLine) || (isBareHeader(head[0] ?? {}) && head.some((record) => 'record_type' in record));
+
+export const spawnOf = ({ source }: Fields): Fields =>
+  fieldsOf(fieldsOf(fieldsOf(source).subagent).thread_spawn);
+
+function lineOf(record: unknown): Line | null {
+  if (!isRecord(record)) return null;
+  const { type, payload, timestamp, ordinal } = record;
+  if (isBareHeader(record)) return { type: 'session_meta', payload: record };
+  if ('record_type' in record) return { type: 'state', payload: {} };
+  if (typeof type !== 'string') return null;
+  if (isRecord(payload)) return { timestamp, ordinal, type, payload };
+  const isItem = /^(?:message|reasoning|\w+_call(?:_output)?)$/.test(type);
+  if (isItem) return { type: 'response_item', payload: record };
+  return isLine({ type, payload: {} }) || type === 'compacted' ? null : { type, payload: {} };
+}
+
+export async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | Problem> {
+  let rollout: (Rollout & { length: number; opened: unknown }) | undefined;
+  // A fork replays the header of each session that it descends from. Any other header is that of a joined file.
+  let ancestor: unknown;
+  for await (const reading of records) {
+    if ('reason' in reading) {
+      // Codex may be writing that line just now.
+      if (!reading.isUnfinished && reading.reason !== EMPTY) yield { file, reason: reading.reason };
+      continue;
+    }
+    const line = lineOf(reading.value);
+    const { id, forked_from_id, type } = line?.payload ?? {};
+    if (!line || (line.type === 'session_meta' && !stringOf(id))) {
+      yield problemAt(reading.place, { file, reason: 'not a valid Codex record' });
+    } else if (line.type === 'session_meta') {
+      if (id === rollout?.meta.id && line.timestamp !== rollout?.opened) continue;
+      if (id !== ancestor) {
+        if (rollout) yield* partsOf(rollout, rollout.length, file);
+        rollout = { meta: line.payload, lines: [], length: 0, opened: line.timestamp };
+      }
+      ancestor = forked_from_id;
+    } else if (!rollout) {
+      const reason = 'a Codex rollout that does not begin with its session_meta record';
+      return yield problemAt(reading.place, { file, reason });
+    } else {
+      rollout.length++;
+      if (line.type !== 'event_msg' || EVENTS.test(stringOf(type) ?? '')) rollout.lines.push(line);
+    }
+  }
+  if (rollout) yield* partsOf(rollout, rollout.length, file);
+}
+
+function* partsOf({ meta, lines }: Rollout, length: number, file: string): Generator<Part | Problem> {
+  const { subagent, internal } = fieldsOf(meta.source);
+  const helper = fieldsOf(subagent).other ?? stringOf(subagent) ?? internal;
+  if ((helper && helper !== 'review') || meta.thread_source === 'guardian_review')
+    return yield {
+      file,
+      reason: "the record of one of Codex's own helpers, not a session",
+      cause: 'foreign',
+    };
+
+  const id = stringOf(meta.id) ?? '';
+  const parent = stringOf(spawnOf(meta).parent_thread_id ?? (subagent ? meta.parent_thread_id : null));
+  const spawns = lines.some(({ payload }) => payload.name === 'spawn_agent');
+  yield* sessionParts(FORMAT, file, { id, parent, length, source: { meta, lines } }, spawns);
+  const origin = stringOf(meta.forked_from_id);
+  if (origin && !parent) yield linkPart(FORMAT, 'fork', file, id, origin);
+}

@@ -1,0 +1,43 @@
+import { messagesIn } from '@/lib/formats/chat/messages';
+import { resultOf } from '@/lib/formats/chat/results';
+import { asText, fieldsOf, stringOf } from '@/lib/formats/payload';
+import type { Called } from '@/lib/formats/threads/thread';
+
+type Fields = Record<string, unknown>;
+
+export const textIn = (content: unknown): string =>
+  typeof content === 'object'
+    ? (messagesIn({ role: 'user', content: content }, 'user')[0]?.text ?? '')
+    : asText(content ?? '');
+
+function gateOf({ approver, decision, explanation }: Fields): Called['gate'] {
+  const by = stringOf(approver)?.replace(/^inspect_ai\//, '') ?? null;
+  const [reason, isGranted] = [stringOf(explanation), decision === 'approve' || decision === 'modify'];
+  if (by === 'human') return { verdict: 'confirm', consent: isGranted ? 'user' : 'declined', by, reason };
+  return { verdict: isGranted ? 'allow' : 'deny', by, reason };
+}
+
+/** `answer` is the tool's event, or else its message. `approval` is the last word of the approvers. */
+export function callOf(call: Fields, answer: Fields | undefined, approval: Fields | undefined): Called {
+  const gate = approval && gateOf(approval);
+  const { function: tool, arguments: args } = { ...call, ...fieldsOf(approval?.modified) };
+  const { error, failed, pending } = answer ?? {};
+  const content = answer?.result ?? answer?.content;
+  const result = error ? stringOf(fieldsOf(error).message) : answer && !pending ? textIn(content) : null;
+  const wasHeld = gate?.verdict === 'deny' || gate?.consent === 'declined';
+  const images = Array.isArray(content)
+    ? messagesIn({ role: 'user', content }, 'user')[0]?.images
+    : undefined;
+  return {
+    type: 'call',
+    tool: stringOf(tool) ?? 'unknown',
+    args,
+    result,
+    succeeded:
+      wasHeld || error || failed ? false : result === null ? null : resultOf(result, asText(tool)).succeeded,
+    gate: gate ?? (fieldsOf(error).type === 'approval' ? { verdict: 'deny' } : null),
+    // `auto` asks nobody. Any other program may have asked a person, or may not.
+    ...(gate?.verdict === 'allow' && gate.by !== 'auto' && { may_have_asked: true }),
+    ...(images?.length && { images }),
+  };
+}
