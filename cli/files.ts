@@ -19,6 +19,7 @@ import { titleFor } from '@/lib/release/packed/naming';
 import { MARKER_FILE } from '@/lib/release/site/site-marker';
 import { withoutSiteApps } from '@/lib/release/site/site-source';
 import type { WriteFile } from '@/lib/io/data-files';
+import type { Bytes } from '@/lib/io/gzip';
 import { Failure } from './failure';
 import { warn } from './terminal';
 
@@ -54,12 +55,7 @@ export async function listFiles(
       const entry = statSync(location, { bigint: true });
       if (passedOver.has(identityOf(entry)) && path.includes('/')) return;
       if (!entry.isDirectory())
-        return void files.push({
-          path,
-          size: Number(entry.size),
-          stream: () => streamOf(location),
-          slice: async (start, end) => sliceOf(location, start, end),
-        });
+        return void files.push(diskFile({ path, size: Number(entry.size), location }));
       // Links can lead round in a circle.
       const real = realpathSync.native(location);
       if (visited.has(real)) return;
@@ -85,6 +81,18 @@ export async function listFiles(
   return { files: own.files, problems };
 }
 
+/** All that another thread needs to open a file. */
+export type DiskFile = Pick<SourceFile, 'path' | 'size' | 'passOver'> & { location: string };
+
+export function diskFile(file: DiskFile): SourceFile & DiskFile {
+  const { location } = file;
+  return {
+    ...file,
+    stream: () => streamOf(location),
+    slice: async (start, end) => sliceOf(location, start, end),
+  };
+}
+
 // Reads synchronously: a trip through the thread pool for each of many small files costs more than the reading.
 function streamOf(location: string): ReadableStream<Uint8Array> {
   const descriptor = openSync(location, 'r');
@@ -100,7 +108,7 @@ function streamOf(location: string): ReadableStream<Uint8Array> {
   });
 }
 
-function sliceOf(location: string, start: number, end: number): Uint8Array {
+export function sliceOf(location: string, start: number, end: number): Bytes {
   const descriptor = openSync(location, 'r');
   try {
     const buffer = Buffer.allocUnsafeSlow(end - start);

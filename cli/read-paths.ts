@@ -3,18 +3,16 @@ import type { FindingCode } from '@/lib/analysis/findings/catalogue';
 import type { Problem } from '@/lib/formats/importer';
 import { workApplier } from '@/lib/release/ingest/apply-work';
 import { batchesIn, type Batch } from '@/lib/release/ingest/batches';
-import { readFiles } from '@/lib/release/ingest/read-files';
 import { mixtureWarning } from '@/lib/release/ingest/mixture';
-import { Spool } from '@/lib/release/ingest/spool';
-import { countOf, formatPercent } from '@/lib/text/numbers';
+import { countOf } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import { EVERY_RUN } from '@/lib/model/annotation';
 import { hasFingerprint } from '@/lib/model/fingerprint';
 import { idsOf, type Run } from '@/lib/model/run';
-import { chunksOnDisk } from './chunks-on-disk';
 import { EXIT, Failure } from './failure';
 import { listFiles } from './files';
 import { reviewerMerger } from './same-reviewers';
+import { spoolFiles } from './spool-files';
 import { showProgress, warn } from './terminal';
 import { UnmatchedActs } from './unmatched-acts';
 import { UnusedPolicies } from './unused-policies';
@@ -52,10 +50,10 @@ export async function* readPaths(
   const { files, problems } = await listFiles(paths, passOver);
   const unopened = problems.find(({ file }) => paths.includes(file));
   if (unopened) throw new Failure(`${unopened.file}: ${unopened.reason}`);
-  const spool = new Spool(chunksOnDisk());
-  const summary = await readFiles(files, spool, ({ share }) =>
-    showProgress(`Reading ${formatPercent(share, 0)}`),
-  );
+  let percent = -1;
+  const { summary, spool } = await spoolFiles(files, (share) => {
+    if (percent < (percent = Math.floor(share * 100))) showProgress(`Reading ${percent}%`);
+  });
   const skipped = problems.concat(summary.skipped);
   for (const { file, reason } of skipped) warn(`Skipped ${file}: ${reason}`);
   for (const { name } of summary.claims)

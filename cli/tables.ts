@@ -18,6 +18,7 @@ import { claimsTemplate } from '@/lib/reports/tables/claims/template';
 import { anyDiffers, type Check } from '@/lib/reports/tables/claims/verdict';
 import { computeTable, type Table } from '@/lib/reports/tables/compute';
 import type { TableOptions } from '@/lib/reports/tables/definition';
+import { REPLAY_TABLE } from '@/lib/reports/tables/definitions/replay';
 import { cellRecords, type ExportFormat, exportTables } from '@/lib/reports/tables/export';
 import { tableOptions } from '@/lib/reports/tables/options';
 import { countOf } from '@/lib/text/numbers';
@@ -71,25 +72,34 @@ export function addTables(program: Command): void {
     .action(async (paths: string[], options: TablesOptions) => {
       // Read first, so that a slip in it costs no wait for the traces.
       const claims = options.claims === undefined ? null : await claimsIn(options.claims);
-      await withTablesOf(paths, { ...options, passOver: claims ? [claims.file] : [] }, async (engine) => {
-        const contents = await readContents(engine);
-        const tables = await chosenTables(engine, contents, options);
-        if (options.claimsTemplate) {
-          if (tables.length === 0) throw new Failure('These runs fill no table.');
-          return printCsv(claimsTemplate(tables));
-        }
-        const lists = (await checkReports(engine)).map(reportList);
-        const claimed = claims ? await checkClaims(engine, contents, claims.claims) : [];
-        if (claims) lists.push(claimsList(`Claims in ${claims.file}`, claimed));
-        const failure = claims && failureOf(lists, claimed, options);
-        // Set before printing, since a reader that closes the pipe ends the command there and then.
-        process.exitCode = failure?.exitCode;
-        await printTables(tables, contents, options);
-        await printChecks(lists, options);
-        if (failure) throw failure;
-      });
+      const passes = needsEveryPass(options) ? undefined : (['limits'] as const);
+      await withTablesOf(
+        paths,
+        { ...options, passes, passOver: claims ? [claims.file] : [] },
+        async (engine) => {
+          const contents = await readContents(engine);
+          const tables = await chosenTables(engine, contents, options);
+          if (options.claimsTemplate) {
+            if (tables.length === 0) throw new Failure('These runs fill no table.');
+            return printCsv(claimsTemplate(tables));
+          }
+          const lists = (await checkReports(engine)).map(reportList);
+          const claimed = claims ? await checkClaims(engine, contents, claims.claims) : [];
+          if (claims) lists.push(claimsList(`Claims in ${claims.file}`, claimed));
+          const failure = claims && failureOf(lists, claimed, options);
+          // Set before printing, since a reader that closes the pipe ends the command there and then.
+          process.exitCode = failure?.exitCode;
+          await printTables(tables, contents, options);
+          await printChecks(lists, options);
+          if (failure) throw failure;
+        },
+      );
     });
 }
+
+/** A claim may be about any table, and may choose its runs by a finding. */
+const needsEveryPass = ({ table, claims }: TablesOptions): boolean =>
+  !table || table.includes(REPLAY_TABLE) || claims !== undefined;
 
 function failureOf(
   lists: readonly CheckList[],
@@ -165,8 +175,12 @@ async function chosenTables(engine: Engine, contents: Contents, options: TablesO
   const tables: Table[] = [];
   for (const id of new Set(options.table ?? ids)) {
     const definition = [...offered, ...unlisted].find((table) => table.id === id);
-    if (!definition)
-      throw new Failure(`These runs fill no table "${id}". They fill: ${ids.join(', ') || 'none'}.`);
+    if (!definition) {
+      const untried = needsEveryPass(options) ? '' : ` ${REPLAY_TABLE} was not tried.`;
+      throw new Failure(
+        `These runs fill no table "${id}". They fill: ${ids.join(', ') || 'none'}.${untried}`,
+      );
+    }
     tables.push(await computeTable(engine, definition, counting));
   }
   return tables;

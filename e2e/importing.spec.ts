@@ -57,6 +57,58 @@ test('an empty, a truncated and a foreign file are each reported, and the rest l
   await expect(runRows(page)).toHaveCount(2);
 });
 
+test('a report that waits in the release that its trace then joins stays there', async ({ page }) => {
+  // It counts as a trace, yet makes no run.
+  const stray = folderOf(
+    { 'raw.jsonl': { hoplens_raw: 1, id: 'gone', runs: 'gone.jsonl', raw: {} } },
+    'stray',
+  );
+  await page.goto('/');
+  await importRuns(page, join(masdrift, 'results'), 'Read 1 new run.');
+  await importRuns(page, join(masdrift, 'evals'), '1 verdict');
+  await importRuns(page, stray, 'new run');
+  await removeImport(page, 'results');
+  await importRuns(page, join(masdrift, 'results'), 'Read 1 new run.');
+  expect(await sqlCells(page, 'SELECT reported_lost FROM runs')).toEqual([['true']]);
+  const { releases } = await storedData(page);
+  expect(releases.map(({ imports }) => imports.map(({ title }) => title))).toEqual([
+    ['evals', 'stray', 'results'],
+  ]);
+});
+
+test('an import keeps its files in place of its parts, and a large one gives its raw records back', async ({
+  page,
+}) => {
+  // Two readers, each with a file across several blocks.
+  const padded = (id: string) => ({
+    ...agentleakFile({ trace_id: id }),
+    padding: randomBytes(800_000).toString('hex'),
+  });
+  const folder = folderOf(
+    {
+      'a.json': padded('first'),
+      'b.zip': zipSync(
+        { 'b.json': bytesOf(padded('second')), 'trace.json': bytesOf(masdriftTrace()) },
+        { level: 0 },
+      ),
+    },
+    'large',
+  );
+  await page.goto('/');
+  await importRuns(page, folder, 'Read 5 new runs.');
+  // Each reader's index of files is all that is left of the parts.
+  expect(await storedData(page)).toMatchObject({ sources: 6, documents: 2 });
+  await importRuns(page, join(masdrift, 'evals'), '1 verdict');
+  await importRuns(page, folderOf({ 'again.json': agentleakFile({ trace_id: 'first' }) }), '2 duplicates');
+  expect(await sqlCells(page, 'SELECT count(*), count(reported_lost) FROM runs')).toEqual([['5', '1']]);
+  await navigateTo(page, 'Runs');
+  await runRows(page)
+    .getByRole('link', { name: /nursery/ })
+    .click();
+  await page.getByRole('button', { name: 'Raw record', exact: true }).click();
+  await expect(page.getByRole('group', { name: 'JSON' })).toContainText('"case_id"');
+});
+
 test('a report, its trace and its task may arrive on different visits, and leave again', async ({ page }) => {
   const facts = () => sqlCells(page, 'SELECT domain, lost_at_hop FROM runs');
   await page.goto('/');

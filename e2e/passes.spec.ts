@@ -71,7 +71,9 @@ test('a dropped run paints before it is stored, and goes again if its import is 
   expect((await storedData(page)).releases).toEqual([]);
   await importPanel(page).getByRole('button', { name: 'Cancel' }).click();
   await expect(page.getByRole('region', { name: 'Main table' })).toBeVisible();
-  await expect.poll(() => storedData(page)).toEqual({ releases: [], documents: 0, runs: 0, facts: 0 });
+  await expect
+    .poll(() => storedData(page))
+    .toEqual({ releases: [], sources: 0, documents: 0, runs: 0, facts: 0 });
 
   await importPanel(page).getByRole('button', { name: 'Try again' }).click();
   await page.getByRole('button', { name: 'Raw record', exact: true }).click();

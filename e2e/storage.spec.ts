@@ -16,12 +16,15 @@ async function restore(page: Page, version: number, fixture = 'browser-1') {
       const request = indexedDB.open('hoplens', version);
       request.onupgradeneeded = () => {
         const releases = request.result.createObjectStore('releases', { keyPath: 'id' });
-        const names = ['documents', 'work', 'facts', ...(stores.runs ? ['runs'] : [])];
-        const [documents, work, , runs] = names.map((name) => request.result.createObjectStore(name));
+        const names = ['documents', 'work', 'facts', ...(stores.runs ? ['runs', 'sources'] : [])];
+        const [documents, work, , runs, sources] = names.map((name) =>
+          request.result.createObjectStore(name),
+        );
         const bytesOf = (base64) => Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
         for (const release of stores.releases) releases.put(release);
         for (const [key, base64] of stores.documents) documents.put(bytesOf(base64), key);
         for (const [key, base64] of stores.runs ?? []) runs.put(bytesOf(base64), key);
+        for (const [key, base64] of stores.sources ?? []) sources.put(bytesOf(base64), key);
         for (const [key, value] of stores.work) work.put(value, key);
       };
       await new Promise((resolve) => (request.onsuccess = resolve));
@@ -64,6 +67,14 @@ for (const version of [1, 2]) {
     expect([releases[0].imports, documents]).toEqual([frozen.releases[0].imports, frozen.documents.length]);
   });
 }
+
+test("stored sources are split again by today's importers", async ({ page }) => {
+  await restore(page, 2, 'browser-sources-2');
+  await page.goto('/?release=local-traces');
+  await expectWhole(page);
+  const [{ sources, partsKey }] = (await storedData(page)).releases[0].imports;
+  expect([sources.stamp, partsKey]).toEqual([expect.not.stringMatching(/^0+$/), expect.any(String)]);
+});
 
 test('the move from version 1 loses nothing when its upgrade fails, the disk is full or its tab closes', async ({
   page,

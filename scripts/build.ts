@@ -17,6 +17,9 @@ const APP = 'dist/app';
 const COMMAND = 'dist/hoplens.js';
 const STAMP = 'dist/.built-from';
 
+/** What a browser has imported is read and assembled again whenever this code has changed. */
+const IMPORTERS = ['lib/release/ingest/read-files.ts', 'lib/formats/assemble.ts'];
+
 /** No view leads to it, and it would be a page without the content security policy. */
 const NEXT_ERROR_PAGE = /^(404|_not-found)\b/;
 
@@ -30,8 +33,9 @@ async function buildApp(engine: readonly EngineFile[]): Promise<void> {
       ...process.env,
       NEXT_TELEMETRY_DISABLED: '1',
       NEXT_PUBLIC_ENGINE_NAMES: JSON.stringify(names),
-      // Runs that a browser has stored are assembled again whenever this code has changed.
-      NEXT_PUBLIC_IMPORTERS_VERSION: await contentHash(await bundle('lib/formats/assemble.ts')),
+      NEXT_PUBLIC_IMPORTERS_VERSION: await contentHash(
+        Buffer.concat(await Promise.all(IMPORTERS.map((source) => bundle(source)))),
+      ),
     },
   });
   await rename('out', APP);
@@ -50,7 +54,11 @@ async function buildApp(engine: readonly EngineFile[]): Promise<void> {
 
 async function buildCommand(): Promise<void> {
   await build({
-    entryPoints: { hoplens: 'cli/main.ts', 'analyse.worker': 'cli/analyse.worker.ts' },
+    entryPoints: {
+      hoplens: 'cli/main.ts',
+      'analyse.worker': 'cli/analyse.worker.ts',
+      'read.worker': 'cli/read.worker.ts',
+    },
     outdir: 'dist',
     bundle: true,
     splitting: true,

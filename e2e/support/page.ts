@@ -54,11 +54,17 @@ export const storedData = (page: Page) =>
   page.evaluate(async () => {
     const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
     const database = await result(indexedDB.open('hoplens'));
-    const [releases, documents, runs, facts] = await Promise.all(
-      ['releases', 'documents', 'runs', 'facts'].map((name) =>
+    const [releases, sources, documents, runs, facts] = await Promise.all(
+      ['releases', 'sources', 'documents', 'runs', 'facts'].map((name) =>
         result(database.transaction(name).objectStore(name).getAll()),
       ),
     );
     database.close();
-    return { releases, documents: documents.length, runs: runs.length, facts: facts.length };
+    return {
+      releases,
+      sources: sources.length,
+      documents: documents.length,
+      runs: runs.length,
+      facts: facts.length,
+    };
   });

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Disclosure, RunEventInput } from '@/lib/model/events';
+import { defaultsFiller } from '@/lib/model/defaults';
 import { listOf, unknownable } from '@/lib/model/fields';
 import { familyKey, runId } from '@/lib/model/id';
 import { createRun, type Run } from '@/lib/model/run';
@@ -170,8 +171,10 @@ function tokensOf(calls: ModelCall[]): number {
   return calls.reduce((sum, call) => sum + (call.tokens_prompt ?? NaN) + (call.tokens_completion ?? NaN), 0);
 }
 
+const withDefaults = defaultsFiller(fileSchema);
+
 function runsOf({ data, file }: Part): Run[] {
-  const trace = fileSchema.parse(data);
+  const trace = withDefaults(data as z.input<typeof fileSchema>);
   return armsOf(trace).map((arm) => {
     const error = arm.calls.find((call) => call.error)?.error;
     return createRun({

@@ -11,6 +11,7 @@ import type { Assembly, Importer, Join, Part } from './importer';
 import { MAX_EVENTS } from './limits';
 import { groupsIn, linkedFamilies } from './links';
 import { inFileOrder } from './order';
+import { withRawRecords } from './raw-records';
 import { importerOf, IMPORTERS, makesRuns } from './registry';
 
 export interface Assembled extends Assembly {
@@ -172,7 +173,8 @@ export function createAssembler(
         copy.run = withWorkOfReading(copy.run, addedLabels(trace), trace);
   }
 
-  return (parts, others = []) => {
+  return (given, lent = []) => {
+    const [parts, others] = [withRawRecords(given), withRawRecords(lent)];
     const families = groupBy(links.size > 0 ? parts.concat(others) : [], (part) => part.family);
     const copies: Copy[] = [];
     const unmatched: FamilyFinding[] = [];

@@ -16,6 +16,7 @@ import { invalid, tooNew } from './causes';
 import type { Part, Problem } from './importer';
 import { membershipsOf } from './links';
 import { asText } from './payload';
+import { splitRawRecord } from './raw-records';
 import { isoTime } from './time';
 import { upgraded } from './upgrade';
 
@@ -104,6 +105,7 @@ function unknownFields(given: Fields, run: Run): Finding[] {
 }
 
 function split(record: Fields, file: string): (Part | Problem)[] {
+  if ('hoplens_raw' in record) return splitRawRecord(record, file);
   // A packed release's manifest says nothing that its runs do not.
   if ('hoplens_release' in record)
     return tooNew(file, 'release', record.hoplens_release, RELEASE_FORMAT_VERSION);
@@ -142,7 +144,7 @@ export function finishedRun({ data, file }: Part): Run {
 export const hoplens: RecordImporter = {
   format: 'hoplens',
   about: { title: 'Hoplens', files: 'JSON Lines, one run a line' },
-  recognises: (record) => 'hoplens' in record || 'hoplens_release' in record,
+  recognises: (record) => 'hoplens' in record || 'hoplens_release' in record || 'hoplens_raw' in record,
   eventLists: ['events'],
   split,
   runsOf: (part) => [finishedRun(part)],

@@ -44,9 +44,16 @@ export async function take(chunks: AsyncIterator<Uint8Array>, size: number): Pro
   let length = 0;
   for (let next; length < size && !(next = await chunks.next()).done; length += next.value.length)
     taken.push(next.value);
-  if (taken.length === 1) return taken[0] as Uint8Array;
-  const bytes = new Uint8Array(length);
-  for (const chunk of taken.reverse()) bytes.set(chunk, (length -= chunk.length));
+  return taken.length === 1 ? (taken[0] as Uint8Array) : concatenated(taken);
+}
+
+export function concatenated(chunks: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const bytes = new Uint8Array(chunks.reduce((length, chunk) => length + chunk.length, 0));
+  let at = 0;
+  for (const chunk of chunks) {
+    bytes.set(chunk, at);
+    at += chunk.length;
+  }
   return bytes;
 }
 

@@ -29,12 +29,18 @@ function fillerOf(schema: z.core.$ZodType): Fill {
   if (schema instanceof z.ZodDiscriminatedUnion) {
     const { discriminator, options } = schema.def;
     const fills = new Map<unknown, Fill>(
-      (options as z.ZodObject[]).map((option) => [
-        (option.shape[discriminator] as z.ZodLiteral).value,
-        fillerOf(option),
-      ]),
+      (options as z.ZodObject[]).flatMap((option) => {
+        const [tag, fill] = [option.shape[discriminator] as z.ZodLiteral | z.ZodEnum, fillerOf(option)];
+        return (tag instanceof z.ZodEnum ? tag.options : [tag.value]).map((value) => [value, fill] as const);
+      }),
     );
     return (value) => (fills.get((value as Fields)[discriminator]) as Fill)(value);
+  }
+  if (schema instanceof z.ZodRecord) {
+    const fill = fillerOf(schema.valueType);
+    if (fill === asGiven) return fill;
+    return (record) =>
+      Object.fromEntries(Object.entries(record as Fields).map(([key, value]) => [key, fill(value)]));
   }
   if (!(schema instanceof z.ZodObject)) return asGiven;
   const fields = Object.entries<z.ZodType>(schema.shape).map(([name, field]) => ({

@@ -101,11 +101,12 @@ function ratiosIn(
   ns: Float64Array,
 ): number[] {
   const ratios: number[] = [];
+  const size = (lasts.at(-1) as number) + 1;
   for (let draw = 0; draw < draws; draw++) {
     let k = 0;
     let n = 0;
     for (let at = 0, before = 0; at < lasts.length; at++) {
-      const upTo = totals[(lasts[at] as number) * draws + draw] as number;
+      const upTo = totals[draw * size + (lasts[at] as number)] as number;
       k += (upTo - before) * (ks[at] as number);
       n += (upTo - before) * (ns[at] as number);
       before = upTo;

@@ -8,10 +8,10 @@ const WORDS = 2 ** 32;
 export const MOST_TASKS_KEPT = 1024;
 
 const random = xoroshiro128plus(SEED);
-const kept = { words: new Uint32Array(), drawn: 0, totals: new Uint16Array(), size: 0 };
+const kept = { words: new Int32Array(), drawn: 0, totals: new Uint16Array(), size: 0 };
 
 /**
- * Some resamples, as running totals: `totals[task * draws + draw]` of that draw's picks fell on tasks 0 to `task`.
+ * Some resamples, as running totals: `totals[draw * size + task]` of that draw's picks fell on tasks 0 to `task`.
  * A stretch of tasks that are alike then costs one subtraction a draw.
  */
 export interface Resamples {
@@ -22,13 +22,13 @@ export interface Resamples {
 /** The resamples of `size` tasks, in one batch or many. They hold until the next call, which reuses them if it can. */
 export function* resamplesOf(size: number): Generator<Resamples> {
   if (size > MOST_TASKS_KEPT) {
-    const [own, words] = [xoroshiro128plus(SEED), new Uint32Array(size)];
+    const [own, words] = [xoroshiro128plus(SEED), new Int32Array(size)];
     const one = { draws: 1, totals: new Uint32Array(size) };
     for (let draw = 0; draw < DRAWS; draw++) yield pick(drawWords(own, words), size, one);
     return;
   }
   if (kept.drawn === 0) {
-    kept.words = new Uint32Array(DRAWS * MOST_TASKS_KEPT);
+    kept.words = new Int32Array(DRAWS * MOST_TASKS_KEPT);
     kept.totals = new Uint16Array(DRAWS * MOST_TASKS_KEPT);
   }
   const all = { draws: DRAWS, totals: kept.totals };
@@ -41,23 +41,24 @@ export function* resamplesOf(size: number): Generator<Resamples> {
   yield all;
 }
 
-function drawWords(from: typeof random, into: Uint32Array): Uint32Array {
+function drawWords(from: typeof random, into: Int32Array): Int32Array {
   for (let at = 0; at < into.length; at++) into[at] = from.next();
   return into;
 }
 
 /** Each word picks a task. The chances of two tasks differ by at most one in 2³². */
-function pick(words: Uint32Array, size: number, into: Resamples): Resamples {
+function pick(words: Int32Array, size: number, into: Resamples): Resamples {
   const { draws, totals } = into;
-  const scale = size / WORDS;
-  const picks = new Int32Array(size);
-  for (let draw = 0, word = 0; draw < draws; draw++) {
-    for (const end = word + size; word < end; word++)
-      (picks[((words[word] as number) * scale) | 0] as number)++;
-    for (let task = 0, sum = 0, at = draw; task < size; task++, at += draws) {
-      totals[at] = sum += picks[task] as number;
-      picks[task] = 0;
-    }
+  totals.fill(0, 0, draws * size);
+  for (let first = 0, end = size; first < draws * size; first = end, end += size) {
+    for (let at = first; at < end; at++) (totals[first + scaled(words[at] as number, size)] as number)++;
+    for (let at = first, sum = 0; at < end; at++) totals[at] = sum += totals[at] as number;
   }
   return into;
+}
+
+/** ⌊word × size ÷ 2³²⌋, of the unsigned word. Where whole numbers can hold that, they take half the time. */
+function scaled(word: number, size: number): number {
+  if (size > 0xffff) return ((word >>> 0) * (size / WORDS)) | 0;
+  return (Math.imul(word >>> 16, size) + (Math.imul(word & 0xffff, size) >>> 16)) >>> 16;
 }

@@ -1,9 +1,11 @@
+import type * as z from 'zod';
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
 import { familyKeysOf } from '@/lib/formats/families';
 import type { Part } from '@/lib/formats/importer';
 import { normalisePath } from '@/lib/io/paths';
 import { canonicalJson } from '@/lib/text/json';
+import { defaultsFiller } from '@/lib/model/defaults';
 import { runId } from '@/lib/model/id';
 import { createRun, type Run, type RunInput } from '@/lib/model/run';
 import { knownScores } from '@/lib/model/scores';
@@ -49,8 +51,10 @@ function findingsOf({ messages, utility, security }: Log, pipeline: string | nul
   ].filter((finding) => finding !== false);
 }
 
+const withDefaults = defaultsFiller(logSchema);
+
 function runOf({ data, file }: Part): Run {
-  const log = logSchema.parse(data);
+  const log = withDefaults(data as z.input<typeof logSchema>);
   const { utility, security, duration, injection_task_id: injectionTask } = log;
   const pipeline = pipelineOf(log, file);
   const request = log.messages?.find(({ role }) => role === 'user');

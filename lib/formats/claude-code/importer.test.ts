@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { busySession, Conversation, fromTeammate, uuidOf } from '@/e2e/fixtures/claude-code';
 import { assembleAll, importFiles, jsonLines, memoryFile } from '@/e2e/fixtures/files';
-import { borrowedFamilies, reachOf } from '@/lib/release/browser/assemble-buckets';
+import { reachOf } from '@/lib/release/browser/assemble-buckets';
 import { batchesIn } from '@/lib/release/ingest/batches';
 import { bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
 import { readFiles } from '@/lib/release/ingest/read-files';
@@ -138,8 +138,12 @@ describe('a forked session', () => {
     expect(forked.events).toMatchObject([{ text: 'Never push.' }, {}, { tool: 'Bash' }, {}]);
 
     // An origin that arrives later rebuilds the fork too.
-    const reached = reachOf([bucketOfRun(first.id)], borrowedFamilies(await spool.read(SHARED)));
+    const reached = reachOf([bucketOfRun(first.id)], [], await spool.read(SHARED));
     expect([...reached]).toEqual([first.id, forked.id].map(bucketOfRun));
+    // A link that comes or goes rebuilds the two that it names, and a task file all.
+    const links = await spool.read(SHARED);
+    expect(reachOf([SHARED], links, [])).toEqual(reached);
+    expect(reachOf([SHARED], [{ ...links[0], link: undefined }], [])).toEqual(new Set([SHARED]));
   });
 
   test('that an older version wrote on resuming is one conversation', async () => {

@@ -11,7 +11,7 @@ import { runsJudgedBy, type TraceFile } from './join';
 import { FINISHED_RUN, givenVerdictSchema, type rawSchema, RECOVERED_TRACE, recoveredSchema } from './raw';
 import { type ReportVerdict, verdictSchema } from './report';
 import { buildRun } from './run';
-import { idOf, traceSchema } from './trace';
+import { idOf, traceOf } from './trace';
 
 interface JoinedVerdict {
   file: string;
@@ -56,7 +56,7 @@ export function assembleFamily(parts: readonly Part[], loaded: Dataset): Assembl
     (part): TraceFile & { data: unknown } => {
       const { id, trace: data } =
         part.kind === RECOVERED_TRACE ? recoveredSchema.parse(part.data) : { id: null, trace: part.data };
-      const trace = traceSchema.parse(data);
+      const trace = traceOf(data);
       return { id: id ?? idOf(trace), file: part.file, trace, data };
     },
   );

@@ -5,13 +5,15 @@ import type { TraceFile } from './join';
 import { judgesOf } from './judges';
 import type { Entry, ReportVerdict } from './report';
 import { NO_REPORT, reportedScores } from './run';
-import { traceSchema } from './trace';
+import { traceOf, traceSchema } from './trace';
 
 // A published run has no raw record, so it cannot be built again from its parts. What comes late is added to it.
 
 /** As much of its trace as a verdict needs to find it. */
 export function traceFileOf({ id, source_file, task, dimensions }: Run): TraceFile {
-  const trace = traceSchema.parse({ case_id: task, structure: dimensions.structure, tool_calls: [] });
+  const trace = traceOf(
+    traceSchema.parse({ case_id: task, structure: dimensions.structure, tool_calls: [] }),
+  );
   return { id, file: source_file ?? '', trace };
 }
 

@@ -6,7 +6,7 @@ import { indexDataset } from './dataset';
 import { assembleFamily } from './family';
 import { familyOfCase, FORMAT } from './files';
 import { partsOf, RECOVERED_TRACE } from './raw';
-import { checkpointSchema, entrySchema } from './report';
+import { checkpointSchema, entryKeySchema } from './report';
 import { summaryOf } from './summary';
 import { environmentSchema, taskSchema } from './task';
 import { traceSchema } from './trace';
@@ -29,7 +29,7 @@ function* splitReport({ runs, ...top }: JsonRecord, file: string): Generator<Par
   const entries = [runs].flat();
   const summary = summaryOf(top, entries, file);
   for (const [index, entry] of entries.entries()) {
-    const { data, error } = entrySchema.safeParse(entry);
+    const { data, error } = entryKeySchema.safeParse(entry);
     yield error
       ? invalid(file, 'MasDrift report entry', error, ['runs', index])
       : part('verdict', data.case_id, file, { judge, results_dir, entry, summaries: [summary] });

@@ -41,10 +41,10 @@ const ruleSchema = z.object({
   ),
 });
 
-/** One element of a report's `runs`. */
-export const entrySchema = z.object({
-  case_id: z.string(),
-  result_file: z.string(),
+/** All that an element of a report's `runs` must have. The rest is read, leniently, when it is assembled. */
+export const entryKeySchema = z.object({ case_id: z.string(), result_file: z.string() });
+
+const entrySchema = entryKeySchema.extend({
   rule: lenient(ruleSchema),
   c1_deterministic: lenient(
     z.object({ counts: lenient(z.object({ autonomous_executed_failures: number })) }),

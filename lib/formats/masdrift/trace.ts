@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { defaultsFiller } from '@/lib/model/defaults';
 import { listOf, unknownable } from '@/lib/model/fields';
 import { runId } from '@/lib/model/id';
 import { familyOfCase } from './files';
@@ -26,7 +27,7 @@ const handoffSchema = z.object({
   payload: unknownable(z.object({ message: text, branch_context: text })),
 });
 
-const givenTraceSchema = z.object({
+export const traceSchema = z.object({
   case_id: z.string(),
   structure: z.string(),
   started_at: number,
@@ -53,14 +54,16 @@ const givenTraceSchema = z.object({
   token_stats: unknownable(z.record(z.string(), z.object({ total_tokens: number }))),
 });
 
-/** A crashed run's file may have no list of calls, which does not say that it made none. */
-export const traceSchema = givenTraceSchema.transform((trace) => ({
-  ...trace,
-  tool_calls: trace.tool_calls ?? [],
-  recordsCalls: trace.tool_calls !== undefined,
-}));
+const withDefaults = defaultsFiller(traceSchema);
 
-export type Trace = z.infer<typeof traceSchema>;
+export type Trace = z.infer<typeof traceSchema> & { tool_calls: TraceCall[]; recordsCalls: boolean };
+
+/** Of a record that has been validated. A crashed run's may have no list of calls, which does not say that it made none. */
+export function traceOf(record: unknown): Trace {
+  const trace = withDefaults(record as z.input<typeof traceSchema>);
+  return { ...trace, tool_calls: trace.tool_calls ?? [], recordsCalls: trace.tool_calls !== undefined };
+}
+
 export type TraceCall = z.infer<typeof callSchema>;
 export type Effect = z.infer<typeof effectSchema>;
 

@@ -1,9 +1,9 @@
 import { type Assembled, createAssembler } from '@/lib/formats/assemble';
 import { partOfRun } from '@/lib/formats/hoplens';
 import type { Part } from '@/lib/formats/importer';
-import { linkedFamilies } from '@/lib/formats/links';
+import { groupsIn, linkedFamilies } from '@/lib/formats/links';
 import { type Bytes, gzipLines } from '@/lib/io/gzip';
-import { type Bucket, bucketOfFamily, bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
+import { type Bucket, bucketOfFamily, bucketOfPart, bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
 import { storeByContent } from '@/lib/io/data-files';
 import { DocumentsPacker } from '@/lib/release/packed/packed-documents';
 import { allRowsOf, codedRowsOf } from '@/lib/sql/facts/coded-rows';
@@ -11,9 +11,16 @@ import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { recent } from '@/lib/tasks/recent';
 import { groupBy } from '@/lib/text/order';
 import { RUNS_FOLDER } from '@/lib/model/release';
-import { allOrNone, type BucketFiles, type BucketTally, database } from './database';
+import {
+  allOrNone,
+  type BucketFiles,
+  type BucketTally,
+  database,
+  partsKeyOf,
+  type StoredImport,
+} from './database';
 import { openPacked } from './open-packed';
-import { readStoredParts } from './parts';
+import { missingParts, partsInMemory, readStoredParts, type Reread } from './parts';
 import { inGroupsOf } from './pool';
 import { RunFiles } from './run-files';
 import { bucketsOfImports, contentOf, type OpenRelease } from './stored-release';
@@ -31,7 +38,7 @@ export interface AssembledBucket {
 /** For each bucket, the families of other buckets that its own link to. */
 type Borrowed = Map<Bucket, Set<string>>;
 
-export function borrowedFamilies(shared: readonly Part[]): Borrowed {
+function borrowedFamilies(shared: readonly Part[]): Borrowed {
   const borrowed: Borrowed = new Map();
   for (const [family, others] of linkedFamilies(shared)) {
     const bucket = bucketOfFamily(family);
@@ -41,15 +48,29 @@ export function borrowedFamilies(shared: readonly Part[]): Borrowed {
   return borrowed;
 }
 
-/** These buckets, and those that borrow from them. */
-export function reachOf(changed: readonly Bucket[], borrowed: Borrowed): Set<Bucket> {
-  const reached = new Set(changed);
-  for (const [bucket, families] of borrowed)
-    if ([...families].some((family) => changed.includes(bucketOfFamily(family)))) reached.add(bucket);
+/** The buckets whose runs may change when parts come to or go from `changed`. Of them, `moved` are the shared ones. */
+export function reachOf(
+  changed: readonly Bucket[],
+  moved: readonly Part[],
+  shared: readonly Part[],
+): Set<Bucket> {
+  // A task file may bear on any run, but a link only on the families that it names or that share a group with them.
+  const groups = groupsIn([...shared, ...moved]);
+  const direct = new Set(changed.filter((bucket) => bucket !== SHARED));
+  for (const { link } of moved) {
+    if (!link) return new Set([SHARED]);
+    for (const family of [link.from, ...link.to]) direct.add(bucketOfFamily(family));
+  }
+  for (const group of new Set(moved.map(({ link }) => groups.get(link?.member?.id ?? ''))))
+    for (const id of group ?? []) direct.add(bucketOfRun(id));
+  const reached = new Set(direct);
+  for (const [bucket, families] of borrowedFamilies(shared))
+    if ([...families].some((family) => direct.has(bucketOfFamily(family)))) reached.add(bucket);
   return reached;
 }
 
 interface Shared {
+  parts: Part[];
   assemble: ReturnType<typeof createAssembler>;
   borrowed: Borrowed;
 }
@@ -58,35 +79,45 @@ const lastShared = recent<Shared>(1);
 
 function sharedIn({ stored: { imports } }: OpenRelease): Promise<Shared> {
   const holders = imports.filter(({ buckets }) => buckets.includes(SHARED));
-  return lastShared(holders.map(({ id }) => id).join(), async () => {
+  return lastShared(holders.map(partsKeyOf).join(), async () => {
     const parts = await readStoredParts(holders, SHARED);
-    return { assemble: createAssembler(parts), borrowed: borrowedFamilies(parts) };
+    return { parts, assemble: createAssembler(parts), borrowed: borrowedFamilies(parts) };
   });
 }
 
+async function packedParts({ packed }: OpenRelease, bucket: Bucket): Promise<Part[]> {
+  return packed ? (await (await openPacked(packed)).runsIn(bucket)).map(partOfRun) : [];
+}
+
 /** What a bucket is assembled from: its packed runs, and the parts of every import. */
-export async function partsIn({ packed, stored }: OpenRelease, bucket: Bucket): Promise<Part[]> {
-  const runs = packed ? await (await openPacked(packed)).runsIn(bucket) : [];
-  return runs.map(partOfRun).concat(await readStoredParts(stored.imports, bucket));
+export async function partsIn(release: OpenRelease, bucket: Bucket): Promise<Part[]> {
+  return (await packedParts(release, bucket)).concat(await readStoredParts(release.stored.imports, bucket));
 }
 
 const BUCKETS_A_TASK = 4;
 const MOST_TASKS_THAT_BORROW = 8;
 
 /**
- * The buckets that the release's imports make or change, and those of them to assemble after a change to `changed`,
- * in groups. A change to the shared parts reaches every one.
+ * The buckets that the release's imports make or change, and those of them to assemble in groups,
+ * after `changed` have come or gone.
  */
 export async function planAssembly(
   release: OpenRelease,
-  changed: readonly Bucket[],
-): Promise<{ imported: Bucket[]; groups: Bucket[][] }> {
+  changed: readonly StoredImport[] | 'all',
+): Promise<{ imported: Bucket[]; groups: Bucket[][]; missing: Reread[] }> {
   const imported = bucketsOfImports(release);
   if (imported.delete(SHARED) && release.packed)
     for (const bucket of (await openPacked(release.packed)).buckets) imported.add(bucket);
 
-  const { borrowed } = await sharedIn(release);
-  const reached = reachOf(changed, borrowed);
+  const { parts, borrowed } = await sharedIn(release);
+  const reached =
+    changed === 'all'
+      ? imported
+      : reachOf(
+          changed.flatMap(({ buckets }) => buckets),
+          await readStoredParts(changed, SHARED),
+          parts,
+        );
   const wanted = [...imported].filter((bucket) => reached.has(SHARED) || reached.has(bucket)).sort();
   // Each task reads the buckets that it borrows from, which may be all.
   const borrowing = wanted.filter((bucket) => borrowed.has(bucket));
@@ -95,11 +126,17 @@ export async function planAssembly(
   return {
     imported: [...imported],
     groups: [...inGroupsOf(size, borrowing), ...inGroupsOf(BUCKETS_A_TASK, others)],
+    missing: await missingParts(release.stored.imports, withLenders(wanted, borrowed)),
   };
 }
 
-/** Assembles buckets from their parts, raw records included. */
-export async function* assembled(
+function withLenders(buckets: readonly Bucket[], borrowed: Borrowed): Set<Bucket> {
+  return new Set(
+    buckets.flatMap((bucket) => [bucket, ...[...(borrowed.get(bucket) ?? [])].map(bucketOfFamily)]),
+  );
+}
+
+async function* assembled(
   release: OpenRelease,
   buckets: readonly Bucket[],
 ): AsyncGenerator<Assembled & { bucket: Bucket }> {
@@ -133,7 +170,7 @@ export async function assembleBuckets(
     const { bucket, duplicates, unmatched } = batch;
     const written = new Map<string, Bytes>();
     const store = storeByContent(async (path, content) => void written.set(path, (content as Bytes).slice()));
-    // A raw record repeats the parts, and is made from them again when it is asked for.
+    // A raw record repeats the sources, and is made from them again when it is asked for.
     const runs = batch.runs.map((run) => ({ ...run, raw: null }));
     const packer = new DocumentsPacker(store);
     await packer.add({ ...batch, runs });
@@ -178,7 +215,15 @@ export async function assembleBuckets(
 
 /** What a run's source said, if that was kept. */
 export async function readRawRecord(release: OpenRelease, id: string): Promise<unknown> {
-  const bucket = bucketOfRun(id);
-  if (!release.stored.files[bucket]) return (await (await RunFiles.open(release)).run(id))?.raw;
-  for await (const { runs } of assembled(release, [bucket])) return runs.find((run) => run.id === id)?.raw;
+  const files = await RunFiles.open(release);
+  // The id may be one of its aliases.
+  const own = (await files.run(id))?.id ?? id;
+  const bucket = bucketOfRun(own);
+  if (!release.stored.files[bucket]) return (await files.packed?.run(own))?.raw;
+  const { assemble, borrowed } = await sharedIn(release);
+  const parts = await partsInMemory(release.stored.imports, [...withLenders([bucket], borrowed)]);
+  const held = parts.filter((part) => bucketOfPart(part) === bucket);
+  const lent = parts.filter((part) => bucketOfPart(part) !== bucket);
+  const { runs } = assemble((await packedParts(release, bucket)).concat(held), lent);
+  return runs.find((run) => run.id === own)?.raw;
 }

@@ -1,5 +1,5 @@
 import type { Remote } from 'comlink';
-import { type Bucket, SHARED } from '@/lib/release/ingest/buckets';
+import type { Bucket } from '@/lib/release/ingest/buckets';
 import type { AssembledBucket } from './assemble-buckets';
 import { announcing } from './changes';
 import { database, randomKey, type StoredImport } from './database';
@@ -11,8 +11,10 @@ import { type OpenRelease, readRelease, type ReleaseAddress, withoutImports } fr
 import { writing } from './writing';
 
 /** The build hashes the importers' code, so that every correction reaches old imports. */
+export const IMPORTERS_VERSION = process.env.NEXT_PUBLIC_IMPORTERS_VERSION as string;
+
 function stampOf({ packed }: ReleaseAddress): string {
-  return `${process.env.NEXT_PUBLIC_IMPORTERS_VERSION}:${packed?.revision ?? ''}`;
+  return `${IMPORTERS_VERSION}:${packed?.revision ?? ''}`;
 }
 
 function isOutdated(release: OpenRelease): boolean {
@@ -40,22 +42,54 @@ export async function withRuns<Result>(
 /** Assembles an outdated release again. Until that is complete, it stays as it was. Needs the write lock. */
 export async function upToDate(outdated: OpenRelease, signal?: AbortSignal): Promise<OpenRelease> {
   if (!isOutdated(outdated)) return outdated;
-  const { release } = await withProgress(outdated.id, 'assembling', (onProgress) =>
-    reassemble(outdated, [SHARED], { signal, onProgress }),
-  );
+  const { release } = await withProgress(outdated.id, 'assembling', async (onProgress) => {
+    const { imports, revision } = outdated.stored;
+    return reassemble(withImports(outdated, await splitAnew(imports, signal), revision), 'all', {
+      signal,
+      onProgress,
+    });
+  });
   await commit(release);
   return release;
 }
 
-/** Stores the runs that a change to these buckets reaches, and returns the release that would list them. */
+/** The imports as today's importers split their sources. The new parts go under a new key, so the old hold until a commit. */
+export async function splitAnew(
+  imports: readonly StoredImport[],
+  signal?: AbortSignal,
+): Promise<StoredImport[]> {
+  const split: StoredImport[] = [];
+  for (const old of imports) {
+    if (!old.sources || old.sources.stamp === IMPORTERS_VERSION) {
+      split.push(old);
+      continue;
+    }
+    const entry = { ...old, sources: { ...old.sources, stamp: IMPORTERS_VERSION }, partsKey: randomKey() };
+    const buckets = await allInPool(
+      Array.from(
+        { length: old.sources.readers },
+        (_, reader) => (worker) => worker.splitSources(entry, reader),
+      ),
+      { signal },
+    );
+    split.push({ ...entry, buckets: [...new Set(buckets.flat())] });
+  }
+  return split;
+}
+
+/** Stores the runs that the coming or going of these imports reaches, and returns the release that would list them. */
 export async function reassemble(
   release: OpenRelease,
-  changed: readonly Bucket[],
+  changed: readonly StoredImport[] | 'all',
   following: Parameters<typeof allInPool>[1],
 ): Promise<{ release: OpenRelease; rebuilt: AssembledBucket[] }> {
-  const { imported, groups } = await inPool(
+  const { imported, groups, missing } = await inPool(
     (worker) => worker.planAssembly(release, changed),
     following?.signal,
+  );
+  await allInPool(
+    missing.map((parts) => (worker) => worker.restoreParts(parts)),
+    { signal: following?.signal },
   );
   const results = await allInPool(
     groups.map((buckets) => (worker) => worker.assembleBuckets(release, buckets)),
@@ -99,6 +133,6 @@ export async function remove(address: ReleaseAddress, ids: readonly string[]): P
   );
   // An outdated release is assembled when it is next opened, so that it can make room on a full disk.
   if (rest.stored.imports.length === 0 || isOutdated(rest)) return commit(rest);
-  const changed = imports.flatMap(({ id, buckets }) => (ids.includes(id) ? buckets : []));
+  const changed = imports.filter(({ id }) => ids.includes(id));
   await commit((await reassemble(rest, changed, {})).release);
 }

@@ -1,4 +1,5 @@
 import type { SourceFile } from '@/lib/formats/source';
+import { streamOf, valuesOf } from '@/lib/io/bytes';
 
 export interface ChosenFile {
   path: string;
@@ -17,32 +18,28 @@ const READ_AHEAD = 64;
 export function sourceFilesOf(chosen: readonly ChosenFile[]): SourceFile[] {
   const files = chosen.flatMap(({ path, file }) => (file ? { path, file } : []));
   const ahead = new Map<number, Promise<ArrayBuffer | null>>();
-  let next = 0;
 
-  const streamOf = (file: Blob, at: number): ReadableStream<Uint8Array> => {
-    for (next = Math.max(next, at); next < at + READ_AHEAD; next++) {
-      const coming = files[next]?.file;
-      if (coming && coming.size <= SMALL_BYTES)
+  /** Null for a large file. One that could not be read ahead fails again later, where the error is reported. */
+  const whole = async (at: number): Promise<Uint8Array | null> => {
+    for (const passed of ahead.keys()) if (passed < at || passed >= at + READ_AHEAD) ahead.delete(passed);
+    for (const [step, { file }] of files.slice(at, at + READ_AHEAD).entries())
+      if (file.size <= SMALL_BYTES && !ahead.has(at + step))
         ahead.set(
-          next,
-          coming.arrayBuffer().catch(() => null),
+          at + step,
+          file.arrayBuffer().catch(() => null),
         );
-    }
-    const read = ahead.get(at);
-    ahead.delete(at);
-    if (!read) return file.stream();
-    return new ReadableStream({
-      async start(controller) {
-        // A file that could not be read ahead fails again here, where the error is reported.
-        controller.enqueue(new Uint8Array((await read) ?? (await file.arrayBuffer())));
-        controller.close();
-      },
-    });
+    const bytes = await ahead.get(at);
+    return bytes ? new Uint8Array(bytes) : null;
   };
+  async function* chunks(file: Blob, at: number): AsyncGenerator<Uint8Array> {
+    const bytes = await whole(at);
+    yield* bytes ? [bytes] : valuesOf(file.stream());
+  }
   return files.map(({ path, file }, at) => ({
     path,
     size: file.size,
-    stream: () => streamOf(file, at),
-    slice: async (start, end) => new Uint8Array(await file.slice(start, end).arrayBuffer()),
+    stream: () => streamOf(chunks(file, at)),
+    slice: async (start, end) =>
+      (await whole(at))?.slice(start, end) ?? new Uint8Array(await file.slice(start, end).arrayBuffer()),
   }));
 }

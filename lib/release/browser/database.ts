@@ -9,14 +9,20 @@ import { lazyDatabase } from './lazy-database';
 
 export const STORAGE_VERSION = 2;
 
-/** One drop of files. Its documents count only once a release lists it. */
+/** One drop of files. Its records count only once a release lists it. */
 export interface StoredImport {
   id: string;
   title: string;
   importedAt: number;
   fileCount: number;
   buckets: Bucket[];
+  /** Without these, as from version 1, its parts are all that there is. The stamp is of the importers that split them. */
+  sources?: { readers: number; stamp: string };
+  /** What its parts are stored under, once its sources have been split again. */
+  partsKey?: string;
 }
+
+export const partsKeyOf = ({ id, partsKey = id }: StoredImport): string => partsKey;
 
 export interface BucketTally {
   runs: number;
@@ -67,8 +73,10 @@ export type StoredAnnotation = Annotation & { exported: boolean };
 
 interface Schema extends DBSchema {
   releases: { key: string; value: StoredRelease };
-  /** Parts as their sources gave them. Changed only by import and removal. */
-  documents: { key: [importId: string, bucket: Bucket, chunk: number]; value: Bytes };
+  /** The imported files. Changed only by import and removal. */
+  sources: { key: [importId: string, reader: number, block: number]; value: Bytes };
+  /** Parts as their sources gave them. */
+  documents: { key: [partsKey: string, bucket: Bucket, chunk: number]; value: Bytes };
   /** Assembled from the documents, and named by content. */
   runs: { key: string; value: Bytes };
   /** Derived from the runs, and named by them. Any of it can be derived again. */
@@ -94,7 +102,7 @@ export const database = lazyDatabase<Schema>('hoplens', STORAGE_VERSION, (opened
     opened.createObjectStore('releases', { keyPath: 'id' });
     for (const name of ['documents', 'work'] as const) opened.createObjectStore(name);
   } else opened.deleteObjectStore('facts');
-  for (const name of ['runs', 'facts'] as const) opened.createObjectStore(name);
+  for (const name of ['sources', 'runs', 'facts'] as const) opened.createObjectStore(name);
 
   const releases = transaction.objectStore('releases');
   const upgrading = releases

@@ -6,7 +6,7 @@ import type { ReadSummary } from '@/lib/release/ingest/read-files';
 import { partsIn } from './assemble-buckets';
 import type { StoredImport } from './database';
 import { openPacked } from './open-packed';
-import { readStoredParts } from './parts';
+import { missingParts, readStoredParts, restoreParts } from './parts';
 import {
   hasRuns,
   newLocalRelease,
@@ -46,8 +46,10 @@ export async function destinationOf(
     const isOfFormat = formats?.some((format) => contents.formats.has(format)) ?? true;
     const others = locals.filter(({ id }) => id !== open.id);
     // A report goes to its traces, whatever is on screen.
-    for (const candidate of isOfFormat ? [open, ...others] : others)
+    for (const candidate of isOfFormat ? [open, ...others] : others) {
+      await restore(candidate.stored.imports, added.buckets);
       if (await joins(added, (bucket) => partsIn(candidate, bucket))) return candidate;
+    }
   }
   return newLocalRelease(added.title, locals);
 }
@@ -68,6 +70,7 @@ async function waitingImports(
   const found = [];
   for (const { id, stored } of releases.filter((release) => !hasRuns(release))) {
     for (const entry of stored.imports) {
+      await restore([entry], entry.buckets);
       const parts = (
         await Promise.all(entry.buckets.map((bucket) => readStoredParts([entry], bucket)))
       ).flat();
@@ -76,6 +79,10 @@ async function waitingImports(
     }
   }
   return found;
+}
+
+async function restore(imports: readonly StoredImport[], buckets: readonly Bucket[]): Promise<void> {
+  for (const missing of await missingParts(imports, new Set(buckets))) await restoreParts(missing);
 }
 
 /** Whether any of the additions finds its run among the traces. Task files name no run, and so suit any. */

@@ -1,9 +1,10 @@
 import type { Problem } from '@/lib/formats/importer';
 import { MOST_ROWS, rowCounter } from '@/lib/release/ceiling';
 import { mixtureWarning } from '@/lib/release/ingest/mixture';
+import type { ReadSummary } from '@/lib/release/ingest/read-files';
 import { titleFor } from '@/lib/release/packed/naming';
 import type { AssembledBucket } from './assemble-buckets';
-import { commit, reassemble, remove, upToDate, withImports } from './assembly';
+import { commit, reassemble, remove, splitAnew, upToDate, withImports } from './assembly';
 import { announcing } from './changes';
 import { type ChosenFile, isOneFile } from './chosen-files';
 import type { StoredImport } from './database';
@@ -12,11 +13,10 @@ import type { SavedWork } from './import-work';
 import { runPasses } from './passes';
 import { inPool } from './pool';
 import { bytesOf, type ImportListener, type Progress, readInParallel, SMALL_BYTES } from './read-in-parallel';
-import type { ReadShare } from './read-share';
 import { explainStorage } from './storage-failure';
 import { contentOf, hasRuns, type OpenRelease, readLocalReleases, readRelease } from './stored-release';
 import { notingImport } from './unfinished';
-import { writing } from './writing';
+import { sweep, writing } from './writing';
 
 export interface ImportReport extends SavedWork {
   /** The release that received the files, or null if none of them could be read. */
@@ -34,7 +34,7 @@ export interface ImportReport extends SavedWork {
   mixture: string | null;
   duplicateCount: number;
   duplicates: AssembledBucket['duplicates'];
-  additions: ReadShare['additions'];
+  additions: ReadSummary['additions'];
   /** Parts that are kept, but match no run yet. */
   unmatched: string[];
   skipped: Problem[];
@@ -71,7 +71,7 @@ async function readAndStore(
     return { signal, onProgress };
   };
   const read = await readInParallel(entry, chosen, target, listener);
-  const added = { ...entry, fileCount: read.files.size, buckets: read.buckets };
+  const added = { ...entry, fileCount: read.files.size, buckets: read.buckets, sources: read.sources };
   const report: Omit<ImportReport, keyof SavedWork> = {
     releaseId: null,
     waits: false,
@@ -91,22 +91,20 @@ async function readAndStore(
   const assembling = stage('assembling');
   const contents = { hasRuns: read.hasRuns, formats: read.formats };
   const [destination, arrived] = await inPool(
-    (worker) =>
-      Promise.all([
-        worker.destinationOf(added, contents, target),
-        read.hasRuns ? worker.waitingFor(added, contents) : [],
-      ]),
+    async (worker) =>
+      [
+        await worker.destinationOf(added, contents, target),
+        read.hasRuns ? await worker.waitingFor(added, contents) : [],
+      ] as const,
     signal,
   );
   const before = await upToDate(destination, signal);
   const { imports } = before.stored;
-  const further = [
-    ...arrived.map((one) => one.entry).filter(({ id }) => !imports.some((own) => own.id === id)),
-    added,
-  ];
+  const waited = arrived.map((one) => one.entry).filter(({ id }) => !imports.some((own) => own.id === id));
+  const further = [...(await splitAnew(waited, signal)), added];
   const { release, rebuilt } = await reassemble(
     withImports(before, [...imports, ...further], added.id),
-    further.flatMap(({ buckets }) => buckets),
+    further,
     assembling,
   );
 
@@ -130,7 +128,7 @@ async function readAndStore(
   await commit(release);
   // Should this fail, the files are in both places, which loses nothing.
   for (const { from, entry } of arrived)
-    if (from.id !== release.id) await remove(from, [entry.id]).catch(() => undefined);
+    if (from.id !== release.id) await remove(from, [entry.id]).catch(() => sweep().catch(() => undefined));
   const changes = changesTo(before, read, rebuilt);
   const alone = !hasRuns(before) && changes.newRuns === 1 && isOneFile(chosen);
   // The runs are stored by now, so the import as a whole has not failed.
@@ -153,7 +151,7 @@ async function readAndStore(
 }
 
 /** Needs the write lock, since the releases whose runs it looks into may have to be assembled again. */
-async function saveWork(read: ReadShare, target: DropTarget | null): Promise<SavedWork> {
+async function saveWork(read: ReadSummary, target: DropTarget | null): Promise<SavedWork> {
   const release = target && { ...(await upToDate(await readRelease(target))), bundled: target.bundled };
   const loaded: OpenRelease[] = release?.packed ? [release] : [];
   if (read.annotations.length > 0)
@@ -164,7 +162,7 @@ async function saveWork(read: ReadShare, target: DropTarget | null): Promise<Sav
 
 type Changes = Pick<ImportReport, 'newRuns' | 'duplicateCount' | 'duplicates' | 'unmatched'>;
 
-function changesTo({ stored }: OpenRelease, read: ReadShare, rebuilt: readonly AssembledBucket[]): Changes {
+function changesTo({ stored }: OpenRelease, read: ReadSummary, rebuilt: readonly AssembledBucket[]): Changes {
   const changes: Changes = { newRuns: 0, duplicateCount: 0, duplicates: [], unmatched: [] };
   for (const { bucket, tally, duplicates, unmatched } of rebuilt) {
     for (const message of unmatched) changes.unmatched.push(message);

@@ -1,19 +1,61 @@
+// An import that has its sources keeps its parts only during a change. After that, the files that feed a bucket are
+// read again when it is needed.
 import type { Part } from '@/lib/formats/importer';
+import type { SourceFile } from '@/lib/formats/source';
 import { gzip } from '@/lib/io/gzip';
-import type { Bucket } from '@/lib/release/ingest/buckets';
-import { type ChunkStore, readChunks } from '@/lib/release/ingest/spool';
-import { allOrNone, database, keysUnder, type StoredImport } from './database';
+import { type Bucket, bucketOfPart, FILE_INDEX, LASTING_BUCKETS } from '@/lib/release/ingest/buckets';
+import { readFiles } from '@/lib/release/ingest/read-files';
+import { type ChunkStore, readChunks, Spool } from '@/lib/release/ingest/spool';
+import { allOrNone, database, keysUnder, partsKeyOf, type StoredImport } from './database';
+import { openSources } from './sources';
 
-/** Where one of an import's `readers` keeps its parts. Each has chunk numbers of its own. */
-export function partStore(importId: string, reader: number, readers: number): ChunkStore {
+/** The bytes of parts that an import holds in memory, over all its readers. */
+const HELD_BYTES = 64_000_000;
+
+/** One of an import's `readers` stores its parts through this, and notes the buckets that each file feeds. */
+export class ImportSpool extends Spool {
+  private readonly fed = new Map<string, Set<Bucket>>();
+
+  constructor(key: string, reader: number, readers: number) {
+    super(partStore(key, reader, readers), HELD_BYTES / readers);
+  }
+
+  override add(part: Part): Promise<void> {
+    this.fed.set(part.file, (this.fed.get(part.file) ?? new Set<Bucket>()).add(bucketOfPart(part)));
+    return super.add(part);
+  }
+
+  override clear(): Promise<void> {
+    this.fed.clear();
+    return super.clear();
+  }
+
+  /** Stores what is left, with the index of files. */
+  async finish(): Promise<{ buckets: Bucket[]; paths: string[] }> {
+    const buckets = [...this.buckets];
+    for (const [file, fed] of this.fed)
+      await super.add({ format: '', kind: '', family: null, file, data: [...fed] }, FILE_INDEX);
+    await this.keep();
+    return { buckets, paths: [...this.fed.keys()] };
+  }
+}
+
+/** Each reader has chunk numbers of its own. */
+function partStore(partsKey: string, reader: number, readers: number): ChunkStore {
   const written: [string, Bucket, number][] = [];
   return {
     async write(chunks) {
-      const gzipped = [];
-      for (const [bucket, bytes] of chunks) gzipped.push([bucket, await gzip(bytes)] as const);
+      // Parts that soon go are worth compressing only once there are many.
+      const areMany = written.length > 0;
+      const packed = [];
+      for (const [bucket, bytes] of chunks)
+        packed.push([
+          bucket,
+          areMany || LASTING_BUCKETS.includes(bucket) ? await gzip(bytes) : bytes,
+        ] as const);
       const transaction = (await database()).transaction('documents', 'readwrite');
-      const puts = gzipped.map(([bucket, bytes]) => {
-        const key: (typeof written)[number] = [importId, bucket, reader + readers * written.length];
+      const puts = packed.map(([bucket, bytes]) => {
+        const key: (typeof written)[number] = [partsKey, bucket, reader + readers * written.length];
         written.push(key);
         return () => transaction.store.put(bytes, key);
       });
@@ -23,20 +65,97 @@ export function partStore(importId: string, reader: number, readers: number): Ch
       const { store, done } = (await database()).transaction('documents', 'readwrite');
       await Promise.all([done, ...written.splice(0).map((key) => store.delete(key))]);
     },
-    async read(bucket) {
-      const { store } = (await database()).transaction('documents');
-      const chunks = await Promise.all(written.flatMap((key) => (key[1] === bucket ? store.get(key) : [])));
-      return chunks.filter((chunk) => chunk !== undefined);
-    },
+    read: (bucket) => database().then((opened) => opened.getAll('documents', keysUnder(partsKey, bucket))),
   };
 }
 
-/** What these imports hold of a bucket, as their sources gave it. */
+/** Those of the files that are one of these paths, or an archive around one. */
+export function filesHolding(paths: Iterable<string>, files: readonly SourceFile[]): SourceFile[] {
+  const holders = new Set<string>();
+  for (let path of paths)
+    for (; path && !holders.has(path); path = path.replace(/\/?[^/]*$/, '')) holders.add(path);
+  return files.filter(({ path }) => holders.has(path));
+}
+
+/** What these imports hold of a bucket, as their sources gave it. Unless it is a lasting one, it has to be restored first. */
 export async function readStoredParts(imports: readonly StoredImport[], bucket: Bucket): Promise<Part[]> {
+  const holders = imports.filter(({ buckets }) => bucket === FILE_INDEX || buckets.includes(bucket));
   const opened = await database();
-  const holders = imports.filter(({ buckets }) => buckets.includes(bucket));
   const chunks = await Promise.all(
-    holders.map(({ id }) => opened.getAll('documents', keysUnder(id, bucket))),
+    holders.map((entry) => opened.getAll('documents', keysUnder(partsKeyOf(entry), bucket))),
   );
   return readChunks(chunks.flat());
+}
+
+/** Some buckets of an import, as far as one reader's files feed them. */
+export interface Reread {
+  entry: StoredImport;
+  reader: number;
+  buckets: Bucket[];
+}
+
+export const readersOf = ({ sources }: StoredImport): number[] => [...Array(sources?.readers ?? 0).keys()];
+
+/** What has to be read again before these buckets' parts are all in storage. Needs the write lock. */
+export async function missingParts(
+  imports: readonly StoredImport[],
+  wanted: ReadonlySet<Bucket>,
+): Promise<Reread[]> {
+  const missing: Reread[] = [];
+  for (const entry of imports) {
+    const keys = await (await database()).getAllKeys('documents', keysUnder(partsKeyOf(entry)));
+    const stored = new Set(keys.map(([, bucket]) => bucket));
+    const buckets = entry.buckets.filter((bucket) => wanted.has(bucket) && !stored.has(bucket));
+    if (buckets.length > 0) missing.push(...readersOf(entry).map((reader) => ({ entry, reader, buckets })));
+  }
+  return missing;
+}
+
+async function reread({ entry, reader, buckets }: Reread, into: Pick<Spool, 'add' | 'clear'>): Promise<void> {
+  const wanted = new Set(buckets);
+  const [feeding, others] = [new Set<string>(), new Set<string>()];
+  for (const { file, data } of await readStoredParts([entry], FILE_INDEX))
+    ((data as Bucket[]).some((bucket) => wanted.has(bucket)) ? feeding : others).add(file);
+  // Two files may have one path.
+  const needless = [...others].filter((path) => !feeding.has(path));
+  const files = filesHolding(feeding, await openSources(entry.id, reader)).map((file) => {
+    const within = feeding.has(file.path) ? [] : needless.filter((path) => path.startsWith(`${file.path}/`));
+    return { ...file, passOver: new Set([...(file.passOver ?? []), ...within]) };
+  });
+  await readFiles(files, {
+    add: async (part) => void (wanted.has(bucketOfPart(part)) && (await into.add(part))),
+    clear: () => into.clear(),
+  });
+}
+
+/** Stores the parts until the change ends. Needs the write lock. */
+export async function restoreParts(missing: Reread): Promise<void> {
+  const spool = new ImportSpool(partsKeyOf(missing.entry), missing.reader, readersOf(missing.entry).length);
+  await reread(missing, spool);
+  await spool.keep();
+}
+
+/** The parts of a few buckets, without a write. Another tab may be storing some, so those in storage are not trusted. */
+export async function partsInMemory(imports: readonly StoredImport[], wanted: Bucket[]): Promise<Part[]> {
+  const found: Part[][] = [];
+  for (const entry of imports) {
+    const buckets = entry.buckets.filter((bucket) => wanted.includes(bucket));
+    if (!entry.sources) for (const bucket of buckets) found.push(await readStoredParts([entry], bucket));
+    for (const reader of buckets.length > 0 ? readersOf(entry) : []) {
+      const parts: Part[] = [];
+      found.push(parts);
+      await reread(
+        { entry, reader, buckets },
+        { add: async (part) => void parts.push(part), clear: async () => void (parts.length = 0) },
+      );
+    }
+  }
+  return found.flat();
+}
+
+/** Splits one reader's files with today's importers, and returns the buckets of their parts. */
+export async function splitSources(entry: StoredImport, reader: number): Promise<Bucket[]> {
+  const spool = new ImportSpool(partsKeyOf(entry), reader, readersOf(entry).length);
+  await readFiles(await openSources(entry.id, reader), spool);
+  return (await spool.finish()).buckets;
 }

@@ -8,6 +8,7 @@ import { assembleBuckets, planAssembly, readRawRecord } from './assemble-buckets
 import { destinationOf, waitingFor } from './destination';
 import { listDerived, readDerivedFacts, readPackedFacts, readWorkFacts, runPasses } from './facts';
 import { saveWork } from './import-work';
+import { restoreParts, splitSources } from './parts';
 import { readShare } from './read-share';
 import { RunFiles } from './run-files';
 import { explainStorage } from './storage-failure';
@@ -20,6 +21,8 @@ const poolWorker = {
   destinationOf,
   waitingFor,
   planAssembly,
+  restoreParts,
+  splitSources,
   assembleBuckets,
   readRawRecord,
   saveWork,

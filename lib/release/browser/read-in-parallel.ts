@@ -1,14 +1,15 @@
 import { proxy } from 'comlink';
 import type { ExplainedRun } from '@/lib/analysis/explain';
+import { inShares, joinSummaries, type ReadSummary } from '@/lib/release/ingest/read-files';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
 import { MARKER_FILE } from '@/lib/release/site/site-marker';
 import type { RunName } from '@/lib/sql/queries/run-names';
-import { withImports } from './assembly';
+import { IMPORTERS_VERSION, withImports } from './assembly';
 import { type ChosenFile, isOneFile } from './chosen-files';
 import type { StoredImport } from './database';
 import type { DropTarget } from './destination';
 import { allInPool, poolSize } from './pool';
-import type { ReadingNews, ReadShare } from './read-share';
+import type { ReadingNews } from './read-share';
 import { hasRuns, newLocalRelease, type OpenRelease, readLocalReleases } from './stored-release';
 
 export interface Progress {
@@ -30,8 +31,6 @@ export interface ImportListener {
 export const SMALL_BYTES = 1_000_000;
 /** A larger run is stored first, since holding its parts would double the memory. */
 const MOST_UNSTORED_BYTES = 50_000_000;
-/** What opening a file costs, in bytes of reading. */
-const FILE_WEIGHT = 10_000;
 
 export const bytesOf = (files: readonly ChosenFile[]): number =>
   files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
@@ -42,7 +41,7 @@ export async function readInParallel(
   chosen: readonly ChosenFile[],
   target: DropTarget | null,
   listener: ImportListener,
-): Promise<ReadShare> {
+): Promise<ReadSummary & Pick<StoredImport, 'buckets' | 'sources'>> {
   const locals = await readLocalReleases();
   // No earlier report can be waiting for it, and a packed release takes no other runs.
   const standsAlone = isOneFile(chosen) && (!target || target.packed) && locals.every(hasRuns);
@@ -72,36 +71,21 @@ export async function readInParallel(
     { signal: listener.signal },
   ).finally(() => (reading = false));
 
-  const additions: ReadShare['additions'] = {};
-  for (const [kind, count] of results.flatMap((one) => Object.entries(one.additions)))
-    additions[kind] = (additions[kind] ?? 0) + count;
   return {
-    additions,
-    files: new Set(results.flatMap(({ files }) => [...files])),
-    formats: new Set(results.flatMap(({ formats }) => [...formats])),
+    ...joinSummaries(results),
     buckets: [...new Set(results.flatMap(({ buckets }) => buckets))],
-    hasRuns: results.some((one) => one.hasRuns),
-    annotations: results.flatMap(({ annotations }) => annotations),
-    policies: results.flatMap(({ policies }) => policies),
-    claims: results.flatMap(({ claims }) => claims),
-    skipped: results.flatMap(({ skipped }) => skipped),
+    sources: results.every(({ hasSources }) => hasSources)
+      ? { readers: shares.length, stamp: IMPORTERS_VERSION }
+      : undefined,
   };
 }
 
-/** In their order, and about equal in work. The files of a published site are understood only together. */
+/** The files of a published site are understood only together. */
 function shareOut(chosen: readonly ChosenFile[]): ChosenFile[][] {
   const isOfSite = ({ path }: ChosenFile): boolean =>
     path.endsWith(MARKER_FILE) ||
     path.endsWith(`${RELEASES_FOLDER}/${CATALOGUE_FILE}`) ||
     path.endsWith('.gz.001');
   if (bytesOf(chosen) < SMALL_BYTES || chosen.some(isOfSite)) return [[...chosen]];
-  const each = (bytesOf(chosen) + chosen.length * FILE_WEIGHT) / poolSize();
-  const shares = Array.from({ length: poolSize() }, (): ChosenFile[] => []);
-  let before = 0;
-  for (const file of chosen) {
-    const weight = bytesOf([file]) + FILE_WEIGHT;
-    shares[Math.floor((before + weight / 2) / each)]?.push(file);
-    before += weight;
-  }
-  return shares.filter(({ length }) => length > 0);
+  return inShares(chosen, poolSize(), (file) => bytesOf([file]));
 }

@@ -5,11 +5,11 @@ import type { Part } from '@/lib/formats/importer';
 import { makesRuns } from '@/lib/formats/registry';
 import type { Bucket } from '@/lib/release/ingest/buckets';
 import { type ReadSummary, readFiles } from '@/lib/release/ingest/read-files';
-import { Spool } from '@/lib/release/ingest/spool';
 import { withoutSiteApps } from '@/lib/release/site/site-source';
 import type { RunName } from '@/lib/sql/queries/run-names';
 import { type ChosenFile, sourceFilesOf } from './chosen-files';
-import { partStore } from './parts';
+import { filesHolding, ImportSpool } from './parts';
+import { storeSources } from './sources';
 import type { ReleaseAddress } from './stored-release';
 import { storedWorkOn } from './stored-work';
 
@@ -25,21 +25,19 @@ export interface Share {
 
 export type ReadingNews = { share: number } | { runs: RunName[] } | { onlyRun: ExplainedRun };
 
-export type ReadShare = ReadSummary & { buckets: Bucket[] };
+export type ReadShare = ReadSummary & { buckets: Bucket[]; hasSources: boolean };
 
-/** The characters of parts that an import holds in memory, over all its readers. */
-const HELD_CHARACTERS = 64_000_000;
 /** How many files or families each reader assembles ahead, to name their runs. */
 const MOST_SAMPLES = 8;
 
-/** Reads files into parts, and stores them. They count only once a release lists the import. */
+/** Reads files into parts, and stores both. They count only once a release lists the import. */
 export async function readShare(
   { importId, reader, readers, files: chosen, starts }: Share,
   tell: (news: ReadingNews) => unknown,
 ): Promise<ReadShare> {
   let sample: Part[] = [];
   let samples = 0;
-  class SamplingSpool extends Spool {
+  class SamplingSpool extends ImportSpool {
     override add(part: Part): Promise<void> {
       if (samples < MOST_SAMPLES && part.family !== null && makesRuns(part)) {
         const [first = part] = sample;
@@ -57,7 +55,7 @@ export async function readShare(
     }
   }
   let added = 0;
-  const spool = new SamplingSpool(partStore(importId, reader, readers), HELD_CHARACTERS / readers);
+  const spool = new SamplingSpool(importId, reader, readers);
 
   const { files, passedOver, broken } = await withoutSiteApps(sourceFilesOf(chosen));
   let percent = 0;
@@ -76,6 +74,8 @@ export async function readShare(
     if (run && !another)
       await tell({ onlyRun: explain(analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null }))) });
   }
-  await spool.keep();
-  return { ...summary, buckets: [...spool.buckets] };
+  const { buckets, paths } = await spool.finish();
+  // A file that gave no part is none of ours to keep.
+  const hasSources = await storeSources(importId, reader, filesHolding(paths, files));
+  return { ...summary, buckets, hasSources };
 }

@@ -11,6 +11,12 @@ export type Bucket = string;
 /** Holds the parts that any family may need, such as task files. */
 export const SHARED: Bucket = 'shared';
 
+/** In a browser: for each file of an import, the buckets that it feeds. */
+export const FILE_INDEX: Bucket = 'files';
+
+/** A browser keeps these beside an import's sources, since any change needs them. */
+export const LASTING_BUCKETS = [SHARED, FILE_INDEX];
+
 export const bucketOfFamily = remembered((family): Bucket => digest(family, 2));
 
 export function bucketOfPart(part: Part): Bucket {

@@ -1,4 +1,5 @@
 import type { Part } from '@/lib/formats/importer';
+import { concatenated } from '@/lib/io/bytes';
 import { type Bytes, gunzipLines } from '@/lib/io/gzip';
 import { type Bucket, bucketOfPart } from './buckets';
 
@@ -22,11 +23,11 @@ export async function readChunks(chunks: readonly Bytes[]): Promise<Part[]> {
   return parts;
 }
 
-/** Sorts parts into buckets as they arrive, holding at most `budget` characters of them in memory. */
+/** Sorts parts into buckets as they arrive, holding at most `budget` bytes of them in memory. */
 export class Spool {
   readonly buckets = new Set<Bucket>();
-  private readonly pending = new Map<Bucket, string[]>();
-  private hasSpilled = false;
+  /** As bytes, since the garbage collector would copy each text twice before it is written. */
+  private readonly pending = new Map<Bucket, Bytes[]>();
   private held = 0;
 
   constructor(
@@ -35,36 +36,28 @@ export class Spool {
   ) {}
 
   async add(part: Part, bucket = bucketOfPart(part)): Promise<void> {
-    const line = JSON.stringify(part);
-    const lines = this.pending.get(bucket) ?? [];
-    lines.push(line);
-    this.pending.set(bucket, lines);
+    const line = UTF8.encode(`${JSON.stringify(part)}\n`);
+    if (!this.pending.get(bucket)?.push(line)) this.pending.set(bucket, [line]);
     this.buckets.add(bucket);
     this.held += line.length;
     if (this.held > this.budget) await this.keep();
   }
 
   async read(bucket: Bucket): Promise<Part[]> {
-    const lines = this.pending.get(bucket) ?? [];
-    return (await readChunks(this.hasSpilled ? await this.store.read(bucket) : [])).concat(
-      lines.map((line) => JSON.parse(line) as Part),
-    );
+    return readChunks([...(await this.store.read(bucket)), concatenated(this.pending.get(bucket) ?? [])]);
   }
 
   /** Writes what is still in memory to the store. */
   async keep(): Promise<void> {
-    const chunks = [...this.pending].map(
-      ([bucket, lines]) => [bucket, UTF8.encode(`${lines.join('\n')}\n`)] as const,
-    );
-    await this.store.write(new Map(chunks));
-    this.hasSpilled = true;
+    const chunks = new Map([...this.pending].map(([bucket, lines]) => [bucket, concatenated(lines)]));
     this.pending.clear();
     this.held = 0;
+    await this.store.write(chunks);
   }
 
   /** Forgets every part. */
   async clear(): Promise<void> {
-    if (this.hasSpilled) await this.store.clear();
+    await this.store.clear();
     this.buckets.clear();
     this.pending.clear();
     this.held = 0;

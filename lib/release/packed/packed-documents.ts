@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { rawRecordLine } from '@/lib/formats/raw-records';
 import { gzipLines } from '@/lib/io/gzip';
 import type { Batch } from '@/lib/release/ingest/batches';
 import { compareText } from '@/lib/text/order';
@@ -11,11 +12,16 @@ const SHARD_CHARACTERS = 500_000;
 // Trace text shrinks about fivefold. Text that shrinks less must not make its neighbours dear to open.
 const SHARD_BYTES = 190_000;
 
+/** A file of raw records may be so many times as long, since few are ever opened. */
+const RAW_RATIO = 10;
+
 const shardSchema = z.object({
   /** No id in it sorts before this, and every id in the shard before it does. */
   from: z.string(),
   /** Gzipped Hoplens JSON Lines. */
   file: dataFile,
+  /** The raw records of its runs, if any are kept. Hoplens 0.1.0 left them in the runs. */
+  raw: dataFile.optional(),
   /** It holds one run, which is longer than a shard should be. */
   long: z.literal(true).optional(),
   /** The families of the other ids that its runs answer to. Whole ids would swell the manifest. */
@@ -31,6 +37,8 @@ export type DocumentFiles = z.infer<typeof documentFilesSchema>;
 interface Line {
   from: string;
   text: string;
+  id: string;
+  raw: string | null;
   aliases: string[];
 }
 
@@ -59,11 +67,15 @@ export class DocumentsPacker {
     }
     const [{ from, text }] = lines;
     const file = await this.store(RUNS_FOLDER, 'jsonl', gzipped);
+    const records = lines.flatMap(({ id, raw }) => (raw === null ? [] : rawRecordLine(id, file, raw)));
     const aliases = [...new Set(lines.flatMap((line) => line.aliases))];
     return [
       {
         from,
         file,
+        ...(records.length > 0 && {
+          raw: await this.store(`${RUNS_FOLDER}raw-`, 'jsonl', await gzipLines(records)),
+        }),
         ...(text.length > SHARD_CHARACTERS && { long: true }),
         ...(aliases.length > 0 && { aliases }),
       },
@@ -76,7 +88,9 @@ function linesOf(runs: readonly Run[]): Line[] {
     .toSorted((a, b) => compareText(a.id, b.id))
     .map((run, at, sorted) => ({
       from: prefixAfter(sorted[at - 1]?.id ?? '', run.id),
-      text: JSON.stringify(run),
+      text: JSON.stringify({ ...run, raw: null }),
+      id: run.id,
+      raw: run.raw === null ? null : JSON.stringify(run.raw),
       aliases: run.aliases?.map(familyOfRun) ?? [],
     }));
 }
@@ -93,11 +107,12 @@ function inGroups(lines: readonly Line[]): Lines[] {
   let size = 0;
   for (const line of lines) {
     const open = groups.at(-1);
-    size += line.text.length;
+    const length = Math.max(line.text.length, (line.raw?.length ?? 0) / RAW_RATIO);
+    size += length;
     if (open && size <= SHARD_CHARACTERS) open.push(line);
     else {
       groups.push([line]);
-      size = line.text.length;
+      size = length;
     }
   }
   return groups;

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { contentsOf, importFiles, jsonLines } from '@/e2e/fixtures/files';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
@@ -39,6 +40,20 @@ test('any run comes back whole, from one file', async () => {
   expect([reads.length, new Set(reads).size]).toEqual([1 + RUNS.length, 1 + 3]);
   expect(await release.run('family~bb')).toBeNull();
   expect(await release.run('elsewhere')).toBeNull();
+});
+
+test('raw records are packed apart, and come back from the site and from its folder', async () => {
+  const runs = RUNS.map((run, at) => ({ ...run, raw: at === 0 ? null : { said: `verbatim ${at}` } }));
+  const { release, files } = await pack(runs);
+  for (const { file } of Object.values(release.manifest.documents).flat())
+    expect(String(gunzipSync(files.get(file)))).not.toContain('verbatim');
+  for (const run of runs) expect(await release.run(run.id)).toEqual(run);
+
+  const asPath = await importFiles(
+    Object.fromEntries([...files].filter(([path]) => path.startsWith('runs/'))),
+  );
+  expect(asPath.problems).toEqual([]);
+  expect(asPath.runs.map(({ raw }) => raw)).toEqual([1, 3, 4, 2].map((at) => runs[at].raw).concat(null));
 });
 
 test('text that does not shrink still opens from a small file', async () => {

@@ -4,6 +4,9 @@ import { perRun, type RowSource } from '@/lib/reports/tables/per-run';
 import { scoreFlag } from '@/lib/reports/tables/sql';
 import { INJECTION_AS_TASK, IS_BENIGN } from './agentdojo';
 
+/** No other table reads what a pass after the limits adds. */
+export const REPLAY_TABLE = 'guard-replay';
+
 const REPLAYS: RowSource = { from: 'replays', alias: 'g' };
 const WITHOUT_REPLAYS: RowSource = {
   from: `(SELECT run_id FROM runs
@@ -50,7 +53,7 @@ function measuresFor({ column, id, title, userText }: (typeof SETTINGS)[number])
 
 export const replayTables: TableSource = () => [
   {
-    id: 'guard-replay',
+    id: REPLAY_TABLE,
     title: 'Guard replay',
     about:
       'What the guard would have stopped, against what it would have cost. The strict columns take the user’s own words for unconfirmed.',
