@@ -16,7 +16,7 @@ const SHARING = {
   script: WORKER,
   most: existsSync(WORKER) ? Math.min(availableParallelism(), 4) : 1,
   /** A thread takes as long to start and warm up as it then takes to read this much. */
-  leastBytes: 25e6,
+  leastBytes: 40e6,
 };
 
 /** Where each bucket's chunks lie in temporary files. */

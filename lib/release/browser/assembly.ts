@@ -60,19 +60,20 @@ export async function splitAnew(
 ): Promise<StoredImport[]> {
   const split: StoredImport[] = [];
   for (const old of imports) {
-    if (!old.sources || old.sources.stamp === IMPORTERS_VERSION) {
-      split.push(old);
-      continue;
+    const { sources } = old;
+    if (!sources) split.push({ ...old, buckets: await inPool((worker) => worker.relinkParts(old), signal) });
+    else if (sources.stamp === IMPORTERS_VERSION) split.push(old);
+    else {
+      const entry = { ...old, sources: { ...sources, stamp: IMPORTERS_VERSION }, partsKey: randomKey() };
+      const buckets = await allInPool(
+        Array.from(
+          { length: sources.readers },
+          (_, reader) => (worker) => worker.splitSources(entry, reader),
+        ),
+        { signal },
+      );
+      split.push({ ...entry, buckets: [...new Set(buckets.flat())] });
     }
-    const entry = { ...old, sources: { ...old.sources, stamp: IMPORTERS_VERSION }, partsKey: randomKey() };
-    const buckets = await allInPool(
-      Array.from(
-        { length: old.sources.readers },
-        (_, reader) => (worker) => worker.splitSources(entry, reader),
-      ),
-      { signal },
-    );
-    split.push({ ...entry, buckets: [...new Set(buckets.flat())] });
   }
   return split;
 }

@@ -1,9 +1,10 @@
 // An import that has its sources keeps its parts only during a change. After that, the files that feed a bucket are
 // read again when it is needed.
 import type { Part } from '@/lib/formats/importer';
+import { linksOfParts } from '@/lib/formats/registry';
 import type { SourceFile } from '@/lib/formats/source';
-import { gzip } from '@/lib/io/gzip';
-import { type Bucket, bucketOfPart, FILE_INDEX, LASTING_BUCKETS } from '@/lib/release/ingest/buckets';
+import { gzip, gzipLines } from '@/lib/io/gzip';
+import { type Bucket, bucketOfPart, FILE_INDEX, LASTING_BUCKETS, SHARED } from '@/lib/release/ingest/buckets';
 import { readFiles } from '@/lib/release/ingest/read-files';
 import { type ChunkStore, readChunks, Spool } from '@/lib/release/ingest/spool';
 import { allOrNone, database, keysUnder, partsKeyOf, type StoredImport } from './database';
@@ -94,7 +95,7 @@ export interface Reread {
   buckets: Bucket[];
 }
 
-export const readersOf = ({ sources }: StoredImport): number[] => [...Array(sources?.readers ?? 0).keys()];
+const readersOf = ({ sources }: StoredImport): number[] => [...Array(sources?.readers ?? 0).keys()];
 
 /** What has to be read again before these buckets' parts are all in storage. Needs the write lock. */
 export async function missingParts(
@@ -158,4 +159,19 @@ export async function splitSources(entry: StoredImport, reader: number): Promise
   const spool = new ImportSpool(partsKeyOf(entry), reader, readersOf(entry).length);
   await readFiles(await openSources(entry.id, reader), spool);
   return (await spool.finish()).buckets;
+}
+
+/** In place of a chunk's number. Written again, it replaces itself. */
+const ADDED_LINKS = -1;
+
+/** Gives an import without sources the links that its parts would have today, and returns its buckets. */
+export async function relinkParts(entry: StoredImport): Promise<Bucket[]> {
+  const links = new Set<string>();
+  for (const bucket of entry.buckets.filter((one) => one !== SHARED))
+    for (const link of linksOfParts(await readStoredParts([entry], bucket))) links.add(JSON.stringify(link));
+  if (links.size === 0) return entry.buckets;
+  await (
+    await database()
+  ).put('documents', await gzipLines([...links]), [partsKeyOf(entry), SHARED, ADDED_LINKS]);
+  return [...new Set([...entry.buckets, SHARED])];
 }

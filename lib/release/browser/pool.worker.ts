@@ -8,7 +8,7 @@ import { assembleBuckets, planAssembly, readRawRecord } from './assemble-buckets
 import { destinationOf, waitingFor } from './destination';
 import { listDerived, readDerivedFacts, readPackedFacts, readWorkFacts, runPasses } from './facts';
 import { saveWork } from './import-work';
-import { restoreParts, splitSources } from './parts';
+import { relinkParts, restoreParts, splitSources } from './parts';
 import { readShare } from './read-share';
 import { RunFiles } from './run-files';
 import { explainStorage } from './storage-failure';
@@ -23,6 +23,7 @@ const poolWorker = {
   planAssembly,
   restoreParts,
   splitSources,
+  relinkParts,
   assembleBuckets,
   readRawRecord,
   saveWork,
