@@ -35,7 +35,7 @@ export interface Mistake {
   seq: number | null;
 }
 
-function mistakesOf({ run, keys }: Analysis): Mistake[] {
+function mistakesOf({ run, keys }: OpenRun['analysis']): Mistake[] {
   return run.labels.flatMap(({ name, mistake }) => {
     const seq = keys.indexOf(mistake?.event ?? '');
     return mistake ? { ...mistake, source: name, seq: seq < 0 ? null : seq } : [];
