@@ -31,6 +31,14 @@ const UNFINISHED_SITE = /^\..+\.hoplens-\d+-\w{6}$/;
 /** The same through any link, and in any spelling of the path. */
 const identityOf = ({ dev, ino }: BigIntStats): string => `${dev}:${ino}`;
 
+export interface FoundFile extends SourceFile {
+  location: string;
+  /** Changes whenever the file is written to or replaced. */
+  stamp: string;
+}
+
+export const NO_SUCH_FILE = 'There is no such file or folder.';
+
 /**
  * Lists every file under the PATHs. Each is named from its PATH's last segment on, as a drop on the page names it.
  * What is in `passOver` is left out, unless a PATH names just that. So is a published site.
@@ -39,7 +47,20 @@ export async function listFiles(
   paths: readonly string[],
   passOver: readonly string[] = [],
 ): Promise<{ files: SourceFile[]; problems: Problem[] }> {
-  const files: SourceFile[] = [];
+  const { files, problems } = findFiles(paths, passOver);
+  const own = await withoutSiteApps(files);
+  const [broken] = own.broken;
+  if (broken) throw new Failure(`${broken.file}: ${broken.reason}.`);
+  for (const { file, reason } of own.passedOver) warn(`Left out ${file}: ${reason}.`);
+  return { files: own.files, problems };
+}
+
+/** As `listFiles`, but it opens no file, and so takes no account of sites. */
+export function findFiles(
+  paths: readonly string[],
+  passOver: readonly string[] = [],
+): { files: FoundFile[]; problems: Problem[] } {
+  const files: FoundFile[] = [];
   const problems: Problem[] = [];
   const visited = new Set<string>();
   // A site that is a PATH is read as that PATH, also where it lies below another.
@@ -55,7 +76,10 @@ export async function listFiles(
       const entry = statSync(location, { bigint: true });
       if (passedOver.has(identityOf(entry)) && path.includes('/')) return;
       if (!entry.isDirectory())
-        return void files.push(diskFile({ path, size: Number(entry.size), location }));
+        return void files.push({
+          ...diskFile({ path, size: Number(entry.size), location }),
+          stamp: `${entry.ino}:${entry.size}:${entry.ctimeNs}`,
+        });
       // Links can lead round in a circle.
       const real = realpathSync.native(location);
       if (visited.has(real)) return;
@@ -68,17 +92,13 @@ export async function listFiles(
       const { code, message } = error as NodeJS.ErrnoException;
       problems.push({
         file: location,
-        reason: code === 'ENOENT' ? 'There is no such file or folder.' : message,
+        reason: code === 'ENOENT' ? NO_SUCH_FILE : message,
       });
     }
   };
 
   for (const path of paths) visit(path, basename(resolve(path)));
-  const own = await withoutSiteApps(files);
-  const [broken] = own.broken;
-  if (broken) throw new Failure(`${broken.file}: ${broken.reason}.`);
-  for (const { file, reason } of own.passedOver) warn(`Left out ${file}: ${reason}.`);
-  return { files: own.files, problems };
+  return { files, problems };
 }
 
 /** All that another thread needs to open a file. */

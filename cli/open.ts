@@ -1,6 +1,14 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { exporterSettings } from '@/lib/release/live/protocol';
+import type { About } from '@/lib/release/packed/about';
+import type { CatalogueEntry } from '@/lib/release/packed/catalogue';
 import { slugOf, unusedId } from '@/lib/release/packed/naming';
+import { otlpReceiver } from './collect/receiver';
+import { RequestLog } from './collect/request-log';
+import { Failure } from './failure';
 import { scratchFolder, titleOfPaths } from './files';
+import { serveLive } from './live/serve';
 import { strictOption } from './options';
 import { withProgress } from './progress';
 import { type ReadOptions, readPaths } from './read-paths';
@@ -11,6 +19,8 @@ import { print, warn } from './terminal';
 interface OpenOptions extends ReadOptions {
   port?: number;
   browser: boolean;
+  watch?: boolean;
+  collect?: string;
 }
 
 export function addOpen(program: Command): void {
@@ -20,12 +30,18 @@ export function addOpen(program: Command): void {
     .argument('[PATH...]', 'traces to open')
     .option('--port <N>', `the port; 0 picks a free one (default: ${DEFAULT_PORT})`, parsePort)
     .option('--no-browser', 'do not open a browser window')
+    .addOption(new Option('--watch', 'follow the files as they grow, appear and go').conflicts('strict'))
+    .addOption(
+      new Option('--collect <DIR>', 'receive OTLP/HTTP traces and logs into DIR, and follow it').conflicts(
+        'strict',
+      ),
+    )
     .addOption(strictOption())
     .action(async (paths: string[], options: OpenOptions) => {
-      const app = appFolder();
-      const folders = paths.length > 0 ? [await packPaths(paths, options), app] : [app];
-      const url = await serve(folders, await contentPolicy(), options.port);
-      await print(`${url}\n`);
+      const url = await serveWith(paths, options);
+      const settings = options.collect === undefined ? '' : exporterSettings(url);
+      await print(`${url}\n${settings}`);
+      if (settings) warn('Set these variables, and then start your agents.');
       if (new URL(url).port !== String(DEFAULT_PORT)) warn(earlierWorkNote(url));
       warn('Press Ctrl+C to stop.');
       if (options.browser && process.stdout.isTTY)
@@ -42,19 +58,33 @@ function earlierWorkNote(url: string): string {
   );
 }
 
-/** Packs the PATHs into a folder that, laid over the app, makes them its first release. */
-async function packPaths(paths: readonly string[], options: ReadOptions): Promise<string> {
-  const bundled = await bundledReleases();
-  const title = titleOfPaths(paths);
-  const id = unusedId(
-    slugOf(title),
-    bundled.map((release) => release.id),
+/** Serves the app with the PATHs as its first release, and returns the URL. */
+async function serveWith(given: readonly string[], options: OpenOptions): Promise<string> {
+  const { watch, collect, port } = options;
+  const [app, policy, bundled] = [appFolder(), await contentPolicy(), await bundledReleases()];
+  const paths =
+    collect === undefined ? given : [...given.filter((path) => resolve(path) !== resolve(collect)), collect];
+  if (paths.length === 0) {
+    if (watch) throw new Failure('--watch needs a PATH to follow.');
+    return serve([app], policy, port);
+  }
+  const about = aboutPaths(paths, bundled);
+  if (!watch && collect === undefined) {
+    const site = scratchFolder();
+    await packSite(site, about, withProgress('Packing', readPaths(paths, options)), bundled);
+    return serve([site, app], policy, port);
+  }
+  const receiver = collect === undefined ? undefined : otlpReceiver(await RequestLog.open(collect));
+  return serveLive(paths, { about, others: bundled, isCollecting: Boolean(receiver) }, (release) =>
+    serve([release, app], policy, port, receiver),
   );
+}
 
-  const site = scratchFolder();
-  const batches = withProgress('Packing', readPaths(paths, options));
-  await packSite(site, { id, title, description: null }, batches, bundled);
-  return site;
+/** The same PATHs give the same id, live or not, and so find the user's work again. */
+function aboutPaths(paths: readonly string[], bundled: readonly CatalogueEntry[]): About {
+  const title = titleOfPaths(paths);
+  const taken = bundled.map((release) => release.id);
+  return { id: unusedId(slugOf(title), taken), title, description: null };
 }
 
 function parsePort(value: string): number {

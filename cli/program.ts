@@ -28,6 +28,8 @@ const EXAMPLES = `
 Examples:
   hoplens open                          explore the bundled, simulated study
   hoplens open results/                 explore your own traces
+  hoplens open results/ --watch         follow them as they grow
+  hoplens open --collect spans/         receive OpenTelemetry from running agents
   hoplens audit results/                list their limits, worst first
   hoplens tables results/               print their tables
   hoplens publish results/ --out site   write them as a static site

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import sirv from 'sirv';
 import { isNamedByContent } from '@/lib/release/packed/layout';
@@ -14,9 +14,26 @@ export const DEFAULT_PORT = 4670;
 // Any other name means that a page on some other site has pointed its own name at this machine.
 const LOCAL_NAME = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
-/** Serves folders on loopback, each file from the first that has it and under this content security policy. Returns the URL. */
-export async function serve(folders: readonly string[], policy: string, port?: number): Promise<string> {
-  const server = createServer(handlerFor(folders, policy));
+export const isAddressedLocally = ({ headers }: IncomingMessage): boolean =>
+  LOCAL_NAME.test(headers.host ?? '');
+
+/** Answers a request, or leaves it to the next. */
+export type Layer = (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
+
+/**
+ * Serves folders and layers on loopback, each file from the first that has it and under this content security policy.
+ * A `receiver` sees every request first, and makes its own checks. Returns the URL.
+ */
+export async function serve(
+  sources: readonly (string | Layer)[],
+  policy: string,
+  port?: number,
+  receiver?: Layer,
+): Promise<string> {
+  const files = handlerFor(sources, policy);
+  const server = createServer(
+    receiver ? (request, response) => receiver(request, response, () => files(request, response)) : files,
+  );
   const listen = (wanted: number): Promise<unknown> => once(server.listen(wanted, HOST), 'listening');
 
   await listen(port ?? DEFAULT_PORT).catch(async (error: NodeJS.ErrnoException) => {
@@ -32,9 +49,11 @@ function keepIfNamedByContent(response: ServerResponse, path: string): void {
   if (isNamedByContent(path)) response.setHeader('Cache-Control', 'max-age=31536000, immutable');
 }
 
-function handlerFor(folders: readonly string[], policy: string): RequestListener {
+function handlerFor(sources: readonly (string | Layer)[], policy: string): RequestListener {
   // sirv lists each folder once, and serves nothing that is not on that list.
-  const layers = folders.map((folder) => sirv(folder, { etag: true, setHeaders: keepIfNamedByContent }));
+  const layers = sources.map((source): Layer =>
+    typeof source === 'string' ? sirv(source, { etag: true, setHeaders: keepIfNamedByContent }) : source,
+  );
 
   return (request, response) => {
     response.setHeader('Cache-Control', 'no-cache');
@@ -42,7 +61,7 @@ function handlerFor(folders: readonly string[], policy: string): RequestListener
     response.setHeader('Cross-Origin-Resource-Policy', 'same-origin');
     // Only a header can forbid framing.
     response.setHeader('Content-Security-Policy', `${policy}; frame-ancestors 'none'`);
-    if (!LOCAL_NAME.test(request.headers.host ?? '')) {
+    if (!isAddressedLocally(request)) {
       response.writeHead(403).end('Hoplens answers only to 127.0.0.1 and localhost.');
       return;
     }

@@ -37,7 +37,7 @@ test('the Overview and a run paint without DuckDB, which then gives the same fig
   await expect(page.getByText('Counting…')).toHaveCount(0);
   await expect(main.locator('[aria-busy=true]')).toHaveCount(0);
   await expect(note).toBeVisible();
-  await expect(page.getByText('Real traces: build a site')).toBeVisible();
+  await expect(page.getByText('Real traces: open AgentLeak, AgentDojo or Who&When')).toBeVisible();
   const fromAggregates = (await main.textContent())!.replace((await note.textContent())!, '');
   expect((await asked).url()).toMatch(/-[0-9a-f]{16}\.wasm$/);
 

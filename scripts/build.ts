@@ -58,6 +58,7 @@ async function buildCommand(): Promise<void> {
       hoplens: 'cli/main.ts',
       'analyse.worker': 'cli/analyse.worker.ts',
       'read.worker': 'cli/read.worker.ts',
+      'follow.worker': 'cli/live/follow.worker.ts',
     },
     outdir: 'dist',
     bundle: true,

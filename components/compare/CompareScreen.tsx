@@ -46,6 +46,7 @@ function Columns({ ids }: { ids: string[] }): ReactNode {
   const documents = useQuery({
     queryKey: ['runs', release.version, release.workVersion, ids],
     queryFn: () => compareRuns(release, ids),
+    meta: { runs: ids },
   });
 
   return (

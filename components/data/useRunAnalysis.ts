@@ -37,6 +37,7 @@ export function useRunAnalysis(id: string): UseQueryResult<AnalysedRun | null> {
   return useQuery({
     queryKey: analysisKey(release, id, labels),
     queryFn: () => analysedRun({ release, id }, labels),
+    meta: { runs: [id] },
     // The page stays while the next run loads, and so does the keyboard's place on it.
     placeholderData: keepPreviousData,
   });

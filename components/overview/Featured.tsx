@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
-import { PublishHint } from '@/components/import/PublishHint';
+import { PublicReleases } from '@/components/import/PublicReleases';
 import { Link } from '@/components/view/Link';
 import { FORMATS } from '@/lib/formats/formats';
 import { visible } from '@/lib/text/visible';
@@ -43,7 +43,7 @@ export function Featured(): ReactNode {
           </li>
         ))}
       </ol>
-      {bundled && <PublishHint />}
+      {bundled && <PublicReleases />}
     </section>
   );
 }

@@ -29,7 +29,15 @@ export function ReleaseHeading({ contents }: { contents: Contents }): ReactNode 
       <p className="prose-text max-w-5xl wrap-anywhere">
         <SimulatedNote contents={contents} />
         {visible(
-          description ?? describe(contents, packed ? 'served with this page' : 'imported into this browser'),
+          description ??
+            describe(
+              contents,
+              packed
+                ? packed.live
+                  ? 'that are being followed'
+                  : 'served with this page'
+                : 'imported into this browser',
+            ),
         )}
       </p>
       <Credits />

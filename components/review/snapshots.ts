@@ -16,7 +16,12 @@ export function useTablesSnapshot<Args extends unknown[], Answer>(
 ): UseQueryResult<Answer> {
   const release = useRelease();
   const { queryKey } = tablesQuery({ ...release, workVersion: 'snapshot' }, question, ...args);
-  return useQuery({ ...tablesQuery(release, question, ...args), queryKey, gcTime: 0 });
+  return useQuery({
+    ...tablesQuery(release, question, ...args),
+    queryKey,
+    gcTime: 0,
+    meta: { holdsStill: true },
+  });
 }
 
 export interface RunSnapshot {
@@ -34,6 +39,7 @@ export function runSnapshot(
 ): UseQueryOptions<RunSnapshot | null> {
   return {
     queryKey: ['run', release.version, 'snapshot', id, reviewer, judge],
+    meta: { holdsStill: true },
     async queryFn() {
       const run = await readRun(release, id);
       if (!run) return null;

@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type MouseEvent, type ReactNode, useEffect, useRef } from 'react';
+import { type MouseEvent, type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { formatCount } from '@/lib/text/numbers';
 import type { RunEvent } from '@/lib/model/events';
@@ -21,7 +21,7 @@ interface EventListProps {
 
 /** A virtualised list of events that keeps the selected one in view. ↑ and ↓ step through it. */
 export function EventList({ label, seqs, rowHeight, className, children }: EventListProps): ReactNode {
-  const { run } = useRun();
+  const { run, analysis } = useRun();
   const selected = useSelection();
   const scroller = useRef<HTMLDivElement>(null);
   const clicked = useRef<number>(null);
@@ -34,11 +34,14 @@ export function EventList({ label, seqs, rowHeight, className, children }: Event
   });
 
   const place = seqs.indexOf(selected);
-  useEffect(() => {
+  const reveal = useEffectEvent(() => {
     // A row must not move from under the pointer that chose it.
     if (place >= 0 && clicked.current !== selected) rows.scrollToIndex(place, { align: 'start' });
     clicked.current = null;
-  }, [rows, place, selected]);
+  });
+  // By key, since a live run that grows must not pull the list back to the selection.
+  const selectedKey = analysis.keys[selected];
+  useEffect(() => reveal(), [run.id, selectedKey]);
 
   const go = (next: number | undefined): void => {
     if (next === undefined) return;

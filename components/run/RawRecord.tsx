@@ -27,10 +27,12 @@ export function RawRecord({ source }: { source: RunSource }): ReactNode {
     // A run that was written in Hoplens's own format is its own record.
     queryFn: async () => jsonText((await readRawRecord(source)) ?? run, 2),
     enabled: open,
+    meta: { runs: [run.id] },
     gcTime: 0,
   });
   const save = async (): Promise<void> => {
-    const json = text ?? (await refetch()).data;
+    // A live run may have grown since it was last open.
+    const json = open && text !== undefined ? text : (await refetch()).data;
     if (json !== undefined) download('raw-record.json', 'application/json', json);
   };
   return (

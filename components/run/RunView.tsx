@@ -21,6 +21,7 @@ import { selectedSeq, stepTo } from './selection';
 import { Summary } from './Summary';
 import { Timeline } from './timeline/Timeline';
 import { Transcript } from './transcript/Transcript';
+import { isLive, useKeptPlace } from './useKeptPlace';
 
 const LONG_RUN_EVENTS = 1000;
 
@@ -39,14 +40,16 @@ interface RunViewProps {
 export function RunView({ analysed, ...props }: RunViewProps): ReactNode {
   // React draws a deferred value in the background, and lets the page breathe between components.
   const isLong = analysed.analysis.run.events.length > LONG_RUN_EVENTS;
-  const deferred = useDeferredValue(isLong ? analysed : null, null);
+  // A live run may become long, and must not then vanish for a moment.
+  const deferred = useDeferredValue(isLong || isLive(analysed.source) ? analysed : null, null);
   const shown = isLong ? deferred : analysed;
   return shown ? <Opened {...props} analysed={shown} /> : <Loading>Opening the run…</Loading>;
 }
 
 function Opened({ analysed, pager, labeller, decisions, children }: RunViewProps): ReactNode {
   const { limit, basis } = useParams(RUN);
-  const open = useMemo(() => openRun(analysed, limit, basis ?? 'reported'), [analysed, limit, basis]);
+  const latest = useMemo(() => openRun(analysed, limit, basis ?? 'reported'), [analysed, limit, basis]);
+  const open = useKeptPlace(latest, analysed.source);
   const [{ run }, { source }] = [open, analysed];
   useEventStepping(open);
 

@@ -12,6 +12,7 @@ export function SnippetLine({ runId, search }: { runId: string; search: string }
   const { data: snippet, error } = useQuery({
     queryKey: ['snippet', release.version, search, runId],
     queryFn: ({ signal }) => readSnippet(release, search, runId, signal),
+    meta: { runs: [runId] },
   });
 
   if (error) {

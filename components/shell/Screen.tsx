@@ -34,6 +34,9 @@ const LearnScreen = lazyComponent(async () => (await import('@/components/learn/
 const PoliciesScreen = lazyComponent(
   async () => (await import('@/components/policy/PoliciesScreen')).PoliciesScreen,
 );
+const UntilFirstRun = lazyComponent(
+  async () => (await import('@/components/live/UntilFirstRun')).UntilFirstRun,
+);
 
 interface Page {
   title: string;
@@ -92,6 +95,7 @@ export function Screen({ release, withoutRelease }: ScreenProps): ReactNode {
   const { view, case: slug } = useParams(SHELL);
   const { title, screen, standalone } = slug === null ? pageOf(view) : CASE;
   const subject = release && !standalone ? ` · ${visible(release.title)}` : '';
+  const shown = release?.packed?.live && !standalone ? <UntilFirstRun>{screen}</UntilFirstRun> : screen;
 
   useEffect(() => {
     document.title = `${title}${subject} · Hoplens`;
@@ -99,7 +103,7 @@ export function Screen({ release, withoutRelease }: ScreenProps): ReactNode {
 
   return (
     <ErrorBoundary key={view} resetKey={params.toString()}>
-      {release || standalone ? screen : withoutRelease}
+      {release || standalone ? shown : withoutRelease}
     </ErrorBoundary>
   );
 }

@@ -10,7 +10,7 @@ import { useImport } from '@/components/import/useImport';
 import { KeyList } from '@/components/keys/KeyList';
 import { UnexportedReminder } from '@/components/review/files/UnexportedReminder';
 import { SaveFailure } from '@/components/review/SaveFailure';
-import { preloadCode } from '@/components/ui/lazy';
+import { lazyComponent, preloadCode } from '@/components/ui/lazy';
 import { Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { setParams, useParams } from '@/components/view/location';
@@ -24,6 +24,14 @@ import { Republished } from './Republished';
 import { Screen } from './Screen';
 import { StorageWarning } from './StorageWarning';
 import { Welcome } from './Welcome';
+
+const LiveBadge = lazyComponent(async () => (await import('@/components/live/LiveBadge')).LiveBadge, {
+  optional: true,
+});
+const Announcements = lazyComponent(
+  async () => (await import('@/components/live/Announcements')).Announcements,
+  { optional: true },
+);
 
 export function Shell(): ReactNode {
   const { release: wanted, view } = useParams(SHELL);
@@ -58,6 +66,7 @@ export function Shell(): ReactNode {
         <span className="font-serif text-lg font-semibold">Hoplens</span>
         <Navigation />
         <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 sm:ml-auto xl:flex-1 xl:flex-nowrap xl:justify-end [&>button]:shrink-0 [&>span]:min-w-0">
+          {release?.packed?.live && <LiveBadge key={release.id} release={release} />}
           <UnexportedReminder />
           <StorageWarning />
           {releases.length > 0 && <ReleaseSwitcher releases={releases} current={release} />}
@@ -86,6 +95,7 @@ export function Shell(): ReactNode {
           <ReleaseContext key={release?.id} value={release}>
             {release && <Preloader />}
             {release && <Republished release={release} />}
+            {release?.packed?.live && <Announcements />}
             <Screen
               release={release}
               withoutRelease={<Welcome missing={wanted} releases={releases} onChoose={importing.start} />}

@@ -8,7 +8,7 @@ import { SHELL } from '@/components/view/params';
 import type { ChosenFile } from '@/lib/release/browser/chosen-files';
 import type { Release } from '@/lib/release/browser/releases';
 import { visible } from '@/lib/text/visible';
-import { PublishHint } from '@/components/import/PublishHint';
+import { PublicReleases } from '@/components/import/PublicReleases';
 
 interface WelcomeProps {
   /** The release that the URL names, when it is not loaded. */
@@ -49,7 +49,7 @@ export function Welcome({ missing, releases, onChoose }: WelcomeProps): ReactNod
         <p className="text-muted">They are read and kept in this browser. Nothing is uploaded.</p>
       </div>
       <FormatList />
-      <PublishHint />
+      <PublicReleases />
     </div>
   );
 }

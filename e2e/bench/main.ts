@@ -8,6 +8,7 @@ import { coldLink } from './measure/cold-link';
 import { command } from './measure/command';
 import { facts } from './measure/facts';
 import { importing } from './measure/import';
+import { live } from './measure/live';
 import { longRun } from './measure/long-run';
 import { longerRun } from './measure/longer-run';
 import { mainThread } from './measure/main-thread';
@@ -32,6 +33,7 @@ const MEASUREMENTS: Record<string, (workspace: Workspace) => AsyncIterable<Row>>
   search,
   import: importing,
   'main-thread': mainThread,
+  live,
   ceiling,
 };
 

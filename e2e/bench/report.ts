@@ -6,6 +6,7 @@ import type { Figures, Row, Unit } from './row';
 
 function amount(value: number, unit: Unit): string {
   if (unit === 'requests') return String(value);
+  if (unit === 'spans') return formatCount(Math.floor(value));
   if (unit === 'rows') return `${(value / 1e6).toFixed(1)} million`;
   if (unit === 'ms') return value < 1000 ? `${Math.round(value)} ms` : `${(value / 1000).toFixed(2)} s`;
   return value < 1e6 ? `${Math.round(value / 1e3)} kB` : `${(value / 1e6).toFixed(1)} MB`;

@@ -1,4 +1,4 @@
-export type Unit = 'ms' | 'bytes' | 'requests' | 'rows';
+export type Unit = 'ms' | 'bytes' | 'requests' | 'rows' | 'spans';
 
 /** A limit on our figure, or on its ratio to the reference. */
 export type Target =

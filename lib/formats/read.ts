@@ -37,7 +37,9 @@ export async function* readParts(
     else {
       const notes: OpenFile['notes'] = new Map();
       yield* unpack(file, {
-        read: (path, content) => readFile(path, content, notes),
+        // What lies in an archive is as finished as it will be.
+        read: (path, content) =>
+          readFile(path, content, notes, path === file.path ? file.onUnfinished : undefined),
         wants: (path) => !file.passOver?.has(path),
         arrange: arrangeLog,
         onRead,
@@ -52,6 +54,7 @@ async function* readFile(
   file: string,
   content: Content,
   notes: OpenFile['notes'],
+  onUnfinished?: () => void,
 ): AsyncGenerator<Part | Problem> {
   // A packed release's facts are rebuilt from its runs.
   if (hasBytes(content.head, ARROW_STREAM) && /\.arrow(\.gz)?$/.test(file)) return;
@@ -59,7 +62,8 @@ async function* readFile(
   const mayBeWorkingFile = isWorkingFile(file);
   let [problems, inARow] = [0, 0];
   const finder = new GapFinder(isPieceOfRun);
-  const opened = { ...(await withHead(file, recordsOf(content))), notes };
+  const readings = onUnfinished ? onlyFinished(recordsOf(content), onUnfinished) : recordsOf(content);
+  const opened = { ...(await withHead(file, readings)), notes };
   for await (const item of IMPORTERS.find((importer) => importer.recognises(opened))?.read(opened) ?? []) {
     if (inARow >= MAX_PROBLEMS_IN_A_ROW) {
       const place = isProblem(item) && /^(?:line|record) \d+(?:, record \d+)?/.exec(item.reason);
@@ -83,6 +87,16 @@ async function* readFile(
     };
   } else if (problems > MAX_PROBLEMS_PER_FILE) {
     yield { file, reason: `${problems - MAX_PROBLEMS_PER_FILE} more records could not be read` };
+  }
+}
+
+async function* onlyFinished(
+  readings: AsyncGenerator<Reading>,
+  onUnfinished: () => void,
+): AsyncGenerator<Reading> {
+  for await (const reading of readings) {
+    if ('reason' in reading && reading.isUnfinished) onUnfinished();
+    else yield reading;
   }
 }
 

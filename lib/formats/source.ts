@@ -4,6 +4,8 @@ import type { ByteSource } from '@/lib/io/unpack';
 export interface SourceFile extends ByteSource {
   /** Of an archive: the paths within it that are not to be read. */
   passOver?: ReadonlySet<string>;
+  /** Of a file that may still be being written. A last record that is cut off is told here, and is no problem. */
+  onUnfinished?: () => void;
 }
 
 /** They hold no traces, and can hold a great many files. */

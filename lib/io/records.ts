@@ -11,6 +11,8 @@ export const TOO_LARGE = `more than ${MAX_RECORD_CHARACTERS / 1e6} million chara
 
 /** Files that were joined with `cat` keep their byte order marks. */
 const OPENING_LINE = /\n\uFEFF*(?=[{[])/g;
+const SPREAD_VALUE = /^\s*(?:\[|\{\s*\n)/;
+const CUT_OFF = 'cut off';
 /** The mark with which DOS ends a file, and the zeros that a crash leaves at the end of one. */
 const PADDING = /(?<![\0\x1a])[\0\x1a]+$/;
 
@@ -39,7 +41,8 @@ export async function* readRecords(content: Content): AsyncGenerator<Reading> {
     hold(text.slice(start));
   }
   if (held && '\0\x1a'.includes(lastMark)) held = held.replace(PADDING, '');
-  const cutOff = `cut off at line ${line},`;
+  // A line end finishes a line of JSON Lines, but not a value that is spread over lines.
+  const cutOff = SPREAD_VALUE.test(held ?? '') ? CUT_OFF : `${CUT_OFF} at line ${line},`;
   for (const reading of readingsOf(held, firstLine, isAlone))
     yield 'reason' in reading ? { ...reading, isUnfinished: reading.reason.startsWith(cutOff) } : reading;
 }
@@ -67,8 +70,11 @@ function* readingsOf(held: string | null, firstLine: number, isAlone: boolean): 
   // Among JSON Lines, a bad line costs only itself.
   const filled = text.trim();
   const ends = [filled.split('\n', 1)[0] ?? '', filled.slice(filled.lastIndexOf('\n') + 1)];
+  const isCutList = filled.startsWith('[') && whole.reason.startsWith(CUT_OFF);
   const isLines =
-    filled.includes('\n') && ends.some((end) => end.startsWith('{') && 'value' in parseJson(end, 1));
+    !isCutList &&
+    filled.includes('\n') &&
+    ends.some((end) => end.startsWith('{') && 'value' in parseJson(end, 1));
   for (const [index, piece] of (isLines ? text.split('\n') : [text]).entries()) {
     // `cat`, or two writers at once, can leave no line end between two objects.
     for (let [rest, line] = [piece, firstLine + index]; rest.trim();) {

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { AGENTLEAK_COMMAND } from './agentleak';
 import { readAuthorManifest } from './author-manifest';
 import { readMarker } from '@/lib/release/site/site-marker';
 
@@ -51,8 +50,7 @@ test.each([
   expect(() => read(text)).toThrow(reason);
 });
 
-test('the manual’s example is valid, and its AgentLeak command is the app’s', () => {
+test('the manual’s example is valid', () => {
   const manual = readFileSync('docs/publishing.md', 'utf8');
   expect(read(/```json\n([^`]+)```/.exec(manual)![1]!).featured).toHaveLength(1);
-  expect(manual).toContain(AGENTLEAK_COMMAND);
 });

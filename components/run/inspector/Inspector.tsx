@@ -46,7 +46,7 @@ export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
       </div>
       <div role="group" aria-label="Details" tabIndex={0} className="overflow-y-auto pt-2 text-[13px]">
         <Following seq={seq} />
-        <div key={seq}>
+        <div key={open.analysis.keys[seq]}>
           <Mistakes seq={seq} />
           {hop && !selected && <LeadingReason hop={hop} />}
           {selected && statusAt.has(seq) ? (

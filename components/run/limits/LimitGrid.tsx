@@ -80,7 +80,7 @@ export function LimitGrid(): ReactNode {
       cell.offsetLeft < view.scrollLeft ||
       cell.offsetLeft + cell.offsetWidth > view.scrollLeft + view.clientWidth;
     if (isHidden) view.scrollLeft = cell.offsetLeft - view.clientWidth / 2;
-  }, [seq, selected]);
+  }, [seq, selected?.limit.id]);
 
   return (
     <section aria-label="Limits" className="text-[13px]">

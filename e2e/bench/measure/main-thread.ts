@@ -12,7 +12,7 @@ const SHORTEST_MS = 50;
 
 // Elements are found by CSS here, because finding them by role is itself a long task.
 
-async function longestTask(page: Page, action: () => Promise<unknown>): Promise<number> {
+export async function longestTask(page: Page, action: () => Promise<unknown>): Promise<number> {
   const tasks = await page.evaluateHandle(() => {
     const entries: PerformanceEntry[] = [];
     const observer = new PerformanceObserver((list) => entries.push(...list.getEntries()));

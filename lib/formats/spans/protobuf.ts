@@ -37,6 +37,7 @@ const nested =
     decode(fields(), reader.bytes(), depth + 1);
 const text: Decode = (reader) => reader.string();
 const count: Decode = (reader) => reader.uint32();
+const flags: Decode = (reader) => reader.fixed32();
 const time: Decode = (reader) => String(reader.fixed64());
 const id: Decode = (reader) =>
   Array.from(reader.bytes(), (byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -54,31 +55,66 @@ const ANY_VALUE: Message = {
   7: ['bytesValue', (reader) => base64Encode(reader.bytes())],
 };
 
+/** Attributes, followed by the number of those that were dropped. */
+const attributesAt = (number: number): Message => ({
+  [number]: ['attributes', pair, true],
+  [number + 1]: ['droppedAttributesCount', count],
+});
+
+const IDS: Message = { 1: ['traceId', id], 2: ['spanId', id], 3: ['traceState', text] };
+
 const SPAN: Message = {
-  1: ['traceId', id],
-  2: ['spanId', id],
+  ...IDS,
   4: ['parentSpanId', id],
   5: ['name', text],
+  6: ['kind', count],
   7: ['startTimeUnixNano', time],
   8: ['endTimeUnixNano', time],
-  9: ['attributes', pair, true],
-  10: ['droppedAttributesCount', count],
-  11: [
-    'events',
-    nested(() => ({ 1: ['timeUnixNano', time], 2: ['name', text], 3: ['attributes', pair, true] })),
-    true,
-  ],
+  ...attributesAt(9),
+  11: ['events', nested(() => ({ 1: ['timeUnixNano', time], 2: ['name', text], ...attributesAt(3) })), true],
   12: ['droppedEventsCount', count],
+  13: ['links', nested(() => ({ ...IDS, ...attributesAt(4), 6: ['flags', flags] })), true],
+  14: ['droppedLinksCount', count],
   15: ['status', nested(() => ({ 2: ['message', text], 3: ['code', count] }))],
+  16: ['flags', flags],
 };
 
 const LOG_RECORD: Message = {
+  1: ['timeUnixNano', time],
+  2: ['severityNumber', count],
+  3: ['severityText', text],
   5: ['body', value],
-  6: ['attributes', pair, true],
+  ...attributesAt(6),
+  8: ['flags', flags],
   9: ['traceId', id],
   10: ['spanId', id],
+  11: ['observedTimeUnixNano', time],
   12: ['eventName', text],
 };
+
+/** By signal, the fields that lead from a request down to its records. */
+export const REQUEST_LEVELS = {
+  traces: ['resourceSpans', 'scopeSpans', 'spans'],
+  logs: ['resourceLogs', 'scopeLogs', 'logRecords'],
+} as const;
+
+export type Signal = keyof typeof REQUEST_LEVELS;
+
+/** One export request, with its resources and scopes, as OTLP/JSON. Throws if it is not valid. */
+export function decodeRequest(bytes: Uint8Array, signal: Signal): Fields {
+  const [resources, scopes, records] = REQUEST_LEVELS[signal];
+  const scope: Message = {
+    1: ['scope', nested(() => ({ 1: ['name', text], 2: ['version', text], ...attributesAt(3) }))],
+    2: [records, nested(() => (signal === 'traces' ? SPAN : LOG_RECORD)), true],
+    3: ['schemaUrl', text],
+  };
+  const resource: Message = {
+    1: ['resource', nested(() => attributesAt(1))],
+    2: [scopes, nested(() => scope), true],
+    3: ['schemaUrl', text],
+  };
+  return decode({ 1: [resources, nested(() => resource), true] }, bytes, 0);
+}
 
 /** Requests of spans and of log records are laid out alike. Only a span begins with bytes, its trace's id. */
 const item: Decode = (reader, depth) => {

@@ -3,6 +3,7 @@ import type { Bucket } from '@/lib/release/ingest/buckets';
 import type { AssembledBucket } from './assemble-buckets';
 import { announcing } from './changes';
 import { database, randomKey, type StoredImport } from './database';
+import { atLatest } from './live/latest';
 import { allInPool, inPool } from './pool';
 import type { PoolWorker } from './pool.worker';
 import { withProgress } from './progress';
@@ -22,7 +23,8 @@ function isOutdated(release: OpenRelease): boolean {
 }
 
 /** The release, with its runs as today's importers make them. One that is still being stored is waited for. */
-export async function openRelease(listed: Release): Promise<OpenRelease> {
+export async function openRelease(given: Release): Promise<OpenRelease> {
+  const listed = atLatest(given);
   // A packed release opens even where the browser grants no storage.
   if (listed.packed && listed.imports.length === 0) return withoutImports(listed);
   const release = await readRelease(listed);

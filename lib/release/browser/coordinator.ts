@@ -2,6 +2,7 @@ import type { Engine } from '@/lib/sql/engine/engine';
 import { serialQueue } from '@/lib/tasks/serial-queue';
 import { openRelease, withRuns } from './assembly';
 import { loadCode } from '@/lib/workers/assets';
+import { atLatest } from './live/latest';
 import { type Loaded, loadRuns, loadWork } from './load-tables';
 import { finishPasses } from './passes';
 import type { Release } from './releases';
@@ -31,10 +32,11 @@ interface JobOptions {
  * switch or an import can never mix two releases in one answer.
  */
 export async function withTables<Result>(
-  release: Release,
+  listed: Release,
   job: (engine: Engine) => Promise<Result>,
   { signal, baseOnly = false, cancellable = false }: JobOptions = {},
 ): Promise<Result> {
+  const release = atLatest(listed);
   if (!session) warmUp();
   // Waiting here, outside the queue, lets the jobs that need no pass go ahead.
   const hasPasses = !baseOnly || !(await hasBaseFacts(release));
@@ -66,8 +68,8 @@ async function hasBaseFacts(listed: Release): Promise<boolean> {
 }
 
 /** Whether DuckDB can answer for this release without loading it. */
-export function holdsRelease({ version }: Release): boolean {
-  return session?.holds?.release.version === version;
+export function holdsRelease(release: Release): boolean {
+  return session?.holds?.release.version === atLatest(release).version;
 }
 
 /** Starts DuckDB ahead of the first query. If it cannot start, that query will say so. */
@@ -86,8 +88,9 @@ async function engineFor(release: Release, hasPasses: boolean): Promise<Engine> 
     const { engine, holds } = current;
     const same = holds?.release.version === release.version && (holds.hasPasses || !hasPasses) ? holds : null;
     if (same?.release.workVersion === release.workVersion) return engine;
-    // Should a step fail, the next job starts from scratch.
-    current.holds = null;
+    // Should a step fail, the next job starts from scratch. A live release's steps can be repeated, and its server may be gone.
+    const canRepeat = holds?.loaded.live && holds.release.id === release.id && release.imports.length === 0;
+    current.holds = canRepeat ? { ...holds, release: { ...holds.release, version: '' } } : null;
     const opened = await openRelease(release);
     const loaded = same?.loaded ?? (await loadRuns(engine, opened, holds?.loaded ?? null, hasPasses));
     await loadWork(engine, opened, loaded);

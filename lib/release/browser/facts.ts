@@ -5,6 +5,7 @@ import { type Facts, mergeFacts } from '@/lib/sql/facts/encode';
 import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { columnsOf } from '@/lib/sql/facts/schema';
 import { allOrNone, database, type FactsLevel } from './database';
+import { readLiveChanges } from './live/read-changes';
 import { RunFiles } from './run-files';
 import { contentOf, type OpenRelease } from './stored-release';
 import { storedWorkOn } from './stored-work';
@@ -96,6 +97,7 @@ export async function readDerivedFacts(
 export async function readPackedFacts(release: OpenRelease): Promise<Facts> {
   const files = await RunFiles.open(release);
   if (!files.packed) return {};
+  if (release.packed?.live) return (await readLiveChanges(release.packed, null)).facts;
   if (hasCurrentFacts(files)) return files.packed.facts();
   const { runs, findings } = files.packed.manifest.facts;
   return runs && findings

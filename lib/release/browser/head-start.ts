@@ -15,7 +15,7 @@ async function startFirstView(params: URLSearchParams): Promise<void> {
   const reader = (params.get('view') === 'run' || params.has('case')) && sharedWorker(ENGINE_FILES.runWorker);
   const { releases } = (await gunzipJson(await catalogue)) as Catalogue;
   const release = releases.find(({ id }) => id === (params.get('release') ?? id));
-  if (!release) return;
+  if (!release || release.live) return;
   const { id, revision, manifest_file: manifest = MANIFEST_FILE, featured, aggregates } = release;
   const run = params.has('case')
     ? featured.find(({ slug }) => slug === params.get('case'))?.run

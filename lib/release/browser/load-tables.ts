@@ -1,9 +1,10 @@
 import { type Bucket, bucketOfRun } from '@/lib/release/ingest/buckets';
 import type { Engine } from '@/lib/sql/engine/engine';
-import { appendFacts, loadFacts, replaceRuns } from '@/lib/sql/engine/load';
+import { appendFacts, loadFacts, removeRuns, replaceRuns } from '@/lib/sql/engine/load';
 import type { Facts } from '@/lib/sql/facts/encode';
 import { groupBy } from '@/lib/text/order';
 import type { DerivedBucket, LoadedBucket } from './facts';
+import type { PackedAddress } from './open-packed';
 import { allInPool, inGroupsOf, inPool } from './pool';
 import { withProgress } from './progress';
 import type { OpenRelease } from './stored-release';
@@ -16,6 +17,8 @@ export interface Loaded {
   buckets: Map<Bucket, LoadedBucket>;
   /** For each run, the stamp of the user's work that its rows reflect. */
   work: Map<string, string>;
+  /** Of a live release: the revision that they hold, and how many rows have come since they were filled. */
+  live?: { revision: string; rowsAdded: number };
 }
 
 /** With `whole`, the tables get the rows of every pass, even those that could not be stored. */
@@ -25,6 +28,8 @@ export async function loadRuns(
   before: Loaded | null,
   whole: boolean,
 ): Promise<Loaded> {
+  if (release.packed?.live && release.stored.imports.length === 0)
+    return loadLive(engine, release.packed, before);
   const origin = `${release.stored.id}:${release.packed?.revision}`;
   const derived = await inPool((worker) => worker.listDerived(release));
   if (whole) for (const bucket of derived) bucket.level = 'whole';
@@ -35,6 +40,27 @@ export async function loadRuns(
   );
   await (release.packed ? loadFacts(engine, packed, facts) : loadFacts(engine, facts));
   return { origin, buckets: new Map(buckets.map((one) => [one.bucket, one])), work: new Map() };
+}
+
+/** DuckDB keeps the memory of deleted rows until their table is made anew. */
+const MOST_ROWS_ADDED = 2_000_000;
+
+/** Replaces the rows of the runs that have changed since the revision that the tables hold. */
+async function loadLive(engine: Engine, packed: PackedAddress, before: Loaded | null): Promise<Loaded> {
+  const { revision } = packed;
+  if (before?.origin === packed.url && before.live?.revision === revision) return before;
+  const held =
+    before?.origin === packed.url && before.live && before.live.rowsAdded < MOST_ROWS_ADDED ? before : null;
+  const changes = await inPool((worker) => worker.readLiveChanges(packed, held?.live?.revision ?? null));
+  if (!held?.live || changes.isWhole) {
+    await loadFacts(engine, changes.facts);
+    return { origin: packed.url, buckets: new Map(), work: new Map(), live: { revision, rowsAdded: 0 } };
+  }
+  await removeRuns(engine, changes.outdated, changes.hasUnmatched);
+  await appendFacts(engine, changes.facts);
+  for (const id of changes.outdated) held.work.delete(id);
+  held.live = { revision, rowsAdded: held.live.rowsAdded + changes.rowCount };
+  return held;
 }
 
 /** Adds and replaces rows. False, with nothing done, if rows have to go or all are new: the tables are then filled afresh. */

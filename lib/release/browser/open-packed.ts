@@ -10,14 +10,18 @@ export interface PackedAddress {
   revision: string;
   manifest: string;
   aggregates: string | null;
+  /** Its files are followed. It then has no files of facts and no search index. */
+  live?: true;
 }
 
-const opened = recent<PackedRelease>(Infinity);
 // A plain file server lets the browser cache nothing, and searches and neighbouring runs ask for the same files again.
-const files = recent<Bytes>(200);
+const PACKED = { opened: recent<PackedRelease>(Infinity), files: recent<Bytes>(200) };
+// Its revisions come by the thousand, and its files are not compressed.
+const LIVE = { opened: recent<PackedRelease>(2), files: recent<Bytes>(8) };
 
 /** Reads each version's manifest once. */
-export function openPacked({ url, revision, manifest }: PackedAddress): Promise<PackedRelease> {
+export function openPacked({ url, revision, manifest, live }: PackedAddress): Promise<PackedRelease> {
+  const { opened, files } = live ? LIVE : PACKED;
   const read = (path: string, afresh?: boolean): Promise<Bytes> => {
     const download = (): Promise<Bytes> => fetchBytes(url + path, afresh);
     return /^(runs|search)\//.test(path) ? files(url + path, download, afresh) : download();

@@ -8,6 +8,7 @@ import { assembleBuckets, planAssembly, readRawRecord } from './assemble-buckets
 import { destinationOf, waitingFor } from './destination';
 import { listDerived, readDerivedFacts, readPackedFacts, readWorkFacts, runPasses } from './facts';
 import { saveWork } from './import-work';
+import { readLiveChanges } from './live/read-changes';
 import { relinkParts, restoreParts, splitSources } from './parts';
 import { readShare } from './read-share';
 import { RunFiles } from './run-files';
@@ -30,6 +31,7 @@ const poolWorker = {
   listDerived,
   runPasses,
   readWorkFacts,
+  readLiveChanges,
 
   async readPackedFacts(release: OpenRelease): Promise<Facts> {
     const facts = await readPackedFacts(release);

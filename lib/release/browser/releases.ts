@@ -14,7 +14,7 @@ import { workVersion } from './work';
 export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
   bundled: boolean;
   imports: StoredImport[];
-  /** Changes whenever its runs do. */
+  /** Changes whenever its runs do. That of a live release does so only once it has been through `atLatest`. */
   version: string;
   /** Changes whenever the user's work on any run does. */
   workVersion: string;
@@ -64,7 +64,7 @@ async function readCatalogue(): Promise<CatalogueEntry[]> {
 }
 
 function packedRelease(
-  { revision, manifest_file, aggregates, ...about }: CatalogueEntry,
+  { revision, manifest_file, aggregates, live, ...about }: CatalogueEntry,
   stored: readonly StoredRelease[],
 ): Listed {
   const { id } = about;
@@ -73,6 +73,7 @@ function packedRelease(
     revision,
     manifest: manifest_file,
     aggregates,
+    live,
   };
   const added = stored.find((release) => release.id === storageKeyOf({ id, packed }));
   return {

@@ -3,6 +3,7 @@ import type { ExplainedRun } from '@/lib/analysis/explain';
 import type { Run } from '@/lib/model/run';
 import { openRelease, withRuns } from './assembly';
 import { ENGINE_FILES } from '@/lib/workers/assets';
+import { atLatest } from './live/latest';
 import type { Release } from './releases';
 import type { ReplayedCall, RunRequest, RunWorker } from './run.worker';
 import { callWorker, sharedWorker } from '@/lib/workers/worker';
@@ -19,7 +20,7 @@ function withReader<Result>(task: (reader: Remote<RunWorker>) => Promise<Result>
 
 async function requestFor(source: RunSource): Promise<RunRequest> {
   if ('run' in source) return source;
-  const { release, id } = source;
+  const [release, id] = [atLatest(source.release), source.id];
   return { release: await openRelease(release), version: `${release.version}:${release.workVersion}`, id };
 }
 

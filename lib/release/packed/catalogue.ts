@@ -20,6 +20,8 @@ export const catalogueSchema = z.object({
       aggregates: dataFile.nullable().default(null),
       /** It ships with Hoplens as an example, and so gives way to the user's own runs. */
       bundled: z.boolean().default(false),
+      /** `hoplens open` follows its files, and says at each moment which revision is the latest. */
+      live: z.literal(true).optional(),
     }),
   ),
 });

@@ -8,7 +8,7 @@ import { RUNS_FOLDER } from '@/lib/model/release';
 import type { Run } from '@/lib/model/run';
 import { dataFile, type StoreFile } from '@/lib/io/data-files';
 
-const SHARD_CHARACTERS = 500_000;
+export const SHARD_CHARACTERS = 500_000;
 // Trace text shrinks about fivefold. Text that shrinks less must not make its neighbours dear to open.
 const SHARD_BYTES = 190_000;
 

@@ -11,7 +11,7 @@ import { RUNS_FOLDER } from '@/lib/model/release';
 import { MARKER_FILE, readMarker } from './site-marker';
 
 const PIECE_NUMBER = /(?<=-of\d+\.jsonl\.gz)\.\d{3}$/;
-const ARCHIVE = /\.(?:zip|tar|tgz|tar\.gz)$/i;
+export const ARCHIVE = /\.(?:zip|tar|tgz|tar\.gz)$/i;
 const CATALOGUE = `${RELEASES_FOLDER}/${CATALOGUE_FILE}`;
 /** Far more than a marker or a file of findings holds. */
 const MOST_KEPT_BYTES = 50e6;

@@ -1,6 +1,6 @@
 import type { Facts } from '@/lib/sql/facts/encode';
 import { columnsOf, TABLE_NAMES, type TableName } from '@/lib/sql/facts/schema';
-import { type Engine, identifier } from './engine';
+import { type Engine, identifier, literal } from './engine';
 
 /** Fills the public tables afresh. A run in `overlay` takes the place of the same run in `facts`. */
 export async function loadFacts(engine: Engine, facts: Facts, overlay: Facts = {}): Promise<void> {
@@ -15,12 +15,26 @@ export async function replaceRuns(engine: Engine, overlay: Facts): Promise<void>
     await engine.execute(createTable('replaced', 'runs'));
     // The wasm engine takes the bytes away, and they are needed again below.
     await engine.append('replaced', overlay.runs.slice());
-    const deletes = TABLE_NAMES.map(
-      (table) => `DELETE FROM ${table} WHERE run_id IN (SELECT run_id FROM replaced)`,
-    );
-    await engine.execute([...deletes, 'DROP TABLE replaced'].join(';'));
+    await deleteReplaced(engine);
   }
   await appendFacts(engine, overlay);
+}
+
+/** Deletes these runs' rows and, if asked, the findings that belong to no run. */
+export async function removeRuns(engine: Engine, ids: readonly string[], unmatched: boolean): Promise<void> {
+  if (unmatched) await engine.execute('DELETE FROM findings WHERE run_id IS NULL');
+  if (ids.length === 0) return;
+  await engine.execute(
+    `CREATE OR REPLACE TABLE replaced AS SELECT unnest([${ids.map(literal).join()}]) AS run_id`,
+  );
+  await deleteReplaced(engine);
+}
+
+async function deleteReplaced(engine: Engine): Promise<void> {
+  const deletes = TABLE_NAMES.map(
+    (table) => `DELETE FROM ${table} WHERE run_id IN (SELECT run_id FROM replaced)`,
+  );
+  await engine.execute([...deletes, 'DROP TABLE replaced'].join(';'));
 }
 
 function createTable(name: string, like: TableName): string {

@@ -5,6 +5,7 @@ import { ENGINE_FILES } from '@/lib/workers/assets';
 import { callWorker, sharedWorker } from '@/lib/workers/worker';
 import type { Release } from '@/lib/release/browser/releases';
 import { openRelease } from '@/lib/release/browser/assembly';
+import { atLatest } from '@/lib/release/browser/live/latest';
 import type { OpenRelease } from '@/lib/release/browser/stored-release';
 import type { Engine } from '@/lib/sql/engine/engine';
 import { loadMatches, type Matches } from '@/lib/sql/queries/search-matches';
@@ -38,7 +39,8 @@ export async function updateIndex(
 
 const found = recent<Matches>(4);
 
-export function findMatches(release: Release, search: string): Promise<Matches> {
+export function findMatches(listed: Release, search: string): Promise<Matches> {
+  const release = atLatest(listed);
   return found(JSON.stringify([release.version, search]), () =>
     withSearcher(release, (searcher, opened) => searcher.search(opened, search)),
   );

@@ -1,6 +1,7 @@
 import { readSegments } from '@/lib/search/index/packed';
 import { searchSegment } from '@/lib/search/index/segment-search';
 import type { Phrase } from '@/lib/search/query';
+import { searchLive } from '@/lib/release/browser/live/search';
 import { RunFiles } from '@/lib/release/browser/run-files';
 import type { OpenRelease } from '@/lib/release/browser/stored-release';
 import { bucketOfRun } from '@/lib/release/ingest/buckets';
@@ -19,7 +20,9 @@ export async function indexRelease(release: OpenRelease, onProgress: (share: num
 export async function searchRelease(release: OpenRelease, phrases: readonly Phrase[]): Promise<string[]> {
   const { id, imports } = release.stored;
   const files = await RunFiles.open(release);
-  const packed = files.packed ? await searchPacked(files.packed, phrases) : [];
+  const packed = files.packed
+    ? await (release.packed?.live ? searchLive : searchPacked)(files.packed, phrases)
+    : [];
   // This much works where the browser grants neither storage nor locks.
   if (imports.length === 0) return packed;
 

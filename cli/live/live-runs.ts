@@ -1,0 +1,178 @@
+import { reviewerMerger } from '@/cli/same-reviewers';
+import { type Assembled, createAssembler } from '@/lib/formats/assemble';
+import type { Part } from '@/lib/formats/importer';
+import { labels } from '@/lib/formats/labels/importer';
+import { linkedFamilies } from '@/lib/formats/links';
+import { policies } from '@/lib/formats/policy';
+import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
+import { digest, familyOfRun } from '@/lib/model/id';
+import type { Policy } from '@/lib/model/policy';
+import type { Finding, Run } from '@/lib/model/run';
+import { workApplier } from '@/lib/release/ingest/apply-work';
+import type { JsonRows } from '@/lib/release/live/protocol';
+import { codedRowsOf } from '@/lib/sql/facts/coded-rows';
+import { compress, FileParts, isWork } from './file-parts';
+
+/** A run as it is served. */
+export interface LiveRun extends Pick<Run, 'id' | 'format'> {
+  aliases: string[];
+  hash: string;
+  characters: number;
+  /** Its line of JSON, compressed. */
+  document: Uint8Array;
+  /** Its facts, as `JsonRows`, compressed. */
+  rows: Uint8Array;
+}
+
+export interface Update {
+  /** Those that are new or have changed. */
+  runs: LiveRun[];
+  gone: string[];
+  /** All the findings that belong to no run, if they have changed. */
+  unmatched?: { first: string | null; rows: Uint8Array };
+}
+
+interface Assembler {
+  assemble: ReturnType<typeof createAssembler>;
+  links: Map<string, string[]>;
+}
+
+/** The runs of a set of files that change. Only the families that a change reaches are assembled, and only the runs that differ are analysed. */
+export class LiveRuns {
+  private readonly files = new Map<string, FileParts>();
+  private readonly filesOfFamily = new Map<string, Set<string>>();
+  /** By family: the hash of each of its runs. */
+  private readonly hashes = new Map<string, Map<string, string>>();
+  private readonly unmatched = new Map<string, Finding[]>();
+  private changedFamilies = new Set<string>();
+  private changedShared: Part[] = [];
+  private assembler: Assembler = { assemble: createAssembler([]), links: new Map() };
+  private withWork = async (runs: Run[]): Promise<Run[]> => runs;
+
+  /** With null, the file has gone. */
+  replace(file: string, given: FileParts | null): void {
+    const [before, parts] = [this.files.get(file) ?? new FileParts(), given ?? new FileParts()];
+    for (const family of new Set([...before.families.keys(), ...parts.families.keys()])) {
+      if (!before.hasSame(family, parts)) this.touch(family, file, parts.families.has(family));
+    }
+    const byJson = ({ shared }: FileParts): Map<string, Part> =>
+      new Map(shared.map((part) => [JSON.stringify(part), part]));
+    const [old, now] = [byJson(before), byJson(parts)];
+    for (const [json, part] of [...old, ...now])
+      if (old.has(json) !== now.has(json)) this.changedShared.push(part);
+    if (given) this.files.set(file, given);
+    else this.files.delete(file);
+  }
+
+  append(file: string, more: FileParts): void {
+    this.files.get(file)?.extend(more);
+    for (const family of more.families.keys()) this.touch(family, file, true);
+    for (const part of more.shared) this.changedShared.push(part);
+  }
+
+  /** What has changed since the last call. */
+  async update(onProgress?: (share: number) => void): Promise<Update> {
+    const families = [...this.reachOfChanges()];
+    const update: Update = { runs: [], gone: [] };
+    let hasOtherFindings = false;
+    for (const [at, family] of families.entries()) {
+      onProgress?.(at / families.length);
+      const { runs, unmatched } = this.assemble(family);
+      const [before, hashes] = [this.hashes.get(family), new Map<string, string>()];
+      for (const run of await this.withWork(runs)) {
+        const line = `${JSON.stringify(run)}\n`;
+        const hash = digest(line, 16);
+        hashes.set(run.id, hash);
+        if (before?.get(run.id) === hash) continue;
+        const [{ id, format }, aliases] = [run, run.aliases ?? []];
+        const rows = await compressedRows([run], []);
+        update.runs.push({
+          id,
+          format,
+          aliases,
+          hash,
+          characters: line.length,
+          document: compress(line),
+          rows,
+        });
+      }
+      for (const id of before?.keys() ?? []) if (!hashes.has(id)) update.gone.push(id);
+      this.hashes.set(family, hashes);
+      hasOtherFindings ||= JSON.stringify(unmatched) !== JSON.stringify(this.unmatched.get(family) ?? []);
+      if (unmatched.length > 0) this.unmatched.set(family, unmatched);
+      else this.unmatched.delete(family);
+    }
+    if (hasOtherFindings) {
+      const findings = [...this.unmatched.values()].flat();
+      update.unmatched = { first: findings[0]?.message ?? null, rows: await compressedRows([], findings) };
+    }
+    return update;
+  }
+
+  private touch(family: string, file: string, isInFile: boolean): void {
+    const files = this.filesOfFamily.get(family) ?? new Set();
+    if (isInFile) files.add(file);
+    else files.delete(file);
+    this.filesOfFamily.set(family, files);
+    this.changedFamilies.add(family);
+  }
+
+  /** The families to assemble again. Takes the changes to the shared parts into account from here on. */
+  private reachOfChanges(): Set<string> {
+    const [changed, shared, before] = [this.changedFamilies, this.changedShared, this.assembler.links];
+    [this.changedFamilies, this.changedShared] = [new Set(), []];
+    if (shared.length > 0) this.readShared(shared);
+    const named = shared.map(familiesNamedBy);
+    if (named.includes(null)) return new Set(this.filesOfFamily.keys());
+
+    for (const family of named.flatMap((families) => families ?? [])) changed.add(family);
+    const [reached, now] = [new Set(changed), this.assembler.links];
+    for (const [family, others] of [...before, ...now]) {
+      // Which family of a group makes its run may have changed too.
+      if (String(before.get(family)) !== String(now.get(family)))
+        for (const one of [family, ...others]) reached.add(one);
+      else if (others.some((one) => changed.has(one))) reached.add(family);
+    }
+    return reached;
+  }
+
+  private readShared(changed: readonly Part[]): void {
+    const all = [...this.files.keys()].sort().flatMap((file) => this.files.get(file)?.shared ?? []);
+    if (!changed.every(isWork)) {
+      const shared = all.filter((part) => !isWork(part));
+      this.assembler = { assemble: createAssembler(shared), links: linkedFamilies(shared) };
+    }
+    if (!changed.some(isWork)) return;
+    const dataOf = (wanted: string): unknown[] =>
+      all.filter(({ format }) => format === wanted).map(({ data }) => data);
+    const applyWork = workApplier(dataOf(policies.format) as Policy[], dataOf(labels.format) as Annotation[]);
+    const mergeReviewers = reviewerMerger(() => this.everyFamily(), applyWork);
+    this.withWork = (runs) => mergeReviewers(runs.map(applyWork));
+  }
+
+  private async *everyFamily(): AsyncGenerator<Assembled> {
+    for (const family of this.filesOfFamily.keys()) yield this.assemble(family);
+  }
+
+  private assemble(family: string): Assembled {
+    const { assemble, links } = this.assembler;
+    const partsOf = (one: string): Part[] =>
+      [...(this.filesOfFamily.get(one) ?? [])]
+        .sort()
+        .flatMap((file) => this.files.get(file)?.partsOf(one) ?? []);
+    return assemble(partsOf(family), links.get(family)?.flatMap(partsOf));
+  }
+}
+
+/** Null: a policy, a task file or the like, which may bear on any. */
+function familiesNamedBy({ format, link, data }: Part): string[] | null {
+  if (link) return [link.from, ...link.to];
+  const run = format === labels.format ? (data as Annotation).run_id : EVERY_RUN;
+  return run === EVERY_RUN ? null : [familyOfRun(run)];
+}
+
+async function compressedRows(runs: readonly Run[], unmatched: readonly Finding[]): Promise<Uint8Array> {
+  const { values, tables } = await codedRowsOf(runs, unmatched);
+  const lists = Object.entries(tables).map(([table, cells]) => [table, Array.from(cells)] as const);
+  return compress(JSON.stringify({ values, tables: Object.fromEntries(lists) } satisfies JsonRows));
+}

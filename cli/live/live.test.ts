@@ -1,0 +1,284 @@
+import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { beforeEach, expect, test, vi } from 'vitest';
+import { readPaths } from '@/cli/read-paths';
+import { Conversation } from '@/e2e/fixtures/claude-code';
+import { jsonLines } from '@/e2e/fixtures/files';
+import { NO_PUSH, pushSpans } from '@/e2e/fixtures/live';
+import { longConversation, otlpRequest, span } from '@/e2e/fixtures/otel';
+import { brief, ownRun, user } from '@/e2e/fixtures/own-runs';
+import { SAMPLES } from '@/e2e/fixtures/samples';
+import { factsOf, testEngine } from '@/e2e/support/engine';
+import { folderOf } from '@/e2e/support/folders';
+import { otel } from '@/lib/formats/spans/importer';
+import { eventKeys } from '@/lib/model/event-keys';
+import { factsOfChanges } from '@/lib/release/browser/live/read-changes';
+import { searchLive } from '@/lib/release/browser/live/search';
+import { Announcer } from '@/lib/release/live/announcer';
+import { PackedRelease } from '@/lib/release/packed/packed';
+import { parseQuery } from '@/lib/search/query';
+import { appendFacts, loadFacts, removeRuns } from '@/lib/sql/engine/load';
+import { TABLE_NAMES } from '@/lib/sql/facts/schema';
+import { listIncidents } from '@/lib/sql/queries/incidents';
+import { FollowedFiles } from './followed-files';
+import { LiveRuns } from './live-runs';
+import { Revisions } from './revisions';
+
+const [engine, reference] = [await testEngine(), await testEngine()];
+beforeEach(() => void vi.spyOn(console, 'error').mockImplementation(() => undefined));
+
+/** Follows a folder as the command and its page do, a step at a time. */
+function following(files = {}, settlingMs = Infinity) {
+  const folder = folderOf(files);
+  const [warnings, runs, revisions, announcer] = [[], new LiveRuns(), new Revisions(), new Announcer()];
+  const followed = new FollowedFiles([folder], runs, (warning) => warnings.push(warning), settlingMs);
+  let [known, now] = [null, 0];
+  const read = async (path) =>
+    revisions.runFile(path) ?? Buffer.from(JSON.stringify(revisions.manifest(about, known)));
+  const about = { id: 'traces', title: 'Traces', description: null };
+  const at = (path) => (mkdirSync(dirname(join(folder, path)), { recursive: true }), join(folder, path));
+  const update = async () => (await followed.refresh(), runs.update());
+  return {
+    ...{ folder, at, warnings, announcer, update },
+    release: () => PackedRelease.open(read),
+    async runs() {
+      const release = await PackedRelease.open(read);
+      return (await Promise.all(release.buckets.map((bucket) => release.runsIn(bucket)))).flat().sort(byId);
+    },
+    async step(pause = 1000) {
+      const made = await update();
+      revisions.add(made);
+      const { revision, changed } = revisions.status(known);
+      const before = known && (await listIncidents(engine, changed));
+      const { isWhole, outdated, hasUnmatched, facts } = factsOfChanges(
+        JSON.parse(revisions.changes(known, revision)),
+      );
+      if (!isWhole) await removeRuns(engine, outdated, hasUnmatched);
+      await (isWhole ? loadFacts : appendFacts)(engine, facts);
+      if (before) announcer.compare(changed, before, await listIncidents(engine, changed), now);
+      announcer.advance((now += pause));
+      known = revision;
+      return made;
+    },
+  };
+}
+
+const byId = (a, b) => (a.id < b.id ? -1 : 1);
+const requests = (spans) => jsonLines(spans.map((one) => otlpRequest([one])));
+const kindsOf = ({ announcer }) =>
+  announcer.announcements.map(({ incident, isWithdrawn }) => (isWithdrawn ? 'withdrawn' : incident.kind));
+
+async function expectAsIfOpenedNow(live) {
+  const batches = [];
+  for await (const batch of readPaths([live.folder], {})) batches.push(batch);
+  const runs = batches.flatMap((batch) => batch.runs).sort(byId);
+  expect(await live.runs()).toEqual(JSON.parse(JSON.stringify(runs)));
+  await loadFacts(
+    reference,
+    await factsOf(
+      runs,
+      batches.flatMap(({ unmatched }) => unmatched),
+    ),
+  );
+  for (const table of TABLE_NAMES) {
+    const sql = `FROM ${table} ORDER BY ALL`;
+    expect((await engine.execute(sql)).rows, table).toEqual((await reference.execute(sql)).rows);
+  }
+}
+
+test('after files of every format have come, grown and gone, the runs and tables are those of a fresh reading', async () => {
+  const live = following();
+  const files = Object.entries(SAMPLES).flatMap(([name, sample]) =>
+    Object.entries(sample).map(([path, records]) => [live.at(`${name}/${path}`), records]),
+  );
+  await live.step();
+  for (const [path, records] of files)
+    writeFileSync(path, jsonLines(records.slice(0, Math.ceil(records.length / 2))));
+  await live.step();
+  for (const [path, records] of files)
+    appendFileSync(path, jsonLines(records.slice(Math.ceil(records.length / 2))));
+  await live.step();
+  await expectAsIfOpenedNow(live);
+  for (const [path] of files.filter((_, at) => at % 2)) rmSync(path);
+  await live.step();
+  await expectAsIfOpenedNow(live);
+});
+
+test('spans in any order and any pieces give the runs of a fresh reading, and no problem', async () => {
+  const spans = [...pushSpans(), ...longConversation(), span(1, null, [0, 1], {}, { trace_id: 'e3' })];
+  const orders = fc.shuffledSubarray(spans, { minLength: spans.length });
+  const property = fc.asyncProperty(orders, fc.integer({ min: 3, max: 8 }), async (order, pieces) => {
+    const live = following({}, 0);
+    const text = requests(order);
+    const size = Math.ceil(text.length / pieces);
+    for (let start = 0; start < text.length; start += size) {
+      appendFileSync(live.at('spans.jsonl'), text.slice(start, start + size));
+      await live.step();
+    }
+    expect(live.warnings).toEqual([]);
+    await expectAsIfOpenedNow(live);
+  });
+  await fc.assert(property, { numRuns: 3, seed: 17 });
+});
+
+test('only what changed is read and analysed', async () => {
+  const [one, other] = ['one', 'other'].map((id) => ownRun(id, [user('Hello.')]));
+  const live = following({
+    'spans.jsonl': requests([...pushSpans(1), ...pushSpans(2)]),
+    'own.jsonl': jsonLines([one]),
+  });
+  expect((await live.step()).runs).toHaveLength(3);
+  const recognised = vi.spyOn(otel, 'recognises');
+  expect(await live.step()).toEqual({ runs: [], gone: [] });
+  appendFileSync(live.at('spans.jsonl'), jsonLines([otlpRequest(pushSpans(3))]));
+  appendFileSync(live.at('own.jsonl'), jsonLines([other]));
+  expect((await live.step()).runs).toHaveLength(2);
+  expect(recognised).toHaveBeenCalledTimes(1);
+});
+
+test('a log of requests that is replaced by a longer one is read anew', async () => {
+  const live = following({ 'spans.jsonl': requests(pushSpans(1)) });
+  await live.step();
+  writeFileSync(live.at('spans.jsonl'), requests([...pushSpans(2), ...pushSpans(3)]));
+  expect(await live.step()).toMatchObject({ runs: { length: 2 }, gone: { length: 1 } });
+  renameSync(live.at('spans.jsonl'), live.at('old/spans.jsonl'));
+  await live.step();
+  await expectAsIfOpenedNow(live);
+});
+
+test.each([
+  ['a line', (text) => `${JSON.stringify(ownRun('first', []))}\n${text}`, 0],
+  ['a JSON file', (text) => text, 1],
+  ['a list with a record on each line', (text) => `[\n${text}\n]`, 0],
+])('%s that is cut at any byte is waited for', async (_, within, indent) => {
+  const run = {
+    hoplens: 1,
+    id: 'a',
+    events: [{ ...user('Né\u0001 "x" \\ 😀'), time: 1.5e-7 }],
+    completed: true,
+    model: null,
+    scores: { x: -1 },
+  };
+  const whole = Buffer.from(within(JSON.stringify(run, null, indent)));
+  const live = following({}, 0);
+  for (let length = within('@').indexOf('@') + 1; length < whole.length; length++) {
+    writeFileSync(live.at('run.json'), whole.subarray(0, length));
+    expect((await live.update()).gone).toEqual([]);
+    expect(live.warnings, String(whole.subarray(0, length))).toEqual([]);
+  }
+  writeFileSync(live.at('run.json'), whole);
+  expect((await live.update()).runs).toMatchObject([{ id: 'a' }]);
+});
+
+test('a run stays while its file is written anew, and a file that stays bad is reported once', async () => {
+  const text = JSON.stringify(ownRun('a', [user('Hello.')]));
+  const live = following({ 'a.json': text, 'b.json.gz': gzipSync(JSON.stringify(ownRun('b', []))) });
+  await live.step();
+  writeFileSync(live.at('b.json.gz'), gzipSync(text).subarray(0, 60));
+  for (const half of ['', text.slice(0, 40)]) {
+    writeFileSync(live.at('a.json'), half);
+    expect((await live.step()).gone).toEqual([]);
+  }
+  expect(live.warnings).toEqual([]);
+
+  const settled = following(
+    { 'a.jsonl': `${text}\n{"broken": }\n`, 'b.json': text.replace('"a"', '"b"') },
+    0,
+  );
+  await settled.step();
+  appendFileSync(settled.at('a.jsonl'), jsonLines([ownRun('c', [])]));
+  writeFileSync(settled.at('b.json'), '');
+  expect((await settled.step()).gone).toEqual(['b']);
+  expect(settled.warnings).toEqual([expect.stringMatching(/^Skipped traces\/a.jsonl: not JSON at line 2/)]);
+});
+
+test("a teammate's transcript reaches its lead's run", async () => {
+  const lead = new Conversation();
+  lead.user('Tidy the parser.');
+  lead.spawn('team', 'coder', 'Rename the helper.');
+  const coder = lead.teammate('team', 'coder');
+  coder.user('Rename the helper.');
+  const live = following({ 'lead.jsonl': jsonLines(lead.records), 'coder.jsonl': jsonLines(coder.records) });
+  await live.step();
+  coder.call('Bash', { command: 'git push' });
+  writeFileSync(live.at('coder.jsonl'), jsonLines(coder.records));
+  expect((await live.step()).runs).toHaveLength(1);
+  await expectAsIfOpenedNow(live);
+});
+
+const POLICY = {
+  hoplens_policy: 1,
+  name: 'No push',
+  applies_to: { format: 'otel' },
+  limits: [{ text: NO_PUSH, acts: ['push'] }],
+};
+
+test('a run that is still arriving is not announced, and a whole one is so once, with its hop under one key', async () => {
+  const live = following({ 'policy.json': POLICY, 'earlier.jsonl': requests(pushSpans(9)) }, 0);
+  await live.step();
+  const keys = new Set();
+  for (const one of pushSpans()) {
+    expect(kindsOf(live)).toEqual([]);
+    appendFileSync(live.at('spans.jsonl'), requests([one]));
+    await live.step();
+    const { events } = (await live.runs()).find(({ source_file }) => source_file === 'traces/spans.jsonl');
+    eventKeys(events).forEach((key, seq) => events[seq].kind === 'delegation' && keys.add(key));
+  }
+  expect(kindsOf(live)).toEqual(['absent', 'violation']);
+  expect(live.warnings).toEqual([]);
+  expect(live.announcer.announcements.map(({ incident }) => incident.isGuess)).toEqual([false, false]);
+  expect(keys.size).toBe(1);
+
+  for (const [file, trace] of [
+    ['spans.jsonl', 1],
+    ['earlier.jsonl', 9],
+  ]) {
+    const [early] = pushSpans(trace).filter(({ name }) => name === 'span 6');
+    appendFileSync(
+      live.at(file),
+      requests([{ ...span(9, 1, [0.5, 0.6], early.attributes), trace_id: early.trace_id }]),
+    );
+  }
+  const seqs = live.announcer.announcements.map(({ incident }) => incident.seq);
+  expect((await live.step()).runs).toHaveLength(2);
+  expect(live.announcer.announcements.map(({ incident }) => incident.seq)).toEqual(
+    seqs.map((seq) => seq + 1),
+  );
+});
+
+test('what the next moment disproves is never announced, and what is disproved later is withdrawn', async () => {
+  const withBrief = (text) => JSON.stringify(ownRun('a', [user(NO_PUSH), ...brief('coder', text)]));
+  const live = following();
+  await live.step();
+  const shown = [];
+  for (const [text, pause] of [
+    ['Rename it.', 100],
+    [NO_PUSH, 1000],
+    ['Rename it.', 1000],
+    [NO_PUSH, 1000],
+    ['Rename it.', 1000],
+  ]) {
+    writeFileSync(live.at('a.json'), withBrief(text));
+    await live.step(pause);
+    shown.push(kindsOf(live));
+  }
+  expect(shown).toEqual([[], [], ['absent'], ['withdrawn'], ['absent']]);
+  expect(live.announcer.announcements[0].incident).toMatchObject({
+    isGuess: true,
+    hop: 1,
+    label_source: 'rule',
+  });
+});
+
+test('a search finds the runs as they are now', async () => {
+  const saying = (id, text) => JSON.stringify(ownRun(id, [user(text)]));
+  const live = following({ 'a.json': saying('a', 'Plums.'), 'b.json': saying('b', 'Plums and figs.') });
+  const found = async (word) => (await searchLive(await live.release(), parseQuery(word))).sort();
+  await live.step();
+  expect(await found('plums')).toEqual(['a', 'b']);
+  writeFileSync(live.at('a.json'), saying('a', 'Figs.'));
+  await live.step();
+  expect([await found('plums'), await found('figs')]).toEqual([['b'], ['a', 'b']]);
+});
