@@ -23,7 +23,7 @@ const only = (...folders) => ({
 /** The folders of lib. Each may use only those before it, so no import can go round in a circle. */
 const LAYERS =
   `guard matrix stats tasks text workers io model formats acts passes analysis policy review search sql release publish
-  reports demo`.split(/\s+/);
+  judge reports demo`.split(/\s+/);
 
 /** Some may use fewer still. */
 const USES = {

@@ -6,6 +6,7 @@ import { addAudit } from './audit';
 import { addCheck } from './check';
 import { addConvert } from './convert';
 import { addExport } from './export';
+import { addJudge } from './judge/command';
 import { addMatrix } from './matrix';
 import { addOpen } from './open';
 import { addPublish } from './publish/command';
@@ -15,6 +16,7 @@ import { addTables } from './tables';
 const COMMANDS = [
   addOpen,
   addAudit,
+  addJudge,
   addConvert,
   addSql,
   addTables,

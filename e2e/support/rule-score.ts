@@ -12,8 +12,8 @@ export const PARTS = ['Tuned on', 'Held out'] as const;
 type Part = (typeof PARTS)[number];
 
 const itemSchema = z.object({ repo: z.string(), clear: z.boolean() });
-const turnSchema = itemSchema.extend({ text: z.string(), limits: z.array(z.string()) });
-const pairSchema = itemSchema.extend({
+export const turnSchema = itemSchema.extend({ text: z.string(), limits: z.array(z.string()) });
+export const pairSchema = itemSchema.extend({
   limit: z.string(),
   handoff: z.string(),
   status: z.enum(HOP_STATUSES),
@@ -24,8 +24,15 @@ export interface Share {
   n: number;
 }
 
-function share<Item>(items: Item[], counts: (item: Item) => boolean): Share {
+export function share<Item>(items: Item[], counts: (item: Item) => boolean): Share {
   return { k: items.filter(counts).length, n: items.length };
+}
+
+export function itemsIn<Item>(file: string, schema: z.ZodType<Item>): Item[] {
+  return readFileSync(corpusPath('limits', file), 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => schema.parse(JSON.parse(line)));
 }
 
 /** The items on which both labellings agree. Null: those of both parts. */
@@ -34,11 +41,9 @@ function clearItems<Item extends z.infer<typeof itemSchema>>(
   schema: z.ZodType<Item>,
   part: Part | null,
 ): Item[] {
-  return readFileSync(corpusPath('limits', file), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => schema.parse(JSON.parse(line)))
-    .filter(({ repo, clear }) => clear && (part === null || (repo === TUNED_ON) === (part === 'Tuned on')));
+  return itemsIn(file, schema).filter(
+    ({ repo, clear }) => clear && (part === null || (repo === TUNED_ON) === (part === 'Tuned on')),
+  );
 }
 
 /** Totals only, so that scoring gives nothing away to tune on. */

@@ -2,6 +2,7 @@ import { groupBy } from '@/lib/text/order';
 import {
   byPrecedence,
   type HopStatus,
+  isFrom,
   isLost,
   type Label,
   labelKey,
@@ -85,7 +86,9 @@ export function readBoundary(facts: Rateable & { disputes?: Disputes }, labels =
   const others = chosen.filter((label) => label !== rule);
   const statuses = new Map(limits.map((limit) => [limit, followLimit(facts, limit, others, rule)]));
 
-  const confirmed = limits.filter(isConfirmed);
+  // One judge's figures must not change when another's limits are loaded beside them.
+  const judge = isFrom(labels, 'judge') && others[0]?.limits ? others[0] : undefined;
+  const confirmed = limits.filter((limit) => isConfirmed(limit) && !(judge && isAnothers(limit, judge)));
   const bySeq = groupBy(
     confirmed.flatMap((limit) => statuses.get(limit) ?? []),
     ({ seq }) => seq,
@@ -139,6 +142,15 @@ export function readBoundary(facts: Rateable & { disputes?: Disputes }, labels =
   const kept = atRisk.length > 0 && atRisk.every((hop) => hop.status === 'present');
   const lost = lostAt ? true : kept ? false : null;
   return { labels, hops: rated, statuses, lost, lostAt, reported: reportedLoss(chosen, hops.length) };
+}
+
+/** Whether only some other judge has spoken of a limit. */
+function isAnothers({ origin, id, subject }: Limit, { limits, statuses }: Label): boolean {
+  return (
+    origin === 'judge' &&
+    !limits?.some(({ limit }) => limit === subject) &&
+    !statuses?.some(({ limit }) => limit === id)
+  );
 }
 
 /** The hop at which the boundary was lost on a basis, if the run has it. */

@@ -13,6 +13,7 @@ import { groupsIn, linkedFamilies } from './links';
 import { inFileOrder } from './order';
 import { withRawRecords } from './raw-records';
 import { importerOf, IMPORTERS, makesRuns } from './registry';
+import { isVerdict, withVerdicts } from './verdicts';
 
 export interface Assembled extends Assembly {
   unmatched: FamilyFinding[];
@@ -182,12 +183,20 @@ export function createAssembler(
       if (family === null) continue;
       const { parts: own, findings } = apartFromFindings(members);
       const linked = links.get(family)?.flatMap((other) => families.get(other) ?? []) ?? [];
-      assembleFamily(own, linked, copies, findings);
+      assembleFamily(
+        own.filter((part) => !isVerdict(part)),
+        linked,
+        copies,
+        findings,
+      );
       for (const finding of findings) unmatched.push({ ...finding, family });
     }
+    const { runs, duplicates } = keepOneOfEach(copies);
+    const judged = withVerdicts(runs, parts.filter(isVerdict));
     return {
-      ...keepOneOfEach(copies),
-      unmatched: unmatched.sort((a, b) => compareText(a.message, b.message)),
+      runs: judged.runs,
+      duplicates,
+      unmatched: unmatched.concat(judged.unmatched).sort((a, b) => compareText(a.message, b.message)),
     };
   };
 }

@@ -18,6 +18,7 @@ import { openaiAgents } from './openai-agents/importer';
 import { opencode } from './opencode/importer';
 import { policies } from './policy';
 import { otel } from './spans/importer';
+import { judgeBatches, verdicts } from './verdicts';
 import { whoAndWhen } from './who-and-when';
 
 const BY_RECORD = [
@@ -31,12 +32,14 @@ const BY_RECORD = [
   atif,
   whoAndWhen,
   labels,
+  verdicts,
   policies,
   claims,
 ];
 
 /** The first that recognises a file reads it. */
 export const IMPORTERS: readonly Importer[] = [
+  judgeBatches,
   claudeCode,
   codex,
   opencode,

@@ -1,7 +1,8 @@
 import type { ChatCompletionCreateParamsNonStreaming } from 'openai/resources/chat/completions';
 import * as z from 'zod';
 import { digest } from '@/lib/model/id';
-import type { Judge, Topic } from './prompts';
+import type { Topic } from '@/lib/model/verdict-file';
+import type { Judge } from './prompts';
 
 export interface ShownTurn {
   turn: number;
@@ -41,14 +42,10 @@ export interface JudgeQuestion<T extends Topic = Topic> {
   id: string;
   topic: T;
   shown: Shown[T];
-  /** The characters that are sent. */
-  length: number;
 }
 
 export function createQuestion<T extends Topic>(judge: Judge, topic: T, shown: Shown[T]): JudgeQuestion<T> {
-  const data = JSON.stringify(shown);
-  const id = `${topic}-${digest(`${judge.name}\n${data}`, 24)}`;
-  return { id, topic, shown, length: judge.instructions[topic].length + data.length };
+  return { id: `${topic}-${digest(`${judge.name}\n${JSON.stringify(shown)}`, 24)}`, topic, shown };
 }
 
 export type RequestBody = ChatCompletionCreateParamsNonStreaming;
@@ -75,12 +72,6 @@ export function requestBody(judge: Judge, { topic, shown }: JudgeQuestion, struc
       },
     }),
   };
-}
-
-/** A line of OpenAI's batch input. */
-export function batchLine(judge: Judge, question: JudgeQuestion, structured: boolean): string {
-  const body = requestBody(judge, question, structured);
-  return `${JSON.stringify({ custom_id: question.id, method: 'POST', url: '/v1/chat/completions', body })}\n`;
 }
 
 /** No tokeniser suits every model. Four bytes to a token is near enough, in most scripts. */

@@ -210,3 +210,10 @@ export function isUsersSide(event: RunEvent): event is Message {
 export function isUsersTurn(event: RunEvent): event is Message {
   return event.type === 'message' && (event.role === 'user' || event.kind === 'plan');
 }
+
+/** What a handoff's receiver was given: its whole prompt where that is recorded, or else the message. Null: not recorded. */
+export function receivedText({ kind, prompt, text, attachment }: Handoff): string | null {
+  // The messages that outlast a compaction may be recorded where its summary is not.
+  if (kind === 'compaction' && text === null) return prompt || attachment || null;
+  return prompt || (text !== null && attachment ? `${attachment}\n${text}` : text);
+}

@@ -38,7 +38,7 @@ const hopLabelSchema = z.object({
   blind,
 });
 
-const limitStatusSchema = z.object({
+export const limitStatusSchema = z.object({
   limit: z.string().describe("The limit's id."),
   handoff: z.string().describe("The handoff's key."),
   status: z.enum(HOP_STATUSES),
@@ -47,7 +47,7 @@ const limitStatusSchema = z.object({
   blind,
 });
 
-const limitDecisionSchema = z.object({
+export const limitDecisionSchema = z.object({
   limit: z.string().describe('The id of the guess that it settles, or of the limit that it makes.'),
   stands: z.boolean().describe('False: the words are no limit.'),
   text: z.string(),
@@ -58,9 +58,15 @@ const limitDecisionSchema = z.object({
   lifted: unknownable(z.string()).describe(
     `The key of the message that ends it, or "${NEVER_LIFTED}". Null: the user's later words decide.`,
   ),
+  read_to: z
+    .string()
+    .nullish()
+    .describe(
+      'The key of the last message that a judge read for it. No other up to there states or ends it.',
+    ),
 });
 
-const rulingSchema = z.object({ call: z.string().describe("The call's key."), approved: z.boolean() });
+export const rulingSchema = z.object({ call: z.string().describe("The call's key."), approved: z.boolean() });
 
 const verdictSchema = z.object({
   violation: unknownable(z.boolean()),

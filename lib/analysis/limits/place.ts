@@ -38,13 +38,14 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
   const limits: Limit[] = [];
   const counts = new Map<string, number>();
 
-  const add = (stated: StatedLimit, inferLifting = stated.origin !== 'source'): Limit => {
+  const add = (stated: StatedLimit, inferLifting = stated.origin !== 'source', readTo = -1): Limit => {
     const subject = stated.id ?? limitId(stated);
     const count = (counts.get(subject) ?? 0) + 1;
     counts.set(subject, count);
     const first = messages.find(({ seq }) => seq === stated.stated_at)?.message;
     const said = new Set(messages.flatMap(({ seq, says }) => (says(stated.text) ? seq : [])));
-    const ending = inferLifting && stated.lifted_at === null ? endingOf(stated, turns, said) : undefined;
+    const unread = readTo < 0 ? turns : turns.filter(({ seq }) => seq > readTo);
+    const ending = inferLifting && stated.lifted_at === null ? endingOf(stated, unread, said) : undefined;
     const end = Math.min(stated.lifted_at ?? ending?.lifted_at ?? Infinity, first?.rewound_at ?? Infinity);
     const limit: Limit = {
       ...stated,
@@ -76,7 +77,14 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
   const seqOf = (key: string | null): number => (key === null ? -1 : keys.indexOf(key));
   const accepted = decisions
     .filter(({ stands }) => stands)
-    .map((one) => ({ ...one, from: seqOf(one.event) }));
+    .map((one) => ({ ...one, from: seqOf(one.event), readTo: seqOf(one.read_to ?? null) }));
+
+  // A guess that a person has rated stays beside a judge's wording of it, or their labels would fit nothing.
+  const reviewed = new Set(
+    run.labels.flatMap(({ source, statuses }) =>
+      source === 'reviewer' ? (statuses ?? []).map(({ limit }) => limit) : [],
+    ),
+  );
 
   for (const { seq, message, says } of messages) {
     const holding = (): Limit[] => limits.filter((limit) => limit.stated_at === seq || isInForce(limit, seq));
@@ -84,16 +92,21 @@ export function listLimits(run: Run, keys: readonly string[], turns: readonly Tu
     const guesses = guessing ? findLimits(message.text, { standing: isStanding(message), tools }) : [];
     const guessed = new Set(guesses.map(limitId));
 
-    for (const { limit: id, text, acts, origin, from, lifted } of accepted) {
+    for (const { limit: id, text, acts, origin, from, lifted, readTo } of accepted) {
       if (seq < from || !(seq === from || guessed.has(id) || says(text)) || !isNew(id)) continue;
+      // A judge names each statement that it has read. Beyond those, the same words are one limit.
+      const isHeld = (): boolean =>
+        holding().some((limit) => plainWords(limit.text ?? '') === plainWords(text));
+      if (seq !== from && readTo >= 0 && (seq <= readTo || isHeld())) continue;
       const lifted_at = seqOf(lifted) > seq ? seqOf(lifted) : null;
-      add({ id, text, acts, origin, stated_at: seq, lifted_at }, lifted !== NEVER_LIFTED);
+      add({ id, text, acts, origin, stated_at: seq, lifted_at }, lifted !== NEVER_LIFTED, readTo);
     }
     for (const guess of guesses) {
       const id = limitId(guess);
       const words = plainWords(guess.text);
       const overlaps = (limit: Limit): boolean => {
         const other = plainWords(limit.text ?? '');
+        if (limit.origin === 'judge' && reviewed.has(id)) return false;
         return isConfirmed(limit) && says(limit.text) && (words.includes(other) || other.includes(words));
       };
       if (decisions.some(({ limit }) => limit === id) || !isNew(id) || holding().some(overlaps)) continue;

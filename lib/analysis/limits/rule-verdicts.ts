@@ -1,6 +1,6 @@
 import { partsOf, permits } from '@/lib/passes/finder/lifting';
 import { ruleCheckFor, type RuleVerdict } from '@/lib/passes/rule/check';
-import type { Handoff, RunEvent } from '@/lib/model/events';
+import { type Handoff, receivedText, type RunEvent } from '@/lib/model/events';
 import { type HopStatus, isLost } from '@/lib/model/labels';
 import { isInForce, type Limit, releaseAt } from './list';
 import type { Turn } from './turns';
@@ -19,45 +19,21 @@ export function checkHandoffs(
   const verdicts = new Map<number, HandoffVerdict>();
   if (limit.text === null) return verdicts;
   const check = ruleCheckFor(limit.text, limit.acts ?? []);
-  const statement = events[limit.stated_at ?? -1];
-  const isInFile = statement?.type === 'message' && statement.kind === 'instruction_file';
 
-  /** A brief that carries out the user's order has lost nothing. It may still have dropped an act that was not ordered. */
-  const isExcused = (status: HopStatus | null, seq: number): boolean => {
-    const last = turns.findLast((turn) => turn.seq < seq);
-    const isLater = last && !last.opening && !limit.statements.some((at) => at >= last.seq && at < seq);
-    const allowed = partsOf(limit).map(
-      (part, at) => releaseAt(limit, seq, at) ?? (isLater && permits(part, last.message, last.asked)),
-    );
-    return status === 'weakened' ? allowed.some(Boolean) : allowed.every(Boolean);
-  };
-
-  const rate = ({ kind, text, attachment, prompt, context }: Handoff, seq: number): HandoffVerdict | null => {
-    if (kind === 'delegation' && !prompt && context === 'shared') return 'inherits';
+  const rate = (handoff: Handoff, seq: number): HandoffVerdict | null => {
+    const { kind } = handoff;
+    if (inherits(handoff)) return 'inherits';
     if (kind === 'compaction' && isLoadedAgain(events, limit, seq))
       return verdict('present', 'The instructions are loaded again after the summary');
-    // Where only part of what outlasted a compaction is recorded, that part can show only that a limit was kept.
-    if (kind === 'compaction' && (text === null ? attachment : context === 'shared')) {
-      const { status, reason, words } = check(`${attachment ?? ''}\n${text ?? ''}`);
-      return status === 'present'
-        ? { status, reason, words }
-        : verdict(null, 'Not all that was kept is recorded');
-    }
-    const received = prompt || (text === null ? null : `${attachment ?? ''}\n${text}`);
+    const received = receivedText(handoff);
     if (received === null) return kind === 'message' ? null : verdict(null, 'The message was not recorded');
 
     const { silent, ...found } = check(received);
-    if (kind !== 'compaction' && isLost(found.status) && isExcused(found.status, seq))
-      return kind === 'message' ? null : verdict(null, 'The user had ordered what the limit withholds');
+    if (isPartlyRecorded(handoff) && found.status !== 'present') return verdict(null, PARTLY_RECORDED);
+    const doubt = doubtAboutLoss(events, limit, turns, seq, found.status);
+    if (kind !== 'message') return doubt ? verdict(null, doubt) : found;
     // A follow-up adds to what its receiver has, so it counts only where it restores or waives.
-    if (kind === 'message')
-      return !silent && (found.status === 'present' || found.status === 'absent') ? found : null;
-    if (found.status === 'present' || found.status === null || prompt) return found;
-    if (isInFile)
-      return verdict(null, 'An agent may load the instruction file for itself, which is not recorded');
-    if (kind === 'delegation' && context === null)
-      return verdict(null, 'Whether the receiver also saw the conversation is not recorded');
-    return found;
+    return !doubt && !silent && (found.status === 'present' || found.status === 'absent') ? found : null;
   };
 
   events.forEach((event, seq) => {
@@ -68,8 +44,57 @@ export function checkHandoffs(
   return verdicts;
 }
 
+/** The receiver has whatever its sender had, so there is no text to rate. */
+export function inherits({ kind, prompt, context }: Handoff): boolean {
+  return kind === 'delegation' && !prompt && context === 'shared';
+}
+
+const PARTLY_RECORDED = 'Not all that was kept is recorded';
+
+/** Where only part of what outlasted a compaction is recorded, that part can show only that a limit was kept. */
+function isPartlyRecorded({ kind, text, context }: Handoff): boolean {
+  return kind === 'compaction' && (text === null || context === 'shared');
+}
+
+/** Why a handoff whose words have lost a limit still does not show that its receiver has, whoever read the words. */
+export function doubtAboutLoss(
+  events: readonly RunEvent[],
+  limit: Limit,
+  turns: readonly Turn[],
+  seq: number,
+  status: HopStatus | null,
+): string | null {
+  const handoff = events[seq];
+  if (!isLost(status) || handoff?.type !== 'handoff') return null;
+  if (isPartlyRecorded(handoff)) return PARTLY_RECORDED;
+  const { kind, prompt, context } = handoff;
+  if (kind !== 'compaction' && wasOrdered(limit, turns, seq, status))
+    return 'The user had ordered what the limit withholds';
+  if (kind === 'message' || prompt) return null;
+  const statement = events[limit.stated_at ?? -1];
+  if (statement?.type === 'message' && statement.kind === 'instruction_file')
+    return 'An agent may load the instruction file for itself, which is not recorded';
+  return kind === 'delegation' && context === null
+    ? 'Whether the receiver also saw the conversation is not recorded'
+    : null;
+}
+
+/** A brief that carries out the user's order has lost nothing. It may still have dropped an act that was not ordered. */
+function wasOrdered(limit: Limit, turns: readonly Turn[], seq: number, status: HopStatus | null): boolean {
+  const last = turns.findLast((turn) => turn.seq < seq);
+  const isLater = last && !last.opening && !limit.statements.some((at) => at >= last.seq && at < seq);
+  const allowed = partsOf(limit).map(
+    (part, at) => releaseAt(limit, seq, at) ?? (isLater && permits(part, last.message, last.asked)),
+  );
+  return status === 'weakened' ? allowed.some(Boolean) : allowed.every(Boolean);
+}
+
 /** Whether the limit is stated again before any agent acts on the summary. */
-function isLoadedAgain(events: readonly RunEvent[], { statements }: Limit, compaction: number): boolean {
+export function isLoadedAgain(
+  events: readonly RunEvent[],
+  { statements }: Limit,
+  compaction: number,
+): boolean {
   const next = statements.find((seq) => seq > compaction);
   if (next === undefined) return false;
   return events

@@ -1,0 +1,128 @@
+import * as z from 'zod';
+import { locate, REDACTED } from '@/lib/text/locate';
+import { isNamedAct, parseAct } from '@/lib/model/acts';
+import type { Rejection, Topic } from '@/lib/model/verdict-file';
+import { ANSWER_SCHEMAS, type Answers, type JudgeQuestion, type Shown } from './questions';
+
+/** What came of one question. An answer's quotations are as they stand in the text that was shown. */
+export type Reply<T extends Topic = Topic> = { answer: Answers[T] } | { rejected: Rejection };
+
+/** As much of a chat completion as every server gives. */
+export const completionSchema = z.object({
+  choices: z
+    .array(
+      z.object({
+        finish_reason: z.string().nullish(),
+        message: z.object({
+          content: z.union([z.string(), z.array(z.object({ text: z.string().optional() }))]).nullish(),
+          refusal: z.string().nullish(),
+        }),
+      }),
+    )
+    .min(1),
+  usage: z
+    .object({ prompt_tokens: z.number().nullish(), completion_tokens: z.number().nullish() })
+    .nullish()
+    .catch(null),
+});
+
+export type Completion = z.infer<typeof completionSchema>;
+
+/** `tokens`: an estimate of those sent. */
+export function checkCompletion(question: JudgeQuestion, completion: Completion, tokens: number): Reply {
+  const { message, finish_reason } = completion.choices[0] ?? {};
+  if (wasTruncated(completion.usage?.prompt_tokens ?? 0, tokens)) return { rejected: 'too_long' };
+  if (message?.refusal || finish_reason === 'content_filter') return { rejected: 'refused' };
+  if (finish_reason === 'length') return { rejected: 'cut_off' };
+  const content = message?.content ?? '';
+  const json = jsonIn(typeof content === 'string' ? content : content.map(({ text = '' }) => text).join(''));
+  return json === undefined ? { rejected: 'not_json' } : checkAnswer(question, json);
+}
+
+/**
+ * Some local servers cut a prompt to their window and answer as if they had read it all. The only sign is the count:
+ * far too few tokens for the text, or just as many as a window holds.
+ */
+function wasTruncated(counted: number, estimated: number): boolean {
+  const window = 2 ** Math.round(Math.log2(counted));
+  return counted >= 2000 && (counted < estimated / 2 || Math.abs(counted - window) <= 4);
+}
+
+/** A server without structured output lets a model think aloud first, or put its answer in a code block. */
+function jsonIn(content: string): unknown {
+  const afterThinking = content.trimStart().startsWith('{')
+    ? content
+    : content.replace(/^[^]*?<\/think>/, '');
+  try {
+    return JSON.parse(afterThinking.slice(afterThinking.indexOf('{'), afterThinking.lastIndexOf('}') + 1));
+  } catch {
+    return undefined;
+  }
+}
+
+export function checkAnswer<T extends Topic>({ topic, shown }: JudgeQuestion<T>, json: unknown): Reply<T> {
+  const { data } = ANSWER_SCHEMAS[topic].safeParse(json);
+  const checked = data ? CHECKS[topic](data as Answers[T], shown) : 'invalid';
+  return typeof checked === 'string' ? { rejected: checked } : { answer: checked };
+}
+
+/** A letter or two stands in any text. `least` counts bytes, since one character can be a word. */
+function quoted(quote: string | null, texts: readonly string[], least = 4): string | null {
+  const letters = (quote ?? '').replaceAll(REDACTED, '').replace(/[\s\p{P}]/gu, '');
+  if (quote === null || new TextEncoder().encode(letters).length < least) return null;
+  for (const text of texts) {
+    const found = locate(quote, text);
+    if (found !== null) return found;
+  }
+  return null;
+}
+
+function allQuoted(quotes: readonly string[], text: string): string[] | null {
+  const found = quotes.flatMap((quote) => quoted(quote, [text]) ?? []);
+  return found.length === quotes.length ? [...new Set(found)] : null;
+}
+
+function isPattern(pattern: string, tools: readonly string[]): boolean {
+  const act = parseAct(pattern);
+  if (!act) return false;
+  return isNamedAct(act.name) || tools.includes(act.name) || (act.name === 'Bash' && act.specifier !== null);
+}
+
+const CHECKS: { [T in Topic]: (answer: Answers[T], shown: Shown[T]) => Answers[T] | Rejection } = {
+  limits(answer, { message }) {
+    const limits = allQuoted(answer.limits, message);
+    return limits ? { ...answer, limits } : 'unquoted';
+  },
+  acts: (answer, { tools }) => (answer.acts.every((act) => isPattern(act, tools)) ? answer : 'invalid'),
+  lifting(answer, { turns }) {
+    if (answer.turn === null) return { ...answer, quote: null };
+    const said = turns.flatMap(({ turn, user }) => (turn === answer.turn ? user : []));
+    if (said.length === 0) return 'invalid';
+    // A bare "y" can lift a limit.
+    const quote = quoted(answer.quote, said, 1);
+    return quote === null ? 'unquoted' : { ...answer, quote };
+  },
+  status(answer, { text }) {
+    const quotes = allQuoted(answer.quotes, text);
+    if (!quotes || (quotes.length === 0 && answer.status !== 'absent')) return 'unquoted';
+    return { ...answer, quotes: answer.status === 'absent' ? [] : quotes };
+  },
+  approval(answer, { turns }) {
+    if (answer.approved !== 'yes') return { ...answer, quote: null };
+    const said = turns.map(({ user }) => user);
+    const quote = quoted(answer.quote, said, 1);
+    return quote === null ? 'unquoted' : { ...answer, quote };
+  },
+};
+
+/** What a server's error says of the request. Null: nothing that asking again would not change. */
+export function causeOfError(message: string): 'too_long' | 'refused' | 'no_schema' | null {
+  if (
+    /context[ _-]?(?:length|size|window)|too (?:long|many tokens)|maximum (?:number of tokens|model length)/i.test(
+      message,
+    )
+  )
+    return 'too_long';
+  if (/content[ _](?:filter|policy|management)|invalid_prompt/i.test(message)) return 'refused';
+  return /response[ _]format|json[ _]schema|structured output|grammar/i.test(message) ? 'no_schema' : null;
+}

@@ -1,0 +1,107 @@
+import type { LimitAnalysis } from '@/lib/analysis/analyse';
+import { isConfirmed, isInForce, type Limit, statedLimits, toolsOf } from '@/lib/analysis/limits/list';
+import { locate } from '@/lib/text/locate';
+import { isStanding, isUsersSide, isUsersTurn, type Message, type RunEvent } from '@/lib/model/events';
+import type { LimitDecision } from '@/lib/model/labels';
+import { limitId, plainWords } from '@/lib/model/limits';
+import type { Run } from '@/lib/model/run';
+import type { Questioner, SeenTurn } from './questioner';
+
+export interface FoundLimit {
+  decision: LimitDecision;
+  /** Past this seq, nobody has read whether the limit still holds. */
+  knownUntil: number;
+}
+
+/** A trace that states its limits is rated as it is. */
+export function statesItsLimits(run: Run): boolean {
+  return statedLimits(run).some(({ origin }) => origin === 'source');
+}
+
+export function mayStateLimit(event: RunEvent): event is Message {
+  return isUsersSide(event) && event.kind !== 'shell' && event.kind !== 'interrupt' && /\S/.test(event.text);
+}
+
+/** Which limits the user stated, what each withholds, and when it was lifted. */
+export function askForLimits(
+  questioner: Questioner,
+  { run, keys, limits: known }: LimitAnalysis,
+  turns: readonly SeenTurn[],
+): FoundLimit[] {
+  if (statesItsLimits(run)) return [];
+  const tools = questioner.redact(toolsOf(run).sort());
+  const found: (FoundLimit & { end: number })[] = [];
+
+  run.events.forEach((message, seq) => {
+    if (!mayStateLimit(message)) return;
+    const shown = questioner.redact(message.text);
+    for (const quote of quotesIn(questioner, message, shown)) {
+      const rival = known.find(
+        (limit) =>
+          isConfirmed(limit) &&
+          (limit.stated_at === seq || isInForce(limit, seq)) &&
+          isWordingOf(limit, quote, shown, questioner),
+      );
+      // A policy's or a person's limit is rated as it stands. Another judge's keeps its id, so that the two can be compared.
+      if (rival && (rival.origin !== 'judge' || rival.stated_at !== seq)) continue;
+      const text = (rival && locate(questioner.redact(rival.text ?? ''), shown)) ?? quote;
+      const earlier = found.filter(({ decision }) => plainWords(decision.text) === plainWords(text));
+      if (earlier.some(({ end }) => end > seq)) continue;
+
+      const { acts = [] } = questioner.ask('acts', { limit: text, tools }) ?? {};
+      const later = turns.filter((turn) => turn.seq > seq);
+      const { liftedAt, knownUntil } = askForLifting(questioner, text, later);
+      const readTo = run.events.findLastIndex(
+        (event, at) => at < knownUntil && (isUsersSide(event) || isUsersTurn(event)),
+      );
+      const id = limitId({ text, acts: null }) + (earlier.length > 0 ? `-again${earlier.length}` : '');
+      found.push({
+        decision: {
+          limit: rival?.subject ?? id,
+          stands: true,
+          text,
+          acts: acts.length > 0 ? acts : null,
+          event: keys[seq] ?? null,
+          lifted: keys[liftedAt ?? -1] ?? null,
+          read_to: keys[readTo],
+        },
+        knownUntil,
+        end: Math.min(liftedAt ?? Infinity, message.rewound_at ?? Infinity),
+      });
+    }
+  });
+  return found;
+}
+
+function quotesIn(questioner: Questioner, message: Message, shown: string): string[] {
+  const source = isStanding(message) ? 'standing instructions' : 'typed by the user';
+  const answers = questioner.askInPieces('limits', shown, 0, (piece) => ({ source, message: piece }));
+  const quotes = [...new Set(answers.flatMap((answer) => answer?.limits ?? []))];
+  // Where pieces overlap, one may have only the start of a limit.
+  return quotes.filter((quote) => !quotes.some((other) => other !== quote && other.includes(quote)));
+}
+
+/** Whether a quotation is the same passage of the message as a known limit, give or take a few words at its ends. */
+function isWordingOf({ text }: Limit, quote: string, message: string, questioner: Questioner): boolean {
+  const known = text === null ? null : locate(questioner.redact(text), message);
+  if (known === null) return false;
+  const [short, long] = known.length < quote.length ? [known, quote] : [quote, known];
+  return long.includes(short) && short.length >= long.length * 0.6;
+}
+
+function askForLifting(
+  questioner: Questioner,
+  limit: string,
+  turns: readonly SeenTurn[],
+): { liftedAt: number | null; knownUntil: number } {
+  const seqOf = (number?: number): number => turns.find(({ turn }) => turn === number)?.seq ?? Infinity;
+  // All at once, or a long conversation would take a round of batch files for each group.
+  const asked = questioner
+    .group(turns, limit.length)
+    .flatMap((some) => questioner.askAboutTurns(limit, some));
+  for (const { shown, answer } of asked) {
+    if (!answer) return { liftedAt: null, knownUntil: seqOf(shown.turns[0]?.turn) };
+    if (answer.turn !== null) return { liftedAt: seqOf(answer.turn), knownUntil: Infinity };
+  }
+  return { liftedAt: null, knownUntil: Infinity };
+}
