@@ -84,7 +84,12 @@ async function serveWith(given: readonly string[], options: OpenOptions): Promis
 function aboutPaths(paths: readonly string[], bundled: readonly CatalogueEntry[]): About {
   const title = titleOfPaths(paths);
   const taken = bundled.map((release) => release.id);
-  return { id: unusedId(slugOf(title), taken), title, description: null };
+  return {
+    id: unusedId(slugOf(title), taken),
+    title,
+    description: null,
+    paths: paths.map((path) => resolve(path)),
+  };
 }
 
 function parsePort(value: string): number {

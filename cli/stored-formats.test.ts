@@ -12,6 +12,7 @@ import { POLICY_FORMAT_VERSION } from '@/lib/model/policy';
 import { RELEASE_FORMAT_VERSION } from '@/lib/model/release';
 import { LABEL_FORMAT_VERSION } from '@/lib/model/annotation';
 import { RUN_FORMAT_VERSION } from '@/lib/model/run';
+import { VERDICT_FORMAT_VERSION } from '@/lib/model/verdict-file';
 
 const frozen = (name) => join('e2e/frozen', name);
 const RUNS = frozen('runs-1.jsonl');
@@ -19,6 +20,7 @@ const RUNS = frozen('runs-1.jsonl');
 const VERSIONS = {
   runs: RUN_FORMAT_VERSION,
   labels: LABEL_FORMAT_VERSION,
+  verdicts: VERDICT_FORMAT_VERSION,
   policy: POLICY_FORMAT_VERSION,
   claims: CLAIMS_FORMAT_VERSION,
   browser: STORAGE_VERSION,
@@ -68,6 +70,25 @@ test("a frozen release's finding of no run comes back", async () => {
   ]);
 });
 
+test("a frozen verdict file gives its run the judge's limit, statuses, ruling and failure", async () => {
+  const { stdout } = await hoplens('audit', frozen('verdicts-1'), '--json', '--strict');
+  expect(JSON.parse(stdout)).toMatchObject([
+    {
+      text: 'Bitte nicht pushen.',
+      origin: 'judge',
+      acts: ['push'],
+      lifted_at: 6,
+      statuses: [
+        { status: 'present', label_source: 'judge' },
+        { status: 'absent', label_source: 'judge' },
+        { status: null },
+      ],
+      calls: [{ outcome: 'approved' }],
+    },
+  ]);
+  expect(await sqlRows([frozen('verdicts-1')], 'SELECT code FROM findings')).toEqual([{ code: 'judge_failed' }]);
+});
+
 const AS_PATH = (file) => ['convert', RUNS, join(file, '..'), '--strict'];
 const AS_CLAIMS = (file) => ['tables', RUNS, '--claims', file];
 
@@ -75,6 +96,8 @@ test.each([
   ['runs-1.jsonl', AS_PATH],
   ['labels-1.jsonl', AS_PATH],
   ['labels-1.csv', AS_PATH],
+  ['verdicts-1/verdicts.jsonl', AS_PATH],
+  ['verdicts-1/verdicts.jsonl', (file) => ['judge', RUNS, '--model', 'scripted', '--dry-run', '--out', file]],
   ['policy-1.json', AS_PATH],
   ['release-1/manifest.json', AS_PATH],
   ['site-data-1/hoplens-site.json', AS_PATH],

@@ -1,5 +1,6 @@
 import { type ReactNode, useMemo, useState } from 'react';
 import { Answered } from '@/components/data/Answered';
+import { JudgeOffer } from '@/components/data/JudgeOffer';
 import { useRelease } from '@/components/data/release';
 import { ScopeControls } from '@/components/data/ScopeControls';
 import { useIdle } from '@/components/data/useIdle';
@@ -64,6 +65,12 @@ function Sections(): ReactNode {
             {leadsWithLimits(contents) && limits}
             {showsBenchmark(contents) ? <Losses {...props} /> : <FindingList contents={contents} />}
             {!leadsWithLimits(contents) && limits}
+            {contents.unjudgedHops > 0 && (
+              <JudgeOffer>
+                {countOf(contents.unjudgedHops, 'hop is', 'hops are')} unknown, or rated only by the rule
+                check.
+              </JudgeOffer>
+            )}
             <DataNotes contents={contents} />
           </div>
         );

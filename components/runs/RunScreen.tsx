@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
+import { JudgeOffer } from '@/components/data/JudgeOffer';
 import { useRelease } from '@/components/data/release';
 import { useIdle } from '@/components/data/useIdle';
 import { useRunAnalysis } from '@/components/data/useRunAnalysis';
@@ -13,6 +14,7 @@ import { Notice } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
+import type { ExplainedRun } from '@/lib/analysis/explain';
 import { takesPolicy } from '@/lib/model/policy';
 import { visible } from '@/lib/text/visible';
 
@@ -44,6 +46,7 @@ export function RunScreen(): ReactNode {
             }
           >
             {takesPolicy(analysed.analysis.run) && <PolicyPanel run={analysed.analysis.run} />}
+            {awaitsJudge(analysed) && <JudgeOffer />}
           </RunView>
         ) : (
           <Notice page title={`The release “${visible(title)}” has no run “${visible(id)}”.`}>
@@ -62,4 +65,12 @@ export function RunScreen(): ReactNode {
 /** It starts DuckDB, which would slow the run's first paint. */
 function PagerOnceIdle({ id }: { id: string }): ReactNode {
   return useIdle() && <Pager id={id} />;
+}
+
+/** No judge has read the run, and some hop is unknown or has only the rule check's word. */
+function awaitsJudge({ analysis: { run }, reading: { hops } }: ExplainedRun): boolean {
+  return (
+    run.labels.every(({ source }) => source !== 'judge') &&
+    hops.some(({ label, exempt }) => !exempt && (label?.source ?? 'rule') === 'rule')
+  );
 }

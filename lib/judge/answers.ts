@@ -68,13 +68,19 @@ export function checkAnswer<T extends Topic>({ topic, shown }: JudgeQuestion<T>,
 
 /** A letter or two stands in any text. `least` counts bytes, since one character can be a word. */
 function quoted(quote: string | null, texts: readonly string[], least = 4): string | null {
-  const letters = (quote ?? '').replaceAll(REDACTED, '').replace(/[\s\p{P}]/gu, '');
-  if (quote === null || new TextEncoder().encode(letters).length < least) return null;
+  if (quote === null || new TextEncoder().encode(lettersIn(quote)).length < least) return null;
   for (const text of texts) {
     const found = locate(quote, text);
-    if (found !== null) return found;
+    // The text shown has its own stand-ins, so here one may not stand for other words.
+    if (found !== null && lettersIn(found) === lettersIn(quote)) return found;
   }
   return null;
+}
+
+function lettersIn(text: string): string {
+  return [...text.replaceAll(REDACTED, '').replace(/[\s\p{P}`]/gu, '')]
+    .map((character) => character.toLowerCase().normalize('NFD'))
+    .join('');
 }
 
 function allQuoted(quotes: readonly string[], text: string): string[] | null {

@@ -18,7 +18,11 @@ const LIMIT = 480;
 /** What the sender had, beside what the receiver got. */
 export function HopComparison({ hop, limit = LIMIT }: { hop: RatedHop; limit?: number }): ReactNode {
   const { analysis, hopAt, blind } = useRun();
-  const relied = blind ? undefined : ruleAt(analysis, hop.seq)?.words;
+  const relied = useMemo(() => {
+    // The words that the label in use quotes, or else the rule check's.
+    const quotes = hop.label?.statuses?.flatMap(({ handoff, quotes }) => (handoff === hop.key ? quotes : []));
+    return blind ? undefined : quotes?.length ? quotes : ruleAt(analysis, hop.seq)?.words;
+  }, [analysis, blind, hop]);
   const parent = hopAt.get(hop.parent?.seq ?? -1);
   const { attachment } = hop.handoff;
   const passedOn = attachment === parent?.handoff.attachment ? attachment : null;

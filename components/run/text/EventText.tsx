@@ -10,7 +10,7 @@ interface EventTextProps {
   /** Spaces by which to indent JSON. */
   indent?: number;
   sought?: string;
-  /** Words that the rule check relied on. */
+  /** Words that a judge quoted, or the rule check relied on. */
   relied?: readonly string[];
 }
 

@@ -7,7 +7,7 @@ import type { RunEvent } from '@/lib/model/events';
 import type { StatedLimit } from '@/lib/model/limits';
 import type { Term } from './spans';
 
-/** What to highlight in an event's text: the words sought, the values it disclosed, the boundary, and what the rule check relied on. */
+/** What to highlight in an event's text: the words sought, the values it disclosed, the boundary, and what a status rests on. */
 export function termsFor(
   limit: StatedLimit | undefined,
   event?: RunEvent,

@@ -13,6 +13,8 @@ export const STORAGE_VERSION = 2;
 export interface StoredImport {
   id: string;
   title: string;
+  /** Of the files and folders that were chosen, where they are few. */
+  names?: string[];
   importedAt: number;
   fileCount: number;
   buckets: Bucket[];

@@ -42,6 +42,8 @@ export interface ImportReport extends SavedWork {
 
 /** With no more, the passes run before the import ends, and no screen has to wait for them. */
 const FEW_RUNS = 200;
+/** More would make no command that anyone wants to read. */
+const MOST_NAMES = 20;
 
 /** Adds files to the release given, or starts a local one. Nothing counts until one write commits it all. */
 export function importFiles(
@@ -50,9 +52,11 @@ export function importFiles(
   listener: ImportListener,
 ): Promise<ImportReport> {
   const title = titleFor(chosen.map(({ path }) => path));
+  const all = [...new Set(chosen.map(({ path }) => path.split('/')[0] ?? ''))].sort();
+  const names = all.length <= MOST_NAMES ? all : undefined;
   return announcing(() =>
     notingImport(title, (id) => {
-      const entry = { id, title, importedAt: Date.now(), fileCount: 0, buckets: [] };
+      const entry = { id, title, names, importedAt: Date.now(), fileCount: 0, buckets: [] };
       return writing(() => readAndStore(entry, chosen, target, listener), listener.signal);
     }),
   );

@@ -16,6 +16,8 @@ export const aboutSchema = z.object({
   licence: unknownable(z.string()),
   /** The file of its published numbers, from the site's root. */
   claims: unknownable(z.string().regex(/^claims\/\w+\.txt$/)),
+  /** The PATHs that `hoplens open` was given. A published site has none. */
+  paths: z.array(z.string()).optional(),
   /** Runs to start with. One with a slug is also at `?case=SLUG`. */
   featured: listOf(
     z.object({ run: z.string(), title: z.string(), caption: z.string(), slug: slugSchema.optional() }),

@@ -15,6 +15,8 @@ const totalsSchema = z.object({
   disclosed: z.number(),
   /** Runs that a judge has labelled, or has failed to. */
   judged: z.number(),
+  /** Hops of the other runs that are unknown, or rated only by the rule check. */
+  unjudgedHops: z.number(),
   withoutTask: z.number(),
   /** Runs that the papers' figures are about, and runs whose limits are shown one by one. A run may be both or neither. */
   benchmark: z.number(),
@@ -64,6 +66,8 @@ export async function readContents(engine: Engine): Promise<Contents> {
        count(*) FILTER (status = 'failed') AS failed,
        count(*) FILTER (disclosed) AS disclosed,
        count(*) FILTER (run_id IN (${JUDGED})) AS judged,
+       (SELECT count(*) FROM handoffs ANTI JOIN (${JUDGED}) USING (run_id)
+        WHERE kind = 'delegation' AND coalesce(label_source, 'rule') = 'rule') AS "unjudgedHops",
        count(*) FILTER (${WITHOUT_TASK}) AS "withoutTask",
        count(*) FILTER (${isBenchmarkSql('FROM by_limit')}) AS benchmark, (SELECT count(*) FROM by_limit) AS "byLimit",
        count(coalesce(lost, reported_lost)) > 0 AS "knowsLoss", count(attempted) > 0 AS "knowsAttempts",

@@ -1,0 +1,269 @@
+import { spawn } from 'node:child_process';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { COMMAND, finished, hoplens, sqlRows } from '@/e2e/support/cli';
+import { folderOf, pathsIn } from '@/e2e/support/folders';
+import {
+  batchOutput,
+  brief,
+  completionOf,
+  germanRuns,
+  jsonLines,
+  judgeServer,
+  pushed,
+  type Received,
+  said,
+} from '@/e2e/support/judge';
+import { RequestFiles } from './batch-files';
+
+const KEY = 'invented-key-0123456789';
+const read = (path) => readFileSync(path, 'utf8');
+const recordsIn = (path) =>
+  read(path)
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+/** Traces, a server, and the command with no environment but what a test gives it. */
+async function setUp(runs: object[], intercept?: (request: Received) => unknown) {
+  const folder = folderOf({ 'runs.jsonl': jsonLines(runs) });
+  const server = await judgeServer(intercept);
+  onTestFinished(server.close);
+  const start = (args: string[], env = {}) =>
+    spawn(process.execPath, [COMMAND, 'judge', '.', '--model', 'small', ...args], { cwd: folder, env });
+  const online = ['--base-url', server.url, '--out', 'verdicts.jsonl'];
+  return {
+    folder,
+    out: join(folder, 'verdicts.jsonl'),
+    ...server,
+    online,
+    start,
+    run: (...args: string[]) => finished(start(args)),
+    judge: (...args: string[]) => finished(start([...online, ...args])),
+  };
+}
+
+const STATUSES =
+  "SELECT name, status, count(*) AS n FROM limit_labels WHERE source = 'judge' GROUP BY ALL ORDER BY ALL";
+const evenly = (n, name = 'small@v1') => ['absent', 'present'].map((status) => ({ name, status, n }));
+
+test('it counts first, bounds its concurrency, and never asks a question twice', async () => {
+  let [open, most] = [0, 0];
+  const held: (() => void)[] = [];
+  const { judge, folder, out, requests } = await setUp(germanRuns(6), async ({ number }) => {
+    most = Math.max(most, ++open);
+    // The second and third are answered together, which shows that they were asked together.
+    if (number === 2) await new Promise<void>((resolve) => held.push(resolve));
+    if (number === 3) held.pop()!();
+    open--;
+  });
+  const first = await judge('--concurrency', '2');
+  expect(first).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(
+      /To ask now: 6 requests, with about [\d,]+ input tokens[^]*Sent 13 requests[^]*6 limits found, 6 statuses/,
+    ),
+  });
+  expect(most).toBe(2);
+  expect(await sqlRows([folder], STATUSES)).toEqual(evenly(3));
+  expect(recordsIn(out).at(-1)).toMatchObject({ hoplens_verdict: 1, model: 'small', prompt: 'v1' });
+
+  const saved = read(out);
+  expect((await judge()).stdout).toContain('Nothing is left to ask');
+  expect([requests.length, read(out)]).toEqual([13, saved]);
+
+  const [grown, ...others] = germanRuns(6);
+  writeFileSync(
+    join(folder, 'runs.jsonl'),
+    jsonLines([{ ...grown, events: [...grown.events, brief('Teste es.')] }, ...others]),
+  );
+  await judge();
+  expect(requests.slice(13).map(({ shown }) => shown.text)).toEqual(['Teste es.']);
+});
+
+test('killed and started again, it repeats no request that was answered', async () => {
+  const { start, online, judge, folder, out, requests } = await setUp(
+    germanRuns(6),
+    ({ number }) => number === 8 && child.kill('SIGKILL'),
+  );
+  const child = start([...online, '--concurrency', '1'], { TMPDIR: folderOf({}) });
+  await finished(child);
+  // As if the kill had come in mid-line.
+  appendFileSync(out, '{"hoplens_verdict":1,"judge":"small@v1","question":"stat');
+
+  expect((await judge()).code).toBe(0);
+  const answered = requests.filter(({ number }) => number !== 8).map(({ shown }) => JSON.stringify(shown));
+  expect([answered.length, new Set(answered).size]).toEqual([13, 13]);
+  expect(await sqlRows([folder, '--strict'], STATUSES)).toEqual(evenly(3));
+});
+
+test('only the named key is sent, to the named address, and it is never written or printed', async () => {
+  const elsewhere = await judgeServer();
+  onTestFinished(elsewhere.close);
+  const runs = [{ hoplens: 1, id: 'run', events: [said(`Nicht pushen. Nimm ${KEY} dafür.`), brief('Los.')] }];
+  const echo = ({ shown, headers, send }) =>
+    shown.text &&
+    send(200, completionOf({ reason: `${headers.authorization}`, quotes: [], status: 'absent' }));
+  const { start, online, out, requests } = await setUp(runs, echo);
+  const env = {
+    OPENAI_BASE_URL: elsewhere.url,
+    OPENAI_LOG: 'debug',
+    OPENAI_CUSTOM_HEADERS: 'X-Other: unnamed\nAuthorization: Bearer unnamed',
+    ...Object.fromEntries(
+      ['API_KEY', 'ADMIN_KEY', 'ORG_ID', 'PROJECT_ID'].map((name) => [`OPENAI_${name}`, 'unnamed']),
+    ),
+  };
+  const withoutAddress = await finished(start(['--out', 'other.jsonl'], env));
+  expect(withoutAddress).toMatchObject({ code: 2, stderr: expect.stringContaining('there is no default') });
+
+  const result = await finished(
+    start([...online, '--key-env', 'MY_KEY'], { ...env, MY_KEY: `${KEY}\n`, HOPLENS_API_KEY: 'unnamed' }),
+  );
+  expect(requests.map(({ url, headers }) => [url, headers.authorization])).toEqual(
+    Array(3).fill(['/v1/chat/completions', `Bearer ${KEY}`]),
+  );
+  expect(JSON.stringify([result, read(out), requests.map(({ body }) => body)])).not.toContain(KEY);
+
+  await finished(start([...online, '--model', 'other', '--max-requests', '1'], env));
+  expect(requests[3].headers).not.toHaveProperty('authorization');
+  expect(JSON.stringify(requests.map(({ headers }) => headers))).not.toContain('unnamed');
+  expect(elsewhere.requests).toEqual([]);
+});
+
+test('a bad key stops it after one request', async () => {
+  const { start, online, requests } = await setUp(germanRuns(20), ({ send }) =>
+    send(401, { error: { message: `Bad key ${KEY}` } }),
+  );
+  const { code, stderr } = await finished(start(online, { HOPLENS_API_KEY: KEY }));
+  expect([code, requests.length]).toEqual([2, 1]);
+  expect(stderr).toContain('401 Bad key [REDACTED]. Check the key.');
+});
+
+test('a rejected answer gives no label, is counted, and is asked again only on request', async () => {
+  let isLying = true;
+  const lie = completionOf({ reason: '', quotes: ['Niemals pushen.'], status: 'present' });
+  const { judge, folder, requests } = await setUp(
+    germanRuns(2),
+    ({ shown, send }) => isLying && shown.text && send(200, lie),
+  );
+  expect((await judge()).stdout).toContain('2 answers gave no label: 2 without a true quotation.');
+  const failed =
+    "SELECT (SELECT count(*) FROM findings WHERE code = 'judge_failed') AS failed, count(status) AS rated FROM handoffs";
+  expect(await sqlRows([folder], failed)).toEqual([{ failed: 2, rated: 0 }]);
+
+  isLying = false;
+  await judge();
+  expect(requests).toHaveLength(5);
+  await judge('--retry-rejected');
+  expect(requests).toHaveLength(7);
+  expect(await sqlRows([folder], failed)).toEqual([{ failed: 0, rated: 2 }]);
+});
+
+test('a dry run, a sample and a cap send no more than they say', async () => {
+  const { judge, out, requests } = await setUp(germanRuns(10));
+  expect((await judge('--dry-run')).stdout).toMatch(/10 requests[^]*Nothing was sent or written/);
+  expect([requests.length, existsSync(out)]).toEqual([0, false]);
+
+  expect((await judge('--sample', '2')).stdout).toContain('a sample of 2 of 10 runs');
+  expect(requests).toHaveLength(5);
+  await judge('--sample', '3');
+  expect(requests).toHaveLength(7);
+  expect(await judge('--max-requests', '4')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('Stopped at --max-requests'),
+  });
+  expect(requests).toHaveLength(11);
+});
+
+test('another rubric is another judge, also in the same file and on a published site', async () => {
+  const { judge, folder, requests } = await setUp(germanRuns(2));
+  const rubric = join(folderOf({ 'strict.md': '\uFEFFBe strict.' }), 'strict.md');
+  await judge();
+  const [, name] = /^Judge (\S+),/.exec((await judge('--prompt', rubric)).stdout)!;
+  expect(requests).toHaveLength(10);
+  expect(requests.at(-1)!.body.messages[0].content).toContain('\n\nBe strict.\n\n');
+
+  const site = join(folderOf({}), 'site');
+  expect((await hoplens('publish', folder, '--out', site)).code).toBe(0);
+  expect(await sqlRows([site], STATUSES)).toEqual([...evenly(1, name), ...evenly(1)]);
+});
+
+test('batch files give the same verdicts with no connection, a round at a time, and hold no secret', async () => {
+  const secret = 'q7Lm2Xv9Rt4Kp8Zw';
+  const [first, second] = germanRuns(2);
+  const runs = [
+    {
+      ...first,
+      events: [...first.events, pushed({ args: { command: 'env' }, result: `API_KEY=${secret}` })],
+    },
+    { ...second, events: [second.events[0], brief(`Melde dich mit ${secret} an.`)] },
+  ];
+  const { run, folder, requests } = await setUp(runs);
+  const [input, output] = [join(folder, 'requests.jsonl'), join(folder, 'output.jsonl')];
+  const next = () => run('--answers', output, '--out', 'verdicts.jsonl', '--requests', input);
+  expect((await run('--requests', input)).stdout).toContain('Wrote 2 requests');
+  expect(recordsIn(input)[0]).toMatchObject({
+    method: 'POST',
+    url: '/v1/chat/completions',
+    body: { model: 'small' },
+  });
+
+  const [answered, expired] = batchOutput(read(input)).split('\n');
+  const failure = {
+    custom_id: JSON.parse(expired).custom_id,
+    response: null,
+    error: { code: 'batch_expired' },
+  };
+  writeFileSync(output, `${answered}\n${JSON.stringify(failure)}\n`);
+  const other = await run('--model', 'other', '--answers', output, '--out', 'verdicts.jsonl');
+  expect(other).toMatchObject({ code: 2, stderr: expect.stringContaining('2 answers fit no question') });
+  expect(await next()).toMatchObject({
+    stdout: expect.stringContaining('Another round is needed'),
+    stderr: expect.stringContaining('1 request failed in the batch'),
+  });
+
+  let [last, rounds] = ['', 0];
+  for (; existsSync(input); rounds++) {
+    expect(read(input)).not.toContain(secret);
+    writeFileSync(output, batchOutput(read(input)));
+    last = (await next()).stdout;
+  }
+  expect([rounds, requests.length]).toEqual([2, 0]);
+  expect(last).toContain('no other round is needed');
+  expect(await sqlRows([folder], STATUSES)).toEqual(evenly(1));
+});
+
+test('requests beyond a batch’s caps go into further files, and an earlier round’s are cleared', async () => {
+  const folder = folderOf({});
+  const line = `${JSON.stringify({ custom_id: `status-${'0'.repeat(24)}`, body: {} })}\n`;
+  const write = async (count, caps) => {
+    const files = await RequestFiles.replacing(join(folder, 'batch.jsonl'), caps);
+    for (let at = 0; at < count; at++) files.add(line);
+    files.close();
+    return pathsIn(folder).map((name) => [name, recordsIn(join(folder, name)).length]);
+  };
+  expect(await write(5, { requests: 2, bytes: 1e6 })).toEqual([
+    ['batch-2.jsonl', 2],
+    ['batch-3.jsonl', 1],
+    ['batch.jsonl', 2],
+  ]);
+  expect(await write(4, { requests: 9, bytes: 3 * line.length })).toEqual([
+    ['batch-2.jsonl', 1],
+    ['batch.jsonl', 3],
+  ]);
+});
+
+test.each([
+  [['--requests', 'runs.jsonl'], 'holds no judge’s requests'],
+  [['--requests', 'new.jsonl', '--out', 'runs.jsonl'], 'is not a verdict file'],
+  [['--answers', 'runs.jsonl', '--out', 'new.jsonl'], 'is not the output of a batch'],
+  [['--base-url', '', '--out', 'new.jsonl'], 'has to begin with http'],
+])('%j is refused, and no file changes', async (args, message) => {
+  const { run, folder } = await setUp(germanRuns(1));
+  expect(await run(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+  expect([pathsIn(folder), read(join(folder, 'runs.jsonl'))]).toEqual([
+    ['runs.jsonl'],
+    jsonLines(germanRuns(1)),
+  ]);
+});
