@@ -86,7 +86,9 @@ test("a frozen verdict file gives its run the judge's limit, statuses, ruling an
       calls: [{ outcome: 'approved' }],
     },
   ]);
-  expect(await sqlRows([frozen('verdicts-1')], 'SELECT code FROM findings')).toEqual([{ code: 'judge_failed' }]);
+  expect(await sqlRows([frozen('verdicts-1')], 'SELECT code FROM findings')).toEqual([
+    { code: 'judge_failed' },
+  ]);
 });
 
 const AS_PATH = (file) => ['convert', RUNS, join(file, '..'), '--strict'];
