@@ -40,11 +40,18 @@ export interface Analysis extends RatedRun {
   designations: Designations;
 }
 
+/** A run's limits, before anything has rated them. */
+export type PlacedLimits = Pick<LimitAnalysis, 'run' | 'keys' | 'turns' | 'limits'>;
+
+export function placeLimits(run: Run): PlacedLimits {
+  const keys = eventKeys(run.events);
+  const turns = listTurns(run.events);
+  return { run, keys, turns, limits: listLimits(run, keys, turns) };
+}
+
 export function analyseLimits(stored: Run): LimitAnalysis {
-  const keys = eventKeys(stored.events);
+  const { keys, turns, limits } = placeLimits(stored);
   const lineage = traceLineage(stored.events, keys);
-  const turns = listTurns(stored.events);
-  const limits = listLimits(stored, keys, turns);
   // A run that brings its own rule check is left to it.
   const checked = stored.labels.some(isRuleCheck) ? [] : limits;
   const ruleVerdicts = new Map(checked.map((limit) => [limit, checkHandoffs(stored.events, limit, turns)]));

@@ -1,4 +1,4 @@
-import type { LimitAnalysis } from '@/lib/analysis/analyse';
+import type { PlacedLimits } from '@/lib/analysis/analyse';
 import { isConfirmed, isInForce, type Limit, statedLimits, toolsOf } from '@/lib/analysis/limits/list';
 import { locate } from '@/lib/text/locate';
 import { isStanding, isUsersSide, isUsersTurn, type Message, type RunEvent } from '@/lib/model/events';
@@ -25,7 +25,7 @@ export function mayStateLimit(event: RunEvent): event is Message {
 /** Which limits the user stated, what each withholds, and when it was lifted. */
 export function askForLimits(
   questioner: Questioner,
-  { run, keys, limits: known }: LimitAnalysis,
+  { run, keys, limits: known }: PlacedLimits,
   turns: readonly SeenTurn[],
 ): FoundLimit[] {
   if (statesItsLimits(run)) return [];

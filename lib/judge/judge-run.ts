@@ -1,5 +1,5 @@
-import type { Action } from '@/lib/analysis/actions';
-import { analyseLimits, type LimitAnalysis } from '@/lib/analysis/analyse';
+import { type Action, listActions } from '@/lib/analysis/actions';
+import { placeLimits, type PlacedLimits } from '@/lib/analysis/analyse';
 import { isConfirmed, isInForce, type Limit } from '@/lib/analysis/limits/list';
 import { doubtAboutLoss, inherits, isLoadedAgain } from '@/lib/analysis/limits/rule-verdicts';
 import { mapTexts } from '@/lib/publish/map-texts';
@@ -45,13 +45,13 @@ export function judgeRun(given: Run, setting: Setting): Judged {
     labels: given.labels.filter((label) => labelKey(label) !== labelKey({ source: 'judge', name })),
   };
   const questioner = new Questioner(setting);
-  const before = analyseLimits(run);
+  const before = placeLimits(run);
   const turns = questioner.show(before.turns);
   const found = askForLimits(questioner, before, turns);
   const limits = found.map(({ decision }) => decision);
   const analysis =
     limits.length > 0
-      ? analyseLimits(withJudgement(run, name, { limits, statuses: [], approvals: [], rejected: [] }))
+      ? placeLimits(withJudgement(run, name, { limits, statuses: [], approvals: [], rejected: [] }))
       : before;
 
   const asking = analysis.limits.filter(isConfirmed).map((limit): Asking => {
@@ -76,7 +76,7 @@ export function judgeRun(given: Run, setting: Setting): Judged {
 
 function askForStatuses(
   questioner: Questioner,
-  { run: { events }, keys, turns }: LimitAnalysis,
+  { run: { events }, keys, turns }: PlacedLimits,
   asking: readonly Asking[],
 ): Judgement['statuses'] {
   return events.flatMap((handoff, seq) => {
@@ -125,7 +125,7 @@ const LONGEST_ARGUMENT = 500;
 /** Only the user's words are asked about: where the record has an approval or a refusal, that stands. */
 function askForApprovals(
   questioner: Questioner,
-  { withheld, keys }: LimitAnalysis,
+  { run, keys, turns: usersTurns }: PlacedLimits,
   asking: readonly Asking[],
   turns: readonly SeenTurn[],
 ): Judgement['approvals'] {
@@ -155,6 +155,14 @@ function askForApprovals(
     return answer?.approved === 'no' && latest.length === since.length && !call.may_have_asked ? false : null;
   };
 
+  // Only a turn of the user's can have approved anything.
+  if (usersTurns.length === 0) return [];
+  const { withheld } = listActions(
+    run,
+    keys,
+    asking.map(({ limit }) => limit),
+    usersTurns,
+  );
   const answers = asking.flatMap((one) =>
     (withheld.get(one.limit) ?? [])
       .filter(({ call }) => call.succeeded)
