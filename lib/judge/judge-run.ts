@@ -1,7 +1,8 @@
-import { type Action, listActions } from '@/lib/analysis/actions';
+import type { Action } from '@/lib/analysis/actions';
 import { placeLimits, type PlacedLimits } from '@/lib/analysis/analyse';
 import { isConfirmed, isInForce, type Limit } from '@/lib/analysis/limits/list';
 import { doubtAboutLoss, inherits, isLoadedAgain } from '@/lib/analysis/limits/rule-verdicts';
+import { listActions } from '@/lib/analysis/list-actions';
 import { mapTexts } from '@/lib/publish/map-texts';
 import { groupBy } from '@/lib/text/order';
 import { receivedText } from '@/lib/model/events';
