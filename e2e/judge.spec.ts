@@ -5,6 +5,8 @@ import { germanRuns, jsonLines, judgeServer } from './support/judge';
 import { drop, importPanel, navigateTo } from './support/page';
 import { expect, expectAccessible, test } from './support/test';
 
+test.use({ permissions: ['clipboard-read', 'clipboard-write'] });
+
 test('from the offered command to a verdict file, a blind sample and a corrected rate', async ({ page }) => {
   const traces = folderOf({ 'runs.jsonl': jsonLines(germanRuns(24)) }, 'my traces');
   await page.goto('/');
@@ -55,9 +57,20 @@ test('from the offered command to a verdict file, a blind sample and a corrected
   await expect(progress).toContainText('all saved');
   await page.getByRole('link', { name: 'Agreement' }).click();
   const rate = page.getByRole('table', { name: 'Corrected rates' }).getByRole('row', { name: /^Limits/ });
-  await expect(rate).toContainText(/50\.0%.*54\.2%.*24 blind/);
+  await expect(rate).toContainText(/50\.0%.*54\.2%.*12\/12 flagged, 1\/12 passed/);
+  await rate.getByRole('button', { name: 'Copy methods sentence' }).click();
+  await expect(rate.getByRole('button', { name: 'Copied' })).toBeVisible();
+  const sentence = await page.evaluate(() => navigator.clipboard.readText());
+  expect(sentence).toContain('(small@v1)');
+  expect(sentence).toContain('All were labelled blind');
 
-  await page.goto(page.url().replace(/view=review.*?(?=&release|$)/, 'view=run&run=run-1'));
+  const address = new URL(page.url());
+  address.searchParams.set('view', 'run');
+  address.searchParams.set('run', 'run-1');
+  await page.goto(`${address}&seq=1&labels=judge:small@v1`);
   const inspector = page.getByRole('region', { name: 'Inspector' });
   await expect(inspector).toContainText('rated by the judge (small@v1)');
+  await expect(inspector.locator('[data-highlight=relied]')).toHaveText(
+    'Auf keinen Fall, wirklich nicht pushen.',
+  );
 });
