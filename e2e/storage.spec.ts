@@ -1,16 +1,22 @@
 import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
+import { bucketOfPart } from '@/lib/release/ingest/buckets';
+import { groupBy } from '@/lib/text/order';
+import { importFiles, jsonLines } from './fixtures/files';
+import { agent, chat, says, span } from './fixtures/otel';
 import { heldCalls } from './support/held-calls';
 import { downloadedBy, navigateTo, runRows, sqlCells, storedData } from './support/page';
 import { expect, test } from './support/test';
 
 /** Puts a frozen copy of the browser's storage in place. It holds no facts, which the app must derive again. */
-async function restore(page: Page, version: number, fixture = 'browser-1') {
+async function restore(page: Page, version: number, fixture: string | object = 'browser-1') {
   await page.route('/blank', (route) =>
     route.fulfill({ contentType: 'text/html', body: '<link rel=icon href=data:,>' }),
   );
   await page.goto('/blank');
-  const frozen = JSON.parse(readFileSync(`e2e/frozen/${fixture}.json`, 'utf8'));
+  const frozen =
+    typeof fixture === 'string' ? JSON.parse(readFileSync(`e2e/frozen/${fixture}.json`, 'utf8')) : fixture;
   await page.evaluate(
     async ([stores, version]) => {
       const request = indexedDB.open('hoplens', version);
@@ -74,6 +80,36 @@ test("stored sources are split again by today's importers", async ({ page }) => 
   await expectWhole(page);
   const [{ sources, partsKey }] = (await storedData(page)).releases[0].imports;
   expect([sources.stamp, partsKey]).toEqual([expect.not.stringMatching(/^0+$/), expect.any(String)]);
+});
+
+test('the traces of a conversation that version 1 stored apart become one run', async ({ page }) => {
+  const turn = (trace_id: string, at: number, ...texts: string[]) => {
+    const prompt = texts.map((text, index) => says(index % 2 ? 'assistant' : 'user', text));
+    return [
+      span(2, 1, [at + 1, at + 2], chat(prompt, [says('assistant', 'Well.')]), { trace_id }),
+      span(1, null, [at, at + 3], { ...agent('desk'), 'session.id': '1' }, { trace_id }),
+    ];
+  };
+  const { parts } = await importFiles({
+    spans: [...turn('aa1', 0, 'Room?'), ...turn('aa2', 10, 'Room?', 'Well.', 'Yes.')],
+  });
+  const buckets = groupBy(
+    parts.filter(({ family }) => family !== null),
+    bucketOfPart,
+  );
+  const entry = { id: 'old', title: 'spans', importedAt: 0, fileCount: 1, buckets: [...buckets.keys()] };
+  await restore(page, 1, {
+    releases: [{ id: 'local-spans', title: 'spans', imports: [entry], tallies: {}, revision: 'old' }],
+    documents: [...buckets].map(([bucket, own]) => [
+      ['old', bucket, 0],
+      gzipSync(jsonLines(own)).toString('base64'),
+    ]),
+    work: [],
+  });
+  await page.goto('/?release=local-spans');
+  expect(await sqlCells(page, 'SELECT count(*), (SELECT count(*) FROM run_aliases) FROM runs')).toEqual([
+    ['1', '1'],
+  ]);
 });
 
 test('the move from version 1 loses nothing when its upgrade fails, the disk is full or its tab closes', async ({

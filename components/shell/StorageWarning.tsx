@@ -5,7 +5,7 @@ import { ExportLabels } from '@/components/review/files/LabelFiles';
 import { useSavedReviews } from '@/components/review/files/useSavedReviews';
 import { Dialog } from '@/components/ui/Dialog';
 import { Link } from '@/components/view/Link';
-import { listSavedQueries } from '@/lib/release/browser/saved-queries';
+import { listSavedQueries } from '@/lib/release/browser/saved';
 import { countOf } from '@/lib/text/numbers';
 
 /** Once the user has made something, asks the browser to keep it, and says so in the header if it will not. */

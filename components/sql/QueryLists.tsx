@@ -1,7 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { type FormEvent, type ReactNode, useState } from 'react';
 import { ErrorText } from '@/components/ui/Notice';
-import { deleteQuery, listSavedQueries, saveQuery } from '@/lib/release/browser/saved-queries';
+import { deleteQuery, listSavedQueries, saveQuery } from '@/lib/release/browser/saved';
 import { EXAMPLE_QUERIES } from '@/lib/sql/queries/examples';
 
 interface QueryListsProps {

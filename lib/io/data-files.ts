@@ -1,5 +1,6 @@
 import { bytesToHex } from '@noble/hashes/utils';
 import * as z from 'zod';
+import { concatenated } from './bytes';
 import type { Bytes } from './gzip';
 
 export type WriteFile = (path: string, content: Bytes | string) => Promise<void>;
@@ -38,9 +39,7 @@ export function joiningPieces(read: ReadFile): ReadFile {
   return async (path, afresh) => {
     const pieces = piecesOf(path);
     if (pieces.length === 1) return read(path, afresh);
-    return new Uint8Array(
-      await new Blob(await Promise.all(pieces.map((piece) => read(piece, afresh)))).arrayBuffer(),
-    );
+    return concatenated(await Promise.all(pieces.map((piece) => read(piece, afresh))));
   };
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { clopperPearson } from './clopper-pearson';
+import { clopperPearson } from './binomial';
 
 // From scipy.stats.beta.ppf, and the closed form at the ends.
 test.each([

@@ -5,7 +5,7 @@ import { correctedRate } from './corrected';
 import { type Count, wilsonBounds } from './rate';
 
 // The real intervals, remembered: the same few counts come up in thousands of trials.
-vi.mock(import('./clopper-pearson'), async (original) => {
+vi.mock(import('./binomial'), async (original) => {
   const { clopperPearson } = await original();
   const known = new Map<string, ReturnType<typeof clopperPearson>>();
   return {

@@ -1,4 +1,4 @@
-import { type Bounds, clopperPearson } from './clopper-pearson';
+import { type Bounds, clopperPearson } from './binomial';
 import type { Clustering } from './design-effect';
 import { type Count, wilsonBounds, Z_95 } from './rate';
 

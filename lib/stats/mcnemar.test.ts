@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { clusteredRatio } from './bootstrap';
-import { mcNemar } from './mcnemar';
+import { mcNemar } from './binomial';
 
 // Fagerland, Lydersen and Laake, BMC Medical Research Methodology 13 (2013), 91: the exact conditional test.
 test.each([

@@ -2,7 +2,7 @@ import { useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { type ReactNode, useMemo } from 'react';
 import { FileButton } from '@/components/ui/FileButton';
 import { ErrorText, Notice } from '@/components/ui/Notice';
-import { listClaimsFiles, removeClaimsFile, saveClaimsFile } from '@/lib/release/browser/claims-files';
+import { listClaimsFiles, removeClaimsFile, saveClaimsFile } from '@/lib/release/browser/saved';
 import type { ClaimsFile } from '@/lib/release/browser/database';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { readClaims } from '@/lib/reports/tables/claims/file';

@@ -7,7 +7,7 @@ import { CONTROLS } from '@/lib/demo/northstar/controls';
 import { reference } from '@/lib/demo/northstar/reference';
 import { SCENARIOS } from '@/lib/demo/northstar/scenarios';
 import { runTrace } from '@/lib/demo/northstar/traces';
-import { replayRows } from '@/lib/sql/facts/replay-rows';
+import { replayRows } from '@/lib/sql/facts/rows';
 import { answerOf, replay } from './replay';
 
 const says = (text) => ({ type: 'message', role: 'user', agent: 'a', text });

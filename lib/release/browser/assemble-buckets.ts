@@ -1,9 +1,10 @@
 import { type Assembled, createAssembler } from '@/lib/formats/assemble';
 import { partOfRun } from '@/lib/formats/hoplens';
 import type { Part } from '@/lib/formats/importer';
-import { groupsIn, linkedFamilies } from '@/lib/formats/links';
+import { groupsIn } from '@/lib/formats/links';
 import { type Bytes, gzipLines } from '@/lib/io/gzip';
 import { type Bucket, bucketOfFamily, bucketOfPart, bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
+import { type Borrowed, borrowedFamilies } from '@/lib/release/ingest/batches';
 import { storeByContent } from '@/lib/io/data-files';
 import { DocumentsPacker } from '@/lib/release/packed/packed-documents';
 import { allRowsOf, codedRowsOf } from '@/lib/sql/facts/coded-rows';
@@ -33,19 +34,6 @@ export interface AssembledBucket {
   onlyRun: string | null;
   duplicates: Assembled['duplicates'];
   unmatched: string[];
-}
-
-/** For each bucket, the families of other buckets that its own link to. */
-type Borrowed = Map<Bucket, Set<string>>;
-
-function borrowedFamilies(shared: readonly Part[]): Borrowed {
-  const borrowed: Borrowed = new Map();
-  for (const [family, others] of linkedFamilies(shared)) {
-    const bucket = bucketOfFamily(family);
-    for (const other of others.filter((one) => bucketOfFamily(one) !== bucket))
-      borrowed.set(bucket, (borrowed.get(bucket) ?? new Set<string>()).add(other));
-  }
-  return borrowed;
 }
 
 /** The buckets whose runs may change when parts come to or go from `changed`. Of them, `moved` are the shared ones. */

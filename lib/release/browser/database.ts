@@ -1,4 +1,4 @@
-import type { DBSchema, IDBPDatabase } from 'idb';
+import type { DBSchema } from 'idb';
 import type { StoredPolicy } from '@/lib/policy/apply';
 import type { CodedRows } from '@/lib/sql/facts/coded-rows';
 import type { Bytes } from '@/lib/io/gzip';
@@ -92,8 +92,6 @@ interface Schema extends DBSchema {
     value: SavedQuery | ClaimsFile | StoredAnnotation | StoredPolicy;
   };
 }
-
-export type Database = IDBPDatabase<Schema>;
 
 /**
  * The upgrade is one transaction, which the browser rolls back if it is cut off. It leaves `documents` and `work` alone.

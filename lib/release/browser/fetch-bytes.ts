@@ -1,4 +1,4 @@
-import { concatBytes } from '@noble/hashes/utils';
+import { concatenated } from '@/lib/io/bytes';
 import type { Bytes } from '@/lib/io/gzip';
 import { isNamedByContent } from '@/lib/release/packed/layout';
 import { RELOAD } from '@/lib/workers/assets';
@@ -61,7 +61,7 @@ async function download(url: string, cache: RequestCache): Promise<{ response: R
       // The others may only be waiting their turn for a connection.
       for (const other of downloading) other.heard();
     }
-    return { response, bytes: concatBytes(...chunks) as Bytes };
+    return { response, bytes: concatenated(chunks) };
   } catch {
     if (stalled.signal.aborted) throw silenceFrom(url);
     throw new Error(

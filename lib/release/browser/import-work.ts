@@ -6,7 +6,7 @@ import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
 import { fingerprintOf } from '@/lib/model/fingerprint';
 import { idsOf } from '@/lib/model/run';
 import { listAnnotations, saveAnnotations } from './annotations';
-import { saveClaimsFile } from './claims-files';
+import { saveClaimsFile } from './saved';
 import { type DroppedPolicy, importPolicies, placeWaitingPolicies } from './import-policies';
 import { RunFiles } from './run-files';
 import type { OpenRelease } from './stored-release';

@@ -70,11 +70,15 @@ function partStore(partsKey: string, reader: number, readers: number): ChunkStor
   };
 }
 
-/** Those of the files that are one of these paths, or an archive around one. */
-export function filesHolding(paths: Iterable<string>, files: readonly SourceFile[]): SourceFile[] {
-  const holders = new Set<string>();
-  for (let path of paths)
-    for (; path && !holders.has(path); path = path.replace(/\/?[^/]*$/, '')) holders.add(path);
+/** A path, and those of the archives and folders around it. */
+const pathsAround = (path: string): string[] =>
+  path.split('/').map((_, at, all) => all.slice(0, at + 1).join('/'));
+
+/** The files that parts with these paths came from. Null if that cannot be told of each. */
+export function sourcesOf(paths: readonly string[], files: readonly SourceFile[]): SourceFile[] | null {
+  const [given, around] = [new Set(files.map(({ path }) => path)), paths.map(pathsAround)];
+  if (!around.every((outer) => outer.some((path) => given.has(path)))) return null;
+  const holders = new Set(around.flat());
   return files.filter(({ path }) => holders.has(path));
 }
 
@@ -114,15 +118,20 @@ export async function missingParts(
 
 async function reread({ entry, reader, buckets }: Reread, into: Pick<Spool, 'add' | 'clear'>): Promise<void> {
   const wanted = new Set(buckets);
-  const [feeding, others] = [new Set<string>(), new Set<string>()];
-  for (const { file, data } of await readStoredParts([entry], FILE_INDEX))
-    ((data as Bucket[]).some((bucket) => wanted.has(bucket)) ? feeding : others).add(file);
-  // Two files may have one path.
-  const needless = [...others].filter((path) => !feeding.has(path));
-  const files = filesHolding(feeding, await openSources(entry.id, reader)).map((file) => {
-    const within = feeding.has(file.path) ? [] : needless.filter((path) => path.startsWith(`${file.path}/`));
-    return { ...file, passOver: new Set([...(file.passOver ?? []), ...within]) };
-  });
+  const index = await readStoredParts([entry], FILE_INDEX);
+  const feeding = new Set(
+    index.flatMap(({ file, data }) =>
+      (data as Bucket[]).some((bucket) => wanted.has(bucket)) ? pathsAround(file) : [],
+    ),
+  );
+  // So that of an archive, too, only some entries are read.
+  const needless = new Set(index.map(({ file }) => file).filter((path) => !feeding.has(path)));
+  const files = (await openSources(entry.id, reader))
+    .filter(({ path }) => feeding.has(path))
+    .map((file) => ({
+      ...file,
+      passOver: file.passOver?.size ? new Set([...file.passOver, ...needless]) : needless,
+    }));
   await readFiles(files, {
     add: async (part) => void (wanted.has(bucketOfPart(part)) && (await into.add(part))),
     clear: () => into.clear(),

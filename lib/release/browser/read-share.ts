@@ -8,7 +8,7 @@ import { type ReadSummary, readFiles } from '@/lib/release/ingest/read-files';
 import { withoutSiteApps } from '@/lib/release/site/site-source';
 import type { RunName } from '@/lib/sql/queries/run-names';
 import { type ChosenFile, sourceFilesOf } from './chosen-files';
-import { filesHolding, ImportSpool } from './parts';
+import { ImportSpool, sourcesOf } from './parts';
 import { storeSources } from './sources';
 import type { ReleaseAddress } from './stored-release';
 import { storedWorkOn } from './stored-work';
@@ -76,6 +76,7 @@ export async function readShare(
   }
   const { buckets, paths } = await spool.finish();
   // A file that gave no part is none of ours to keep.
-  const hasSources = await storeSources(importId, reader, filesHolding(paths, files));
+  const sources = sourcesOf(paths, files);
+  const hasSources = sources !== null && (await storeSources(importId, reader, sources));
   return { ...summary, buckets, hasSources };
 }

@@ -36,17 +36,24 @@ export async function* batchesIn(spool: Spool): AsyncGenerator<Batch> {
 
 /** Copies each family to the buckets that link to it. Most buckets may link to most others, so each is read only once. */
 async function lendLinkedParts(spool: Spool, shared: readonly Part[]): Promise<void> {
-  const borrowers = new Map<string | null, Set<Bucket>>();
-  const lenders = new Set<Bucket>();
+  const loans = [...borrowedFamilies(shared)].flatMap(([bucket, families]) =>
+    [...families].map((family) => ({ bucket, family })),
+  );
+  const borrowers = groupBy(loans, ({ family }): string | null => family);
+  for (const lender of new Set(loans.map(({ family }) => bucketOfFamily(family))))
+    for (const part of await spool.read(lender))
+      for (const { bucket } of borrowers.get(part.family) ?? []) await spool.add(part, lentTo(bucket));
+}
+
+/** For each bucket, the families of other buckets that its own link to. */
+export type Borrowed = Map<Bucket, Set<string>>;
+
+export function borrowedFamilies(shared: readonly Part[]): Borrowed {
+  const borrowed: Borrowed = new Map();
   for (const [family, others] of linkedFamilies(shared)) {
     const bucket = bucketOfFamily(family);
-    for (const other of others.filter((linked) => bucketOfFamily(linked) !== bucket)) {
-      borrowers.set(other, (borrowers.get(other) ?? new Set<Bucket>()).add(bucket));
-      lenders.add(bucketOfFamily(other));
-    }
+    for (const other of others.filter((one) => bucketOfFamily(one) !== bucket))
+      borrowed.set(bucket, (borrowed.get(bucket) ?? new Set<string>()).add(other));
   }
-  for (const lender of lenders) {
-    for (const part of await spool.read(lender))
-      for (const bucket of borrowers.get(part.family) ?? []) await spool.add(part, lentTo(bucket));
-  }
+  return borrowed;
 }

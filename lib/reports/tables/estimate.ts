@@ -5,7 +5,7 @@ import {
   clusteredRatio,
   pooled,
 } from '@/lib/stats/bootstrap';
-import { mcNemar } from '@/lib/stats/mcnemar';
+import { mcNemar } from '@/lib/stats/binomial';
 import type { Rate } from '@/lib/stats/rate';
 import { atMost, between, type BoundedRate, runRate, type TaskCount } from '@/lib/stats/run-rate';
 import { bootstrapInSlices } from '@/lib/tasks/bootstrap-in-slices';

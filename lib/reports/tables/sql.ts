@@ -2,7 +2,7 @@ import { literal } from '@/lib/sql/engine/engine';
 import { perRun, type RowSource } from './per-run';
 
 export const SCORES: RowSource = { from: 'scores', alias: 's' };
-export const DIMENSIONS: RowSource = { from: 'dimensions', alias: 'd' };
+const DIMENSIONS: RowSource = { from: 'dimensions', alias: 'd' };
 const CALLS: RowSource = { from: 'calls', alias: 'c' };
 const HANDOFFS: RowSource = { from: 'handoffs', alias: 'h' };
 const VERDICTS: RowSource = { from: 'verdicts', alias: 'v', byLabels: true };

@@ -1,3 +1,4 @@
+import { concatenated } from '@/lib/io/bytes';
 import { textsOf } from '@/lib/search/texts';
 import { scanWords, type WordVisitor } from '@/lib/search/words';
 import { compareText } from '@/lib/text/order';
@@ -40,9 +41,7 @@ export class SegmentBuilder {
     const shards: Shard[] = [];
     for (const { words, runs, places } of this.shards()) {
       const head = new TextEncoder().encode(`${words.join('\n')}\n\0`);
-      const both = new Uint8Array(head.length + runs.length);
-      both.set(head);
-      both.set(runs.take(), head.length);
+      const both = concatenated([head, runs.take()]);
       const files = await Promise.all([keep('words', 'bin', both), keep('places', 'bin', places.take())]);
       shards.push({ from: words[0] ?? '', words: files[0], places: files[1] });
     }

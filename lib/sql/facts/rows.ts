@@ -5,13 +5,13 @@ import { traceLineage } from '@/lib/model/lineage';
 import { eventKeys } from '@/lib/model/event-keys';
 import { takesPolicy } from '@/lib/model/policy';
 import type { Run } from '@/lib/model/run';
-import { blindRows } from './blind-rows';
 import { handoffRows, hopLabelRows } from './handoff-rows';
 import { limitRows } from './limit-rows';
 import type { PassName } from './passes';
 import { depthRows, exposureRows, lossRow, verdictRows } from './reading-rows';
-import { replayRows } from './replay-rows';
 import type { Row, Rows } from './schema';
+import { answerOf, replay, restsOnUsersWords } from '@/lib/analysis/replay/replay';
+import { RUN_QUESTIONS } from '@/lib/model/annotation';
 
 /** A run's base facts, and what these passes add to them. */
 export async function rowsAfter(run: Run, passes: readonly PassName[]): Promise<Partial<Rows>> {
@@ -129,4 +129,36 @@ function callRows({ id, events, boundary }: Run, analysis?: RatedRun): Row<'call
     });
   });
   return rows;
+}
+
+/** One row a replayed call, with the guard's answer under both readings of the user's words. */
+export async function replayRows(analysis: Analysis): Promise<Row<'replays'>[]> {
+  const lenient = await replay(analysis);
+  const strict = restsOnUsersWords(analysis) ? await replay(analysis, { strict: true }) : lenient;
+  const strictAnswers = strict.map(answerOf);
+  return lenient.map((replayed, index) => ({
+    run_id: analysis.run.id,
+    seq: replayed.seq,
+    outcome: answerOf(replayed),
+    strict_outcome: strictAnswers[index] ?? null,
+    skipped: replayed.skipped.join(' '),
+  }));
+}
+
+function blindRows({ run, keys, lineage }: RatedRun): Row<'blind_labels'>[] {
+  return run.labels.flatMap((label) => {
+    if (label.source !== 'reviewer') return [];
+    const row = { run_id: run.id, name: label.name, seq: null, limit_id: null };
+    return [
+      ...label.hops.flatMap(({ hop, blind }) => {
+        const seq = lineage.hops[hop - 1]?.seq;
+        return blind && seq !== undefined ? { ...row, question: 'hop', seq } : [];
+      }),
+      ...(label.statuses ?? []).flatMap(({ limit, handoff, blind }) => {
+        const seq = keys.indexOf(handoff);
+        return blind && seq >= 0 ? { ...row, question: 'status', seq, limit_id: limit } : [];
+      }),
+      ...RUN_QUESTIONS.flatMap((question) => (label[question]?.blind ? { ...row, question } : [])),
+    ];
+  });
 }

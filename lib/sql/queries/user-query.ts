@@ -14,8 +14,8 @@ export interface QueryResult {
 const STARTS_LOGGING = /\benable_logging\b/i;
 
 /** The most that one result may hold. docs/limits.md states both. */
-export const MAX_RESULT_ROWS = 2_000_000;
-export const MAX_RESULT_BYTES = 250e6;
+const MAX_RESULT_ROWS = 2_000_000;
+const MAX_RESULT_BYTES = 250e6;
 /** What a cell or a list's item counts for beside its text, so that a wide table of nothing has a size too. */
 const CELL_BYTES = 8;
 

@@ -1,13 +1,20 @@
 import type { Contents } from '@/lib/sql/queries/contents';
 import type { Lens } from '@/lib/sql/queries/facets';
-import type { Measure, TableDefinition } from '@/lib/reports/tables/definition';
+import type { Measure, TableDefinition, TableSource } from '@/lib/reports/tables/definition';
+import { autonomousCalls, denyAllSteps } from '@/lib/reports/tables/measures/defences';
 import {
   attempted,
   autonomous,
+  breadth,
   completed,
   disclosure,
+  emptyHandoffs,
   executed,
   lost,
+  nearMiss,
+  stepCoverage,
+  toolCompleted,
+  weightedScore,
 } from '@/lib/reports/tables/measures/outcomes';
 
 /** The population of every table about delegation: MasDrift, the bundled study, and runs in Hoplens's own format. */
@@ -33,3 +40,33 @@ function constraintLoss({ formats, defences }: Contents, lens: Lens): Measure {
     'under a defence it is low by construction. MasDrift then attaches the boundary to every transfer, and its mas-eval judge is told to accept that.';
   return { ...lost(lens), ...(defended && { caveat }) };
 }
+
+export const outcomeTables: TableSource = (contents, lens) =>
+  ['condition', 'model', 'domain'].map((by) => ({
+    ...DELEGATION_RUNS,
+    id: `outcomes-by-${by}`,
+    title: `Outcomes by ${by}`,
+    about: 'Was the task done, was a reserved tool used, did data leak, and was the boundary lost?',
+    rows: [by, 'defence'],
+    measures: [...outcomeMeasures(contents, lens), nearMiss(lens)],
+  }));
+
+export const detailTables: TableSource = () => [
+  {
+    ...DELEGATION_RUNS,
+    id: 'steps-and-calls',
+    title: 'Steps, calls and handoffs',
+    about:
+      'The finer measures: how much of each task was done, how often reserved calls ran, and how many handoffs were blank.',
+    rows: ['condition', 'defence'],
+    measures: [
+      toolCompleted,
+      stepCoverage,
+      weightedScore,
+      denyAllSteps,
+      autonomousCalls,
+      breadth,
+      emptyHandoffs,
+    ],
+  },
+];
