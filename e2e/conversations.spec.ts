@@ -52,6 +52,11 @@ test("a trace's link and labels hold once it has joined a conversation", async (
   expect(await sqlCells(page, 'SELECT count(*) FROM runs')).toEqual([['1']]);
   await page.goto(link);
   await expect(page.getByText('Good morning.').first()).toBeVisible();
+
+  await page.goto('/?release=local-booking&view=review');
+  await page.getByLabel('Your name').fill('Ann');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('group', { name: 'Progress' })).toContainText(/^1 of 1 labelled/);
 });
 
 test("the command follows a later trace's id in labels, and in a site's featured runs", async ({ page }) => {

@@ -8,7 +8,7 @@ import { leadAgent } from '@/lib/model/lineage';
 import type { Run } from '@/lib/model/run';
 import { checkReports } from '@/lib/reports/tables/claims/reports';
 
-const FORMATS = ['codex', 'opencode', 'inspect', 'atif', 'chat', 'who-and-when'];
+const FORMATS = ['codex', 'opencode', 'inspect', 'atif', 'chat', 'who-and-when', 'langfuse', 'langsmith'];
 const logs = hasCorpus ? await corpusLogs(...FORMATS) : [];
 const inFormat = (format: string) => logs.filter(({ entry }) => entry.format === format);
 const engine = await testEngine();

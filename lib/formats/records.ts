@@ -5,6 +5,7 @@ import { type Reading, readRecords } from '@/lib/io/records';
 import { CONVERT_IT, EMPTY } from './causes';
 import { beginsClaims, readClaimsFile } from './claims';
 import { isLabelTable, readLabelTable } from './labels/csv';
+import { beginsParquet, isTraceTable, readParquet, readTraceTable } from './platforms/tables';
 import { beginsProtobuf, readProtobuf } from './spans/protobuf';
 
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{[\]])/;
@@ -15,14 +16,16 @@ const INSPECT_LOG = /^\s*\{\s*"version":\s*\d+,\s*"status":\s*"\w+",\s*"eval":/;
 /** Room for a title above a table's header. */
 const HEADER_BYTES = 4096;
 
-/** The records of a JSON file, of OTLP in protobuf or, for the formats that are also written as CSV, of a labels table or a claims file. */
+/** The records of a JSON file, of OTLP in protobuf, of a table of traces or labels, or of a claims file. */
 export function recordsOf(content: Content): AsyncGenerator<Reading> {
   if (beginsProtobuf(content.head)) return readProtobuf(content);
+  if (beginsParquet(content.head)) return readParquet(content);
   // An image is no trace, and need not be valid text to say so.
   const start = (bytes?: number): string => legacyHookDecode(content.head.subarray(0, bytes));
   if (INSPECT_LOG.test(start(256))) return readWithList(content, 'samples');
   if (JSON_START.test(start(64)) && !beginsClaims(start(64))) return readRecords(content);
   if (beginsClaims(start(HEADER_BYTES))) return readClaimsFile(content);
+  if (isTraceTable(start(HEADER_BYTES))) return readTraceTable(content);
   if (isLabelTable(start(HEADER_BYTES))) return readLabelTable(content);
   return readOther(start(), content);
 }

@@ -16,6 +16,8 @@ import { labels } from './labels/importer';
 import { masdrift } from './masdrift/importer';
 import { openaiAgents } from './openai-agents/importer';
 import { opencode } from './opencode/importer';
+import { langfuse } from './platforms/langfuse';
+import { langsmith } from './platforms/langsmith';
 import { policies } from './policy';
 import { otel } from './spans/importer';
 import { judgeBatches, verdicts } from './verdicts';
@@ -28,6 +30,8 @@ const BY_RECORD = [
   agentdojo,
   adk,
   openaiAgents,
+  langfuse,
+  langsmith,
   otel,
   atif,
   whoAndWhen,

@@ -159,6 +159,8 @@ function messageOf(item: Fields, defaultRole: ChatMessage['role']): ChatMessage 
   // Anthropic's calls come both as blocks and as a list when LangChain carries them.
   if (message.requests.length === 0)
     message.requests = requestsIn([fields.tool_calls, fields.function_call].flat());
+  if (message.requests.length === 0)
+    message.requests = requestsIn(fieldsOf(fields.additional_kwargs).tool_calls);
   if (role === 'tool' && message.answers.length === 0)
     message.answers.push(answerOf({ ...fields, content: message.text || body }));
   const isOnlyAnswers = message.answers.length > 0 && (role === 'tool' || (role === 'user' && !message.text));

@@ -40,7 +40,7 @@ export const isGenerated = (id: string): boolean =>
 
 /** What tutorials and quick scripts use, and so says nothing by itself. */
 export const isStock = (id: string): boolean =>
-  /^(\d{1,5}|abc\d{0,3}|foo|main|session|thread|chat|conversation|(default|test|demo|example|my)([ _-]?(session|thread|chat|conversation|id))*)$/i.test(
+  /^(\d{1,5}|(session[_-]?)?(abc\d{0,3}|xyz|1234?5?)|foo|main|session|thread|chat|conversation|(default|test|demo|example|my)([ _-]?(session|thread|chat|conversation|id))*)$/i.test(
     id,
   );
 

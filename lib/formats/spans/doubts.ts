@@ -4,6 +4,7 @@ import { clip } from '@/lib/text/clip';
 import type { Story } from './events';
 import { transferIn } from './interpret';
 import { agentKey } from './operation';
+import { OUTPUT_TOOL } from './producers/pydantic-ai';
 import { isTurn, type Step } from './steps';
 import { findingOn } from './tree';
 
@@ -28,7 +29,9 @@ function recallingLostCalls({ steps, calls }: Story): Step[] {
   ]);
   // A supervisor writes handoffs into the history that no model asked for.
   const isLost = ({ id, name, args }: ToolRequest): boolean =>
-    !known.has(agentKey(name)) && !transferIn({ id, tool: name, args, result: null, succeeded: null });
+    !known.has(agentKey(name)) &&
+    !OUTPUT_TOOL.test(name) &&
+    !transferIn({ id, tool: name, args, result: null, succeeded: null });
   return steps.filter(
     (step) => isTurn(step) && step.operation.input.some(({ requests }) => requests.some(isLost)),
   );

@@ -129,18 +129,25 @@ export function eventsOf(
     told.add(turn);
     tracesWithReply.add(operation.traceId);
     const spoken = messages.filter(({ role }) => role === 'agent');
+    let next = 0;
+    const makeCalls = (isDue: (call: Call) => boolean): void => {
+      for (let call; (call = unspanned[next]) && isDue(call); next++) {
+        invoke(at, null, call);
+        report(at, call);
+      }
+    };
     for (const said of spoken) {
       if (said.reasoning)
         reasoning.set(agent, [reasoning.get(agent), said.reasoning].filter(Boolean).join('\n'));
       if (said.text || said.images.length > 0) act(at, agent, message(agent, said));
       if (said.text) user.noteReply(said.text);
+      // An agent's own span has all of its turns.
+      if (turn.role === 'agent')
+        makeCalls((call) => said.requests.some(({ id, name }) => id === call.id && name === call.tool));
     }
     if (reasoning.has(agent) && spoken.every(({ requests }) => requests.length === 0))
       act(at, agent, { type: 'message', role: 'agent', agent, text: '' });
-    for (const call of unspanned) {
-      invoke(at, null, call);
-      report(at, call);
-    }
+    makeCalls(() => true);
   }
 
   function begin(opening: Opening): void {

@@ -154,6 +154,8 @@ class Handoffs {
     if (team.length > 0) return this.teammates(step, team);
     // An agent that runs its sub-agents gives each its work, whatever one passes to the next.
     if (step.owner && !step.tool) return [];
+    // Where nobody may have spoken, a quoted reply does not show that a request was handed on.
+    if (this.openings.get(step.operation.traceId)?.isScripted) return [];
 
     const given = this.prompts.givenTo(step);
     const words = lastWordsIn(given);

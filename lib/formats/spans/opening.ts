@@ -16,6 +16,8 @@ export interface Opening {
   isAnswer: boolean;
   /** The trace records what the program was given, and not only what it made of that for a model. */
   hasEntry: boolean;
+  /** The program made its prompt around a one-word argument, so it may be that nobody spoke. */
+  isScripted: boolean;
 }
 
 const hasWords = (messages: readonly ChatMessage[]): boolean =>
@@ -50,7 +52,15 @@ function openingOf(
   const prompt = firstPrompt(steps);
   const [first] = steps;
   const input = first.role === 'agent' && hasWords(first.operation.input) ? first.operation.input : undefined;
-  const given = entry?.task ?? input;
+  const [argument = '', wording = ''] = [entry?.task ?? [], prompt].map((some) =>
+    textsOf(some, 'user').at(-1),
+  );
+  const isScripted =
+    Boolean(entry?.isArgument) &&
+    /^\S+$/.test(argument) &&
+    wording !== argument &&
+    wording.includes(argument);
+  const given = isScripted ? undefined : (entry?.task ?? input);
   const isUsers = ({ role, name }: ChatMessage): boolean =>
     role === 'user' && !agents.has(agentKey(name ?? ''));
 
@@ -69,7 +79,8 @@ function openingOf(
       .filter((message) => isUsers(message) || (message.role === 'agent' && message.text)),
     isFresh: all.slice(last + 1).every(({ role }) => role === 'system'),
     isAnswer: entry?.isAnswer ?? false,
-    hasEntry: given !== undefined,
+    hasEntry: isScripted || given !== undefined,
+    isScripted,
   };
 }
 

@@ -40,7 +40,9 @@ export interface Transfer extends Pick<Handoff, 'text' | 'context'> {
 
 /** What a span says, in the same terms for every producer. It keeps no attribute, so that no repeated prompt is held. */
 export interface Operation
-  extends Pick<Span, 'traceId' | 'spanId' | 'parentSpanId' | 'name' | 'start' | 'end'>, Exchange {
+  extends
+    Pick<Span, 'traceId' | 'spanId' | 'parentSpanId' | 'name' | 'start' | 'end' | 'lacksChildren'>,
+    Exchange {
   role: Role | null;
   /** To be trusted on an agent's own span. On an inner span it can be a generic default. */
   agent: string | null;
@@ -52,6 +54,8 @@ export interface Operation
   task: ChatMessage[];
   /** The task is the user's answer to a question that paused the run. */
   isAnswer?: boolean;
+  /** The task is a function's first argument, which need not be anybody's words. */
+  isArgument?: boolean;
   /** Whether the task is all that an agent sees of the conversation. */
   context?: Handoff['context'];
   call: ToolCall | null;
@@ -159,7 +163,7 @@ function isCut(span: Span, role: Role | null): boolean {
 
 /** Reads a span by the GenAI and OpenInference conventions alone. */
 export function conventionalOperation(span: Span): Operation {
-  const { traceId, spanId, parentSpanId, name, start, end } = span;
+  const { traceId, spanId, parentSpanId, name, start, end, lacksChildren } = span;
   const role =
     OPERATIONS.get(textAttribute(span, 'gen_ai.operation.name')) ??
     KINDS.get(kindOf(span)) ??
@@ -176,7 +180,7 @@ export function conventionalOperation(span: Span): Operation {
     call.transfer = { from, to: to ?? null, text: '', context: 'shared', returns: false };
   }
   return {
-    ...{ traceId, spanId, parentSpanId, name, start, end, role, call },
+    ...{ traceId, spanId, parentSpanId, name, start, end, lacksChildren, role, call },
     ...exchange,
     agent:
       textAttribute(span, 'gen_ai.agent.name', 'agent.name', 'graph.node.name', 'graph.node.id') ??
@@ -184,6 +188,7 @@ export function conventionalOperation(span: Span): Operation {
       null,
     follows: textAttribute(span, 'graph.node.parent_id', 'gen_ai.agent.handoff_parent'),
     task: role === 'tool' || role === 'model' ? [] : taskIn(attribute(span, 'input.value')),
+    isArgument: span.attributes.has('input.is_argument'),
     model: textAttribute(span, 'gen_ai.response.model', 'llm.model_name', 'gen_ai.request.model'),
     error: span.status === 'error' ? (span.statusMessage ?? '') : null,
     isCut: isCut(span, role),

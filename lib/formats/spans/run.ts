@@ -14,7 +14,7 @@ import type { Operation } from './operation';
 import { RepeatUnpacker } from './repeats';
 import type { Span } from './span';
 import { isTurn, type Step, stepsOf } from './steps';
-import { type SpanNode, treeOf } from './tree';
+import { findingOn, type SpanNode, treeOf } from './tree';
 
 /** A format whose records can be put into OpenTelemetry's terms. */
 export interface SpanSource {
@@ -77,8 +77,9 @@ export function assembleSpans(
   const [openings, calls] = [openingsOf(nodes, steps), callsIn(steps)];
   const story = { steps, openings, calls, delegations: delegationsIn(steps, calls, openings) };
   const orphan = nodes.find(({ isDetached }) => isDetached)?.operation;
-  const lacksSpans = unpacker.hasGaps || tree.findings.some(({ code }) => code === 'missing_parent');
-  const doubts = doubtsIn(story, lacksSpans);
+  const parents = nodes.map(({ operation }) => operation).filter(({ lacksChildren }) => lacksChildren);
+  const hasOrphans = unpacker.hasGaps || tree.findings.some(({ code }) => code === 'missing_parent');
+  const doubts = doubtsIn(story, hasOrphans || parents.length > 0);
   const failure = failureOf(nodes, steps);
   const { events, findings } = eventsOf(story, nodes.find(({ start }) => start > 0)?.start ?? 0);
   const records = new Set(kept.map(({ data }) => data));
@@ -89,11 +90,18 @@ export function assembleSpans(
     model: modelOf(steps),
     status: failure ? 'failed' : 'ok',
     error: failure?.error || null,
-    request: [...openings.values()].flatMap(({ messages }) => textsOf(messages, 'user').slice(-1))[0],
+    request: [...openings.values()]
+      .filter(({ isScripted }) => !isScripted)
+      .flatMap(({ messages }) => textsOf(messages, 'user').slice(-1))[0],
     events,
     unrecorded_agents: doubts.unrecorded,
-    findings: [...tree.findings, ...doubts.findings, ...findings],
-    missing: lacksSpans
+    findings: [
+      ...tree.findings,
+      ...doubts.findings,
+      ...findingOn('hidden_calls', parents, 'has spans below it that are not loaded'),
+      ...findings,
+    ],
+    missing: hasOrphans
       ? [`The other spans of trace ${orphan?.traceId ?? traceId} would show where its orphan spans belong.`]
       : [],
     raw: {

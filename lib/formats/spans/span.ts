@@ -139,7 +139,10 @@ export const spanSchema = z.preprocess(
 
 export const idsSchema = z.object({ traceId: idSchema(TRACE_ID_DIGITS), spanId: idSchema(SPAN_ID_DIGITS) });
 
-export type Span = z.infer<typeof spanSchema>;
+export type Span = z.infer<typeof spanSchema> & {
+  /** Its record names spans below it that are not loaded. */
+  lacksChildren?: boolean;
+};
 
 /** The value of the first of these attributes that is set. */
 export function attribute({ attributes }: Pick<Span, 'attributes'>, ...keys: string[]): unknown {

@@ -24,6 +24,7 @@ export class UserTurns {
   /** The agents that were handed work, and have had no prompt since. */
   private readonly handedTo = new Set<string>();
   private readonly tracesWithEntry = new Set<string>();
+  private readonly scriptedTraces = new Set<string>();
   private lastReply: string | null = null;
   private lastResult: string | null = null;
 
@@ -42,8 +43,9 @@ export class UserTurns {
   }
 
   /** What is new when a trace begins. Only the first trace's history is new as a whole. */
-  opening({ step, messages, isFresh, hasEntry }: Opening, isFirst: boolean): Turn[] {
+  opening({ step, messages, isFresh, hasEntry, isScripted }: Opening, isFirst: boolean): Turn[] {
     this.facingUser.add(step.agent);
+    if (isScripted) this.scriptedTraces.add(step.operation.traceId);
     if (hasEntry) this.tracesWithEntry.add(step.operation.traceId);
     const lastAgent = messages.findLastIndex(({ role }) => role === 'agent');
     const reply = messages[lastAgent]?.text;
@@ -52,6 +54,7 @@ export class UserTurns {
       const { role, text } = said;
       const isTurn = isFresh && index > lastAgent && (reply === undefined || this.isNewAfter(reply, text));
       if (!isTurn && !isFirst && (role !== 'user' || this.seen.has(text))) return [];
+      if (isScripted && role === 'user') return { said, isSure: false };
       // A turn of a trace that is not loaded comes after known ones. A summary stands in their place.
       const isLast = index === messages.length - 1 || (hasEntry && index > lastAgent);
       return { said, isSure: isFirst || (isFresh && isLast) || (known >= 0 && known < index) };
@@ -88,6 +91,7 @@ export class UserTurns {
 
   /** Whether the text came with a new call of the outermost agent or, where there is none, of a model. */
   private isFromOutside(step: Step, text: string): boolean {
+    if (this.scriptedTraces.has(step.operation.traceId)) return false;
     const outermost = step.role === 'agent' ? step : step.owner;
     if (!outermost) return !this.tracesWithEntry.has(step.operation.traceId);
     const { task, input } = outermost.operation;

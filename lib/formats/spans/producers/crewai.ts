@@ -35,9 +35,11 @@ function argumentsIn(given: unknown): unknown {
 function task(span: Span): Partial<Operation> {
   const [given, result] = [fieldsOf(detail(span, 'input.value')), fieldsOf(detail(span, 'output.value'))];
   const description = attribute(span, 'formatted_description') ?? result.description;
+  // Older spans are all named after the class, and have the agent's repr among their input.
+  const [, , role] = /\brole=(['"])(.+?)(?:\\n)*\1 goal=/.exec(textOf(given.agent) ?? '') ?? [];
   return {
     role: 'agent',
-    agent: (textAttribute(span, 'graph.node.id') ?? span.name.replace(/\._execute_core$/, '')).trim(),
+    agent: (textAttribute(span, 'graph.node.id') ?? role ?? span.name.replace(/\._execute_core$/, '')).trim(),
     follows: null,
     task: messagesIn(joined([description, result.expected_output, given.context]), 'user'),
     context: description ? 'isolated' : null,

@@ -25,7 +25,7 @@ const AGENT_NODE = /.agent$|^agent.|supervisor/i;
 const HIGHEST_CLIMB = 12;
 
 /** LangGraph pauses, and jumps to a parent's node, by throwing. */
-const INTERRUPT = /(^|\n|\.)(Graph|Node)Interrupt\b/;
+const INTERRUPT = /(^|\n|\.)(Graph|Node)Interrupt\b|^[([]Interrupt\(/;
 const JUMP = /(^|\n|\.)ParentCommand\b|^Command\(/;
 
 /** The summarization middleware puts a model's summary in the user's role. */
@@ -50,12 +50,13 @@ function resumeIn(span: Span): string | null {
     : textOf(resume);
 }
 
-function read(span: Span, { role, call: known, error, name }: Operation): Partial<Operation> {
+function read(span: Span, { role, call: known, name }: Operation): Partial<Operation> {
   const thrown = span.events.flatMap((event) => [
     attribute(event, 'exception.type'),
     attribute(event, 'exception.message'),
   ]);
-  const threw = (what: RegExp): boolean => [error, ...thrown].some((text) => what.test(textOf(text) ?? ''));
+  const threw = (what: RegExp): boolean =>
+    [span.statusMessage, ...thrown].some((text) => what.test(textOf(text) ?? ''));
   const node =
     fieldsOf(decoded(attribute(span, 'metadata'))).langgraph_node ??
     attribute(span, 'traceloop.association.properties.langgraph_node');
@@ -153,7 +154,7 @@ function arrange(nodes: SpanNode[]): void {
   for (const team of teams) if (team) mark(team, { role: 'team' });
 }
 
-/** LangChain and LangGraph, as OpenInference and Traceloop record them. */
+/** LangChain and LangGraph, as OpenInference, Traceloop, Langfuse and LangSmith record them. */
 export const langchain: Producer = {
   read,
   arrange,

@@ -183,6 +183,19 @@ test("CrewAI's request has its inputs filled in", async () => {
   expect(await linesOf(spans)).toEqual(['user Finder: Find a room for Friday.']);
 });
 
+test('an older CrewAI span names its agent only in its input', async () => {
+  const given = JSON.stringify({ agent: "id=UUID('1') role='Room finder\\n' goal='Find.'" });
+  const task = span(1, null, [0, 9], kind('AGENT', { 'input.value': given }), named('Task._execute_core'));
+  expect(await callsOf([task, span(2, 1, [1, 2], tool('look', {}))])).toMatchObject([
+    { agent: 'Room finder' },
+  ]);
+});
+
+test("Pydantic AI's structured answer is no call", async () => {
+  const model = { ...chat([], [asks('final_result', { room: 12 })]), model_request_parameters: '{}' };
+  expect(await linesOf([span(1, null, [0, 1], model)])).toEqual(['agent agent: {"room":12}']);
+});
+
 test("the Vercel AI SDK's chained generations are told apart by their instructions", async () => {
   const generation = (id, time, system, prompt, text) =>
     span(id, 1, time, {

@@ -1,4 +1,4 @@
-import { chatMessage, messagesIn } from '@/lib/formats/chat/messages';
+import { type ChatMessage, chatMessage, messagesIn } from '@/lib/formats/chat/messages';
 import { RETRY } from '@/lib/formats/chat/results';
 import { decoded, recordsIn, textOf } from '@/lib/formats/payload';
 import { attributesOf } from '@/lib/formats/spans/encodings';
@@ -6,6 +6,15 @@ import { detail, eventMessages, INPUT_EVENTS, OUTPUT_EVENTS } from '@/lib/format
 import { callOf } from '@/lib/formats/spans/operation';
 import { attribute, textAttribute } from '@/lib/formats/spans/span';
 import type { Producer } from './producer';
+
+/** A structured answer comes as a call of this tool, which nothing runs. */
+export const OUTPUT_TOOL = /^final_result(_|$)/;
+
+function withAnswer(message: ChatMessage): ChatMessage {
+  const answers = message.requests.filter(({ name }) => OUTPUT_TOOL.test(name));
+  const text = [message.text, ...answers.map(({ args }) => textOf(args))].filter(Boolean).join('\n');
+  return { ...message, text, requests: message.requests.filter((request) => !answers.includes(request)) };
+}
 
 /** Pydantic AI, in each version of its instrumentation. */
 export const pydanticAi: Producer = {
@@ -32,6 +41,13 @@ export const pydanticAi: Producer = {
         /(ApprovalRequired|CallDeferred)$/.test(name ?? ''),
       );
       return { role: 'tool', call: isDeferred ? { ...own, succeeded: false, waits: true } : own };
+    }
+    if (role === 'model' && span.attributes.has('model_request_parameters') && output.length > 0) {
+      const answered = output.map(withAnswer);
+      const isAnswer =
+        output.some(({ requests }) => requests.length > 0) &&
+        answered.every(({ requests }) => requests.length === 0);
+      return { output: answered, ...(isAnswer && { stopsForCall: false }) };
     }
     if (role !== 'model' || input.length > 0) return undefined;
     // The first version lists the conventions' events in one attribute.
