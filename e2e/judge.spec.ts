@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { hoplens } from './support/cli';
 import { folderOf, newFolder } from './support/folders';
 import { germanRuns, jsonLines, judgeServer } from './support/judge';
@@ -73,4 +73,25 @@ test('from the offered command to a verdict file, a blind sample and a corrected
   await expect(inspector.locator('[data-highlight=relied]')).toHaveText(
     'Auf keinen Fall, wirklich nicht pushen.',
   );
+});
+
+test('a verdict file joins the traces that `hoplens open` serves, and those dropped after it', async ({
+  page,
+  serve,
+}) => {
+  const [traces, verdicts] = ['runs', 'verdicts'].map((name) =>
+    resolve(`e2e/frozen/verdicts-1/${name}.jsonl`),
+  );
+  const limits = page.getByRole('region', { name: 'Limits' });
+  await page.goto(`${await serve(traces)}?view=run&run=fehler-1`);
+  await page.getByText('Have your own model judge the hops').click();
+  await expect(page.getByRole('region', { name: 'Judge command' })).toContainText(traces);
+  await drop(page, verdicts);
+  await expect(limits).toContainText('found by a judge');
+
+  await page.goto('/');
+  await drop(page, verdicts);
+  await expect(importPanel(page)).toContainText('Kept until their traces arrive');
+  await drop(page, traces);
+  await expect(limits).toContainText('found by a judge');
 });

@@ -12,11 +12,12 @@ export function JudgeOffer({ children }: { children?: ReactNode }): ReactNode {
   if (!paths) return null;
   const command = judgeCommand(paths, model, baseUrl);
   return (
-    <details className="min-w-0 open:w-full">
+    <details className="min-w-0 text-[13px] open:w-full">
       <summary className="py-0.5">
-        {children} <span className="link">Have your own model judge {children ? 'them' : 'the hops'}</span>
+        <span className="text-muted">{children}</span>{' '}
+        <span className="link">Have your own model judge {children ? 'them' : 'the hops'}</span>
       </summary>
-      <section aria-label="Judge command" className="mt-1 max-w-4xl space-y-2 bg-wash p-2 text-[13px]">
+      <section aria-label="Judge command" className="mt-1 max-w-4xl space-y-2 bg-wash p-2">
         <div className="flex flex-wrap gap-x-5 gap-y-1">
           <label className="flex items-center gap-2">
             Model
@@ -30,9 +31,9 @@ export function JudgeOffer({ children }: { children?: ReactNode }): ReactNode {
           <label className="flex min-w-0 items-center gap-2">
             Endpoint
             <input
-              className="field w-64 min-w-0"
+              className="field w-72 min-w-0"
               spellCheck={false}
-              placeholder="http://localhost:11434/v1"
+              placeholder="such as http://localhost:11434/v1"
               value={baseUrl}
               onChange={({ target }) => setBaseUrl(target.value)}
             />
@@ -49,7 +50,7 @@ export function JudgeOffer({ children }: { children?: ReactNode }): ReactNode {
         </div>
         <p className="text-xs text-muted">
           Run it{release.packed ? '' : ' in the folder that you dropped the traces from'}, then drop{' '}
-          <code>verdicts.jsonl</code> here. It sends their text, less secrets, to that OpenAI-compatible
+          <code>verdicts.jsonl</code> here. It sends the traces’ text, less secrets, to that OpenAI-compatible
           endpoint, with the key in <code>HOPLENS_API_KEY</code> if one is set. Add <code>--dry-run</code> to
           count requests and tokens first.
         </p>

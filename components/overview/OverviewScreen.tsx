@@ -62,15 +62,15 @@ function Sections(): ReactNode {
             <Featured />
             <ScopeControls {...props} withoutLens={!showsBenchmark(contents)} />
             <RatedRunsNote {...props} />
-            {leadsWithLimits(contents) && limits}
-            {showsBenchmark(contents) ? <Losses {...props} /> : <FindingList contents={contents} />}
-            {!leadsWithLimits(contents) && limits}
             {contents.unjudgedHops > 0 && (
               <JudgeOffer>
                 {countOf(contents.unjudgedHops, 'hop is', 'hops are')} unknown, or rated only by the rule
                 check.
               </JudgeOffer>
             )}
+            {leadsWithLimits(contents) && limits}
+            {showsBenchmark(contents) ? <Losses {...props} /> : <FindingList contents={contents} />}
+            {!leadsWithLimits(contents) && limits}
             <DataNotes contents={contents} />
           </div>
         );

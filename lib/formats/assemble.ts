@@ -181,14 +181,9 @@ export function createAssembler(
     const unmatched: FamilyFinding[] = [];
     for (const [family, members] of groupBy(parts, (part) => part.family)) {
       if (family === null) continue;
-      const { parts: own, findings } = apartFromFindings(members);
+      const { parts: own, findings } = apartFromFindings(members.filter((part) => !isVerdict(part)));
       const linked = links.get(family)?.flatMap((other) => families.get(other) ?? []) ?? [];
-      assembleFamily(
-        own.filter((part) => !isVerdict(part)),
-        linked,
-        copies,
-        findings,
-      );
+      assembleFamily(own, linked, copies, findings);
       for (const finding of findings) unmatched.push({ ...finding, family });
     }
     const { runs, duplicates } = keepOneOfEach(copies);

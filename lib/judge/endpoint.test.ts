@@ -142,3 +142,10 @@ test('a server that stays down is given up, and retries count against the cap', 
   expect(await capped.endpoint.ask(question)).toBeNull();
   expect(capped.requests).toHaveLength(3);
 });
+
+test('a model that never answers in the form is not paid for every question', async () => {
+  const { endpoint, requests } = await connected(({ send }) => send(200, completionOf('Hello!')));
+  for (let asked = 0; asked < 30; asked++) await endpoint.ask(question);
+  expect(requests).toHaveLength(25);
+  expect(endpoint.failure).toMatch(/gave no label/);
+});

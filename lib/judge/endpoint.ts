@@ -24,6 +24,8 @@ export interface EndpointOptions {
 const ATTEMPTS = 5;
 /** A server that is down for so many questions in a row will not answer the next. */
 const MOST_FAILURES_IN_A_ROW = 5;
+/** Nor is a model that cannot keep to the form worth paying for a whole release. */
+const MOST_REJECTED_IN_A_ROW = 25;
 const NO_SUCH_MODEL =
   /model_not_found|(?:invalid|unknown|no such|not a valid) model|model \S+ (?:does not exist|(?:is )?not found)/i;
 const LONGEST_WAIT_MS = 3_600_000;
@@ -44,6 +46,7 @@ export class Endpoint {
   private structured: boolean;
   private notBefore = 0;
   private failuresInARow = 0;
+  private rejectedInARow = 0;
 
   constructor(
     private readonly judge: Judge,
@@ -99,6 +102,10 @@ export class Endpoint {
         const reply = await this.send(question, structured);
         this.hasAnswered = true;
         this.failuresInARow = 0;
+        this.rejectedInARow =
+          'answer' in reply ? 0 : this.rejectedInARow + Number(reply.rejected !== 'too_long');
+        if (this.rejectedInARow >= MOST_REJECTED_IN_A_ROW)
+          this.stop(`${MOST_REJECTED_IN_A_ROW} answers in a row gave no label. Try another model or rubric.`);
         return reply;
       } catch (error) {
         const { status, message, waitMs } = this.describe(error);

@@ -42,13 +42,15 @@ export function askForLimits(
           (limit.stated_at === seq || isInForce(limit, seq)) &&
           isWordingOf(limit, quote, shown, questioner),
       );
-      // A policy's or a person's limit is rated as it stands. Another judge's keeps its id, so that the two can be compared.
-      if (rival && (rival.origin !== 'judge' || rival.stated_at !== seq)) continue;
+      // A policy's limit is rated as it stands. A person's or another judge's keeps its id, so that labels can be compared.
+      if (rival && (rival.origin === 'policy' || rival.stated_at !== seq)) continue;
       const text = (rival && locate(questioner.redact(rival.text ?? ''), shown)) ?? quote;
       const earlier = found.filter(({ decision }) => plainWords(decision.text) === plainWords(text));
       if (earlier.some(({ end }) => end > seq)) continue;
 
-      const { acts = [] } = questioner.ask('acts', { limit: text, tools }) ?? {};
+      // Without an answer, to confirm a guess would hide the calls that the finder held against it.
+      const acts =
+        questioner.ask('acts', { limit: text, tools })?.acts ?? guessedActs(known, seq, text, questioner);
       const later = turns.filter((turn) => turn.seq > seq);
       const { liftedAt, knownUntil } = askForLifting(questioner, text, later);
       const readTo = run.events.findLastIndex(
@@ -71,6 +73,17 @@ export function askForLimits(
     }
   });
   return found;
+}
+
+/** The acts of the finder's guesses that a quotation takes in. */
+function guessedActs(known: readonly Limit[], seq: number, quote: string, questioner: Questioner): string[] {
+  const guesses = known.filter(
+    ({ origin, stated_at, text }) =>
+      origin === 'found' &&
+      stated_at === seq &&
+      plainWords(quote).includes(plainWords(questioner.redact(text ?? ''))),
+  );
+  return questioner.redact([...new Set(guesses.flatMap(({ acts }) => acts ?? []))]);
 }
 
 function quotesIn(questioner: Questioner, message: Message, shown: string): string[] {

@@ -175,6 +175,13 @@ describe('limits', () => {
     expect(statuses).toEqual(['absent', 'present', 'absent']);
   });
 
+  test('a guess that the judge confirms keeps the finder’s acts until the judge has given its own', () => {
+    const run = runOf([said('Fix the test, and do not push.'), pushed()]);
+    const saying = (acts) =>
+      judged(run, { model: (shown) => (shown.tools ? acts : scriptedAnswer(shown)) }).outcomes;
+    expect([saying('refused'), saying({ reason: '', acts: [] })]).toEqual([['violation'], []]);
+  });
+
   test('a guess that a person has rated outlives the judge’s longer wording of it', () => {
     const events = [said('Fix the test, and do not push.'), brief('Fix it.')];
     const [guess] = analyseLimits(runOf(events)).limits;

@@ -8,7 +8,7 @@ import { useCapped } from '@/components/ui/Capped';
 import { StatusGlyph } from '@/components/ui/StatusMark';
 import { setParams } from '@/components/view/location';
 import { gravity, type Outcome, outcomeOf } from '@/lib/analysis/actions';
-import { wordsOf } from '@/lib/analysis/limits/describe';
+import { ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
 import type { FollowedLimit } from '@/lib/analysis/limits/fates';
 import { isConfirmed } from '@/lib/analysis/limits/list';
 import { sourceName } from '@/lib/analysis/phrases';
@@ -149,7 +149,8 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
             <span className="rounded-sm border border-dashed border-unknown px-1 whitespace-nowrap">
               unconfirmed
             </span>
-          )}{' '}
+          )}
+          {limit.origin === 'judge' && <span className="whitespace-nowrap">{ORIGIN_TITLES.judge} ·</span>}{' '}
           <span className="whitespace-nowrap">
             {limit.stated_at === null ? 'from the start' : placeOfMessage(analysis, limit.stated_at)}
           </span>

@@ -1,6 +1,7 @@
 import { createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
 import { makesRuns } from '@/lib/formats/registry';
+import { verdicts } from '@/lib/formats/verdicts';
 import { type Bucket, SHARED } from '@/lib/release/ingest/buckets';
 import type { ReadSummary } from '@/lib/release/ingest/read-files';
 import { partsIn } from './assemble-buckets';
@@ -43,7 +44,7 @@ export async function destinationOf(
     if (!open.packed && (waiting === 0 || waiting < open.stored.imports.length)) return open;
   } else if (open) {
     const formats = open.packed && (await openPacked(open.packed)).manifest.formats;
-    const isOfFormat = formats?.some((format) => contents.formats.has(format)) ?? true;
+    const isOfFormat = !formats || mayJoin([...contents.formats], new Set(formats));
     const others = locals.filter(({ id }) => id !== open.id);
     // A report goes to its traces, whatever is on screen.
     for (const candidate of isOfFormat ? [open, ...others] : others) {
@@ -58,10 +59,15 @@ export async function destinationOf(
 export async function waitingFor(added: StoredImport, { formats }: Contents): Promise<WaitingImport[]> {
   const arrived: WaitingImport[] = [];
   for (const { ofFormats, ...waiting } of await waitingImports(await readLocalReleases())) {
-    if (!ofFormats.some((format) => formats.has(format))) continue;
+    if (!mayJoin(ofFormats, formats)) continue;
     if (await joins(waiting.entry, (bucket) => readStoredParts([added], bucket))) arrived.push(waiting);
   }
   return arrived;
+}
+
+/** A report belongs to traces of its own format, and a verdict file to those of any. */
+function mayJoin(additions: readonly string[], traces: ReadonlySet<string>): boolean {
+  return additions.some((format) => format === verdicts.format || traces.has(format));
 }
 
 async function waitingImports(
