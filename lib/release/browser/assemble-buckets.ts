@@ -6,6 +6,7 @@ import { type Bytes, gzipLines } from '@/lib/io/gzip';
 import { type Bucket, bucketOfFamily, bucketOfPart, bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
 import { type Borrowed, borrowedFamilies } from '@/lib/release/ingest/batches';
 import { storeByContent } from '@/lib/io/data-files';
+import { readChunks } from '@/lib/release/ingest/spool';
 import { DocumentsPacker } from '@/lib/release/packed/packed-documents';
 import { allRowsOf, codedRowsOf } from '@/lib/sql/facts/coded-rows';
 import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
@@ -21,7 +22,7 @@ import {
   type StoredImport,
 } from './database';
 import { openPacked } from './open-packed';
-import { missingParts, partsInMemory, readStoredParts, type Reread } from './parts';
+import { type Chunk, missingParts, partsInMemory, readStoredParts, type Reread } from './parts';
 import { inGroupsOf } from './pool';
 import { RunFiles } from './run-files';
 import { bucketsOfImports, contentOf, type OpenRelease } from './stored-release';
@@ -92,7 +93,7 @@ const MOST_TASKS_THAT_BORROW = 8;
 export async function planAssembly(
   release: OpenRelease,
   changed: readonly StoredImport[] | 'all',
-): Promise<{ imported: Bucket[]; groups: Bucket[][]; missing: Reread[] }> {
+): Promise<{ imported: Bucket[]; groups: { buckets: Bucket[]; reads: Set<Bucket> }[]; missing: Reread[] }> {
   const imported = bucketsOfImports(release);
   if (imported.delete(SHARED) && release.packed)
     for (const bucket of (await openPacked(release.packed)).buckets) imported.add(bucket);
@@ -113,7 +114,10 @@ export async function planAssembly(
   const size = Math.max(Math.ceil(borrowing.length / MOST_TASKS_THAT_BORROW), 1);
   return {
     imported: [...imported],
-    groups: [...inGroupsOf(size, borrowing), ...inGroupsOf(BUCKETS_A_TASK, others)],
+    groups: [...inGroupsOf(size, borrowing), ...inGroupsOf(BUCKETS_A_TASK, others)].map((buckets) => ({
+      buckets,
+      reads: withLenders(buckets, borrowed),
+    })),
     missing: await missingParts(release.stored.imports, withLenders(wanted, borrowed)),
   };
 }
@@ -127,18 +131,24 @@ function withLenders(buckets: readonly Bucket[], borrowed: Borrowed): Set<Bucket
 async function* assembled(
   release: OpenRelease,
   buckets: readonly Bucket[],
+  held: readonly Chunk[],
 ): AsyncGenerator<Assembled & { bucket: Bucket }> {
+  const withHeld = async (bucket: Bucket, stored: Promise<Part[]>): Promise<Part[]> =>
+    (await stored).concat(await readChunks(held.flatMap(([own, bytes]) => (own === bucket ? [bytes] : []))));
   const { assemble, borrowed } = await sharedIn(release);
   const borrowedBy = (bucket: Bucket): string[] => [...(borrowed.get(bucket) ?? [])];
   const lent = new Map<string | null, Part[]>();
   for (const [bucket, families] of groupBy(new Set(buckets.flatMap(borrowedBy)), bucketOfFamily)) {
-    const held = groupBy(await readStoredParts(release.stored.imports, bucket), ({ family }) => family);
-    for (const family of families) lent.set(family, held.get(family) ?? []);
+    const byFamily = groupBy(
+      await withHeld(bucket, readStoredParts(release.stored.imports, bucket)),
+      ({ family }) => family,
+    );
+    for (const family of families) lent.set(family, byFamily.get(family) ?? []);
   }
   // The next bucket is fetched while this one is assembled.
   let coming: Promise<Part[]> | undefined;
   for (const [at, bucket] of buckets.entries()) {
-    const parts = await (coming ?? partsIn(release, bucket));
+    const parts = await withHeld(bucket, coming ?? partsIn(release, bucket));
     const next = buckets[at + 1];
     coming = next === undefined ? undefined : partsIn(release, next);
     coming?.catch(() => undefined);
@@ -151,10 +161,11 @@ async function* assembled(
 export async function assembleBuckets(
   release: OpenRelease,
   buckets: readonly Bucket[],
+  held: readonly Chunk[],
 ): Promise<AssembledBucket[]> {
   const results: AssembledBucket[] = [];
   let storing: Promise<void> | undefined;
-  for await (const batch of assembled(release, buckets)) {
+  for await (const batch of assembled(release, buckets, held)) {
     const { bucket, duplicates, unmatched } = batch;
     const written = new Map<string, Bytes>();
     const store = storeByContent(async (path, content) => void written.set(path, (content as Bytes).slice()));

@@ -4,6 +4,7 @@ import type { AssembledBucket } from './assemble-buckets';
 import { announcing } from './changes';
 import { database, randomKey, type StoredImport } from './database';
 import { atLatest } from './live/latest';
+import type { Chunk } from './parts';
 import { allInPool, inPool } from './pool';
 import type { PoolWorker } from './pool.worker';
 import { withProgress } from './progress';
@@ -85,17 +86,28 @@ export async function reassemble(
   release: OpenRelease,
   changed: readonly StoredImport[] | 'all',
   following: Parameters<typeof allInPool>[1],
+  justRead?: { id: string; held: readonly Chunk[] },
 ): Promise<{ release: OpenRelease; rebuilt: AssembledBucket[] }> {
   const { imported, groups, missing } = await inPool(
     (worker) => worker.planAssembly(release, changed),
     following?.signal,
   );
   await allInPool(
-    missing.map((parts) => (worker) => worker.restoreParts(parts)),
+    missing
+      .filter(({ entry }) => entry.id !== justRead?.id)
+      .map((parts) => (worker) => worker.restoreParts(parts)),
     { signal: following?.signal },
   );
   const results = await allInPool(
-    groups.map((buckets) => (worker) => worker.assembleBuckets(release, buckets)),
+    groups.map(
+      ({ buckets, reads }) =>
+        (worker) =>
+          worker.assembleBuckets(
+            release,
+            buckets,
+            justRead?.held.filter(([bucket]) => reads.has(bucket)) ?? [],
+          ),
+    ),
     following,
   );
   const rebuilt = results.flat();

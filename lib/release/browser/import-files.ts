@@ -110,6 +110,7 @@ async function readAndStore(
     withImports(before, [...imports, ...further], added.id),
     further,
     assembling,
+    { id: added.id, held: read.held },
   );
 
   const packedRows = release.packed ? await inPool((worker) => worker.countPackedRows(release), signal) : 0;

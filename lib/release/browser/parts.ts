@@ -3,7 +3,7 @@
 import type { Part } from '@/lib/formats/importer';
 import { linksOfParts } from '@/lib/formats/registry';
 import type { SourceFile } from '@/lib/formats/source';
-import { gzip, gzipLines } from '@/lib/io/gzip';
+import { type Bytes, gzip, gzipLines } from '@/lib/io/gzip';
 import { type Bucket, bucketOfPart, FILE_INDEX, LASTING_BUCKETS, SHARED } from '@/lib/release/ingest/buckets';
 import { readFiles } from '@/lib/release/ingest/read-files';
 import { type ChunkStore, readChunks, Spool } from '@/lib/release/ingest/spool';
@@ -18,7 +18,7 @@ export class ImportSpool extends Spool {
   private readonly fed = new Map<string, Set<Bucket>>();
 
   constructor(key: string, reader: number, readers: number) {
-    super(partStore(key, reader, readers), HELD_BYTES / readers);
+    super(partStore(key, reader), HELD_BYTES / readers);
   }
 
   override add(part: Part): Promise<void> {
@@ -31,36 +31,50 @@ export class ImportSpool extends Spool {
     return super.clear();
   }
 
-  /** Stores what is left, with the index of files. */
-  async finish(): Promise<{ buckets: Bucket[]; paths: string[] }> {
+  /** Stores the lasting buckets, and hands over what else is still in memory. */
+  async finish(): Promise<{ buckets: Bucket[]; paths: string[]; held: Chunk[] }> {
     const buckets = [...this.buckets];
     for (const [file, fed] of this.fed)
       await super.add({ format: '', kind: '', family: null, file, data: [...fed] }, FILE_INDEX);
-    await this.keep();
-    return { buckets, paths: [...this.fed.keys()] };
+    const chunks = [...this.drain()];
+    const lasts = ([bucket]: Chunk): boolean => LASTING_BUCKETS.includes(bucket);
+    await this.store.write(new Map(chunks.filter(lasts)));
+    return { buckets, paths: [...this.fed.keys()], held: chunks.filter((chunk) => !lasts(chunk)) };
   }
 }
 
-/** Each reader has chunk numbers of its own. */
-function partStore(partsKey: string, reader: number, readers: number): ChunkStore {
+/** Some parts of a bucket, as JSON Lines. */
+export type Chunk = [Bucket, Bytes];
+
+/** Numbers them from `first`. By default that is below the chunks of any reader. */
+export async function storeChunks(
+  partsKey: string,
+  chunks: readonly Chunk[],
+  first = ADDED_LINKS - chunks.length,
+): Promise<void> {
+  const gzipped: Chunk[] = [];
+  for (const [bucket, bytes] of chunks) gzipped.push([bucket, await gzip(bytes)]);
+  const transaction = (await database()).transaction('documents', 'readwrite');
+  await allOrNone(
+    transaction,
+    gzipped.map(
+      ([bucket, bytes], at) =>
+        () =>
+          transaction.store.put(bytes, [partsKey, bucket, first + at]),
+    ),
+  );
+}
+
+/** Each reader has a range of chunk numbers of its own. */
+function partStore(partsKey: string, reader: number): ChunkStore {
   const written: [string, Bucket, number][] = [];
   return {
-    async write(chunks) {
-      // Parts that soon go are worth compressing only once there are many.
-      const areMany = written.length > 0;
-      const packed = [];
-      for (const [bucket, bytes] of chunks)
-        packed.push([
-          bucket,
-          areMany || LASTING_BUCKETS.includes(bucket) ? await gzip(bytes) : bytes,
-        ] as const);
-      const transaction = (await database()).transaction('documents', 'readwrite');
-      const puts = packed.map(([bucket, bytes]) => {
-        const key: (typeof written)[number] = [partsKey, bucket, reader + readers * written.length];
-        written.push(key);
-        return () => transaction.store.put(bytes, key);
-      });
-      await allOrNone(transaction, puts);
+    write(chunks) {
+      const first = reader * 2 ** 32 + written.length;
+      written.push(
+        ...[...chunks.keys()].map((bucket, at): (typeof written)[number] => [partsKey, bucket, first + at]),
+      );
+      return storeChunks(partsKey, [...chunks], first);
     },
     async clear() {
       const { store, done } = (await database()).transaction('documents', 'readwrite');
@@ -167,6 +181,7 @@ export async function partsInMemory(imports: readonly StoredImport[], wanted: Bu
 export async function splitSources(entry: StoredImport, reader: number): Promise<Bucket[]> {
   const spool = new ImportSpool(partsKeyOf(entry), reader, readersOf(entry).length);
   await readFiles(await openSources(entry.id, reader), spool);
+  await spool.keep();
   return (await spool.finish()).buckets;
 }
 

@@ -9,7 +9,7 @@ import { destinationOf, waitingFor } from './destination';
 import { listDerived, readDerivedFacts, readPackedFacts, readWorkFacts, runPasses } from './facts';
 import { saveWork } from './import-work';
 import { readLiveChanges } from './live/read-changes';
-import { relinkParts, restoreParts, splitSources } from './parts';
+import { relinkParts, restoreParts, splitSources, storeChunks } from './parts';
 import { readShare } from './read-share';
 import { RunFiles } from './run-files';
 import { explainStorage } from './storage-failure';
@@ -18,7 +18,7 @@ import type { OpenRelease } from './stored-release';
 const buffersOf = (facts: Facts): ArrayBuffer[] => Object.values(facts).map(({ buffer }) => buffer);
 
 const poolWorker = {
-  readShare,
+  storeChunks,
   destinationOf,
   waitingFor,
   planAssembly,
@@ -32,6 +32,14 @@ const poolWorker = {
   runPasses,
   readWorkFacts,
   readLiveChanges,
+
+  async readShare(...given: Parameters<typeof readShare>): ReturnType<typeof readShare> {
+    const read = await readShare(...given);
+    return transfer(
+      read,
+      read.held.map(([, { buffer }]) => buffer),
+    );
+  },
 
   async readPackedFacts(release: OpenRelease): Promise<Facts> {
     const facts = await readPackedFacts(release);

@@ -8,7 +8,8 @@ import { IMPORTERS_VERSION, withImports } from './assembly';
 import { type ChosenFile, isOneFile } from './chosen-files';
 import type { StoredImport } from './database';
 import type { DropTarget } from './destination';
-import { allInPool, poolSize } from './pool';
+import type { Chunk } from './parts';
+import { allInPool, inPool, poolSize } from './pool';
 import type { ReadingNews } from './read-share';
 import { hasRuns, newLocalRelease, type OpenRelease, readLocalReleases } from './stored-release';
 
@@ -35,13 +36,13 @@ const MOST_UNSTORED_BYTES = 50_000_000;
 export const bytesOf = (files: readonly ChosenFile[]): number =>
   files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
 
-/** Shares an import's files among the pool, which stores their parts. */
+/** Shares an import's files among the pool. Their parts are then in storage, or `held`. */
 export async function readInParallel(
   entry: StoredImport,
   chosen: readonly ChosenFile[],
   target: DropTarget | null,
   listener: ImportListener,
-): Promise<ReadSummary & Pick<StoredImport, 'buckets' | 'sources'>> {
+): Promise<ReadSummary & Pick<StoredImport, 'buckets' | 'sources'> & { held: Chunk[] }> {
   const locals = await readLocalReleases();
   // No earlier report can be waiting for it, and a packed release takes no other runs.
   const standsAlone = isOneFile(chosen) && (!target || target.packed) && locals.every(hasRuns);
@@ -71,12 +72,17 @@ export async function readInParallel(
     { signal: listener.signal },
   ).finally(() => (reading = false));
 
+  const summary = joinSummaries(results);
+  const hasSources = results.every((one) => one.hasSources);
+  const held = results.flatMap((one) => one.held);
+  // They skip storage, unless they must last, or be looked into to match reports with their traces.
+  if (!hasSources || !summary.hasRuns || !locals.every(hasRuns))
+    await inPool((worker) => worker.storeChunks(entry.id, held.splice(0)), listener.signal);
   return {
-    ...joinSummaries(results),
+    ...summary,
     buckets: [...new Set(results.flatMap(({ buckets }) => buckets))],
-    sources: results.every(({ hasSources }) => hasSources)
-      ? { readers: shares.length, stamp: IMPORTERS_VERSION }
-      : undefined,
+    sources: hasSources ? { readers: shares.length, stamp: IMPORTERS_VERSION } : undefined,
+    held,
   };
 }
 

@@ -8,7 +8,7 @@ import { type ReadSummary, readFiles } from '@/lib/release/ingest/read-files';
 import { withoutSiteApps } from '@/lib/release/site/site-source';
 import type { RunName } from '@/lib/sql/queries/run-names';
 import { type ChosenFile, sourceFilesOf } from './chosen-files';
-import { ImportSpool, sourcesOf } from './parts';
+import { type Chunk, ImportSpool, sourcesOf } from './parts';
 import { storeSources } from './sources';
 import type { ReleaseAddress } from './stored-release';
 import { storedWorkOn } from './stored-work';
@@ -25,12 +25,12 @@ export interface Share {
 
 export type ReadingNews = { share: number } | { runs: RunName[] } | { onlyRun: ExplainedRun };
 
-export type ReadShare = ReadSummary & { buckets: Bucket[]; hasSources: boolean };
+export type ReadShare = ReadSummary & { buckets: Bucket[]; hasSources: boolean; held: Chunk[] };
 
 /** How many files or families each reader assembles ahead, to name their runs. */
 const MOST_SAMPLES = 8;
 
-/** Reads files into parts, and stores both. They count only once a release lists the import. */
+/** Reads files into parts, and stores the files and what memory cannot hold. They count only once a release lists the import. */
 export async function readShare(
   { importId, reader, readers, files: chosen, starts }: Share,
   tell: (news: ReadingNews) => unknown,
@@ -74,9 +74,9 @@ export async function readShare(
     if (run && !another)
       await tell({ onlyRun: explain(analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null }))) });
   }
-  const { buckets, paths } = await spool.finish();
+  const { buckets, paths, held } = await spool.finish();
   // A file that gave no part is none of ours to keep.
   const sources = sourcesOf(paths, files);
   const hasSources = sources !== null && (await storeSources(importId, reader, sources));
-  return { ...summary, buckets, hasSources };
+  return { ...summary, buckets, hasSources, held };
 }

@@ -31,7 +31,7 @@ export class Spool {
   private held = 0;
 
   constructor(
-    private readonly store: ChunkStore,
+    protected readonly store: ChunkStore,
     private readonly budget = DEFAULT_BUDGET,
   ) {}
 
@@ -48,11 +48,15 @@ export class Spool {
   }
 
   /** Writes what is still in memory to the store. */
-  async keep(): Promise<void> {
+  keep(): Promise<void> {
+    return this.store.write(this.drain());
+  }
+
+  protected drain(): Map<Bucket, Bytes> {
     const chunks = new Map([...this.pending].map(([bucket, lines]) => [bucket, concatenated(lines)]));
     this.pending.clear();
     this.held = 0;
-    await this.store.write(chunks);
+    return chunks;
   }
 
   /** Forgets every part. */
