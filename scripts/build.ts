@@ -23,6 +23,9 @@ const IMPORTERS = ['lib/release/ingest/read-files.ts', 'lib/formats/assemble.ts'
 /** No view leads to it, and it would be a page without the content security policy. */
 const NEXT_ERROR_PAGE = /^(404|_not-found)\b/;
 
+/** Chromium then compiles a script on another thread while it loads, and not piece by piece on the page's. */
+const COMPILE_AHEAD = '//# allFunctionsCalledOnLoad\n';
+
 const { resolve } = createRequire(import.meta.url);
 
 async function buildApp(engine: readonly EngineFile[]): Promise<void> {
@@ -50,6 +53,8 @@ async function buildApp(engine: readonly EngineFile[]): Promise<void> {
   const headStart = new TextDecoder().decode(await bundle('lib/release/browser/head-start.ts', names));
   const html = afterCharset(await readFile(page, 'utf8'), `<script>${headStart}</script>`);
   await writeFile(page, withContentPolicy(html));
+  for (const [, path = ''] of html.matchAll(/<script src="([^"]+)"/g))
+    await writeFile(join(APP, path), COMPILE_AHEAD + (await readFile(join(APP, path), 'utf8')));
 }
 
 async function buildCommand(): Promise<void> {

@@ -22,8 +22,8 @@ export function useIdle(): boolean {
   return idle;
 }
 
-function whenIdle(callback: () => void): void {
+export function whenIdle(callback: () => void): void {
   // Safari has no idle callback.
-  if (typeof requestIdleCallback === 'function') requestIdleCallback(callback, { timeout: 1000 });
+  if (typeof requestIdleCallback === 'function') requestIdleCallback(() => callback(), { timeout: 1000 });
   else setTimeout(callback, 100);
 }

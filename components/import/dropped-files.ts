@@ -1,12 +1,13 @@
 import { TOOL_FOLDERS } from '@/lib/formats/source';
 import type { ChosenFile } from '@/lib/release/browser/chosen-files';
 import { warmPool } from '@/lib/release/browser/pool';
+import { nextTask } from '@/lib/tasks/sliced';
 
 /**
- * Each file takes a trip to another process, so many are asked for at once. The browser takes in all the answers that
- * wait in one task, and thousands would freeze the page.
+ * Each file takes a trip to another process, so many are asked for at once. The browser takes in answers in one task
+ * for as long as they keep coming, so the next are asked for in another.
  */
-const FILES_AT_ONCE = 50;
+const FILES_AT_ONCE = 100;
 
 /** Every file of a drop, folders included. Must be called during the drop event, after which its items are gone. */
 export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]> {
@@ -24,9 +25,10 @@ export async function droppedFiles(transfer: DataTransfer): Promise<ChosenFile[]
   // The workers load while the folders are listed.
   if (entries.length > 0) warmPool();
   // The loop also reaches the entries that it appends.
-  for (const entry of entries) {
+  for (const [at, entry] of entries.entries()) {
     const path = entry.fullPath.slice(1);
-    if (files.length % FILES_AT_ONCE === 0) await files.at(-FILES_AT_ONCE);
+    if (at % FILES_AT_ONCE === FILES_AT_ONCE - 1)
+      await Promise.all(files.slice(-FILES_AT_ONCE)).then(nextTask);
     if (entry.isFile) files.push(fileOf(entry as FileSystemFileEntry).then((file) => ({ path, file })));
     else if (!TOOL_FOLDERS.has(entry.name))
       await appendChildren(entry as FileSystemDirectoryEntry, entries).catch(() =>

@@ -1,6 +1,7 @@
 import { skipToken, useMutation, useQuery, useQueryClient } from '@tanstack/react-query';
 import { useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import { whenIdle } from '@/components/data/useIdle';
 import { type AnalysedRun, analysisKey } from '@/components/data/useRunAnalysis';
 import {
   changedHref,
@@ -86,7 +87,7 @@ export function useImport(
         if (progress.stage !== 'reading' || !isOneFile(chosen)) warmUp();
       },
       onRuns: (more) => advance(({ runs }) => ({ runs: [...runs, ...more].slice(0, MOST_NAMED_RUNS) })),
-      onOnlyRun(explained, { stored }) {
+      async onOnlyRun(explained, { stored }) {
         if (!release) return;
         const { id } = explained.analysis.run;
         const shown = { ...localRelease(stored), workVersion: release.workVersion };
@@ -99,6 +100,8 @@ export function useImport(
           setUnstored(shown);
           navigate(changedHref(new URLSearchParams(), { release: shown.id, view: 'run', run: id }));
         });
+        // Storing would take the processor from the run's first paint.
+        await new Promise<void>(whenIdle);
       },
     };
     try {

@@ -35,7 +35,7 @@ export async function filterSliced<Item>(
 }
 
 // A timer would do, but a tab in the background gets only one a second.
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = (): void => resolve(port1.close());

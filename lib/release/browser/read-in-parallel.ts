@@ -24,14 +24,17 @@ export interface ImportListener {
   onProgress(progress: Progress): void;
   /** Some of the first runs, as they are read. */
   onRuns(runs: RunName[]): void;
-  /** The one run of a single file, before it is stored, and the release as it will then be listed. */
-  onOnlyRun(run: ExplainedRun, release: OpenRelease): void;
+  /** The one run of a single file, before it is stored, and the release as it will then be listed. Storing waits for the answer. */
+  onOnlyRun(run: ExplainedRun, release: OpenRelease): Promise<void>;
 }
 
 /** Below this, sharing out the files or leaving the passes for later costs more than it saves. */
 export const SMALL_BYTES = 1_000_000;
 /** A larger run is stored first, since holding its parts would double the memory. */
 const MOST_UNSTORED_BYTES = 50_000_000;
+
+/** Handing a worker thousands of files in one message would freeze the page. */
+const FILES_A_MESSAGE = 200;
 
 export const bytesOf = (files: readonly ChosenFile[]): number =>
   files.reduce((sum, { file }) => sum + (file?.size ?? 0), 0);
@@ -54,9 +57,9 @@ export async function readInParallel(
   const shares = shareOut(chosen);
   const [sizes, total] = [shares.map(bytesOf), Math.max(bytesOf(chosen), 1)];
   const done = shares.map(() => 0);
-  const hear = (reader: number, news: ReadingNews): void => {
+  const hear = (reader: number, news: ReadingNews): unknown => {
     if ('runs' in news) return listener.onRuns(news.runs);
-    if ('onlyRun' in news) return void (starts && listener.onOnlyRun(news.onlyRun, starts));
+    if ('onlyRun' in news) return starts && listener.onOnlyRun(news.onlyRun, starts);
     done[reader] = news.share * (sizes[reader] ?? 0);
     listener.onProgress({ stage: 'reading', share: done.reduce((a, b) => a + b) / total });
   };
@@ -65,7 +68,8 @@ export async function readInParallel(
     shares.map(
       (files, reader) => (worker) =>
         worker.readShare(
-          { importId: entry.id, reader, readers: shares.length, files, starts },
+          { importId: entry.id, reader, readers: shares.length, starts },
+          proxy(() => files.splice(0, FILES_A_MESSAGE)),
           proxy((news) => reading && hear(reader, news)),
         ),
     ),

@@ -18,7 +18,6 @@ export interface Share {
   importId: string;
   reader: number;
   readers: number;
-  files: ChosenFile[];
   /** The release that the files are sure to start. If they hold just one run, it is shown before it is stored. */
   starts: ReleaseAddress | null;
 }
@@ -32,9 +31,12 @@ const MOST_SAMPLES = 8;
 
 /** Reads files into parts, and stores the files and what memory cannot hold. They count only once a release lists the import. */
 export async function readShare(
-  { importId, reader, readers, files: chosen, starts }: Share,
+  { importId, reader, readers, starts }: Share,
+  nextFiles: () => ChosenFile[] | Promise<ChosenFile[]>,
   tell: (news: ReadingNews) => unknown,
 ): Promise<ReadShare> {
+  const chosen: ChosenFile[] = [];
+  for (let next; (next = await nextFiles()).length > 0;) chosen.push(...next);
   let sample: Part[] = [];
   let samples = 0;
   class SamplingSpool extends ImportSpool {
