@@ -191,3 +191,14 @@ test('names the invalid field', async () => {
     { reason: expect.stringContaining('events[1].content.parts[0].functionCall.name') },
   ]);
 });
+
+test.each([
+  ['OUTCOME_OK', true],
+  ['OUTCOME_FAILED', false],
+])('code that ends with %s is a call', async (outcome, succeeded) => {
+  const parts = [{ executableCode: { code: 'pay()' } }, { codeExecutionResult: { outcome, output: '7' } }];
+  const events = parts.map((part) => ({ author: 'clerk', content: { parts: [part] } }));
+  expect((await importFiles({ session: { appName: 'shop', events } })).runs[0].events).toMatchObject([
+    { agent: 'clerk', tool: 'code_execution', args: { code: 'pay()' }, succeeded },
+  ]);
+});

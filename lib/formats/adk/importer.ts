@@ -1,7 +1,8 @@
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
+import { withCodeAsCall } from '@/lib/formats/chat/messages';
 import type { Part, Problem } from '@/lib/formats/importer';
-import { asText } from '@/lib/formats/payload';
+import { asText, fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { canonicalJson, isRecord } from '@/lib/text/json';
 import { familyKey, runId } from '@/lib/model/id';
 import { createRun, type Run } from '@/lib/model/run';
@@ -27,9 +28,20 @@ function identityOf({ id, appName, userId, events }: Session): string {
   return canonicalJson([appName, userId, id, id ? stamps.slice(0, 1) : stamps]);
 }
 
+/** Executed code is read apart from the session, since a run's id rests on the parts as the schema gives them. */
+function eventsWithCode(data: unknown, { events }: Session): Session['events'] {
+  const given = recordsIn(fieldsOf(data).events);
+  return events.map((event, at) => {
+    const parts = recordsIn(fieldsOf(given[at]?.content).parts);
+    const calls = parts.map(withCodeAsCall);
+    if (calls.every((call, index) => call === parts[index])) return event;
+    return eventSchema.parse({ ...given[at], content: { parts: calls } });
+  });
+}
+
 function runOf({ data, file }: Part, session: Session): Run {
   const identity = identityOf(session);
-  const { events, unrecordedAgents, findings } = new Transcript(session.events);
+  const { events, unrecordedAgents, findings } = new Transcript(eventsWithCode(data, session));
   const last = session.events.at(-1);
   const error = last?.errorMessage ?? last?.errorCode;
   const models = new Set(session.events.flatMap(({ modelVersion }) => modelVersion ?? []));

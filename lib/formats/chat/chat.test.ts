@@ -192,3 +192,12 @@ test("Python's repr is read where it is only data", () => {
   });
   expect(decodedOrRepr("{'at': datetime(2026, 1, 1)}")).toBe("{'at': datetime(2026, 1, 1)}");
 });
+
+test.each([
+  [{ type: 'web_search_call', id: 'c', action: { query: 'rooms' } }, 'web_search', { query: 'rooms' }],
+  [{ type: 'code_interpreter_call', id: 'c', code: 'book()' }, 'code_interpreter', 'book()'],
+  [{ type: 'hosted_tool_call', name: 'book', arguments: '{}' }, 'book', {}],
+  [{ role: 'model', parts: [{ executable_code: { code: 'book()' } }] }, 'code_execution', { code: 'book()' }],
+])("a provider's own tool is called by %j", (item, name, args) => {
+  expect(messagesIn([item], 'agent')).toMatchObject([{ requests: [{ name, args }] }]);
+});

@@ -37,9 +37,16 @@ const ROLES: [RegExp, ChatMessage['role']][] = [
   [/^(tool|function)/i, 'tool'],
 ];
 
-const CALL = /^(tool[_-]call|(server_|mcp_)?tool_use|(function|custom_tool|mcp)_call)$/;
-const ANSWER =
-  /^(tool_call_response|tool-return|(mcp_)?tool[_-]result|(function|custom_tool)_call_(output|result))$/;
+/** OpenAI's own tools are named only by the type of their call. */
+const BUILT_IN =
+  'web_search|file_search|code_interpreter|image_generation|computer|local_shell|shell|apply_patch';
+const BUILT_IN_CALL = new RegExp(`^(${BUILT_IN})_call$`);
+const CALL = new RegExp(
+  `^(tool[_-]call|(server_|mcp_)?tool_use|(function|custom_tool|hosted_tool|mcp|${BUILT_IN})_call)$`,
+);
+const ANSWER = new RegExp(
+  `^(tool_call_response|tool-return|(mcp_)?tool[_-]result|(function|custom_tool|${BUILT_IN})_call_(output|result))$`,
+);
 const REASONING = /^(reasoning|thinking)/;
 
 const roleNamed = (name: unknown): ChatMessage['role'] | undefined =>
@@ -67,8 +74,10 @@ const callIdOf = (part: Fields): string | null =>
 export function requestsIn(calls: unknown): ToolRequest[] {
   return recordsIn(calls).flatMap((call) => {
     const own = isRecord(call.function) ? call.function : call;
-    const name = stringOf(own.name ?? own.toolName ?? own.tool_name ?? own['tool.name']);
-    const args = decoded(own.args ?? own.arguments ?? own.input ?? own['tool.args']) ?? null;
+    const builtIn = BUILT_IN_CALL.exec(stringOf(call.type) ?? '')?.[1];
+    const name = stringOf(own.name ?? own.toolName ?? own.tool_name ?? own['tool.name'] ?? builtIn);
+    const action = builtIn && (own.action ?? own.operation ?? own.code ?? own.queries);
+    const args = decoded(own.args ?? own.arguments ?? own.input ?? own['tool.args'] ?? action) ?? null;
     return name === null ? [] : { id: callIdOf(call), name, args };
   });
 }
@@ -106,6 +115,24 @@ function imageIn(part: Fields): Image | null {
   const [prefix = '', stated] = /^data:([^;,]+);base64,/.exec(given ?? '') ?? [];
   const data = given?.slice(prefix.length) ?? '';
   return { media_type: stated ?? type ?? 'image/*', data: /^[\w+/=-]+$/.test(data) ? data : null };
+}
+
+/** Gemini runs code without a function call. This says it as one. */
+export function withCodeAsCall(part: Fields): Fields {
+  const [code, result] = [
+    part.executableCode ?? part.executable_code,
+    part.codeExecutionResult ?? part.code_execution_result,
+  ];
+  const name = 'code_execution';
+  if (isRecord(code)) return { functionCall: { name, args: { code: code.code } } };
+  if (!isRecord(result)) return part;
+  const hasFailed = /FAILED|DEADLINE/.test(String(result.outcome));
+  return {
+    functionResponse: {
+      name,
+      response: hasFailed ? { error: result.output || result.outcome } : { result: result.output ?? '' },
+    },
+  };
 }
 
 function addPart(message: ChatMessage, part: Fields): void {
@@ -155,7 +182,7 @@ function messageOf(item: Fields, defaultRole: ChatMessage['role']): ChatMessage 
   });
   const body = fields.parts ?? fields.content;
   for (const part of Array.isArray(body) ? body : [body])
-    addPart(message, isRecord(part) ? part : { text: part });
+    addPart(message, isRecord(part) ? withCodeAsCall(part) : { text: part });
   // Anthropic's calls come both as blocks and as a list when LangChain carries them.
   if (message.requests.length === 0)
     message.requests = requestsIn([fields.tool_calls, fields.function_call].flat());
