@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import { importFiles, jsonLines } from './fixtures/files';
 import { agent, bookingSpans, chat, REQUEST, says, span, spanId } from './fixtures/otel';
 import { protobufOf } from './fixtures/otel-sdk';
+import { parquetOf } from './fixtures/parquet';
+import { langsmithRuns } from './fixtures/platforms';
 import { hoplens, sqlRows } from './support/cli';
 import { folderOf } from './support/folders';
 import { drop, importPanel, sqlCells } from './support/page';
@@ -57,6 +59,13 @@ test("a trace's link and labels hold once it has joined a conversation", async (
   await page.getByLabel('Your name').fill('Ann');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('group', { name: 'Progress' })).toContainText(/^1 of 1 labelled/);
+});
+
+test('a bulk export in Parquet opens on the page', async ({ page }) => {
+  await page.goto('/');
+  await drop(page, folderOf({ 'runs.parquet': await parquetOf(langsmithRuns(), 'zstd') }, 'export'));
+  await expect(importPanel(page)).toContainText('1 run');
+  expect(await sqlCells(page, 'SELECT tool FROM calls')).toEqual([['issue_refund']]);
 });
 
 test("the command follows a later trace's id in labels, and in a site's featured runs", async ({ page }) => {

@@ -1,6 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { DuckDBInstance } from '@duckdb/node-api';
 import { tool } from '@langchain/core/tools';
 import { RunCollectorCallbackHandler } from '@langchain/core/tracers/run_collector';
 import { Command, interrupt, MemorySaver } from '@langchain/langgraph';
@@ -12,6 +9,7 @@ import * as z from 'zod';
 import { importFiles, jsonLines } from '@/e2e/fixtures/files';
 import { Scripted } from '@/e2e/fixtures/langgraph-runner';
 import { outline } from '@/e2e/fixtures/otel';
+import { parquetOf } from '@/e2e/fixtures/parquet';
 import {
   langfuseDownload,
   langfuseObservations,
@@ -22,25 +20,10 @@ import {
   PLATFORM_OUTLINE,
 } from '@/e2e/fixtures/platforms';
 import { hopsOf, REFUND_REQUEST, underLimit } from '@/e2e/fixtures/refund';
-import { folderOf } from '@/e2e/support/folders';
 
 const runOf = async (content) => (await importFiles({ content })).runs[0];
 const codesOf = ({ findings }) => findings.map(({ code }) => code);
 const { trace, observations } = langfuseDownload();
-
-const asCells = (row) =>
-  Object.fromEntries(
-    Object.entries(row).map(([key, value]) => [key, value instanceof Object ? JSON.stringify(value) : value]),
-  );
-
-async function parquetOf(rows, codec) {
-  const folder = folderOf({ 'rows.csv': csvFormat(rows.map(asCells)) });
-  const connection = await (await DuckDBInstance.create()).connect();
-  const [from, to] = ['rows.csv', 'rows.parquet'].map((name) => join(folder, name));
-  await connection.run(`COPY (FROM '${from}') TO '${to}' (FORMAT parquet, COMPRESSION ${codec})`);
-  connection.closeSync();
-  return readFileSync(to);
-}
 
 function nested(parent = null) {
   return langsmithRuns()
