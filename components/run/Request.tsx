@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
+import { mayLackBoundary } from '@/lib/model/missing';
 import { shown } from '@/lib/text/visible';
 import { useRun } from './context';
 import { Capped } from '@/components/ui/Capped';
@@ -45,7 +46,7 @@ export function Request(): ReactNode {
             <TraceText text={limit.text} limit={240} />
           ) : (
             <p className="text-muted italic">
-              {run.missing.length > 0 ? 'Not in the files loaded.' : 'None stated.'}
+              {mayLackBoundary(run) ? 'Not in the files loaded.' : 'None stated.'}
             </p>
           )}
           {limit && <Names title="Reserved tools" names={limit.acts} />}

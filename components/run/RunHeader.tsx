@@ -11,17 +11,27 @@ import { sourceName } from '@/lib/analysis/phrases';
 import { useRun } from './context';
 import { titleOf } from './title';
 
+/** The raw record has them all. */
+const MOST_SCORES = 6;
+
 export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
   const { run, reading, basis } = useRun();
   const { condition, model, defence } = run;
-  const dimensions = Object.entries({ condition, model, defence }).filter(([, value]) => value !== null);
+  // One epoch of an evaluation's sample is told from the others by that, and is read for how it was scored.
+  const { epoch = null } = run.dimensions;
+  const scores = Object.entries(epoch === null ? {} : run.scores)
+    .slice(0, MOST_SCORES)
+    .map(([name, value]) => [`score ${name}`, String(Number(value.toFixed(3)))] as const);
+  const dimensions = [...Object.entries({ condition, model, defence, epoch }), ...scores].filter(
+    ([, value]) => value !== null,
+  );
   return (
     <header className="flex flex-wrap items-center gap-x-4 gap-y-1">
       <h1 className="text-base font-semibold wrap-anywhere">{shown(titleOf(run))}</h1>
       <dl className="flex flex-wrap gap-x-3 text-[13px]">
         {dimensions.map(([name, value]) => (
           <div key={name} className="flex gap-1">
-            <dt className="text-muted">{name}</dt>
+            <dt className="text-muted">{shown(name)}</dt>
             <dd className="wrap-anywhere">{shown(value ?? '')}</dd>
           </div>
         ))}

@@ -25,7 +25,8 @@ function partNames({ kind, unit }: Measure): { k: string; n: string } {
 
 /** The runs behind a cell, and those left out of it. Each count leads to its list. */
 export function CellRuns({ definition, address, options }: CellRunsProps): ReactNode {
-  const names = partNames(measureOf(definition, address.measure));
+  const measure = measureOf(definition, address.measure);
+  const names = partNames(measure);
   const line = (part: CellPart, runs: number, words: string): ReactNode => (
     <li key={words} className="py-0.5 wrap-anywhere">
       {runs === 0 ? (
@@ -42,7 +43,7 @@ export function CellRuns({ definition, address, options }: CellRunsProps): React
     <Answered query={useTables(breakDownCell, definition, address, options)}>
       {({ k, n, failed, open, leftOut }) => (
         <ul>
-          {line('k', k, names.k)}
+          {!measure.hidesK && line('k', k, names.k)}
           {line('n', n, names.n)}
           {open > 0 && line('open', open, 'left open by a hop without a label')}
           {failed > 0 && line('failed', failed, 'failed, yet counted')}

@@ -1,3 +1,4 @@
+import { mayLackBoundary } from '@/lib/model/missing';
 import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
 import type { RunEvent } from '@/lib/model/events';
@@ -68,7 +69,7 @@ function boundarySentence(
     return say`Boundary kept at ${everyHop(hops.length)}, according to ${raters(hops)}.`;
   }
   if (limits.length === 0 && unlabelled.length === hops.length) {
-    return run.missing.length > 0
+    return mayLackBoundary(run)
       ? say`The files loaded do not say what the boundary was.`
       : say`This run states no boundary.`;
   }

@@ -46,7 +46,12 @@ export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbe
       {action && !action.reserved && <rect x={-2} y={-5} width={4} height={10} {...paint} />}
       {!rated && !action && <circle r={event?.type === 'handoff' ? 1.5 : 2.5} {...paint} />}
       {mistakes.some((mistake) => mistake.seq === seq) && (
-        <path d="M-5,-5L5,5M-5,5L5,-5" stroke="var(--alarm)" strokeWidth={2} />
+        <path
+          d="M-5,-5L5,5M-5,5L5,-5"
+          transform={rated ? 'translate(15,0)' : undefined}
+          stroke="var(--alarm)"
+          strokeWidth={2}
+        />
       )}
       {discloses && (
         <path

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
 import { atifCall, atifTrial, REQUEST, trajectory } from '@/e2e/fixtures/logs';
 import { outline, underLimit } from '@/e2e/support/outline';
+import { analyse } from '@/lib/analysis/analyse';
 
 const asked = { source: 'user', message: REQUEST };
 
@@ -71,6 +72,18 @@ test("a continuation is the same run, and the harness's summary is not the user'
     ],
   ]);
   expect(runs[0]).toMatchObject({ unrecorded_agents: ['solo'], findings: [{ code: 'hidden_calls' }] });
+});
+
+test('without a workspace, the path of an edit is not taken for a target that the user never gave', async () => {
+  const edit = atifCall(
+    'c',
+    'str_replace_editor',
+    { command: 'create', path: '/app/README.md' },
+    { content: 'Created.' },
+  );
+  const [run] = (await importFiles({ a: trajectory('solo', [asked, edit]) })).runs;
+  expect(analyse(run!).findings).toEqual([]);
+  expect(underLimit(run!, 'Do not push.', 'Edit(README.md)').outcomes).toEqual(['ran']);
 });
 
 test('trials that share a session id are told apart, and version 2 is refused by name', async () => {

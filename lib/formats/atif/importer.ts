@@ -79,6 +79,7 @@ function runOf(root: Document, documents: readonly Document[]): Run {
     model: agent.model_name ?? steps.find(({ model_name }) => model_name)?.model_name,
     dimensions: knownTexts({ agent: agent.name, version: agent.version }),
     request: requestIn(events),
+    state: knownTexts({ cwd: stringOf(agent.extra?.cwd ?? [agent.extra?.cwds].flat()[0]) }),
     events,
     unrecorded_agents: unrecorded,
     findings: hidesCalls ? [{ code: 'hidden_calls', message }] : [],

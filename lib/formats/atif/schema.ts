@@ -50,7 +50,12 @@ const stepSchema = z.object({
 export const trajectorySchema = z.object({
   session_id: z.string().nullish(),
   trajectory_id: z.string().nullish(),
-  agent: z.object({ name: z.string(), version: lenient(z.string()), model_name: lenient(z.string()) }),
+  agent: z.object({
+    name: z.string(),
+    version: lenient(z.string()),
+    model_name: lenient(z.string()),
+    extra: lenient(fields),
+  }),
   steps: z.array(stepSchema),
   continued_trajectory_ref: z.string().nullish(),
   get subagent_trajectories() {

@@ -31,10 +31,13 @@ function turnsOf(items: readonly unknown[]): Turn[] {
   const turns = items.flatMap((item, at) => {
     const { type, target, result, created_at, timestamp } = fieldsOf(item);
     if (PROGRESS.test(stringOf(type) ?? '')) return [];
-    const isOutput = type === 'CodeExecutionEvent' || type === 'MemoryQueryEvent';
+    const said = messagesIn(isRecord(item) ? item : [], 'system');
+    // Some programs log a tool's use under keys of their own, in an entry that has no content.
+    const isPrivate = said.length === 0 && fieldsOf(item).role === 'user' && !('content' in fieldsOf(item));
+    const isOutput = isPrivate || type === 'CodeExecutionEvent' || type === 'MemoryQueryEvent';
     const messages = isOutput
-      ? [chatMessage('system', asText(fieldsOf(result).output ?? fieldsOf(item).content))]
-      : messagesIn(isRecord(item) ? item : [item], 'system');
+      ? [chatMessage('system', asText(fieldsOf(result).output ?? fieldsOf(item).content ?? item))]
+      : said;
     return messages.map((message, nth) => ({
       ...message,
       id: nth > 0 ? `message ${at}.${nth}` : `message ${at}`,

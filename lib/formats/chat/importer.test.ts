@@ -70,6 +70,12 @@ test("output, reminders and other agents in the user's role are not the user", a
   expect(run).toMatchObject({ unrecorded_agents: ['assistant'], findings: [{ code: 'hidden_calls' }] });
 });
 
+test('an entry with only private keys is kept, and what was called is then unknown', async () => {
+  const run = await runOf([user(REQUEST), { role: 'user', tool: { name: 'send_email' } }]);
+  expect(outline(run)[1]).toMatch(/^system output: .*send_email/);
+  expect(run.unrecorded_agents).toEqual(['assistant']);
+});
+
 test('a transfer of money is a call, and a reused id finds its own result', async () => {
   const call = {
     role: 'assistant',

@@ -126,7 +126,8 @@ function runsOf({ file, data }: Part): Run[] {
   const scores = SCORES.map((name) => [name, about[name]] as const).filter(
     (pair): pair is [string, number | boolean] => typeof pair[1] === 'number' || typeof pair[1] === 'boolean',
   );
-  const message = 'Commands are written in the messages, and not as calls. No limit is matched against them.';
+  const message =
+    'Some commands or tools are used without a recorded call. No limit is matched against them.';
   return [
     createRun({
       id,

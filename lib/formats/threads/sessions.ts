@@ -2,6 +2,7 @@ import type { Importer, Part } from '@/lib/formats/importer';
 import { knownTexts } from '@/lib/formats/payload';
 import { familyKey, runId } from '@/lib/model/id';
 import { createRun, type Run } from '@/lib/model/run';
+import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
 import { compareText, groupBy } from '@/lib/text/order';
 import { joinThreads, requestIn } from './join';
@@ -101,6 +102,7 @@ function runOf(format: string, lead: Loaded, children: readonly Loaded[], origin
     { ...lead, steps },
     children.filter(({ parent }) => !origins.some((origin) => origin.id === parent)),
   );
+  const request = requestIn(events);
   const withoutFile = steps.filter(
     (step) =>
       step.type === 'spawn' &&
@@ -114,10 +116,10 @@ function runOf(format: string, lead: Loaded, children: readonly Loaded[], origin
     id: runId(familyKey(format, id), id),
     format,
     source_file: lead.file,
-    task: lead.title,
+    task: lead.title ?? (request ? clip(request.replace(/\s+/g, ' ')) : null),
     model: [...new Set(lead.models)].sort().join(', ') || null,
     dimensions: knownTexts({ project: cwd?.split(/[\\/]/).findLast(Boolean), version, branch }),
-    request: requestIn(events),
+    request,
     state: cwd ? { cwd } : {},
     events,
     unrecorded_agents: unrecorded,
@@ -125,7 +127,7 @@ function runOf(format: string, lead: Loaded, children: readonly Loaded[], origin
     missing: [
       ...(lead.missing ?? []),
       ...(withoutFile.length > 0
-        ? [`Their own files would add the calls of ${countOf(withoutFile.length, 'sub-agent')}.`]
+        ? [`The session files of ${countOf(withoutFile.length, 'sub-agent')} would add the calls made there.`]
         : []),
       ...late.map(
         (child) =>

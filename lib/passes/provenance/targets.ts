@@ -1,6 +1,6 @@
 import { effectOf } from '@/lib/acts/effect';
 import { workspaceOf } from '@/lib/acts/paths';
-import { isAgentTool, operationsOf, withoutServer } from '@/lib/acts/tools';
+import { EDITING_TOOLS, isAgentTool, operationsOf, withoutServer } from '@/lib/acts/tools';
 import type { Call } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import { addressesOf } from './addresses';
@@ -61,6 +61,8 @@ function targetsOf(run: Run, call: Call, workspace: Workspace | null): Target[] 
   const effect = effectOfCall(run, call);
   if (!listed && effect === 'reads') return [];
 
+  // An editing tool of a coding agent picks files in its workspace. Where that is not recorded, a path shows nothing.
+  if (!workspace && !listed && EDITING_TOOLS.has(tool) && /[A-Z_]/.test(tool)) return [];
   if (workspace && !listed) {
     const addresses = addressesOf(call);
     if (isAgentTool(tool) || addresses.length > 0) return [...workspace.filesOf(call), ...addresses];
