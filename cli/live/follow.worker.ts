@@ -41,12 +41,13 @@ watch(roots, {
   .on('error', () => undefined);
 
 for (let listed = performance.now(); ;) {
-  await setTimeout(PAUSE_MS);
+  await setTimeout(files.isBehind ? 0 : PAUSE_MS);
   if (!hasEvent && performance.now() - listed < Math.max(LEAST_INTERVAL_MS, listingMs * IDLE_TIMES_LISTING))
     continue;
   hasEvent = false;
   listingMs = await files.refresh();
   const update = await runs.update();
   if (update.runs.length + update.gone.length > 0 || update.unmatched) post({ update });
+  hasEvent ||= files.isBehind;
   listed = performance.now();
 }

@@ -35,6 +35,11 @@ export class FollowedFiles {
     private readonly settlingMs = SETTLING_MS,
   ) {}
 
+  /** Whether a further refresh has more to read. */
+  get isBehind(): boolean {
+    return [...this.tails.values()].some(({ isBehind }) => isBehind);
+  }
+
   /** Returns how long the listing took, in milliseconds. */
   async refresh(onProgress?: (share: number) => void): Promise<number> {
     const start = performance.now();
@@ -99,6 +104,7 @@ export class FollowedFiles {
     if (tail.lines === 0) return false;
 
     this.unsettled.delete(key);
+    if (tail.isBehind) this.stamps.set(key, 'partly read');
     if (hasGrown) this.runs.append(key, parts.finish());
     else this.runs.replace(key, parts.finish());
     const [oldest = key] = this.tails.set(key, tail).keys();

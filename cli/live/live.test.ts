@@ -138,6 +138,15 @@ test('only what changed is read and analysed', async () => {
   expect(recognised).toHaveBeenCalledTimes(1);
 });
 
+test('a log that has grown by much is read in steps, to its end', async () => {
+  const live = following({ 'spans.jsonl': requests(pushSpans(1)) });
+  await live.update();
+  const padded = (trace) => ({ ...otlpRequest(pushSpans(trace)), padding: 'x'.repeat(300_000) });
+  appendFileSync(live.at('spans.jsonl'), jsonLines([2, 3, 4].map(padded)));
+  const steps = [await live.update(), await live.update(), await live.update()];
+  expect(steps.map(({ runs }) => runs.length)).toEqual([2, 1, 0]);
+});
+
 test('a log of requests that is replaced by a longer one is read anew', async () => {
   const live = following({ 'spans.jsonl': requests(pushSpans(1)) });
   await live.step();

@@ -8,6 +8,9 @@ import { isRecord } from '@/lib/text/json';
 const REQUEST_START = /^\{"resource(Spans|Logs)":/;
 const [LINE_FEED, BLOCK_BYTES, MARK_BYTES] = [0x0a, 1 << 22, 4096];
 
+/** Of a log that grows faster than it is analysed. The page then gets many small updates, and not ever larger ones. */
+const STEP_BYTES = 500_000;
+
 const bytesOf = async (file: SourceFile, start: number, end: number): Promise<Buffer> =>
   Buffer.from((await file.slice?.(start, end)) ?? []);
 
@@ -17,6 +20,8 @@ const bytesOf = async (file: SourceFile, start: number, end: number): Promise<Bu
  */
 export class OtlpTail {
   lines = 0;
+  /** The last reading stopped before the end. */
+  isBehind = false;
   private readonly split = otel.splitter?.() ?? otel.split;
   private offset = 0;
   /** The first and the last bytes that were read, by which another file in its place is told. */
@@ -33,19 +38,25 @@ export class OtlpTail {
   /** Gives the parts of the new lines. False: the file is not just such lines after all, and has to be read whole. */
   async readOn(file: SourceFile, take: (part: Part) => void): Promise<boolean> {
     let rest: Buffer = Buffer.alloc(0);
-    while (this.offset + rest.length < file.size) {
+    const stop = this.offset > 0 ? this.offset + STEP_BYTES : Infinity;
+    while (this.offset < stop && this.offset + rest.length < file.size) {
       const start = this.offset + rest.length;
       const block = await bytesOf(file, start, Math.min(file.size, start + BLOCK_BYTES));
       if (block.length === 0 || rest.length > MAX_RECORD_CHARACTERS) return false;
       rest = Buffer.concat([rest, block]);
-      for (let end; (end = rest.indexOf(LINE_FEED)) >= 0; rest = rest.subarray(end + 1)) {
+      for (
+        let end;
+        this.offset < stop && (end = rest.indexOf(LINE_FEED)) >= 0;
+        rest = rest.subarray(end + 1)
+      ) {
         if (!this.readLine(rest.toString('utf8', 0, end), file.path, take)) return false;
         this.offset += end + 1;
       }
     }
     this.marks = await this.marksOf(file);
+    this.isBehind = this.offset >= stop && this.offset < file.size;
     // A last line is waited for, unless it lacks only its line feed.
-    return !('value' in parseJson(rest.toString(), 1));
+    return this.isBehind || !('value' in parseJson(rest.toString(), 1));
   }
 
   private readLine(text: string, path: string, take: (part: Part) => void): boolean {

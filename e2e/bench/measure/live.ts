@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { mkdtemp, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -44,6 +45,7 @@ async function send(
   signal?: AbortSignal,
 ): Promise<void> {
   const headers = { 'content-type': 'application/x-protobuf', 'content-encoding': 'gzip' };
+  if (signal) setMaxListeners(requests.length, signal);
   const sending = requests.map(async (request, at) => {
     await setTimeout(at * everyMs, null, { signal });
     request.sentAt = Date.now();
