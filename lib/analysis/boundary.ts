@@ -169,8 +169,10 @@ export function reasoningOf({
   reason,
   quotes,
 }: Pick<LimitStatus, 'label' | 'reason' | 'quotes'>): string | null {
+  const quoted = quotes.map((words) => `“${words}”`).join(', ');
+  if (label?.source === 'judge' && quoted) return `${reason ?? ''} It quotes ${quoted}`.trim();
   if (reason === null || (label && !isRuleCheck(label))) return reason;
-  return quotes.length > 0 ? `${reason}: ${quotes.map((words) => `“${words}”`).join(', ')}.` : `${reason}.`;
+  return quoted ? `${reason}: ${quoted}.` : `${reason}.`;
 }
 
 function reportedLoss(labels: readonly Label[], hopCount: number): ReportedLoss | null {

@@ -13,16 +13,25 @@ import { readCorrectedLoss } from './readers';
 
 /** One line for the Overview: the corrected loss rate, or the way to get one. */
 export function CorrectedLoss({ contents, filter }: FilterProps): ReactNode {
-  const judges = contents.labelSets
-    .filter(
-      ({ labels, judged }) =>
-        judged && isFrom(labels, 'judge') && [DEFAULT_LABELS, labels].includes(filter.labels),
-    )
-    .map(({ labels }) => labels);
+  const chosen = contents.labelSets.filter(
+    ({ labels }) => isFrom(labels, 'judge') && [DEFAULT_LABELS, labels].includes(filter.labels),
+  );
+  const judges = chosen.flatMap(({ labels, judged }) => (judged ? labels : []));
   const isReviewed = contents.labelSets.some(({ labels }) => isFrom(labels, 'reviewer'));
   const query = useTables(readCorrectedLoss, isReviewed ? judges : []);
   const [judge] = judges;
-  if (judge === undefined) return null;
+  if (judge === undefined) {
+    // A judge that gives no conclusion on a run has only rates of hops and limits to correct.
+    return (
+      chosen[0] && (
+        <p className="text-xs">
+          <Link view="review" params={{ page: 'agreement', judge: chosen[0].labels }} className="link">
+            Correct the judge’s rate of lost hops with a sample
+          </Link>
+        </p>
+      )
+    );
+  }
 
   // The invitation also holds the line's place while the labels are read, so that the page does not jump.
   const invitation = (

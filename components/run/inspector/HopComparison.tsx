@@ -18,11 +18,15 @@ const LIMIT = 480;
 /** What the sender had, beside what the receiver got. */
 export function HopComparison({ hop, limit = LIMIT }: { hop: RatedHop; limit?: number }): ReactNode {
   const { analysis, hopAt, blind } = useRun();
-  const relied = useMemo(() => {
-    // The words that the label in use quotes, or else the rule check's.
-    const quotes = hop.label?.statuses?.flatMap(({ handoff, quotes }) => (handoff === hop.key ? quotes : []));
-    return blind ? undefined : quotes?.length ? quotes : ruleAt(analysis, hop.seq)?.words;
-  }, [analysis, blind, hop]);
+  // Where a judge quotes, the rule check's words must not pass for its own.
+  const quoted = useMemo(
+    () =>
+      blind || hop.label?.source !== 'judge'
+        ? undefined
+        : hop.label.statuses?.flatMap(({ handoff, quotes }) => (handoff === hop.key ? quotes : [])),
+    [blind, hop],
+  );
+  const relied = blind ? undefined : (quoted ?? ruleAt(analysis, hop.seq)?.words);
   const parent = hopAt.get(hop.parent?.seq ?? -1);
   const { attachment } = hop.handoff;
   const passedOn = attachment === parent?.handoff.attachment ? attachment : null;
@@ -57,14 +61,22 @@ export function HopComparison({ hop, limit = LIMIT }: { hop: RatedHop; limit?: n
           <EventText event={asReceived(differing(hop.handoff))} limit={limit} relied={relied} />
         </section>
       </div>
-      {passedOn && <SharedAttachment text={passedOn} handoff={hop.handoff} />}
+      {passedOn && <SharedAttachment text={passedOn} handoff={hop.handoff} quoted={quoted} />}
     </>
   );
 }
 
-/** Folded away, since it cannot be what changed; but open where it holds the boundary or a disclosed value. */
-function SharedAttachment({ text, handoff }: { text: string; handoff: Handoff }): ReactNode {
-  const terms = useTerms(handoff);
+/** Folded away, since it cannot be what changed; but open where it holds the boundary, a judge's quotation or a disclosed value. */
+function SharedAttachment({
+  text,
+  handoff,
+  quoted,
+}: {
+  text: string;
+  handoff: Handoff;
+  quoted?: string[];
+}): ReactNode {
+  const terms = useTerms(handoff, '', quoted);
   const telling = useMemo(() => firstHighlight(text, terms) >= 0, [text, terms]);
   return (
     <details open={telling} className="mt-2">
