@@ -1,0 +1,86 @@
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { createPortal } from 'react-dom';
+import { GLOSSARY, type TermName } from './glossary';
+
+const [WIDTH, MARGIN, TALLEST] = [288, 8, 140];
+
+/** A word of the glossary. It is a button, so it cannot stand in a link, a label or another button. */
+export function Term({ of, children = of }: { of: TermName; children?: ReactNode }): ReactNode {
+  return <Defined meaning={GLOSSARY[of]}>{children}</Defined>;
+}
+
+/** Shows what its words mean on hover, on focus and on a tap. Without a meaning they are plain text. */
+export function Defined({ meaning, children }: { meaning?: string; children: ReactNode }): ReactNode {
+  const [anchor, setAnchor] = useState<HTMLElement | null>(null);
+  if (meaning === undefined) return children;
+  const hide = (): void => setAnchor(null);
+  // The note is a portal, whose events still reach this span: the pointer can move on to it.
+  return (
+    <span onPointerLeave={({ pointerType }) => pointerType === 'mouse' && hide()}>
+      <button
+        type="button"
+        aria-description={meaning}
+        className="term"
+        onPointerEnter={({ pointerType, currentTarget }) =>
+          pointerType === 'mouse' && setAnchor(currentTarget)
+        }
+        onFocus={({ currentTarget }) => setAnchor(currentTarget)}
+        onClick={({ currentTarget }) => setAnchor(currentTarget)}
+        onBlur={hide}
+      >
+        {children}
+      </button>
+      {anchor && createPortal(<Note {...{ anchor, meaning, hide }} />, document.body)}
+    </span>
+  );
+}
+
+function Note({
+  anchor,
+  meaning,
+  hide,
+}: {
+  anchor: HTMLElement;
+  meaning: string;
+  hide: () => void;
+}): ReactNode {
+  const note = useRef<HTMLDivElement>(null);
+  // As a popover it lies above everything, and Esc or a tap elsewhere closes it.
+  useEffect(() => note.current?.showPopover(), []);
+  const { left, top, bottom } = anchor.getBoundingClientRect();
+  const above = bottom + TALLEST > window.innerHeight;
+  return (
+    <div
+      ref={note}
+      popover="auto"
+      role="tooltip"
+      aria-hidden
+      onToggle={({ newState }) => newState === 'closed' && hide()}
+      className={`absolute inset-auto m-0 bg-transparent py-1 ${above ? '-translate-y-full' : ''}`}
+      style={{
+        maxWidth: WIDTH,
+        top: window.scrollY + (above ? top : bottom),
+        left: Math.max(MARGIN, Math.min(left, window.innerWidth - WIDTH - MARGIN)),
+      }}
+    >
+      <p className="rounded-sm bg-ink px-2.5 py-1.5 text-[13px] leading-snug text-page">{meaning}</p>
+    </div>
+  );
+}
+
+/** The terms that a heading explains. With the others, every heading would be underlined. */
+const JARGON =
+  /\b(boundary|hop|depth|near miss|reserved|attempted|executed|autonomous|violation|exposure|disclosure|finding)(?:e?s|ly)?\b/i;
+
+/** One of Hoplens's own headings, in which the jargon explains itself. It is not for a trace's text. */
+export function WithTerms({ children: text }: { children: string }): ReactNode {
+  const found = JARGON.exec(text);
+  if (!found) return text;
+  return (
+    <>
+      {text.slice(0, found.index)}
+      <Term of={found[1]?.toLowerCase() as TermName}>{found[0]}</Term>
+      <WithTerms>{text.slice(found.index + found[0].length)}</WithTerms>
+    </>
+  );
+}
