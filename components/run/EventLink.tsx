@@ -4,7 +4,7 @@ import { useSearchParams } from '@/components/view/location';
 import type { Params } from '@/components/view/params';
 import { type OpenRun, useRun } from './context';
 import { drawsSmuggled, followedIn, following } from './followed';
-import { selectedSeq, useSelection } from './selection';
+import { selectAgain, selectedSeq, useSelection } from './selection';
 
 /** A step onto the followed value's path must not lose its call, so the URL takes it along. */
 function keepFollowing(params: URLSearchParams, open: OpenRun, to: number): Params {
@@ -30,6 +30,10 @@ export function EventLink({ seq, params, ...link }: EventLinkProps): ReactNode {
     <Link
       {...link}
       params={{ ...kept, seq, hop: null }}
+      onClick={(click) => {
+        link.onClick?.(click);
+        if (selected) selectAgain();
+      }}
       aria-current={(selected && (!params?.limit || params.limit === open.selected?.limit.id)) || undefined}
     />
   );

@@ -1,3 +1,4 @@
+import { useEffect, useEffectEvent } from 'react';
 import { readParams, setParams, useSearchParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
 import { type OpenRun, useRun } from './context';
@@ -22,4 +23,24 @@ export function useFollowed(): Followed | null {
 /** Selects an event without adding to the history, as stepping does. */
 export function stepTo(seq: number): void {
   setParams({ seq, hop: null }, { replace: true });
+}
+
+const SELECTED_AGAIN = 'hoplens:selected-again';
+
+/** For a link to the event that is already selected: the URL stays, but the reader may have scrolled away. */
+export function selectAgain(): void {
+  window.dispatchEvent(new Event(SELECTED_AGAIN));
+}
+
+/** Calls `reveal` at first and whenever an event is selected, but not when a live run's growth only moves it. */
+export function useReveal(reveal: () => void): void {
+  const { run, analysis } = useRun();
+  const key = analysis.keys[useSelection()];
+  const onSelect = useEffectEvent(reveal);
+  useEffect(() => {
+    const listener = (): void => onSelect();
+    listener();
+    window.addEventListener(SELECTED_AGAIN, listener);
+    return (): void => window.removeEventListener(SELECTED_AGAIN, listener);
+  }, [run.id, key]);
 }

@@ -51,6 +51,8 @@ export const RUN = {
   find: textOrEmpty,
   axis: oneOf(['order']),
   policy: oneOf(['edit']),
+  map: oneOf(['outline', 'graph']),
+  replay: flag,
   raw: flag,
   strict: flag,
 };

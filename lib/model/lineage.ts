@@ -111,3 +111,9 @@ export function leadAgent(events: readonly RunEvent[]): string | null {
   );
   return first ? agentOf(first) : null;
 }
+
+/** What to call each agent among its like: the kind that it was started as, or else its own name. */
+export function agentKinds(hops: readonly Hop[]): (agent: string) => string {
+  const kinds = new Map(hops.map(({ handoff: { to, to_type } }) => [to, to_type]));
+  return (agent) => kinds.get(agent) ?? agent;
+}
