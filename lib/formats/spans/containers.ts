@@ -1,7 +1,8 @@
 import { fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import { digest } from '@/lib/model/id';
 import { groupBy } from '@/lib/text/order';
 import { isRecord } from '@/lib/text/json';
-import { type Attributes, attributesOf, plainValue } from './encodings';
+import { type Attributes, attributesOf, microseconds, plainValue } from './encodings';
 import { idsIn, idsSchema } from './span';
 
 type Fields = Record<string, unknown>;
@@ -98,7 +99,11 @@ export function resourceOf({ value, holder = {} }: Located): Attributes {
 export interface SpanLogs {
   traceId: string;
   spanId: string;
+  /** When the first was logged. */
+  time: number | null;
   events: { name: string; attributes: Fields }[];
+  /** One for each event, and equal for its copies. A log record has no id, yet an exporter may send it again. */
+  keys: string[];
 }
 
 /** Other log records, and those of no span, say nothing about a run. */
@@ -110,11 +115,19 @@ export function messageLogsIn(logs: readonly Located[]): SpanLogs[] {
     if (!ids || !name.startsWith('gen_ai.')) return [];
     const body = plainValue(log.body);
     const fields = isRecord(body) ? body : body ? { 'gen_ai.event.content': body } : {};
-    return { ...ids, event: { name, attributes: { ...Object.fromEntries(own), ...fields } } };
+    const time =
+      microseconds(textOf(log.observedTimeUnixNano ?? log.observed_time_unix_nano)) ??
+      microseconds(textOf(log.timeUnixNano ?? log.time_unix_nano));
+    return { ...ids, time, event: { name, attributes: { ...Object.fromEntries(own), ...fields } } };
   });
-  return [...groupBy(events, ({ traceId, spanId }) => `${traceId} ${spanId}`).values()].map((same) => ({
-    traceId: same[0].traceId,
-    spanId: same[0].spanId,
-    events: same.map(({ event }) => event),
-  }));
+  return [...groupBy(events, ({ traceId, spanId }) => `${traceId} ${spanId}`).values()].map((same) => {
+    // A prompt may hold the same message twice, with the same time.
+    const counts = new Map<string, number>();
+    const keys = same.map(({ time, event }) => {
+      const content = digest(JSON.stringify([time, event]), 12);
+      return `${content}-${counts.set(content, (counts.get(content) ?? 0) + 1).get(content)}`;
+    });
+    const { traceId, spanId, time } = same[0];
+    return { traceId, spanId, time, events: same.map(({ event }) => event), keys };
+  });
 }

@@ -14,6 +14,7 @@ import {
   tool,
 } from '@/e2e/fixtures/otel';
 import { contextOf, protobufOf, readable, SOURCE } from '@/e2e/fixtures/otel-sdk';
+import { decodeRequest } from './protobuf';
 
 const spans = bookingSpans();
 const runOf = async (content) => (await importFiles({ 'spans.json': content })).runs[0];
@@ -201,26 +202,61 @@ describe('protobuf', () => {
     expect(meaningOf(await runOf(content))).toEqual(meaningOf(await runOf(spans)));
   });
 
-  test('messages in log records join their span, in order', async () => {
-    const log = (eventName, body) => ({
+  test.each([
+    ['in one request', [[[0, 1, 2, 3, 4]]]],
+    [
+      'when a request is sent again',
+      [
+        [
+          [0, 1, 2],
+          [0, 1, 2],
+          [3, 4],
+        ],
+      ],
+    ],
+    [
+      'when a request is overtaken',
+      [
+        [
+          [3, 4],
+          [0, 1, 2],
+        ],
+      ],
+    ],
+    ['across two files', [[[0, 1, 2]], [[3, 4]]]],
+    ['from two files that batch them differently', [[[0, 1, 2], [3]], [[0, 1, 2, 3, 4]]]],
+  ])('messages in log records join their span once and in order, %s', async (_, files) => {
+    const log = (second, eventName, body) => ({
       ...SOURCE,
       eventName,
       body,
       attributes: {},
-      hrTime: [0, 0],
-      hrTimeObserved: [0, 0],
+      hrTime: [second, 0],
+      hrTimeObserved: [second, 0],
       spanContext: contextOf(spans[0].trace_id, spanId(1)),
     });
     const logs = [
-      log('gen_ai.user.message', { content: REQUEST }),
-      log('gen_ai.choice', { message: { content: 'Looking.' } }),
-      log('startup', 'Ready.'),
+      log(1, 'gen_ai.user.message', { content: REQUEST }),
+      log(1, 'gen_ai.user.message', { content: 'Hello?' }),
+      log(1, 'gen_ai.user.message', { content: 'Hello?' }),
+      log(2, 'gen_ai.choice', { message: { content: 'Looking.' } }),
+      log(3, 'startup', 'Ready.'),
     ];
+    const requestOf = (batch) => ProtobufLogsSerializer.serializeRequest(batch.map((at) => logs[at]));
+    const lineOf = (batch) => decodeRequest(requestOf(batch), 'logs');
     const { runs } = await importFiles({
-      'logs.pb': ProtobufLogsSerializer.serializeRequest(logs),
+      ...Object.fromEntries(
+        files.map((batches, at) =>
+          batches.length > 1
+            ? [`${at}.jsonl`, jsonLines(batches.map(lineOf))]
+            : [`${at}.pb`, requestOf(batches[0])],
+        ),
+      ),
       'spans.json': span(1, null, [0, 1], { 'gen_ai.operation.name': 'chat' }),
     });
-    expect(runs.map(outline)).toEqual([[`user agent: ${REQUEST}`, 'agent agent: Looking.']]);
+    expect(runs.map(outline)).toEqual([
+      [`user agent: ${REQUEST}`, 'user agent: Hello?', 'user agent: Hello?', 'agent agent: Looking.'],
+    ]);
   });
 
   test('a file that breaks off gives its whole requests, and the place', async () => {

@@ -13,8 +13,9 @@ import {
   linksOfStored,
   partsOfConversation,
 } from './conversations';
+import type { RepeatUnpacker } from './repeats';
 import { assembleSpans } from './run';
-import { idsIn, idsSchema, type Span, spanSchema } from './span';
+import { idsIn, idsSchema, type Span, type SpanEvent, spanSchema } from './span';
 
 const FORMAT = 'otel';
 const [SPAN, LOGS] = ['span', 'log record'];
@@ -73,23 +74,25 @@ function splitter(): RecordImporter['split'] {
   };
 }
 
+/** The messages that were logged for one span, each once, however they were split into requests and files. */
+function eventsIn(logs: readonly unknown[], unpacker: RepeatUnpacker): SpanEvent[] {
+  const keyed = logs.flatMap((packed) => {
+    const log = fieldsOf(unpacker.unpack(packed));
+    const keys: unknown[] = Array.isArray(log.keys) ? log.keys : [];
+    return spanSchema.parse(log).events.map((event, at) => [keys[at] ?? event, event] as const);
+  });
+  return [...new Map(keyed).values()];
+}
+
 function assemble(conversation: Conversation): Assembly {
   const { parts } = conversation;
-  const positionOf = ({ data }: Part): number => Number(fieldsOf(data).position);
+  const byField = (name: string, a: Part, b: Part): number =>
+    Number(fieldsOf(a.data)[name] ?? 0) - Number(fieldsOf(b.data)[name] ?? 0);
   const all = parts
     .filter(({ kind }) => kind === LOGS)
-    .sort((a, b) => compareText(a.file, b.file) || positionOf(a) - positionOf(b));
-  // Of messages that come twice, those of the first file count.
-  const logs = new Map(
-    [...groupBy(all, ({ data }) => keyOf(data))].map(([key, same]) => [
-      key,
-      [
-        ...new Map(
-          same.filter(({ file }) => file === same[0].file).map((part) => [positionOf(part), part.data]),
-        ).values(),
-      ],
-    ]),
-  );
+    .sort((a, b) => byField('time', a, b) || compareText(a.file, b.file) || byField('position', a, b));
+  const records = [...new Map(all.map(({ data }) => [JSON.stringify(data), data])).values()];
+  const logs = groupBy(records, keyOf);
   const { runs, unmatched } = assembleSpans(
     { ...conversation, parts: parts.filter(({ kind }) => kind === SPAN) },
     {
@@ -98,15 +101,13 @@ function assemble(conversation: Conversation): Assembly {
       keyOf,
       spanOf(record, unpacker) {
         const span = spanSchema.parse(record);
-        const logged = (logs.get(`${span.spanId} ${span.traceId}`) ?? []).flatMap(
-          (data) => spanSchema.parse(unpacker.unpack(data)).events,
-        );
+        const logged = eventsIn(logs.get(`${span.spanId} ${span.traceId}`) ?? [], unpacker);
         return { ...span, events: [...span.events, ...logged] };
       },
     },
     all,
   );
-  const raw = logs.size > 0 ? { logs: [...logs.values()].flat() } : {};
+  const raw = logs.size > 0 ? { logs: records } : {};
   return { runs: runs.map((run) => ({ ...run, raw: { ...fieldsOf(run.raw), ...raw } })), unmatched };
 }
 
