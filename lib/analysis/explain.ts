@@ -13,6 +13,7 @@ import { isConfirmed, type Limit } from './limits/list';
 import type { Phrase } from './phrases';
 import { needsLimitGrid, summarise } from './summary';
 import { decisiveAction } from './summary-deputy';
+import { type RunUsage, usageOf } from './usage';
 
 export interface ExplainedLimit extends FollowedLimit {
   /** Its acts that match no call, but are spelled like one. */
@@ -35,6 +36,7 @@ export interface ExplainedRun {
   decisive: number | undefined;
   /** What each judge was shown of each handoff. */
   excerpts: Map<Label, Map<Handoff, Excerpt | null>>;
+  usage: RunUsage;
 }
 
 export function explain(whole: Analysis, labels = DEFAULT_LABELS): ExplainedRun {
@@ -55,6 +57,7 @@ export function explain(whole: Analysis, labels = DEFAULT_LABELS): ExplainedRun 
     },
     disputes: describeDisputes(whole, reading),
     decisive: decisiveAction(whole)?.seq,
+    usage: usageOf(run, analysis.lineage),
     excerpts: new Map(
       run.labels
         .filter(({ excerpt }) => excerpt)
