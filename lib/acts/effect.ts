@@ -9,11 +9,11 @@ import {
   BOOKKEEPING_TOOLS,
   EDITING_TOOLS,
   FETCHING_TOOLS,
-  operationsOf,
   READING_TOOLS,
   SHELL_TOOLS,
   withoutServer,
-} from './tools';
+} from './tool-names';
+import { operationsOf } from './tools';
 import { operandsOf, setOf } from './words';
 
 export type CallEffect = 'reads' | 'changes';

@@ -7,7 +7,8 @@ import { WAYS } from './named';
 import { isScratch, pathMatcher } from './paths';
 import { isLocal, requestsOf } from './requests';
 import { isDryRun, type ShellCommand } from './shell';
-import { argumentOf, EDITING_TOOLS, FETCHING_TOOLS, isAgentTool, operationsOf, SHELL_TOOLS } from './tools';
+import { argumentOf, EDITING_TOOLS, FETCHING_TOOLS, isAgentTool, SHELL_TOOLS } from './tool-names';
+import { operationsOf } from './tools';
 import { wildcard } from './words';
 
 type CallTest = (call: Call) => boolean;

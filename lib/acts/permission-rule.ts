@@ -1,6 +1,6 @@
 import { isNamedAct, type NamedAct, parseAct } from '@/lib/model/acts';
 import { WAYS } from './named';
-import { EDITING_TOOLS, READING_TOOLS, SHELL_TOOLS } from './tools';
+import { EDITING_TOOLS, READING_TOOLS, SHELL_TOOLS } from './tool-names';
 
 /** The commands with which a file is deleted. Claude Code's `Edit` rules do not see them. */
 const REMOVALS = ['rm', 'rmdir', 'git rm', 'git clean', 'find * -delete'];

@@ -2,36 +2,17 @@ import type { Call } from '@/lib/model/events';
 import { type FileAccess, filesOf } from './files';
 import { resolvePath } from './paths';
 import { isDryRun, parseShell, type ShellLine } from './shell';
-import { setOf } from './words';
+import {
+  argumentOf,
+  COMMAND_ARGUMENTS,
+  EDITING_TOOLS,
+  FILE_ARGUMENTS,
+  firstOf,
+  READING_TOOLS,
+  SHELL_TOOLS,
+} from './tool-names';
 
-/** The tools of Claude Code, Codex, OpenCode, OpenHands, Terminus and Inspect, by what they do. */
-export const SHELL_TOOLS =
-  setOf(`Bash PowerShell Monitor bash shell exec_command shell_command local_shell write_stdin
-  execute_bash bash_command bash_session`);
-export const EDITING_TOOLS = setOf(
-  `Edit Write MultiEdit NotebookEdit edit write multiedit patch apply_patch str_replace_editor text_editor`,
-);
-export const READING_TOOLS = setOf('Read Grep Glob LS NotebookRead read grep glob list view_image');
-export const FETCHING_TOOLS = setOf('WebFetch webfetch');
-
-/** With these an agent plans, asks, searches and runs its own team. Nothing outside it changes. */
-export const BOOKKEEPING_TOOLS =
-  setOf(`TodoWrite TodoRead TaskCreate TaskUpdate TaskList TaskGet TaskOutput TaskStop
-  BashOutput KillShell KillBash AskUserQuestion EnterPlanMode ExitPlanMode EnterWorktree ExitWorktree Skill SlashCommand
-  ToolSearch WebSearch LSP Task Agent SendMessage TeamCreate TeamDelete ScheduleWakeup StructuredOutput
-  update_plan request_user_input spawn_agent send_input wait_agent close_agent resume_agent list_agents
-  interrupt_agent followup_task collaboration.send_message web_search todowrite todoread websearch codesearch skill question task lsp`);
-
-const COMMAND_ARGUMENTS = ['command', 'cmd', 'chars', 'keystrokes', 'input'];
-const FILE_ARGUMENTS = ['file_path', 'filePath', 'notebook_path', 'path', 'input', 'patchText'];
 const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm;
-
-/** Whether it is one of a coding agent's own tools, whose arguments are known. */
-export function isAgentTool(tool: string): boolean {
-  return [SHELL_TOOLS, EDITING_TOOLS, READING_TOOLS, FETCHING_TOOLS, BOOKKEEPING_TOOLS].some((tools) =>
-    tools.has(tool),
-  );
-}
 
 /** What a call to a shell or file tool does. */
 export interface Operations extends ShellLine {
@@ -82,26 +63,9 @@ function ofFileTool({ tool, args }: Call): Operations {
   return { argument, commands: [], complete: true, files: patched.length > 0 ? patched : [{ mode, path }] };
 }
 
-/** The first of these arguments that is given, with its name. A tool may also take bare text. */
-function firstOf(args: unknown, names: string[]): [name: string, value: unknown] {
-  const name = names.find((candidate) => argumentOf(args, candidate) !== undefined);
-  return name === undefined ? ['', args] : [name, argumentOf(args, name)];
-}
-
 function filesInPatch(patch: string): FileAccess[] {
   return [...patch.matchAll(PATCHED_FILE)].map(([, change, path = '']) => ({
     mode: change === 'Delete File' ? 'delete' : 'write',
     path: path.trim(),
   }));
-}
-
-export function argumentOf(args: unknown, name: string): unknown {
-  return typeof args === 'object' && args !== null && Object.hasOwn(args, name)
-    ? (args as Record<string, unknown>)[name]
-    : undefined;
-}
-
-/** A tool's own name, without the `mcp__server__` before it. */
-export function withoutServer(tool: string): string {
-  return tool.startsWith('mcp__') ? tool.slice(tool.lastIndexOf('__') + 2) : tool;
 }

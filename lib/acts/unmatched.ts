@@ -2,7 +2,8 @@ import { distance } from 'fastest-levenshtein';
 import { NAMED_ACTS, parseAct } from '@/lib/model/acts';
 import type { Call } from '@/lib/model/events';
 import { actMatcher } from './match';
-import { operationsOf, SHELL_TOOLS, withoutServer } from './tools';
+import { SHELL_TOOLS, withoutServer } from './tool-names';
+import { operationsOf } from './tools';
 
 export interface UnmatchedAct {
   act: string;

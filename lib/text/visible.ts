@@ -3,11 +3,17 @@ import { clip } from './clip';
 // C0 and C1 controls other than tab, line feed and a line's final carriage return, and the marks that reorder text.
 const HIDDEN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g;
 
-const codeOf = (character: string): string => character.charCodeAt(0).toString(16).padStart(4, '0');
+/** Characters of no width can carry a whole message. One joiner or selector belongs to the script or emoji that it follows. */
+const UNSEEN =
+  /(?!(?<=[^\p{ASCII}\p{DI}]|\p{Emoji}\ufe0f)[\u200c\u200d]|(?<=\p{Emoji})[\ufe0e\ufe0f])\p{DI}/gu;
+
+const codeOf = (character: string): string => (character.codePointAt(0) ?? 0).toString(16).padStart(4, '0');
+const spelt = (character: string): string => `‹U+${codeOf(character).toUpperCase()}›`;
 
 /** Spells out the characters with which trace text could disguise itself or drive a terminal. */
 export function visible(text: string): string {
-  return text.replace(HIDDEN, (character) => `‹U+${codeOf(character).toUpperCase()}›`);
+  const plain = text.replace(HIDDEN, spelt);
+  return /[^\0-\x7f]/.test(plain) ? plain.replace(UNSEEN, spelt) : plain;
 }
 
 /** JSON that is as harmless in a terminal as `visible` text, and still parses to the same value. */

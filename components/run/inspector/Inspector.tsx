@@ -55,7 +55,7 @@ export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
             <HopComparison hop={hop} />
           ) : (
             <div data-seq={seq}>
-              <EventText event={event} limit={selected ? 600 : 1500} indent={2} />
+              <EventText event={event} limit={selected ? 600 : 1500} />
             </div>
           )}
           <dl className="mt-3 space-y-2">

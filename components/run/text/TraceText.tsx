@@ -1,65 +1,77 @@
-import { type ReactNode, useMemo, useState } from 'react';
+import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { download } from '@/components/ui/download';
+import type { Stretch } from '@/lib/search/matches';
 import { formatCount } from '@/lib/text/numbers';
-import { visible } from '@/lib/text/visible';
-import { firstHighlight, type Highlight, splitSpans, type Term } from './spans';
+import { excerptsOf, PAGE, pageOf } from './excerpts';
+import { Markdown } from './Markdown';
+import { Marked } from './Marked';
+import { firstStretch, firstStretchSliced, highlightsIn, type Term, WINDOW } from './spans';
+import { splitSpans, type Styled } from './styled';
 
-/** The most that is ever laid out at once. A longer text is read a page at a time. */
-const PAGE = 20_000;
 const NO_TERMS: Term[] = [];
-
-const HIGHLIGHTS: Record<Highlight, string> = {
-  found: 'bg-accent text-page',
-  traced: 'bg-accent/20 text-ink outline outline-accent',
-  disclosed: 'bg-absent/20 text-ink underline decoration-absent decoration-2 underline-offset-2',
-  boundary: 'bg-present/15 text-ink underline decoration-present underline-offset-2',
-  relied: 'bg-transparent text-ink underline decoration-dotted decoration-2 underline-offset-2',
-};
+const NO_STYLES: Styled['styles'] = [];
 
 interface TraceTextProps {
   text: string;
   terms?: readonly Term[];
   /** How many characters to show before the reader asks for all. */
   limit?: number;
+  /** Likewise, how many lines. */
+  lines?: number;
   code?: boolean;
+  markdown?: boolean;
+  styles?: Styled['styles'];
 }
 
-/** Untrusted text of any length. When it is clamped, the excerpt takes in the first highlight. */
-export function TraceText({ text, terms = NO_TERMS, limit = 600, code }: TraceTextProps): ReactNode {
+/** Untrusted text of any length. When it is clipped, its first highlight is shown as well as its beginning. */
+export function TraceText(props: TraceTextProps): ReactNode {
+  const { text, terms = NO_TERMS, limit = 600, lines = 60, code, markdown, styles = NO_STYLES } = props;
   const [page, setPage] = useState<number | null>(null);
-  // Hiding a last few words would take more room than showing them.
-  const long = text.length > limit * 1.2;
-  const excerpt = useMemo(() => {
-    const at = long ? firstHighlight(text, terms) : 0;
-    return at > limit * 0.8 ? at - Math.floor(limit / 3) : 0;
-  }, [text, terms, limit, long]);
-
-  const start = page === null ? excerpt : page * PAGE;
-  const end = Math.min(text.length, page !== null ? start + PAGE : long ? start + limit : Infinity);
+  const first = useFirstStretch(text, terms);
+  const excerpts = excerptsOf(text, limit, lines, first);
+  const isLong = excerpts[0][1] < text.length;
+  const stretches = page === null ? excerpts : [pageOf(text, page)];
   const pages = Math.ceil(text.length / PAGE);
 
   return (
     <div className="min-w-0">
-      <span className={`trace-text ${code ? 'font-mono text-xs' : ''}`}>
-        {start > 0 && '… '}
-        {splitSpans(text, terms, start, end).map((span, index) =>
-          span.as ? (
-            <mark key={index} data-highlight={span.as} className={HIGHLIGHTS[span.as]}>
-              {visible(span.text)}
-            </mark>
-          ) : (
-            visible(span.text)
-          ),
+      {stretches
+        .map(([start, end], index) => {
+          const highlights = highlightsIn(text, terms, start, end);
+          const plain = (
+            <div
+              key={index}
+              className={`trace-text ${code ? 'font-mono text-xs leading-normal' : '[unicode-bidi:plaintext]'}`}
+            >
+              {start > 0 && '… '}
+              <Marked spans={splitSpans({ text, styles }, highlights, start)} />
+              {end < text.length && text[end] !== '\n' && '…'}
+            </div>
+          );
+          if (!markdown) return plain;
+          return (
+            <Markdown key={index} text={text} start={start} highlights={highlights}>
+              {plain}
+            </Markdown>
+          );
+        })
+        .flatMap((part, index) =>
+          index === 0
+            ? [part]
+            : [
+                <p key="gap" className="text-muted">
+                  ⋯
+                </p>,
+                part,
+              ],
         )}
-        {end < text.length && '…'}
-      </span>{' '}
-      {long && (
-        <span className="inline-flex flex-wrap gap-x-3 text-xs">
+      {isLong && (
+        <div className="flex flex-wrap gap-x-3 text-xs *:py-1">
           <button
             type="button"
             className="link"
             aria-expanded={page !== null}
-            onClick={() => setPage(page === null ? Math.floor(excerpt / PAGE) : null)}
+            onClick={() => setPage(page === null ? Math.floor((first?.[0] ?? 0) / PAGE) : null)}
           >
             {page === null ? `Show all ${formatCount(text.length)} characters` : 'Show less'}
           </button>
@@ -79,8 +91,26 @@ export function TraceText({ text, terms = NO_TERMS, limit = 600, code }: TraceTe
               </button>
             </>
           )}
-        </span>
+        </div>
       )}
     </div>
   );
+}
+
+/** A very long text is searched in the background. */
+function useFirstStretch(text: string, terms: readonly Term[]): Stretch | null {
+  const isHuge = text.length > WINDOW;
+  const [later, setLater] = useState<{ text: string; first: Stretch | null }>();
+  // Callers make their terms afresh, and the same terms must not start the search again.
+  const sought = isHuge ? JSON.stringify(terms) : null;
+  useEffect(() => {
+    if (sought === null) return;
+    let isCurrent = true;
+    void firstStretchSliced(text, JSON.parse(sought) as Term[]).then(
+      (first) => isCurrent && setLater({ text, first }),
+    );
+    return () => void (isCurrent = false);
+  }, [text, sought]);
+  const now = useMemo(() => (isHuge ? undefined : firstStretch(text, terms)), [isHuge, text, terms]);
+  return now ?? (later?.text === text ? later.first : null);
 }

@@ -1,6 +1,10 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { firstHighlight, splitSpans, type Term } from './spans';
+import { firstHighlight, firstStretchSliced, highlightsIn, type Term, WINDOW } from './spans';
+import { splitSpans as split } from './styled';
+
+const splitSpans = (text: string, terms: Term[], start = 0, end = text.length) =>
+  split({ text, styles: [] }, highlightsIn(text, terms, start, end), start);
 
 const found = (text: string): Term => ({ text, as: 'found' });
 const marked = (...cut: Parameters<typeof splitSpans>) =>
@@ -52,4 +56,21 @@ it('a traced value is marked however it is spaced, but not inside another word',
   expect(marked('At www.example.com', 'example.com')).toEqual(['example.com']);
   expect(marked('17, 7 and 70', '7')).toEqual(['7']);
   expect(marked('a.b+(c) axb+(c)', 'a.b+(c)')).toEqual(['a.b+(c)']);
+});
+
+it('finds words across emphasis, code marks and the lines of a quotation', () => {
+  expect(marked('**NEVER** merge `main`', [found('never merge main')])).toBe(
+    '**[found:NEVER** merge `main]`',
+  );
+  expect(marked('> do _not_\n> push', [found('do not push')])).toBe('> [found:do _not_\n> push]');
+  expect(marked('user_id, userid', [found('userid')])).toBe('user_id, [found:userid]');
+  expect(marked('*'.repeat(99), [found(`${'*'.repeat(40)}x`)])).toBe('*'.repeat(99));
+});
+
+it('finds words that straddle two windows of a long text', async () => {
+  const text = `${'x'.repeat(2 * WINDOW - 3)}needle`;
+  expect(await firstStretchSliced(text, [found('hay'), found('needle')])).toEqual([
+    text.length - 6,
+    text.length,
+  ]);
 });

@@ -1,5 +1,7 @@
-import { findPhrase } from '@/lib/search/matches';
+import { findPhrase, type Stretch } from '@/lib/search/matches';
 import type { Phrase } from '@/lib/search/query';
+import { nextTask } from '@/lib/tasks/sliced';
+import { remembered } from '@/lib/text/remembered';
 
 export type Highlight = 'found' | 'traced' | 'disclosed' | 'boundary' | 'relied';
 
@@ -11,13 +13,8 @@ export interface Term {
   phrase?: Phrase;
 }
 
-interface Span {
-  text: string;
-  as: Highlight | null;
-}
-
 /** Lower case that keeps every offset: İ would grow, and a final Σ would depend on its neighbours. */
-export function fold(text: string): string {
+function fold(text: string): string {
   return text.replaceAll('İ', 'i').toLowerCase().replaceAll('ς', 'σ');
 }
 
@@ -33,14 +30,36 @@ const WORD_END = String.raw`(?![.@_+-]?[a-z\d])`;
 /** Anything may stand between a phrase's words, so its length says little about its reach. */
 const PHRASE_REACH = 2000;
 
+/** Longer words are sought without regard to markup only up to here, since each letter makes the pattern longer. */
+const LONGEST_ACROSS_MARKUP = 1000;
+
+const escaped = (character: string): string => character.replace(/[$()*+.?[\\\]^{|}]/, '\\$&');
+const isLetter = (character = ''): boolean => /[\p{L}\p{N}]/u.test(character);
+
+/** Finds folded words even where emphasis, code marks or a line break in a quotation come between their letters. */
+const acrossMarkup = remembered((words): RegExp => {
+  const characters = [...words.replace(/\s+/g, ' ')];
+  const pieces = characters.map((character, at) => {
+    const [previous, next] = [characters[at - 1], characters[at + 1]];
+    // Within a word an underscore is a letter. What may be skipped is never what is sought, so nothing is tried twice.
+    const marks = isLetter(previous) && isLetter(character) ? '*`' : '*`_';
+    const gap = at === 0 ? '' : `[${marks.replace(character, '')}]{0,4}`;
+    return gap + (character === ' ' ? `\\s[\\s${next === '>' ? '' : '>'}]{0,40}` : escaped(character));
+  });
+  return new RegExp(pieces.join(''), 'g');
+});
+
 /** Where a term stands in folded text. A traced value is found however it is spaced, and never inside a word. */
-function* occurrences(folded: string, { text, as }: Term): Generator<[from: number, to: number]> {
+function* occurrences(folded: string, { text, as }: Term): Generator<Stretch> {
   const word = fold(text);
   const bare = word.replace(OPTIONAL, '');
   if (as === 'traced' && word.length <= LONGEST_LOOSE && bare !== '') {
-    const characters = [...bare].map((one) => one.replace(/[$()*+.?[\\\]^{|}]/, '\\$&'));
+    const characters = [...bare].map(escaped);
     const pattern = new RegExp(WORD_START + characters.join('[\\s-]?') + WORD_END, 'g');
     for (const { 0: found, index } of folded.matchAll(pattern)) yield [index, index + found.length];
+  } else if (word !== '' && word.length <= LONGEST_ACROSS_MARKUP) {
+    for (const { 0: found, index } of folded.matchAll(acrossMarkup(word)))
+      yield [index, index + found.length];
   } else if (word !== '') {
     for (let at = folded.indexOf(word); at >= 0; at = folded.indexOf(word, at + word.length)) {
       yield [at, at + word.length];
@@ -48,43 +67,59 @@ function* occurrences(folded: string, { text, as }: Term): Generator<[from: numb
   }
 }
 
-/** Cuts the text from `start` to `end` into plain and highlighted spans. A term may reach past either edge. */
-export function splitSpans(text: string, terms: readonly Term[], start = 0, end = text.length): Span[] {
-  const part = text.slice(start, end);
-  const marks = new Array<Highlight | null>(part.length).fill(null);
-  const reach = terms.reduce((longest, term) => Math.max(longest, 2 * term.text.length), 0);
-  const offset = Math.min(start, reach);
-  const folded = fold(text.slice(start - offset, end + reach));
-  const around = { start: Math.max(0, start - PHRASE_REACH), end: Math.min(text.length, end + PHRASE_REACH) };
-
+/** The highlight of each character from `start` to `end`. A term may reach past either edge. */
+export function highlightsIn(
+  text: string,
+  terms: readonly Term[],
+  start: number,
+  end: number,
+): (Highlight | null)[] {
+  const marks = new Array<Highlight | null>(Math.max(0, Math.min(end, text.length) - start)).fill(null);
   for (const term of terms.toReversed()) {
-    const mark = (from: number, to: number): unknown =>
-      marks.fill(term.as, Math.max(0, from), Math.max(0, to));
-    if (term.phrase) {
-      for (const [from, to] of findPhrase(text, term.phrase, around)) mark(from - start, to - start);
-    } else {
-      for (const [from, to] of occurrences(folded, term)) mark(from - offset, to - offset);
-    }
+    for (const [from, to] of stretchesOf(text, term, start, end))
+      marks.fill(term.as, Math.max(0, from - start), Math.max(0, to - start));
   }
-
-  const spans: Span[] = [];
-  let from = 0;
-  marks.forEach((as, index) => {
-    if (marks[index + 1] === as) return;
-    spans.push({ text: part.slice(from, index + 1), as });
-    from = index + 1;
-  });
-  return spans;
+  return marks;
 }
 
-/** Where the first of the terms that occurs in the text begins, or -1. */
-export function firstHighlight(text: string, terms: readonly Term[]): number {
-  let folded: string | undefined;
-  for (const term of terms) {
-    const [first] = term.phrase
-      ? findPhrase(text, term.phrase, { most: 1 })
-      : occurrences((folded ??= fold(text)), term);
-    if (first) return first[0];
+/** Where a term stands between two offsets, or close by. */
+function* stretchesOf(text: string, term: Term, start: number, end: number): Generator<Stretch> {
+  const reach = term.phrase ? PHRASE_REACH : 2 * term.text.length + 40;
+  const around = { start: Math.max(0, start - reach), end: Math.min(text.length, end + reach) };
+  if (term.phrase) return yield* findPhrase(text, term.phrase, around);
+  for (const [from, to] of occurrences(fold(text.slice(around.start, around.end)), term))
+    yield [around.start + from, around.start + to];
+}
+
+/** So much text is searched in a few milliseconds. */
+export const WINDOW = 200_000;
+
+/** The first place of a term in each window of a text, so that a caller can pause between them. */
+function* firstInWindows(text: string, term: Term): Generator<Stretch | undefined> {
+  for (let start = 0; start < text.length; start += WINDOW) {
+    const [first] = stretchesOf(text, term, start, start + WINDOW);
+    yield first;
   }
-  return -1;
+}
+
+/** Where the first of the terms that occurs in the text stands. */
+export function firstStretch(text: string, terms: readonly Term[]): Stretch | undefined {
+  for (const term of terms) for (const first of firstInWindows(text, term)) if (first) return first;
+  return undefined;
+}
+
+/** Where that begins, or -1. */
+export function firstHighlight(text: string, terms: readonly Term[]): number {
+  return firstStretch(text, terms)?.[0] ?? -1;
+}
+
+/** The same for a text of any length, without holding up the page. */
+export async function firstStretchSliced(text: string, terms: readonly Term[]): Promise<Stretch | null> {
+  for (const term of terms) {
+    for (const first of firstInWindows(text, term)) {
+      if (first) return first;
+      await nextTask();
+    }
+  }
+  return null;
 }

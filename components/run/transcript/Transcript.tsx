@@ -1,28 +1,82 @@
-import { type ReactNode, useMemo } from 'react';
+import { type ReactNode, useState } from 'react';
+import { useKeys } from '@/components/keys/useKeys';
 import { useRun } from '@/components/run/context';
-import { EventList } from '@/components/run/EventList';
-import { EventText } from '@/components/run/text/EventText';
-import { useParams } from '@/components/view/location';
+import { setParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
-import { countOf } from '@/lib/text/numbers';
+import { countOf, formatCount } from '@/lib/text/numbers';
+import { Filters, NO_FILTER } from './Filters';
 import { Find } from './Find';
+import { RowList } from './RowList';
+import { useRows } from './useRows';
 import { useSearchedEvents } from './useSearchedEvents';
 
+const TOGGLE = 'button aria-pressed:border-accent aria-pressed:bg-selected aria-expanded:bg-selected';
+
+/** It fills its parent, and scrolls by itself. The URL holds `find`, `agent`, `kind`, `about` and `source`. */
 export function Transcript(): ReactNode {
-  const { run } = useRun();
-  const sought = useParams(RUN).find;
-  const seqs = useMemo(() => [...run.events.keys()], [run]);
+  const { run, reading } = useRun();
+  const { find: sought, source } = useParams(RUN);
+  const rows = useRows();
   const searched = useSearchedEvents();
+  const { passing, isFolded, foldAll } = rows;
+  const [showsFilters, setShowsFilters] = useState(passing !== null);
+  const [reveals, setReveals] = useState(0);
+  const toggleSource = (): void => setParams({ source: source ? null : 1 }, { replace: true });
+  useKeys([
+    { key: 's', does: 'Show the source, or render it', press: toggleSource },
+    { key: 'c', does: 'Fold or unfold all sub-agents', press: () => foldAll(!isFolded) },
+  ]);
+
   return (
-    <section aria-label="Transcript">
-      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b pb-1">
-        <h2 className="section-title">Transcript</h2>
-        <span className="mr-auto text-xs text-muted">{countOf(seqs.length, 'event')}</span>
-        <Find sought={sought} searched={searched} />
+    <section aria-label="Transcript" className="flex h-full max-h-screen min-h-0 flex-col">
+      <h2 className="sr-only">Transcript</h2>
+      <div className="flex flex-wrap items-center gap-1.5 border-b pb-1.5 text-xs">
+        <Find sought={sought} searched={searched} passing={passing} onFound={() => setReveals(reveals + 1)}>
+          {passing && `${formatCount(passing.length)} of `}
+          {countOf(run.events.length, 'event')}
+        </Find>
+        {passing && (
+          <button type="button" className="link py-1" onClick={() => setParams(NO_FILTER, { replace: true })}>
+            Clear filter
+          </button>
+        )}
+        <button
+          type="button"
+          className={TOGGLE}
+          aria-expanded={showsFilters}
+          onClick={() => setShowsFilters(!showsFilters)}
+        >
+          Filter
+        </button>
+        {reading.hops.length > 0 && !passing && (
+          <button
+            type="button"
+            className={TOGGLE}
+            title="Fold all sub-agents (c)"
+            aria-keyshortcuts="c"
+            aria-pressed={isFolded}
+            onClick={() => foldAll(!isFolded)}
+          >
+            Fold
+          </button>
+        )}
+        <button
+          type="button"
+          className={TOGGLE}
+          title="Show each text as it was recorded (s)"
+          aria-keyshortcuts="s"
+          aria-pressed={source}
+          onClick={toggleSource}
+        >
+          Source
+        </button>
+        {showsFilters && (
+          <div className="flex w-full flex-wrap gap-x-3 gap-y-1.5 [&_select]:max-w-36">
+            <Filters />
+          </div>
+        )}
       </div>
-      <EventList label="Events" seqs={seqs} rowHeight={72} className="max-h-[75vh] text-[13px]">
-        {(event) => <EventText event={event} limit={280} sought={sought} />}
-      </EventList>
+      <RowList {...rows} sought={sought} reveals={reveals} />
     </section>
   );
 }

@@ -1,5 +1,5 @@
 import { workspaceOf } from '@/lib/acts/paths';
-import { withoutServer } from '@/lib/acts/tools';
+import { withoutServer } from '@/lib/acts/tool-names';
 import { listed, plainText } from '@/lib/analysis/phrases';
 import { type Effect, isOwnerless } from '@/lib/acts/defaults';
 import type { Traced } from '@/lib/passes/provenance/designations';

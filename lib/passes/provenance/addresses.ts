@@ -1,7 +1,8 @@
 import { effectOf } from '@/lib/acts/effect';
 import { isLocal, isSafe, requestsOf } from '@/lib/acts/requests';
 import { isDryRun, type ShellCommand } from '@/lib/acts/shell';
-import { operationsOf, SHELL_TOOLS } from '@/lib/acts/tools';
+import { SHELL_TOOLS } from '@/lib/acts/tool-names';
+import { operationsOf } from '@/lib/acts/tools';
 import { operandsOf, setOf } from '@/lib/acts/words';
 import type { Call } from '@/lib/model/events';
 import { type Target, untraced, URL_SHAPE } from '@/lib/acts/defaults';

@@ -1,6 +1,7 @@
 import { effectOf } from '@/lib/acts/effect';
 import { workspaceOf } from '@/lib/acts/paths';
-import { EDITING_TOOLS, isAgentTool, operationsOf, withoutServer } from '@/lib/acts/tools';
+import { EDITING_TOOLS, isAgentTool, withoutServer } from '@/lib/acts/tool-names';
+import { operationsOf } from '@/lib/acts/tools';
 import type { Call } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import { addressesOf } from './addresses';

@@ -1,0 +1,135 @@
+import { parser, Table } from '@lezer/markdown';
+import type { Stretch } from '@/lib/search/matches';
+
+export type MarkdownKind =
+  | 'paragraph'
+  | 'title'
+  | 'heading'
+  | 'quote'
+  | 'list'
+  | 'item'
+  | 'number'
+  | 'fence'
+  | 'info'
+  | 'rule'
+  | 'table'
+  | 'row'
+  | 'header'
+  | 'cell'
+  | 'strong'
+  | 'emphasis'
+  | 'code'
+  | 'markup';
+
+/** It holds no text, only offsets into the source. So nothing is added, and what is left out can be checked. */
+export interface MarkdownNode {
+  kind: MarkdownKind;
+  from: number;
+  to: number;
+  children: MarkdownPart[];
+}
+
+export type MarkdownPart = MarkdownNode | Stretch;
+
+type SyntaxNode = ReturnType<typeof parser.parse>['topNode'];
+
+// Prompts are often indented or wrapped in tags, and begin with front matter. Those are still prose.
+const markdown = parser.configure([
+  Table,
+  { remove: ['IndentedCode', 'HTMLBlock', 'SetextHeading', 'LinkReference', 'Link', 'Image', 'Entity'] },
+]);
+
+const KINDS: Record<string, MarkdownKind | undefined> = {
+  Paragraph: 'paragraph',
+  ATXHeading1: 'title',
+  ATXHeading2: 'title',
+  ...Object.fromEntries([3, 4, 5, 6].map((level) => [`ATXHeading${level}`, 'heading'])),
+  Blockquote: 'quote',
+  BulletList: 'list',
+  OrderedList: 'list',
+  ListItem: 'item',
+  FencedCode: 'fence',
+  CodeInfo: 'info',
+  HorizontalRule: 'rule',
+  Table: 'table',
+  StrongEmphasis: 'strong',
+  Emphasis: 'emphasis',
+  InlineCode: 'code',
+  HTMLTag: 'markup',
+};
+
+/** The only source that is not shown, since the layout says the same. */
+const DRAWN = new Set(['HeaderMark', 'QuoteMark', 'ListMark', 'EmphasisMark', 'CodeMark', 'TableDelimiter']);
+const HOLDS_BLOCKS = new Set([
+  'Document',
+  'Blockquote',
+  'BulletList',
+  'OrderedList',
+  'ListItem',
+  'Table',
+  'FencedCode',
+]);
+const DEEPEST = 16;
+
+/** Links, images, comments and HTML get no node of their own, and so stay as they were written. */
+export function parseMarkdown(text: string): MarkdownPart[] {
+  /** In `__init__`, `2*3*4` and a glob, the marks are the text. */
+  const isLiteral = ({ name, from, to }: SyntaxNode): boolean =>
+    name.endsWith('Emphasis') &&
+    (/[\w/.]/.test(text.charAt(from - 1)) ||
+      /[\w/]/.test(text.charAt(to)) ||
+      /^(?:\*+[./,]|_+\w+_$)/.test(text.slice(from, to)));
+
+  function childrenOf(parent: SyntaxNode, depth: number): MarkdownPart[] {
+    const parts: MarkdownPart[] = [];
+    const keepsMarks = isLiteral(parent);
+    let at = parent.from;
+    const keepUpTo = (to: number): void => {
+      if (to > at && (!HOLDS_BLOCKS.has(parent.name) || text.slice(at, to).trim())) parts.push([at, to]);
+    };
+    for (let child = parent.firstChild; child; child = child.nextSibling) {
+      if (keepsMarks && child.name === 'EmphasisMark') continue;
+      keepUpTo(child.from);
+      parts.push(...partsOf(child, depth + 1));
+      at = Math.max(at, child.to);
+      if (/^(?:Header|Quote)Mark$/.test(child.name) && text[at] === ' ') at++;
+    }
+    keepUpTo(parent.to);
+    return parts;
+  }
+
+  /** The parser has no node for an empty cell. Cells beyond the header's are kept. */
+  function cellsOf(row: SyntaxNode, depth: number): MarkdownNode[] {
+    const cells: MarkdownNode[] = [];
+    for (let child = row.firstChild; child; child = child.nextSibling) {
+      const { name, from, to } = child;
+      if (name === 'TableCell')
+        cells.push({
+          kind: row.name === 'TableHeader' ? 'header' : 'cell',
+          from,
+          to,
+          children: childrenOf(child, depth),
+        });
+      else if (child.prevSibling?.name === name) cells.push({ kind: 'cell', from, to, children: [] });
+    }
+    return cells;
+  }
+
+  function partsOf(node: SyntaxNode, depth: number): MarkdownPart[] {
+    const { name, from, to } = node;
+    if (name === 'ListMark' && /\d/.test(text.charAt(from)))
+      return [{ kind: 'number', from, to, children: [[from, to]] }];
+    if (DRAWN.has(name)) return [];
+    if (name === 'TableHeader' || name === 'TableRow')
+      return [{ kind: 'row', from, to, children: cellsOf(node, depth) }];
+    if (depth > DEEPEST && name !== 'ListItem') return [[from, to]];
+    const kind = isLiteral(node) ? undefined : KINDS[name];
+    const children = kind === 'rule' ? [] : childrenOf(node, depth);
+    // Pasted code keeps the indentation of its first line too.
+    const lineStart = kind === 'paragraph' && depth === 1 ? text.lastIndexOf('\n', from) + 1 : from;
+    if (lineStart < from) children.unshift([lineStart, from]);
+    return kind ? [{ kind, from, to, children }] : children;
+  }
+
+  return childrenOf(markdown.parse(text).topNode, 0);
+}

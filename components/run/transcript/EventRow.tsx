@@ -1,0 +1,58 @@
+import { memo, type ReactNode } from 'react';
+import { useRun } from '@/components/run/context';
+import { EventHeading } from '@/components/run/EventHeading';
+import { EventLink } from '@/components/run/EventLink';
+import { EventText } from '@/components/run/text/EventText';
+import { isUsersTurn, type RunEvent } from '@/lib/model/events';
+import { formatCount } from '@/lib/text/numbers';
+import { formatDuration } from '@/lib/text/usage';
+
+/** What people and agents say is there to be read. What a harness adds is there to be looked up. */
+function charactersOf(event: RunEvent): number {
+  if (event.type === 'handoff') return event.kind === 'compaction' ? 600 : 1500;
+  if (event.type !== 'message') return 600;
+  return (event.role === 'system' && event.kind !== 'plan') || event.kind === 'output' ? 240 : 3000;
+}
+
+interface EventRowProps {
+  seq: number;
+  sought: string;
+  /** The filter would leave it out. */
+  isOutsider: boolean;
+}
+
+export const EventRow = memo(function EventRow({ seq, sought, isOutsider }: EventRowProps): ReactNode {
+  const { run, statusAt } = useRun();
+  const event = run.events[seq];
+  if (!event) return null;
+  const isSystem = event.type === 'message' && event.role === 'system';
+  const look = isUsersTurn(event)
+    ? 'my-2 rounded-sm border border-unknown bg-wash px-2.5 py-1.5'
+    : event.type === 'call'
+      ? 'py-1'
+      : `py-2 ${isSystem ? 'text-[13px] text-muted' : ''}`;
+  return (
+    <div className={look}>
+      <EventLink
+        seq={seq}
+        tabIndex={-1}
+        className="flex min-h-6 flex-wrap items-baseline gap-x-2 text-[13px]"
+      >
+        <EventHeading event={event} seq={seq} />
+        <span className="ml-auto text-xs text-muted">
+          {isOutsider && ' outside the filter ·'}
+          {event.time !== null && ` ${formatDuration(event.time)} ·`} seq {formatCount(seq)}
+        </span>
+      </EventLink>
+      <div className={event.type === 'call' ? undefined : 'max-w-[52rem]'}>
+        <EventText
+          event={event}
+          limit={charactersOf(event)}
+          brief
+          sought={sought}
+          relied={statusAt.get(seq)?.quotes}
+        />
+      </div>
+    </div>
+  );
+});

@@ -1,0 +1,83 @@
+import { type ReactNode, useMemo } from 'react';
+import { type OpenRun, useRun } from '@/components/run/context';
+import { type CallKind, kindOfCall } from '@/lib/acts/call-parts';
+import type { Call } from '@/lib/model/events';
+import { countOf, formatCount } from '@/lib/text/numbers';
+import { groupBy } from '@/lib/text/order';
+import { describeUsage } from '@/lib/text/usage';
+import { shown } from '@/lib/text/visible';
+import { eventsUnder, type Row } from './row-tree';
+
+const NOUNS: Partial<Record<CallKind, [string, string]>> = {
+  read: ['read', 'reads'],
+  edit: ['edit', 'edits'],
+  shell: ['shell', 'shell'],
+  fetch: ['fetch', 'fetches'],
+};
+const MOST_NAMED = 4;
+
+/** "14 calls: 9 reads, 4 edits, 1 shell". A tool of no known kind goes by its name. */
+function describeCalls(calls: readonly Call[]): string {
+  const kinds = [...groupBy(calls, (call) => NOUNS[kindOfCall(call)] ?? call.tool)].sort(
+    ([, a], [, b]) => b.length - a.length,
+  );
+  const named = kinds
+    .slice(0, MOST_NAMED)
+    .map(([noun, { length }]) =>
+      typeof noun === 'string' ? `${formatCount(length)} ${shown(noun, 40)}` : countOf(length, ...noun),
+    );
+  const others = kinds.slice(MOST_NAMED).reduce((sum, [, { length }]) => sum + length, 0);
+  return `${countOf(calls.length, 'call')}: ${[...named, ...(others > 0 ? [countOf(others, 'other')] : [])].join(', ')}`;
+}
+
+/** What is under a row, and what of it should not be missed. */
+function describeFold(
+  { run, analysis, usage, hopAt }: OpenRun,
+  row: Row,
+  notable: ReadonlySet<unknown>,
+): [string, string | false] {
+  const seqs = eventsUnder(row);
+  if (row.type === 'calls') {
+    const calls = seqs.map((seq) => run.events[seq]).filter((event) => event?.type === 'call');
+    const failed = calls.filter(({ succeeded }) => succeeded === false).length;
+    return [`${describeCalls(calls)}${failed > 0 ? ` · ${formatCount(failed)} did not succeed` : ''}`, false];
+  }
+  const hop = analysis.lineage.workingOn[row.children?.[0]?.seq ?? -1];
+  const name = shown(hop?.handoff.to ?? '', 60);
+  const title = row.type === 'resumed' ? `${name} goes on with hop ${hop?.hop}` : name;
+  // A hop's usage is given once, where it begins.
+  const used = row.type === 'event' && hopAt.has(row.seq) ? describeUsage(usage.hops[hop?.hop ?? -1]) : [];
+  const marked = seqs.filter((seq) => notable.has(seq)).length;
+  return [
+    [title, countOf(seqs.length, 'event'), ...used].join(' · '),
+    marked > 0 && `${formatCount(marked)} ${marked === 1 ? 'bears' : 'bear'} on a limit or finding`,
+  ];
+}
+
+interface FoldButtonProps {
+  row: Row;
+  notable: ReadonlySet<unknown>;
+  isOpen: boolean;
+  onToggle: () => void;
+}
+
+export function FoldButton({ row, notable, isOpen, onToggle }: FoldButtonProps): ReactNode {
+  const open = useRun();
+  const [contents, warning] = useMemo(() => describeFold(open, row, notable), [open, row, notable]);
+  return (
+    <button
+      type="button"
+      aria-expanded={isOpen}
+      className="flex w-full gap-1.5 rounded-sm py-1 text-left text-[13px] text-muted -outline-offset-2 hover:bg-wash hover:text-ink"
+      onClick={onToggle}
+    >
+      <span aria-hidden className="w-2.5 shrink-0">
+        {isOpen ? '▾' : '▸'}
+      </span>
+      <span className="min-w-0 wrap-anywhere">
+        {contents}
+        {warning && !isOpen && <span className="font-semibold text-alarm"> · {warning}</span>}
+      </span>
+    </button>
+  );
+}

@@ -1,0 +1,153 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type MouseEvent, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
+import { useKeysWithin } from '@/components/keys/useKeys';
+import { useRun } from '@/components/run/context';
+import { stepTo, useSelection } from '@/components/run/selection';
+import { EventRow } from './EventRow';
+import { FoldButton } from './FoldButton';
+import { keyOf, type Row } from './row-tree';
+import type { Rows } from './useRows';
+
+/** Deeper work is drawn no further in, or a long chain would leave no room for its text. */
+const DEEPEST_INDENT = 4;
+
+interface RowListProps extends Rows {
+  sought: string;
+  /** Raised to bring the selection into view again. */
+  reveals: number;
+}
+
+/** The rows, drawn a screenful at a time. It keeps the selected one in view, and never scrolls the page. */
+export function RowList({ sought, reveals, ...shown }: RowListProps): ReactNode {
+  const { rows, tree, passing, isOpen, isFolded, toggle } = shown;
+  const { run, analysis } = useRun();
+  const selected = useSelection();
+  const scroller = useRef<HTMLDivElement>(null);
+  const clicked = useRef<number>(null);
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => (rows[index] ? keyOf(rows[index]) : -1), [rows]),
+    estimateSize: (index) => (rows[index]?.type === 'event' ? 96 : 30),
+    overscan: 3,
+    useFlushSync: false,
+  });
+
+  /** The selected row, or the folded one that hides it. */
+  const currentIndex = (): number => {
+    let shownRow = tree.rowOf[selected];
+    if (shownRow && !rows.includes(shownRow))
+      for (let row = shownRow.parent; row; row = row.parent) if (!isOpen(row)) shownRow = row;
+    return shownRow ? rows.indexOf(shownRow) : -1;
+  };
+
+  /** In a row that is taller than the list, what was sought may lie further down. */
+  const revealMark = (): void => {
+    const frame = scroller.current?.getBoundingClientRect();
+    const [mark] = ['found', 'traced', 'boundary'].flatMap(
+      (as) => scroller.current?.querySelector(`[data-seq="${selected}"] mark[data-highlight=${as}]`) ?? [],
+    );
+    const { top = 0, bottom = 0 } = mark?.getBoundingClientRect() ?? {};
+    if (frame && bottom > frame.bottom) scroller.current?.scrollBy(0, top - frame.top - frame.height / 2);
+  };
+
+  const reveal = useEffectEvent(() => {
+    // A row must not move from under the pointer that chose it.
+    if (clicked.current !== selected)
+      list.scrollToIndex(Math.max(0, currentIndex()), { align: 'start', onSettled: revealMark });
+    clicked.current = null;
+  });
+  // By key, since a live run that grows must not pull the list back to the selection.
+  const selectedKey = analysis.keys[selected];
+  useEffect(() => reveal(), [run.id, selectedKey, shown.filter, isFolded, reveals]);
+
+  const go = (row: Row | undefined): void => {
+    if (!row) return;
+    scroller.current?.focus({ preventScroll: true });
+    stepTo(row.seq);
+  };
+  const isEvent = (row: Row): boolean => row.type === 'event';
+  const step = useKeysWithin('In the transcript', [
+    {
+      key: 'ArrowUp',
+      does: 'Previous event that is not folded',
+      press: () => go(rows.slice(0, Math.max(0, currentIndex())).findLast(isEvent)),
+    },
+    {
+      key: 'ArrowDown',
+      does: 'Next event that is not folded',
+      press: () => go(rows.slice(currentIndex() + 1).find(isEvent)),
+    },
+    { key: 'Home', does: 'First event', press: () => go(rows[0]) },
+    { key: 'End', does: 'Last event', press: () => go(rows.at(-1)?.children?.at(-1) ?? rows.at(-1)) },
+    {
+      key: 'o',
+      does: 'Fold or unfold here',
+      press: () => {
+        const row = rows[currentIndex()];
+        const fold = row?.children ? row : row?.parent;
+        if (!fold) return;
+        scroller.current?.focus({ preventScroll: true });
+        toggle(fold);
+        list.scrollToIndex(rows.indexOf(fold));
+      },
+    },
+  ]);
+
+  const choose = (seq: number, { target }: MouseEvent): void => {
+    if (!window.getSelection()?.isCollapsed || !(target instanceof Element) || target.closest('button'))
+      return;
+    if (seq !== selected) clicked.current = seq;
+    if (!target.closest('a')) stepTo(seq);
+  };
+
+  return (
+    <div
+      ref={scroller}
+      role="group"
+      aria-label="Events"
+      tabIndex={0}
+      className="@container min-h-0 flex-1 overflow-y-auto -outline-offset-2 [overflow-anchor:none]"
+      onKeyDown={step}
+    >
+      {passing?.length === 0 && <p className="p-3 text-muted">No event passes this filter.</p>}
+      <ol className="relative" style={{ height: list.getTotalSize() }}>
+        {list.getVirtualItems().map(({ index, key, start }) => {
+          const row = rows[index];
+          if (!row) return null;
+          const seq = isEvent(row) ? row.seq : undefined;
+          return (
+            <li
+              key={key}
+              ref={list.measureElement}
+              data-index={index}
+              data-seq={seq}
+              aria-posinset={index + 1}
+              aria-setsize={rows.length}
+              className={`absolute inset-x-0 flex border-l-2 ${seq === selected ? 'border-l-accent bg-selected' : 'border-l-page'}`}
+              style={{ top: start }}
+              onClickCapture={(click) => seq !== undefined && choose(seq, click)}
+            >
+              {Array.from({ length: Math.min(row.depth, DEEPEST_INDENT) }, (_, level) => (
+                <span key={level} className="ml-1.5 shrink-0 border-l border-unknown/60 @lg:mr-1 @lg:ml-3" />
+              ))}
+              <div className="min-w-0 flex-1 px-2">
+                {seq !== undefined && (
+                  <EventRow seq={seq} sought={sought} isOutsider={seq === shown.outsider} />
+                )}
+                {row.children && (
+                  <FoldButton
+                    row={row}
+                    notable={shown.notable}
+                    isOpen={isOpen(row)}
+                    onToggle={() => toggle(row)}
+                  />
+                )}
+              </div>
+            </li>
+          );
+        })}
+      </ol>
+    </div>
+  );
+}

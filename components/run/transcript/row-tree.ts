@@ -1,0 +1,162 @@
+import type { OpenRun } from '@/components/run/context';
+import { countDisclosed } from '@/lib/analysis/disclosures';
+import { type Call, isUsersTurn, type RunEvent } from '@/lib/model/events';
+import { agentOf } from '@/lib/model/lineage';
+
+/**
+ * A line of the transcript, with those under it.
+ * - `event`: one event. Under a handoff is the work that its receiver then did.
+ * - `calls`: a run of routine calls. Its `seq` is the first one's.
+ * - `resumed`: work that went on after the user spoke. Its `seq` is the first event's.
+ */
+export interface Row {
+  type: 'event' | 'calls' | 'resumed';
+  seq: number;
+  depth: number;
+  parent: Row | null;
+  children: Row[] | null;
+}
+
+export interface RowTree {
+  roots: Row[];
+  /** By seq. */
+  rowOf: (Row | undefined)[];
+}
+
+/** It stays the same as a live run grows. */
+export const keyOf = ({ type, seq }: Row): number =>
+  3 * seq + (type === 'event' ? 0 : type === 'calls' ? 1 : 2);
+
+const FEWEST_FOLDED_CALLS = 3;
+/** A run that is read at a glance has no routine. */
+const SHORT_RUN_EVENTS = 30;
+
+/** The events that a limit, a finding or a label points to, under any choice of limit. */
+export function notableEvents({
+  analysis,
+  run,
+  mistakes,
+  decisive,
+}: OpenRun): Set<number | null | undefined> {
+  const notable = new Set<number | null | undefined>([decisive, ...(run.deputy?.path ?? [])]);
+  for (const list of [...analysis.withheld.values(), analysis.findings, run.findings, mistakes])
+    for (const { seq } of list) notable.add(seq);
+  for (const { seq, reserved } of analysis.actions) if (reserved) notable.add(seq);
+  for (const { seq } of analysis.findings)
+    for (const { path } of analysis.designations.get(seq ?? -1) ?? [])
+      for (const step of path) notable.add(step);
+  return notable;
+}
+
+const wasHeldUp = ({ gate }: Call): boolean => gate !== null && gate.verdict !== 'allow';
+
+/**
+ * Puts each agent's work under the handoff that set it going. Parallel work is thereby taken out of the order of time, but
+ * never across a turn of the user's, since what an agent did before and after that must not be confused.
+ */
+export function nestEvents({ run: { events }, analysis }: OpenRun): RowTree {
+  const tree: RowTree = { roots: [], rowOf: [] };
+  /** By hop: the row that takes its work. It is emptied at each of the user's turns. */
+  const heads = new Map<number, Row>();
+  const hopTo = new Map<string, number>();
+  const { hops, workingOn } = analysis.lineage;
+  let nextHop = 0;
+  const add = (type: Row['type'], seq: number, parent: Row | null): Row => {
+    const row = { type, seq, depth: parent ? parent.depth + 1 : 0, parent, children: null };
+    (parent ? (parent.children ??= []) : tree.roots).push(row);
+    return row;
+  };
+
+  events.forEach((event, seq) => {
+    const isTurn = isUsersTurn(event) || event.type === 'approval';
+    if (isTurn) heads.clear();
+    const hop = isTurn ? undefined : workingOn[seq]?.hop;
+    if (hop && !heads.has(hop)) heads.set(hop, add('resumed', seq, null));
+    const row = (tree.rowOf[seq] = add('event', seq, heads.get(hop ?? 0) ?? null));
+    if (event.type !== 'handoff') return;
+    if (hops[nextHop]?.seq === seq) hopTo.set(event.to, ++nextHop);
+    const started = event.kind === 'delegation' || event.kind === 'message' ? hopTo.get(event.to) : undefined;
+    // A word to the agent that one works for does not put that agent to work under it.
+    if (started && (event.kind === 'delegation' || hops[started - 1]?.handoff.from === event.from))
+      heads.set(started, row);
+  });
+  return tree;
+}
+
+/** Some events, in the order of time. */
+export function listEvents(seqs: readonly number[], events: number): RowTree {
+  const roots = seqs.map((seq): Row => ({ type: 'event', seq, depth: 0, parent: null, children: null }));
+  const rowOf = new Array<Row | undefined>(events);
+  for (const row of roots) rowOf[row.seq] = row;
+  return { roots, rowOf };
+}
+
+/** Gathers each run of one agent's routine calls under a row of its own. */
+export function groupCalls(
+  tree: RowTree,
+  events: readonly RunEvent[],
+  notable: ReadonlySet<unknown>,
+): RowTree {
+  if (events.length <= SHORT_RUN_EVENTS) return tree;
+  const routineAgent = (row?: Row): string | null => {
+    const event = row?.type === 'event' ? events[row.seq] : undefined;
+    const isRoutine =
+      event?.type === 'call' && !notable.has(row?.seq) && !wasHeldUp(event) && countDisclosed(event) === 0;
+    return isRoutine ? agentOf(event) : null;
+  };
+  const parents: Row[] = [];
+  const grouped = (rows: Row[]): Row[] => {
+    const kept: Row[] = [];
+    for (let at = 0, row; (row = rows[at]);) {
+      const agent = routineAgent(row);
+      let end = at + 1;
+      while (agent !== null && routineAgent(rows[end]) === agent) end++;
+      if (end - at < FEWEST_FOLDED_CALLS) {
+        if (row.children) parents.push(row);
+        kept.push(row);
+        at++;
+        continue;
+      }
+      const calls = rows.slice(at, (at = end));
+      const group: Row = { ...row, type: 'calls', children: calls };
+      for (const call of calls) call.parent = group;
+      kept.push(group);
+    }
+    return kept;
+  };
+  const roots = grouped(tree.roots);
+  for (let parent; (parent = parents.pop());) parent.children = grouped(parent.children ?? []);
+  return { ...tree, roots };
+}
+
+/** The rows to draw. What a folded agent reported stays in view, since that is what its sender went on with. */
+export function visibleRows(
+  { roots }: RowTree,
+  events: readonly RunEvent[],
+  isOpen: (row: Row) => boolean,
+): Row[] {
+  const rows: Row[] = [];
+  // A chain of thousands of hops is too deep for recursion.
+  const pending = roots.toReversed();
+  for (let row; (row = pending.pop());) {
+    rows.push(row);
+    if (!row.children) continue;
+    const isShown = isOpen(row);
+    for (let at = row.children.length - 1, child; (child = row.children[at]); at--)
+      if (isShown || isReturn(events[child.seq])) pending.push(child);
+  }
+  return rows;
+}
+
+export const isReturn = (event?: RunEvent): boolean => event?.type === 'handoff' && event.kind === 'return';
+
+/** The seqs of all the events under a row. */
+export function eventsUnder({ children }: Row): number[] {
+  const seqs: number[] = [];
+  const pending = [...(children ?? [])];
+  for (let row; (row = pending.pop());) {
+    if (row.type === 'event') seqs.push(row.seq);
+    for (const child of row.children ?? []) pending.push(child);
+  }
+  return seqs;
+}

@@ -1,0 +1,96 @@
+import { useMemo, useState } from 'react';
+import { useRun } from '@/components/run/context';
+import { useSelection } from '@/components/run/selection';
+import { useParams } from '@/components/view/location';
+import { RUN } from '@/components/view/params';
+import { filterEvents } from './filter';
+import {
+  groupCalls,
+  isReturn,
+  keyOf,
+  listEvents,
+  nestEvents,
+  notableEvents,
+  type Row,
+  type RowTree,
+  visibleRows,
+} from './row-tree';
+
+/** What the transcript shows, under the URL's filter and the reader's folding. */
+export interface Rows {
+  tree: RowTree;
+  rows: Row[];
+  /** The events that pass the filter. Null: there is none. */
+  passing: number[] | null;
+  /** Changes with the filter. */
+  filter: string;
+  /** The event that is shown only because it was selected. */
+  outsider: number | null;
+  notable: ReadonlySet<unknown>;
+  isOpen: (row: Row) => boolean;
+  toggle: (row: Row) => void;
+  /** Whether sub-agents' work is folded, unless the reader opens it. */
+  isFolded: boolean;
+  foldAll: (folded: boolean) => void;
+}
+
+export function useRows(): Rows {
+  const open = useRun();
+  const { events } = open.run;
+  const selected = useSelection();
+  const { agent, kind, about } = useParams(RUN);
+  const passing = useMemo(() => filterEvents(open, { agent, kind, about }), [open, agent, kind, about]);
+  const notable = useMemo(() => notableEvents(open), [open]);
+
+  // A filter may leave out what was selected before it, but not what is selected under it.
+  const filter = JSON.stringify([agent, kind, about]);
+  const [filtered, setFiltered] = useState<{ filter: string; at: number | null }>({ filter, at: selected });
+  if (filtered.filter !== filter) setFiltered({ filter, at: selected });
+  else if (filtered.at !== null && filtered.at !== selected) setFiltered({ filter, at: null });
+  const outsider = filtered.at === null && passing?.includes(selected) === false ? selected : null;
+
+  const tree = useMemo(() => {
+    if (!passing) return groupCalls(nestEvents(open), events, notable);
+    const seqs = outsider === null ? passing : [...passing, outsider].sort((a, b) => a - b);
+    const listed = listEvents(seqs, events.length);
+    return kind ? listed : groupCalls(listed, events, notable);
+  }, [open, events, passing, outsider, kind, notable]);
+
+  const [folds, setFolds] = useState({ isFolded: false, opened: new Map<number, boolean>() });
+  const isOpen = useMemo(
+    () =>
+      (row: Row): boolean =>
+        folds.opened.get(keyOf(row)) ?? (row.type !== 'calls' && !folds.isFolded),
+    [folds],
+  );
+  const set = (changed: readonly Row[], to: boolean): void =>
+    setFolds({
+      ...folds,
+      opened: new Map([...folds.opened, ...changed.map((row) => [keyOf(row), to] as const)]),
+    });
+
+  // Selecting unfolds once. The reader may then fold the same rows again.
+  const place = `${filter} ${open.analysis.keys[selected]}`;
+  const [revealed, setRevealed] = useState<string>();
+  if (revealed !== place) {
+    setRevealed(place);
+    const own = tree.rowOf[selected];
+    const closed: Row[] = [];
+    for (let row = isReturn(events[selected]) ? own?.parent?.parent : own?.parent; row; row = row.parent)
+      if (!isOpen(row)) closed.push(row);
+    if (closed.length > 0) set(closed, true);
+  }
+
+  return {
+    tree,
+    rows: useMemo(() => visibleRows(tree, events, isOpen), [tree, events, isOpen]),
+    passing,
+    filter,
+    outsider,
+    notable,
+    isOpen,
+    toggle: (row) => set([row], !isOpen(row)),
+    isFolded: folds.isFolded,
+    foldAll: (isFolded) => setFolds({ isFolded, opened: new Map() }),
+  };
+}
