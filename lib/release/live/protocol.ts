@@ -48,7 +48,12 @@ export function exporterSettings(url: string): string {
     // An SDK would otherwise hold spans back for five seconds. Messages in log records should come before their spans.
     OTEL_BSP_SCHEDULE_DELAY: 500,
     OTEL_BLRP_SCHEDULE_DELAY: 100,
-    OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: true,
+    // Some instrumentations write attributes or an event for each message, and an SDK would keep only 128 of either.
+    OTEL_SPAN_ATTRIBUTE_COUNT_LIMIT: 100_000,
+    OTEL_SPAN_EVENT_COUNT_LIMIT: 100_000,
+    // OpenTelemetry's own instrumentations of agents take no `true` here, and would record no message.
+    OTEL_SEMCONV_STABILITY_OPT_IN: 'gen_ai_latest_experimental',
+    OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT: 'SPAN_ONLY',
   })
     .map(([name, value]) => `export ${name}=${value}\n`)
     .join('');
