@@ -1,5 +1,6 @@
 // The messages of OTLP/HTTP, in its two encodings: https://opentelemetry.io/docs/specs/otlp/
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
+import { exportIn } from '@/lib/formats/spans/containers';
 import { decodeRequest, REQUEST_LEVELS, type Signal } from '@/lib/formats/spans/protobuf';
 import { spanSchema } from '@/lib/formats/spans/span';
 import { parseJson } from '@/lib/io/json';
@@ -41,6 +42,7 @@ export function readRequest(body: Uint8Array, signal: Signal, encoding: Encoding
     if (fault) faults.push(fault);
     return !fault;
   };
+  const sent = exportIn(request)?.[signal === 'traces' ? 'spans' : 'logs'].length ?? 0;
   let accepted = 0;
   for (const scope of objectsIn(request, resources).flatMap((resource) => objectsIn(resource, scopes))) {
     const sound = listIn(scope, records).filter(isSound);
@@ -50,7 +52,10 @@ export function readRequest(body: Uint8Array, signal: Signal, encoding: Encoding
   const line = accepted > 0 ? JSON.stringify({ [resources]: request[resources] }) : null;
   // Protobuf is denser, and so can pass the caps on a record of JSON.
   if (line && encoding === PROTOBUF) parsed(line);
-  return { line, rejected: faults[0] ? { count: faults.length, reason: faults[0] } : null };
+  // OTLP has unknown fields ignored, but records under them must not pass for stored.
+  const count = Math.max(faults.length, sent - accepted);
+  const reason = faults[0] ?? `it is not under ${resources}, ${scopes} and ${records}`;
+  return { line, rejected: count > 0 ? { count, reason } : null };
 }
 
 function parsed(text: string): unknown {

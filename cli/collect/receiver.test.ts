@@ -217,3 +217,15 @@ test('spans that come after the folder was cleared are kept', async () => {
   await send(asJson(bookingSpans()));
   expect((await importFiles(filesIn(folder))).runs).toHaveLength(1);
 });
+
+test.each([
+  ['scopeSpans', 'instrumentationLibrarySpans'],
+  ['resourceSpans', 'resource_spans'],
+])('spans that have no %s but %s are counted as rejected', async (name, other) => {
+  const { send } = await receiver();
+  const { status, body } = await send(String(asJson(bookingSpans())).replace(name, other));
+  expect([status, JSON.parse(body).partialSuccess]).toEqual([
+    200,
+    { rejectedSpans: '7', errorMessage: expect.stringContaining(name) },
+  ]);
+});
