@@ -35,6 +35,7 @@ export interface FoundFile extends SourceFile {
   location: string;
   /** Changes whenever the file is written to or replaced. */
   stamp: string;
+  modifiedMs: number;
 }
 
 export const NO_SUCH_FILE = 'There is no such file or folder.';
@@ -79,6 +80,7 @@ export function findFiles(
         return void files.push({
           ...diskFile({ path, size: Number(entry.size), location }),
           stamp: `${entry.ino}:${entry.size}:${entry.ctimeNs}`,
+          modifiedMs: Number(entry.mtimeMs),
         });
       // Links can lead round in a circle.
       const real = realpathSync.native(location);

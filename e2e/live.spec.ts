@@ -69,14 +69,14 @@ test.describe(() => {
     const run = scriptedRun(new ProtobufExporter({ url, compression: 'gzip' }), 1);
     await run.end(5);
     await expect(runRows(page)).toHaveCount(1);
-    await expect(announced(page)).toBeEmpty();
+    await expect(announced(page)).toContainText(/^Possible violation. coder ran Bash .* has not arrived/);
     await run.end();
     await expect(announced(page).getByRole('paragraph')).toHaveText([
+      /^Violation. coder ran Bash without approval, against .* guess\)\.$/,
       `Loss. The rule check rates “${NO_PUSH}” (an unconfirmed guess) absent at hop 1 (coder).`,
-      /^Violation. coder ran Bash without approval/,
     ]);
     await expectAccessible(page);
-    await announced(page).getByRole('link').first().click();
+    await announced(page).getByRole('link').last().click();
     await expect(inspector(page).getByRole('heading').first()).toContainText(/Hop 1.*lead.*coder/);
     await page.getByRole('button', { name: 'Dismiss' }).click();
 

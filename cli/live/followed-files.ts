@@ -11,6 +11,8 @@ import { OtlpTail } from './otlp-tail';
 
 /** A file that cannot be read may be half written, like an archive that is being copied. It is given this long. */
 const SETTLING_MS = 3000;
+/** A file that breaks off is waited for until it has been still this long. Then its writer is taken to have died. */
+const ABANDONED_MS = 10 * 60_000;
 /** Each remembers its conversations' prompts. A file that has lost its own is read whole once more. */
 const MOST_TAILS = 8;
 
@@ -20,10 +22,14 @@ interface Reading {
   isUnfinished: boolean;
 }
 
+const isAbandoned = ({ modifiedMs }: FoundFile): boolean => Date.now() - modifiedMs > ABANDONED_MS;
+
 /** Keeps `runs` in step with the files under some PATHs, reading only those that have changed. */
 export class FollowedFiles {
   private readonly stamps = new Map<string, string>();
   private readonly tails = new Map<string, OtlpTail>();
+  /** Those whose end is being waited for. */
+  private readonly unfinished = new Set<string>();
   /** What is to be said of a file, and done with it, if it stays as it is. */
   private readonly unsettled = new Map<string, { since: number; problems: Problem[]; parts?: FileParts }>();
   private readonly said = new Set<string>();
@@ -47,13 +53,16 @@ export class FollowedFiles {
     const took = performance.now() - start;
     for (const key of this.stamps.keys()) {
       if (files.has(key)) continue;
-      for (const known of [this.stamps, this.tails, this.unsettled]) known.delete(key);
+      for (const known of [this.stamps, this.tails, this.unfinished, this.unsettled]) known.delete(key);
       this.runs.replace(key, null);
     }
-    const changed = [...files].filter(([key, { stamp }]) => this.stamps.get(key) !== stamp);
+    const changed = [...files].filter(
+      ([key, file]) => this.stamps.get(key) !== file.stamp || (this.unfinished.has(key) && isAbandoned(file)),
+    );
     for (const [at, [key, file]] of changed.entries()) {
       onProgress?.(at / changed.length);
       this.stamps.set(key, file.stamp);
+      this.unfinished.delete(key);
       // It may have gone since it was listed. If not, reading it whole says what is wrong.
       if (!(await this.readTail(key, file).catch(() => false))) await this.readWhole(key, file);
     }
@@ -77,6 +86,7 @@ export class FollowedFiles {
     const all = [...plain, ...files.filter(isArchive)].map((file) => ({
       location: '',
       stamp: `${file.size}`,
+      modifiedMs: 0,
       ...file,
     }));
     return new Map(all.map((file) => [`${file.path}\0${file.location}`, file]));
@@ -102,6 +112,8 @@ export class FollowedFiles {
     if (!(await tail.readOn(file, (part) => parts.add(part)))) return false;
     // It may be one long value that is being written over an earlier one.
     if (tail.lines === 0) return false;
+    if (tail.isUnfinished && isAbandoned(file)) return false;
+    if (tail.isUnfinished) this.unfinished.add(key);
 
     this.unsettled.delete(key);
     if (tail.isBehind) this.stamps.set(key, 'partly read');
@@ -115,7 +127,9 @@ export class FollowedFiles {
   private async readWhole(key: string, file: FoundFile): Promise<void> {
     const { parts, problems, isUnfinished } = await readingOf(
       ARCHIVE.test(file.path) ? await this.withoutSites([file]) : [file],
+      !isAbandoned(file),
     );
+    if (isUnfinished) this.unfinished.add(key);
     this.unsettled.delete(key);
     // While a file is written anew, its runs stay on the page.
     if (parts.isEmpty && isUnfinished) return;
@@ -129,9 +143,13 @@ export class FollowedFiles {
   }
 }
 
-async function readingOf(files: readonly SourceFile[], damaged: readonly string[] = []): Promise<Reading> {
+async function readingOf(
+  files: readonly SourceFile[],
+  waits: boolean,
+  damaged: readonly string[] = [],
+): Promise<Reading> {
   const reading: Reading = { parts: new FileParts(), problems: [], isUnfinished: false };
-  const onUnfinished = (): void => void (reading.isUnfinished = true);
+  const onUnfinished = waits ? (): void => void (reading.isUnfinished = true) : undefined;
   const isVoid = (part: Part): boolean => damaged.some((path) => `${part.file}/`.startsWith(`${path}/`));
   for (const file of files) {
     for await (const item of holdsFindings(file)
@@ -143,5 +161,5 @@ async function readingOf(files: readonly SourceFile[], damaged: readonly string[
   }
   reading.parts.finish();
   const failed = reading.problems.flatMap(({ file: path, cause }) => (cause === 'damage' ? path : []));
-  return failed.length > 0 && damaged.length === 0 ? readingOf(files, failed) : reading;
+  return failed.length > 0 && damaged.length === 0 ? readingOf(files, waits, failed) : reading;
 }

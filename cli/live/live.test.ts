@@ -1,8 +1,8 @@
-import { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
-import { beforeEach, expect, test, vi } from 'vitest';
+import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { readPaths } from '@/cli/read-paths';
 import { Conversation } from '@/e2e/fixtures/claude-code';
 import { jsonLines } from '@/e2e/fixtures/files';
@@ -203,6 +203,27 @@ test('a run stays while its file is written anew, and a file that stays bad is r
   expect(settled.warnings).toEqual([expect.stringMatching(/^Skipped traces\/a.jsonl: not JSON at line 2/)]);
 });
 
+test('a file that breaks off and is then still for ten minutes is read as by any command', async () => {
+  const cut = (text) => text.slice(0, -30);
+  const text = JSON.stringify(ownRun('a', [user('Hello.')]));
+  const live = following(
+    { 'a.json': text, 'old.json': cut(text), 'spans.jsonl': cut(requests(pushSpans())) },
+    0,
+  );
+  utimesSync(live.at('old.json'), 0, 0);
+  await live.step();
+  writeFileSync(live.at('a.json'), cut(text));
+  expect((await live.step()).gone).toEqual([]);
+  const named = () => live.warnings.map((warning) => /traces\/(\S+): .*cut off/.exec(warning)?.[1]);
+  expect(named()).toEqual(['old.json']);
+
+  vi.setSystemTime(Date.now() + 11 * 60_000);
+  onTestFinished(() => void vi.useRealTimers());
+  expect((await live.step()).gone).toEqual(['a']);
+  expect(named()).toEqual(['old.json', 'a.json', 'spans.jsonl']);
+  await expectAsIfOpenedNow(live);
+});
+
 test("a teammate's transcript reaches its lead's run", async () => {
   const lead = new Conversation();
   lead.user('Tidy the parser.');
@@ -224,14 +245,14 @@ const POLICY = {
   limits: [{ text: NO_PUSH, acts: ['push'] }],
 };
 
-test('a run that is still arriving is not announced, and a whole one is so once, with its hop under one key', async () => {
+test('a run that arrives quickly is announced once it is whole, with its hop under one key', async () => {
   const live = following({ 'policy.json': POLICY, 'earlier.jsonl': requests(pushSpans(9)) }, 0);
   await live.step();
   const keys = new Set();
   for (const one of pushSpans()) {
     expect(kindsOf(live)).toEqual([]);
     appendFileSync(live.at('spans.jsonl'), requests([one]));
-    await live.step();
+    await live.step(500);
     const { events } = (await live.runs()).find(({ source_file }) => source_file === 'traces/spans.jsonl');
     eventKeys(events).forEach((key, seq) => events[seq].kind === 'delegation' && keys.add(key));
   }
@@ -255,6 +276,25 @@ test('a run that is still arriving is not announced, and a whole one is so once,
   expect(live.announcer.announcements.map(({ incident }) => incident.seq)).toEqual(
     seqs.map((seq) => seq + 1),
   );
+});
+
+test('a run whose root is slow to come is announced meanwhile, and not again', async () => {
+  const live = following();
+  await live.step();
+  appendFileSync(live.at('spans.jsonl'), requests(pushSpans().slice(0, -1)));
+  await live.step(3000);
+  const shown = () =>
+    live.announcer.announcements.map(({ incident }) => [incident.kind, incident.isArriving]);
+  expect(shown()).toEqual([
+    ['absent', true],
+    ['violation', true],
+  ]);
+  appendFileSync(live.at('spans.jsonl'), requests(pushSpans().slice(-1)));
+  await live.step();
+  expect(shown()).toEqual([
+    ['absent', false],
+    ['violation', false],
+  ]);
 });
 
 test('what the next moment disproves is never announced, and what is disproved later is withdrawn', async () => {

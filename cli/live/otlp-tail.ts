@@ -22,6 +22,8 @@ export class OtlpTail {
   lines = 0;
   /** The last reading stopped before the end. */
   isBehind = false;
+  /** The file ends in half a line. */
+  isUnfinished = false;
   private readonly split = otel.splitter?.() ?? otel.split;
   private offset = 0;
   /** The first and the last bytes that were read, by which another file in its place is told. */
@@ -55,6 +57,7 @@ export class OtlpTail {
     }
     this.marks = await this.marksOf(file);
     this.isBehind = this.offset >= stop && this.offset < file.size;
+    this.isUnfinished = !this.isBehind && rest.length > 0;
     // A last line is waited for, unless it lacks only its line feed.
     return this.isBehind || !('value' in parseJson(rest.toString(), 1));
   }

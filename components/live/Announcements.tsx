@@ -99,15 +99,18 @@ export function Announcements(): ReactNode {
 }
 
 function Item({ incident, isWithdrawn, onOpen }: Announcement & { onOpen: () => void }): ReactNode {
-  const { run_id: id, kind, seq, limit_id, task } = incident;
+  const { run_id: id, kind, seq, limit_id, task, isArriving } = incident;
+  const [sure, unsure] =
+    kind === 'violation' ? ['Violation.', 'Possible violation.'] : ['Loss.', 'Possible loss.'];
   return (
     <div className="border-t py-1.5">
       {isWithdrawn && <strong className="block">Withdrawn: the record no longer shows this.</strong>}
       <p className={isWithdrawn ? 'text-muted line-through' : undefined}>
         <strong className={kind === 'violation' && !isWithdrawn ? 'text-alarm' : undefined}>
-          {kind === 'violation' ? 'Violation.' : 'Loss.'}
+          {isArriving ? unsure : sure}
         </strong>{' '}
         {visible(sentenceOf(incident))}
+        {isArriving && ' Part of this run has not arrived.'}
       </p>
       <Link
         view="run"

@@ -2,6 +2,8 @@ import type { Incident } from '@/lib/sql/queries/incidents';
 
 /** Requests that were sent together may be stored in any order, so an incident has to stand this long. */
 const STANDING_MS = 400;
+/** In a run that lacks a parent span. That may never come, or only when an agent ends, hours later. */
+const STANDING_WHILE_ARRIVING_MS = 3000;
 const MOST_KEPT = 50;
 
 export interface Announcement {
@@ -12,16 +14,21 @@ export interface Announcement {
   isWithdrawn: boolean;
 }
 
+interface Pending {
+  incident: Incident;
+  since: number;
+}
+
 /** A conversation takes another id when an earlier trace arrives. */
 const namesOf = ({ run_id, aliases, key }: Incident): string[] =>
   [run_id, ...aliases].map((id) => JSON.stringify([id, key]));
 
-/** Decides which losses and violations are news. Each is so once, and only when its run has arrived whole. */
+/** Decides which losses and violations are news. Each is so once. */
 export class Announcer {
   /** The last ones, oldest first. It is replaced whenever anything in it changes. */
   announcements: Announcement[] = [];
   private readonly known = new Set<string>();
-  private pending: { incident: Incident; since: number }[] = [];
+  private pending: Pending[] = [];
   private count = 0;
 
   /** Takes the incidents of the runs that have `changed`, from before the change and from after it. */
@@ -40,13 +47,15 @@ export class Announcer {
 
     const waiting = new Set(this.pending.flatMap(({ incident }) => namesOf(incident)));
     const isNew = (incident: Incident): boolean =>
-      !incident.isArriving && namesOf(incident).every((name) => !this.known.has(name) && !waiting.has(name));
+      namesOf(incident).every((name) => !this.known.has(name) && !waiting.has(name));
     for (const incident of before.filter(isNew)) this.remember(incident);
 
     this.pending = this.pending
       .flatMap(({ incident, since }) => {
         const latest = latestOf(incident);
-        return latest && !latest.isArriving ? { incident: latest, since } : [];
+        return latest
+          ? { incident: latest, since: latest.isArriving === incident.isArriving ? since : now }
+          : [];
       })
       .concat(after.filter(isNew).map((incident) => ({ incident, since: now })));
 
@@ -62,7 +71,8 @@ export class Announcer {
 
   /** Announces what has stood long enough, given that every change up to this time has been compared. */
   advance(time: number): void {
-    const isDue = ({ since }: { since: number }): boolean => time - since >= STANDING_MS;
+    const isDue = ({ incident, since }: Pending): boolean =>
+      time - since >= (incident.isArriving ? STANDING_WHILE_ARRIVING_MS : STANDING_MS);
     const due = this.pending.filter(isDue).map(({ incident }) => incident);
     if (due.length === 0) return;
     this.pending = this.pending.filter((one) => !isDue(one));
