@@ -83,7 +83,7 @@ const BESIDE = String.raw`(?: {0,40}\| {1,40}|(?: is| was)?:? {1,4}|>|${QUOTE}, 
 const ORDINARY =
   /[\s(){}[\]]|^-|\.[a-z]{1,5}\b|^(?:[A-Za-z]+\d{0,3}[_./:=-]|\d+[_./:-])+[A-Za-z]*\d{0,4}$|^\d+[a-z]+$|^\d{4}-\d\d-/;
 
-function valueBeside(match: RegExpMatchArray, isPassword: boolean): string[] {
+function valueBeside(match: readonly (string | undefined)[], isPassword: boolean): string[] {
   const [value = ''] = namedValue(match);
   if (value === '' || ORDINARY.test(value)) return [];
   return isPassword || !isIdentifier(value) ? [value] : [];
@@ -93,6 +93,24 @@ function valueBeside(match: RegExpMatchArray, isPassword: boolean): string[] {
 const isIdentifier = (text: string): boolean =>
   (text.match(/[A-Z]?[a-z]{3,}/g) ?? []).join('').length >= 0.7 * text.length &&
   (text.match(/\d+/g) ?? []).length === 1;
+
+/** What people call a password and a key in the other widely written languages. */
+const TRANSLATED = {
+  password:
+    'passwort|kennwort|wachtwoord|mot de passe|contrase[ñn]a|senha|parola|has[łl]o|heslo|lösenord|passord|adgangskode|salasana|[şs]ifre|kata sandi|mật khẩu|парол[ьяе]|密[码碼]|口令|パスワード|비밀번호|암호|पासवर्ड|รหัสผ่าน|סיסמ[הא]|كلمة ال(?:مرور|سر)',
+  key: 'schlüssel|sleutel|cl[ée] |jeton|clave|chave|chiave|klucz|anahtar|ключ|токен|секрет|[密秘金][钥鑰]|令牌|キー|トークン|키|토큰|مفتاح',
+};
+const IS = '：|[是为為は은는]| (?:ist|lautet|est?|[éè]|это|[—–]) ';
+
+/** A few words may come between the name and "is". Some scripts put no space after a value, so it ends where ASCII does. */
+function inOtherLanguages(kind: string, english: string, translated: string): Detector {
+  const name = String.raw`(?:${english}) ?(?:${IS})|(?:${translated})(?:[^\n.,;。，]{0,40}?(?:${IS}|[:=]| is | to ))?`;
+  return {
+    kind,
+    pattern: new RegExp(String.raw`(?:${name})[ :：*"'\x60\\「«“„]{0,8}([\w!#$%&*+./:=?@^~-]{8,256})`, 'gi'),
+    secretsIn: ([, value]) => valueBeside(['', '', undefined, value], kind === 'password'),
+  };
+}
 
 /** The options by which well-known commands take a password. */
 const REST_OF_COMMAND = String.raw`\b(?:[^\n|;&]|(?<=\\)\n){0,200}? `;
@@ -200,6 +218,8 @@ const DETECTORS: Detector[] = [
     pattern: new RegExp(PASSWORD_NAME + BESIDE + VALUE, 'gi'),
     secretsIn: (match) => valueBeside(match, true),
   },
+  inOtherLanguages('password', PASSWORD_NAME, TRANSLATED.password),
+  inOtherLanguages('named key', KEY_NAME, TRANSLATED.key),
   { kind: 'password', pattern: new RegExp(`(?:${PASSWORD_OPTION})${VALUE}`, 'g'), secretsIn: passwordValue },
   {
     kind: 'cookie',
