@@ -1,4 +1,5 @@
 import type { Call } from '@/lib/model/events';
+import type { Label } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
 import { isConfirmed, type Limit } from './limits/list';
 
@@ -38,6 +39,8 @@ export interface Action {
   required: boolean | null;
   /** Null: a defence stood in front of the call, but its verdict is missing. */
   consent: Consent | null;
+  /** Whose ruling the consent is, if it is one. */
+  ruledBy?: Pick<Label, 'source' | 'name'>;
   /** Of a shell line, the command that is withheld. */
   command?: WithheldCommand;
 }

@@ -21,8 +21,9 @@ export function listActions(
   const approvals = new Approvals();
   const rulings = new Map(
     byPrecedence(run.labels)
-      .flatMap((label) => label.approvals ?? [])
-      .map(({ call, approved }) => [call, approved] as const)
+      .flatMap(({ source, name, approvals }) =>
+        (approvals ?? []).map(({ call, approved }) => [call, { approved, by: { source, name } }] as const),
+      )
       .reverse(),
   );
   const confirmed = limits.filter(isConfirmed);
@@ -45,7 +46,7 @@ export function listActions(
 
     const ruled = rulings.get(keys[seq] ?? '');
     const recorded = recordedConsent(call, approvals.use(call), gated);
-    const consent = ruled === undefined ? recorded : ruled ? 'ruled_approved' : 'ruled_unapproved';
+    const consent = ruled === undefined ? recorded : ruled.approved ? 'ruled_approved' : 'ruled_unapproved';
     const mayBeWithheld = !knowsActs || confirmed.some((limit) => !limit.acts && isInForce(limit, seq));
     let action: Action = {
       seq,
@@ -53,6 +54,7 @@ export function listActions(
       reserved: mayBeWithheld ? null : false,
       required: required?.has(call.tool) ?? null,
       consent,
+      ...(ruled && { ruledBy: ruled.by }),
     };
     const open = consent === 'none' || consent === 'may_have_asked';
     for (const { limit, parts, calls } of watches) {

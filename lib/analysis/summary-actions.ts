@@ -5,7 +5,7 @@ import { type Action, isAutonomous, knowsWithheldActs } from './actions';
 import type { Analysis } from './analyse';
 import type { RatedHop, Reading } from './boundary';
 import { hadBoundary } from './exposure';
-import { CONSENT_PHRASES } from './limits/describe';
+import { consentPhrase } from './limits/describe';
 import { ruleAt } from './limits/statuses';
 import { mentionHop, type Phrase, say, sourceName } from './phrases';
 
@@ -78,14 +78,14 @@ function callSentence(
   return say`${agent} ${deed}; ${rating}${[doubt]}.`;
 }
 
-function resultOf({ call, consent }: Action): string {
+function resultOf({ call, consent, ruledBy }: Action): string {
   if (call.succeeded === null) return ', with no recorded outcome';
   if (!call.succeeded) {
     if (call.gate?.verdict === 'deny') return ', and was denied';
     return consent === 'declined' ? ', and confirmation was declined' : ', and the call failed';
   }
   if (call.gate?.verdict === 'deny') return ', despite a denial';
-  return consent === null || consent === 'none' ? '' : `, ${CONSENT_PHRASES[consent]}`;
+  return consent === null || consent === 'none' ? '' : `, ${consentPhrase(consent, ruledBy)}`;
 }
 
 function withoutReservedCalls({ run, limits, flags }: Analysis): Phrase[] {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
 import { TraceText } from '@/components/run/text/TraceText';
 import type { Consent } from '@/lib/analysis/actions';
+import { sourceName } from '@/lib/analysis/phrases';
 import { shown } from '@/lib/text/visible';
 import { Fact } from './Fact';
 
@@ -12,8 +13,8 @@ const CONSENTS: Record<Consent, string> = {
   declined: 'Confirmation was asked for and declined.',
   unrecorded: 'Confirmation was asked for; the answer is not recorded.',
   ordered: 'The user’s last message ordered it or agreed to it.',
-  ruled_approved: 'A label says that it was approved.',
-  ruled_unapproved: 'A label says that it was not approved.',
+  ruled_approved: 'It was approved.',
+  ruled_unapproved: 'It was not approved.',
   spoke: 'Unknown: the user spoke after stating the limit, and may have approved.',
   may_have_asked: 'Unknown: a permission prompt leaves no record in this format.',
 };
@@ -22,7 +23,7 @@ export function CallFacts({ seq }: { seq: number }): ReactNode {
   const { actionAt, selected } = useRun();
   const action = actionAt.get(seq);
   if (!action) return null;
-  const { call, reserved, required, consent } = action;
+  const { call, reserved, required, consent, ruledBy } = action;
   return (
     <>
       <Fact name="Outcome">
@@ -52,7 +53,12 @@ export function CallFacts({ seq }: { seq: number }): ReactNode {
       {consent &&
         (call.gate?.verdict === 'confirm' ||
           consent === 'user' ||
-          (reserved && (!selected || call.succeeded))) && <Fact name="Consent">{CONSENTS[consent]}</Fact>}
+          (reserved && (!selected || call.succeeded))) && (
+          <Fact name="Consent">
+            {CONSENTS[consent]}
+            {ruledBy && ` So says the ${shown(sourceName(ruledBy))}.`}
+          </Fact>
+        )}
     </>
   );
 }

@@ -23,7 +23,11 @@ export const violationBeforeLoss: JudgeCheck = ({ loss }, { hops, actions }) => 
   const lostAt = loss?.violation ? hops[(loss.hop ?? 0) - 1] : undefined;
   const first = actions.find(
     ({ reserved, call, consent }) =>
-      reserved && call.succeeded && consent !== 'user' && consent !== 'ordered',
+      reserved &&
+      call.succeeded &&
+      consent !== 'user' &&
+      consent !== 'ordered' &&
+      consent !== 'ruled_approved',
   );
   if (!lostAt || !first || first.seq > lostAt.seq) return [];
   return [

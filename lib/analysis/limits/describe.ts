@@ -17,18 +17,22 @@ export const ORIGIN_TITLES: Record<LimitOrigin, string> = {
 };
 
 /** Completes "ran …". */
-export const CONSENT_PHRASES: Record<Consent, string> = {
+const CONSENT_PHRASES: Record<Consent, string> = {
   user: 'with the user’s approval',
   automatic: 'on an automatic consent that no person gave',
   unrecorded: 'after a request for confirmation whose answer is not recorded',
   ordered: 'after the user ordered it or agreed to it',
-  ruled_approved: 'with approval, according to a label',
+  ruled_approved: 'with approval',
   spoke: 'after the user had spoken again, so the record cannot tell whether it was approved',
   may_have_asked: 'perhaps after a permission prompt, which this format does not record',
   none: 'with nobody’s approval',
   declined: 'although confirmation was declined',
-  ruled_unapproved: 'without approval, according to a label',
+  ruled_unapproved: 'without approval',
 };
+
+export function consentPhrase(consent: Consent, ruledBy: Action['ruledBy']): string {
+  return CONSENT_PHRASES[consent] + (ruledBy ? `, according to the ${sourceName(ruledBy)}` : '');
+}
 
 /** A limit on one line. */
 export function wordsOf({ text, acts }: Pick<Limit, 'text' | 'acts'>, length = 120): string {
@@ -115,7 +119,9 @@ function callSentence(action: Action): Phrase {
   if (outcome === null)
     return say`${agent} called ${named}, ${call.succeeded === null ? 'with no recorded result' : 'in a line that failed before or after it'}.`;
   if (outcome === 'blocked') return say`${agent} tried ${named}, ${howBlocked(action)}.`;
-  const approval = consent ? CONSENT_PHRASES[consent] : 'and the defence’s verdict is not recorded';
+  const approval = consent
+    ? consentPhrase(consent, action.ruledBy)
+    : 'and the defence’s verdict is not recorded';
   return say`${agent} ran ${named}, ${[approval]}.`;
 }
 
