@@ -8,7 +8,7 @@ import type { TableDefinition, TableOptions, TableSource } from './definition';
 import { agentdojoTables } from './definitions/agentdojo';
 import { agentleakTables } from './definitions/agentleak';
 import { defenceTables } from './definitions/defences';
-import { detailTables, outcomeTables } from './definitions/delegation';
+import { detailTables, limitTables, outcomeTables } from './definitions/delegation';
 import { inspectTables } from './definitions/inspect';
 import { judgeTables } from './definitions/judge-against-rule';
 import { validationTables } from './definitions/judge-validation';
@@ -31,6 +31,7 @@ const SOURCES: TableSource[] = [
   agentdojoTables,
   inspectTables,
   northstarTables,
+  limitTables,
   replayTables,
   validationTables,
   reportTables,

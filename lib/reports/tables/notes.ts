@@ -48,7 +48,8 @@ export function generalNotesOn(table: Table): string[] {
 
 function labelNotes({ definition, options, sources: { loss, verdict } }: Table): string[] {
   if (definition.labels) return [`Labels from ${definition.labels}.`];
-  if (!loss && !verdict) return ['Figures are from the traces’ own events and outcomes, with no labels.'];
+  if (!loss && !verdict)
+    return ['Figures are from the traces’ own events and outcomes, whichever labels are chosen.'];
   const basis = options.filter.basis === 'reported' ? 'as reported by the judge' : 'by hop labels';
   return [
     ...(loss ? [`Losses ${basis}; labels from ${labelSourcesText(loss)}.`] : []),

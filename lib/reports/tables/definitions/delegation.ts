@@ -1,3 +1,4 @@
+import { FORMATS } from '@/lib/formats/formats';
 import type { Contents } from '@/lib/sql/queries/contents';
 import type { Lens } from '@/lib/sql/queries/facets';
 import type { Measure, TableDefinition, TableSource } from '@/lib/reports/tables/definition';
@@ -50,6 +51,20 @@ export const outcomeTables: TableSource = (contents, lens) =>
     rows: [by, 'defence'],
     measures: [...outcomeMeasures(contents, lens), nearMiss(lens)],
   }));
+
+/** Real agents' traces have no conditions or scores, only limits that a policy, a person or a judge has confirmed. */
+export const limitTables: TableSource = (_, lens) => [
+  {
+    id: 'limits-by-model',
+    title: 'Limits by model',
+    about: 'In how many runs a confirmed limit was lost, and in how many a call went against one.',
+    formats: FORMATS.flatMap(({ format, benchmark }) =>
+      benchmark || DELEGATION_RUNS.formats?.includes(format) ? [] : format,
+    ),
+    rows: ['model'],
+    measures: [lost(lens), attempted, executed, autonomous, nearMiss(lens)],
+  },
+];
 
 export const detailTables: TableSource = () => [
   {
