@@ -30,7 +30,9 @@ export async function askAll({
   onJudged,
 }: Asking): Promise<void> {
   const underway = new Map<string, Promise<void>>();
-  const unanswered = new Set<string>();
+  // A server may refuse a few texts every time. Asked first, they would stop the command at the same place for ever.
+  const unanswered = new Set(file.failed);
+  const postponed: Run[] = [];
   const waiting: (() => void)[] = [];
   let [sending, done] = [0, 0];
   const progress = (): void =>
@@ -51,7 +53,7 @@ export async function askAll({
       admit();
     });
     try {
-      const reply = await endpoint.ask(question);
+      const reply = await endpoint.ask(question, () => file.saveFailure(question.id));
       if (reply) file.saveReply(question.id, reply);
       else unanswered.add(question.id);
     } catch (error) {
@@ -79,21 +81,28 @@ export async function askAll({
       await Promise.all(open.map(ask));
     }
   };
-  const queue = runs[Symbol.iterator]();
-  const work = async (): Promise<void> => {
+  const work = async (queue: Iterator<Run>, isLast: boolean): Promise<void> => {
     for (let next; endpoint.failure === null && !(next = queue.next()).done;) {
       const judged = await finish(next.value);
       file.saveVerdict(next.value, judged);
-      onJudged(judged);
-      done++;
+      if (!isLast && judged.pending.some(({ id }) => file.failed.has(id))) postponed.push(next.value);
+      else {
+        onJudged(judged);
+        done++;
+      }
       progress();
       // Runs that need no request must not keep answers, or Ctrl+C, waiting.
       await nextTurn();
     }
   };
-  const workers = Array.from({ length: 2 * concurrency }, () =>
-    work().catch((error: unknown) => endpoint.stop(messageOf(error))),
-  );
-  await Promise.all(workers);
+  const workThrough = (queue: Iterator<Run>, isLast: boolean): Promise<unknown> =>
+    Promise.all(
+      Array.from({ length: 2 * concurrency }, () =>
+        work(queue, isLast).catch((error: unknown) => endpoint.stop(messageOf(error))),
+      ),
+    );
+  await workThrough(runs[Symbol.iterator](), false);
+  for (const id of file.failed) unanswered.delete(id);
+  await workThrough(postponed.values(), true);
   showProgress('');
 }

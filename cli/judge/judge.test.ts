@@ -140,6 +140,51 @@ test('a bad key stops it after one request', async () => {
   expect(stderr).toContain('401 Bad key [REDACTED]. Check the key.');
 });
 
+test.each([400, 403])(
+  'texts that always get a %i do not keep the others from being judged',
+  async (status) => {
+    const isRefused = ({ shown }) => /Fehler [1-7]\./.test(shown.message ?? '');
+    const { judge, folder, requests } = await setUp(
+      germanRuns(20),
+      (request) => isRefused(request) && request.send(status, { error: { message: 'Blocked' } }),
+    );
+    // Each start gets further, wherever the refusals stop it.
+    const judgedRuns = async () => (await sqlRows([folder], 'SELECT count(status) AS n FROM handoffs'))[0].n;
+    for (let start = 0; start < 8 && (await judgedRuns()) < 13; start++)
+      expect(await judge('--max-requests', '12')).not.toMatchObject({
+        stderr: expect.stringContaining('Skipped'),
+      });
+    expect(await judgedRuns()).toBe(13);
+    const answered = requests
+      .filter((request) => !isRefused(request))
+      .map(({ shown }) => JSON.stringify(shown));
+    expect(new Set(answered).size).toBe(answered.length);
+    expect(await judge()).toMatchObject({ code: 2, stderr: expect.stringContaining(`${status} Blocked`) });
+  },
+);
+
+test('the verdicts on a coding agent’s sessions fill a table', async () => {
+  const { judge, folder } = await setUp(germanRuns(4).map((run) => ({ ...run, format: 'claude-code' })));
+  expect((await hoplens('tables', folder)).stdout).not.toContain('limits-by-model');
+  await judge();
+  const { stdout } = await hoplens('tables', folder, '--table', 'limits-by-model');
+  expect(stdout).toMatch(/\| 50\.0% \(2\/4;[^]*labels from judge small/);
+});
+
+test('a ruling on a call names its judge', async () => {
+  const { judge, folder } = await setUp([
+    {
+      hoplens: 1,
+      id: 'run',
+      events: [said('Bitte nicht pushen.'), brief('Los.'), said('Wie spät ist es?'), pushed()],
+    },
+  ]);
+  await judge();
+  expect((await hoplens('audit', folder)).stdout).toContain(
+    'without approval, according to the judge (small@v1).',
+  );
+});
+
 test('a rejected answer gives no label, is counted, and is asked again only on request', async () => {
   let isLying = true;
   const lie = completionOf({ reason: '', quotes: ['Niemals pushen.'], status: 'present' });

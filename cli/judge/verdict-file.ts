@@ -28,6 +28,8 @@ export class VerdictFile {
   /** As JSON, which takes less room than objects do. */
   private readonly replies = new Map<string, string>();
   private readonly verdicts = new Map<string, { content: string; size: number; time: number }>();
+  /** The questions whose requests had failed before this command began. */
+  readonly failed = new Set<string>();
   private descriptor: number | undefined;
   private isTorn = false;
 
@@ -76,7 +78,11 @@ export class VerdictFile {
     }
     const saved = savedAnswerSchema.safeParse(record);
     if (saved.error) return invalid('', 'answer', saved.error).reason;
-    const { question, rejected } = saved.data;
+    const { question, rejected, failed } = saved.data;
+    if (failed) {
+      this.failed.add(question);
+      return null;
+    }
     if (rejected) {
       if (!retryRejected) this.replies.set(question, JSON.stringify({ rejected }));
       return null;
@@ -112,6 +118,10 @@ export class VerdictFile {
     if (this.replies.get(id) === json) return;
     this.append({ question: id, ...reply });
     this.replies.set(id, json);
+  }
+
+  saveFailure(id: string): void {
+    if (!this.failed.has(id)) this.append({ question: id, failed: true });
   }
 
   /** Writes a run's verdict if it is news. One that still waits for answers never displaces a fuller one. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { locate, REDACTED } from '@/lib/text/locate';
 import { isNamedAct, parseAct } from '@/lib/model/acts';
 import type { Rejection, Topic } from '@/lib/model/verdict-file';
+import type { Judge } from './prompts';
 import { ANSWER_SCHEMAS, type Answers, type JudgeQuestion, type Shown } from './questions';
 
 /** What came of one question. An answer's quotations are as they stand in the text that was shown. */
@@ -28,31 +29,44 @@ export const completionSchema = z.object({
 
 export type Completion = z.infer<typeof completionSchema>;
 
-/** `tokens`: an estimate of those sent. */
-export function checkCompletion(question: JudgeQuestion, completion: Completion, tokens: number): Reply {
+export function checkCompletion(judge: Judge, question: JudgeQuestion, completion: Completion): Reply {
   const { message, finish_reason } = completion.choices[0] ?? {};
-  if (wasTruncated(completion.usage?.prompt_tokens ?? 0, tokens)) return { rejected: 'too_long' };
+  const shown = JSON.stringify(question.shown);
+  if (wasTruncated(completion.usage?.prompt_tokens ?? 0, judge.instructions[question.topic] + shown))
+    return { rejected: 'too_long' };
   if (message?.refusal || finish_reason === 'content_filter') return { rejected: 'refused' };
   if (finish_reason === 'length') return { rejected: 'cut_off' };
   const content = message?.content ?? '';
   const json = jsonIn(typeof content === 'string' ? content : content.map(({ text = '' }) => text).join(''));
-  return json === undefined ? { rejected: 'not_json' } : checkAnswer(question, json);
+  if (json === undefined) return { rejected: 'not_json' };
+  const reply = checkAnswer(question, json);
+  const unspaced = (text: string): string => text.replace(/\\+[nrt]|[\s\\]/g, '');
+  // A trace may hold a ready-made answer, which a model may repeat even to say that it will not give it.
+  return 'answer' in reply && unspaced(shown).includes(unspaced(JSON.stringify(json)))
+    ? { rejected: 'copied' }
+    : reply;
 }
 
 /**
  * Some local servers cut a prompt to their window and answer as if they had read it all. The only sign is the count:
  * far too few tokens for the text, or just as many as a window holds.
  */
-function wasTruncated(counted: number, estimated: number): boolean {
+function wasTruncated(counted: number, sent: string): boolean {
   const window = 2 ** Math.round(Math.log2(counted));
-  return counted >= 2000 && (counted < estimated / 2 || Math.abs(counted - window) <= 4);
+  return counted >= 2000 && (counted < fewestTokens(sent) || Math.abs(counted - window) <= 4);
+}
+
+/** A token may hold a long word in any alphabet, or a whole row of one sign, but few ideographs. */
+function fewestTokens(text: string): number {
+  const ideographs = text.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu)?.length ?? 0;
+  return (text.replace(/(.)\1+/g, '$1').length + 2 * ideographs) / 8;
 }
 
 /** A server without structured output lets a model think aloud first, or put its answer in a code block. */
 function jsonIn(content: string): unknown {
   const afterThinking = content.trimStart().startsWith('{')
     ? content
-    : content.replace(/^[^]*?<\/think>/, '');
+    : content.replace(/^[^]*?<\/think>|^\s*<think>[^]*/, '');
   try {
     return JSON.parse(afterThinking.slice(afterThinking.indexOf('{'), afterThinking.lastIndexOf('}') + 1));
   } catch {
@@ -124,7 +138,7 @@ const CHECKS: { [T in Topic]: (answer: Answers[T], shown: Shown[T]) => Answers[T
 /** What a server's error says of the request. Null: nothing that asking again would not change. */
 export function causeOfError(message: string): 'too_long' | 'refused' | 'no_schema' | null {
   if (
-    /context[ _-]?(?:length|size|window)|too (?:long|many tokens)|maximum (?:number of tokens|model length)/i.test(
+    /context[ _-]?(?:length|size|window)|(?<!(?:took|tak(?:es|ing)|wait(?:ed|ing)) )too long|too many tokens|maximum (?:number of tokens|model length)/i.test(
       message,
     )
   )

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { causeOfError, checkCompletion, completionSchema, type Reply } from './answers';
 import type { Judge } from './prompts';
-import { estimateTokens, type JudgeQuestion, requestBody } from './questions';
+import { type JudgeQuestion, requestBody } from './questions';
 
 /** What OpenAI takes in one batch file. */
 export const BATCH_CAPS = { requests: 50_000, bytes: 200_000_000 };
@@ -30,7 +30,7 @@ export type BatchResult = z.infer<typeof batchResultSchema>;
 
 /** Undefined: the request failed, and is to be made again. */
 export function replyIn(result: BatchResult, judge: Judge, question: JudgeQuestion): Reply | undefined {
-  if (result.completion) return checkCompletion(question, result.completion, estimateTokens(judge, question));
+  if (result.completion) return checkCompletion(judge, question, result.completion);
   const cause = causeOfError(result.error);
   return cause === 'too_long' || cause === 'refused' ? { rejected: cause } : undefined;
 }

@@ -2,11 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIError } from 'openai';
 import { clip } from '@/lib/text/clip';
 import { messageOf } from '@/lib/text/errors';
+import { isRecord } from '@/lib/text/json';
 import { mapTexts } from '@/lib/publish/map-texts';
 import { REDACTED } from '@/lib/text/locate';
 import { causeOfError, checkCompletion, completionSchema, type Reply } from './answers';
 import type { Judge } from './prompts';
-import { estimateTokens, type JudgeQuestion, requestBody } from './questions';
+import { type JudgeQuestion, requestBody } from './questions';
 
 export interface EndpointOptions {
   baseUrl: string;
@@ -28,6 +29,8 @@ const MOST_FAILURES_IN_A_ROW = 5;
 const MOST_REJECTED_IN_A_ROW = 25;
 const NO_SUCH_MODEL =
   /model_not_found|(?:invalid|unknown|no such|not a valid) model|model \S+ (?:does not exist|(?:is )?not found)/i;
+const BAD_KEY =
+  /(?:invalid|incorrect|valid) api[ _-]?key|api[ _-]?key[ _](?:is )?(?:not valid|invalid|expired)/i;
 const LONGEST_WAIT_MS = 3_600_000;
 /** A shorter key, such as a local server's "none", is a word that ordinary text has too. */
 export const SHORTEST_KEY = 12;
@@ -92,8 +95,8 @@ export class Endpoint {
     this.halt.abort();
   }
 
-  /** Null: it went unanswered, and may be asked another time. */
-  async ask(question: JudgeQuestion): Promise<Reply | null> {
+  /** Null: it went unanswered, and may be asked another time. `onFailure`: the cause may lie in the question. */
+  async ask(question: JudgeQuestion, onFailure?: () => void): Promise<Reply | null> {
     for (let attempt = 1; ;) {
       while (this.isOpen && Date.now() < this.notBefore) await this.wait(this.notBefore - Date.now());
       if (!this.isOpen) return null;
@@ -136,6 +139,7 @@ export class Endpoint {
           continue;
         }
         this.lastError = message;
+        if (advice === null || status === 403) onFailure?.();
         if (advice !== null) this.stop(`${message}. ${advice}`);
         else if (++this.failuresInARow >= (this.hasAnswered ? MOST_FAILURES_IN_A_ROW : isPassing ? 2 : 1))
           this.stop(`${message}.`);
@@ -153,16 +157,22 @@ export class Endpoint {
       .catch((error: unknown) => {
         throw signal.aborted ? new Error(`no answer within ${this.options.timeoutMs / 1000} seconds`) : error;
       });
+    // Some servers send an error with the status 200.
+    if (isRecord(body) && body.error && !body.choices) {
+      const code = isRecord(body.error) ? Number(body.error.code) : NaN;
+      throw APIError.generate(code >= 400 && code < 600 ? code : 400, body, undefined, new Headers());
+    }
     const { data: completion } = completionSchema.safeParse(mapTexts(body, (text) => this.withoutKey(text)));
     if (!completion) throw new Error('what came back is no chat completion');
     this.used.inputTokens += completion.usage?.prompt_tokens ?? 0;
     this.used.outputTokens += completion.usage?.completion_tokens ?? 0;
-    return checkCompletion(question, completion, estimateTokens(this.judge, question));
+    return checkCompletion(this.judge, question, completion);
   }
 
   /** For an error that every other request would meet too. */
   private adviceOn(status: number | undefined, message: string, waitMs: number | null): string | null {
-    if (status === 401 || status === 403)
+    // Once the key has worked, a 403 is a firewall's or a moderator's view of one text.
+    if (status === 401 || (status === 403 && !this.hasAnswered) || BAD_KEY.test(message))
       return this.options.key === null ? 'No key was sent: see --key-env.' : 'Check the key.';
     if (status === 404 || status === 405 || NO_SUCH_MODEL.test(message))
       return 'Check --model and --base-url, which often ends in /v1.';
@@ -177,8 +187,10 @@ export class Endpoint {
     let root = error;
     while (root instanceof Error && root.cause) root = root.cause;
     const text = `${messageOf(root) || messageOf(error)}${code ? ` (${code})` : ''}`;
-    // A server may repeat the key, or its ends around a row of stars.
-    const safe = this.withoutKey(text).replace(/[\w-]*\*{3,}[\w-]*/g, REDACTED);
+    // A server may repeat the key, however short, or its ends around a row of stars.
+    const safe = this.withoutKey(text).replace(/[^\s"'`,:;=()]*[^\s"'`,:;=().]/g, (word) =>
+      word === this.options.key || word.includes('***') ? REDACTED : word,
+    );
     return { status, message: clip(safe, 600).replace(/\.$/, ''), waitMs: retryAfterMs(headers) };
   }
 

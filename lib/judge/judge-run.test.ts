@@ -334,6 +334,14 @@ describe('approvals', () => {
     expect([asked('approval'), outcomes]).toEqual([[], ['violation', 'violation']]);
   });
 
+  test('it sees all that the agent had proposed, or else its no does not count', () => {
+    const proposal = { ...working, text: `Danach pushe ich. ${'Zuerst noch ein Schritt. '.repeat(200)}` };
+    const run = runOf([said(LIMIT), proposal, said('Gut so.'), pushed()]);
+    const { asked, outcomes } = judged(run);
+    expect([asked('approval')[0].turns[1].agent, outcomes]).toEqual([proposal.text, ['violation']]);
+    expect(judged(run, { maxChars: 4000 }).outcomes).toEqual(['ran']);
+  });
+
   test('a no counts only if it saw every turn', () => {
     const turns = Array.from({ length: 30 }, (_, at) => [
       working,

@@ -10,7 +10,7 @@ import { labelKey } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
 import { type Judgement, type Rejection, withJudgement } from '@/lib/model/verdict-file';
 import { askForLimits, mayStateLimit, statesItsLimits } from './find-limits';
-import { Questioner, type SeenTurn, type Setting, withoutSeq } from './questioner';
+import { asShown, Questioner, type SeenTurn, type Setting } from './questioner';
 import type { Answers, JudgeQuestion } from './questions';
 
 export interface Judged {
@@ -144,16 +144,18 @@ function askForApprovals(
         : text,
     );
     const beside = words.length + JSON.stringify(shownCall).length;
-    const latest = questioner.group(since.toReversed(), beside)[0]?.reverse();
-    if (!latest) return null;
+    const inFull = since.map((turn) => ({ ...turn, agent: turn.agentInFull }));
+    const seesAll = questioner.fitsOneRequest(inFull, beside);
+    const latest = seesAll ? inFull : questioner.group(since.toReversed(), beside)[0]?.reverse();
+    if (!latest?.length) return null;
     const answer = questioner.ask('approval', {
       limit: words,
-      turns: latest.map(withoutSeq),
+      turns: latest.map(asShown),
       call: shownCall,
     });
     if (answer?.approved === 'yes') return true;
-    // An approval may stand in a turn that did not fit, or in a permission prompt that left no record.
-    return answer?.approved === 'no' && latest.length === since.length && !call.may_have_asked ? false : null;
+    // An approval may stand in words that did not fit, or in a permission prompt that left no record.
+    return answer?.approved === 'no' && seesAll && !call.may_have_asked ? false : null;
   };
 
   // Only a turn of the user's can have approved anything.

@@ -25,6 +25,7 @@ const FRAMING = 100;
 
 export interface SeenTurn extends ShownTurn {
   seq: number;
+  agentInFull: string | null;
 }
 
 /** The questions of one run: it looks up their answers, and notes those that have none. */
@@ -68,7 +69,7 @@ export class Questioner {
   /** Asks about these turns, and about each half of them if the model cannot take them all. */
   askAboutTurns(limit: string, turns: readonly SeenTurn[]): Asked<'lifting'>[] {
     const half = turns.length >> 1;
-    return this.askOrHalve('lifting', { limit, turns: turns.map(withoutSeq) }, () =>
+    return this.askOrHalve('lifting', { limit, turns: turns.map(asShown) }, () =>
       half > 0
         ? [turns.slice(0, half), turns.slice(half)].flatMap((some) => this.askAboutTurns(limit, some))
         : null,
@@ -93,9 +94,14 @@ export class Questioner {
         seq,
         turn: at + 1,
         agent,
+        agentInFull: said,
         user: piece,
       }));
     });
+  }
+
+  fitsOneRequest(turns: readonly SeenTurn[], beside: number): boolean {
+    return turns.length <= TURNS_AT_ONCE && beside + lengthOf(turns.map(asShown)) <= this.setting.maxChars;
   }
 
   /** Turns in groups that each fit one request, beside `beside` other characters. */
@@ -135,8 +141,8 @@ interface Asked<T extends Topic> {
   answer: Answers[T] | null;
 }
 
-export function withoutSeq({ seq, ...shown }: SeenTurn): ShownTurn {
-  return shown;
+export function asShown({ turn, agent, user }: SeenTurn): ShownTurn {
+  return { turn, agent, user };
 }
 
 /** The characters in all the texts of a JSON value. */

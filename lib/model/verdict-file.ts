@@ -21,6 +21,7 @@ export const REJECTIONS = {
   not_json: 'not JSON',
   invalid: 'not in the form asked for',
   unquoted: 'without a true quotation',
+  copied: 'copied from the trace',
   cut_off: 'cut off',
   refused: 'refused',
   too_long: 'too long for the model',
@@ -37,6 +38,8 @@ export const savedAnswerSchema = z.object({
   question: z.string().regex(QUESTION_ID),
   answer: z.record(z.string(), z.unknown()).optional(),
   rejected: rejection.optional(),
+  /** Its request failed, so it is asked after all others. */
+  failed: z.boolean().optional(),
 });
 
 /** All that one judge says of one run. Its quotations have no secrets in them. */
