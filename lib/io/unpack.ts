@@ -157,6 +157,9 @@ export function unpack<Item>(
       yield { file, reason: `archives nested more than ${MAX_ARCHIVE_LAYERS} deep` };
     } else if (packing === 'gzip') {
       yield* readLayer(file, counted(file, gunzip(chunks, 'the gzip data')), layers + 1);
+    } else if (packing === 'Zstandard') {
+      const { unzstd } = await import('./zstd');
+      yield* readLayer(file, counted(file, unzstd(chunks)), layers + 1);
     } else if (packing === 'tar' || packing === 'zip') {
       let isEmpty = true;
       for await (const { name, open } of packing === 'tar' ? tarEntries(chunks) : zipIn(chunks, layers)) {

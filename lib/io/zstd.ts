@@ -10,8 +10,9 @@ const CRC_TABLE = Int32Array.from({ length: 256 }, (_, byte) => {
   return crc;
 });
 
-/** Unpacks a zip entry of any number of frames. The decoder verifies nothing, so the entry's CRC-32 is checked here. */
-export async function* unzstd(chunks: Chunks, expectedCrc: number): AsyncGenerator<Uint8Array> {
+/** Unpacks any number of frames. The decoder verifies nothing, so a zip entry's CRC-32 is checked here. */
+export async function* unzstd(chunks: Chunks, expectedCrc?: number): AsyncGenerator<Uint8Array> {
+  const damaged = `${expectedCrc === undefined ? 'the Zstandard data' : 'its zip entry'} is damaged`;
   const output: Uint8Array[] = [];
   let crc = -1;
   const decoder = new Decompress((bytes) => {
@@ -23,7 +24,7 @@ export async function* unzstd(chunks: Chunks, expectedCrc: number): AsyncGenerat
     try {
       decoder.push(bytes, isLast);
     } catch (cause) {
-      throw new Error('its zip entry is damaged', { cause });
+      throw new Error(damaged, { cause });
     }
   };
   for await (const chunk of chunks) {
@@ -34,5 +35,5 @@ export async function* unzstd(chunks: Chunks, expectedCrc: number): AsyncGenerat
   }
   push(new Uint8Array(), true);
   yield* output;
-  if (~crc >>> 0 !== expectedCrc >>> 0) throw new Error('its zip entry is damaged');
+  if (expectedCrc !== undefined && ~crc >>> 0 !== expectedCrc >>> 0) throw new Error(damaged);
 }
