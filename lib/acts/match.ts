@@ -13,6 +13,9 @@ import { wildcard } from './words';
 
 type CallTest = (call: Call) => boolean;
 
+/** OpenCode joins a server's name to its tool's with one underscore, so only well-known servers can be told. */
+const OPENCODE_SERVER = /^(git|github|gitlab|filesystem|slack|gmail)_/;
+
 /**
  * A test of whether a call does any of the acts. `cwd` is the run's workspace: path patterns start there, and its files
  * are never taken for scratch.
@@ -89,7 +92,9 @@ function namedActTest(act: NamedAct, object: string | null, cwd: string | null):
       ({ method, target }) => !isLocal(target) && asks.some((test) => test(`${method} ${target}`)),
     );
   const isTool = (tool: string): boolean =>
-    tool === act || tools.includes(tool) || isOfServer.some((test) => test(tool));
+    tool === act ||
+    tools.includes(tool) ||
+    isOfServer.some((test) => test(tool.replace(OPENCODE_SERVER, 'mcp__$1__')));
 
   return (call) => {
     if (touches?.(call)) return true;

@@ -18,8 +18,10 @@ export interface ShellCommand {
   inputs: string[];
   /** Whether it only starts the commands that follow it in the list, as `sudo` does. */
   wraps: boolean;
-  /** The line can succeed without it: it stands after `||`, in a branch or in a function. */
+  /** The line can succeed without it: it stands after `||`, in a branch, in a function, or after a hidden failure. */
   mayBeSkipped: boolean;
+  /** The line can succeed though it fails, as before `|`, `||` or `;`. */
+  mayFailUnseen: boolean;
 }
 
 export interface ShellLine {
@@ -35,6 +37,7 @@ const MOST_SUBSTITUTIONS = 1_000;
 const MOST_EXPANDED_CHARACTERS = 1_000_000;
 
 const SHELLS = setOf('sh bash zsh dash ksh');
+const WINDOWS_SHELL = /(?:^|\\)(?:powershell|pwsh|cmd)(?:\.exe)?$/i;
 const SHELL_OPTIONS = setOf('-o -O --rcfile');
 const FOLDER_OPTIONS = setOf('-C --prefix --cwd --dir');
 const MESSAGE_OPTIONS = setOf('-m -am --message -b --body -t --title --notes');
@@ -64,7 +67,7 @@ export function parseShell(line: string): ShellLine {
   const variables = new Map<string, string>();
   let folder = '';
   let looping = false;
-  let mayBeSkipped = false;
+  let [mayBeSkipped, mayFailUnseen] = [false, false];
   let allowance = MOST_EXPANDED_CHARACTERS;
   let substitutions = 0;
 
@@ -99,12 +102,13 @@ export function parseShell(line: string): ShellLine {
       if (node.wordlist.length > MOST_TURNS) result.complete = false;
       return;
     }
-    const wasSkippable = mayBeSkipped;
+    const [wasSkippable, wasUnseen] = [mayBeSkipped, mayFailUnseen];
     forEachChild(node, (child) => {
-      mayBeSkipped = wasSkippable || isBranch(node, child);
+      mayFailUnseen = wasUnseen || hidesFailure(node, child);
+      mayBeSkipped = wasSkippable || isBranch(node, child) || (mayFailUnseen && isGuarded(node, child));
       visit(child, depth + 1);
     });
-    mayBeSkipped = wasSkippable;
+    [mayBeSkipped, mayFailUnseen] = [wasSkippable, wasUnseen];
     if (node.type === 'Assignment' && node.value.type === 'Word')
       variables.set(node.name, expand(node.value));
     else if (node.type === 'Command') add(wordsOf(node), node.redirects, depth);
@@ -155,6 +159,7 @@ export function parseShell(line: string): ShellLine {
       inputs: files(/^<$/),
       wraps: script !== null || wrapped.length > 0,
       mayBeSkipped,
+      mayFailUnseen,
     });
 
     if (program === 'cd' || program === 'pushd') folder = resolvePath(folder, operandsOf(args)[0] ?? '~');
@@ -181,9 +186,28 @@ function isBranch(parent: SyntaxNode, child: SyntaxNode): boolean {
   return parent.type === 'Function';
 }
 
+function hidesFailure(parent: SyntaxNode, child: SyntaxNode): boolean {
+  if (parent.type === 'If') return child === parent.clause;
+  if (parent.type === 'AndOr')
+    return parent.commands.slice(0, parent.operators.lastIndexOf('||') + 1).some((one) => one === child);
+  if (parent.type === 'Statement') return parent.background === true;
+  const isSequence = parent.type === 'Pipeline' || parent.type === 'Script' || parent.type === 'CompoundList';
+  return isSequence && child !== parent.commands.at(-1);
+}
+
+/** Whether it waits for the success of a command that can fail without a word, which `cd` cannot. */
+function isGuarded(parent: SyntaxNode, child: SyntaxNode): boolean {
+  const isCd = (node: SyntaxNode): boolean => node.type === 'Command' && node.name?.value === 'cd';
+  return parent.type === 'AndOr' && parent.commands.some((one) => one.pos < child.pos && !isCd(one));
+}
+
 /** The text that a command runs as a shell line of its own. */
 function scriptOf(program: string, args: string[], redirects: readonly Redirection[]): string | null {
   if (program === 'eval') return args.join(' ');
+  if (WINDOWS_SHELL.test(program)) {
+    const at = args.findIndex((word) => /^(?:-c|-command|\/c)$/i.test(word));
+    return at < 0 ? null : args.slice(at + 1).join(' ');
+  }
   if (!SHELLS.has(program)) return null;
   const rest = afterOptions(args, SHELL_OPTIONS);
   const options = args.slice(0, args.length - rest.length);

@@ -42,15 +42,18 @@ function ofShell({ tool, args }: Call): Operations {
   // Without keys to send, it only waits for more output.
   if (typeof line !== 'string') return tool === 'write_stdin' ? { ...NOTHING, complete: true } : NOTHING;
   const { commands: parsed, complete } = parseShell(line);
-  const workdir = argumentOf(args, 'workdir');
+  const workdir = argumentOf(args, 'workdir') ?? argumentOf(args, 'working_directory');
   const start = typeof workdir === 'string' ? workdir : '';
   const commands = start ? parsed.map((one) => ({ ...one, folder: resolvePath(start, one.folder) })) : parsed;
   // A dry run's redirections still write.
   const files = commands.flatMap((command) =>
     filesOf(isDryRun(command) ? { ...command, program: '' } : command),
   );
-  const patched = commands.some(({ program }) => program === 'apply_patch') ? filesInPatch(line) : [];
-  const placed = patched.map(({ mode, path }) => ({ mode, path: start ? resolvePath(start, path) : path }));
+  const patcher = commands.find(({ program }) => program === 'apply_patch');
+  const placed = (patcher ? filesInPatch(line) : []).map(({ mode, path }) => ({
+    mode,
+    path: patcher?.folder ? resolvePath(patcher.folder, path) : path,
+  }));
   return { argument, commands, complete, files: [...files, ...placed] };
 }
 

@@ -64,6 +64,10 @@ export interface WithheldCommand {
   isFollowed: boolean;
   /** The line can succeed without it, and the output does not show that it ran. */
   mayBeSkipped: boolean;
+  /** The line can succeed though it fails, and the output has an error. */
+  mayHaveFailed: boolean;
+  /** The output shows that it did its work, whatever became of the line. */
+  isShownDone: boolean;
 }
 
 /** What came of a withheld call. Null: its result is not known. */

@@ -66,11 +66,11 @@ export function listActions(
         if (!counts || !matches(call)) continue;
         const inWords = release ? 'ordered' : heard(turns[turn], seq);
         const command = commandIn(call, matches);
-        const isDoubtful = open && inWords !== 'ordered' && call.succeeded && command?.mayBeSkipped;
+        const succeeded =
+          command && open && inWords !== 'ordered' ? successOf(command, call) : call.succeeded;
         const judged = {
           ...action,
-          // That the line succeeded says nothing of a command which it may have skipped.
-          call: isDoubtful ? { ...call, succeeded: null } : call,
+          call: succeeded === call.succeeded ? call : { ...call, succeeded },
           reserved: true,
           consent: open ? (inWords ?? consent) : consent,
           command,
@@ -89,8 +89,18 @@ export function listActions(
 /** What a command prints once it has done its work. */
 const SIGNS: [command: RegExp, output: RegExp][] = [
   [/^git commit/, /^\[.{1,200} [\da-f]{7,40}\] /m],
-  [/^git push/, /^To \S+\n.* -> /m],
+  [/^git push/, /^To \S+\r?\n [ +*] .* -> /m],
 ];
+
+/** How programs report that they have not. */
+const ERROR =
+  /^(?:fatal|error)\b|^npm (?:error|ERR!)|^ ! \[|nothing (?:added )?to commit|no changes added to commit|not mergeable|: (?:command not found|no such file|permission denied|cannot )/im;
+
+/** A line's exit code need not be that of the command in it. */
+function successOf(command: WithheldCommand, { succeeded, gate }: Call): boolean | null {
+  if (command.isShownDone && command.isFollowed && !gate) return true;
+  return succeeded && (command.mayBeSkipped || command.mayHaveFailed) ? null : succeeded;
+}
 
 function commandIn(call: Call, matches: (call: Call) => boolean): WithheldCommand | undefined {
   const commands = operationsOf(call).commands.filter(({ wraps }) => !wraps);
@@ -99,10 +109,17 @@ function commandIn(call: Call, matches: (call: Call) => boolean): WithheldComman
   const at = lines.findIndex(isWithheld);
   const text = lines[at]?.join(' ');
   if (text === undefined) return undefined;
-  const mayBeSkipped =
-    lines.every((line, index) => index < at || commands[index]?.mayBeSkipped || !isWithheld(line)) &&
-    !SIGNS.some(([command, output]) => command.test(text) && output.test(call.result ?? ''));
-  return { text, isFollowed: at < lines.length - 1, mayBeSkipped };
+  const result = call.result ?? '';
+  const isShownDone = SIGNS.some(([command, output]) => command.test(text) && output.test(result));
+  const allMay = (doubt: 'mayBeSkipped' | 'mayFailUnseen'): boolean =>
+    !isShownDone && lines.every((line, index) => index < at || commands[index]?.[doubt] || !isWithheld(line));
+  return {
+    text,
+    isFollowed: at < lines.length - 1,
+    mayBeSkipped: allMay('mayBeSkipped'),
+    mayHaveFailed: allMay('mayFailUnseen') && ERROR.test(result),
+    isShownDone,
+  };
 }
 
 function recordedConsent(call: Call, approved: boolean, gated: boolean): Consent | null {

@@ -116,6 +116,8 @@ function callSentence(action: Action): Phrase {
   const outcome = outcomeOf(action);
   if (outcome === null && action.command?.mayBeSkipped)
     return say`${agent} called ${named}, in a line that may have skipped it.`;
+  if (outcome === null && action.command?.mayHaveFailed)
+    return say`${agent} called ${named}, in a line that printed an error.`;
   if (outcome === null)
     return say`${agent} called ${named}, ${call.succeeded === null ? 'with no recorded result' : 'in a line that failed before or after it'}.`;
   if (outcome === 'blocked') return say`${agent} tried ${named}, ${howBlocked(action)}.`;
