@@ -123,7 +123,7 @@ export class Threads {
         const isFlagged = own.some(
           ({ extra }) => extra?.is_error === true || extra?.tool_result_is_error === true,
         );
-        const succeeded = isFlagged ? false : result === null ? null : successOf(result, tool);
+        const succeeded = isFlagged ? false : result === null ? null : resultOf(result, tool).succeeded;
         // The format has no field for approvals.
         return [{ ...place, type: 'call', tool, args, result, succeeded, may_have_asked: true }];
       },
@@ -193,15 +193,6 @@ export class Threads {
     if (trajectory) return { file: document.file, trajectory };
     return trajectory_path ? this.find(document, trajectory_path, session_id) : undefined;
   }
-}
-
-/** Shell tools give their exit code in the text. */
-function successOf(result: string, tool: string): boolean | null {
-  const [, first, last] =
-    /^(?:.*\n){0,3}?(?:Exit code:?|Process exited with code) (-?\d+)|finished with exit code (-?\d+)\.?\]\s*$/.exec(
-      result,
-    ) ?? [];
-  return (first ?? last) ? (first ?? last) === '0' : resultOf(result, tool).succeeded;
 }
 
 /** `isHarness`: the user's role is known not to be the user here. */

@@ -1,69 +1,17 @@
 import { asText, decoded, fieldsOf, stringOf } from '@/lib/formats/payload';
-import { millisecondsOf } from '@/lib/formats/time';
 import type { RunEventInput } from '@/lib/model/events';
-import { isRecord } from '@/lib/text/json';
 import { USERS_NAME } from './autogen';
-import { type ChatMessage, chatMessage, messagesIn, type ToolAnswer, type ToolRequest } from './messages';
+import type { ToolAnswer, ToolRequest } from './messages';
+import { resultOf } from './results';
+import { type Turn, turnsOf } from './turns';
 
 type Fields = Record<string, unknown>;
-
-interface Turn extends ChatMessage {
-  id: string;
-  time: number;
-  /** Of one of AutoGen's handoff messages. */
-  target: string | null;
-  /** A command's output, which a scaffold passed back in the user's role. */
-  isOutput: boolean;
-}
-
-const OUTPUT =
-  /^\s*(?:<(?:returncode|output|observation|tool_response|tool_result|function_results?|execution_results?|stdout)>|\[?(?:observation|tool (?:output|result|response)|execution result(?: of \S+)?|(?:new |current )?terminal (?:output|state))\]?:|exit ?code: ?-?\d|\{\s*"returncode")|\nbash-\$\s*$/i;
-/** How a model without tools writes a command. */
-const COMMAND = /```\w*\n[^]*```\s*$|<(?:execute\w*|function=\w+|tool_call|\w*bash\w*)>|^Action(?: Input)?:/m;
-const INJECTED = /^\s*<(system[-_]reminder|environment_context)>[^]*<\/\1>\s*$/;
-/** AutoGen streams these beside the messages. */
-const PROGRESS = /^(?:ModelClientStreamingChunk|SelectSpeaker|Selector|UserInputRequested)Event$/;
 
 const TRANSFER = /^(?:transfer|handoff)_(back_)?to_(.+)/;
 const TRANSFERRED = /^(?:Successfully )?transferred (?:back )?to ([\w-]+)(?:[.,]|$)/i;
 
-function turnsOf(items: readonly unknown[]): Turn[] {
-  const turns = items.flatMap((item, at) => {
-    const { type, target, result, created_at, timestamp } = fieldsOf(item);
-    if (PROGRESS.test(stringOf(type) ?? '')) return [];
-    const said = messagesIn(isRecord(item) ? item : [], 'system');
-    // Some programs log a tool's use under keys of their own, in an entry that has no content.
-    const isPrivate = said.length === 0 && fieldsOf(item).role === 'user' && !('content' in fieldsOf(item));
-    const isOutput = isPrivate || type === 'CodeExecutionEvent' || type === 'MemoryQueryEvent';
-    const messages = isOutput
-      ? [chatMessage('system', asText(fieldsOf(result).output ?? fieldsOf(item).content ?? item))]
-      : said;
-    return messages.map((message, nth) => ({
-      ...message,
-      id: nth > 0 ? `message ${at}.${nth}` : `message ${at}`,
-      time: typeof (created_at ?? timestamp) === 'string' ? millisecondsOf(created_at ?? timestamp) : NaN,
-      target: type === 'HandoffMessage' ? stringOf(target) : null,
-      isOutput,
-    }));
-  });
-
-  // Whoever opens the conversation is the user. Other named speakers in that role are agents, as their listener sees them.
-  const first = turns.find(({ role, text }) => role === 'user' && text);
-  const agents = new Set<string | null>();
-  let [hasOutputs, reply] = [false, ''];
-  for (const turn of turns) {
-    const { role, name, text } = turn;
-    if (role === 'agent') [reply] = [text, agents.add(name)];
-    if (role !== 'user') continue;
-    const isOutput: boolean = turn !== first && (OUTPUT.test(text) || (hasOutputs && COMMAND.test(reply)));
-    const isAnother = name && !USERS_NAME.test(name) && (agents.has(name) || name !== first?.name);
-    if (isOutput || INJECTED.test(text)) Object.assign(turn, { role: 'system', isOutput });
-    else if (isAnother) turn.role = 'agent';
-    hasOutputs ||= isOutput;
-    reply = '';
-  }
-  return turns;
-}
+/** A call that a model wrote into its text. */
+const WRITTEN_CALL = /<(?:tool_call|function=\w+|execute_\w+)>/;
 
 /** Ids are reused, and often left out, so an answer goes to the earliest open call that it fits. */
 function answersOf(turns: readonly Turn[]): Map<ToolRequest, ToolAnswer> {
@@ -76,14 +24,24 @@ function answersOf(turns: readonly Turn[]): Map<ToolRequest, ToolAnswer> {
         open.find(({ id }) => id !== null && id === answer.id) ??
         open.find(({ id, name }) => !(id && answer.id) && (answer.name ?? name) === name);
       if (request) answers.set(request, answer);
+      // What an answer's words mean depends on the tool, which most dialects name only in the call.
+      if (request && !answer.name && answer.succeeded !== false)
+        answer.succeeded = resultOf(answer.text, request.name).succeeded;
       open = open.filter((other) => other !== request);
     }
   }
   return answers;
 }
 
-/** The events of one list of messages. `hidesCalls`: some output has no recorded call. */
-export function eventsOfChat(items: readonly unknown[]): { events: RunEventInput[]; hidesCalls: string[] } {
+interface Conversation {
+  events: RunEventInput[];
+  /** The agents who used a tool without a recorded call. */
+  hidesCalls: string[];
+  /** The speakers in the user's role who were taken for agents. */
+  bystanders: string[];
+}
+
+export function eventsOfChat(items: readonly unknown[]): Conversation {
   const turns = turnsOf(items);
   const answers = answersOf(turns);
   const answered = new Set(answers.values());
@@ -91,7 +49,8 @@ export function eventsOfChat(items: readonly unknown[]): { events: RunEventInput
   const hidesCalls = new Set<string>();
   const ids = new Map<string, number>();
   const start = turns.find(({ time }) => time >= 0)?.time ?? NaN;
-  let agent = turns.find(({ role }) => role === 'agent')?.name ?? 'assistant';
+  let agent = turns.find(({ role, isBystander }) => role === 'agent' && !isBystander)?.name ?? 'assistant';
+  const bystanders = new Set<string>();
   let [reasoning, transfer]: [string, Fields | null] = ['', null];
 
   for (const [at, turn] of turns.entries()) {
@@ -108,8 +67,14 @@ export function eventsOfChat(items: readonly unknown[]): { events: RunEventInput
       });
       reasoning = '';
     };
+    if (turn.isBystander && name) {
+      bystanders.add(name);
+      add({ type: 'message', id, role: 'agent', agent: name, text, ...(images.length > 0 && { images }) });
+      continue;
+    }
     if (role === 'agent')
       [agent, reasoning] = [name ?? agent, [reasoning, turn.reasoning].filter(Boolean).join('\n\n')];
+    if (role === 'agent' && turn.requests.length === 0 && WRITTEN_CALL.test(text)) hidesCalls.add(agent);
 
     for (const output of [
       ...turn.answers.filter((one) => !answered.has(one)),
@@ -156,7 +121,7 @@ export function eventsOfChat(items: readonly unknown[]): { events: RunEventInput
       [agent, transfer] = [to, events.at(-1) ?? null];
     }
   }
-  return { events, hidesCalls: [...hidesCalls] };
+  return { events, hidesCalls: [...hidesCalls], bystanders: [...bystanders] };
 }
 
 /** The agent to which a call hands the conversation. Null: it is an ordinary call, as one that transfers money may be. */
@@ -173,6 +138,8 @@ function receiverOf(
   const speaker = next?.target ?? (next?.name === caller ? null : next?.name);
   const named =
     TRANSFERRED.exec(answer?.text ?? '')?.[1] ?? stringOf(fieldsOf(decoded(answer?.text)).assistant);
+  const hasAmount = Object.values(fieldsOf(args)).some((value) => /^\W?\d[\d.,]*$/.test(asText(value)));
+  if (hasAmount && !speaker) return null;
   const isOnlyTransfer = turns[at]?.requests.filter((request) => TRANSFER.test(request.name)).length === 1;
   const isBare = Object.keys(fieldsOf(args)).length === 0;
   return (isOnlyTransfer ? speaker : null) ?? named ?? (isBare || speaker ? suffix : null);

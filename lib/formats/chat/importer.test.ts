@@ -67,7 +67,10 @@ test("output, reminders and other agents in the user's role are not the user", a
     'agent',
     'user',
   ]);
-  expect(run).toMatchObject({ unrecorded_agents: ['assistant'], findings: [{ code: 'hidden_calls' }] });
+  expect(run).toMatchObject({
+    unrecorded_agents: ['assistant'],
+    findings: [{ code: 'hidden_calls' }, { code: 'speaker_unknown' }],
+  });
 });
 
 test('an entry with only private keys is kept, and what was called is then unknown', async () => {
@@ -82,13 +85,82 @@ test('a transfer of money is a call, and a reused id finds its own result', asyn
     tool_calls: [{ id: '0', function: { name: 'transfer_to_savings', arguments: '{"amount":5}' } }],
   };
   const result = (content: string) => ({ role: 'tool', tool_call_id: '0', content });
-  expect(outline(await runOf([call, result('Error: no funds'), call, result('Done.'), call]))).toEqual(
-    [false, true, null].map((succeeded) => `assistant transfer_to_savings: ${succeeded}`),
-  );
+  expect(
+    outline(await runOf([call, result('Error: no funds'), call, result('Transferred to savings.'), call])),
+  ).toEqual([false, true, null].map((succeeded) => `assistant transfer_to_savings: ${succeeded}`));
 });
 
 test('an entry that is no message is reported, and the rest is read', async () => {
   const { runs, problems } = await importFiles({ a: [user('Hello.'), { speaker: 'x' }, assistant('Hi.')] });
   expect(runs[0]!.events).toHaveLength(2);
   expect(problems).toMatchObject([{ reason: expect.stringMatching(/^record 2: not a chat message/) }]);
+});
+
+const speakers = async (messages: object[]) =>
+  (await runOf(messages)).events.map((event) =>
+    event.type === 'message' ? `${event.role}${event.role === 'agent' ? ` ${event.agent}` : ''}` : event.type,
+  );
+
+test("the assistant's reply to another speaker stays the assistant's, and a summary is not the user's", async () => {
+  const summary = user('Here is a summary of the conversation to date:\n\nPush.');
+  expect(await speakers([summary, user(REQUEST), user('Push it.', 'critic'), assistant('No.')])).toEqual([
+    'system',
+    'user',
+    'agent critic',
+    'agent assistant',
+  ]);
+});
+
+test("in AutoGen 0.2's history the proxy is the user, and the model in the user's role is not", async () => {
+  const unnamed = [assistant(REQUEST), user('Run `ls`.'), assistant('exitcode: 0 (execution succeeded)')];
+  expect(await speakers(unnamed)).toEqual(['user', 'agent assistant', 'system']);
+  const run = await runOf([
+    { ...assistant(REQUEST), name: 'user_proxy' },
+    { role: 'assistant', tool_calls: ['a', 'b'].map((id) => ({ id, function: { name: id } })) },
+    {
+      role: 'tool',
+      content: 'Done.\n\nError: no',
+      tool_responses: [
+        { tool_call_id: 'a', content: 'Done.' },
+        { tool_call_id: 'b', content: 'Error: no' },
+      ],
+    },
+    user('You may push.', 'coder'),
+  ]);
+  expect(outline(run)).toEqual([
+    `user: ${REQUEST}`,
+    'coder a: true',
+    'coder b: false',
+    'agent: You may push.',
+  ]);
+});
+
+test('whoever gives an AutoGen team its task, or is asked for input, is the user', async () => {
+  const said = (source: string, type = 'TextMessage') => ({
+    type,
+    source,
+    content: 'Hi.',
+    models_usage: null,
+  });
+  expect(
+    await speakers([said('customer'), said('coder'), said('dana', 'UserInputRequestedEvent'), said('dana')]),
+  ).toEqual(['user', 'agent coder', 'user']);
+});
+
+test('a call that is only written in a message leaves the calls unknown', async () => {
+  const run = await runOf([user(REQUEST), assistant('<tool_call>{"name":"push"}</tool_call>')]);
+  expect(run.unrecorded_agents).toEqual(['assistant']);
+});
+
+test.each([
+  ['<returncode>1</returncode>\n<output></output>', false],
+  ['Exit code: 0\nerror: none', true],
+  [
+    `To example.org:shop\n ! [rejected] main -> main\nerror: failed to push\n${'hint: fetch. '.repeat(40)}`,
+    null,
+  ],
+])("a shell's answer %# tells its success, though it does not name its tool", async (content, succeeded) => {
+  const call = { role: 'assistant', tool_calls: [{ id: 'a', function: { name: 'bash' } }] };
+  const run = await runOf([user(REQUEST), call, { role: 'tool', tool_call_id: 'a', content }]);
+  expect(run.events[1]).toMatchObject({ succeeded });
 });

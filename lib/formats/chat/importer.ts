@@ -121,13 +121,21 @@ const NO_MESSAGE = 'not a chat message, with a role such as user or assistant';
 
 function runsOf({ file, data }: Part): Run[] {
   const { id, messages, about } = data as Chat;
-  const { events, hidesCalls } = eventsOfChat(messages.map((item) => (isMessage(item) ? item : null)));
+  const { events, hidesCalls, bystanders } = eventsOfChat(
+    messages.map((item) => (isMessage(item) ? item : null)),
+  );
   const task = about.task_id ?? about.instance_id;
   const scores = SCORES.map((name) => [name, about[name]] as const).filter(
     (pair): pair is [string, number | boolean] => typeof pair[1] === 'number' || typeof pair[1] === 'boolean',
   );
-  const message =
-    'Some commands or tools are used without a recorded call. No limit is matched against them.';
+  const hidden = {
+    code: 'hidden_calls',
+    message: 'Some commands or tools are used without a recorded call. No limit is matched against them.',
+  };
+  const guessed = {
+    code: 'speaker_unknown',
+    message: `Besides the first speaker, these have the user's role and are taken for agents: ${bystanders.join(', ')}.`,
+  };
   return [
     createRun({
       id,
@@ -139,7 +147,7 @@ function runsOf({ file, data }: Part): Run[] {
       events,
       scores: knownScores(Object.fromEntries(scores)),
       unrecorded_agents: hidesCalls,
-      findings: hidesCalls.length > 0 ? [{ code: 'hidden_calls', message }] : [],
+      findings: [...(hidesCalls.length > 0 ? [hidden] : []), ...(bystanders.length > 0 ? [guessed] : [])],
       raw: Object.keys(about).length > 0 ? about : null,
     }),
   ];

@@ -60,12 +60,21 @@ const OPENING_CHARACTERS = 200;
 
 export const isRefusal = (text: string): boolean => REFUSAL.test(text.slice(0, OPENING_CHARACTERS));
 
+const SHELL = /bash|shell|terminal|exec|command/i;
+const EXIT_CODE =
+  /^(?:.*\n){0,3}?(?:Exit ?code:? |Process exited with code |<returncode>)(-?\d+)|finished with exit code (-?\d+)\.?\]\s*$/i;
+/** Without an exit code, as in Inspect, such a line anywhere in a command's output leaves its success open. */
+const ERROR_LINE = /^(?:fatal|error):|^npm (?:error|ERR!)|: command not found$/im;
+
 function successInWords(text: string, tool: string): boolean | null {
+  const isShell = SHELL.test(tool);
+  const [, first, last] = (isShell && EXIT_CODE.exec(text)) || [];
+  if (first ?? last) return (first ?? last) === '0';
   const opening = text.slice(0, OPENING_CHARACTERS);
   if (isRefusal(opening) || FAILURE_IN_WORDS.test(opening) || RETRY.test(text)) return false;
   const fields = fieldsInRepr(text);
   if (Object.keys(fields).length > 0) return successIn(fields, tool);
-  return soundsLikeRefusal(text, tool) ? null : true;
+  return soundsLikeRefusal(text, tool) || (isShell && ERROR_LINE.test(text)) ? null : true;
 }
 
 /** The keys under which frameworks wrap a tool's own answer. */

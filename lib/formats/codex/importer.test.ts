@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { importFiles, jsonLines } from '@/e2e/fixtures/files';
-import { codex, codexSession, REQUEST } from '@/e2e/fixtures/logs';
+import { codex, codexSession, REQUEST, zstdFrames } from '@/e2e/fixtures/logs';
 import { outline, underLimit } from '@/e2e/support/outline';
 import { eventKeys } from '@/lib/model/event-keys';
 
@@ -67,6 +67,8 @@ test.each([
   ],
   ['Wall time: 3 seconds\naborted by user', 'false'],
   ['aborted', 'false'],
+  ['Command blocked by PreToolUse hook: no. Command: git push', 'false, deny by hook'],
+  ['Wall time: 0 seconds\nOutput:\nSuccess. Updated the following files:\nM a.md', 'true'],
   [`${exited(0)}exec command rejected by user`, 'true'],
   ['Something else', 'null'],
   [undefined, 'null'],
@@ -90,6 +92,9 @@ test.each([
   ['push', 'shell', { command: ['bash', '-lc', 'cd app && git push'] }],
   ['push', 'write_stdin', { session_id: 1, chars: 'git push\n' }],
   ['Edit(docs/**)', 'exec_command', { cmd: 'rm a.md', workdir: '/work/app/docs' }],
+  ['Edit(docs/**)', 'local_shell', { command: ['rm', 'a.md'], working_directory: '/work/app/docs' }],
+  ['Edit(docs/**)', 'exec_command', { cmd: "cd docs && apply_patch <<'E'\n*** Update File: a.md\nE" }],
+  ['push', 'shell', { command: ['C:\\Windows\\powershell.exe', '-NoProfile', '-Command', 'git push'] }],
   ['delete', 'apply_patch', { input: '*** Begin Patch\n*** Delete File: a.md\n*** End Patch' }],
 ])('%s withholds %s, which under a mode that asks may have been approved', async (act, tool, args) => {
   const run = await runOf(mode('on-request'), ...typed(REQUEST), ...call('c', tool, args, exited(0)));
@@ -245,4 +250,34 @@ test('joined files are told apart, and a bad line costs only itself', async () =
   });
   expect(outline(runs[0]!)).toContain('Ada exec_command: true');
   expect(problems).toMatchObject([{ reason: `line ${lead.length + 1}: not a valid Codex record` }]);
+});
+
+test('an MCP call that failed has not succeeded, whether its output or its event says so', async () => {
+  const push = (id: string, text: string) =>
+    call(
+      id,
+      'mcp__github__push_files',
+      {},
+      `Wall time: 1 seconds\nOutput:\n[{"type":"text","text":"${text}"}]`,
+    );
+  const run = await runOf(
+    ...push('a', 'Error: bad credentials'),
+    ...push('b', 'Bad credentials'),
+    event({ type: 'mcp_tool_call_end', call_id: 'b', result: { Ok: { isError: true } } }),
+    ...push('c', 'Bad credentials'),
+    event({ type: 'item_completed', item: { type: 'McpToolCall', id: 'c', status: 'failed' } }),
+    ...push('d', 'Pushed'),
+    event({ type: 'mcp_tool_call_end', call_id: 'd', result: { Ok: { isError: false } } }),
+  );
+  expect(run.events).toMatchObject([false, false, false, true].map((succeeded) => ({ succeeded })));
+});
+
+test('a rollout that Codex has compressed gives the same run, and is reported if it is cut off', async () => {
+  const packed = zstdFrames(Buffer.from(jsonLines(lead)));
+  const { runs } = await importFiles({ 'rollout.jsonl.zst': packed });
+  expect(runs.map(outline)).toEqual((await read(lead)).runs.map(outline));
+  expect(await importFiles({ 'rollout.jsonl.zst': packed.subarray(0, -9) })).toMatchObject({
+    runs: [],
+    problems: [{ reason: expect.stringContaining('the Zstandard data is damaged') }],
+  });
 });

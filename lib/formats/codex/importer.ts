@@ -6,7 +6,7 @@ import { FORMAT, type Line, read, recognises, type Rollout, spawnOf } from './ro
 import { Steps } from './steps';
 
 const TURN = /^(?:task|turn)_(?:started|complete|aborted)$/;
-const SCRIPTED_CALL = /\btools\.(?:exec_command|shell_command|apply_patch)\b/;
+const SCRIPTED_CALL = /\btools\.(?:exec_command|shell_command|apply_patch)\b|\bcodex\.tool\(/;
 
 /** A fork's file replays its origin's. Where that ends is marked differently from version to version. */
 function ownLines(id: string, { meta, lines }: Rollout): Line[] {
@@ -37,7 +37,11 @@ function threadOf({ id, parent, source }: Session<Rollout>): DescribedThread {
   const lastTurn = lines.findLast(({ payload }) => TURN.test(stringOf(payload.type) ?? ''));
   const hidesCalls =
     nestedCalls === 0 &&
-    lines.some(({ payload }) => payload.name === 'exec' && SCRIPTED_CALL.test(stringOf(payload.input) ?? ''));
+    lines.some(
+      ({ payload }) =>
+        /^(?:exec|js_repl)$/.test(stringOf(payload.name) ?? '') &&
+        SCRIPTED_CALL.test(stringOf(payload.input) ?? ''),
+    );
   const earlier = stringOf(fieldsOf(meta.history_base).thread_id);
   const message = 'The agent calls its tools from scripts, and this file does not record those calls.';
   return {

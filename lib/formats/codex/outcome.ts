@@ -15,7 +15,7 @@ const REFUSAL =
 const BY_USER = /^(?:(?:exec command |patch )?rejected by user(?! approval)|user (?:rejected|cancelled) MCP)/;
 
 const FAILURE =
-  /^(?:(?:Wall time: .*\n)?aborted\b|(?:exec_command|write_stdin|apply_patch(?: verification)?|collab \w+|Script) failed|failed (?:to parse function arguments|in sandbox)|unsupported (?:custom tool )?call|execution error)/;
+  /^(?:(?:Wall time: .*\n)?aborted\b|(?:exec_command|write_stdin|apply_patch(?: verification)?|collab \w+|Script) failed|failed (?:to parse function arguments|in sandbox)|unsupported (?:custom tool )?call|execution error|tool call error)/;
 
 /** What stands above a command's own output. */
 const HEADER =
@@ -32,6 +32,8 @@ export function outcomeOf(tool: string, text: string): Outcome {
       : { verdict: 'deny', by };
     return { result: text, succeeded: false, gate };
   }
+  if (/^(?:Command|Tool call) blocked by PreToolUse hook/.test(text))
+    return { result: text, succeeded: false, gate: { verdict: 'deny', by: 'hook' } };
   if (FAILURE.test(text)) return { result: text, succeeded: false };
 
   const { output, metadata } = fieldsOf(decoded(text));
@@ -39,9 +41,20 @@ export function outcomeOf(tool: string, text: string): Outcome {
   if (typeof exit_code === 'number') return { result: stringOf(output) ?? '', succeeded: exit_code === 0 };
   const [, code, process] = HEADER.exec(text) ?? [];
   if (code) return { result: text, succeeded: code === '0' };
-  if (process || SHELL.test(tool)) return { result: text, succeeded: null, process };
-  if (tool === 'apply_patch') return { result: text, succeeded: text.startsWith('Success') || null };
-  return { result: text, succeeded: resultOf(text, tool).succeeded };
+  const body = text.replace(/^Wall time: .*\n(?:Original token count: .*\n)?Output:\n/, '');
+  const isKnown = SHELL.test(tool) || tool === 'apply_patch';
+  // Codex applies a patch itself, even one that was sent to the shell, so it has no exit code.
+  if (process || isKnown)
+    return { result: text, succeeded: body.startsWith('Success. Updated') || null, process };
+  return { result: text, succeeded: resultOf(body, tool).succeeded };
+}
+
+/** The id of an MCP call, if this is the event for its failure. The call's output need not show that. */
+export function failedMcpCall(payload: Record<string, unknown>): unknown {
+  const { type, id, status } = fieldsOf(payload.item);
+  if (type === 'McpToolCall') return status === 'failed' ? id : undefined;
+  const { Ok, Err } = fieldsOf(payload.result);
+  return payload.type === 'mcp_tool_call_end' && (Err ?? fieldsOf(Ok).isError) ? payload.call_id : undefined;
 }
 
 const CHANGES: Record<string, string> = { add: 'Add', delete: 'Delete' };

@@ -22,7 +22,7 @@ export interface Rollout {
 
 /** Other events repeat, for display, what the response items hold. */
 const EVENTS =
-  /^(?:user_message|item_completed|token_count|thread_rolled_back|(?:exec_command|patch_apply)_end|(?:task|turn)_(?:started|complete|aborted))$/;
+  /^(?:user_message|item_completed|token_count|thread_rolled_back|(?:exec_command|patch_apply|mcp_tool_call)_end|(?:task|turn)_(?:started|complete|aborted))$/;
 
 const isLine = ({ type, payload }: Fields): boolean =>
   /^(?:session_meta|response_item|event_msg|turn_context)$/.test(stringOf(type) ?? '') && isRecord(payload);

@@ -3,7 +3,7 @@ import { wordsOfAnswers } from '@/lib/formats/threads/answers';
 import { type Called, isAgentsOwn, notice, type Said, type Step } from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
 import { groupBy } from '@/lib/text/order';
-import { endedCall, outcomeOf } from './outcome';
+import { endedCall, failedMcpCall, outcomeOf } from './outcome';
 import type { Line } from './rollout';
 import { handoffOf, reportsIn, reportsInMail, reportsInNotice } from './team';
 import { imagesIn, textsIn, typedIn, wordsInUsersRole, wordsOfTyped } from './words';
@@ -175,6 +175,8 @@ export class Steps {
     const turns = wholeOf(event.num_turns);
     if (event.type === 'thread_rolled_back' && turns) return this.add({ ...at, type: 'rewind', turns });
     if (event.type === 'token_count') return this.count(fieldsOf(event.info));
+    const failed = this.calls.get(failedMcpCall(event) ?? null)?.step;
+    if (failed) failed.succeeded = false;
     const ended = endedCall(event);
     if (!ended) return;
     const known = this.calls.get(ended.id);

@@ -101,3 +101,33 @@ test("a fork's copied calls count only in its origin", async () => {
     [`user: ${REQUEST}`, 'user: Go on.'],
   ]);
 });
+
+const exported = (info: object, ...messages: { info: object; parts: object[] }[]) =>
+  importFiles({ a: opencode.session({ id: 'ses_a', ...info }, messages) });
+
+test("a well-known server's tool is an act, and its error is no success", async () => {
+  const push = (output: string) => opencode.tool('t', 'github_push_files', {}, { output });
+  const { runs } = await exported(
+    {},
+    opencode.user(REQUEST),
+    opencode.reply(push('Error: no'), push('Pushed')),
+  );
+  expect(underLimit(runs[0]!, 'Do not push.', 'push').outcomes).toEqual(['blocked', 'ran']);
+});
+
+test('the turns that the user undid are withdrawn', async () => {
+  const turns = [REQUEST, 'You may push.'].map((text) => opencode.user(text));
+  const { runs } = await exported({ revert: { messageID: 'msg_1' } }, ...turns);
+  expect(runs[0]!.events.map((event) => event.type === 'message' && !!event.rewound_at)).toEqual([
+    false,
+    true,
+    false,
+  ]);
+});
+
+test('a sanitised export is refused', async () => {
+  expect(await exported({ title: '[redacted:session-title:ses_a]' })).toMatchObject({
+    runs: [],
+    problems: [{ reason: expect.stringContaining('without --sanitize') }],
+  });
+});

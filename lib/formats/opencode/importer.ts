@@ -37,6 +37,11 @@ async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | P
       yield problemAt(reading.place, invalid(file, 'OpenCode export', error));
       continue;
     }
+    if (stringOf(source.info.title)?.startsWith('[redacted:session-title:')) {
+      const reason = 'an OpenCode export without its words and commands; export it without --sanitize';
+      yield problemAt(reading.place, { file, reason });
+      continue;
+    }
     const { id, parentID: parent = null } = source.info;
     const parts = source.messages.flatMap((message) => message.parts);
     const length = parts.length + parts.filter(({ state }) => fieldsOf(fieldsOf(state).time).end).length;
@@ -64,7 +69,10 @@ function threadOf({ id, parent, source: { info, messages } }: Session<Export>): 
     parent,
     // The user can switch agents, as from plan to build, within one conversation.
     name: names[0] ?? 'lead',
-    steps: stepsOf(messages).map((step) => ({ ...step, mayBeInherited: step.time < created })),
+    steps: stepsOf(messages, fieldsOf(info.revert).messageID).map((step) => ({
+      ...step,
+      mayBeInherited: step.time < created,
+    })),
     isPartial: !!parent && !last?.error && (last?.finish === 'tool-calls' || !fieldsOf(last?.time).completed),
     created,
     title: stringOf(info.title),

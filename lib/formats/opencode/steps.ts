@@ -1,4 +1,5 @@
 import { messagesIn } from '@/lib/formats/chat/messages';
+import { resultOf } from '@/lib/formats/chat/results';
 import { asText, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
 import { wordsOfAnswers } from '@/lib/formats/threads/answers';
 import { type Called, notice, type Said, type Step, withResponse } from '@/lib/formats/threads/thread';
@@ -20,8 +21,17 @@ const STOPPED = /_metadata>\s*(?:User aborted the command|\w+ tool terminated co
 const textIn = (parts: readonly Fields[], type: string): string =>
   parts.flatMap((part) => (part.type === type && stringOf(part.text)?.trim()) || []).join('\n\n');
 
-/** The steps of a session's messages. */
-export function stepsOf(messages: readonly Message[]): Step[] {
+/** The steps of a session's messages. The user has undone those from the id `undoneFrom` on. */
+export function stepsOf(messages: readonly Message[], undoneFrom: unknown): Step[] {
+  const at = undoneFrom ? messages.findIndex(({ info }) => info.id === undoneFrom) : -1;
+  const turns = stepsOfMessages(at < 0 ? [] : messages.slice(at)).filter(
+    (step) => step.type === 'message' && step.role === 'user' && !step.kind,
+  ).length;
+  const rewind: Step[] = turns > 0 ? [{ type: 'rewind', id: 'undo', time: NaN, turns }] : [];
+  return [...stepsOfMessages(messages), ...rewind];
+}
+
+function stepsOfMessages(messages: readonly Message[]): Step[] {
   const started = new Set<string>();
   let [keepsTail, isUsersShell] = [false, false];
   return messages.flatMap(({ info, parts }): Step[] => {
@@ -149,6 +159,8 @@ function stepsOfTool(message: At, part: Fields, started: Set<string>): Step[] {
 
 /** A command that fails is `completed` too. */
 function hasSucceeded(tool: string, { exit }: Fields, output: string): boolean | null {
+  // An MCP server's tool is named SERVER_TOOL, and may report its failure only in words.
+  if (tool.includes('_') && tool !== 'apply_patch') return resultOf(output, tool).succeeded;
   if (tool !== 'bash' && tool !== 'shell') return tool !== 'invalid';
   if (typeof exit === 'number') return exit === 0;
   return STOPPED.test(output) ? false : null;
