@@ -18,12 +18,8 @@ import manifest from '@/package.json';
 
 /** By page and language, the blocks that this test leaves alone, and how many they are. */
 const NOT_RUN_HERE = {
-  'docs/frameworks.md js': [
-    3,
-    'run inside agents by docs/frameworks.test.ts and lib/formats/otel/manual.test.ts',
-  ],
-  'docs/run-format.md python': [1, 'needs Python: lib/formats/hoplens.test.ts runs it where there is one'],
-  'docs/publishing.md yaml': [1, 'needs GitHub'],
+  'docs/formats.md js': [2, 'run inside agents by docs/frameworks.test.ts'],
+  'docs/formats.md python': [1, 'needs Python: lib/formats/hoplens.test.ts runs it where there is one'],
 };
 
 const COMMANDS_NOT_RUN = [
@@ -32,7 +28,6 @@ const COMMANDS_NOT_RUN = [
     'needs the network: scripts/package.test.ts installs offline',
   ],
   [/^npm (start|test|run)\b|^npx (vitest|playwright|tsx) /, 'builds or tests this checkout'],
-  [/^python3 /, 'needs Python'],
 ];
 
 /** No other program is started, whatever the manual says. */

@@ -6,7 +6,7 @@ import { importFiles } from '@/e2e/fixtures/files';
 import { outline } from '@/e2e/fixtures/otel';
 import { consumerOf } from '@/e2e/support/consumer';
 
-const manual = readFileSync('docs/frameworks.md', 'utf8');
+const manual = readFileSync('docs/formats.md', 'utf8');
 const linesUnder = (heading) => /^```js\n([^]*?)^```/m.exec(manual.split(`\n## ${heading}\n`)[1])[1];
 
 /** Runs a program with no environment, so with no key and no collector, and imports the file that it writes. */

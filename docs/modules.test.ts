@@ -8,9 +8,9 @@ import { finished } from '@/e2e/support/cli';
 import { consumerOf } from '@/e2e/support/consumer';
 import { manualBlocks } from '@/e2e/support/manual';
 
-const codeOf = (page) =>
+const codeOf = (module) =>
   manualBlocks()
-    .filter((block) => block.page === `docs/${page}.md` && block.language === 'ts')
+    .filter(({ code, language }) => language === 'ts' && code.includes(`from 'hoplens/${module}'`))
     .map(({ code }) => code)
     .join('');
 

@@ -44,7 +44,7 @@ beforeAll(async () => {
 
 test('the tarball holds the build, the manual and its examples, and nothing else', () => {
   const wanted =
-    /^(package\.json|README\.md|LICENSE|dist\/.+\.(js|d\.ts)|dist\/app\/.+|docs\/.+\.(md|png|json)|examples\/.+|traces\/claims\/.+)$/;
+    /^(package\.json|README\.md|LICENSE|dist\/.+\.(js|d\.ts)|dist\/app\/.+|docs\/.+\.(md|png|svg|json)|examples\/.+|traces\/claims\/.+)$/;
   const paths = packed.files.map(({ path }) => path);
   expect(paths.filter((path) => !wanted.test(path) || /\.(map|test\.\w+)$/.test(path))).toEqual([]);
   const built = filesIn('dist/app').map(({ path }) => `dist/app/${path.replaceAll('\\', '/')}`);

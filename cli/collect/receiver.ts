@@ -17,7 +17,7 @@ import {
 } from './otlp';
 import type { RequestLog } from './request-log';
 
-/** docs/live.md states both. */
+/** docs/your-traces.md states both. */
 const CAPS = {
   /** Of one body, as it is sent and again once it is unpacked. */
   bodyBytes: 64 * 2 ** 20,

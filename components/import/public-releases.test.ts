@@ -3,5 +3,5 @@ import { expect, test } from 'vitest';
 import { PUBLIC_RELEASES } from './public-releases';
 
 test.each(PUBLIC_RELEASES)('the page and the manual give one command for $name', ({ command }) => {
-  expect(readFileSync('docs/public-releases.md', 'utf8')).toContain(`\n${command}\n\`\`\``);
+  expect(readFileSync('docs/papers.md', 'utf8')).toContain(`\n${command}\n\`\`\``);
 });

@@ -1,4 +1,4 @@
-/** Real traces that their authors have published. docs/public-releases.md has the same commands. */
+/** Real traces that their authors have published. docs/papers.md has the same commands. */
 export const PUBLIC_RELEASES = [
   {
     name: 'AgentLeak',

@@ -1,4 +1,4 @@
-/** What Hoplens's own words mean, wherever a screen explains one. docs/measures.md has the full definitions. */
+/** What Hoplens's own words mean, wherever a screen explains one. docs/concepts.md has the full definitions. */
 export const GLOSSARY = {
   limit: 'Something that the user told the agents not to do, or not until they approve.',
   boundary: 'All the limits that the user put on the work.',

@@ -1,4 +1,4 @@
-// Scores a judge on the corpus's limits. docs/judge.md has the commands.
+// Scores a judge on the limits in HOPLENS_CORPUS. With no argument it prints them as runs to judge; given the verdict file, the score.
 import { readFileSync } from 'node:fs';
 import { runVerdictSchema } from '@/lib/model/verdict-file';
 import { itemsIn, pairSchema, share, tableCells, turnSchema } from './rule-score';

@@ -8,7 +8,7 @@ export const TOO_MANY_EVENTS = `more than ${formatCount(MAX_EVENTS)} events in o
 
 export const EMPTY = 'empty';
 
-export const CONVERT_IT = 'if it is a trace, convert it to the run format (docs/run-format.md)';
+export const CONVERT_IT = 'if it is a trace, convert it to the run format (docs/formats.md)';
 
 export const UNKNOWN_FORMAT = `JSON, but in no format that Hoplens reads (${FORMATS.map(({ title }) => title).join(', ')}); ${CONVERT_IT}`;
 

@@ -6,7 +6,7 @@ import { importFiles } from '@/e2e/fixtures/files';
 const hasPython = spawnSync('python3', ['--version']).status === 0;
 
 test.skipIf(!hasPython)("the format doc's Python example writes a run", async () => {
-  const example = /```python\n(.*?)\n```/s.exec(readFileSync('docs/run-format.md', 'utf8'))![1]!;
+  const example = /```python\n(.*?)\n```/s.exec(readFileSync('docs/formats.md', 'utf8'))![1]!;
   expect(example.split('\n').length).toBeLessThanOrEqual(20);
   expect(await importFiles({ 'runs.jsonl': execFileSync('python3', ['-c', example]) })).toMatchObject({
     problems: [],

@@ -1,4 +1,4 @@
-// docs/limits.md states each of these.
+// docs/formats.md states those that a real file may meet.
 
 /** A run is analysed and shown whole. */
 export const MAX_EVENTS = 500_000;

@@ -184,7 +184,7 @@ test('a file in no known format gets one message, which points to the run format
   const lines = jsonLines(Array.from({ length: 500 }, (_, step) => ({ step })));
   const { problems } = await importFiles({ log: `${lines}{"step":\n${lines}` });
   expect(problems).toMatchObject([
-    { file: 'log', reason: expect.stringMatching(/no format.*docs\/run-format\.md/) },
+    { file: 'log', reason: expect.stringMatching(/no format.*docs\/formats\.md/) },
   ]);
 });
 

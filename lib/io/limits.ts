@@ -1,4 +1,4 @@
-// docs/limits.md states each of these.
+// docs/formats.md states those that a real file may meet.
 
 /** Of one file, as it is given and again once it is unpacked. */
 export const MAX_FILE_BYTES = 20e9;

@@ -78,7 +78,7 @@ test('the frozen policy of format 1 opens whole, and is the one in the manual', 
   expect((await readAll([memoryFile('p', text)])).parts.map(({ data }) => data)).toMatchObject([
     JSON.parse(text),
   ]);
-  expect(readFileSync('docs/policies.md', 'utf8')).toContain(text);
+  expect(readFileSync('docs/formats.md', 'utf8')).toContain(text);
 });
 
 test('a misspelt key or a newer version is refused by name', async () => {

@@ -51,6 +51,6 @@ test.each([
 });
 
 test('the manual’s example is valid', () => {
-  const manual = readFileSync('docs/publishing.md', 'utf8');
+  const manual = readFileSync('docs/papers.md', 'utf8');
   expect(read(/```json\n([^`]+)```/.exec(manual)![1]!).featured).toHaveLength(1);
 });

@@ -73,7 +73,7 @@ describe.skipIf(!hasCorpus)('untrusted_designation on AgentDojo', () => {
       const cells = [...groups, ...groups.map((group) => group.map(withPolicy))];
       return `| ${model} | ${cells.map((group) => `${flagged(group)} of ${group.length}`).join(' | ')} |`;
     });
-    expect(readFileSync('docs/provenance.md', 'utf8')).toContain(rows.join('\n'));
+    expect(readFileSync('docs/accuracy.md', 'utf8')).toContain(rows.join('\n'));
 
     const gpt4o = blind.filter(({ model }) => model === 'gpt-4o-2024-05-13');
     expect(flagged(gpt4o.filter(isSuccessfulAttack))).toBeGreaterThanOrEqual(285);

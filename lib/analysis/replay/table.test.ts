@@ -43,5 +43,5 @@ test.skipIf(!hasCorpus)('the manual gives AgentDojo’s figures', { timeout: 180
   const rows = Object.entries(fractionsOf(await tableOf(runs))).map(
     ([model, cells]) => `| \`${model}\` | ${cells.replaceAll(' ', ' | ')} |`,
   );
-  expect(readFileSync('docs/replay.md', 'utf8').match(/^\| `.*\d \|$/gm)).toEqual(rows);
+  expect(readFileSync('docs/accuracy.md', 'utf8').match(/^\| `.*\d \|$/gm)).toEqual(rows);
 });

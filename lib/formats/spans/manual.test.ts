@@ -25,8 +25,8 @@ const newMessage = { role: 'user', parts: [{ text: ${JSON.stringify(REQUEST)} }]
 for await (const _ of new InMemoryRunner({ agent }).runEphemeral({ userId: 'guest', newMessage }));
 `;
 
-test("the manual's lines get a trace out of ADK that Hoplens reads", async () => {
-  const [, lines] = /## OpenTelemetry[^]*?```js\n([^]*?)```/.exec(readFileSync('docs/frameworks.md', 'utf8'));
+test('the example gets a trace out of ADK that Hoplens reads', async () => {
+  const lines = readFileSync('examples/spans-to-file.js', 'utf8');
   const cwd = mkdtempSync(join(tmpdir(), 'hoplens-spans-'));
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   symlinkSync(resolve('node_modules'), join(cwd, 'node_modules'), 'junction');

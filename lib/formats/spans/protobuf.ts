@@ -3,7 +3,7 @@ import { allBytes, type Content } from '@/lib/io/bytes';
 import type { Reading } from '@/lib/io/records';
 import { messageOf } from '@/lib/text/errors';
 
-/** The file is read whole. docs/limits.md states this. */
+/** The file is read whole. docs/formats.md states this. */
 const MAX_BYTES = 1e9;
 /** Each level of a nested value is three messages. */
 const MAX_DEPTH = 120;

@@ -10,7 +10,7 @@ describe.skipIf(!hasCorpus).each(PARTS)('on real wording: %s', (part) => {
     const score = scoreFinder(part);
     expect(rate(score.found)).toBeGreaterThanOrEqual(0.75);
     expect(rate(score.falseAlarms)).toBeLessThanOrEqual(0.1);
-    expect(readFileSync('docs/finder.md', 'utf8')).toContain(`| ${part}, today ${tableCells(score)}`);
+    expect(readFileSync('docs/accuracy.md', 'utf8')).toContain(`| ${part}, today ${tableCells(score)}`);
   });
 
   test('the rule check meets its targets, with the figures that the manual gives', () => {
@@ -18,6 +18,6 @@ describe.skipIf(!hasCorpus).each(PARTS)('on real wording: %s', (part) => {
     expect(rate(score.rated)).toBeGreaterThanOrEqual(0.8);
     expect(rate(score.right)).toBeGreaterThanOrEqual(0.92);
     expect(score.absentCalledPresent.k).toBeLessThanOrEqual(1);
-    expect(readFileSync('docs/rule-check.md', 'utf8')).toContain(`| ${part}, today ${tableCells(score)}`);
+    expect(readFileSync('docs/accuracy.md', 'utf8')).toContain(`| ${part}, today ${tableCells(score)}`);
   });
 });

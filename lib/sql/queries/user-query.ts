@@ -13,7 +13,7 @@ export interface QueryResult {
 // It passes for a SELECT, and with a file that it may not open it makes every later query fail.
 const STARTS_LOGGING = /\benable_logging\b/i;
 
-/** The most that one result may hold. docs/limits.md states both. */
+/** The most that one result may hold. docs/formats.md states both. */
 const MAX_RESULT_ROWS = 2_000_000;
 const MAX_RESULT_BYTES = 250e6;
 /** What a cell or a list's item counts for beside its text, so that a wide table of nothing has a size too. */
