@@ -1,3 +1,4 @@
+import { FINDINGS } from '@/lib/analysis/findings/catalogue';
 import type { Row, TableName } from './schema';
 
 /** Analysis that costs far more than reading a run. Base facts need none of it. */
@@ -56,5 +57,8 @@ export const ALL_PASSES = Object.keys(PASSES) as readonly PassName[];
 /** Raise it when an importer would now give other runs, or base facts or their encoding change. */
 const BASE_VERSION = 10;
 
-/** Stored facts carry this stamp, and are derived again under any other. */
-export const ANALYSIS_VERSION = ALL_PASSES.reduce((sum, name) => sum + PASSES[name].version, BASE_VERSION);
+/** Stored facts carry this stamp, and are derived again under any other. A new finding raises it by itself. */
+export const ANALYSIS_VERSION = ALL_PASSES.reduce(
+  (sum, name) => sum + PASSES[name].version,
+  BASE_VERSION + Object.keys(FINDINGS).length,
+);
