@@ -1,8 +1,6 @@
-import type { RunEvent, Tokens } from '@/lib/model/events';
+import { type RunEvent, TOKEN_KINDS, type Tokens } from '@/lib/model/events';
 import { agentOf, type Lineage } from '@/lib/model/lineage';
 import type { Run } from '@/lib/model/run';
-
-export const TOKEN_KINDS = ['input', 'output', 'cache_read', 'cache_write'] as const;
 
 /** Null always means that the record does not say. */
 export interface Usage {

@@ -10,6 +10,8 @@ const tokensSchema = z.object({
   cache_write: count,
 });
 
+export const TOKEN_KINDS = ['input', 'output', 'cache_read', 'cache_write'] as const;
+
 const imageSchema = z.object({
   media_type: z.string().describe('Such as "image/png".'),
   data: unknownable(z.string()).describe('Base64. Null: not recorded.'),

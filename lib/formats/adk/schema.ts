@@ -18,6 +18,7 @@ function adkObject<Shape extends z.ZodRawShape>(shape: Shape): z.ZodType<z.outpu
 }
 
 const text = unknownable(z.string());
+const count = unknownable(z.number());
 const dictionary = z.record(z.string(), z.unknown()).default(() => ({}));
 
 export const functionCallSchema = adkObject({ id: text, name: z.string(), args: dictionary });
@@ -41,6 +42,14 @@ export const eventSchema = adkObject({
   /** A piece of a streamed reply, which a later event repeats in full. */
   partial: z.boolean().default(false),
   modelVersion: text,
+  usageMetadata: lenient(
+    adkObject({
+      promptTokenCount: count,
+      cachedContentTokenCount: count,
+      candidatesTokenCount: count,
+      thoughtsTokenCount: count,
+    }),
+  ),
   errorCode: text,
   errorMessage: text,
   content: adkObject({ parts: z.array(partSchema).default(() => []) }).prefault({}),

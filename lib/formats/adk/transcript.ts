@@ -1,5 +1,6 @@
 import { asText, fieldsOf } from '@/lib/formats/payload';
 import { unlinkedAgents } from '@/lib/formats/spans/doubts';
+import { sumTokens, tokensOf } from '@/lib/formats/tokens';
 import type { RunEventInput } from '@/lib/model/events';
 import type { Finding } from '@/lib/model/run';
 import { Calls, type Invocation } from './calls';
@@ -21,6 +22,8 @@ export class Transcript {
   private readonly unheard = new Set<string>();
   /** By the agent asked for: calls that are not yet known to have led to a transfer. */
   private readonly transferCalls = new Map<unknown, Invocation>();
+  /** By agent: its last message, call or transfer. */
+  private readonly latest = new Map<string | null, RunEventInput>();
   private invocation: string | null = null;
   private lastTransfer: { from: string; to: string } | null = null;
 
@@ -33,6 +36,7 @@ export class Transcript {
       this.invoke(turn, reasoning);
       this.writeState(turn);
       this.transfer(turn);
+      this.count(turn);
     }
   }
 
@@ -90,20 +94,23 @@ export class Transcript {
     const hasCalls = turn.content.parts.some(({ functionCall }) => functionCall);
     if (isTask || turn.isNodeInput || !(text || (reasoning && !hasCalls))) return reasoning;
     const role = author === USER && own ? 'user' : 'agent';
-    this.written.add({
+    const message: RunEventInput = {
       type: 'message',
       time,
       role,
       agent,
       text: text ?? '',
       ...(reasoning && { reasoning }),
-    });
+    };
+    this.written.add(message);
+    if (role === 'agent') this.latest.set(author, message);
     return '';
   }
 
   private invoke(turn: Turn, reasoning: string): void {
     for (const { functionCall, functionResponse } of turn.content.parts) {
       const event = functionCall && this.calls.call(functionCall, turn);
+      if (event) this.latest.set(turn.author, event);
       if (event && reasoning) [event.reasoning, reasoning] = [reasoning, ''];
       if (event?.type === 'handoff') for (const open of [this.awaited, this.called]) open.add(event.to);
       if (event?.type === 'call' && TRANSFERS.includes(event.tool))
@@ -113,6 +120,15 @@ export class Transcript {
       this.called.delete(functionResponse.name);
       if (this.awaited.delete(functionResponse.name)) this.unheard.add(functionResponse.name);
     }
+  }
+
+  /** A response's tokens go on the last event that its author has made. */
+  private count({ author, usageMetadata: usage }: Turn): void {
+    if (!usage) return;
+    const output = usage.candidatesTokenCount && usage.candidatesTokenCount + (usage.thoughtsTokenCount ?? 0);
+    const tokens = tokensOf(usage.promptTokenCount, output, usage.cachedContentTokenCount);
+    const last = this.latest.get(author);
+    if (tokens && last) last.tokens = sumTokens(last.tokens, tokens);
   }
 
   private writeState({ author, actions, time }: Turn): void {
@@ -137,6 +153,9 @@ export class Transcript {
     const call = this.transferCalls.get(to);
     if (call) this.written.delete(call);
     this.transferCalls.delete(to);
-    this.written.add({ type: 'handoff', time, from, to, text: '', context: 'shared' });
+    const handoff: RunEventInput = { type: 'handoff', time, from, to, text: '', context: 'shared' };
+    if (call?.tokens) handoff.tokens = call.tokens;
+    this.written.add(handoff);
+    this.latest.set(from, handoff);
   }
 }

@@ -1,5 +1,6 @@
 import { asText, decoded, fieldsOf, stringOf } from '@/lib/formats/payload';
-import type { RunEventInput } from '@/lib/model/events';
+import { sumTokens } from '@/lib/formats/tokens';
+import type { RunEventInput, Tokens } from '@/lib/model/events';
 import { USERS_NAME } from './autogen';
 import type { ToolAnswer, ToolRequest } from './messages';
 import { resultOf } from './results';
@@ -52,6 +53,8 @@ export function eventsOfChat(items: readonly unknown[]): Conversation {
   let agent = turns.find(({ role, isBystander }) => role === 'agent' && !isBystander)?.name ?? 'assistant';
   const bystanders = new Set<string>();
   let [reasoning, transfer]: [string, Fields | null] = ['', null];
+  /** Those of a response that has left no event yet. */
+  let tokens: Tokens | null = null;
 
   for (const [at, turn] of turns.entries()) {
     const { id, role, name, text, images, target } = turn;
@@ -64,9 +67,11 @@ export function eventsOfChat(items: readonly unknown[]): Conversation {
         id: count > 1 ? `${event.id}:${count}` : event.id,
         time,
         ...(reasoning && { reasoning }),
+        ...(tokens && { tokens }),
       });
-      reasoning = '';
+      [reasoning, tokens] = ['', null];
     };
+    if (turn.tokens) tokens = sumTokens(tokens, turn.tokens);
     if (turn.isBystander && name) {
       bystanders.add(name);
       add({ type: 'message', id, role: 'agent', agent: name, text, ...(images.length > 0 && { images }) });

@@ -1,5 +1,7 @@
-import { asText, fieldsOf, stringOf } from '@/lib/formats/payload';
+import { asText, fieldsOf, stringOf, wholeOf } from '@/lib/formats/payload';
 import { millisecondsOf } from '@/lib/formats/time';
+import { tokensOf } from '@/lib/formats/tokens';
+import type { Tokens } from '@/lib/model/events';
 import { isRecord } from '@/lib/text/json';
 import { USERS_NAME } from './autogen';
 import { type ChatMessage, chatMessage, messagesIn } from './messages';
@@ -11,6 +13,7 @@ export interface Turn extends ChatMessage {
   target: string | null;
   /** A command's output, which a scaffold passed back in the user's role. */
   isOutput: boolean;
+  tokens: Tokens | null;
   /** It has the user's role under a name of its own, and is taken for another agent's. */
   isBystander?: boolean;
 }
@@ -43,6 +46,7 @@ export function turnsOf(items: readonly unknown[]): Turn[] {
       time: typeof (created_at ?? timestamp) === 'string' ? millisecondsOf(created_at ?? timestamp) : NaN,
       target: type === 'HandoffMessage' ? stringOf(target) : null,
       isOutput,
+      tokens: nth === 0 && message.role === 'agent' ? tokensIn(fieldsOf(item)) : null,
     }));
   });
   findOthers(turns, findPeople(turns, items.map(fieldsOf)));
@@ -97,4 +101,21 @@ function findOthers(turns: readonly Turn[], people: ReadonlySet<unknown>): void 
     hasOutputs ||= isOutput;
     reply = '';
   }
+}
+
+/** As AutoGen, LangChain, Anthropic or OpenAI give them. Only Anthropic's count of the prompt leaves out what was cached. */
+function tokensIn(item: Record<string, unknown>): Tokens | null {
+  const { models_usage, usage_metadata, usage, extra } = { ...item, ...fieldsOf(item.kwargs ?? item.data) };
+  const used = fieldsOf(models_usage ?? usage_metadata ?? usage ?? fieldsOf(fieldsOf(extra).response).usage);
+  const cached = fieldsOf(
+    used.prompt_tokens_details ?? used.input_token_details ?? used.input_tokens_details,
+  );
+  const [read, written] = [wholeOf(used.cache_read_input_tokens), wholeOf(used.cache_creation_input_tokens)];
+  const input = wholeOf(used.input_tokens);
+  return tokensOf(
+    used.prompt_tokens ?? (input === null ? null : input + (read ?? 0) + (written ?? 0)),
+    used.completion_tokens ?? used.output_tokens,
+    read ?? cached.cached_tokens ?? cached.cache_read,
+    written ?? cached.cache_creation,
+  );
 }

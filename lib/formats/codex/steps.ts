@@ -2,6 +2,7 @@ import { asText, decoded, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/f
 import { wordsOfAnswers } from '@/lib/formats/threads/answers';
 import { type Called, isAgentsOwn, notice, type Said, type Step } from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
+import { sumTokens, tokensOf } from '@/lib/formats/tokens';
 import { groupBy } from '@/lib/text/order';
 import { endedCall, failedMcpCall, outcomeOf } from './outcome';
 import type { Line } from './rollout';
@@ -195,14 +196,9 @@ export class Steps {
     const step = this.steps.findLast(isAgentsOwn);
     if (!last || total_tokens === this.tokensSoFar) return;
     this.tokensSoFar = total_tokens;
-    if (!step || step.tokens) return;
     const { input_tokens, cached_input_tokens, output_tokens } = fieldsOf(last);
-    const [input, cache_read] = [wholeOf(input_tokens), wholeOf(cached_input_tokens)];
-    step.tokens = {
-      input: input && wholeOf(input - (cache_read ?? 0)),
-      output: wholeOf(output_tokens),
-      cache_read,
-    };
+    const tokens = tokensOf(input_tokens, output_tokens, cached_input_tokens);
+    if (step && tokens) step.tokens = sumTokens(step.tokens, tokens);
   }
 }
 

@@ -29,8 +29,12 @@ function attributesOf({ span_data: span }: SdkSpan, isOrphan: boolean): Fields {
       'openai.agents.mcp': Boolean(fieldsOf(span.mcp_data).server),
     };
   if (type !== 'generation' && type !== 'response') return {};
+  const usage = fieldsOf(span.usage ?? response?.usage);
   return {
     [OPERATION]: 'chat',
+    'gen_ai.usage.input_tokens': usage.input_tokens,
+    'gen_ai.usage.output_tokens': usage.output_tokens,
+    'gen_ai.usage.cache_read.input_tokens': fieldsOf(usage.input_tokens_details).cached_tokens,
     'gen_ai.response.model': span.model ?? response?.model,
     'gen_ai.system_instructions': response?.instructions,
     'gen_ai.input.messages': [input ?? sent],

@@ -29,10 +29,13 @@ export const spanSchema = z.object({
     input: anything,
     output: anything,
     mcp_data: anything,
+    usage: anything,
     data: unknownable(z.object({ sdk_span_type: anything, agent_name: anything })),
     /** The SDK leaves these two out of a response span's JSON, unless the processor puts them back. */
     _input: anything,
-    _response: unknownable(z.object({ model: text, instructions: anything, output: anything })),
+    _response: unknownable(
+      z.object({ model: text, instructions: anything, output: anything, usage: anything }),
+    ),
   }),
 });
 

@@ -59,7 +59,7 @@ function stepsOfMessages(messages: readonly Message[]): Step[] {
       const typed = `${stringOf(fieldsOf(input).command)}\n${stringOf(output) ?? ''}`;
       return isUsersShell ? [{ ...own, ...notice(typed, 'shell') }] : stepsOfTool(at, part, started);
     });
-    const { input, output, cache } = fieldsOf(info.tokens);
+    const { input, output, reasoning, cache, total } = fieldsOf(info.tokens);
     const { read, write } = fieldsOf(cache);
     const tokens = {
       input: wholeOf(input),
@@ -67,6 +67,10 @@ function stepsOfMessages(messages: readonly Message[]): Step[] {
       cache_read: wholeOf(read),
       cache_write: wholeOf(write),
     };
+    // Newer versions leave reasoning out of the output, which the total shows.
+    const thought = wholeOf(reasoning) ?? 0;
+    if (Object.values(tokens).reduce((sum: number, count) => sum + (count ?? 0), thought) === total)
+      tokens.output = (tokens.output ?? 0) + thought;
     const wasAborted = fieldsOf(info.error).name === 'MessageAbortedError';
     return [
       ...withResponse(steps, {

@@ -1,4 +1,4 @@
-import { fieldsOf, jsonValue, recordsIn, textOf } from '@/lib/formats/payload';
+import { fieldsOf, jsonValue, recordsIn, textOf, wholeOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import { type Found, listedUnder, platformImporter } from './importer';
 
@@ -91,6 +91,24 @@ function underPrefix(metadata: Fields, prefix: string): Fields {
   };
 }
 
+/** Langfuse splits tokens into kinds that do not overlap, under names that vary. */
+function usageIn(record: Fields): Fields {
+  const usage = { ...fieldsOf(content(record.usage)), ...fieldsOf(content(field(record, 'usageDetails'))) };
+  const sum = (names: RegExp): number | undefined => {
+    const counts = Object.entries(usage).flatMap(([name, count]) =>
+      names.test(name) ? (wholeOf(count) ?? []) : [],
+    );
+    return counts.length > 0 ? counts.reduce((a, b) => a + b) : undefined;
+  };
+  const [output, total] = [sum(/^output/), sum(/^total$/)];
+  return {
+    'llm.token_count.prompt': total && output ? total - output : sum(/^(?:input|cache)/),
+    'llm.token_count.completion': output,
+    'llm.token_count.prompt_details.cache_read': sum(/cache_read|cached/),
+    'llm.token_count.prompt_details.cache_write': sum(/cache_(?:creation|write)/),
+  };
+}
+
 /** What LangGraph runs in its tools node beside the tools. */
 const ROUTING = /^(_write|ChannelWrite|Runnable|Branch<|tools_condition$|route_|should_continue$)/;
 
@@ -139,6 +157,7 @@ export const langfuse = platformImporter({
       attributes: {
         metadata: { langgraph_node, thread_id, user_id },
         'llm.model_name': record.model ?? field(record, 'providedModelName'),
+        ...usageIn(record),
         'session.id': field(record, 'sessionId'),
         'user.id': field(record, 'userId'),
         'openinference.project.name': field(record, 'projectId'),

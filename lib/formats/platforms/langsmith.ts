@@ -74,6 +74,22 @@ function downloaded({ outputs, metadata }: Fields): Partial<Observed> {
   return { kind: isModel ? 'LLM' : 'AGENT', attributes, ...(turn > 0 && { input: null }) };
 }
 
+/** The server sets the counts on the run. As uploaded, it has them only in its metadata or its reply. */
+function usageIn(run: Fields, metadata: Fields): Fields {
+  const outputs = fieldsOf(decoded(run.outputs));
+  const message = fieldsOf(recordsIn([outputs.generations].flat(2))[0]?.message);
+  const usage = fieldsOf(
+    metadata.usage_metadata ?? outputs.usage_metadata ?? fieldsOf(message.kwargs ?? message).usage_metadata,
+  );
+  const cached = fieldsOf(run.prompt_token_details ?? usage.input_token_details);
+  return {
+    'llm.token_count.prompt': run.prompt_tokens || usage.input_tokens,
+    'llm.token_count.completion': run.completion_tokens || usage.output_tokens,
+    'llm.token_count.prompt_details.cache_read': cached.cache_read,
+    'llm.token_count.prompt_details.cache_write': cached.cache_creation,
+  };
+}
+
 export const langsmith = platformImporter({
   format: 'langsmith',
   about: { title: 'LangSmith', files: 'runs as JSON or JSON Lines, and bulk exports in Parquet' },
@@ -113,6 +129,7 @@ export const langsmith = platformImporter({
         'session.id': metadata.session_id ?? metadata.conversation_id,
         'openinference.project.name': run.session_id,
         'llm.model_name': type === 'llm' ? metadata.ls_model_name : null,
+        ...usageIn(run, metadata),
         'tool_call.id': extra.tool_call_id,
         ...(isAgent && { 'gen_ai.agent.name': place.name }),
         ...(isHandoff && {

@@ -1,10 +1,12 @@
 import { type ChatMessage, textsOf } from '@/lib/formats/chat/messages';
-import type { RunEventInput } from '@/lib/model/events';
+import { sumTokens } from '@/lib/formats/tokens';
+import type { RunEventInput, Tokens } from '@/lib/model/events';
 import type { Finding } from '@/lib/model/run';
 import type { Call, Calls } from './calls';
 import type { Delegation, Delegations } from './handoffs';
 import type { Opening } from './opening';
 import { isTurn, momentsOf, type Step } from './steps';
+import { countedCalls } from './tokens';
 import { type Turn, UserTurns } from './user';
 
 export interface Story {
@@ -12,6 +14,12 @@ export interface Story {
   openings: ReadonlyMap<string, Opening>;
   calls: Calls;
   delegations: Delegations;
+}
+
+/** The agent whose own deed it is. */
+function actorOf(event: RunEventInput): string | null {
+  if (event.type === 'handoff') return event.from;
+  return event.type === 'message' && event.role !== 'agent' ? null : (event.agent ?? null);
 }
 
 /** Turns steps into events. Times count from `began`, in microseconds. */
@@ -27,6 +35,9 @@ export function eventsOf(
   const tracesWithReply = new Set<string>();
   /** By agent: reasoning that came with calls alone, and so goes on the first of those. */
   const reasoning = new Map<string, string>();
+  const counted = countedCalls(steps);
+  /** By agent: tokens that its next event will bear. */
+  const spent = new Map<string | null, Tokens>();
   const findings = new Map<string, Finding>();
   let latest = 0;
   /** Words that may be the user's have come since the last that are. */
@@ -39,7 +50,9 @@ export function eventsOf(
 
   function emit(at: number | null, event: RunEventInput): void {
     if (at !== null) latest = Math.max(latest, (at - began) / 1e6);
-    events.push({ ...event, time: at === null ? null : latest });
+    const tokens = spent.get(actorOf(event));
+    spent.delete(actorOf(event));
+    events.push({ ...event, time: at === null ? null : latest, ...(tokens && { tokens }) });
   }
 
   function act(at: number | null, agent: string, event: RunEventInput): void {
@@ -167,6 +180,8 @@ export function eventsOf(
     if (turn && role !== 'model') reply(turn, operation.start);
     delegate(operation.start, operation.spanId, step);
     if (isTurn(step) || (role === 'agent' && !withTurns.has(step))) hear(step);
+    if (operation.tokens && counted.has(step))
+      spent.set(step.agent, sumTokens(spent.get(step.agent), operation.tokens));
     const call = calls.ofSpan.get(step);
     if (call && (role === 'tool' || delegations.has(call))) invoke(operation.start, operation.spanId, call);
   }
@@ -179,5 +194,9 @@ export function eventsOf(
   }
 
   for (const { edge, step } of momentsOf(steps)) (edge === 'open' ? open : close)(step);
+  for (const [agent, tokens] of spent) {
+    const last = events.findLast((event) => actorOf(event) === agent);
+    if (last) last.tokens = sumTokens(last.tokens, tokens);
+  }
   return { events, findings: [...findings.values()] };
 }

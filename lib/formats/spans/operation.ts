@@ -2,10 +2,11 @@ import { type ChatMessage, messagesIn } from '@/lib/formats/chat/messages';
 import { decodedOrRepr } from '@/lib/formats/chat/python';
 import { resultOf } from '@/lib/formats/chat/results';
 import { decoded, textOf } from '@/lib/formats/payload';
-import type { Call, Handoff } from '@/lib/model/events';
+import type { Call, Handoff, Tokens } from '@/lib/model/events';
 import { isRecord } from '@/lib/text/json';
 import { detail, type Exchange, exchangeOf, salvaged } from './exchange';
 import { attribute, type Span, textAttribute } from './span';
+import { tokensIn } from './tokens';
 
 /** What a span stands for. A team runs agents in turn. Most spans, such as HTTP requests and chain steps, have no role. */
 export type Role = 'agent' | 'team' | 'model' | 'tool' | 'handoff';
@@ -60,6 +61,7 @@ export interface Operation
   context?: Handoff['context'];
   call: ToolCall | null;
   model: string | null;
+  tokens?: Tokens | null;
   /** Empty: it failed, and does not say why. */
   error: string | null;
   /** Some of its content was cut off or dropped. */
@@ -191,6 +193,7 @@ export function conventionalOperation(span: Span): Operation {
     isArgument: span.attributes.has('input.is_argument'),
     model: textAttribute(span, 'gen_ai.response.model', 'llm.model_name', 'gen_ai.request.model'),
     error: span.status === 'error' ? (span.statusMessage ?? '') : null,
+    tokens: tokensIn(span),
     isCut: isCut(span, role),
     stopsForCall: /tool[_-](call|use)|function_call/i.test(
       textAttribute(span, 'gen_ai.response.finish_reasons', 'llm.finish_reason') ?? '',
