@@ -2,7 +2,7 @@ import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { useKeys, useKeysWithin } from '@/components/keys/useKeys';
 import { type OpenRun, useRun } from '@/components/run/context';
 import { headingOf } from '@/components/run/describe';
-import { selectedSeq, stepTo, useSelection } from '@/components/run/selection';
+import { selectAgain, selectedSeq, stepTo, useSelection } from '@/components/run/selection';
 import { sectionsOf } from '@/components/run/text/sections';
 import { firstStretch, firstStretchSliced, type Term, WINDOW } from '@/components/run/text/spans';
 import { currentSearchParams, setParams, useParams } from '@/components/view/location';
@@ -16,13 +16,12 @@ interface FindProps {
   searched: number[];
   /** The events that pass the filter, if there is one. Only they are searched. */
   passing: number[] | null;
-  onFound: () => void;
   /** Stands where the count of matches will. */
   children: ReactNode;
 }
 
 /** Searches the whole run, which the browser's own find cannot: most rows are folded, clipped or not in the page. */
-export function Find({ sought, searched, passing, onFound, children }: FindProps): ReactNode {
+export function Find({ sought, searched, passing, children }: FindProps): ReactNode {
   const open = useRun();
   const selected = useSelection();
   const { source } = useParams(RUN);
@@ -42,8 +41,8 @@ export function Find({ sought, searched, passing, onFound, children }: FindProps
       ? (found.find((match) => match > from) ?? found[0])
       : (found.findLast((match) => match < from) ?? found.at(-1));
     if (seq === undefined) return;
+    if (seq === from) selectAgain();
     stepTo(seq);
-    onFound();
     // The field can be in view while the rows under it are not.
     bar.current?.closest('section')?.scrollIntoView({ block: 'nearest' });
   };
@@ -70,19 +69,28 @@ export function Find({ sought, searched, passing, onFound, children }: FindProps
         onChange={({ target }) => setParams({ find: target.value || null }, { replace: true })}
         onKeyDown={onKeyDown}
       />
-      {isSeeking &&
-        [false, true].map((forward) => (
+      {isSeeking && (
+        <>
           <button
-            key={String(forward)}
             type="button"
             className="button px-2"
-            aria-label={forward ? 'Next match' : 'Previous match'}
+            aria-label="Previous match"
             disabled={matches.length === 0}
-            onClick={() => void go(forward)}
+            onClick={() => void go(false)}
           >
-            {forward ? '↓' : '↑'}
+            ↑
           </button>
-        ))}
+          <button
+            type="button"
+            className="button px-2"
+            aria-label="Next match"
+            disabled={matches.length === 0}
+            onClick={() => void go(true)}
+          >
+            ↓
+          </button>
+        </>
+      )}
       <span role="status" className="text-muted">
         {isSeeking && (sought && answer.sought !== sought ? 'Searching…' : count)}
       </span>

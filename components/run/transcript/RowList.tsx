@@ -1,7 +1,6 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { type MouseEvent, type ReactNode, useCallback, useEffect, useEffectEvent, useRef } from 'react';
 import { useKeysWithin } from '@/components/keys/useKeys';
-import { useRun } from '@/components/run/context';
 import { stepTo, useSelection } from '@/components/run/selection';
 import { EventRow } from './EventRow';
 import { FoldButton } from './FoldButton';
@@ -13,14 +12,11 @@ const DEEPEST_INDENT = 4;
 
 interface RowListProps extends Rows {
   sought: string;
-  /** Raised to bring the selection into view again. */
-  reveals: number;
 }
 
 /** The rows, drawn a screenful at a time. It keeps the selected one in view, and never scrolls the page. */
-export function RowList({ sought, reveals, ...shown }: RowListProps): ReactNode {
+export function RowList({ sought, ...shown }: RowListProps): ReactNode {
   const { rows, tree, passing, isOpen, isFolded, toggle } = shown;
-  const { run, analysis } = useRun();
   const selected = useSelection();
   const scroller = useRef<HTMLDivElement>(null);
   const clicked = useRef<number>(null);
@@ -57,9 +53,7 @@ export function RowList({ sought, reveals, ...shown }: RowListProps): ReactNode 
       list.scrollToIndex(Math.max(0, currentIndex()), { align: 'start', onSettled: revealMark });
     clicked.current = null;
   });
-  // By key, since a live run that grows must not pull the list back to the selection.
-  const selectedKey = analysis.keys[selected];
-  useEffect(() => reveal(), [run.id, selectedKey, shown.filter, isFolded, reveals]);
+  useEffect(() => reveal(), [shown.revealed, isFolded]);
 
   const go = (row: Row | undefined): void => {
     if (!row) return;
@@ -97,7 +91,7 @@ export function RowList({ sought, reveals, ...shown }: RowListProps): ReactNode 
   const choose = (seq: number, { target }: MouseEvent): void => {
     if (!window.getSelection()?.isCollapsed || !(target instanceof Element) || target.closest('button'))
       return;
-    if (seq !== selected) clicked.current = seq;
+    if (seq !== selected || target.closest('a')) clicked.current = seq;
     if (!target.closest('a')) stepTo(seq);
   };
 

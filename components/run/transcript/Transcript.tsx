@@ -20,7 +20,6 @@ export function Transcript(): ReactNode {
   const searched = useSearchedEvents();
   const { passing, isFolded, foldAll } = rows;
   const [showsFilters, setShowsFilters] = useState(passing !== null);
-  const [reveals, setReveals] = useState(0);
   const toggleSource = (): void => setParams({ source: source ? null : 1 }, { replace: true });
   useKeys([
     { key: 's', does: 'Show the source, or render it', press: toggleSource },
@@ -31,7 +30,7 @@ export function Transcript(): ReactNode {
     <section aria-label="Transcript" className="flex h-full max-h-screen min-h-0 flex-col">
       <h2 className="sr-only">Transcript</h2>
       <div className="flex flex-wrap items-center gap-1.5 border-b pb-1.5 text-xs">
-        <Find sought={sought} searched={searched} passing={passing} onFound={() => setReveals(reveals + 1)}>
+        <Find sought={sought} searched={searched} passing={passing}>
           {passing && `${formatCount(passing.length)} of `}
           {countOf(run.events.length, 'event')}
         </Find>
@@ -76,7 +75,7 @@ export function Transcript(): ReactNode {
           </div>
         )}
       </div>
-      <RowList {...rows} sought={sought} reveals={reveals} />
+      <RowList {...rows} sought={sought} />
     </section>
   );
 }

@@ -1,6 +1,6 @@
-import { useMemo, useState } from 'react';
+import { useMemo, useRef, useState } from 'react';
 import { useRun } from '@/components/run/context';
-import { useSelection } from '@/components/run/selection';
+import { useReveal, useSelection } from '@/components/run/selection';
 import { useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
 import { filterEvents } from './filter';
@@ -22,8 +22,8 @@ export interface Rows {
   rows: Row[];
   /** The events that pass the filter. Null: there is none. */
   passing: number[] | null;
-  /** Changes with the filter. */
-  filter: string;
+  /** Changes whenever the selection has been unfolded, and should be scrolled to. */
+  revealed: string | undefined;
   /** The event that is shown only because it was selected. */
   outsider: number | null;
   notable: ReadonlySet<unknown>;
@@ -69,8 +69,20 @@ export function useRows(): Rows {
       opened: new Map([...folds.opened, ...changed.map((row) => [keyOf(row), to] as const)]),
     });
 
+  // A new selection shows in its key. Only the same one, chosen again, has to be counted.
+  const [again, setAgain] = useState(0);
+  const last = useRef<string>(undefined);
+  useReveal(() => {
+    const key = open.analysis.keys[selected];
+    if (last.current === key) {
+      setAgain(again + 1);
+      setFiltered({ filter, at: null });
+    }
+    last.current = key;
+  });
+
   // Selecting unfolds once. The reader may then fold the same rows again.
-  const place = `${filter} ${open.analysis.keys[selected]}`;
+  const place = `${filter} ${open.analysis.keys[selected]} ${again}`;
   const [revealed, setRevealed] = useState<string>();
   if (revealed !== place) {
     setRevealed(place);
@@ -85,7 +97,7 @@ export function useRows(): Rows {
     tree,
     rows: useMemo(() => visibleRows(tree, events, isOpen), [tree, events, isOpen]),
     passing,
-    filter,
+    revealed,
     outsider,
     notable,
     isOpen,
