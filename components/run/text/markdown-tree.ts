@@ -117,7 +117,8 @@ export function parseMarkdown(text: string): MarkdownPart[] {
 
   function partsOf(node: SyntaxNode, depth: number): MarkdownPart[] {
     const { name, from, to } = node;
-    if (name === 'ListMark' && /\d/.test(text.charAt(from)))
+    // In a pasted diff, a plus must not look like the minus above it.
+    if (name === 'ListMark' && /[\d+]/.test(text.charAt(from)))
       return [{ kind: 'number', from, to, children: [[from, to]] }];
     if (DRAWN.has(name)) return [];
     if (name === 'TableHeader' || name === 'TableRow')
