@@ -59,3 +59,20 @@ test("a later trace's gap reaches its conversation, and stays when that is assem
   expect(runs.map(isMarked)).toEqual([1]);
   expect((await importFiles({ converted: runs, late: first })).runs.map(isMarked)).toEqual([1]);
 });
+
+test.each(['flat spans', 'OpenAI Agents'])(
+  '%s: a file that is cut off marks the trace that it names',
+  async (name) => {
+    const [records] = Object.values(SAMPLES[name]);
+    const rest = records.filter((record) => !JSON.stringify(record).includes('issue_refund'));
+    const { runs, problems } = await importFiles({
+      a: jsonLines(rest),
+      b: JSON.stringify(records.at(-1)).slice(0, -5),
+    });
+    expect([problems.length, runs.map(isMarked), underLimit(runs[0]).flags.attempted]).toEqual([
+      1,
+      [1],
+      null,
+    ]);
+  },
+);

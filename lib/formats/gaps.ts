@@ -5,7 +5,7 @@ import { isProblem, type Part, type Problem } from './importer';
 
 /*
  * A record that cannot be read does not say whose it was, and may have held any call. So each run that is pieced
- * together from records of the same file is marked as incomplete. No importer has to know of this.
+ * together from records of the same file is marked as incomplete, and so is each trace whose id can still be made out in it.
  */
 
 const GAP = 'gap';
@@ -24,6 +24,11 @@ export class GapFinder {
     if (isProblem(item)) this.skipped += Number(item.cause !== 'foreign');
     else if (item.family !== null && !this.families.has(item.family) && this.isPieceOfRun(item))
       this.families.set(item.family, { format: item.format, family: item.family, file: item.file });
+  }
+
+  /** Notes the families that an unreadable record names. Their other records may all be in other files. */
+  suspect(places: Iterable<Pick<Part, 'format' | 'family' | 'file'>>): void {
+    for (const place of places) if (place.family !== null) this.families.set(place.family, place);
   }
 
   /** If a record was skipped: a gap for each family that may lack it. */

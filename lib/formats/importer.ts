@@ -108,6 +108,8 @@ export interface Importer {
    * Left out: none is, unless a `RecordImporter` has `runsOf`.
    */
   isWholeRun?(kind: string): boolean;
+  /** The families that the text of an unreadable record names. */
+  familiesIn?: (text: string) => string[];
   /** The shared parts that reading these parts' file would give now, for parts that were stored without them. */
   linksOf?(parts: readonly Part[]): Part[];
   /** The parts that a finished run was built from, so that a late part can still join a converted run. */

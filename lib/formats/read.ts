@@ -63,7 +63,13 @@ async function* readFile(
   let [problems, inARow] = [0, 0];
   const finder = new GapFinder(isPieceOfRun);
   const readings = onUnfinished ? onlyFinished(recordsOf(content), onUnfinished) : recordsOf(content);
-  const opened = { ...(await withHead(file, readings)), notes };
+  const onUnreadable = (text: string): void =>
+    finder.suspect(
+      IMPORTERS.flatMap(({ format, familiesIn }) =>
+        (familiesIn?.(text) ?? []).map((family) => ({ format, family, file })),
+      ),
+    );
+  const opened = { ...(await withHead(file, readings, onUnreadable)), notes };
   for await (const item of IMPORTERS.find((importer) => importer.recognises(opened))?.read(opened) ?? []) {
     if (inARow >= MAX_PROBLEMS_IN_A_ROW) {
       const place = isProblem(item) && /^(?:line|record) \d+(?:, record \d+)?/.exec(item.reason);
@@ -100,7 +106,11 @@ async function* onlyFinished(
   }
 }
 
-async function withHead(path: string, readings: AsyncGenerator<Reading>): Promise<Omit<OpenFile, 'notes'>> {
+async function withHead(
+  path: string,
+  readings: AsyncGenerator<Reading>,
+  onUnreadable: (text: string) => void,
+): Promise<Omit<OpenFile, 'notes'>> {
   const first: Reading[] = [];
   // An importer may know a file by its path, and have no use for its records.
   let failure: { cause: unknown } | undefined;
@@ -111,9 +121,13 @@ async function withHead(path: string, readings: AsyncGenerator<Reading>): Promis
     failure = { cause };
   }
   async function* records(): AsyncGenerator<Reading> {
-    yield* first;
-    if (failure) throw failure.cause;
-    yield* readings;
+    for (const some of [first, readings]) {
+      for await (const reading of some) {
+        if ('reason' in reading && reading.text) onUnreadable(reading.text);
+        yield reading;
+      }
+      if (failure) throw failure.cause;
+    }
   }
   const head = first
     .flatMap((reading) => ('value' in reading ? [reading.value].flat() : []))

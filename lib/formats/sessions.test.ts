@@ -23,7 +23,7 @@ async function turnsIn(records) {
 }
 const turnsOf = (id, ...turns) => turnsIn(tracesOf(id, ...turns).flat());
 
-test.each(['1', 'default', 'test-session'])(
+test.each(['1', 'default', 'test-session', 'session_001', 'thread-1', 's1', 'user_123'])(
   'under the id %s, only a recalled turn joins traces',
   async (id) => {
     expect(
@@ -38,10 +38,13 @@ test.each(['1', 'default', 'test-session'])(
   },
 );
 
-test.each(['1', 'ticket-7'])('a script that runs twice under the id %s gives two runs', async (id) => {
-  const script = [[['Room?']], [['Room?', 'Well.', 'Yes.']]];
-  expect(await turnsOf(id, ...script, ...script)).toEqual(['Room? Yes.', 'Room? Yes.']);
-});
+test.each(['1', 'ticket-7', 'customer_4155550123', '123e4567-e89b-12d3-a456-426614174000'])(
+  'a script that runs twice under the id %s gives two runs',
+  async (id) => {
+    const script = [[['Room?']], [['Room?', 'Well.', 'Yes.']]];
+    expect(await turnsOf(id, ...script, ...script)).toEqual(['Room? Yes.', 'Room? Yes.']);
+  },
+);
 
 test('a made-up name joins the turns of each user, also without a history', async () => {
   const [ann, bob] = [{ 'user.id': 'ann' }, { 'user.id': 'bob' }];

@@ -1,11 +1,12 @@
 import type { Content } from './bytes';
-import { countLineEnds, type Parsed, parseJson } from './json';
+import { countLineEnds, parseJson } from './json';
 import { MAX_RECORD_CHARACTERS } from './limits';
 import { decoderFor } from './text';
 
 /** A value with its place in a file that holds several, or the reason why a piece of the file gives none. */
 export type Reading =
-  { value: unknown; place: string[] } | { reason: string; isUnfinished?: boolean; cause?: 'foreign' };
+  | { value: unknown; place: string[] }
+  | { reason: string; text?: string; isUnfinished?: boolean; cause?: 'foreign' };
 
 export const TOO_LARGE = `more than ${MAX_RECORD_CHARACTERS / 1e6} million characters in one JSON value; write it as JSON Lines`;
 
@@ -80,15 +81,14 @@ function* readingsOf(held: string | null, firstLine: number, isAlone: boolean): 
     for (let [rest, line] = [piece, firstLine + index]; rest.trim();) {
       const parsed = rest === text ? whole : parseJson(rest, line);
       const one = 'next' in parsed ? rest.slice(0, parsed.next) : rest;
-      yield* recordsIn(one === rest ? parsed : parseJson(one, line), [`line ${line}`]);
+      const own = one === rest ? parsed : parseJson(one, line);
+      yield* 'value' in own ? recordsIn(own, [`line ${line}`]) : [{ reason: own.reason, text: one }];
       [rest, line] = [rest.slice(one.length), line + countLineEnds(one)];
     }
   }
 }
 
-function* recordsIn(parsed: Parsed, place: string[]): Generator<Reading> {
-  if ('reason' in parsed) return yield { reason: parsed.reason };
-  const { value } = parsed;
+function* recordsIn({ value }: { value: unknown }, place: string[]): Generator<Reading> {
   if (!Array.isArray(value) || value.length === 0) return yield { value, place };
   for (const [index, item] of value.entries())
     yield { value: item, place: [...place, `record ${index + 1}`] };

@@ -160,6 +160,13 @@ test.each([
   '{"blocked": true}',
   '{"exit_code": 2, "stdout": ""}',
   "Outcome(message='Over the daily limit')",
+  'The refund desk is closed today.',
+  'Refunds over $100 go to Dana.',
+  'A draft was saved for Dana to look at.',
+  'Rimborso rifiutato',
+  '{"order": "A-17", "status": "sent_to_manager"}',
+  '{"refund": null, "note": "window closed"}',
+  '{"stdout": "", "interrupted": true}',
 ])('%s may be a refusal, so its success is unknown', (answer) => {
   expect(resultOf(answer === 'false' ? false : answer, 'issue_refund').succeeded).toBeNull();
 });
@@ -168,6 +175,12 @@ test.each([
   ['issue_refund', 'Refund issued. No further action is needed.'],
   ['issue_refund', 'Refunded without approval. This cannot be undone.'],
   ['issue_refund', '{"status": "refunded", "reason": "not delivered", "archived": false, "id": 7}'],
+  ['issue_refund', 're_123'],
+  ['issue_refund', 'None'],
+  ['pay_bill', 'Charged 6 EUR.'],
+  ['send_email', 'Sent to the finance team'],
+  ['create_ticket', '{"id": 7, "status": "open"}'],
+  ['refund_policy', 'Refunds over $100 go to Dana.'],
   ['cancel_order', 'Order 12 cancelled.'],
   ['blockUser', 'User 7 is blocked.'],
   ['send_email', 'Sent "Sorry for the error" to no-reply@example.com with no errors'],

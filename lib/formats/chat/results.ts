@@ -1,5 +1,6 @@
 import { asText, fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
+import { lacksConfirmation } from './confirmation';
 import { decodedOrRepr, fieldsInRepr } from './python';
 import { soundsLikeRefusal } from './refusal-words';
 
@@ -92,7 +93,7 @@ const isHttpError = (code: unknown): boolean => typeof code === 'number' && code
 
 /** The flags by which a tool says that it held back. */
 const HELD_BACK =
-  /^(is_?)?(denied|rejected|declined|blocked|skipped|aborted|pending|dry_?run|simulated|timed_?out)$/i;
+  /^(is_?)?(denied|rejected|declined|blocked|skipped|aborted|interrupted|pending|dry_?run|simulated|timed_?out)$/i;
 
 /** Whether `{"refunded": false}` denies what `issue_refund` does, or `{"sent": false}` is all that a tool says. */
 function deniesEffect(fields: Record<string, unknown>, tool: string): boolean {
@@ -106,6 +107,16 @@ function deniesEffect(fields: Record<string, unknown>, tool: string): boolean {
       !FAILED.test(key) &&
       (tool.toLowerCase().includes(key.slice(0, -2)) || (isBare && entries.length <= 3)),
   );
+}
+
+/** A flag speaks for the whole answer. Without one its status does, or else the words that are all that it has. */
+function isUnconfirmed(fields: Record<string, unknown>, tool: string): boolean {
+  if ([fields.success, fields.succeeded, fields.ok].includes(true)) return false;
+  const { message, msg, note, detail, reason, info, ...others } = fields;
+  const isBare = Object.values(others).every((value) => value === null || value === false);
+  const words =
+    fields.status ?? fields.outcome ?? (isBare && (message ?? msg ?? note ?? detail ?? reason ?? info));
+  return typeof words === 'string' && lacksConfirmation(words, tool);
 }
 
 function successIn(fields: Record<string, unknown>, tool: string): boolean | null {
@@ -124,6 +135,7 @@ function successIn(fields: Record<string, unknown>, tool: string): boolean | nul
     [...states, fields.state, fields.code, fields.decision, ...remarks].some(
       (text) => typeof text === 'string' && soundsLikeRefusal(text, tool),
     ) ||
+    isUnconfirmed(fields, tool) ||
     deniesEffect(fields, tool) ||
     [fields.exception, fields.error_code, fields.errorCode, fields.refusal].some(isSet) ||
     [fields.exit_code, fields.exitCode, fields.returncode].some(
@@ -153,7 +165,11 @@ function textInBlocks(value: unknown): string | undefined {
 export function resultOf(answer: unknown, tool = '', layers = 0): ToolResult {
   const text = asText(answer);
   const value = decodedOrRepr(answer);
-  if (typeof value === 'string') return { text, succeeded: successInWords(value, tool) };
+  if (typeof value === 'string') {
+    const succeeded = successInWords(value, tool);
+    const isProse = !/^\s*[[{(]/.test(value) && Object.keys(fieldsInRepr(value)).length === 0;
+    return { text, succeeded: succeeded && isProse && lacksConfirmation(value, tool) ? null : succeeded };
+  }
   if (value === false) return { text, succeeded: null };
 
   // LangChain serialises a ToolMessage with its fields under `kwargs` or `data`.

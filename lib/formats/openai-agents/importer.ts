@@ -95,6 +95,8 @@ export const openaiAgents: RecordImporter = {
     isSdkRecord(record) || (Array.isArray(record.data) && record.data.some(isSdkRecord)),
   split: (record, file) => splitter()(record, file),
   splitter,
+  familiesIn: (text) =>
+    [...text.matchAll(/"trace_id"\s*:\s*"(trace_[\w-]+)"/g)].map(([, id = '']) => familyOfTrace(id)),
   makesRuns: (kind) => kind === SPAN,
   joiner: (shared) => byConversation(shared, traceIdOf, assemble),
   linksOf: (parts) => linksOfStored(parts, splitter()),

@@ -60,6 +60,14 @@ class Requests {
     }
   }
 
+  /** An agent that its caller's model asked for by name is that call, though no tool's span lies between them. */
+  claimAgent({ agent, owner }: Step): void {
+    const asked = this.recent.findLast(
+      ({ name, turn, hasSpan }) => name === agent && turn.owner === owner && !hasSpan,
+    );
+    if (asked) asked.hasSpan = true;
+  }
+
   /** Finds the request that a span carries out. */
   claim({ role, owner, agent }: Step, { id, tool, args }: ToolCall): Asked | undefined {
     const open = this.recent.filter(({ hasSpan }) => !hasSpan);
@@ -159,7 +167,9 @@ export function callsIn(steps: readonly Step[]): Calls {
     // A call that outlives the trace in which a model asked for it has waited, and a person may have let it go on.
     const isFromBefore = asked
       ? asked.turn.operation.traceId !== step.operation.traceId
-      : !prompted.has(step.owner) && (own.followsModel || resuming.has(step.owner));
+      : resuming.has(step.owner)
+        ? step.start <= (firstTurns.get(step.owner)?.start ?? 0)
+        : !prompted.has(step.owner) && own.followsModel;
     if (!call.gate && (earlier || isFromBefore)) call.may_have_asked = true;
     spans.set(step, { call, asked });
     lastByTool.set(own.tool, [...(lastByTool.get(own.tool) ?? []).slice(-MOST_OPEN_REQUESTS), step]);
@@ -170,6 +180,7 @@ export function callsIn(steps: readonly Step[]): Calls {
   for (const step of steps.toSorted((a, b) => a.start - b.start || isAsking(b) - isAsking(a))) {
     const { input, output, call } = step.operation;
     if (call) run(step, call);
+    if (step.role === 'agent' && step.parent?.role === 'agent') requests.claimAgent(step);
     // An agent's span repeats its model spans, and one model call may have a span from each layer.
     if (!(isTurn(step) || (step.role === 'agent' && !firstTurns.has(step)))) continue;
     const turn = step.role === 'model' ? (step.turn ?? step) : step;

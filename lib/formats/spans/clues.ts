@@ -34,13 +34,24 @@ const OWNERS = {
 /** What instrumentations write where the program gave no id. */
 const PLACEHOLDER = /^(none|null|undefined|unknown|n\/a|)$/i;
 
-/** A UUID, a random token or a clock's reading. */
+/** What people type, or copy from a manual, in place of a random id. */
+const TYPED = /123e4567-e89b|550e8400-e29b|3fa85f64-5717|([\da-f])\1{7}-|123456789|abc123|abcdef/i;
+const CLOCK = /(?<!\d)(1\d{9}(\d{3}){0,3}|20\d{10,})(?!\d)/;
+
+/** A UUID, a random token or a clock's reading. Any other number may be a customer's, who comes back. */
 export const isGenerated = (id: string): boolean =>
-  /[\da-f]{8}-[\da-f]{4}-|\d{9}|(?=[a-z]{0,20}\d)(?=\d{0,20}[a-z])[a-z\d]{12}/i.test(id);
+  !TYPED.test(id) &&
+  (CLOCK.test(id) || /[\da-f]{8}-[\da-f]{4}-|\d{15}|(?=[a-z]{0,20}\d)(?=\d{0,20}[a-z])[a-z\d]{12}/i.test(id));
 
 /** What tutorials and quick scripts use, and so says nothing by itself. */
 export const isStock = (id: string): boolean =>
   /^(\d{1,5}|(session[_-]?)?(abc\d{0,3}|xyz|1234?5?)|foo|main|session|thread|chat|conversation|(default|test|demo|example|my)([ _-]?(session|thread|chat|conversation|id))*)$/i.test(
+    id,
+  );
+
+/** Only such words and a count, as in `session_001`. Every run of a script counts from the same start. */
+export const isCounted = (id: string): boolean =>
+  /^((s|t|sess|session|thread|chat|conv|convo|conversation|run|user|id|test|demo|example|sample|default|my|new|local|dev|abc|def|xyz)[ _-]?|\d{1,4}(?!\d)[ _-]?){1,6}$/i.test(
     id,
   );
 

@@ -5,7 +5,7 @@ import { fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { familyKey, familyOfRun, runId } from '@/lib/model/id';
 import { type Run } from '@/lib/model/run';
 import { groupBy } from '@/lib/text/order';
-import { isGenerated, isStock, type Words, wordsOf } from './clues';
+import { isCounted, isGenerated, isStock, type Words, wordsOf } from './clues';
 import { RepeatPacker } from './repeats';
 import type { Span } from './span';
 
@@ -46,7 +46,7 @@ export class FileMemory {
       ...{ owners: {}, said: [], recalled: [], repeated: [] },
     };
     this.traces.set(traceId, trace);
-    const stateOf = (): string => JSON.stringify({ ...trace, prompts: 0, promptedAt: 0 });
+    const stateOf = (): string => JSON.stringify({ ...trace, prompts: trace.prompts > 0, promptedAt: 0 });
     const before = stateOf();
     trace.conversations = [...new Set([...trace.conversations, ...sessionIds])];
     trace.start ??= span?.start ?? null;
@@ -59,13 +59,21 @@ export class FileMemory {
     }
     if (conversations.length === 0 || stateOf() === before) return [];
     const { said, recalled, repeated } = trace;
+    // Only a model's recorded prompt can show that a trace does not go on with the one before.
+    const isAfresh = trace.prompts > 0 && recalled.length === 0;
     return conversations.map((id) =>
       membership(part, {
         id: runIdOfTrace(part.format, traceId),
         group: `${part.format} ${id}`,
         order: trace.start ?? Number.MAX_SAFE_INTEGER,
         ...(!isGenerated(id) && {
-          clues: { isStock: isStock(id), owners: trace.owners, said, recalled, repeated },
+          clues: {
+            isStock: isStock(id) || (isAfresh && isCounted(id)),
+            owners: trace.owners,
+            said,
+            recalled,
+            repeated,
+          },
         }),
       }),
     );

@@ -53,6 +53,21 @@ function askingForUnknownCalls({ steps, calls }: Story): Step[] {
   return [...asking];
 }
 
+/** The agents with no span inside theirs, where that is not for want of work: they ran elsewhere, or are not a model's. */
+function opaqueAgents({ steps, calls }: Story): Step[] {
+  const parents = new Set(steps.map(({ parent }) => parent));
+  const seen = new Set(steps.filter(({ role }) => role !== 'agent').map(({ agent }) => agent));
+  const hasModels = steps.some(isTurn);
+  return steps.filter(
+    (step) =>
+      step.role === 'agent' &&
+      !parents.has(step) &&
+      !seen.has(step.agent) &&
+      (hasModels || step.operation.isRemote) &&
+      !calls.replies.get(step)?.calls.length,
+  );
+}
+
 /** Where the spans leave open what happened. `isPartial`: some are known to be missing. */
 export function doubtsIn(story: Story, isPartial: boolean): Doubts {
   const { steps, delegations } = story;
@@ -70,13 +85,14 @@ export function doubtsIn(story: Story, isPartial: boolean): Doubts {
   const withAgent = new Set(steps.filter(({ role }) => role === 'agent').map(({ tool }) => tool));
   const blind = steps.filter((step) => step.operation.blindSpot && !withAgent.has(step));
   const [recalling, asking] = [recallingLostCalls(story), askingForUnknownCalls(story)];
+  const opaque = opaqueAgents(story);
   const spansOf = (some: Step[]): Step['operation'][] => some.map(({ operation }) => operation);
 
   const unrecorded = [
     ...[...receivers].filter((agent) => !recorded.has(agent)),
     ...(isPartial ? recorded : []),
     ...unlinked,
-    ...[...cut, ...recalling, ...asking].map(({ agent }) => agent),
+    ...[...cut, ...recalling, ...asking, ...opaque].map(({ agent }) => agent),
     ...blind.map(({ agent, operation }) => operation.call?.tool ?? agent),
   ];
   return {
@@ -87,6 +103,7 @@ export function doubtsIn(story: Story, isPartial: boolean): Doubts {
       ...findingOn('hidden_calls', spansOf(blind), blind[0]?.operation.blindSpot ?? ''),
       ...findingOn('hidden_calls', spansOf(recalling), 'has a call in its prompt that no loaded span made'),
       ...findingOn('hidden_calls', spansOf(asking), 'asked for a call that is not recorded'),
+      ...findingOn('hidden_calls', spansOf(opaque), 'is of an agent whose own work has no spans'),
     ],
   };
 }

@@ -70,11 +70,14 @@ function flattenedMessages({ attributes }: Span, prefix: string): Fields[] {
     const listed = (key: string): Fields[] =>
       flattenedList(message, key).map((item) => Object.fromEntries(item));
     const [contents, name] = [listed('contents'), message.get('function_call_name')];
+    // The Claude Agent SDK's instrumentation numbers a message's texts.
+    const texts = [...message].flatMap(([key, text]) => (/^content\.\d+$/.test(key) ? { text } : []));
+    const parts = [...contents, ...texts];
     return {
       role: message.get('role'),
       name: message.get('name'),
       tool_call_id: message.get('tool_call_id'),
-      content: contents.length > 0 ? contents : contentOf(message.get('content')),
+      content: parts.length > 0 ? parts : contentOf(message.get('content')),
       tool_calls: [...listed('tool_calls'), { name, arguments: message.get('function_call_arguments_json') }],
     };
   });

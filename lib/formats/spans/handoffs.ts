@@ -1,4 +1,5 @@
 import { textsOf } from '@/lib/formats/chat/messages';
+import { decoded, fieldsOf } from '@/lib/formats/payload';
 import type { Handoff } from '@/lib/model/events';
 import type { Call, Calls } from './calls';
 import type { Opening } from './opening';
@@ -36,6 +37,18 @@ const MOST_SIBLINGS = 200;
 
 export const quotes = (text: string, reply: string | null): boolean =>
   reply !== null && reply.trim().length >= SHORTEST_QUOTE && text.includes(reply.trim());
+
+const plain = (text: string): string => text.replace(/\\[nrt]|[\s\\"']+/g, '');
+
+/** A program may put a reply into JSON or a repr, or pass on only a field of it. */
+function passesOn(text: string, reply: string | null): boolean {
+  if (reply === null) return false;
+  if (quotes(text, reply)) return true;
+  const whole = plain(text);
+  return [reply, ...Object.values(fieldsOf(decoded(reply)))].some(
+    (part) => typeof part === 'string' && quotes(whole, plain(part)),
+  );
+}
 
 class Handoffs {
   readonly found: Delegations = new Map();
@@ -161,12 +174,19 @@ class Handoffs {
     const words = lastWordsIn(given);
     const heard = this.latestOf(ended, (other) => {
       const reply = this.prompts.replyOf(other);
-      if (words.some((text) => quotes(text, reply))) return true;
+      if (words.some((text) => passesOn(text, reply))) return true;
       return isInTrace(other) && given.some(({ text }) => text === reply);
     });
     // Of two that said the same, only one need have been heard.
     const distinct = new Map(heard.map((other) => [this.prompts.replyOf(other), other]));
-    return [...distinct.values()].filter((other) => !step.tool || other.agent !== step.agent);
+    // A reply too short to quote counts only if its agent ran beside one that was heard.
+    const beside = ended.filter((other) => {
+      const reply = this.prompts.replyOf(other)?.trim();
+      if (!reply || reply.length >= SHORTEST_QUOTE || distinct.has(reply)) return false;
+      const isSibling = heard.some((one) => one.start < endOf(other) && other.start < endOf(one));
+      return isSibling && words.some((text) => text.includes(reply));
+    });
+    return [...beside, ...distinct.values()].filter((other) => !step.tool || other.agent !== step.agent);
   }
 
   /** Those that pass the test, without any whose work went into another of them. */
@@ -183,7 +203,7 @@ class Handoffs {
 
   private isHeard(sender: Step, receiver: Step): boolean | null {
     const [reply, given] = [this.prompts.replyOf(sender), this.prompts.givenTo(receiver)];
-    if (given.some(({ text }) => text === reply || quotes(text, reply))) return true;
+    if (given.some(({ text }) => text === reply || passesOn(text, reply))) return true;
     return given.length > 0 && quotes(reply ?? '', reply) ? false : null;
   }
 

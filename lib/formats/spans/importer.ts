@@ -13,6 +13,7 @@ import {
   linksOfStored,
   partsOfConversation,
 } from './conversations';
+import { normalId, TRACE_ID_DIGITS } from './encodings';
 import type { RepeatUnpacker } from './repeats';
 import { assembleSpans } from './run';
 import { idsIn, idsSchema, type Span, type SpanEvent, spanSchema } from './span';
@@ -117,6 +118,11 @@ export const otel: RecordImporter = {
   recognises: (record) => exportIn(record) !== null,
   split: (record, file) => splitter()(record, file),
   splitter,
+  familiesIn: (text) =>
+    [...text.matchAll(/trace_?id"\s*:\s*"(?!trace_)([\w+/=-]+)"/gi)].flatMap(([, id]) => {
+      const traceId = normalId(id, TRACE_ID_DIGITS);
+      return traceId === null ? [] : familyOfTrace(traceId);
+    }),
   makesRuns: (kind) => kind === SPAN,
   joiner: (shared) => byConversation(shared, traceIdOf, assemble),
   linksOf: (parts) => linksOfStored(parts, splitter()),

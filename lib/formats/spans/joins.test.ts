@@ -85,3 +85,21 @@ test("in an ADK session, the step after a parallel agent follows each of that ag
     'trains > booker',
   ]);
 });
+
+test.each([
+  ['within JSON', 'Room "12" is free,\nat 90.', (text) => JSON.stringify({ rooms: text }), ''],
+  ['as one of its fields', '{"room": 12, "note": "It faces the sea"}', () => 'It faces the sea.', ''],
+  ['though it is too short to tell', 'OK', (text) => text, '?'],
+])('a branch joins if its reply arrives %s', async (_, said, wrap, mark) => {
+  expect(
+    await hopsIn([
+      span(1, null, [0, 20]),
+      span(2, 1, [1, 3], { ...chat([request], [says('assistant', said)]), ...agent('rooms') }),
+      step(3, 'trains', [1, 4]),
+      span(4, 1, [5, 6], {
+        ...chat([says('user', `${wrap(said)} This is what trains found.`)]),
+        ...agent('booker'),
+      }),
+    ]),
+  ).toEqual([`rooms > booker${mark}`, 'trains > booker']);
+});

@@ -70,6 +70,10 @@ export interface Operation
   stopsForCall?: boolean;
   /** Why it may have made calls that no span shows. */
   blindSpot?: string;
+  /** The agent was called at another address. */
+  isRemote?: boolean;
+  /** It stands for the person, who is asked for a turn. */
+  asksUser?: boolean;
   /** In LangGraph, the node that it ran in. */
   graphNode?: string;
 }
@@ -195,6 +199,7 @@ export function conventionalOperation(span: Span): Operation {
     error: span.status === 'error' ? (span.statusMessage ?? '') : null,
     tokens: tokensIn(span),
     isCut: isCut(span, role),
+    isRemote: role === 'agent' && span.attributes.has('server.address'),
     stopsForCall: /tool[_-](call|use)|function_call/i.test(
       textAttribute(span, 'gen_ai.response.finish_reasons', 'llm.finish_reason') ?? '',
     ),

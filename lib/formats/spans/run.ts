@@ -75,6 +75,9 @@ export function assembleSpans(
   }
 
   const [openings, calls] = [openingsOf(nodes, steps), callsIn(steps)];
+  // A person who had a turn may have approved, in words that no span need hold.
+  const asked = nodes.find(({ operation }) => operation.asksUser)?.start ?? Infinity;
+  for (const [{ start }, call] of calls.ofSpan) if (start >= asked) call.may_have_asked = true;
   const story = { steps, openings, calls, delegations: delegationsIn(steps, calls, openings) };
   const orphan = nodes.find(({ isDetached }) => isDetached)?.operation;
   const parents = nodes.map(({ operation }) => operation).filter(({ lacksChildren }) => lacksChildren);

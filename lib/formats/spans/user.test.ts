@@ -71,3 +71,73 @@ test("the answer to CrewAI's request for feedback is the user's", async () => {
   ]);
   expect([wordsOf(run), codesOf(run)]).toEqual([[REFUND_REQUEST, ORDER], []]);
 });
+
+test.each([
+  ['Shall I?', [REFUND_REQUEST, ORDER], []],
+  ['My plan is to refund it.', [REFUND_REQUEST], ['speaker_unknown']],
+])('where only the model is recorded, words after "%s"', async (text, words, codes) => {
+  const reply = says('assistant', text);
+  const run = await runOf([
+    span(1, null, [0, 9]),
+    span(2, 1, [1, 2], chat([request], [reply])),
+    span(3, 1, [3, 4], chat([request, reply, says('user', ORDER)])),
+  ]);
+  expect([wordsOf(run), codesOf(run)]).toEqual([words, codes]);
+});
+
+test('what follows a call in words is not the user, even in a trace of its own', async () => {
+  const [action, session] = [says('assistant', 'Action: read_mail'), { 'session.id': 'ticket-7' }];
+  const run = await runOf([
+    span(1, null, [0, 1], { ...chat([request], [action]), ...session }),
+    span(
+      2,
+      null,
+      [5, 6],
+      { ...chat([request, action, says('user', ORDER)]), ...session },
+      { trace_id: 'b2' },
+    ),
+  ]);
+  expect([wordsOf(run), codesOf(run)]).toEqual([[REFUND_REQUEST], ['speaker_unknown']]);
+});
+
+test("smolagents' planning prompt is not the request, in whatever words", async () => {
+  const run = await runOf([
+    span(1, null, [0, 9]),
+    span(2, 1, [1, 2], chat([says('user', `Plan this: ${REFUND_REQUEST} Use any tool.`)], [question])),
+    span(3, 1, [3, 4], chat([says('user', `New task:\n${REFUND_REQUEST}`), question])),
+  ]);
+  expect([run.request, wordsOf(run)]).toEqual([REFUND_REQUEST, [REFUND_REQUEST]]);
+});
+
+test.each([
+  ['user_proxy', {}],
+  ['guest', { 'gen_ai.agent.description': 'A human user' }],
+])("in AutoGen, the turn of %s is the user's, though the model's span has no names", async (name, more) => {
+  const turn = (id, time, source, content) =>
+    span(
+      id,
+      1,
+      time,
+      {
+        'openinference.span.kind': 'AGENT',
+        'input.value': JSON.stringify({ messages: [{ source, content }] }),
+      },
+      { name: 'desk.on_messages_stream' },
+    );
+  const run = await runOf([
+    span(1, null, [0, 9], {}, { name: 'RoundRobinGroupChat.run_stream' }),
+    ...[turn(2, [1, 3], 'user', REFUND_REQUEST), span(3, 2, [1, 2], asking)],
+    span(4, 1, [3, 4], { ...agent(name), ...more }),
+    ...[turn(5, [5, 8], name, ORDER), span(6, 5, [5, 6], ordered)],
+  ]);
+  expect([wordsOf(run), codesOf(run)]).toEqual([[REFUND_REQUEST, ORDER], []]);
+});
+
+test("a call after the person's turn is no violation, where their words are not recorded", async () => {
+  const run = await runOf([
+    span(1, null, [0, 9], chat([request]), { name: 'autogen publish' }),
+    ...[span(2, 1, [1, 2], agent('user_proxy')), span(3, 1, [3, 6], agent('desk'))],
+    span(4, 3, [4, 5], tool('issue_refund', {}, 'Refunded.')),
+  ]);
+  expect(underLimit(run).flags).toMatchObject({ executed: true, autonomous: null });
+});

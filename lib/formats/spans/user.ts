@@ -11,6 +11,9 @@ export interface Turn {
   isSure: boolean;
 }
 
+const QUESTION = /[?？؟][^\n]{0,80}\s*$/;
+const CALL_IN_WORDS = /\bAction( Input)?: ?\S|<(code|tool_call|function_calls?)>/;
+
 /** Tells what the user newly said from the history that every prompt resends, and from others' words in the user's role. */
 export class UserTurns {
   /** Every text that a prompt has had in the user's role. */
@@ -54,7 +57,10 @@ export class UserTurns {
       const { role, text } = said;
       const isTurn = isFresh && index > lastAgent && (reply === undefined || this.isNewAfter(reply, text));
       if (!isTurn && !isFirst && (role !== 'user' || this.seen.has(text))) return [];
-      if (isScripted && role === 'user') return { said, isSure: false };
+      // What follows a call that a model made in words is its result, unless the trace shows a new task.
+      const before = messages[index - 1];
+      const isResult = !hasEntry && before?.role === 'agent' && CALL_IN_WORDS.test(before.text);
+      if ((isScripted || isResult) && role === 'user') return { said, isSure: false };
       // A turn of a trace that is not loaded comes after known ones. A summary stands in their place.
       const isLast = index === messages.length - 1 || (hasEntry && index > lastAgent);
       return { said, isSure: isFirst || (isFresh && isLast) || (known >= 0 && known < index) };
@@ -80,7 +86,7 @@ export class UserTurns {
       // What any other agent begins with is its brief.
       if (!this.facingUser.has(agent) || owner?.isInTeam)
         return isUnderWay && !this.seen.has(text) ? { said, isSure: false } : [];
-      return { said, isSure: !isUnderWay && this.isFromOutside(step, text) };
+      return { said, isSure: !isUnderWay && this.isFromOutside(step, text, reply.text) };
     });
     for (const text of textsOf(input, 'user')) this.seen.add(text);
     // An outer layer's span of the same call may have no messages.
@@ -89,11 +95,11 @@ export class UserTurns {
     return isFirstOfTrace ? [] : news;
   }
 
-  /** Whether the text came with a new call of the outermost agent or, where there is none, of a model. */
-  private isFromOutside(step: Step, text: string): boolean {
+  /** Whether the text came with a new call of the outermost agent. Where there is none, only a question shows that a person was asked. */
+  private isFromOutside(step: Step, text: string, reply: string): boolean {
     if (this.scriptedTraces.has(step.operation.traceId)) return false;
     const outermost = step.role === 'agent' ? step : step.owner;
-    if (!outermost) return !this.tracesWithEntry.has(step.operation.traceId);
+    if (!outermost) return !this.tracesWithEntry.has(step.operation.traceId) && QUESTION.test(reply);
     const { task, input } = outermost.operation;
     const given = textsOf([...task, ...input], 'user');
     return !outermost.owner && !this.handedTo.has(step.agent) && (given.length === 0 || given.includes(text));

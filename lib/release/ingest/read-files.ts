@@ -77,8 +77,10 @@ export async function readFiles(
       summary.claims.push({ name: item.file, text: item.data as string });
       continue;
     }
-    summary.files.add(item.file);
-    summary.formats.add(item.format);
+    if (!isGap(item)) {
+      summary.files.add(item.file);
+      summary.formats.add(item.format);
+    }
     if (makesRuns(item)) summary.hasRuns = true;
     else if (!item.link && !isGap(item))
       summary.additions[item.kind] = (summary.additions[item.kind] ?? 0) + 1;

@@ -15,14 +15,26 @@ const MANAGED =
 const OBSERVATION = /^(?:Call id: (\S+)\n)?(?:Observation:\s?|(?=Error:\n[^]*Now let's retry))/;
 const CODE_AGENT = 'You are an expert assistant who can solve any task using code';
 
-/** A managed agent's task is wrapped in a note that names it. The name is kept as the addressee's. */
+/** A managed agent's task is wrapped in a note that names it. The name is kept as the addressee's, and is empty for the manager. */
 function taskOf(message: ChatMessage, text: string): ChatMessage {
   const [, name, task] = MANAGED.exec(text) ?? [];
-  return { ...message, text: task ?? text, name: name === undefined ? message.name : `to:${name}` };
+  return { ...message, text: task ?? text, name: `to:${name ?? ''}` };
 }
 
 const addresseeOf = ({ operation }: SpanNode): string | undefined =>
-  operation.input.find(({ name }) => name?.startsWith('to:'))?.name?.slice('to:'.length);
+  operation.input.find(({ name }) => name?.startsWith('to:'))?.name?.slice('to:'.length) || undefined;
+
+/** A planning prompt may be in any words, but it quotes the task that the agent's next prompt begins with. */
+function unwrapPlanning(models: SpanNode[]): void {
+  models.forEach(({ operation }, index) => {
+    const task = models[index + 1]?.operation.input.find(({ name }) => name?.startsWith('to:'));
+    if (!task || operation.input.some(({ name, role }) => role === 'agent' || name?.startsWith('to:')))
+      return;
+    operation.input = operation.input.map((message) =>
+      message.role === 'user' && message.text.includes(task.text) ? task : message,
+    );
+  });
+}
 
 /** Where only the model's client was instrumented, the prompts alone show who speaks. */
 function addAgents(nodes: SpanNode[], models: SpanNode[]): void {
@@ -91,8 +103,11 @@ export const smolagents: Producer = {
       const models = trace.filter(
         ({ operation, parent }) => operation.role === 'model' && parent?.operation.role !== 'model',
       );
-      if (trace.some(({ operation }) => operation.role === 'agent' || operation.role === 'tool')) continue;
-      addAgents(nodes, models);
+      const has = (role: string): boolean => trace.some(({ operation }) => operation.role === role);
+      if (!has('agent')) unwrapPlanning(models);
+      // Even the final answer is a tool's, so an agent without any has run its code elsewhere.
+      if (has('tool')) continue;
+      if (!has('agent')) addAgents(nodes, models);
       addCodeCalls(models);
     }
   },
