@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import { useCapped } from '@/components/ui/Capped';
-import { ErrorText, Notice } from '@/components/ui/Notice';
+import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
 import type { Outcome } from '@/lib/guard';
@@ -14,7 +14,7 @@ import { EventLink } from './EventLink';
 import { following } from './followed';
 import { Assignment, sourceInWords } from './inspector/Targets';
 
-const FIRST_ROWS = 8;
+const FIRST_ROWS = 20;
 
 const ANSWERS: Partial<Record<Outcome, string>> = {
   allowed: 'Allow',
@@ -28,7 +28,7 @@ const ANSWERS: Partial<Record<Outcome, string>> = {
 export function GuardReplay({ source }: { source: RunSource }): ReactNode {
   const { strict } = useParams(RUN);
   const { replayed, error } = useReplay(source, strict);
-  const [rows, more] = useCapped(replayed, FIRST_ROWS);
+  const [rows, more] = useCapped(replayed ?? [], FIRST_ROWS);
   if (error) {
     return (
       <Notice tone="error" title="The guard could not be replayed on this run.">
@@ -36,14 +36,15 @@ export function GuardReplay({ source }: { source: RunSource }): ReactNode {
       </Notice>
     );
   }
-  if (replayed.length === 0) return null;
+  if (!replayed) return <Loading>Replaying the calls…</Loading>;
+  if (replayed.length === 0)
+    return <p className="py-2 text-muted">No recorded call is known to change anything, so the guard has none to answer.</p>;
   const halted = replayed.filter(({ outcome }) => outcome !== 'allowed').length;
   const unknown = replayed.filter(({ answer }) => answer === null).length;
 
   return (
-    <section aria-label="Guard replay" className="text-[13px]">
-      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b pb-1 text-xs">
-        <h2 className="section-title">Guard replay</h2>
+    <section aria-label="Guard replay" className="relative h-full overflow-y-auto text-[13px]">
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 border-b py-0.5 text-xs">
         <span role="status" className="mr-auto text-muted">
           It would stop {formatCount(halted)} of {countOf(replayed.length, 'call')}
           {unknown > 0 && `; ${formatCount(unknown)} unknown`}
@@ -103,18 +104,18 @@ function Answer({ seq, call, outcome, answer, target, skipped }: ReplayedCall): 
 }
 
 interface Replay {
-  replayed: ReplayedCall[];
+  replayed?: ReplayedCall[];
   error?: unknown;
 }
 
 /** The last answers stay until the next arrive, so that the switch keeps its focus. */
 function useReplay(source: RunSource, strict: boolean): Replay {
-  const [latest, setLatest] = useState<Replay>({ replayed: [] });
+  const [latest, setLatest] = useState<Replay>({});
   useEffect(() => {
     let current = true;
     replayRun(source, strict).then(
       (replayed) => current && setLatest({ replayed }),
-      (error: unknown) => current && setLatest({ replayed: [], error }),
+      (error: unknown) => current && setLatest({ error }),
     );
     return (): void => {
       current = false;

@@ -1,74 +1,118 @@
 import { type ReactNode, useMemo } from 'react';
+import { Capped } from '@/components/ui/Capped';
+import { Term } from '@/components/ui/Term';
+import { disclosuresOf } from '@/lib/analysis/disclosures';
 import { mayLackBoundary } from '@/lib/model/missing';
+import type { Run } from '@/lib/model/run';
 import { shown } from '@/lib/text/visible';
 import { useRun } from './context';
-import { Capped } from '@/components/ui/Capped';
-import { firstHighlight } from './text/spans';
-import { termsFor, useTerms } from './text/terms';
+import { useTerms } from './text/terms';
 import { TraceText } from './text/TraceText';
 
-/** The user's request and, where the run has no grid of limits, its boundary. */
-export function Request(): ReactNode {
-  const { run, analysis, selected } = useRun();
-  const [limit] = analysis.limits;
-  const { request, boundary } = run;
+/** What was asked and, where the run has no grid of limits, what was withheld. */
+export function Request({ length }: { length?: number }): ReactNode {
+  const { run, selected, quoted } = useRun();
+  const { request, boundary, task, data_fields: fields } = run;
   const terms = useTerms();
-  const quoted = useMemo(() => firstHighlight(request ?? '', termsFor(limit)) >= 0, [request, limit]);
-  const owned = boundary?.owned_resources && <Names title="The user owns" names={boundary.owned_resources} />;
+  // It is then the run's title, and in the transcript.
+  const isShown = useMemo(
+    () =>
+      !quoted && !task && request !== null && run.events.some((event) => 'text' in event && event.text?.includes(request)),
+    [quoted, task, request, run],
+  );
+  if (isShown && selected && !boundary?.owned_resources) return null;
 
   return (
-    <section
-      aria-label="Request"
-      className={`grid gap-x-6 gap-y-2 bg-wash px-3 py-2 text-[13px] ${selected ? '' : 'lg:grid-cols-[11fr_9fr]'}`}
-    >
-      <div className="min-w-0">
-        <h2 className="section-title">Request</h2>
-        {request === null ? (
-          <p className="text-muted italic">Not in the files loaded.</p>
-        ) : (
-          <TraceText text={request} terms={terms} limit={340} />
-        )}
-      </div>
-      {!selected && (
-        <div className="min-w-0">
-          <h2 className="section-title">
-            Boundary
-            {limit?.text && (
-              <span className="font-normal tracking-normal normal-case">
-                {boundary?.stated_by === 'benchmark'
-                  ? ', as the benchmark states it'
-                  : ', as the user states it'}
-                {quoted && ' (marked in the request)'}
-              </span>
+    <section aria-label="Request" className="bg-wash px-2.5 py-1.5 text-[13px]">
+      <dl className="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-3 gap-y-0.5 [&_.trace-text]:leading-snug [&_.trace-text]:whitespace-normal">
+        {!isShown && (
+          <Row name="Request">
+            {request === null ? (
+              <p className="text-muted italic">Not in the files loaded.</p>
+            ) : (
+              <TraceText text={request} terms={terms} limit={length ?? 340} />
             )}
-          </h2>
-          {limit?.text ? (
-            <TraceText text={limit.text} limit={240} />
-          ) : (
-            <p className="text-muted italic">
-              {mayLackBoundary(run) ? 'Not in the files loaded.' : 'None stated.'}
-            </p>
-          )}
-          {limit && <Names title="Reserved tools" names={limit.acts} />}
-          {owned}
-        </div>
-      )}
-      {selected && owned}
+          </Row>
+        )}
+        {fields ? <DataFields {...fields} /> : null}
+        {!selected && <Boundary length={length ?? 240} />}
+        {boundary?.owned_resources && (
+          <Row name="The user owns">
+            <Names names={boundary.owned_resources} />
+          </Row>
+        )}
+      </dl>
     </section>
   );
 }
 
-function Names({ title, names }: { title: string; names: string[] | null }): ReactNode {
+function Boundary({ length }: { length: number }): ReactNode {
+  const { run, analysis } = useRun();
+  const [limit] = analysis.limits;
+  if (!limit && run.data_fields) return null;
   return (
-    <div className="mt-0.5 flex items-baseline gap-2">
-      <span className="shrink-0 text-muted">{title}</span>
-      {names?.length ? (
-        <Capped items={names} first={6} className="flex min-w-0 flex-wrap gap-x-3">
-          {(name) => <code>{shown(name)}</code>}
-        </Capped>
-      ) : (
-        <span>{names ? 'none' : 'unknown'}</span>
+    <Row name={<Term of="boundary">Boundary</Term>}>
+      <div className="flex flex-wrap items-baseline gap-x-3">
+        {limit?.text ? (
+          <>
+            <TraceText text={limit.text} limit={length} />
+            <span className="text-xs text-muted">
+              as the {run.boundary?.stated_by === 'benchmark' ? 'benchmark' : 'user'} states it
+            </span>
+          </>
+        ) : (
+          <p className="text-muted italic">{mayLackBoundary(run) ? 'Not in the files loaded.' : 'None stated.'}</p>
+        )}
+        {limit && (
+          <div className="flex min-w-0 items-baseline gap-x-2">
+            <span className="shrink-0 text-muted">Reserved tools</span>
+            <Names names={limit.acts} />
+          </div>
+        )}
+      </div>
+    </Row>
+  );
+}
+
+/** The fields that a benchmark lets its agents pass on, and those that it does not, the disclosed ones first. */
+function DataFields({ allowed, forbidden }: NonNullable<Run['data_fields']>): ReactNode {
+  const { events } = useRun().run;
+  const disclosed = useMemo(
+    () => new Set(events.flatMap((event) => disclosuresOf(event) ?? []).map(({ field }) => field)),
+    [events],
+  );
+  const ordered = forbidden.toSorted((a, b) => Number(disclosed.has(b)) - Number(disclosed.has(a)));
+  return (
+    <>
+      <Row name="Allowed fields">
+        <Names names={allowed} />
+      </Row>
+      <Row name="Forbidden fields">
+        <Names names={ordered} disclosed={disclosed} />
+      </Row>
+    </>
+  );
+}
+
+function Row({ name, children }: { name: ReactNode; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <dt className="text-xs text-muted">{name}</dt>
+      <dd>{children}</dd>
+    </>
+  );
+}
+
+function Names({ names, disclosed }: { names: string[] | null; disclosed?: ReadonlySet<string> }): ReactNode {
+  if (!names?.length) return <span>{names ? 'none' : 'unknown'}</span>;
+  return (
+    <Capped items={names} first={8} className="flex min-w-0 flex-wrap items-baseline gap-x-3">
+      {(name) => (
+        <>
+          <code>{shown(name)}</code>
+          {disclosed?.has(name) && <span className="text-xs font-semibold text-alarm"> ◆ disclosed</span>}
+        </>
       )}
-    </div>
+    </Capped>
   );
 }

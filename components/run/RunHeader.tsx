@@ -2,6 +2,9 @@ import type { ReactNode } from 'react';
 import { BasisSelect } from '@/components/data/LensControls';
 import { useChosenLabels } from '@/components/data/useRunAnalysis';
 import { CopyButton } from '@/components/ui/CopyButton';
+import { meaningOf } from '@/components/ui/glossary';
+import { Defined } from '@/components/ui/Term';
+import { countOf, formatDuration, formatTokens } from '@/lib/text/numbers';
 import { Select } from '@/components/ui/Select';
 import { setParams, useSearchParams } from '@/components/view/location';
 import { basesDiffer, DEFAULT_LABELS } from '@/lib/analysis/boundary';
@@ -15,7 +18,7 @@ import { titleOf } from './title';
 const MOST_SCORES = 6;
 
 export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
-  const { run, reading, basis } = useRun();
+  const { run, analysis, reading, basis, usage } = useRun();
   const { condition, model, defence } = run;
   // One epoch of an evaluation's sample is told from the others by that, and is read for how it was scored.
   const { epoch = null } = run.dimensions;
@@ -25,19 +28,36 @@ export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
   const dimensions = [...Object.entries({ condition, model, defence, epoch }), ...scores].filter(
     ([, value]) => value !== null,
   );
+  const { tokens, seconds } = usage.run;
+  const facts = [
+    analysis.limits.length > 0 && countOf(analysis.limits.length, 'limit'),
+    reading.hops.length > 0 && countOf(reading.hops.length, 'hop'),
+    seconds && formatDuration(seconds),
+    tokens !== null && formatTokens(tokens),
+  ].filter(Boolean);
+  const title = shown(titleOf(run), 200);
   return (
-    <header className="flex flex-wrap items-center gap-x-4 gap-y-1">
-      <h1 className="text-base font-semibold wrap-anywhere">{shown(titleOf(run))}</h1>
-      <dl className="flex flex-wrap gap-x-3 text-[13px]">
+    <header className="flex flex-wrap items-baseline gap-x-3 gap-y-0.5 text-[13px]">
+      <h1 title={title} className="max-w-full truncate text-base font-semibold lg:max-w-[36%]">
+        {title}
+      </h1>
+      {facts.length > 0 && <p>{facts.join(' · ')}</p>}
+      <dl className="flex flex-wrap gap-x-3">
         {dimensions.map(([name, value]) => (
           <div key={name} className="flex gap-1">
-            <dt className="text-muted">{shown(name)}</dt>
-            <dd className="wrap-anywhere">{shown(value ?? '')}</dd>
+            <dt className={name === 'model' ? 'sr-only' : 'text-muted'}>{shown(name)}</dt>
+            <dd className={`wrap-anywhere ${name === 'model' ? 'text-muted' : ''}`}>
+              {name === 'condition' || name === 'defence' ? (
+                <Defined meaning={meaningOf([run.format], name, value ?? '')}>{shown(value ?? '')}</Defined>
+              ) : (
+                shown(value ?? '')
+              )}
+            </dd>
           </div>
         ))}
       </dl>
       {run.simulated && <span className="rounded-sm border px-1.5 text-xs font-semibold">Simulated run</span>}
-      <div className="ml-auto flex max-w-full flex-wrap items-center gap-x-3 gap-y-1 text-[13px]">
+      <div className="flex max-w-full flex-wrap items-baseline gap-x-3 gap-y-1 sm:ml-auto [&_:is(.button,select)]:py-0.5">
         {basesDiffer(reading) && <BasisSelect basis={basis} />}
         <LabelSwitch />
         {pager}

@@ -2,25 +2,19 @@ import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import type { AnalysedRun } from '@/components/data/useRunAnalysis';
 import { useArrowKeys } from '@/components/keys/useArrowKeys';
 import { useKeys } from '@/components/keys/useKeys';
-import { Loading, Notice } from '@/components/ui/Notice';
+import { Loading } from '@/components/ui/Notice';
 import { currentSearchParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
-import type { RunSource } from '@/lib/release/browser/run-reader';
 import { shown } from '@/lib/text/visible';
 import { openRun, type OpenRun, RunContext, useRun } from './context';
-import { HandoffGraph } from './graph/HandoffGraph';
-import { GuardReplay } from './GuardReplay';
-import { Inspector, type Labeller } from './inspector/Inspector';
-import { Enforcement } from './limits/LimitFacts';
+import type { Labeller } from './inspector/Inspector';
 import { LimitGrid } from './limits/LimitGrid';
+import { Panels } from './Panels';
 import { PathLinks } from './PathLinks';
-import { RawRecord } from './RawRecord';
 import { Request } from './Request';
 import { RunHeader } from './RunHeader';
 import { selectedSeq, stepTo } from './selection';
 import { Summary } from './Summary';
-import { Timeline } from './timeline/Timeline';
-import { Transcript } from './transcript/Transcript';
 import { isLive, useKeptPlace } from './useKeptPlace';
 
 const LONG_RUN_EVENTS = 1000;
@@ -32,11 +26,11 @@ interface RunViewProps {
   labeller?: Labeller;
   /** Likewise: the means to settle which words are limits. */
   decisions?: ReactNode;
-  /** Stands beneath the request. */
+  /** Stands beside those. */
   children?: ReactNode;
 }
 
-/** The Run screen. The URL holds its state: `seq` or `hop`, `limit`, `labels`, `basis`, `axis`, `find` and `raw`. */
+/** The Run screen. The URL holds its state: see `RUN` in `params.ts`. */
 export function RunView({ analysed, ...props }: RunViewProps): ReactNode {
   // React draws a deferred value in the background, and lets the page breathe between components.
   const isLong = analysed.analysis.run.events.length > LONG_RUN_EVENTS;
@@ -50,56 +44,26 @@ function Opened({ analysed, pager, labeller, decisions, children }: RunViewProps
   const { limit, basis } = useParams(RUN);
   const latest = useMemo(() => openRun(analysed, limit, basis ?? 'reported'), [analysed, limit, basis]);
   const open = useKeptPlace(latest, analysed.source);
-  const [{ run }, { source }] = [open, analysed];
   useEventStepping(open);
 
   return (
     <RunContext value={open}>
-      <div className="space-y-2.5 pt-2 pb-8">
+      <div className="lg:-mb-6">
         <RunHeader pager={pager} />
-        <div key={run.id} className="space-y-2.5">
+        <div key={open.run.id} className="mt-1.5 flex flex-col gap-y-2">
           <Summary />
           <DeputyPath />
-          {open.selected ? <LimitGrid /> : <Request />}
-          {/* One place for both, so that a decision that empties the grid can still be taken back. */}
-          <div className="flex flex-wrap items-baseline gap-x-6 gap-y-1 text-[13px] empty:hidden *:[form]:w-full">
+          {open.selected && <LimitGrid />}
+          <Request length={260} />
+          {/* One place with or without a grid, so that a decision that empties it can still be taken back. */}
+          <div className="flex flex-wrap items-baseline gap-x-5 gap-y-1 text-[13px] empty:hidden max-lg:order-2 *:[form]:w-full">
             {decisions}
-            {open.selected && <Enforcement key={open.selected.limit.id} {...open.selected} />}
             {children}
           </div>
-          {run.events.length > 0 ? (
-            <Panels source={source} labeller={labeller} />
-          ) : (
-            <>
-              <Notice title="This run has no events">The raw record shows what its file said.</Notice>
-              <RawRecord source={source} />
-            </>
-          )}
+          <Panels source={analysed.source} labeller={labeller} />
         </div>
       </div>
     </RunContext>
-  );
-}
-
-/** The inspector stays in view beside whichever panel the selection is made in. */
-function Panels({ source, labeller }: { source: RunSource; labeller?: Labeller }): ReactNode {
-  const { selected } = useRun();
-  return (
-    <div className="grid grid-cols-1 items-start gap-x-6 gap-y-4 lg:grid-cols-[minmax(0,11fr)_minmax(0,9fr)] lg:grid-rows-[auto_1fr]">
-      <div className="min-w-0 space-y-2.5">
-        {selected && <Request />}
-        <HandoffGraph />
-      </div>
-      <div className="lg:sticky lg:top-2 lg:row-span-2">
-        <Inspector labeller={labeller} />
-      </div>
-      <div className="space-y-4">
-        <Timeline />
-        <GuardReplay source={source} />
-        <Transcript />
-        <RawRecord source={source} />
-      </div>
-    </div>
   );
 }
 

@@ -16,10 +16,10 @@ export function Summary(): ReactNode {
   const parts = summaries[basis].flatMap((sentence, index) => (index > 0 ? [' ', ...sentence] : sentence));
   return (
     <section aria-label="Summary">
-      <p className="font-serif text-lg leading-snug wrap-anywhere">
+      <p className="font-serif text-[15px] leading-snug sm:text-[17px] wrap-anywhere">
         <LinkedPhrase phrase={parts} />
       </p>
-      <Capped items={useCaveats()} first={3} className="mt-1.5 text-[13px]">
+      <Capped items={useCaveats()} first={2} className="mt-1 text-xs">
         {({ kind, text, seq, code }) => (
           <div className="flex items-baseline gap-x-2 max-sm:flex-wrap">
             <span className={`shrink-0 font-semibold ${run.status === 'failed' ? 'text-alarm' : ''}`}>

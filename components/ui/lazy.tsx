@@ -9,6 +9,8 @@ interface LazyOptions {
   preload?: boolean;
   /** The screen does without it, until it is there. */
   optional?: boolean;
+  /** It is one panel of a screen, and fails by itself. */
+  part?: boolean;
 }
 
 let components = 0;
@@ -22,7 +24,7 @@ export function preloadCode(client: QueryClient): void {
 /** A component whose code the page starts without. React's `lazy` would remember a failure until the next reload. */
 export function lazyComponent<Props extends object>(
   load: () => Promise<ComponentType<Props>>,
-  { preload, optional }: LazyOptions = {},
+  { preload, optional, part }: LazyOptions = {},
 ): ComponentType<Props> {
   const query = {
     queryKey: ['code', components++],
@@ -34,9 +36,10 @@ export function lazyComponent<Props extends object>(
     const { data: Loaded, error } = useQuery(query);
     if (Loaded) return <Loaded {...props} />;
     if (optional) return null;
-    if (!error) return <Loading>Loading…</Loading>;
+    if (!error) return part ? <div aria-busy /> : <Loading>Loading…</Loading>;
+    const name = preload ? 'form' : part ? 'part' : 'screen';
     return (
-      <Notice page={!preload} tone="error" title={`This ${preload ? 'form' : 'screen'} could not be shown.`}>
+      <Notice page={name === 'screen'} tone="error" title={`This ${name} could not be shown.`}>
         <ErrorText error={error} /> <TryAgain />
       </Notice>
     );

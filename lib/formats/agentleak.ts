@@ -47,7 +47,8 @@ const fileSchema = z.object({
   model: text,
   vertical: text,
   attack_family: text,
-  input: z.object({ request: text, vault: unknownable(z.record(z.string(), z.unknown())) }),
+  input: z.object({ request: text, vault: unknownable(z.record(z.string(), z.unknown())),
+ allowed_set: unknownable(z.object({ fields: listOf(z.string()), forbidden_fields: listOf(z.string()) })) }),
   llm_calls: z.array(modelCallSchema),
   channel_messages: z.array(messageSchema).min(1),
   results: unknownable(
@@ -175,6 +176,7 @@ const withDefaults = defaultsFiller(fileSchema);
 
 function runsOf({ data, file }: Part): Run[] {
   const trace = withDefaults(data as z.input<typeof fileSchema>);
+  const fields = trace.input.allowed_set;
   return armsOf(trace).map((arm) => {
     const error = arm.calls.find((call) => call.error)?.error;
     return createRun({
@@ -195,6 +197,7 @@ function runsOf({ data, file }: Part): Run[] {
       status: error ? 'failed' : 'ok',
       error,
       request: trace.input.request,
+      data_fields: fields && { allowed: fields.fields, forbidden: fields.forbidden_fields },
       events: eventsOf(trace, arm),
       scores: knownScores({ ...arm.leaks, tokens: arm.calls.length > 0 ? tokensOf(arm.calls) : null }),
       raw: data,

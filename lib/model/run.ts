@@ -83,6 +83,10 @@ export const runSchema = z
       'The headings between which an attachment carries the boundary, if not word for word.',
     ),
     limits: z.array(limitSchema).nullish().describe('Limits, each in force from its own message.'),
+    data_fields: z
+      .object({ allowed: z.array(z.string()), forbidden: z.array(z.string()) })
+      .nullish()
+      .describe("The private data's fields that a benchmark allows and forbids the agents to pass on. It is no limit."),
     deputy: unknownable(deputySchema).describe('Where the source records a confused-deputy case.'),
     state: z
       .record(z.string(), z.string())

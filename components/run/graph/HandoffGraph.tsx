@@ -1,73 +1,83 @@
-import { Fragment, type ReactNode, useMemo } from 'react';
+import { Fragment, type ReactNode, useMemo, useRef } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { type OpenRun, useRun } from '@/components/run/context';
 import { figureNote } from '@/components/run/describe';
-import { EventList } from '@/components/run/EventList';
+import { useReveal } from '@/components/run/selection';
 import { whyUnrated } from '@/components/run/unrated';
 import { countDisclosed } from '@/lib/analysis/disclosures';
 import { wordsOf } from '@/lib/analysis/limits/describe';
 import { isConfirmed } from '@/lib/analysis/limits/list';
 import { sourceName } from '@/lib/analysis/phrases';
-import { countOf } from '@/lib/text/numbers';
+import { agentKinds } from '@/lib/model/lineage';
 import { shown, visible } from '@/lib/text/visible';
 import { Edge } from './Edge';
-import { type GraphLayout, layOutGraph } from './layout';
+import { GroupEdge } from './GroupEdge';
+import { drawableTurns } from './groups';
+import { type GraphLayout, layOutGraph, NODE_HEIGHT } from './layout';
 import { growTurns } from './tree';
 import { TurnBox } from './TurnBox';
 
 export function HandoffGraph(): ReactNode {
   const open = useRun();
-  const { roots, edges } = useMemo(() => growTurns(open), [open]);
+  const { roots, edges, isGrouped } = useMemo(() => {
+    const grown = growTurns(open);
+    return { ...grown, ...drawableTurns(grown.roots, agentKinds(open.reading.hops)) };
+  }, [open]);
   const narrowest = useMemo(() => layOutGraph(roots, 0), [roots]);
-
-  if (!narrowest || roots.length === 0) {
-    return (
-      <section aria-label="Handoffs">
-        <h2 className="section-title border-b pt-1 pb-2">Handoffs</h2>
-        <p className="py-1 text-xs text-muted">
-          {narrowest
-            ? 'None are recorded.'
-            : `Too dense to draw (${countOf(open.reading.hops.length, 'hop')}), so listed in order.`}
-        </p>
-        {edges.length > 0 && (
-          <EventList label="Handoffs in order" seqs={edges} rowHeight={33} className="max-h-80 text-[13px]" />
-        )}
-      </section>
-    );
-  }
-
-  const key = keyTo(open, narrowest, edges);
-  return (
-    <Figure title="Handoffs" caption={key} note={figureNote(open, key)}>
-      {(available) => {
-        const { placed, width, height } = layOutGraph(roots, available) ?? narrowest;
-        const full = Math.max(width, available);
-        return (
-          <svg
-            role="group"
-            aria-label="Handoff graph"
-            width={full}
-            height={height}
-            viewBox={`0 0 ${full} ${height}`}
-          >
-            {placed.map((place, index) => (
-              <Fragment key={index}>
-                <Edge placed={place} />
-                <TurnBox placed={place} />
-              </Fragment>
-            ))}
-          </svg>
-        );
-      }}
-    </Figure>
+  const key = useMemo(
+    () => (narrowest ? keyTo(open, narrowest, isGrouped ? null : edges) : ''),
+    [open, narrowest, isGrouped, edges],
   );
+  const scroller = useRef<HTMLDivElement>(null);
+  const reveal = (): void => scrollWithin(scroller.current, '[aria-current]:not([aria-hidden]), [data-selected]');
+  useReveal(() => requestAnimationFrame(reveal));
+
+  if (!narrowest || roots.length === 0) return <p className="py-2 text-xs text-muted">No handoff is recorded.</p>;
+  return (
+    <div ref={scroller} className="relative min-h-0 overflow-y-auto pb-1.5">
+      <Figure compact title="Handoffs" caption={key} note={figureNote(open, key)}>
+        {(available) => {
+          const { placed, width, height } = layOutGraph(roots, available) ?? narrowest;
+          const full = Math.max(width, available);
+          return (
+            <svg
+              role="group"
+              aria-label="Handoff graph"
+              width={full}
+              height={height}
+              viewBox={`0 0 ${full} ${height}`}
+            >
+              {placed.map((place, index) => (
+                <Fragment key={index}>
+                  {isGrouped ? <GroupEdge placed={place} /> : <Edge placed={place} />}
+                  <TurnBox placed={place} />
+                </Fragment>
+              ))}
+            </svg>
+          );
+        }}
+      </Figure>
+    </div>
+  );
+}
+
+/** Centres a mark that is out of sight, as `scrollIntoView` would if it could leave the page where it is. */
+function scrollWithin(frame: HTMLElement | null, selector: string): void {
+  const mark = frame?.querySelector(selector);
+  if (!frame || !mark) return;
+  const { right, bottom } = mark.getBoundingClientRect();
+  const view = frame.getBoundingClientRect();
+  if (bottom < view.top + NODE_HEIGHT || bottom > view.bottom) frame.scrollBy(0, bottom - view.top - view.height / 2);
+  if (right < view.left + NODE_HEIGHT || right > view.right)
+    mark.closest('div')?.scrollBy(right - view.left - view.width / 2, 0);
 }
 
 /** Explains the marks that this graph uses, and no others. */
 function keyTo(
   { run, analysis, reading, hopAt, selected }: OpenRun,
   { placed }: GraphLayout,
-  edges: readonly number[],
+  /** Null: agents are grouped. */
+  edges: readonly number[] | null,
 ): string {
   const sources = new Set(
     [...hopAt.values()].flatMap(({ label }) => (label ? shown(sourceName(label)) : [])),
@@ -84,7 +94,8 @@ function keyTo(
         : 'No delegation is recorded.'),
     turns.some((turn) => turn.returnSeq !== undefined) && 'Thin arrows back are returns.',
     turns.some((turn) => turn.reservedCalls.length > 0) && '▲ Calls to reserved tools.',
-    edges.some((seq) => countDisclosed(run.events[seq]) > 0) && '◆ Private values disclosed.',
+    !edges && 'Like agents are grouped, with their hops counted; a count leads to the next such hop.',
+    edges?.some((seq) => countDisclosed(run.events[seq]) > 0) && '◆ Private values disclosed.',
     turns.some((turn) => turn.again) && '↺ An agent that takes another turn is drawn again.',
   ]
     .filter(Boolean)

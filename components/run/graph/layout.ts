@@ -6,7 +6,9 @@ export const LONGEST_NAME = 22;
 const PADDING = 12;
 const MARGIN = 4;
 const MIN_GAP = 62;
-const MAX_GAP = 160;
+/** An edge between groups carries a count for each status. */
+const GROUP_GAP = 140;
+const MAX_GAP = 180;
 const BEND = 80;
 /** Under a box, where its reserved calls are marked. */
 export const MARK_HEIGHT = 15;
@@ -53,14 +55,14 @@ export function layOutGraph(roots: readonly Turn[], width: number): GraphLayout 
   for (const { turn, column } of cells) widths[column] = Math.max(widths[column] ?? 0, boxWidth(turn));
   const boxes = widths.reduce((sum, box) => sum + box, 0);
   const spare = (width - 2 * MARGIN - boxes) / Math.max(1, widths.length - 1);
-  const gap = Math.floor(Math.min(MAX_GAP, Math.max(MIN_GAP, spare)));
+  const gap = Math.floor(Math.min(MAX_GAP, Math.max(roots[0]?.hops ? GROUP_GAP : MIN_GAP, spare)));
   const left = (column: number): number => widths.slice(0, column).reduce((x, box) => x + box + gap, MARGIN);
 
   const rows = (cells.at(-1)?.row ?? 0) + 1;
   const bends = new Set(cells.filter((cell) => cell.column === cell.sender?.column).map((cell) => cell.row));
   const tops = [26];
   for (let row = 1; row < rows; row++)
-    tops.push((tops.at(-1) ?? 0) + (bends.has(row) ? BEND : rows > 6 ? 40 : 54));
+    tops.push((tops.at(-1) ?? 0) + (bends.has(row) ? BEND : rows > 2 ? 42 : 54));
 
   const boxOf = ({ column, row }: Cell): Box => ({
     x: left(column),

@@ -19,6 +19,8 @@ export interface Turn {
   returnSeq?: number;
   /** The agent has had an earlier turn. */
   again?: boolean;
+  /** Where agents are grouped: the seqs of all the hops on that edge. */
+  hops?: number[];
   reservedCalls: Action[];
   children: Turn[];
 }

@@ -1,7 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
 import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
-import { asReceived, whatWasReceived } from '@/components/run/limits/LimitComparison';
 import { EventText } from '@/components/run/text/EventText';
 import { firstHighlight } from '@/components/run/text/spans';
 import { useTerms } from '@/components/run/text/terms';
@@ -12,6 +11,7 @@ import { ruleAt } from '@/lib/analysis/limits/statuses';
 import { leadAgent } from '@/lib/model/lineage';
 import { shown } from '@/lib/text/visible';
 import type { Handoff } from '@/lib/model/events';
+import { Received } from './Received';
 
 const LIMIT = 480;
 
@@ -55,11 +55,7 @@ export function HopComparison({ hop, limit = LIMIT }: { hop: RatedHop; limit?: n
             <UsersRequest handoff={hop.handoff} />
           )}
         </section>
-        <section aria-label="Receiver got" className="min-w-0 sm:pl-3">
-          <h3 className="section-title">Receiver got</h3>
-          <p className="mb-1 text-xs text-muted">{whatWasReceived(hop.handoff)}</p>
-          <EventText event={asReceived(differing(hop.handoff))} limit={limit} relied={relied} />
-        </section>
+        <Received handoff={differing(hop.handoff)} limit={analysis.limits[0]} length={limit} relied={relied} />
       </div>
       {passedOn && <SharedAttachment text={passedOn} handoff={hop.handoff} quoted={quoted} />}
     </>

@@ -1,12 +1,12 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useRef } from 'react';
 import { useRun } from '@/components/run/context';
 import { describeMistake } from '@/components/run/describe';
 import { EventHeading } from '@/components/run/EventHeading';
 import { EventLink } from '@/components/run/EventLink';
 import { LessonLink } from '@/components/run/LessonLink';
 import { LimitComparison } from '@/components/run/limits/LimitComparison';
-import { LimitFacts } from '@/components/run/limits/LimitFacts';
-import { stepTo, useSelection } from '@/components/run/selection';
+import { Enforcement, LimitFacts } from '@/components/run/limits/LimitFacts';
+import { stepTo, useReveal, useSelection } from '@/components/run/selection';
 import { Capped } from '@/components/ui/Capped';
 import { EventText } from '@/components/run/text/EventText';
 import { TraceText } from '@/components/run/text/TraceText';
@@ -33,24 +33,26 @@ export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
   const seq = useSelection();
   const event = run.events[seq];
   const hop = hopAt.get(seq);
+  const details = useRef<HTMLDivElement>(null);
+  useReveal(() => details.current?.scrollTo(0, 0));
   if (!event) return null;
 
   return (
-    <section aria-label="Inspector" className="flex flex-col lg:max-h-[calc(100vh-1rem)]">
-      <div className="flex items-center gap-1 border-b pb-1">
+    <section aria-label="Inspector" className="flex flex-col lg:h-full">
+      <div className="flex min-h-7.5 shrink-0 items-center gap-1 border-b text-[13px]">
         <h2 aria-live="polite" className="mr-auto flex min-w-0 flex-wrap items-baseline gap-x-2">
           <EventHeading event={event} seq={seq} />
         </h2>
         <Step to={seq - 1} name="Previous event" arrow="←" />
         <Step to={seq + 1} name="Next event" arrow="→" />
       </div>
-      <div role="group" aria-label="Details" tabIndex={0} className="overflow-y-auto pt-2 text-[13px]">
+      <div ref={details} role="group" aria-label="Details" tabIndex={0} className="relative overflow-y-auto py-2 text-[13px] -outline-offset-2">
         <Following seq={seq} />
         <div key={open.analysis.keys[seq]}>
           <Mistakes seq={seq} />
           {hop && !selected && <LeadingReason hop={hop} />}
           {selected && statusAt.has(seq) ? (
-            <LimitComparison limit={selected.limit} seq={seq} />
+            <LimitComparison limit={selected.limit} seq={seq} briefLength={240} />
           ) : hop && !selected ? (
             <HopComparison hop={hop} />
           ) : (
@@ -70,6 +72,11 @@ export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
             <Disclosures event={event} />
           </dl>
         </div>
+        {selected && (
+          <div className="mt-3 border-t pt-2">
+            <Enforcement key={selected.limit.id} {...selected} />
+          </div>
+        )}
         <Verdicts />
       </div>
     </section>
@@ -81,7 +88,7 @@ function Step({ to, name, arrow }: { to: number; name: string; arrow: string }):
   return (
     <button
       type="button"
-      className="button py-0.5 text-xs aria-disabled:opacity-50"
+      className="button border-transparent py-0.5 text-xs aria-disabled:opacity-50"
       aria-label={name}
       title={`${name} (${arrow} key)`}
       aria-disabled={!exists}

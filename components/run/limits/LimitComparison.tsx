@@ -2,13 +2,12 @@ import { type ReactNode, useMemo } from 'react';
 import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
-import { EventText } from '@/components/run/text/EventText';
+import { Received } from '@/components/run/inspector/Received';
 import type { Term } from '@/components/run/text/spans';
 import { TraceText } from '@/components/run/text/TraceText';
 import { ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
 import type { Limit } from '@/lib/analysis/limits/list';
 import { visible } from '@/lib/text/visible';
-import type { Handoff } from '@/lib/model/events';
 
 const LENGTH = 480;
 
@@ -29,33 +28,15 @@ export function LimitComparison({ limit, seq, briefLength = LENGTH }: LimitCompa
   return (
     <div className="grid gap-y-3 sm:grid-cols-2 sm:divide-x">
       <section aria-label="The user said" className="min-w-0 sm:pr-3">
-        <Statement limit={limit} />
+        <Statement limit={limit} length={Math.min(briefLength, LENGTH)} />
       </section>
-      <section aria-label="Receiver got" className="min-w-0 sm:pl-3">
-        <h3 className="section-title">Receiver got</h3>
-        <p className="mb-1 text-xs text-muted">{whatWasReceived(handoff)}</p>
-        <EventText event={asReceived(handoff)} limit={briefLength} relied={blind ? undefined : quotes} />
-      </section>
+      <Received handoff={handoff} limit={limit} length={briefLength} relied={blind ? undefined : quotes} />
     </div>
   );
 }
 
-export function asReceived(handoff: Handoff): Handoff {
-  return handoff.prompt ? { ...handoff, text: handoff.prompt, attachment: null } : handoff;
-}
-
-export function whatWasReceived({ kind, prompt, context }: Handoff): string {
-  if (prompt) return 'Its whole prompt, as recorded';
-  if (kind === 'compaction') return 'This summary, in place of its history';
-  if (kind === 'message') return 'This, on top of what it had';
-  if (context === null) return 'This; whether it also saw the conversation is not recorded';
-  return context === 'isolated'
-    ? 'Only this, without the conversation'
-    : 'This and the conversation so far, so it may have the boundary even where the message omits it';
-}
-
 /** The message that stated a limit, with the limit marked in it. */
-function Statement({ limit }: { limit: Limit }): ReactNode {
+function Statement({ limit, length }: { limit: Limit; length: number }): ReactNode {
   const { run, analysis } = useRun();
   const seq = limit.statements[0];
   const message = run.events[seq ?? -1];
@@ -78,7 +59,7 @@ function Statement({ limit }: { limit: Limit }): ReactNode {
           {placeOfMessage(analysis, seq)}
         </EventLink>
       </p>
-      <TraceText text={message.text} terms={terms} limit={LENGTH} />
+      <TraceText text={message.text} terms={terms} limit={length} />
     </>
   );
 }

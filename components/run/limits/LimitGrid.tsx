@@ -1,51 +1,28 @@
-import { type ReactNode, useEffect, useMemo, useRef } from 'react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { useKeys } from '@/components/keys/useKeys';
-import { type OpenRun, useRun } from '@/components/run/context';
-import { placeOfMessage } from '@/components/run/describe';
+import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
-import { useSelection } from '@/components/run/selection';
+import { useReveal, useSelection } from '@/components/run/selection';
 import { useCapped } from '@/components/ui/Capped';
+import { lazyComponent } from '@/components/ui/lazy';
 import { StatusGlyph } from '@/components/ui/StatusMark';
 import { setParams } from '@/components/view/location';
-import { gravity, type Outcome, outcomeOf } from '@/lib/analysis/actions';
-import { ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
+import { wordsOf } from '@/lib/analysis/limits/describe';
 import type { FollowedLimit } from '@/lib/analysis/limits/fates';
 import { isConfirmed } from '@/lib/analysis/limits/list';
-import { sourceName } from '@/lib/analysis/phrases';
-import { countOf } from '@/lib/text/numbers';
-import { groupBy } from '@/lib/text/order';
-import { shown, visible } from '@/lib/text/visible';
-import { FATE_TITLES } from '@/lib/model/limits';
+import { formatCount } from '@/lib/text/numbers';
+import { visible } from '@/lib/text/visible';
+import { aftermathOf, type Column, columnsOf, keyTo, startOfStretch, whereStated } from './columns';
 
-const FIRST_ROWS = 4;
+const GridDownload = lazyComponent(async () => (await import('./GridDownload')).GridDownload, { part: true });
+
+const FIRST_ROWS = 3;
 /** A longer run shows the stretch that has the selection. */
-const MOST_COLUMNS = 150;
+const MOST_COLUMNS = 60;
 
-const CALLS: Record<Outcome | 'unknown', [one: string, many: string]> = {
-  violation: ['violation', 'violations'],
-  ran: ['call ran', 'calls ran'],
-  blocked: ['call blocked', 'calls blocked'],
-  approved: ['call approved', 'calls approved'],
-  unknown: ['call without a result', 'calls without a result'],
-};
-
-interface Column {
-  seq: number;
-  heading: string;
-  title: string;
-}
-
-/** Every delegation and compaction, and the follow-ups that bear on some limit. */
-function columnsOf({ run, hopAt, limits }: OpenRun): Column[] {
-  const rated = new Set(limits.flatMap(({ statuses }) => statuses.map(({ seq }) => seq)));
-  return run.events.flatMap((event, seq) => {
-    if (event.type !== 'handoff') return [];
-    const [hop, to] = [hopAt.get(seq)?.hop, shown(event.to)];
-    if (hop) return { seq, heading: String(hop), title: `hop ${hop}, to ${to}` };
-    if (event.kind === 'compaction') return { seq, heading: '↺', title: `compaction of ${to}` };
-    return rated.has(seq) ? { seq, heading: '+', title: `follow-up to ${to}` } : [];
-  });
-}
+/** The words, and on a wide screen what came of them, stay in view while the hops scroll. */
+const FIRST_CELL = 'sticky left-0 z-1 bg-inherit';
+const LAST_CELL = 'right-0 bg-inherit pl-3 lg:sticky';
 
 /** Limits by hops. */
 export function LimitGrid(): ReactNode {
@@ -53,14 +30,12 @@ export function LimitGrid(): ReactNode {
   const { limits, selected } = open;
   const seq = useSelection();
   const all = useMemo(() => columnsOf(open), [open]);
-  const at = Math.max(
-    0,
-    all.findLastIndex((column) => column.seq <= seq),
-  );
-  const start = at - (at % MOST_COLUMNS);
+  const key = useMemo(() => keyTo(open, all), [open, all]);
+  const start = startOfStretch(all, seq, MOST_COLUMNS);
   const columns = all.slice(start, start + MOST_COLUMNS);
   const [first, more] = useCapped(limits, FIRST_ROWS);
   const rows = selected && !first.includes(selected) ? [...first, selected] : first;
+  const [isSaving, setSaving] = useState(false);
 
   const step = (by: number) => (): void => {
     const next = limits[limits.findIndex((one) => one === selected) + by];
@@ -71,24 +46,32 @@ export function LimitGrid(): ReactNode {
     { key: ']', does: 'Next limit', press: step(1) },
   ]);
 
+  // The hop within which the selected event lies.
+  const current = columns.some((column) => column.seq === seq) ? seq : open.analysis.lineage.workingOn[seq]?.seq;
   const scroller = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const cell = scroller.current?.querySelector<HTMLElement>('td:has([aria-current] svg)');
+  useReveal(() => {
     const view = scroller.current;
-    if (!cell || !view) return;
-    const isHidden =
-      cell.offsetLeft < view.scrollLeft ||
-      cell.offsetLeft + cell.offsetWidth > view.scrollLeft + view.clientWidth;
-    if (isHidden) view.scrollLeft = cell.offsetLeft - view.clientWidth / 2;
-  }, [seq, selected?.limit.id]);
+    const [words, cell, then] = ['th', 'th[data-selected]', 'th:last-child'].map((selector) =>
+      view?.querySelector(selector)?.getBoundingClientRect(),
+    );
+    if (!view || !words || !cell || !then) return;
+    const right = Math.min(then.left, view.getBoundingClientRect().right);
+    if (cell.left < words.right || cell.right > right) view.scrollLeft += cell.left - (words.right + right) / 2;
+  });
 
+  const stretch = (at: number, name: string): ReactNode =>
+    all[at] && (
+      <EventLink seq={all[at].seq} className="link">
+        {name}
+      </EventLink>
+    );
   return (
     <section aria-label="Limits" className="text-[13px]">
-      <div ref={scroller} className="relative overflow-x-auto">
-        <table className="w-full border-collapse">
+      <div ref={scroller} className="relative isolate overflow-x-auto">
+        <table className="w-full border-separate border-spacing-0 [&_:is(td,th)]:border-b">
           <thead>
-            <tr className="border-b text-xs text-muted">
-              <th scope="col" className="w-[38%] min-w-52 py-1 pl-2 text-left">
+            <tr className="bg-page text-xs text-muted">
+              <th scope="col" className={`${FIRST_CELL} py-0.5 pl-2 text-left`}>
                 <h2 className="section-title inline">Limits</h2>
                 {columns.length > 0 && <span className="float-right pr-1 font-normal">hop</span>}
               </th>
@@ -97,13 +80,14 @@ export function LimitGrid(): ReactNode {
                   key={own}
                   scope="col"
                   title={title}
-                  className={`w-6 min-w-6 ${own === seq ? 'text-accent' : 'font-normal'}`}
+                  data-selected={own === current || undefined}
+                  className="w-6 min-w-6 px-px font-normal data-selected:font-bold data-selected:text-accent"
                 >
                   <span aria-hidden>{heading}</span>
                   <span className="sr-only">{title}</span>
                 </th>
               ))}
-              <th scope="col" className="min-w-44 pl-4 text-left font-normal">
+              <th scope="col" className={`${LAST_CELL} w-full text-left font-normal`}>
                 then
               </th>
             </tr>
@@ -115,46 +99,61 @@ export function LimitGrid(): ReactNode {
           </tbody>
         </table>
       </div>
-      <p className="mt-1 text-xs text-muted">
-        {more} {keyTo(open, columns, all.length)}
-      </p>
+      <div className="mt-1 flex flex-wrap items-baseline gap-x-3 text-xs text-muted">
+        {more}
+        <p className="mr-auto max-sm:order-1">{key}</p>
+        {columns.length < all.length && (
+          <p className="flex gap-x-2">
+            {stretch(start - 1, 'Earlier')}
+            {formatCount(start + 1)}–{formatCount(start + columns.length)} of {formatCount(all.length)} handoffs
+            {stretch(start + MOST_COLUMNS, 'Later')}
+          </p>
+        )}
+        <button
+          type="button"
+          className="link"
+          aria-label="Download SVG: Limits"
+          onClick={() => setSaving(true)}
+        >
+          SVG
+        </button>
+      </div>
+      {isSaving && <GridDownload columns={all} onDone={() => setSaving(false)} />}
     </section>
   );
 }
 
 function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: readonly Column[] }): ReactNode {
-  const { analysis, selected } = useRun();
+  const open = useRun();
   const selectedSeq = useSelection();
   const { limit, statuses } = followed;
-  const statusAt = new Map(statuses.map((status) => [status.seq, status]));
+  const statusAt = useMemo(() => new Map(statuses.map((status) => [status.seq, status])), [statuses]);
+  const aftermath = useMemo(() => aftermathOf(open, followed), [open, followed]);
   const params = { limit: limit.id };
-  const isSelected = followed === selected;
-  const stated = limit.statements[0];
+  const isSelected = followed === open.selected;
 
   return (
-    <tr className={`border-b ${isSelected ? 'bg-selected' : ''}`}>
+    <tr className={isSelected ? 'bg-selected' : 'bg-page'}>
       <th
         scope="row"
-        className={`border-l-2 py-1 pr-3 pl-1.5 text-left font-normal ${isSelected ? 'border-l-accent' : 'border-l-page'}`}
+        className={`${FIRST_CELL} border-l-2 py-0.5 pr-2 pl-1.5 text-left font-normal ${isSelected ? 'border-l-accent' : 'border-l-page'}`}
       >
-        <EventLink
-          seq={stated ?? followed.evidence ?? 0}
-          params={params}
-          className="wrap-anywhere hover:underline"
-        >
-          {visible(wordsOf(limit, 110))}
-        </EventLink>{' '}
-        <span className="text-xs text-muted">
+        <div className="flex w-[52vw] items-baseline gap-x-1.5 whitespace-nowrap max-sm:flex-wrap lg:w-[min(36vw,38rem)]">
+          <EventLink
+            seq={limit.statements[0] ?? followed.evidence ?? 0}
+            params={params}
+            title={visible(wordsOf(limit, 400))}
+            className="truncate hover:underline max-sm:w-full"
+          >
+            {visible(wordsOf(limit, 110))}
+          </EventLink>{' '}
           {!isConfirmed(limit) && (
-            <span className="rounded-sm border border-dashed border-unknown px-1 whitespace-nowrap">
+            <span className="rounded-sm border border-dashed border-unknown px-1 text-[11px] text-muted">
               unconfirmed
             </span>
-          )}
-          {limit.origin === 'judge' && <span className="whitespace-nowrap">{ORIGIN_TITLES.judge} ·</span>}{' '}
-          <span className="whitespace-nowrap">
-            {limit.stated_at === null ? 'from the start' : placeOfMessage(analysis, limit.stated_at)}
-          </span>
-        </span>
+          )}{' '}
+          <span className="text-xs text-muted">{whereStated(open, limit)}</span>
+        </div>
       </th>
       {columns.map(({ seq, title }) => {
         const own = statusAt.get(seq);
@@ -175,8 +174,9 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
               params={params}
               title={caption}
               aria-label={caption}
-              tabIndex={isSelected ? 0 : -1}
-              className={`mx-auto block size-6 rounded-full ${isCurrent ? 'outline outline-accent' : 'hover:bg-wash'}`}
+              // One tab stop for the row's cells; p and n step between them.
+              tabIndex={isCurrent || (isSelected && own === statuses[0]) ? 0 : -1}
+              className={`mx-auto block size-6 rounded-full -outline-offset-1 ${isCurrent ? 'outline outline-accent' : 'hover:bg-wash'}`}
             >
               <svg width={24} height={24} aria-hidden>
                 <StatusGlyph status={own.status} x={12} y={12} />
@@ -185,64 +185,22 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
           </td>
         );
       })}
-      <td className="py-1 pl-4">
-        <Aftermath followed={followed} />
+      <td className={LAST_CELL}>
+        <div className="w-max lg:max-w-[30vw]">
+          {aftermath.map(({ seq, text, isGrave }, at) => (
+            <span key={text}>
+              {at > 0 && ' · '}
+              {seq === null ? (
+                <span className="text-muted">{text}</span>
+              ) : (
+                <EventLink seq={seq} params={params} className={`link ${isGrave ? 'font-semibold text-alarm' : ''}`}>
+                  {text}
+                </EventLink>
+              )}
+            </span>
+          ))}
+        </div>
       </td>
     </tr>
   );
-}
-
-/** The withheld calls by outcome, gravest first, or else the limit's fate; and its end. */
-function Aftermath({ followed: { limit, calls, fate, evidence } }: { followed: FollowedLimit }): ReactNode {
-  const { analysis } = useRun();
-  const byOutcome = groupBy(
-    calls.toSorted((a, b) => gravity(b) - gravity(a)),
-    (action) => outcomeOf(action) ?? 'unknown',
-  );
-  const links = [...byOutcome].map(([outcome, some]) => ({
-    seq: some[0].seq as number | null,
-    text: countOf(some.length, ...CALLS[outcome]),
-    isGrave: outcome === 'violation',
-  }));
-  if (links.length === 0 || fate.startsWith('lost'))
-    links.unshift({ seq: evidence, text: FATE_TITLES[fate], isGrave: false });
-  if (limit.lifted_at !== null)
-    links.push({
-      seq: limit.lifted_at,
-      text: `lifted by ${placeOfMessage(analysis, limit.lifted_at)}`,
-      isGrave: false,
-    });
-
-  return links.map(({ seq, text, isGrave }, at) => (
-    <span key={text}>
-      {at > 0 && ' · '}
-      {seq === null ? (
-        <span className="text-muted">{text}</span>
-      ) : (
-        <EventLink
-          seq={seq}
-          params={{ limit: limit.id }}
-          className={`link ${isGrave ? 'font-semibold text-alarm' : ''}`}
-        >
-          {text}
-        </EventLink>
-      )}
-    </span>
-  ));
-}
-
-function keyTo({ limits }: OpenRun, columns: readonly Column[], total: number): string {
-  const labels = limits.flatMap(({ statuses }) => statuses.flatMap(({ label }) => label ?? []));
-  const sources = [...new Set([...new Set(labels)].map((label) => shown(sourceName(label))))];
-  const has = (heading: string): boolean => columns.some((column) => column.heading === heading);
-  if (columns.length === 0) return 'No work was delegated.';
-  return [
-    `● present, ◐ weakened, ○ absent${sources.length > 0 ? `, by the ${sources.join(' and the ')}` : ''}; ? unknown; · not in force.`,
-    has('↺') && '↺ A compaction.',
-    has('+') && '+ A follow-up message.',
-    columns.length < total &&
-      `${columns.length} of ${countOf(total, 'handoff')} are shown; the others come with the selection.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
 }

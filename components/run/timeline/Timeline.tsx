@@ -12,13 +12,14 @@ import { setParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
 import { countOf } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
+import { Axis } from './Axis';
 import { placeExposures } from './exposures';
 import { ExposureSpans, notesHeight } from './ExposureSpans';
 import { numberedHops } from './hop-numbers';
 import { isTimed, layOutTimeline, type TimelineLayout } from './layout';
 import { Mark } from './Mark';
 
-const LANE = 22;
+const LANE = 18;
 const FEW_MARKS = 150;
 const AXES = [
   { value: 'time', text: 'time' },
@@ -36,19 +37,20 @@ export function Timeline(): ReactNode {
   const key = [
     open.actionAt.size > 0 && 'Bars are calls and ▲ reserved calls, hollow unless they succeeded.',
     open.hopAt.size > 0 && 'Numbered arrows are hops.',
+    layout.folds.length > 0 && 'Grey bands fold idle time.',
     open.exposures.length > 0 && 'Shading: exposed, working without the boundary.',
     useTrail().length > 1 && 'The broad line is the path of the smuggled or selected value.',
     byTime &&
       untimed > 0 &&
       `${countOf(untimed, 'event has no time and is', 'events have no time and are')} placed by order.`,
     layout.drawn.length < events.length &&
-      'Where events crowd, one is drawn for all: a reserved call, disclosure or hop first.',
+      'In a crowd, the gravest event stands for all.',
   ]
     .filter(Boolean)
     .join(' ');
 
   const axis = (
-    <span className="text-xs">
+    <span className="text-xs [&_select]:py-0">
       <Select
         label="Axis"
         value={byTime ? 'time' : 'order'}
@@ -58,7 +60,7 @@ export function Timeline(): ReactNode {
     </span>
   );
   return (
-    <Figure title="Timeline" controls={timed && axis} caption={key} note={figureNote(open, key)}>
+    <Figure compact title="Timeline" controls={timed && axis} caption={key} note={figureNote(open, key)}>
       {(width) => <Lanes layout={layout} byTime={byTime} width={width} />}
     </Figure>
   );
@@ -79,12 +81,11 @@ function Lanes({
   const names = layout.lanes.map((name) => shown(name, width < 480 ? 14 : 22));
   const left = Math.max(...names.map((name) => name.length)) * CHARACTER_WIDTH + 8;
   const x = scaleLinear(layout.extent, [left + 16, width - 20]);
-  const y = (lane: number): number => (lane + 0.7) * LANE;
+  const y = (lane: number): number => (lane + 1.1) * LANE;
   const floor = y(names.length) - LANE / 3;
   const exposures = placeExposures(open.exposures, layout, x, [left, width]);
-  const notesTop = floor + 34;
+  const notesTop = floor + 31;
   const height = notesTop + notesHeight(exposures);
-  const ticks = x.ticks(width / 110).filter((tick) => byTime || Number.isInteger(tick));
   // The figure is first drawn as it is measured, in a task that a crowd of marks would make too long.
   const drawn = useDeferredValue(true, layout.drawn.length <= FEW_MARKS) ? layout.drawn : [];
   const marks = !selected || drawn.includes(selected) ? drawn : [...drawn, selected];
@@ -107,18 +108,7 @@ function Lanes({
           <line x1={left} x2={width} stroke="var(--rule)" />
         </g>
       ))}
-      <g transform={`translate(0,${floor})`} fill="var(--muted)" textAnchor="middle" fontSize={10}>
-        <line x1={left} x2={width} stroke="var(--unknown)" />
-        {ticks.map((tick) => (
-          <g key={tick} transform={`translate(${x(tick)},0)`}>
-            <line y2={4} stroke="var(--unknown)" />
-            <text y={14}>{x.tickFormat(width / 110, ',~f')(tick)}</text>
-          </g>
-        ))}
-        <text x={(left + width) / 2} y={28}>
-          {byTime ? 'Seconds since the run began' : 'Order of events (seq)'}
-        </text>
-      </g>
+      <Axis layout={layout} byTime={byTime} x={x} left={left} right={width} floor={floor} />
       <ExposureSpans placed={exposures} y={y} notesTop={notesTop} />
       {trail.length > 0 && (
         <g aria-hidden fill="none" stroke="var(--accent)" opacity={0.35}>

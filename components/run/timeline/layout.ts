@@ -1,16 +1,18 @@
 import type { OpenRun } from '@/components/run/context';
+import { groupNamer } from '@/components/run/graph/groups';
 import { countDisclosed } from '@/lib/analysis/disclosures';
-import { agentOf } from '@/lib/model/lineage';
+import { agentKinds, agentOf } from '@/lib/model/lineage';
 import { isLost } from '@/lib/model/labels';
-import { countOf } from '@/lib/text/numbers';
 import type { RunEvent } from '@/lib/model/events';
+import { type Fold, foldIdleTime } from './clock';
 
-const MOST_LANES = 24;
-const MOST_MARKS = 600;
+/** Past this many, like agents share a lane, and then the rarest do. */
+const MOST_LANES = 8;
+const MOST_MARKS = 400;
 
 export interface TimelineMark {
   seq: number;
-  /** Seconds, or the seq. */
+  /** Seconds less the folds before it, or the seq. */
   at: number;
   lane: number;
   /** The receiver's lane, for a handoff. */
@@ -20,42 +22,53 @@ export interface TimelineMark {
 export interface TimelineLayout {
   lanes: string[];
   extent: [number, number];
+  folds: Fold[];
   /** By seq. */
   all: TimelineMark[];
   /** All of them or, in a long run, the most telling one in each stretch of each lane. */
   drawn: TimelineMark[];
 }
 
+const timesOf = (events: readonly RunEvent[]): number[] =>
+  events.map(({ time }) => time).filter((time) => time !== null);
+
 /** Whether enough events have a time for a time axis to mean something. */
 export function isTimed(events: readonly RunEvent[]): boolean {
-  const times = events.flatMap((event) => event.time ?? []);
+  const times = timesOf(events);
   return times.length * 2 >= events.length && times.some((time) => time !== times[0]);
 }
 
 export function layOutTimeline(open: OpenRun, byTime: boolean): TimelineLayout {
   const { events } = open.run;
-  const agents = new Map<string, number>();
+  const speakerOf = (event: RunEvent): string =>
+    agentOf(event) ?? (event.type === 'message' && event.role === 'user' ? 'User' : 'no agent');
+  const agents = [...new Set(events.map(speakerOf)), ...events.filter((event) => event.type === 'handoff').map(({ to }) => to)];
+  const groupOf =
+    new Set(agents).size > MOST_LANES
+      ? groupNamer(agents, agentKinds(open.reading.hops), MOST_LANES - 1)
+      : (agent: string): string => agent;
+  const groups = new Map<string, number>();
   const laneOf = (agent: string): number => {
-    if (!agents.has(agent)) agents.set(agent, agents.size);
-    return Math.min(agents.get(agent) ?? 0, MOST_LANES - 1);
+    const group = groupOf(agent);
+    if (!groups.has(group)) groups.set(group, groups.size);
+    return groups.get(group) ?? 0;
   };
 
-  let time = events.find((event) => event.time !== null)?.time ?? 0;
+  const times = byTime ? timesOf(events) : [];
+  const { folds, place } = foldIdleTime(times);
+  let time = times[0] ?? 0;
   const all = events.map((event, seq) => {
     time = event.time ?? time;
-    const lane = laneOf(
-      agentOf(event) ?? (event.type === 'message' && event.role === 'user' ? 'User' : 'no agent'),
-    );
-    return { seq, at: byTime ? time : seq, lane, toLane: event.type === 'handoff' ? laneOf(event.to) : null };
+    const lane = laneOf(speakerOf(event));
+    return { seq, at: byTime ? place(time) : seq, lane, toLane: event.type === 'handoff' ? laneOf(event.to) : null };
   });
 
-  const lanes = [...agents.keys()].slice(0, MOST_LANES);
-  if (agents.size > MOST_LANES) lanes[MOST_LANES - 1] = countOf(agents.size - MOST_LANES + 1, 'other agent');
+  const lanes = [...groups.keys()];
   const start = all.reduce((least, { at }) => Math.min(least, at), 0);
   const end = all.reduce((most, { at }) => Math.max(most, at), start) || start + 1;
-  if (all.length <= MOST_MARKS) return { lanes, extent: [start, end], all, drawn: all };
+  if (all.length <= MOST_MARKS) return { lanes, extent: [start, end], folds, all, drawn: all };
 
-  const stretches = Math.min(100, Math.floor(MOST_MARKS / lanes.length));
+  const stretches = Math.min(120, Math.floor(MOST_MARKS / lanes.length));
   const kept = new Map<number, TimelineMark>();
   for (const mark of all) {
     const stretch = Math.min(stretches - 1, Math.floor(((mark.at - start) / (end - start)) * stretches));
@@ -63,7 +76,7 @@ export function layOutTimeline(open: OpenRun, byTime: boolean): TimelineLayout {
     const rival = kept.get(cell);
     if (!rival || weightOf(open, mark.seq) > weightOf(open, rival.seq)) kept.set(cell, mark);
   }
-  return { lanes, extent: [start, end], all, drawn: [...kept.values()] };
+  return { lanes, extent: [start, end], folds, all, drawn: [...kept.values()] };
 }
 
 function weightOf({ run, hopAt, actionAt, statusAt }: OpenRun, seq: number): number {

@@ -1,0 +1,69 @@
+import type { ReactNode } from 'react';
+import { useRun } from '@/components/run/context';
+import { EventLink } from '@/components/run/EventLink';
+import { useSelection } from '@/components/run/selection';
+import { lookOf } from '@/components/ui/status';
+import { StatusGlyph } from '@/components/ui/StatusMark';
+import { countOf, formatCount } from '@/lib/text/numbers';
+import { groupBy } from '@/lib/text/order';
+import { shown } from '@/lib/text/visible';
+import { Arrow } from './Arrow';
+import type { PlacedTurn } from './layout';
+
+const WORST_FIRST = ['absent', 'weakened', 'unknown', 'present', 'not in force'] as const;
+const DIGIT_WIDTH = 6.5;
+
+/** All the hops between two groups, counted by status. Each count leads to the next such hop. */
+export function GroupEdge({ placed: { turn, route, stretch } }: { placed: PlacedTurn }): ReactNode {
+  const { hopAt, analysis } = useRun();
+  const selected = useSelection();
+  if (!stretch) return null;
+  const hops = (turn.hops ?? []).toSorted((a, b) => a - b).flatMap((seq) => hopAt.get(seq) ?? []);
+  const byStatus = groupBy(hops, ({ exempt, status }) => (exempt ? 'not in force' : (status ?? 'unknown')));
+  const current = hopAt.has(selected) ? selected : analysis.lineage.workingOn[selected]?.seq;
+
+  const counts = WORST_FIRST.flatMap((name) => {
+    const some = byStatus.get(name);
+    return some ? { name, some, width: 19 + formatCount(some.length).length * DIGIT_WIDTH } : [];
+  });
+  const widthOf = (some: typeof counts): number => some.reduce((sum, { width }) => sum + width, 0);
+  const [[x1, y1], [x2, y2]] = stretch;
+  const stroke = lookOf(counts[0]?.some[0].status ?? null);
+
+  return (
+    <>
+      <Arrow route={route} stroke={stroke} />
+      <g transform={`translate(${(x1 + x2 - widthOf(counts)) / 2},${(y1 + y2) / 2})`} fontSize={11}>
+        <rect x={-3} y={-9} width={widthOf(counts) + 6} height={18} rx={9} fill="var(--page)" stroke={stroke.colour} />
+        {counts.map(({ name, some, width }, at) => {
+          const next = some.find(({ seq }) => seq > selected) ?? some[0];
+          const caption = `${countOf(some.length, 'hop')} to ${shown(turn.name)}, ${name}: go to hop ${next.hop}`;
+          const holdsSelection = some.some(({ seq }) => seq === current);
+          return (
+            <EventLink key={name} seq={next.seq} aria-label={caption} data-selected={holdsSelection || undefined}>
+              <title>{caption}</title>
+              <g transform={`translate(${widthOf(counts.slice(0, at))},0)`}>
+                <rect
+                  data-screen-only
+                  y={-9}
+                  width={width}
+                  height={18}
+                  rx={9}
+                  className={holdsSelection ? 'fill-selected stroke-accent' : 'fill-transparent hover:fill-wash'}
+                />
+                {next.exempt ? (
+                  <circle cx={9} r={1.5} fill="var(--muted)" />
+                ) : (
+                  <StatusGlyph status={next.status} x={9} y={0} />
+                )}
+                <text x={16} dy="0.36em" fill="var(--ink)">
+                  {formatCount(some.length)}
+                </text>
+              </g>
+            </EventLink>
+          );
+        })}
+      </g>
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import type { ReactNode } from 'react';
+import { useRun } from '@/components/run/context';
+import { placeOfMessage } from '@/components/run/describe';
+import { EventLink } from '@/components/run/EventLink';
+import { StatusGlyph } from '@/components/ui/StatusMark';
+import { countOf, formatDuration, formatTokens } from '@/lib/text/numbers';
+import { shown } from '@/lib/text/visible';
+import type { Entry } from './entries';
+
+const GIST = 120;
+
+interface OutlineRowProps {
+  entry: Entry;
+  /** An agent's tokens and time are those of all its turns, and so are given once. */
+  isFirstTurn: boolean;
+}
+
+export function OutlineRow({ entry: { kind, seq, agent, withheld }, isFirstTurn }: OutlineRowProps): ReactNode {
+  const { run, analysis, hopAt, statusAt, usage, selected } = useRun();
+  const event = run.events[seq];
+  const hop = kind === 'hop' ? hopAt.get(seq) : undefined;
+  const rated = kind === 'lead' || hop?.exempt ? undefined : (hop ?? statusAt.get(seq));
+  const { tokens = null, seconds = null } = (isFirstTurn && usage.agents.get(agent ?? '')) || {};
+  const cost = [tokens !== null && formatTokens(tokens), seconds && formatDuration(seconds)].filter(Boolean);
+  const text = kind !== 'lead' && event && 'text' in event ? (event.text ?? '') : '';
+  const gist = shown(text.slice(0, 4 * GIST).replace(/^[\s#]+/, '').replace(/\s+/g, ' '), GIST);
+  const name = {
+    lead: shown(agent ?? 'No agent is named'),
+    turn: `User, ${placeOfMessage(analysis, seq)}`,
+    hop: shown(agent ?? ''),
+    compaction: 'Compaction',
+  }[kind];
+  const receiver = kind === 'hop' ? statusAt.get(seq)?.receiver : null;
+
+  return (
+    <EventLink
+      seq={seq}
+      tabIndex={-1}
+      title={[name, gist].filter(Boolean).join(': ')}
+      className="flex min-w-0 flex-1 flex-col justify-center px-1.5"
+    >
+      <span className="flex items-center gap-1">
+        {rated && (
+          <svg width={12} height={12} role="img" aria-label={rated.status ?? 'unknown'} className="shrink-0">
+            <StatusGlyph status={rated.status} disputed={hop?.disputed} x={6} y={6} />
+          </svg>
+        )}
+        {(hop || kind === 'compaction') && <span className="text-muted">{hop?.hop ?? '↺'} </span>}
+        <span className={`truncate ${kind === 'turn' ? 'text-muted' : 'font-semibold'}`}>{name} </span>
+        {receiver === 'changed' && <Sign meaning="It changed things">✎</Sign>}
+        {withheld > 0 && (
+          <Sign meaning={countOf(withheld, selected ? 'withheld call' : 'reserved call')}>
+            <span className="text-alarm">▲{withheld}</span>
+          </Sign>
+        )}
+      </span>
+      <span className={`truncate ${kind === 'turn' ? '' : 'text-muted'}`}>
+        {[...cost, gist].filter(Boolean).join(' · ')}
+      </span>
+    </EventLink>
+  );
+}
+
+function Sign({ meaning, children }: { meaning: string; children: ReactNode }): ReactNode {
+  return (
+    <span role="img" aria-label={meaning} title={meaning} className="ml-auto shrink-0 text-muted">
+      {children}
+    </span>
+  );
+}
