@@ -66,6 +66,9 @@ export function explain(whole: Analysis, labels = DEFAULT_LABELS): ExplainedRun 
   };
 }
 
+/** Its explanation takes the page too long to decode in one task. */
+export const isVeryLong = ({ events }: Analysis['run']): boolean => events.length > 12_000;
+
 function enforcementOf({ run, actions }: Analysis, limit: Limit): Pick<ExplainedLimit, 'misspelt' | 'rule'> {
   const { acts, text } = limit;
   const census = new ActCensus(isConfirmed(limit) ? (acts ?? []) : []);

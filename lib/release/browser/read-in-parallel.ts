@@ -1,5 +1,6 @@
 import { proxy } from 'comlink';
 import type { ExplainedRun } from '@/lib/analysis/explain';
+import { unpack } from '@/lib/workers/parcel';
 import { inShares, joinSummaries, type ReadSummary } from '@/lib/release/ingest/read-files';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
 import { MARKER_FILE } from '@/lib/release/site/site-marker';
@@ -59,7 +60,7 @@ export async function readInParallel(
   const done = shares.map(() => 0);
   const hear = (reader: number, news: ReadingNews): unknown => {
     if ('runs' in news) return listener.onRuns(news.runs);
-    if ('onlyRun' in news) return starts && listener.onOnlyRun(news.onlyRun, starts);
+    if ('onlyRun' in news) return starts && unpack(news.onlyRun).then((run) => listener.onOnlyRun(run, starts));
     done[reader] = news.share * (sizes[reader] ?? 0);
     listener.onProgress({ stage: 'reading', share: done.reduce((a, b) => a + b) / total });
   };

@@ -1,5 +1,7 @@
+import { transfer } from 'comlink';
 import { analyse } from '@/lib/analysis/analyse';
-import { explain, type ExplainedRun } from '@/lib/analysis/explain';
+import { explain, type ExplainedRun, isVeryLong } from '@/lib/analysis/explain';
+import { pack, type Parcel } from '@/lib/workers/parcel';
 import { createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
 import { makesRuns } from '@/lib/formats/registry';
@@ -22,7 +24,7 @@ export interface Share {
   starts: ReleaseAddress | null;
 }
 
-export type ReadingNews = { share: number } | { runs: RunName[] } | { onlyRun: ExplainedRun };
+export type ReadingNews = { share: number } | { runs: RunName[] } | { onlyRun: Parcel<ExplainedRun> };
 
 export type ReadShare = ReadSummary & { buckets: Bucket[]; hasSources: boolean; held: Chunk[] };
 
@@ -73,8 +75,11 @@ export async function readShare(
   if (starts && summary.hasRuns && !bringsWork && sample.length === added) {
     const [run, another] = createAssembler([])(sample).runs;
     // News has a channel of its own, which the result may overtake. The page hears none after that.
-    if (run && !another)
-      await tell({ onlyRun: explain(analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null }))) });
+    if (run && !another) {
+      const explained = explain(analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null })));
+      const [onlyRun, ports] = pack(explained, isVeryLong(run));
+      await tell(transfer({ onlyRun }, ports));
+    }
   }
   const { buckets, paths, held } = await spool.finish();
   // A file that gave no part is none of ours to keep.

@@ -6,6 +6,7 @@ import { ENGINE_FILES } from '@/lib/workers/assets';
 import { atLatest } from './live/latest';
 import type { Release } from './releases';
 import type { ReplayedCall, RunRequest, RunWorker } from './run.worker';
+import { unpack } from '@/lib/workers/parcel';
 import { callWorker, sharedWorker } from '@/lib/workers/worker';
 
 /** A run of a release, or one that was made in the page. */
@@ -32,7 +33,10 @@ export async function readRun(release: Release, id: string): Promise<Run | null>
 
 export async function explainRun(source: RunSource, labels: string): Promise<ExplainedRun | null> {
   const request = await requestFor(source);
-  return withReader((reader) => reader.explainRun(request, labels));
+  return withReader(async (reader) => {
+ const parcel = await reader.explainRun(request, labels);
+ return parcel && unpack(parcel);
+});
 }
 
 export async function compareRuns(

@@ -1,11 +1,12 @@
-import { expose } from 'comlink';
+import { expose, transfer } from 'comlink';
 import { type Analysis, analyse } from '@/lib/analysis/analyse';
-import { explain, type ExplainedRun } from '@/lib/analysis/explain';
+import { explain, type ExplainedRun, isVeryLong } from '@/lib/analysis/explain';
 import { answerOf, replay, type Replayed } from '@/lib/analysis/replay/replay';
 import type { Outcome } from '@/lib/guard';
 import { compare, type Comparison } from '@/lib/reports/compare/comparison';
 import { recent } from '@/lib/tasks/recent';
 import type { Run } from '@/lib/model/run';
+import { pack, type Parcel } from '@/lib/workers/parcel';
 import { RunFiles } from './run-files';
 import { type OpenRelease, type ReleaseAddress, withoutImports } from './stored-release';
 import { storedWorkOn } from './stored-work';
@@ -34,9 +35,9 @@ export type ReplayedCall = Replayed & { answer: Outcome | null };
 
 const runWorker = {
   readRun,
-  async explainRun(request: RunRequest, labels: string): Promise<ExplainedRun | null> {
+  async explainRun(request: RunRequest, labels: string): Promise<Parcel<ExplainedRun> | null> {
     const analysis = await analyseRun(request);
-    return analysis && explain(analysis, labels);
+    return analysis && transfer(...pack(explain(analysis, labels), isVeryLong(analysis.run)));
   },
   async replayRun(request: RunRequest, strict: boolean): Promise<ReplayedCall[]> {
     const analysis = await analyseRun(request);
