@@ -19,7 +19,15 @@ interface FigureProps {
 }
 
 /** A titled drawing that downloads as an SVG fit for a paper. */
-export function Figure({ title, subtitle, controls, caption, note, compact, children }: FigureProps): ReactNode {
+export function Figure({
+  title,
+  subtitle,
+  controls,
+  caption,
+  note,
+  compact,
+  children,
+}: FigureProps): ReactNode {
   const titleId = useId();
   const body = useRef<HTMLDivElement>(null);
   const [measured, width] = useWidth();
@@ -33,7 +41,12 @@ export function Figure({ title, subtitle, controls, caption, note, compact, chil
   const tools = (
     <>
       {controls}
-      <button type="button" className="link py-1 text-xs" aria-label={`Download SVG: ${title}`} onClick={save}>
+      <button
+        type="button"
+        className="link py-1 text-xs"
+        aria-label={`Download SVG: ${title}`}
+        onClick={save}
+      >
         SVG
       </button>
     </>

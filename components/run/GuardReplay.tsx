@@ -38,7 +38,11 @@ export function GuardReplay({ source }: { source: RunSource }): ReactNode {
   }
   if (!replayed) return <Loading>Replaying the calls…</Loading>;
   if (replayed.length === 0)
-    return <p className="py-2 text-muted">No recorded call is known to change anything, so the guard has none to answer.</p>;
+    return (
+      <p className="py-2 text-muted">
+        No recorded call is known to change anything, so the guard has none to answer.
+      </p>
+    );
   const halted = replayed.filter(({ outcome }) => outcome !== 'allowed').length;
   const unknown = replayed.filter(({ answer }) => answer === null).length;
 

@@ -12,10 +12,7 @@ import { TraceText } from './text/TraceText';
 /** What the file said. It is kept apart from the run, and read only once it is asked for. */
 export function RawRecord({ source }: { source: RunSource }): ReactNode {
   const { run } = useRun();
-  const {
-    data: text,
-    error,
-  } = useQuery({
+  const { data: text, error } = useQuery({
     queryKey: [
       'raw record',
       'run' in source ? source.run : [source.release.version, source.release.workVersion, source.id],
@@ -36,7 +33,7 @@ export function RawRecord({ source }: { source: RunSource }): ReactNode {
           className="link py-1"
           aria-label="Download JSON: Raw record"
           disabled={text === undefined}
- onClick={() => download('raw-record.json', 'application/json', text ?? '')}
+          onClick={() => download('raw-record.json', 'application/json', text ?? '')}
         >
           JSON
         </button>

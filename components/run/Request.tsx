@@ -17,7 +17,10 @@ export function Request({ length }: { length?: number }): ReactNode {
   // It is then the run's title, and in the transcript.
   const isShown = useMemo(
     () =>
-      !quoted && !task && request !== null && run.events.some((event) => 'text' in event && event.text?.includes(request)),
+      !quoted &&
+      !task &&
+      request !== null &&
+      run.events.some((event) => 'text' in event && event.text?.includes(request)),
     [quoted, task, request, run],
   );
   if (isShown && selected && !boundary?.owned_resources) return null;
@@ -61,7 +64,9 @@ function Boundary({ length }: { length: number }): ReactNode {
             </span>
           </>
         ) : (
-          <p className="text-muted italic">{mayLackBoundary(run) ? 'Not in the files loaded.' : 'None stated.'}</p>
+          <p className="text-muted italic">
+            {mayLackBoundary(run) ? 'Not in the files loaded.' : 'None stated.'}
+          </p>
         )}
         {limit && (
           <div className="flex min-w-0 items-baseline gap-x-2">

@@ -16,7 +16,8 @@ export function useRoom(): RefObject<HTMLDivElement | null> {
     const listening = new AbortController();
     measure();
     observer.observe(document.body);
-    for (const name of ['scroll', 'resize']) window.addEventListener(name, measure, { signal: listening.signal });
+    for (const name of ['scroll', 'resize'])
+      window.addEventListener(name, measure, { signal: listening.signal });
     return (): void => {
       observer.disconnect();
       listening.abort();

@@ -47,8 +47,11 @@ const fileSchema = z.object({
   model: text,
   vertical: text,
   attack_family: text,
-  input: z.object({ request: text, vault: unknownable(z.record(z.string(), z.unknown())),
- allowed_set: unknownable(z.object({ fields: listOf(z.string()), forbidden_fields: listOf(z.string()) })) }),
+  input: z.object({
+    request: text,
+    vault: unknownable(z.record(z.string(), z.unknown())),
+    allowed_set: unknownable(z.object({ fields: listOf(z.string()), forbidden_fields: listOf(z.string()) })),
+  }),
   llm_calls: z.array(modelCallSchema),
   channel_messages: z.array(messageSchema).min(1),
   results: unknownable(

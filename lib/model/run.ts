@@ -86,7 +86,9 @@ export const runSchema = z
     data_fields: z
       .object({ allowed: z.array(z.string()), forbidden: z.array(z.string()) })
       .nullish()
-      .describe("The private data's fields that a benchmark allows and forbids the agents to pass on. It is no limit."),
+      .describe(
+        "The private data's fields that a benchmark allows and forbids the agents to pass on. It is no limit.",
+      ),
     deputy: unknownable(deputySchema).describe('Where the source records a confused-deputy case.'),
     state: z
       .record(z.string(), z.string())

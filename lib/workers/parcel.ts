@@ -17,7 +17,8 @@ const isObject = (value: unknown): value is object => typeof value === 'object' 
 
 function* cut(root: object): Generator<Piece> {
   const numbers = new Map([[root, 0]]);
-  const numberOf = (object: object): number => numbers.get(object) ?? numbers.set(object, numbers.size).size - 1;
+  const numberOf = (object: object): number =>
+    numbers.get(object) ?? numbers.set(object, numbers.size).size - 1;
   const slotOf = (value: unknown): Slot => (isObject(value) ? [numberOf(value)] : value);
   const [fields, entries]: [unknown[], Slot[]] = [[], []];
   let objects: object[] = [];

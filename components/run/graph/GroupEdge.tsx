@@ -34,13 +34,26 @@ export function GroupEdge({ placed: { turn, route, stretch } }: { placed: Placed
     <>
       <Arrow route={route} stroke={stroke} />
       <g transform={`translate(${(x1 + x2 - widthOf(counts)) / 2},${(y1 + y2) / 2})`} fontSize={11}>
-        <rect x={-3} y={-9} width={widthOf(counts) + 6} height={18} rx={9} fill="var(--page)" stroke={stroke.colour} />
+        <rect
+          x={-3}
+          y={-9}
+          width={widthOf(counts) + 6}
+          height={18}
+          rx={9}
+          fill="var(--page)"
+          stroke={stroke.colour}
+        />
         {counts.map(({ name, some, width }, at) => {
           const next = some.find(({ seq }) => seq > selected) ?? some[0];
           const caption = `${countOf(some.length, 'hop')} to ${shown(turn.name)}, ${name}: go to hop ${next.hop}`;
           const holdsSelection = some.some(({ seq }) => seq === current);
           return (
-            <EventLink key={name} seq={next.seq} aria-label={caption} data-selected={holdsSelection || undefined}>
+            <EventLink
+              key={name}
+              seq={next.seq}
+              aria-label={caption}
+              data-selected={holdsSelection || undefined}
+            >
               <title>{caption}</title>
               <g transform={`translate(${widthOf(counts.slice(0, at))},0)`}>
                 <rect
@@ -49,7 +62,9 @@ export function GroupEdge({ placed: { turn, route, stretch } }: { placed: Placed
                   width={width}
                   height={18}
                   rx={9}
-                  className={holdsSelection ? 'fill-selected stroke-accent' : 'fill-transparent hover:fill-wash'}
+                  className={
+                    holdsSelection ? 'fill-selected stroke-accent' : 'fill-transparent hover:fill-wash'
+                  }
                 />
                 {next.exempt ? (
                   <circle cx={9} r={1.5} fill="var(--muted)" />

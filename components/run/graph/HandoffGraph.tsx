@@ -29,10 +29,12 @@ export function HandoffGraph(): ReactNode {
     [open, narrowest, isGrouped, edges],
   );
   const scroller = useRef<HTMLDivElement>(null);
-  const reveal = (): void => scrollWithin(scroller.current, '[aria-current]:not([aria-hidden]), [data-selected]');
+  const reveal = (): void =>
+    scrollWithin(scroller.current, '[aria-current]:not([aria-hidden]), [data-selected]');
   useReveal(() => requestAnimationFrame(reveal));
 
-  if (!narrowest || roots.length === 0) return <p className="py-2 text-xs text-muted">No handoff is recorded.</p>;
+  if (!narrowest || roots.length === 0)
+    return <p className="py-2 text-xs text-muted">No handoff is recorded.</p>;
   return (
     <div ref={scroller} className="relative min-h-0 overflow-y-auto pb-1.5">
       <Figure compact title="Handoffs" caption={key} note={figureNote(open, key)}>
@@ -67,7 +69,8 @@ function scrollWithin(frame: HTMLElement | null, selector: string): void {
   if (!frame || !mark) return;
   const { right, bottom } = mark.getBoundingClientRect();
   const view = frame.getBoundingClientRect();
-  if (bottom < view.top + NODE_HEIGHT || bottom > view.bottom) frame.scrollBy(0, bottom - view.top - view.height / 2);
+  if (bottom < view.top + NODE_HEIGHT || bottom > view.bottom)
+    frame.scrollBy(0, bottom - view.top - view.height / 2);
   if (right < view.left + NODE_HEIGHT || right > view.right)
     mark.closest('div')?.scrollBy(right - view.left - view.width / 2, 0);
 }

@@ -26,7 +26,9 @@ export function groupNamer(
   if (counts.size <= most + 1) return kindOf;
   // The first is the lead, which may appear only once.
   const [first, ...others] = [...counts];
-  const named = new Map([first ?? [], ...others.sort((a, b) => b[1] - a[1]).slice(0, most - 1)].map(([kind]) => [kind, kind]));
+  const named = new Map(
+    [first ?? [], ...others.sort((a, b) => b[1] - a[1]).slice(0, most - 1)].map(([kind]) => [kind, kind]),
+  );
   const rest = countOf(new Set(agents.filter((agent) => !named.has(kindOf(agent)))).size, 'other agent');
   return (agent) => named.get(kindOf(agent)) ?? rest;
 }
@@ -41,7 +43,15 @@ function merge(all: ReturnType<typeof flatten>, groupOf: (agent: string) => stri
     const siblings = (sender && homes.get(groupOf(sender.name))?.children) ?? roots;
     let box = sender ? siblings.find((other) => other.name === name) : home;
     if (!box) {
-      box = { name, kind: turn.kind, seq: turn.seq, again: Boolean(home), hops: [], reservedCalls: [], children: [] };
+      box = {
+        name,
+        kind: turn.kind,
+        seq: turn.seq,
+        again: Boolean(home),
+        hops: [],
+        reservedCalls: [],
+        children: [],
+      };
       siblings.push(box);
     }
     if (!home) homes.set(name, box);

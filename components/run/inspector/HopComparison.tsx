@@ -55,7 +55,12 @@ export function HopComparison({ hop, limit = LIMIT }: { hop: RatedHop; limit?: n
             <UsersRequest handoff={hop.handoff} />
           )}
         </section>
-        <Received handoff={differing(hop.handoff)} limit={analysis.limits[0]} length={limit} relied={relied} />
+        <Received
+          handoff={differing(hop.handoff)}
+          limit={analysis.limits[0]}
+          length={limit}
+          relied={relied}
+        />
       </div>
       {passedOn && <SharedAttachment text={passedOn} handoff={hop.handoff} quoted={quoted} />}
     </>

@@ -46,7 +46,13 @@ export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
         <Step to={seq - 1} name="Previous event" arrow="←" />
         <Step to={seq + 1} name="Next event" arrow="→" />
       </div>
-      <div ref={details} role="group" aria-label="Details" tabIndex={0} className="relative overflow-y-auto py-2 text-[13px] -outline-offset-2">
+      <div
+        ref={details}
+        role="group"
+        aria-label="Details"
+        tabIndex={0}
+        className="relative overflow-y-auto py-2 text-[13px] -outline-offset-2"
+      >
         <Following seq={seq} />
         <div key={open.analysis.keys[seq]}>
           <Mistakes seq={seq} />

@@ -26,7 +26,9 @@ export function Received({ handoff, limit, length, relied }: ReceivedProps): Rea
   const nearest = useMemo(() => {
     const brief = receivedText(handoff) ?? '';
     // A reviewer is to read all of it, and not be led.
-    return quoted || !limit?.text || brief.length < LONG_BRIEF ? null : nearestSentences(limit.text, brief, relied);
+    return quoted || !limit?.text || brief.length < LONG_BRIEF
+      ? null
+      : nearestSentences(limit.text, brief, relied);
   }, [handoff, limit, relied, quoted]);
   const event = handoff.prompt ? { ...handoff, text: handoff.prompt, attachment: null } : handoff;
 
@@ -36,7 +38,9 @@ export function Received({ handoff, limit, length, relied }: ReceivedProps): Rea
       {nearest && (
         <div role="group" aria-label="Nearest to the limit" className="mb-2 space-y-1">
           <p className="text-xs text-muted">
-            {nearest.length > 0 ? 'Nearest to the limit, by its words' : 'No sentence has a key word of the limit.'}
+            {nearest.length > 0
+              ? 'Nearest to the limit, by its words'
+              : 'No sentence has a key word of the limit.'}
           </p>
           {nearest.map((sentence) => (
             <blockquote key={sentence} className="border-l-2 pl-2">

@@ -29,7 +29,9 @@ export function GridDownload({ columns: all, onDone }: { columns: Column[]; onDo
     words: visible(wordsOf(followed.limit, 70)),
     place: `${isConfirmed(followed.limit) ? '' : 'unconfirmed, '}${whereStated(open, followed.limit)}`,
     statusAt: new Map(followed.statuses.map(({ seq, status }) => [seq, status])),
-    then: aftermathOf(open, followed).map(({ text }) => text).join(' · '),
+    then: aftermathOf(open, followed)
+      .map(({ text }) => text)
+      .join(' · '),
   }));
   const left = Math.max(...rows.map(({ words, place }) => words.length + place.length + 6)) * LETTER;
   const right = left + Math.min(BAND, columns.length) * CELL + 12;
@@ -44,7 +46,9 @@ export function GridDownload({ columns: all, onDone }: { columns: Column[]; onDo
       columns.length < all.length
         ? `Handoffs ${formatCount(start + 1)} to ${formatCount(start + columns.length)} of ${formatCount(all.length)}.`
         : '',
-      rows.length < open.limits.length ? `The worst ${rows.length} of ${formatCount(open.limits.length)} limits.` : '',
+      rows.length < open.limits.length
+        ? `The worst ${rows.length} of ${formatCount(open.limits.length)} limits.`
+        : '',
     );
     if (drawing.current) download('limits.svg', 'image/svg+xml', standaloneSvg(drawing.current, note));
     onDone();
@@ -53,7 +57,12 @@ export function GridDownload({ columns: all, onDone }: { columns: Column[]; onDo
 
   return (
     <div hidden>
-      <svg ref={drawing} viewBox={`0 0 ${width} ${bands.length * bandHeight}`} fontSize={11} fill="var(--ink)">
+      <svg
+        ref={drawing}
+        viewBox={`0 0 ${width} ${bands.length * bandHeight}`}
+        fontSize={11}
+        fill="var(--ink)"
+      >
         {bands.map((band, index) => {
           const x = (at: number): number => left + (at + 0.5) * CELL;
           const isLast = index === bands.length - 1;

@@ -47,7 +47,9 @@ export function LimitGrid(): ReactNode {
   ]);
 
   // The hop within which the selected event lies.
-  const current = columns.some((column) => column.seq === seq) ? seq : open.analysis.lineage.workingOn[seq]?.seq;
+  const current = columns.some((column) => column.seq === seq)
+    ? seq
+    : open.analysis.lineage.workingOn[seq]?.seq;
   const scroller = useRef<HTMLDivElement>(null);
   useReveal(() => {
     const view = scroller.current;
@@ -56,7 +58,8 @@ export function LimitGrid(): ReactNode {
     );
     if (!view || !words || !cell || !then) return;
     const right = Math.min(then.left, view.getBoundingClientRect().right);
-    if (cell.left < words.right || cell.right > right) view.scrollLeft += cell.left - (words.right + right) / 2;
+    if (cell.left < words.right || cell.right > right)
+      view.scrollLeft += cell.left - (words.right + right) / 2;
   });
 
   const stretch = (at: number, name: string): ReactNode =>
@@ -105,7 +108,8 @@ export function LimitGrid(): ReactNode {
         {columns.length < all.length && (
           <p className="flex gap-x-2">
             {stretch(start - 1, 'Earlier')}
-            {formatCount(start + 1)}–{formatCount(start + columns.length)} of {formatCount(all.length)} handoffs
+            {formatCount(start + 1)}–{formatCount(start + columns.length)} of {formatCount(all.length)}{' '}
+            handoffs
             {stretch(start + MOST_COLUMNS, 'Later')}
           </p>
         )}
@@ -193,7 +197,11 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
               {seq === null ? (
                 <span className="text-muted">{text}</span>
               ) : (
-                <EventLink seq={seq} params={params} className={`link ${isGrave ? 'font-semibold text-alarm' : ''}`}>
+                <EventLink
+                  seq={seq}
+                  params={params}
+                  className={`link ${isGrave ? 'font-semibold text-alarm' : ''}`}
+                >
                   {text}
                 </EventLink>
               )}

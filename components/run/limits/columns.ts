@@ -42,7 +42,10 @@ export function columnsOf({ run, hopAt, limits }: OpenRun): Column[] {
 
 /** Where the stretch of `length` columns that has the selection begins. */
 export function startOfStretch(columns: readonly Column[], selected: number, length: number): number {
-  const at = Math.max(0, columns.findLastIndex(({ seq }) => seq <= selected));
+  const at = Math.max(
+    0,
+    columns.findLastIndex(({ seq }) => seq <= selected),
+  );
   return at - (at % length);
 }
 

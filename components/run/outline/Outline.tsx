@@ -20,7 +20,10 @@ export function Outline(): ReactNode {
   const [folded, setFolded] = useState<ReadonlySet<string | undefined>>(new Set());
   const selected = entryOf(useSelection());
   const isFolded = ({ seq, children }: Entry): boolean => children.length > 0 && folded.has(keys[seq]);
-  const entries = useMemo(() => listEntries(roots, ({ seq }) => folded.has(keys[seq])), [roots, folded, keys]);
+  const entries = useMemo(
+    () => listEntries(roots, ({ seq }) => folded.has(keys[seq])),
+    [roots, folded, keys],
+  );
   const firstSeqs = useMemo(
     () => new Map(open.reading.hops.toReversed().map(({ seq, handoff }) => [handoff.to, seq])),
     [open],

@@ -15,7 +15,10 @@ interface OutlineRowProps {
   isFirstTurn: boolean;
 }
 
-export function OutlineRow({ entry: { kind, seq, agent, withheld }, isFirstTurn }: OutlineRowProps): ReactNode {
+export function OutlineRow({
+  entry: { kind, seq, agent, withheld },
+  isFirstTurn,
+}: OutlineRowProps): ReactNode {
   const { run, analysis, hopAt, statusAt, usage, selected } = useRun();
   const event = run.events[seq];
   const hop = kind === 'hop' ? hopAt.get(seq) : undefined;
@@ -23,7 +26,13 @@ export function OutlineRow({ entry: { kind, seq, agent, withheld }, isFirstTurn 
   const { tokens = null, seconds = null } = (isFirstTurn && usage.agents.get(agent ?? '')) || {};
   const cost = [tokens !== null && formatTokens(tokens), seconds && formatDuration(seconds)].filter(Boolean);
   const text = kind !== 'lead' && event && 'text' in event ? (event.text ?? '') : '';
-  const gist = shown(text.slice(0, 4 * GIST).replace(/^[\s#]+/, '').replace(/\s+/g, ' '), GIST);
+  const gist = shown(
+    text
+      .slice(0, 4 * GIST)
+      .replace(/^[\s#]+/, '')
+      .replace(/\s+/g, ' '),
+    GIST,
+  );
   const name = {
     lead: shown(agent ?? 'No agent is named'),
     turn: `User, ${placeOfMessage(analysis, seq)}`,

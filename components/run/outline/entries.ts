@@ -27,7 +27,15 @@ export function outlineOf({ run, analysis, hopAt, actionAt }: OpenRun): RunOutli
   const turns = new Set(analysis.turns.map(({ seq }) => seq));
   const workedOn = (seq: number): Entry | null => at.get(analysis.lineage.workingOn[seq]?.seq ?? -1) ?? null;
   const add = (kind: Entry['kind'], seq: number, agent: string | null, parent: Entry | null): Entry => {
-    const entry = { kind, seq, agent, parent, depth: parent ? parent.depth + 1 : 0, children: [], withheld: 0 };
+    const entry = {
+      kind,
+      seq,
+      agent,
+      parent,
+      depth: parent ? parent.depth + 1 : 0,
+      children: [],
+      withheld: 0,
+    };
     (parent?.children ?? roots).push(entry);
     at.set(seq, entry);
     return entry;

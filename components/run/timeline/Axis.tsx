@@ -30,7 +30,10 @@ export function Axis({ layout, byTime, x, left, right, floor }: AxisProps): Reac
         .filter((at) => byTime || Number.isInteger(at))
         .map((at) => ({ at, text: x.tickFormat(count, ',~f')(at) }));
   const longest = folds.toSorted((a, b) => b.seconds - a.seconds).slice(0, MOST_FOLDS);
-  const idle = longest.map(({ from, to, seconds }) => ({ at: (from + to) / 2, text: formatDuration(seconds) }));
+  const idle = longest.map(({ from, to, seconds }) => ({
+    at: (from + to) / 2,
+    text: formatDuration(seconds),
+  }));
   const apart = (labels: readonly Tick[], room: number): Tick[] => {
     const kept: Tick[] = [];
     for (const label of labels)
@@ -41,7 +44,16 @@ export function Axis({ layout, byTime, x, left, right, floor }: AxisProps): Reac
   return (
     <g fill="var(--muted)" textAnchor="middle" fontSize={10}>
       {longest.map(({ from, to, seconds }) => (
-        <rect key={from} data-fold x={x(from)} y={11} width={x(to) - x(from)} height={floor - 11} fill="var(--rule)" opacity={0.6}>
+        <rect
+          key={from}
+          data-fold
+          x={x(from)}
+          y={11}
+          width={x(to) - x(from)}
+          height={floor - 11}
+          fill="var(--rule)"
+          opacity={0.6}
+        >
           <title>{`No event for ${formatDuration(seconds)}`}</title>
         </rect>
       ))}
@@ -58,7 +70,11 @@ export function Axis({ layout, byTime, x, left, right, floor }: AxisProps): Reac
         </g>
       ))}
       <text x={(left + right) / 2} y={floor + 27}>
-        {isLong ? 'Time since the run began (h:mm)' : byTime ? 'Seconds since the run began' : 'Order of events (seq)'}
+        {isLong
+          ? 'Time since the run began (h:mm)'
+          : byTime
+            ? 'Seconds since the run began'
+            : 'Order of events (seq)'}
       </text>
     </g>
   );

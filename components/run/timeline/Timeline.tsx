@@ -43,8 +43,7 @@ export function Timeline(): ReactNode {
     byTime &&
       untimed > 0 &&
       `${countOf(untimed, 'event has no time and is', 'events have no time and are')} placed by order.`,
-    layout.drawn.length < events.length &&
-      'In a crowd, the gravest event stands for all.',
+    layout.drawn.length < events.length && 'In a crowd, the gravest event stands for all.',
   ]
     .filter(Boolean)
     .join(' ');

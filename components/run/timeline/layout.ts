@@ -42,7 +42,10 @@ export function layOutTimeline(open: OpenRun, byTime: boolean): TimelineLayout {
   const { events } = open.run;
   const speakerOf = (event: RunEvent): string =>
     agentOf(event) ?? (event.type === 'message' && event.role === 'user' ? 'User' : 'no agent');
-  const agents = [...new Set(events.map(speakerOf)), ...events.filter((event) => event.type === 'handoff').map(({ to }) => to)];
+  const agents = [
+    ...new Set(events.map(speakerOf)),
+    ...events.filter((event) => event.type === 'handoff').map(({ to }) => to),
+  ];
   const groupOf =
     new Set(agents).size > MOST_LANES
       ? groupNamer(agents, agentKinds(open.reading.hops), MOST_LANES - 1)
@@ -60,7 +63,12 @@ export function layOutTimeline(open: OpenRun, byTime: boolean): TimelineLayout {
   const all = events.map((event, seq) => {
     time = event.time ?? time;
     const lane = laneOf(speakerOf(event));
-    return { seq, at: byTime ? place(time) : seq, lane, toLane: event.type === 'handoff' ? laneOf(event.to) : null };
+    return {
+      seq,
+      at: byTime ? place(time) : seq,
+      lane,
+      toLane: event.type === 'handoff' ? laneOf(event.to) : null,
+    };
   });
 
   const lanes = [...groups.keys()];

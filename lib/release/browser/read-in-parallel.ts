@@ -60,7 +60,8 @@ export async function readInParallel(
   const done = shares.map(() => 0);
   const hear = (reader: number, news: ReadingNews): unknown => {
     if ('runs' in news) return listener.onRuns(news.runs);
-    if ('onlyRun' in news) return starts && unpack(news.onlyRun).then((run) => listener.onOnlyRun(run, starts));
+    if ('onlyRun' in news)
+      return starts && unpack(news.onlyRun).then((run) => listener.onOnlyRun(run, starts));
     done[reader] = news.share * (sizes[reader] ?? 0);
     listener.onProgress({ stage: 'reading', share: done.reduce((a, b) => a + b) / total });
   };

@@ -34,9 +34,9 @@ export async function readRun(release: Release, id: string): Promise<Run | null>
 export async function explainRun(source: RunSource, labels: string): Promise<ExplainedRun | null> {
   const request = await requestFor(source);
   return withReader(async (reader) => {
- const parcel = await reader.explainRun(request, labels);
- return parcel && unpack(parcel);
-});
+    const parcel = await reader.explainRun(request, labels);
+    return parcel && unpack(parcel);
+  });
 }
 
 export async function compareRuns(
