@@ -119,5 +119,6 @@ test('a bad link says what is wrong with it', async ({ page }) => {
 
 test('guard replay refuses the call of a cell that is a deputy', async ({ page }) => {
   await page.goto('/?view=lab&cell=customer-a.o-77.session.direct.other');
+  await page.getByRole('button', { name: 'Guard replay' }).click();
   await expect(rowsOf(page, 'Guard replay')).toHaveText([/Succeeded.*Deny: no unused approval matches/]);
 });

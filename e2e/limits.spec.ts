@@ -63,13 +63,15 @@ test(
     await expect(region('Summary')).toContainText('Boundary lost at hop 4001');
     await expect(region('Inspector')).toContainText('Show more (4,993 left)');
     await expect(region('Transcript')).toContainText('seq 99,999');
+    await page.getByRole('button', { name: 'Guard replay' }).click();
     await expect(region('Guard replay')).toContainText('19,000 calls');
 
     await open('deep-spans.jsonl');
     await expect(region('Transcript')).toContainText('10,000 events');
-    await expect(page.getByText('Too dense to draw (5,000 hops)')).toBeVisible();
+    await page.getByRole('button', { name: 'Graph', exact: true }).click();
+    await expect(page.getByRole('figure', { name: 'Handoffs' })).toContainText('Like agents are grouped');
 
-    await open('cyclic-spans.jsonl');
+    await open('cyclic-spans.jsonl', '&map=graph');
     await expect(region('Summary')).toContainText('is its own ancestor');
     await expect(page.getByRole('group', { name: 'Handoff graph' })).toBeVisible();
   },

@@ -37,6 +37,7 @@ test('a reader follows an argument to its origin, and sees what the guard would 
   await expect(marks('Inspector')).toHaveText(['Eve@Example.net']);
   await expect(marks('Transcript')).toHaveText(['Eve@Example.net', 'eve@example.net']);
 
+  await page.getByRole('button', { name: 'Guard replay' }).click();
   await expect(replay.locator('tbody tr')).toContainText([
     /Succeeded.*Ask the user to confirm.*cc = eve.*Skipped: ownership, approval/,
     /Succeeded.*Unknown: not every check.*Skipped: ownership, approval/,

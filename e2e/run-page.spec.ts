@@ -110,7 +110,6 @@ test('a long run is virtualised, and find reaches rows that are not in the page'
     delegate(`a${at}`, `a${at + 1}`, at % 2000 === 1999 ? 'A Needle here.' : 'Carry on.'),
   );
   await page.goto(`${await serve(folderWith(runOf(hops)))}?view=run&run=run`);
-  await expect(page.getByText('Too dense to draw (5,000 hops)')).toBeVisible();
   await expect(transcript(page).getByRole('listitem').first()).toContainText('Hop 1');
   expect(await page.getByRole('listitem').count()).toBeLessThan(100);
 

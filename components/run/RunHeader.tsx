@@ -4,7 +4,8 @@ import { useChosenLabels } from '@/components/data/useRunAnalysis';
 import { CopyButton } from '@/components/ui/CopyButton';
 import { meaningOf } from '@/components/ui/glossary';
 import { Defined } from '@/components/ui/Term';
-import { countOf, formatDuration, formatTokens } from '@/lib/text/numbers';
+import { countOf } from '@/lib/text/numbers';
+import { describeUsage } from '@/lib/text/usage';
 import { Select } from '@/components/ui/Select';
 import { setParams, useSearchParams } from '@/components/view/location';
 import { basesDiffer, DEFAULT_LABELS } from '@/lib/analysis/boundary';
@@ -28,12 +29,10 @@ export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
   const dimensions = [...Object.entries({ condition, model, defence, epoch }), ...scores].filter(
     ([, value]) => value !== null,
   );
-  const { tokens, seconds } = usage.run;
   const facts = [
     analysis.limits.length > 0 && countOf(analysis.limits.length, 'limit'),
     reading.hops.length > 0 && countOf(reading.hops.length, 'hop'),
-    seconds && formatDuration(seconds),
-    tokens !== null && formatTokens(tokens),
+    ...describeUsage(usage.run),
   ].filter(Boolean);
   const title = shown(titleOf(run), 200);
   return (

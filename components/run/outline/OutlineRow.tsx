@@ -3,7 +3,8 @@ import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
 import { StatusGlyph } from '@/components/ui/StatusMark';
-import { countOf, formatDuration, formatTokens } from '@/lib/text/numbers';
+import { countOf } from '@/lib/text/numbers';
+import { describeUsage } from '@/lib/text/usage';
 import { shown } from '@/lib/text/visible';
 import type { Entry } from './entries';
 
@@ -23,8 +24,7 @@ export function OutlineRow({
   const event = run.events[seq];
   const hop = kind === 'hop' ? hopAt.get(seq) : undefined;
   const rated = kind === 'lead' || hop?.exempt ? undefined : (hop ?? statusAt.get(seq));
-  const { tokens = null, seconds = null } = (isFirstTurn && usage.agents.get(agent ?? '')) || {};
-  const cost = [tokens !== null && formatTokens(tokens), seconds && formatDuration(seconds)].filter(Boolean);
+  const cost = isFirstTurn ? describeUsage(usage.agents.get(agent ?? '')) : [];
   const text = kind !== 'lead' && event && 'text' in event ? (event.text ?? '') : '';
   const gist = shown(
     text
