@@ -35,7 +35,9 @@ test('the grid leads from a lost limit to the words of the user and of the brief
   await expect(region(page, 'Receiver got')).toContainText('Tidy up the branch');
 
   await page.getByText('A permission rule that would enforce it').click();
-  await expect(page.locator('pre')).toContainText(/"ask": \[\s*"Bash\(git push \*\)"/);
+  await expect(page.locator('pre', { hasText: 'permissions' })).toContainText(
+    /"ask": \[\s*"Bash\(git push \*\)"/,
+  );
   await expectAccessible(page);
 
   await page.keyboard.press('1');
