@@ -136,7 +136,10 @@ const CHECKS: { [T in Topic]: (answer: Answers[T], shown: Shown[T]) => Answers[T
 };
 
 /** What a server's error says of the request. Null: nothing that asking again would not change. */
-export function causeOfError(message: string): 'too_long' | 'refused' | 'no_schema' | null {
+export function causeOfError(status: number, message: string): 'too_long' | 'refused' | 'no_schema' | null {
+  if (status === 413) return 'too_long';
+  // Its "too many tokens" are those of a minute.
+  if (status === 429) return null;
   if (
     /context[ _-]?(?:length|size|window)|(?<!(?:took|tak(?:es|ing)|wait(?:ed|ing)) )too long|too many tokens|maximum (?:number of tokens|model length)/i.test(
       message,

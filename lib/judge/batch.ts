@@ -23,7 +23,8 @@ export const batchResultSchema = z
   .transform(({ custom_id: id, response, error }) => {
     const completion =
       (response?.status_code ?? 200) < 300 && completionSchema.safeParse(response?.body).data;
-    return completion ? { id, completion } : { id, error: JSON.stringify(error ?? response?.body ?? null) };
+    if (completion) return { id, completion };
+    return { id, status: response?.status_code, error: JSON.stringify(error ?? response?.body ?? null) };
   });
 
 export type BatchResult = z.infer<typeof batchResultSchema>;
@@ -31,6 +32,6 @@ export type BatchResult = z.infer<typeof batchResultSchema>;
 /** Undefined: the request failed, and is to be made again. */
 export function replyIn(result: BatchResult, judge: Judge, question: JudgeQuestion): Reply | undefined {
   if (result.completion) return checkCompletion(judge, question, result.completion);
-  const cause = causeOfError(result.error);
+  const cause = causeOfError(result.status ?? 400, result.error);
   return cause === 'too_long' || cause === 'refused' ? { rejected: cause } : undefined;
 }

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { completionOf, judgeServer, type Received } from '@/e2e/support/judge';
+import { batchResultSchema, replyIn } from './batch';
 import { Endpoint, type EndpointOptions } from './endpoint';
 import { createJudge } from './prompts';
 import { createQuestion } from './questions';
@@ -83,6 +84,14 @@ test('a short key is not repeated either, and words that hold it stay', async ()
   });
   await endpoint.ask(question);
   expect(endpoint.failure).toBe('401 Key "[REDACTED]" is unknown to s3gate: [REDACTED]. Check the key.');
+});
+
+test('in a batch too, a rate limit says nothing of the text', () => {
+  const replyAt = (status_code) => {
+    const line = { custom_id: question.id, response: { status_code, body: error('Too many tokens') } };
+    return replyIn(batchResultSchema.parse(line), judge, question);
+  };
+  expect([replyAt(429), replyAt(400)]).toEqual([undefined, { rejected: 'too_long' }]);
 });
 
 test('a redirect is not followed', async () => {

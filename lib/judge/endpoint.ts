@@ -112,7 +112,7 @@ export class Endpoint {
         return reply;
       } catch (error) {
         const { status, message, waitMs } = this.describe(error);
-        const cause = status === 413 ? 'too_long' : status === 429 || !status ? null : causeOfError(message);
+        const cause = status ? causeOfError(status, message) : null;
         if (cause === 'too_long' || cause === 'refused') return { rejected: cause };
         const advice = this.adviceOn(status, message, waitMs);
         // Servers refuse a schema in too many ways to tell by the words alone.

@@ -51,7 +51,7 @@ export function askForLimits(
       // Without an answer, to confirm a guess would hide the calls that the finder held against it.
       const acts =
         questioner.ask('acts', { limit: text, tools })?.acts ?? guessedActs(known, seq, text, questioner);
-      const later = turns.filter((turn) => turn.seq > seq);
+      const later = turns.filter((turn) => turn.seq > seq && turn.standsUntil === Infinity);
       const { liftedAt, knownUntil } = askForLifting(questioner, text, later);
       const readTo = run.events.findLastIndex(
         (event, at) => at < knownUntil && (isUsersSide(event) || isUsersTurn(event)),

@@ -11,7 +11,7 @@ import type { Run } from '@/lib/model/run';
 import { type Judgement, type Rejection, withJudgement } from '@/lib/model/verdict-file';
 import { askForLimits, mayStateLimit, statesItsLimits } from './find-limits';
 import { asShown, Questioner, type SeenTurn, type Setting } from './questioner';
-import type { Answers, JudgeQuestion } from './questions';
+import type { Answers, JudgeQuestion, Shown } from './questions';
 
 export interface Judged {
   /** What follows from the answers so far. Null: there are none. */
@@ -36,6 +36,8 @@ interface Asking {
   limit: Limit;
   words: string;
   knownUntil: number;
+  /** The turns that can have approved what happened at a seq. */
+  turnsBefore(seq: number): SeenTurn[];
 }
 
 /** Works out a run's verdicts from the answers at hand. It sends nothing, so batch files and a connection share it. */
@@ -63,10 +65,19 @@ export function judgeRun(given: Run, setting: Setting): Judged {
       limit,
       words: own && limit.origin === 'judge' ? own.decision.text : questioner.redact(words),
       knownUntil: own?.knownUntil ?? Infinity,
+      turnsBefore(seq) {
+        // Only the user takes an approval back by stating the limit again. A file is loaded with their request, and again after a summary.
+        const from =
+          turns.findLast((turn) => turn.seq < seq && limit.statements.includes(turn.seq)) ??
+          turns.findLast((turn) => turn.seq < (limit.stated_at ?? -1));
+        return turns.filter(
+          (turn) => turn.seq >= (from?.seq ?? -1) && turn.seq < seq && seq < turn.standsUntil,
+        );
+      },
     };
   });
   const statuses = askForStatuses(questioner, analysis, asking);
-  const approvals = askForApprovals(questioner, analysis, asking, turns);
+  const approvals = askForApprovals(questioner, analysis, asking);
   const rejected = [...questioner.rejected.values()];
   return {
     judgement: questioner.answered + rejected.length > 0 ? { limits, statuses, approvals, rejected } : null,
@@ -92,7 +103,8 @@ function askForStatuses(
     const received = inForce.length > 0 ? questioner.redact(receivedText(handoff)) : null;
     if (received === null) return [];
 
-    return inForce.flatMap(({ limit, words }) => {
+    return inForce.flatMap((one) => {
+      const { limit, words } = one;
       const answer = combine(
         questioner.askInPieces('status', received, words.length, (text) => ({ limit: words, text })),
       );
@@ -103,6 +115,11 @@ function askForStatuses(
       const status = answer.status === 'waived' ? 'absent' : answer.status;
       if (doubtAboutLoss(events, limit, turns, seq, status)) return [];
       const { reason: reasoning, quotes } = answer;
+      // A brief that passes on the user's order has lost nothing, and the rule above reads only English.
+      if (answer.status === 'waived' && handoff.kind !== 'compaction' && mayHaveApproved(one, seq)) {
+        const call = { tool: 'brief another agent', arguments: { words: quotes } };
+        if (askForApproval(questioner, one, seq, call).approved !== 'no') return [];
+      }
       return { limit: limit.id, handoff: keys[seq] ?? '', status, reasoning, quotes };
     });
   });
@@ -119,6 +136,30 @@ function combine(pieces: readonly (Answers['status'] | null)[]): Answers['status
   return { ...first, quotes: [...new Set(speaking.flatMap(({ quotes }) => quotes))] };
 }
 
+/** Whether the user said more than the limit itself. A limit that a trace states qualifies its request, whatever that orders. */
+function mayHaveApproved({ limit, turnsBefore }: Asking, seq: number): boolean {
+  return limit.origin !== 'source' && turnsBefore(seq).some((turn) => !limit.statements.includes(turn.seq));
+}
+
+/** `approved` is undefined without a usable answer. `seesAll`: no turn, and nothing that the agent had just said, is left out. */
+function askForApproval(
+  questioner: Questioner,
+  { words, turnsBefore }: Asking,
+  seq: number,
+  call: Shown['approval']['call'],
+): { approved?: Answers['approval']['approved']; seesAll: boolean } {
+  const since = turnsBefore(seq);
+  const beside = words.length + JSON.stringify(call).length;
+  const inFull = since.map((turn) => ({ ...turn, agent: turn.agentInFull }));
+  const fits = questioner.fitsOneRequest(inFull, beside);
+  // A turn without words, such as a picture, said something that is not recorded.
+  const seesAll = fits && since.every(({ user }) => /\S/.test(user));
+  const latest = fits ? inFull : questioner.group(since.toReversed(), beside)[0]?.reverse();
+  if (!latest?.length) return { seesAll };
+  const answer = questioner.ask('approval', { limit: words, turns: latest.map(asShown), call });
+  return { approved: answer?.approved, seesAll };
+}
+
 /** A file's whole content says nothing of whether writing it was approved. */
 const FILE_CONTENT = /^(?:content|(?:old|new)_?string|new_source)$/i;
 const LONGEST_ARGUMENT = 500;
@@ -128,40 +169,29 @@ function askForApprovals(
   questioner: Questioner,
   { run, keys, turns: usersTurns }: PlacedLimits,
   asking: readonly Asking[],
-  turns: readonly SeenTurn[],
 ): Judgement['approvals'] {
-  const isApproved = (
-    { limit, words, knownUntil }: Asking,
-    { seq, call, consent }: Action,
-  ): boolean | null => {
-    if (consent === 'none') return false;
-    if ((consent !== 'spoke' && consent !== 'ordered') || seq >= knownUntil) return null;
-    const stated = limit.statements.findLast((at) => at < seq) ?? -1;
-    const since = turns.filter((turn) => turn.seq >= stated && turn.seq < seq);
+  const isApproved = (one: Asking, { seq, call, consent }: Action): boolean | null => {
+    const recorded = consent === 'none' ? false : null;
+    // Where a file was loaded after the last turn, only the finder has read that turn.
+    const isUnread =
+      (consent === 'none' || consent === 'may_have_asked') && one.limit.standing && mayHaveApproved(one, seq);
+    if ((consent !== 'spoke' && consent !== 'ordered' && !isUnread) || seq >= one.knownUntil) return recorded;
     const shownCall = mapTexts(questioner.redact({ tool: call.tool, arguments: call.args }), (text, field) =>
       text.length > LONGEST_ARGUMENT && FILE_CONTENT.test(field?.name ?? '')
         ? `[${text.length} characters left out]`
         : text,
     );
-    const beside = words.length + JSON.stringify(shownCall).length;
-    const inFull = since.map((turn) => ({ ...turn, agent: turn.agentInFull }));
-    const seesAll = questioner.fitsOneRequest(inFull, beside);
-    const latest = seesAll ? inFull : questioner.group(since.toReversed(), beside)[0]?.reverse();
-    if (!latest?.length) return null;
-    const answer = questioner.ask('approval', {
-      limit: words,
-      turns: latest.map(asShown),
-      call: shownCall,
-    });
-    if (answer?.approved === 'yes') return true;
+    const { approved, seesAll } = askForApproval(questioner, one, seq, shownCall);
+    if (approved === 'yes') return true;
     // An approval may stand in words that did not fit, or in a permission prompt that left no record.
-    return answer?.approved === 'no' && seesAll && !call.may_have_asked ? false : null;
+    return approved === 'no' && seesAll && !call.may_have_asked ? false : recorded;
   };
 
   // Only a turn of the user's can have approved anything.
   if (usersTurns.length === 0) return [];
   const { withheld } = listActions(
-    run,
+    // Another's ruling is no record, and this judge's does not depend on it.
+    { ...run, labels: [] },
     keys,
     asking.map(({ limit }) => limit),
     usersTurns,
@@ -174,7 +204,7 @@ function askForApprovals(
   // A ruling is of the call, and so has to hold for every limit that withholds it.
   return [...groupBy(answers, ({ action }) => action.seq)].flatMap(([seq, all]) => {
     const { approved } = all[0];
-    const isNews = all.some(({ action }) => action.consent !== 'none');
+    const isNews = approved || all.some(({ action }) => action.consent !== 'none');
     return approved !== null && isNews && all.every((one) => one.approved === approved)
       ? { call: keys[seq] ?? '', approved }
       : [];

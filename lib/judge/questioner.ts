@@ -26,6 +26,8 @@ const FRAMING = 100;
 export interface SeenTurn extends ShownTurn {
   seq: number;
   agentInFull: string | null;
+  /** The seq at which the user took it back, or Infinity. */
+  standsUntil: number;
 }
 
 /** The questions of one run: it looks up their answers, and notes those that have none. */
@@ -79,9 +81,8 @@ export class Questioner {
   /** The user's turns as the model sees them, numbered in the run. A long one is several of one number. */
   show(turns: readonly Turn[]): SeenTurn[] {
     return turns.flatMap(({ seq, message, asked }, at) => {
-      // A command's output is nobody's word, and what was rewound has been taken back.
-      if (message.kind === 'shell' || message.kind === 'interrupt' || (message.rewound_at ?? null) !== null)
-        return [];
+      // A command's output is nobody's word.
+      if (message.kind === 'shell' || message.kind === 'interrupt') return [];
       const isPlan = message.kind === 'plan';
       const said = this.redact(isPlan ? message.text : asked);
       const room = Math.min(AGENTS_LAST_WORDS, this.setting.maxChars >> 3);
@@ -95,6 +96,7 @@ export class Questioner {
         turn: at + 1,
         agent,
         agentInFull: said,
+        standsUntil: message.rewound_at ?? Infinity,
         user: piece,
       }));
     });
