@@ -1,10 +1,10 @@
 #!/usr/bin/env node
-import { constants } from 'node:os';
 import { inspect } from 'node:util';
 import { CommanderError } from 'commander';
 import { messageOf } from '@/lib/text/errors';
 import { EXIT, Failure } from './failure';
 import { createProgram } from './program';
+import { endOnSignals } from './signals';
 import { warn } from './terminal';
 
 // Node would print the error's text raw, and exit with the code that means a failed check.
@@ -26,14 +26,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit(process.exitCode || (isCheck ? EXIT.unusable : EXIT.done));
 });
 
-// The listeners for `exit` clear away temporary folders. The last one dies of the signal, since
-// exiting would wait for DuckDB's thread, and so for the end of its query.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-  process.once(signal, () => {
-    process.once('exit', () => process.kill(process.pid, signal));
-    process.exit(128 + constants.signals[signal]);
-  });
-}
+endOnSignals();
 
 try {
   await program.parseAsync();

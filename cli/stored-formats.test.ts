@@ -91,6 +91,12 @@ test("a frozen verdict file gives its run the judge's limit, statuses, ruling an
   ]);
 });
 
+test("a frozen verdict file's answers are not asked for again", async () => {
+  const out = ['--out', frozen('verdicts-1/verdicts.jsonl'), '--dry-run'];
+  const { stdout } = await hoplens('judge', frozen('verdicts-1'), '--model', 'scripted', ...out);
+  expect(stdout).toContain('Nothing is left to ask');
+});
+
 const AS_PATH = (file) => ['convert', RUNS, join(file, '..'), '--strict'];
 const AS_CLAIMS = (file) => ['tables', RUNS, '--claims', file];
 

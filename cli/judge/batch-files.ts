@@ -41,6 +41,9 @@ export async function readBatchResults(paths: readonly string[]): Promise<Map<st
       warn(`Skipped ${skipped - MOST_SKIPPED_LISTED} more lines of ${path}.`);
     if (read === 0 && skipped > 0) throw new Failure(`${path} is not the output of a batch.`);
   }
+  // A download may have failed. To go on would write the requests again, which are already paid for.
+  if (paths.length > 0 && results.size === 0)
+    throw new Failure(`${paths.join(', ')}: There is no answer in it.`);
   return results;
 }
 

@@ -1,5 +1,7 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { COMMAND, finished, hoplens, sqlRows } from '@/e2e/support/cli';
@@ -96,6 +98,19 @@ test('killed and started again, it repeats no request that was answered', async 
   const answered = requests.filter(({ number }) => number !== 8).map(({ shown }) => JSON.stringify(shown));
   expect([answered.length, new Set(answered).size]).toEqual([13, 13]);
   expect(await sqlRows([folder, '--strict'], STATUSES)).toEqual(evenly(3));
+});
+
+test('after Ctrl+C it saves the answer that is on its way, so no request at all is repeated', async () => {
+  const { start, online, judge, requests } = await setUp(germanRuns(3), async ({ number }) => {
+    if (number !== 2) return;
+    child.kill('SIGINT');
+    await once(child.stderr, 'data');
+  });
+  const child = start([...online, '--concurrency', '1']);
+  await finished(child);
+  expect([child.signalCode, requests.length]).toEqual(['SIGINT', 2]);
+  await judge();
+  expect(requests).toHaveLength(7);
 });
 
 test('only the named key is sent, to the named address, and it is never written or printed', async () => {
@@ -303,6 +318,7 @@ test.each([
   [['--requests', 'runs.jsonl'], 'holds no judge’s requests'],
   [['--requests', 'new.jsonl', '--out', 'runs.jsonl'], 'is not a verdict file'],
   [['--answers', 'runs.jsonl', '--out', 'new.jsonl'], 'is not the output of a batch'],
+  [['--answers', devNull, '--out', 'new.jsonl', '--requests', 'next.jsonl'], 'There is no answer'],
   [['--base-url', '', '--out', 'new.jsonl'], 'has to begin with http'],
 ])('%j is refused, and no file changes', async (args, message) => {
   const { run, folder } = await setUp(germanRuns(1));

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Failure } from '@/cli/failure';
+import { windingDown } from '@/cli/signals';
 import { print, showProgress, warn } from '@/cli/terminal';
 import { decodeText } from '@/lib/io/text';
 import { batchLine } from '@/lib/judge/batch';
@@ -69,7 +70,7 @@ export async function judge(paths: string[], options: JudgeOptions): Promise<voi
     return say(
       ...tally.lines(),
       `Nothing is left to ask${answers ? ', so no other round is needed' : ''}.`,
-      ...useOf(options, file),
+      ...nextStep(options, file),
     );
   }
   if (answers) await say(...tally.lines(), 'Another round is needed.');
@@ -107,7 +108,16 @@ async function connect(
   });
   file.open();
   const tally = new Tally(setting.judge);
-  await askAll({ runs, setting, file, endpoint, concurrency, onJudged: (judged) => void tally.add(judged) });
+  await windingDown(
+    () =>
+      askAll({ runs, setting, file, endpoint, concurrency, onJudged: (judged) => void tally.add(judged) }),
+    () => {
+      endpoint.stop('Interrupted.');
+      warn(
+        'Saving the answers that are on their way, so that none is paid for twice. Ctrl+C again drops them.',
+      );
+    },
+  );
 
   const { requests, inputTokens, outputTokens } = endpoint.used;
   const tokens = ` The server counted ${formatCount(inputTokens)} input and ${formatCount(outputTokens)} output tokens.`;
@@ -117,14 +127,14 @@ async function connect(
     throw new Failure(
       `Stopped asking ${baseUrl}: ${endpoint.failure}${endpoint.hasAnswered ? ` ${resume}` : ''}`,
     );
-  await say(...tally.lines(), ...useOf(options, file));
+  await say(...tally.lines(), ...nextStep(options, file));
   if (tally.open.size === 0) return;
   const left = countOf(tally.open.size, 'question is', 'questions are');
   if (endpoint.isCapped) return say(`Stopped at --max-requests, and ${left} open. ${resume}`);
   throw new Failure(`${left} unanswered, the last because of this: ${endpoint.lastError}. ${resume}`);
 }
 
-function useOf({ out, dryRun }: JudgeOptions, file: VerdictFile): string[] {
+function nextStep({ out, dryRun }: JudgeOptions, file: VerdictFile): string[] {
   return file.runs > 0 && !dryRun ? [`Add ${out} to the PATHs of any command, or drop it on the page.`] : [];
 }
 
