@@ -70,6 +70,18 @@ test("a frozen release's finding of no run comes back", async () => {
   ]);
 });
 
+test('a frozen release gives each run the raw record that it keeps apart', async () => {
+  const { stdout } = await hoplens('convert', frozen('release-raw-1'), '--strict');
+  expect(runsIn(stdout)).toMatchObject([{ id: 'kept-raw', raw: { seed: 7 } }]);
+});
+
+test('a frozen folder of collected spans gives its run, under the id that labels hang on', async () => {
+  const sql = 'SELECT run_id, key, to_agent FROM handoffs WHERE hop = 1';
+  expect(await sqlRows([frozen('collected-1'), '--strict'], sql)).toEqual([
+    { run_id: '29aea2~33c9850e5c9788', key: 'f000000000000003', to_agent: 'booker' },
+  ]);
+});
+
 test("a frozen verdict file gives its run the judge's limit, statuses, ruling and failure", async () => {
   const { stdout } = await hoplens('audit', frozen('verdicts-1'), '--json', '--strict');
   expect(JSON.parse(stdout)).toMatchObject([

@@ -5,6 +5,7 @@ import { GapFinder } from './gaps';
 import { isProblem, type OpenFile, type Part, type Problem } from './importer';
 import { arrangeLog } from './inspect/archive';
 import type { Reading } from '@/lib/io/records';
+import { isSearchIndexFile } from '@/lib/model/release';
 import { isRecord } from '@/lib/text/json';
 import { formatCount } from '@/lib/text/numbers';
 import { MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
@@ -56,7 +57,8 @@ async function* readFile(
   notes: OpenFile['notes'],
   onUnfinished?: () => void,
 ): AsyncGenerator<Part | Problem> {
-  // A packed release's facts are rebuilt from its runs.
+  // A packed release's facts and search index are rebuilt from its runs.
+  if (isSearchIndexFile(file)) return;
   if (hasBytes(content.head, ARROW_STREAM) && /\.arrow(\.gz)?$/.test(file)) return;
 
   const mayBeWorkingFile = isWorkingFile(file);

@@ -9,3 +9,7 @@ const RUNS_FILE = new RegExp(String.raw`(^|/)${RUNS_FOLDER}[0-9a-f]{16}(-of\d+)?
 export function isPackedRunsFile(path: string): boolean {
   return RUNS_FILE.test(path);
 }
+
+export function isSearchIndexFile(path: string): boolean {
+  return /(^|\/)search\/(root|roster|words|places)-[0-9a-f]{16}(-of\d+)?\.(json|bin)(\.gz)?$/.test(path);
+}
