@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
-import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
-import { delimiter, dirname, join } from 'node:path';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
@@ -8,7 +8,6 @@ import { readersFiles } from '@/e2e/fixtures/manual';
 import { COMMAND, finished, serving } from '@/e2e/support/cli';
 import { consumerOf } from '@/e2e/support/consumer';
 import { load, testEngine } from '@/e2e/support/engine';
-import { folderOf } from '@/e2e/support/folders';
 import { manualBlocks } from '@/e2e/support/manual';
 import { readAuthorManifest } from '@/lib/publish/author-manifest';
 import { runUserQuery } from '@/lib/sql/queries/user-query';
@@ -31,9 +30,10 @@ const COMMANDS_NOT_RUN = [
 ];
 
 /** No other program is started, whatever the manual says. */
-const RUNNABLE = /^(hoplens|cat|head|wc)\b/;
+const RUNNABLE = /^hoplens [^|$`]+$/;
 const ASKS_FOR_A_CHECK = /--(fail-on|claims)\b|^hoplens matrix .*--controls/;
 const QUOTED = /"(?:\\[^]|[^"\\])*"|'[^']*'/g;
+const WORD = new RegExp(`${QUOTED.source}|\\S+`, 'g');
 const TOKEN = new RegExp(`${QUOTED.source}|\\\\\\n|(?<!\\S)#.*|&&|[^]`, 'g');
 
 /** The commands of a script, without comments and settings of variables. */
@@ -61,23 +61,22 @@ function removedAfterwards(folder) {
 
 async function runCommands(blocks) {
   const cwd = removedAfterwards(consumerOf(readersFiles()));
-  const bin = removedAfterwards(
-    folderOf({ hoplens: `#!/bin/sh\nexec "${process.execPath}" "${COMMAND}" "$@"\n` }),
-  );
-  chmodSync(join(bin, 'hoplens'), 0o755);
-  const env = { ...process.env, PATH: bin + delimiter + process.env.PATH };
-  const start = (command) => spawn('bash', ['-o', 'pipefail', '-c', command], { cwd, env });
+  // No shell, so that the tests run on Windows too. Output that would go to a file is dropped.
+  const start = (command) => {
+    const [, ...words] = command.replace(/ > \S+$/, '').match(WORD);
+    const args = words.map((word) => word.replace(/^(["'])([^]*)\1$/, '$2'));
+    return spawn(process.execPath, [COMMAND, ...args], { cwd });
+  };
 
   for (const command of blocks.flatMap(({ code }) => commandsOf(code))) {
     if (COMMANDS_NOT_RUN.some(([pattern]) => pattern.test(command))) {
       checkNames(command);
       continue;
     }
-    for (const stage of command.replace(QUOTED, '').split('|'))
-      expect(stage.trim(), 'Nothing covers this command').toMatch(RUNNABLE);
+    expect(command.replace(QUOTED, ''), 'Nothing covers this command').toMatch(RUNNABLE);
 
     if (/^hoplens open\b(?!.*--help)/.test(command)) {
-      const { url, stop } = await serving(start(`exec ${command} --port 0`));
+      const { url, stop } = await serving(start(`${command} --port 0`));
       expect((await fetch(url).finally(stop)).status, command).toBe(200);
     } else {
       const { code, stderr } = await finished(start(command));

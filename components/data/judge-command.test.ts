@@ -1,8 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { judgeCommand, pathsOf } from './judge-command';
 
-test('a shell reads each name in the command as one argument, and runs nothing in it', () => {
+const hasShell = spawnSync('sh', ['-c', ':']).status === 0;
+
+test.runIf(hasShell)('a shell reads each name in the command as one argument, and runs nothing in it', () => {
   const names = ["Ann's logs", '$(echo no); `echo no`', '~', '*'];
   const command = judgeCommand([...names, '--strict'], ' llama3:8b ', '');
   const printed = execFileSync('sh', ['-c', command.replace('hoplens judge', "printf '%s\\n'")], {
