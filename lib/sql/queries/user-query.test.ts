@@ -126,6 +126,18 @@ describe.each(Object.entries(ENGINES))('on the %s engine', (_, engine) => {
     });
   });
 
+  test.each([
+    ['SELECT 1,\n  modle FROM runs', 'modle'],
+    ['SELECT 1\nFROM runz', 'runz'],
+    ['SELECT 1\nFROM runs WHERE AND', 'AND'],
+    ['SELECT 1,\n  CAST(run_id AS INTEGER) FROM runs', 'CAST'],
+  ])('the error in %j is pointed at', async (sql, word) => {
+    const { message } = await runUserQuery(engine, sql).catch((error) => error);
+    const [line, caret] = message.split('\n').slice(-2);
+    expect(line).toContain('LINE 2:');
+    expect(caret.indexOf('^')).toBe(line.indexOf(word));
+  });
+
   test('a result that is too large is refused', async () => {
     await expect(runUserQuery(engine, "SELECT [repeat('x', 10000)] FROM range(1000000)")).rejects.toThrow(
       'more than 250 MB',

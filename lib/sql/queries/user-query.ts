@@ -22,6 +22,10 @@ const CELL_BYTES = 8;
 /** What DuckDB puts before the real error when a result fails part of the way through. */
 const STREAM_FAILED = /^[^\n]*pending query result\nError: /;
 
+const EXCERPT = /\nLINE \d+:[\s\S]*$/;
+/** After these the text is either no SQL at all or one SELECT. So it is safe to give as typed, and fails in the same way. */
+const FAILS_UNRUN = /^(Parser Error: (syntax error|unterminated)|Binder Error|Catalog Error)/;
+
 const PLAIN = /^(BOOLEAN|VARCHAR|DOUBLE|U?(TINYINT|SMALLINT|INTEGER|BIGINT))(\[\])*$/;
 const HUGE = /^U?HUGEINT$/;
 const NUMERIC = /^(U?HUGEINT|FLOAT|DECIMAL\(\d+,\d+\))((?:\[\])*)$/;
@@ -33,6 +37,7 @@ const NUMERIC = /^(U?HUGEINT|FLOAT|DECIMAL\(\d+,\d+\))((?:\[\])*)$/;
 export async function runUserQuery(engine: Engine, sql: string, limit?: number): Promise<QueryResult> {
   if (STARTS_LOGGING.test(sql)) throw new Error('SQL here only reads: it cannot switch logging on.');
   const source = `query(${literal(sql)})`;
+  let select: string | undefined;
   await engine.execute('BEGIN TRANSACTION READ ONLY');
   try {
     const described = await query(
@@ -42,9 +47,7 @@ export async function runUserQuery(engine: Engine, sql: string, limit?: number):
     );
     const types = described.map(({ column_type }) => column_type);
     const casts = types.map((type, at) => portable(`#${at + 1}`, type));
-    const select = types.every((type) => PLAIN.test(type))
-      ? sql
-      : `SELECT ${casts.join(', ')} FROM ${source}`;
+    select = types.every((type) => PLAIN.test(type)) ? sql : `SELECT ${casts.join(', ')} FROM ${source}`;
     const { batches, truncated } = await withinCaps(engine.stream(select), limit);
     return {
       columns: described.map(({ column_name }) => column_name),
@@ -52,7 +55,7 @@ export async function runUserQuery(engine: Engine, sql: string, limit?: number):
       truncated,
     };
   } catch (error) {
-    throw new Error(explain(error), { cause: error });
+    throw new Error(await explain(error, engine, sql, select === sql), { cause: error });
   } finally {
     await engine.execute('ROLLBACK');
   }
@@ -122,13 +125,14 @@ function portable(column: string, type: string): string {
   return numeric ? `${column}::DOUBLE${numeric[2]}` : `${column}::VARCHAR`;
 }
 
-function explain(error: unknown): string {
-  const message = messageOf(error);
+async function explain(error: unknown, engine: Engine, sql: string, ranAsTyped: boolean): Promise<string> {
+  let message = messageOf(error).replace(STREAM_FAILED, '');
   if (message.includes('Expected a single SELECT'))
     return 'SQL here only reads: write a single SELECT statement.';
-  // DuckDB's excerpt of the failing line would show the DESCRIBE, not what was typed.
-  return message
-    .replace(STREAM_FAILED, '')
-    .replace(/\nLINE \d+:[\s\S]*$/, '')
-    .trimEnd();
+  const cause = message.replace(EXCERPT, '').trimEnd();
+  // DuckDB's excerpt of the failing line would show the wrapper, not what was typed.
+  if (!ranAsTyped)
+    message = FAILS_UNRUN.test(cause) ? await engine.execute(sql).then(() => '', messageOf) : '';
+  // Both lines are indented, or a terminal message would move the first from over its caret.
+  return cause + (EXCERPT.exec(message)?.[0].trimEnd().replaceAll('\n', '\n  ') ?? '');
 }
