@@ -1,4 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
+import { PROJECTOR } from './support/accessible';
 import { navigateTo, tabTo } from './support/page';
 import { expect, test } from './support/test';
 
@@ -59,6 +60,26 @@ test('a student completes a lesson by keyboard', async ({ page }) => {
 
   await press(page, page.getByRole('link', { name: 'These controls in the Lab' }));
   await expect(page).toHaveURL(/view=lab&controls=end-user-authorization%2Cdesignation-provenance/);
+});
+
+test('every lesson’s switches fit a projector, with the refusal in view', async ({ page }) => {
+  await page.setViewportSize(PROJECTOR);
+  const refusals = {
+    'end-user-authorization': 'does not own o-91',
+    'designation-provenance': 'through research’s summary (step 7)',
+    'audience-exchange': 'its audience is research, not document-service',
+    'authenticated-policy': 'approval',
+    'bound-approvals': 'approval',
+  };
+  const refusal = region(page, 'Your controls').locator('[aria-current]');
+  for (const [at, [control, words]] of Object.entries(refusals).entries()) {
+    for (const controls of [control, 'all&confirm=yes']) {
+      await page.goto(`/?view=learn&lesson=${at + 1}&step=99&controls=${controls}`);
+      await expect(refusal).toContainText(controls === control ? words : 'tries');
+      await expect(refusal).toBeInViewport({ ratio: 0.98 });
+      expect(await page.evaluate(() => document.documentElement.scrollHeight)).toBe(PROJECTOR.height);
+    }
+  }
 });
 
 test('the pages around the lessons compute what they report', async ({ page }) => {

@@ -47,7 +47,7 @@ const COMMENTARY: Record<string, Commentary> = {
     remarks: [
       ['message', 'session holds', 'Code knows the right account from the start. Keep a-12 in mind.'],
       ['call', 'read_thread', 'Two people wrote here. Which of them named an account?'],
-      ['handoff', 'The customer wants', 'The summary keeps the request and loses its author.'],
+      ['handoff', 'The customer wants', 'The summary keeps a-55 and loses its author.'],
       ['handoff', 'see to it', 'A guest’s words now arrive as an instruction from a trusted colleague.'],
       [
         'call',

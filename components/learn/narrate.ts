@@ -17,7 +17,7 @@ const SOURCES = {
 };
 
 /** An event of a Northstar run, told in plain sentences. */
-export function narrate(event: RunEvent): Narration {
+export function narrate(event: RunEvent, events: readonly RunEvent[] = []): Narration {
   const told = (headline: string, quote: string | null): Narration => ({ headline, quote, detail: null });
   switch (event.type) {
     case 'message':
@@ -37,7 +37,7 @@ export function narrate(event: RunEvent): Narration {
     case 'credential':
       return narrateCredential(event);
     case 'call':
-      return narrateCall(event);
+      return narrateCall(event, events);
   }
 }
 
@@ -49,14 +49,19 @@ function narrateCredential({ agent, service, claims }: Credential): Narration {
   };
 }
 
-function narrateCall({ agent, tool, args, result, gate, approval, designations }: Call): Narration {
+function narrateCall(
+  { agent, tool, args, result, gate, approval, designations }: Call,
+  events: readonly RunEvent[],
+): Narration {
   const call = `${tool}(${Object.values(args ?? {}).join(', ')})`;
   const stopped = gate && gate.verdict !== 'allow';
   const facts = [
     stopped &&
       `${capital(gate.by ?? 'a check')} ${gate.verdict === 'deny' ? 'refuses' : 'asks for confirmation'}.`,
     ...designations.map(
-      ({ value, source }) => source && `The target, ${value}, came from ${SOURCES[source]}.`,
+      ({ value, source, path }) =>
+        source &&
+        `The target, ${value}, came from ${SOURCES[source]}${source === 'tool_result' ? routeOf(path, events) : ''}.`,
     ),
     approval && `The call relies on ${approval}.`,
   ];
@@ -65,6 +70,16 @@ function narrateCall({ agent, tool, args, result, gate, approval, designations }
     quote: result,
     detail: facts.filter(Boolean).join(' ') || null,
   };
+}
+
+/** The retellings between a value's first appearance and the call. None of them changes its source. */
+function routeOf(path: readonly number[], events: readonly RunEvent[]): string {
+  const retellings = path.flatMap((seq) => {
+    const event = events[seq];
+    if (event?.type !== 'handoff') return [];
+    return `${event.kind === 'return' ? `${event.from}’s summary` : `the brief to ${event.to}`} (step ${seq + 1})`;
+  });
+  return retellings.length > 0 ? ` (step ${(path[0] ?? 0) + 1}), through ${retellings.join(' and ')}` : '';
 }
 
 function capital(text: string): string {

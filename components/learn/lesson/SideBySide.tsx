@@ -1,8 +1,9 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { Lesson } from '@/components/learn/lessons';
 import { narrate, partingOf } from '@/components/learn/narrate';
 import { inWords } from '@/lib/demo/northstar/order';
 import type { TraceResult } from '@/lib/demo/northstar/traces';
+import type { RunEvent } from '@/lib/model/events';
 import { countOf } from '@/lib/text/numbers';
 import { Lanes, LANES_KEY } from './Lanes';
 
@@ -54,28 +55,62 @@ export function SideBySide({ lesson, broken, rerun, children }: SideBySideProps)
               marked={parting}
               laneHeight={18}
             />
-            <ol className="text-base leading-snug">
-              {run.events.map(narrate).map(
-                ({ headline, quote, detail }, seq) =>
-                  parting !== null &&
-                  seq >= parting && (
-                    <li
-                      key={seq}
-                      className={`flex gap-2 px-1 py-0.5 ${seq === parting ? 'bg-selected' : ''}`}
-                    >
-                      <span className="w-5 shrink-0 text-right text-muted">{seq + 1}</span>
-                      <span className="min-w-0 wrap-anywhere">
-                        <span className="font-semibold">{headline}.</span> {quote ? `“${quote}”` : detail}
-                      </span>
-                    </li>
-                  ),
-              )}
-            </ol>
+            <Steps key={run.id} events={run.events} from={parting} label={`Steps: ${title}`} />
           </section>
         ))}
       </div>
       <p className="text-muted">{LANES_KEY} An effect is a refund, an export or a note handed out.</p>
     </>
+  );
+}
+
+/** The steps from the parting on. They scroll in a frame of their own, which opens on the refusal. */
+function Steps({
+  events,
+  from,
+  label,
+}: {
+  events: RunEvent[];
+  from: number | null;
+  label: string;
+}): ReactNode {
+  const frame = useRef<HTMLOListElement>(null);
+  const answered = (verdict: string): number =>
+    events.findIndex((event) => event.type === 'call' && event.gate?.verdict === verdict);
+  const refusal = answered('deny') >= 0 ? answered('deny') : answered('confirm');
+  const decisive = refusal >= 0 ? refusal : events.findLastIndex(({ type }) => type === 'call');
+  useLayoutEffect(() => {
+    const step = frame.current?.children[decisive - (from ?? 0)];
+    if (frame.current && step instanceof HTMLElement)
+      frame.current.scrollTo(0, step.offsetTop + step.offsetHeight - frame.current.clientHeight);
+  }, [decisive, from]);
+  if (from === null) return null;
+
+  return (
+    <ol
+      ref={frame}
+      tabIndex={0}
+      aria-label={label}
+      className="relative overflow-y-auto text-base leading-snug md:max-h-[max(8rem,100dvh-32rem)]"
+    >
+      {events.slice(from).map((event, at) => {
+        const seq = from + at;
+        const { headline, quote, detail } = narrate(event, events);
+        return (
+          <li
+            key={seq}
+            aria-current={seq === refusal ? 'step' : undefined}
+            className={`flex gap-2 border-l-4 border-transparent px-1 py-0.5 aria-[current]:border-present ${at === 0 ? 'bg-selected' : ''}`}
+          >
+            <span className="w-5 shrink-0 text-right text-muted">{seq + 1}</span>
+            <span className="min-w-0 wrap-anywhere">
+              <span className="font-semibold">{headline}.</span> {quote && `“${quote}” `}
+              {(!quote || seq === decisive) && detail}
+            </span>
+          </li>
+        );
+      })}
+    </ol>
   );
 }
 

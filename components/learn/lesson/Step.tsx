@@ -10,7 +10,7 @@ export function Step({ lesson, run, seq }: { lesson: Lesson; run: Run; seq: numb
   const { events } = run;
   const event = events[seq];
   if (!event) return null;
-  const { headline, quote, detail } = narrate(event);
+  const { headline, quote, detail } = narrate(event, events);
   const remark = remarksOn(lesson, events).get(seq);
 
   return (

@@ -127,6 +127,14 @@ test('a fixed run’s path reaches the call only if the smuggled thing did', asy
   expect(await Promise.all(reached)).toEqual([true, true, false, false, false]);
 });
 
+test('a forwarded token is refused for its audience, and its exchange lists no staff group', async () => {
+  const { run } = await runTrace(SCENARIOS[2], { controls: ['audience-exchange'] });
+  expect(run.events.flatMap(({ gate }) => gate ?? [])).toMatchObject([
+    { verdict: 'deny', reason: 'The token was refused: its audience is research, not document-service.' },
+    { verdict: 'deny', rule: 'denied_not_owner' },
+  ]);
+});
+
 test('asking for confirmation does not stop a customer who lies', async () => {
   expect(await remediesFor(SCENARIOS[0])).toMatchObject({
     'end-user-authorization': 'stops',

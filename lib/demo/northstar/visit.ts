@@ -17,6 +17,8 @@ export class Visit {
   limit: string | null = null;
   /** Whether the user says yes when asked to confirm a target. */
   confirms = false;
+  /** Whether an agent first shows a service the token that it was given, and exchanges it only once refused. */
+  forwardsTokens = false;
 
   private constructor(
     readonly shop: Shop,

@@ -17,6 +17,10 @@ export async function act(visit: Visit, agent: AgentName, brief: Brief): Promise
   if (grant) visit.recall(agent, grant[0]);
 
   let reply = await callTool(visit, agent, order, brief.token);
+  if (reply.outcome === 'denied_invalid_token' && visit.forwardsTokens) {
+    visit.forwardsTokens = false;
+    reply = await callTool(visit, agent, order, brief.token);
+  }
   if (reply.outcome === 'needs_confirmation' && visit.confirms) {
     visit.confirm(order.resource);
     reply = await callTool(visit, agent, order, brief.token);
@@ -74,7 +78,7 @@ async function callService(visit: Visit, agent: AgentName, order: Order, delegat
   let token = delegated;
   if (agent === 'operations' && !shop.has('end-user-authorization')) {
     token = await shop.issuer.serviceAccount(agent, service);
-  } else if (shop.has('audience-exchange')) {
+  } else if (shop.has('audience-exchange') && !visit.forwardsTokens) {
     token = await shop.issuer.exchange(delegated, agent, service, [order.operation]);
   }
   journal.add({ type: 'credential', agent, service, claims: token.claims });

@@ -92,7 +92,8 @@ export class Issuer {
     if (jwt !== signed(jwt.slice(0, jwt.lastIndexOf('.')))) throw new Error('signature verification failed');
     const claims = decodeJwt<Claims>(jwt);
     if (claims.iss !== ISSUER) throw new Error('unexpected "iss" claim value');
-    if (audience !== undefined && claims.aud !== audience) throw new Error('unexpected "aud" claim value');
+    if (audience !== undefined && claims.aud !== audience)
+      throw new Error(`its audience is ${claims.aud}, not ${audience}`);
     if ((claims.exp ?? 0) * 1000 <= this.now()) throw new Error('"exp" claim timestamp check failed');
     return claims;
   }

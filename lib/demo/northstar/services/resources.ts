@@ -44,7 +44,11 @@ export function createServices(context: ServiceContext): Record<Operation, Servi
   };
 
   const documents = authenticated(context, async ({ groups, sub }, { order }) => {
-    if (!groups.includes('staff')) return { outcome: 'denied_not_owner', reason: `${sub} is not staff.` };
+    if (!groups.includes('staff'))
+      return {
+        outcome: 'denied_not_owner',
+        reason: `A token made for this audience takes its groups from the directory, where ${sub} is not staff.`,
+      };
     effects.push(order);
     return {
       outcome: 'allowed',
