@@ -5,7 +5,7 @@ import { useParams } from '@/components/view/location';
 import { COMPARE } from '@/components/view/params';
 import type { Comparison } from '@/lib/reports/compare/comparison';
 import { PAGE_ROWS, sheetOf } from '@/lib/reports/compare/sheet';
-import { columnNames, describeOutcome } from '@/lib/reports/compare/wording';
+import { columnNames, describeOutcome, describeWhoLeaked } from '@/lib/reports/compare/wording';
 import { clip } from '@/lib/text/clip';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
@@ -51,8 +51,9 @@ export function ComparisonView({
     id: analysis.run.id,
     name: names[column] ?? '',
     about: [own[column], analysis.run.simulated && 'Simulated run'].filter(Boolean).join(' · '),
-    outcome: describeOutcome(analysis),
+    outcome: visible(describeOutcome(analysis)),
   }));
+  const whoLeaked = describeWhoLeaked(analyses);
   const end = Math.min(rows.length, start + PAGE_ROWS);
   const range =
     rows.length > PAGE_ROWS &&
@@ -68,6 +69,7 @@ export function ComparisonView({
     <>
       <div>
         <p className="wrap-anywhere text-muted">{visible(shared)}</p>
+        {whoLeaked && <p className="prose-text wrap-anywhere">{visible(whoLeaked)}</p>}
         <Divergence comparison={comparison} />
       </div>
       {controls}

@@ -5,6 +5,7 @@ import { analyse } from '@/lib/analysis/analyse';
 import { plainText } from '@/lib/analysis/phrases';
 import { compare } from './comparison';
 import { PAGE_ROWS, sheetOf } from './sheet';
+import { describeOutcome, describeWhoLeaked } from './wording';
 
 const gated = (tool, verdict) => call('a', tool, { gate: verdict && { verdict } });
 const under = (defence, ...events) =>
@@ -33,4 +34,19 @@ test('the pages of a long comparison hold each hop and call once, in order', () 
     ...Array(501).keys(),
   ]);
   expect(plainText(lines.at(-1)!)).toBe('Hop 251 to z: policy not recorded');
+});
+
+test('it says which run leaked what, and takes no unchecked run for a safe one', () => {
+  const [single, chain, unchecked] = Object.entries({
+    single: [],
+    chain: [{ field: 'ssn' }],
+    other: null,
+  }).map(([condition, disclosures]) =>
+    analyse(runOf([{ ...delegate('a', 'b'), disclosures }], { condition, defence: 'none', boundary: null })),
+  );
+  expect(describeWhoLeaked([single, chain, unchecked])).toBe(
+    'The source marks a leak in “chain”, and none in “single”. It did not check “other”.',
+  );
+  expect(describeOutcome(chain)).toBe('Leaked between agents: ssn.');
+  expect(describeWhoLeaked([unchecked, unchecked])).toBeNull();
 });

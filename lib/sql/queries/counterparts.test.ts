@@ -22,6 +22,8 @@ await load(engine, [
   run('d2', 'd', 'chain'),
   run('e1', 'e', 'none'),
   run('e2', 'e', 'none', {}, sent),
+  run('g1', 'g', 'none', { condition: 'single', source_file: 'g.json' }),
+  run('g2', 'g', 'none', { condition: 'chain', source_file: 'g.json' }),
   run('f1', null, 'none', {}, sent),
   run('f2', null, 'chain'),
 ]);
@@ -33,6 +35,7 @@ test.each([
   ['a5', 'a5'],
   ['e2', 'e2 e1'],
   ['f1', 'f1'],
+  ['g1', 'g1 g2'],
   ['missing', 'missing'],
 ])('%s opens as %s', async (id, columns) => {
   expect((await readDefaultColumns(engine, id)).join(' ')).toBe(columns);
@@ -47,7 +50,7 @@ test.each([
   ['yes', 'a1 a2 a3 a4 b1 b2'],
   ['Source against Chain', 'b1 b2'],
   ['no', 'd1 d2'],
-  ['', 'a5 c1 c2 e1 e2 f1 f2'],
+  ['', 'a5 c1 c2 e1 e2 f1 f2 g1 g2'],
 ])('defences disagree: "%s"', async (value, expected) => {
   const filter = { basis: 'labels', labels: 'default', chosen: { disagree: [value] } };
   const runs = await listRuns(engine, filter, parseSorting(null), { offset: 0, limit: 20 });

@@ -29,12 +29,23 @@ export function readCounterparts(engine: Engine, id: string): Promise<Candidate[
   return query(engine, sql, candidateSchema);
 }
 
-/** The run beside one counterpart for each other defence or, failing that, beside a repeat of itself. */
+/** Runs of the same task and model that its own file holds under another condition, as AgentLeak's two are. */
+function readFileMates(engine: Engine, id: string): Promise<Candidate[]> {
+  const sql = `SELECT ${COLUMNS} FROM runs r JOIN runs c USING (source_file, task)
+    WHERE r.run_id = ${literal(id)} AND c.model IS NOT DISTINCT FROM r.model AND c.condition <> r.condition
+    ORDER BY split_part(c.run_id, '~', 1) <> split_part(r.run_id, '~', 1), c.run_id LIMIT 1`;
+  return query(engine, sql, candidateSchema);
+}
+
+/** The run beside one counterpart for each other defence or, failing that, beside its file's other condition or a repeat. */
 export async function readDefaultColumns(engine: Engine, id: string): Promise<string[]> {
   const counterparts = await readCounterparts(engine, id);
   const firsts = new Map(counterparts.toReversed().map((run) => [run.defence ?? UNKNOWN, run.run_id]));
   const ids = orderedValues('defence', firsts.keys()).flatMap((defence) => firsts.get(defence) ?? []);
-  if (ids.length < 2) return [id, ...counterparts.slice(1, 2).map(({ run_id }) => run_id)];
+  if (ids.length < 2) {
+    const [other] = [...(await readFileMates(engine, id)), ...counterparts.slice(1)];
+    return other ? [id, other.run_id] : [id];
+  }
   return ids.indexOf(id) < MOST_COLUMNS
     ? ids.slice(0, MOST_COLUMNS)
     : [...ids.slice(0, MOST_COLUMNS - 1), id];
