@@ -22,7 +22,7 @@ export function SearchBox(): ReactNode {
   return (
     <form
       role="search"
-      className="mb-2 flex flex-wrap items-center gap-x-2 gap-y-1 text-[13px]"
+      className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1"
       onSubmit={(event) => {
         event.preventDefault();
         submit(draft.text);
@@ -33,8 +33,8 @@ export function SearchBox(): ReactNode {
         type="search"
         aria-label="Search the runs’ text"
         aria-keyshortcuts="/"
-        placeholder='Words, an id or a "quoted phrase"'
-        className="field max-w-md min-w-0 flex-1 basis-56"
+        placeholder='Words, a "phrase", or a task, file, agent or id'
+        className="field max-w-md min-w-0 flex-1 basis-32"
         value={draft.text}
         onChange={({ target }) => {
           setDraft({ over: search, text: target.value });

@@ -24,7 +24,13 @@ export function SnippetLine({ runId, search }: { runId: string; search: string }
       </>
     );
   }
-  if (snippet === null) return null;
+  // No text matches, so the id did.
+  if (snippet === null)
+    return (
+      <>
+        <span className="mr-1 text-muted italic">id</span> {visible(runId)}
+      </>
+    );
   if (!snippet) return <span className="text-muted">…</span>;
   return (
     <>

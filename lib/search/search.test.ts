@@ -183,3 +183,18 @@ test('a search narrows the list, and never stands in for another', async () => {
   expect(await count('none')).toBe(0);
   await expect(count("it's")).rejects.toThrow('does not exist');
 });
+
+test('a run is found by its task, its file, an agent and its id', async () => {
+  const named = { id: 'fee123~9d41c07e', task: 'quarterly_report', source_file: 'logs/tuesday.jsonl' };
+  const runs = [runOf([delegate('lead', 'archivist', 'Go.')], named), saying(['Go.'])];
+  const { search } = await indexOf(runs);
+  await loadFacts(engine, await factsOf(runs));
+  const count = async (query) => {
+    await loadMatches(engine, matchesOf(query, await search(query)));
+    return countRuns(engine, { basis: 'labels', labels: 'default', chosen: {}, search: query });
+  };
+  for (const query of ['quarterly_report', 'tuesday.jsonl', 'archivist go', named.id, '9d41c0', 'run'])
+    expect([query, await count(query)]).toEqual([query, 1]);
+  expect(await count('fee')).toBe(0);
+  expect(snippetOf(runs[0], parseQuery('archivist')).name).toBe('agent');
+});

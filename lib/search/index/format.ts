@@ -6,7 +6,7 @@ import { dataFile, readDecoded, type ReadFile } from '@/lib/io/data-files';
 export const INDEX_VERSION = 1;
 
 /** Raise it when other words are found in the same run. An earlier index still answers, but a local one is made again. */
-export const WORDS_VERSION = 2;
+export const WORDS_VERSION = 3;
 
 /** The words of a segment from `from` up to the next shard's. */
 const shardSchema = z.object({

@@ -26,16 +26,18 @@ export interface RunFilter extends Lens {
   search?: string;
 }
 
+export function chosenIn(params: URLSearchParams): RunFilter['chosen'] {
+  const names = [...new Set(params.keys())].filter((name) => facetNamed(name) ?? limitFacetNamed(name));
+  return Object.fromEntries(names.sort().map((name) => [name, params.getAll(name)]));
+}
+
 export function parseFilter(params: URLSearchParams, defaultBasis: (labels: string) => Basis): RunFilter {
   const labels = params.get('labels') ?? DEFAULT_LABELS;
   const basis = params.get('basis');
-  const names = [...new Set(params.keys())]
-    .filter((name) => facetNamed(name) ?? limitFacetNamed(name))
-    .sort();
   return {
     labels,
     basis: basis === 'reported' || basis === 'labels' ? basis : defaultBasis(labels),
-    chosen: Object.fromEntries(names.map((name) => [name, params.getAll(name)])),
+    chosen: chosenIn(params),
   };
 }
 
@@ -77,8 +79,21 @@ export function filterSql(filter: RunFilter, except?: string): string {
   )
     conditions.push(`r.run_id IN (SELECT run_id FROM (${chosenLimitsSql(filter.chosen, except)}))`);
   if (filter.subset) conditions.push(`r.run_id IN (${filter.subset.sql})`);
-  if (filter.search) conditions.push(`r.run_id IN (SELECT run_id FROM ${matchesTable(filter.search)})`);
+  if (filter.search) conditions.push(`r.run_id IN (${foundSql(filter.search)})`);
   return conditions.join(' AND ') || 'true';
+}
+
+/** Fewer characters of an id, such as "fee" or "2024", would be found in many by chance. */
+const SHORTEST_ID_PART = 6;
+
+/** Ids are matched here, since in the index each would be two more words that nothing else has. */
+function foundSql(search: string): string {
+  const id = search.trim().replace(/^"(.*)"$/, '$1');
+  const fits = (column: string): string =>
+    id.length < SHORTEST_ID_PART ? `${column} = ${literal(id)}` : `contains(${column}, ${literal(id)})`;
+  return `SELECT run_id FROM ${matchesTable(search)}
+    UNION ALL SELECT run_id FROM runs WHERE ${fits('run_id')}
+    UNION ALL SELECT run_id FROM run_aliases WHERE ${fits('alias')}`;
 }
 
 /** Selects the (run_id, limit_id) of the filter's limits in the filter's runs. */
