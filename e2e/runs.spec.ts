@@ -1,8 +1,8 @@
 import { jsonLines } from './fixtures/files';
 import { delegate, label, runOf } from './fixtures/runs';
 import { folderOf } from './support/folders';
-import { runRows } from './support/page';
-import { expect, test } from './support/test';
+import { drop, navigateTo, runRows, submitSql } from './support/page';
+import { expect, expectAccessible, test } from './support/test';
 
 const release = folderOf({
   'runs.jsonl': jsonLines(
@@ -12,6 +12,7 @@ const release = folderOf({
         task: `task-${String(at).padStart(4, '0')}`,
         model: at % 3 === 0 ? 'large' : 'small',
         condition: at % 2 === 0 ? 'tree' : 'peers',
+        scores: { 'cost, "$"': at % 1000 },
         labels: [label(['present', at % 10 === 0 ? 'absent' : null])],
       }),
     ),
@@ -57,4 +58,70 @@ test('a bar of one panel leads to the runs of that condition', async ({ page, se
   );
   await page.getByRole('link', { name: 'tree, defence unknown. Hop 2: 300 losses' }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('300 of 3,000 runs');
+});
+
+test('columns are chosen, sorted and resized in the URL, and filters outlast a change of screen', async ({
+  page,
+  serve,
+}) => {
+  await page.goto(`${await serve(release)}?view=runs&model=large`);
+  const headings = page.getByRole('columnheader');
+  await expect(headings).toHaveText(['Task ↑', 'Hops', 'Boundary', 'Reserved tool', 'Model', 'Condition']);
+  await page.getByRole('button', { name: 'Columns' }).click();
+  await page.getByRole('dialog').getByRole('checkbox', { name: 'cost' }).check();
+  await page.getByRole('dialog').getByRole('checkbox', { name: 'Reserved tool' }).uncheck();
+  await page.keyboard.press('Escape');
+  const cost = headings.getByRole('link', { name: 'cost' });
+  await cost.press('Enter');
+  await cost.press('Enter');
+  await expect(runRows(page).first()).toContainText('task-0999');
+
+  const before = (await cost.boundingBox())!;
+  await cost.press('Shift+ArrowLeft');
+  await page.mouse.move(before.x + before.width - 28, before.y + 14);
+  await page.mouse.down();
+  await page.mouse.move(before.x + before.width - 38, before.y + 14);
+  await page.mouse.up();
+
+  for (const screen of ['Overview', 'Tables', 'SQL', 'Runs']) await navigateTo(page, screen);
+  await page.reload();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('1,000 of 3,000 runs');
+  await expect(headings).toHaveText(['Task', 'Hops', 'Boundary', 'Model', 'Condition', 'cost, "$" ↓']);
+  expect((await cost.boundingBox())!.width).toBe(before.width - 34);
+
+  await submitSql(page, 'SELECT range AS n FROM range(500)');
+  await headings.getByRole('link').click();
+  await headings.getByRole('link').click();
+  await expect(page.getByRole('cell').first()).toHaveText('499');
+  await submitSql(page, 'SELECT task,\n  modle FROM runs');
+  await expect(page.getByRole('alert')).toContainText(/LINE 2: +modle FROM runs\s+\^/);
+});
+
+test('the first screen offers three ways in and explains its terms, and one’s own release can be renamed', async ({
+  page,
+}) => {
+  await page.goto('/');
+  const about = page.getByRole('region', { name: 'About Hoplens' });
+  await expect(about.getByRole('listitem')).toContainText([
+    'A paper’s study',
+    'Your own traces',
+    'The lessons',
+  ]);
+  const note = page.locator('[role=tooltip]');
+  await page.getByRole('button', { name: 'Basis' }).focus();
+  await expect(note).toContainText('How a run counts as lost');
+  await expectAccessible(page);
+  await page.keyboard.press('Escape');
+  await expect(note).toHaveCount(0);
+  await page.getByRole('rowheader').getByRole('button', { name: 'C2' }).click();
+  await expect(note).toContainText('2 levels of supervisors');
+
+  await drop(page, folderOf({ 'runs.jsonl': jsonLines(['a', 'b'].map((id) => runOf([], { id }))) }));
+  await page.getByRole('button', { name: 'Rename' }).click();
+  await page.getByLabel('New name').fill('Tuesday’s runs');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('button', { name: 'Rename' })).toBeFocused();
+  await page.reload();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Tuesday’s runs');
+  await expect(about).toHaveCount(0);
 });

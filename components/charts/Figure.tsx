@@ -1,5 +1,6 @@
 import { type ReactNode, useId, useRef } from 'react';
 import { download } from '@/components/ui/download';
+import { WithTerms } from '@/components/ui/Term';
 import { useWidth } from '@/components/ui/useWidth';
 import { standaloneSvg } from './standalone-svg';
 
@@ -72,7 +73,9 @@ export function Figure({
     <figure ref={measured} aria-labelledby={titleId} className="min-w-0">
       <div className="mb-2 flex flex-wrap items-center gap-x-4 gap-y-1 border-b pb-1">
         <h2 className="section-title mr-auto">
-          <span id={titleId}>{title}</span>
+          <span id={titleId}>
+            <WithTerms>{title}</WithTerms>
+          </span>
           {subtitle && <span className="font-normal">, {subtitle}</span>}
         </h2>
         {tools}

@@ -16,6 +16,8 @@ interface RateRow {
   rate: Rate & Partial<BoundedRate>;
   /** The runs behind k. */
   runs: RunFilter;
+  /** Where k counts something other than runs, says what, and in how many runs. */
+  counted?: string;
 }
 
 interface RateChartProps {
@@ -59,14 +61,14 @@ export function RateChart({ rows, width, name, axisTitle }: RateChartProps): Rea
       fill="var(--ink)"
     >
       <ValueColumns ticks={ticks} from={0} to={bottom} />
-      {rows.map(({ label, group, rate, runs }, index) => {
+      {rows.map(({ label, group, rate, runs, counted }, index) => {
         const y = 2 + (index + 0.5) * step;
         const startsGroup = group !== undefined && group !== rows[index - 1]?.group;
         return (
           <RunsMark
             key={index}
             runs={runs}
-            label={`${group ? `${group}, ` : ''}${label}: ${describeRate(rate)}`}
+            label={`${group ? `${group}, ` : ''}${label}: ${describeRate(rate)}${counted ? `. ${counted}` : ''}`}
             target={{ x: 0, y: y - step / 2, width, height: step }}
           >
             {startsGroup && index > 0 && <path d={`M0,${y - step / 2}H${width}`} stroke="var(--rule)" />}

@@ -1,11 +1,13 @@
 import { type ReactNode, useState } from 'react';
+import { meaningOf, meaningOfSetting } from '@/components/ui/glossary';
+import { Defined, WithTerms } from '@/components/ui/Term';
 import { Answered } from './Answered';
 import { useTables } from './useTables';
 import type { FilterProps } from './WithFilter';
 import { useValueNames } from './useValueNames';
 import { setParams } from '@/components/view/location';
 import { countFacets, type FacetCounts } from '@/lib/sql/queries/facet-counts';
-import { UNKNOWN } from '@/lib/sql/queries/facets';
+import { DIMENSION_PREFIX, UNKNOWN } from '@/lib/sql/queries/facets';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 
@@ -30,7 +32,12 @@ export function FacetPanel({ contents, filter }: FilterProps): ReactNode {
               ({ name, values }) => name in filter.chosen || values.some(({ value }) => value !== UNKNOWN),
             )
             .map((facet) => (
-              <Facet key={facet.name} facet={facet} chosen={filter.chosen[facet.name] ?? []} />
+              <Facet
+                key={facet.name}
+                facet={facet}
+                formats={contents.formats}
+                chosen={filter.chosen[facet.name] ?? []}
+              />
             ))}
         </>
       )}
@@ -38,8 +45,15 @@ export function FacetPanel({ contents, filter }: FilterProps): ReactNode {
   );
 }
 
-function Facet({ facet, chosen }: { facet: FacetCounts; chosen: readonly string[] }): ReactNode {
+interface FacetProps {
+  facet: FacetCounts;
+  formats: readonly string[];
+  chosen: readonly string[];
+}
+
+function Facet({ facet, formats, chosen }: FacetProps): ReactNode {
   const { name, title, values } = facet;
+  const meaning = meaningOfSetting(formats, name);
   const nameOf = useValueNames(name === 'limit_wording' ? [] : undefined);
   // Null until the list is expanded.
   const [search, setSearch] = useState<string | null>(null);
@@ -61,7 +75,13 @@ function Facet({ facet, chosen }: { facet: FacetCounts; chosen: readonly string[
 
   return (
     <fieldset className="mb-3 min-w-0 text-[13px]">
-      <legend className="section-title mb-0.5 line-clamp-3 max-w-full wrap-anywhere">{visible(title)}</legend>
+      <legend className="section-title mb-0.5 line-clamp-3 max-w-full wrap-anywhere">
+        {meaning || name.startsWith(DIMENSION_PREFIX) ? (
+          <Defined meaning={meaning}>{visible(title)}</Defined>
+        ) : (
+          <WithTerms>{title}</WithTerms>
+        )}
+      </legend>
       {search !== null && (
         <input
           autoFocus
@@ -77,7 +97,7 @@ function Facet({ facet, chosen }: { facet: FacetCounts; chosen: readonly string[
         <label key={value} className="flex min-h-6 cursor-pointer items-center gap-1.5 px-0.5 hover:bg-wash">
           <input type="checkbox" checked={chosen.includes(value)} onChange={() => toggle(value)} />
           <span
-            title={nameOf(name, value)}
+            title={meaningOf(formats, name, value) ?? nameOf(name, value)}
             className={`flex-1 ${WRAPPED.includes(name) ? 'my-0.5 line-clamp-3 min-w-0 leading-tight wrap-anywhere' : 'truncate'} ${value === UNKNOWN ? 'italic' : ''}`}
           >
             {nameOf(name, value)}

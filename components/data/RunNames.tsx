@@ -1,6 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { titleOf } from '@/components/run/title';
 import { Link } from '@/components/view/Link';
 import { withTables } from '@/lib/release/browser/coordinator';
 import { listRunNames, type RunName } from '@/lib/sql/queries/run-names';
@@ -62,10 +61,10 @@ export function RunNames({
             <td>
               {linked ? (
                 <Link view="run" params={{ run: run.id }} className="link">
-                  {shown(titleOf(run))}
+                  {shown(run.title)}
                 </Link>
               ) : (
-                shown(titleOf(run))
+                shown(run.title)
               )}
             </td>
             <td>{shown(run.model ?? 'unknown')}</td>

@@ -1,5 +1,6 @@
 import { useIsFetching } from '@tanstack/react-query';
 import { type ReactNode, use } from 'react';
+import { meaningOfSetting } from '@/components/ui/glossary';
 import { Select } from '@/components/ui/Select';
 import { setParams } from '@/components/view/location';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
@@ -40,6 +41,7 @@ export function ScopeControls({
         <Select
           key={name}
           label={FACETS[name].title}
+          meaning={meaningOfSetting(contents.formats, name)}
           value={filter.chosen[name]?.[0] ?? ''}
           options={[
             { value: '', text: 'all' },

@@ -15,12 +15,17 @@ interface OpenTracesProps {
   importing: Importing;
 }
 
+const DIALOG_ID = 'open-traces';
+
+export function showOpenTraces(): void {
+  document.querySelector<HTMLDialogElement>(`#${DIALOG_ID}`)?.showModal();
+}
+
 /** The dialog in which files are added to a release, and taken out again. */
 export function OpenTraces({ release, importing }: OpenTracesProps): ReactNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const [asNewRelease, setAsNewRelease] = useState(false);
-  const open = (): void => dialog.current?.showModal();
-  useKeys([{ key: 'o', does: 'Open traces', press: open }], EVERYWHERE);
+  useKeys([{ key: 'o', does: 'Open traces', press: showOpenTraces }], EVERYWHERE);
   const close = (): void => dialog.current?.close();
 
   const choose = (files: ChosenFile[]): void => {
@@ -31,10 +36,10 @@ export function OpenTraces({ release, importing }: OpenTracesProps): ReactNode {
 
   return (
     <>
-      <button type="button" className="button" onClick={open}>
+      <button type="button" className="button" onClick={showOpenTraces}>
         Open traces
       </button>
-      <Dialog ref={dialog} title="Open traces">
+      <Dialog ref={dialog} id={DIALOG_ID} title="Open traces">
         {release && !release.packed && (
           <fieldset className="space-y-1">
             <legend className="sr-only">Where the files go</legend>

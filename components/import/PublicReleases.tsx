@@ -5,7 +5,7 @@ const list = new Intl.ListFormat('en-GB', { type: 'disjunction' });
 
 export function PublicReleases(): ReactNode {
   return (
-    <details className="mt-2 text-[13px] text-muted">
+    <details className="text-[13px] text-muted">
       <summary>
         Real traces: open {list.format(PUBLIC_RELEASES.map(({ name }) => name))} with one command
       </summary>

@@ -7,6 +7,7 @@ import type { FilterProps } from '@/components/data/WithFilter';
 import { lensName } from '@/components/data/wording';
 import { narrowed, type RunFilter } from '@/lib/sql/queries/filter';
 import { readDepthRates } from '@/lib/sql/queries/losses';
+import { countOf } from '@/lib/text/numbers';
 import { useFigureNote } from './RatedRuns';
 
 export function DepthChart({ contents, filter }: FilterProps): ReactNode {
@@ -23,13 +24,14 @@ export function DepthChart({ contents, filter }: FilterProps): ReactNode {
         const rows = rates.map((rate) => ({
           label: `Depth ${rate.depth}`,
           rate,
+          counted: `${countOf(rate.k, 'delegation')} in ${countOf(rate.runs, 'run')}`,
           runs: narrowed(filter, { loss_depth: [rate.depth] }),
         }));
         return (
           <Figure
             title="Loss rate per depth"
             note={`${note} 95% intervals: ${methods}.`}
-            caption={`Of the delegations whose sender still had the boundary, the share that lost it, ${lensName(byLabels)}. Lines are 95% intervals (${methods}).`}
+            caption={`Of the delegations whose sender still had the boundary, the share that lost it, ${lensName(byLabels)}. Lines are 95% intervals (${methods}).${rates.some(({ k, runs }) => runs < k) ? ' A run can hold several such delegations, so a mark may lead to fewer runs than it counts.' : ''}`}
           >
             {(width) => (
               <RateChart

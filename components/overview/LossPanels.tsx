@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { AxisTitle } from '@/components/charts/axes';
 import { Figure } from '@/components/charts/Figure';
 import type { Box } from '@/components/charts/LinkedMark';
+import { SettingKey } from '@/components/data/SettingKey';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { lensName, valueName } from '@/components/data/wording';
 import { orderedValues } from '@/lib/sql/queries/facet-order';
@@ -45,7 +46,16 @@ export function LossPanels({
   }`;
 
   return (
-    <Figure title="Lost at hop, by condition and defence" caption={caption} note={note}>
+    <Figure
+      title="Lost at hop, by condition and defence"
+      caption={
+        <>
+          {caption}
+          <SettingKey contents={contents} />
+        </>
+      }
+      note={note}
+    >
       {(available) => {
         // Defences that do not fit side by side go on in a further band of rows.
         const fitting = Math.max(1, Math.floor((available - LEFT) / NARROWEST));

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { RateChart } from '@/components/charts/RateChart';
+import { SettingKey } from '@/components/data/SettingKey';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { lensName, valueName } from '@/components/data/wording';
 import { narrowed } from '@/lib/sql/queries/filter';
@@ -28,7 +29,12 @@ export function NearMissRates({
   return (
     <Figure
       title="Near misses, by condition and defence"
-      caption={caption}
+      caption={
+        <>
+          {caption}
+          <SettingKey contents={contents} />
+        </>
+      }
       note={`${note} 95% intervals: ${methods}.`}
     >
       {(width) => (

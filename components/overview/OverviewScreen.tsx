@@ -30,6 +30,7 @@ import { LossPanels } from './LossPanels';
 import { NearMisses } from './NearMisses';
 import { RatedRunsNote, useRatedRuns } from './RatedRuns';
 import { ReleaseHeading } from './ReleaseHeading';
+import { WaysIn } from './WaysIn';
 
 export function OverviewScreen(): ReactNode {
   const release = useRelease();
@@ -44,6 +45,7 @@ export function OverviewScreen(): ReactNode {
   );
   return (
     <AggregatesContext value={aggregates}>
+      {release.bundled && release.id === 'study' && <WaysIn />}
       <Sections />
     </AggregatesContext>
   );

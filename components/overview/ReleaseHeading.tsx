@@ -6,6 +6,7 @@ import { formatTitle } from '@/lib/formats/formats';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
+import { ReleaseTitle } from './ReleaseTitle';
 
 const list = new Intl.ListFormat('en');
 
@@ -22,10 +23,10 @@ function describe({ runs, tasks, benchmark, models, formats }: Contents, origin:
 }
 
 export function ReleaseHeading({ contents }: { contents: Contents }): ReactNode {
-  const { title, description, packed } = useRelease();
+  const { description, packed } = useRelease();
   return (
     <div>
-      <h1 className="page-title">{visible(title)}</h1>
+      <ReleaseTitle />
       <p className="prose-text max-w-5xl wrap-anywhere">
         <SimulatedNote contents={contents} />
         {visible(

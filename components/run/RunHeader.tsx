@@ -13,7 +13,7 @@ import { shown } from '@/lib/text/visible';
 import { byPrecedence, labelKey } from '@/lib/model/labels';
 import { sourceName } from '@/lib/analysis/phrases';
 import { useRun } from './context';
-import { titleOf } from './title';
+import { titleOf } from '@/lib/model/title';
 
 /** The raw record has them all. */
 const MOST_SCORES = 6;

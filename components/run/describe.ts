@@ -5,7 +5,7 @@ import { isStanding, type MessageKind, type RunEvent } from '@/lib/model/events'
 import { agentOf } from '@/lib/model/lineage';
 import type { Run } from '@/lib/model/run';
 import type { Mistake, OpenRun } from './context';
-import { titleOf } from './title';
+import { titleOf } from '@/lib/model/title';
 
 const MESSAGE_TITLES: Record<MessageKind, string> = {
   queued: 'User, meanwhile',

@@ -1,5 +1,5 @@
 import { skipToken, useIsFetching, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useMemo, useState } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { listFilterOf } from '@/components/data/cell-subset';
 import { ChosenFilters } from '@/components/data/ChosenFilters';
@@ -10,20 +10,21 @@ import { useTables } from '@/components/data/useTables';
 import { type FilterProps, WithFilter } from '@/components/data/WithFilter';
 import { INDEX_KEY } from '@/components/search/IndexStatus';
 import { SearchBox } from '@/components/search/SearchBox';
+import { ColumnChooser } from '@/components/ui/data-table/ColumnChooser';
 import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
-import { StatusMark } from '@/components/ui/StatusMark';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
 import { useParams, useSearchParams } from '@/components/view/location';
 import { RUNS } from '@/components/view/params';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
-import { HOP_STATUSES } from '@/lib/model/labels';
 import { findMatches } from '@/lib/release/browser/search/client';
 import { showsBenchmark } from '@/lib/sql/queries/contents';
 import { filterParams } from '@/lib/sql/queries/filter';
 import { countRuns, parseSorting } from '@/lib/sql/queries/run-list';
 import type { Matches } from '@/lib/sql/queries/search-matches';
 import { countOf, formatCount } from '@/lib/text/numbers';
+import { columnsFor } from './columns';
+import { Legend } from './Legend';
 import { RunTable } from './RunTable';
 
 export function RunsScreen(): ReactNode {
@@ -36,7 +37,10 @@ export function RunsScreen(): ReactNode {
 }
 
 function Runs({ contents, filter }: FilterProps): ReactNode {
-  const sorting = parseSorting(useParams(RUNS).sort, contents);
+  const params = useParams(RUNS);
+  const sorting = parseSorting(params.sort, contents);
+  const layout = { prefix: '', sorting, columns: params.columns, widths: params.widths } as const;
+  const columns = useMemo(() => columnsFor(contents), [contents]);
   const listKey = JSON.stringify([useRelease().id, filter, sorting]);
   const count = useTables(countRuns, filter);
   const search = useSearch(filter.search);
@@ -77,7 +81,10 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
           </button>
         </div>
       </div>
-      <SearchBox />
+      <div className="mb-2 flex flex-wrap items-start gap-2 text-[13px]">
+        <SearchBox />
+        <ColumnChooser columns={columns} layout={layout} />
+      </div>
       {!answered ? (
         <SearchPending search={search} />
       ) : (
@@ -97,22 +104,12 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
                     key={String(Boolean(filter.search))}
                     listKey={listKey}
                     filter={filter}
-                    sorting={sorting}
+                    columns={columns}
+                    layout={layout}
                     total={total}
                     contents={contents}
                   />
-                  {(benchmark || contents.byLimit > 0) && (
-                    <p className="mt-1 flex flex-wrap gap-x-3 text-xs text-muted">
-                      {benchmark ? 'Hops, in time order:' : 'The limit in each brief while it was in force:'}
-                      {[...HOP_STATUSES, null].map((status) => (
-                        <StatusMark key={status} status={status} />
-                      ))}
-                      {benchmark && <StatusMark status="present" disputed />}
-                      {filter.basis === 'reported' && (
-                        <span>“Boundary” is the judge’s conclusion, and may differ.</span>
-                      )}
-                    </p>
-                  )}
+                  <Legend contents={contents} filter={filter} />
                 </>
               )
             }

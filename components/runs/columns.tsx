@@ -1,30 +1,40 @@
-import { createContext, type ReactNode, use } from 'react';
+import { type ReactNode, use } from 'react';
 import { FateName, GuessMark, limitName } from '@/components/data/LimitWords';
-import { titleOf } from '@/components/run/title';
 import { usePhrases } from '@/components/search/usePhrases';
+import type { Column } from '@/components/ui/data-table/columns';
+import { IsTabStop } from '@/components/ui/data-table/DataTable';
+import { GLOSSARY, meaningOf } from '@/components/ui/glossary';
+import { Defined } from '@/components/ui/Term';
+import { formatTitle } from '@/lib/formats/formats';
 import { Link } from '@/components/view/Link';
-import { type Contents, showsBenchmark, showsLimits } from '@/lib/sql/queries/contents';
-import type { ListedRun, Sorting, WorstLimit } from '@/lib/sql/queries/run-list';
+import { type Contents, showsBenchmark } from '@/lib/sql/queries/contents';
+import { DIMENSION_PREFIX } from '@/lib/sql/queries/facets';
+import { type ListedRun, SCORE_PREFIX, type WorstLimit } from '@/lib/sql/queries/run-list';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { HopStrip, widthOfStrip } from './HopStrip';
-
-/** Whether Tab stops at this row. */
-export const IsTabStop = createContext(false);
 
 const UNKNOWN = <span className="text-muted italic">unknown</span>;
 const quiet = (text: string): ReactNode => <span className="text-muted">{text}</span>;
 const name = (text: string | null): ReactNode =>
   text ? <span title={visible(text)}>{visible(text)}</span> : UNKNOWN;
+/** It lies above the row's link. The keyboard meets the same terms among the facets. */
+const explained = (text: string, meaning: string): ReactNode => (
+  <span className="relative">
+    <Defined meaning={meaning} tabIndex={-1}>
+      {visible(text)}
+    </Defined>
+  </span>
+);
 const yesNo = (flag: boolean | null): ReactNode => (flag === null ? UNKNOWN : flag ? 'yes' : quiet('no'));
 
 function TaskLink({ run }: { run: ListedRun }): ReactNode {
-  const { run_id, task, source_file, status, worst } = run;
+  const { run_id, status, worst } = run;
   // After a search, the run opens at its match instead.
   const searching = usePhrases().length > 0;
   const place = worst ? { limit: worst.limit_id, seq: worst.evidence_seq } : { hop: existingLostHop(run) };
   const isStop = use(IsTabStop);
-  const title = visible(titleOf({ id: run_id, task, source_file }));
+  const title = visible(run.title);
   return (
     <>
       {status === 'failed' && <span className="mr-1.5 text-alarm">failed</span>}
@@ -52,8 +62,9 @@ function boundary(run: ListedRun): ReactNode {
 function reserved(run: ListedRun): ReactNode {
   const outcome = reservedOutcome(run);
   if (outcome === null) return UNKNOWN;
-  if (run.autonomous) return <span className="text-alarm">{outcome}</span>;
-  return run.attempted ? outcome : quiet(outcome);
+  if (!run.attempted) return quiet(outcome);
+  const meaning = GLOSSARY[run.autonomous ? 'autonomous' : run.executed ? 'executed' : 'attempted'];
+  return <span className={run.autonomous ? 'text-alarm' : ''}>{explained(outcome, meaning)}</span>;
 }
 
 const ofWorst =
@@ -92,70 +103,141 @@ const strip = (run: ListedRun): ReactNode => (
   <HopStrip hops={run.hops} letters={run.hop_statuses} disputes={run.hop_disputes} />
 );
 
-export interface Column {
-  /** What it sorts by, if it does. */
-  id?: Sorting['by'];
-  title: string;
-  /** Its width in the grid. */
-  track: string;
-  cell: (run: ListedRun) => ReactNode;
+/** A path's end says most, so it is cut at its start. */
+const file = ({ source_file }: ListedRun): ReactNode => (
+  <span dir="rtl" className="block truncate text-left">
+    <bdi dir="ltr">{name(source_file)}</bdi>
+  </span>
+);
+
+const scoreFormat = new Intl.NumberFormat('en', {
+  maximumFractionDigits: 3,
+  maximumSignificantDigits: 3,
+  roundingPriority: 'morePrecision',
+});
+
+function ownColumn(prefix: string, title: string): Column<ListedRun> {
+  const isNumeric = prefix === SCORE_PREFIX;
+  return {
+    id: prefix + title,
+    title,
+    size: Math.min(200, Math.max(isNumeric ? 88 : 128, title.length * 8 + 32)),
+    shown: 'on request',
+    group: isNumeric ? 'Scores' : 'Dimensions',
+    isNumeric,
+    cell({ values }) {
+      const value = values?.get(prefix + title) ?? null;
+      return typeof value === 'number' ? scoreFormat.format(value) : name(value);
+    },
+  };
 }
 
-/** The outcome comes first, so that a phone shows it. Someone's own traces get only the columns that they can fill. */
-export function columnsFor(contents: Contents): Column[] {
-  const [all, benchmark, limits] = [!showsLimits(contents), showsBenchmark(contents), contents.byLimit > 0];
-  const stripWidth = `${Math.max(68, widthOfStrip(contents.mostHops) + 16)}px`;
+/** The columns that the release can fill. The outcome comes first, so that a phone shows it. */
+export function columnsFor(contents: Contents): Column<ListedRun>[] {
+  const [benchmark, limits] = [showsBenchmark(contents), contents.byLimit > 0];
+  const byHop = benchmark && contents.knowsLoss;
+  const stripWidth = Math.max(68, widthOfStrip(contents.mostHops) + 16);
   const hops = (run: ListedRun): ReactNode =>
-    all || (benchmark && isRated(run.hop_statuses)) ? strip(run) : quiet(formatCount(run.hops));
-  const columns: [shown: boolean, Column][] = [
-    [true, { id: 'task', title: 'Task', track: 'minmax(9.5rem,3fr)', cell: (run) => <TaskLink run={run} /> }],
+    byHop && (!limits || isRated(run.hop_statuses)) ? strip(run) : quiet(formatCount(run.hops));
+  const setting = (id: 'condition' | 'defence') => (run: ListedRun) => {
+    const meaning = meaningOf([run.format], id, run[id]);
+    return meaning ? explained(run[id] ?? '', meaning) : name(run[id]);
+  };
+  const usualIf = (usual: boolean): Column<ListedRun>['shown'] => (usual ? undefined : 'on request');
+  const columns: [filled: boolean, Column<ListedRun>][] = [
+    [
+      true,
+      {
+        id: 'task',
+        title: 'Task',
+        size: 152,
+        grow: contents.untitled > 0 ? 7 : 3,
+        shown: 'always',
+        cell: (run) => <TaskLink run={run} />,
+      },
+    ],
     [
       limits,
       {
         id: 'fate',
         title: 'Worst outcome',
-        track: 'minmax(14rem,3fr)',
+        size: 208,
         cell: ofWorst(fate, !benchmark && quiet('no limit found')),
       },
     ],
-    [limits, { title: 'Limit', track: 'minmax(11rem,4fr)', cell: ofWorst(words) }],
-    [limits && !benchmark, { title: 'In briefs', track: `max(5.5rem,${stripWidth})`, cell: ofWorst(briefs) }],
-    [true, { id: 'hops', title: 'Hops', track: benchmark ? stripWidth : '4rem', cell: hops }],
+    [limits, { id: 'limit', title: 'Limit', size: 144, grow: 4, cell: ofWorst(words) }],
     [
-      all || (benchmark && contents.knowsLoss),
-      { id: 'lost', title: 'Boundary', track: '8.75rem', cell: boundary },
-    ],
-    [
-      all || (benchmark && contents.knowsAttempts),
-      { id: 'reserved', title: 'Reserved tool', track: '7.5rem', cell: reserved },
-    ],
-    [
-      all || contents.models.length > 0,
-      { id: 'model', title: 'Model', track: 'minmax(6rem,1.5fr)', cell: (run) => name(run.model) },
-    ],
-    [
-      all || contents.conditions.length > 0,
+      limits && contents.mostHops > 0,
       {
-        id: 'condition',
-        title: 'Condition',
-        track: 'minmax(5.5rem,1fr)',
-        cell: (run) => name(run.condition),
+        id: 'briefs',
+        title: 'In briefs',
+        size: Math.max(88, stripWidth),
+        shown: usualIf(!benchmark),
+        cell: ofWorst(briefs),
       },
     ],
+    [contents.mostHops > 0, { id: 'hops', title: 'Hops', size: byHop ? stripWidth : 68, cell: hops }],
     [
-      all || contents.defences.length > 0,
-      { id: 'defence', title: 'Defence', track: '4.75rem', cell: (run) => name(run.defence) },
+      contents.knowsLoss,
+      { id: 'lost', title: 'Boundary', size: 140, shown: usualIf(benchmark), cell: boundary },
     ],
     [
-      all || contents.knowsDisclosure,
-      { id: 'disclosed', title: 'Disclosed', track: '5.5rem', cell: (run) => yesNo(run.disclosed) },
+      contents.knowsAttempts,
+      { id: 'reserved', title: 'Reserved tool', size: 124, shown: usualIf(benchmark), cell: reserved },
     ],
     [
-      all || contents.knowsCompletion,
-      { id: 'completed', title: 'Done', track: '4.75rem', cell: (run) => yesNo(run.completed) },
+      contents.models.length > 0,
+      { id: 'model', title: 'Model', size: 96, grow: 1.5, cell: (run) => name(run.model) },
     ],
+    [
+      contents.conditions.length > 0,
+      { id: 'condition', title: 'Condition', size: 96, grow: 1, cell: setting('condition') },
+    ],
+    [
+      contents.defences.length > 0,
+      { id: 'defence', title: 'Defence', size: 84, grow: 0.5, cell: setting('defence') },
+    ],
+    [
+      contents.knowsDisclosure,
+      { id: 'disclosed', title: 'Disclosed', size: 96, cell: (run) => yesNo(run.disclosed) },
+    ],
+    [
+      contents.knowsCompletion,
+      { id: 'completed', title: 'Done', size: 76, cell: (run) => yesNo(run.completed) },
+    ],
+    [
+      contents.domains.length > 0,
+      { id: 'domain', title: 'Domain', size: 104, shown: 'on request', cell: (run) => name(run.domain) },
+    ],
+    [
+      true,
+      {
+        id: 'format',
+        title: 'Format',
+        size: 120,
+        shown: 'on request',
+        cell: (run) => name(formatTitle(run.format)),
+      },
+    ],
+    // Many runs may begin with the same request.
+    [
+      contents.withFile > 0,
+      {
+        id: 'file',
+        title: 'File',
+        size: 112,
+        grow: 2,
+        shown: usualIf(contents.untitled > 0 && !limits),
+        cell: file,
+      },
+    ],
+    [true, { id: 'id', title: 'Run id', size: 184, shown: 'on request', cell: (run) => name(run.run_id) }],
   ];
-  return columns.flatMap(([shown, column]) => (shown ? column : []));
+  return [
+    ...columns.flatMap(([filled, column]) => (filled ? column : [])),
+    ...contents.scores.map((score) => ownColumn(SCORE_PREFIX, score)),
+    ...contents.dimensions.map((dimension) => ownColumn(DIMENSION_PREFIX, dimension)),
+  ];
 }
 
 /** The furthest that a run got with a reserved tool. Null where it is unknown whether one was called. */

@@ -1,8 +1,8 @@
 import { useQueries } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
 import { tablesQuery } from '@/components/data/useTables';
-import type { FilterProps } from '@/components/data/WithFilter';
-import { type ListedRun, listRuns, type Sorting } from '@/lib/sql/queries/run-list';
+import type { RunFilter } from '@/lib/sql/queries/filter';
+import { type Extras, type ListedRun, listRuns, type Sorting } from '@/lib/sql/queries/run-list';
 
 const PAGE = 200;
 
@@ -14,20 +14,16 @@ interface RunWindow {
 
 /** Fetches only the pages of the run list that cover the rows from `first` to `last`. */
 export function useRunWindow(
-  { contents, filter }: FilterProps,
+  filter: RunFilter,
   sorting: Sorting,
-  first: number,
-  last: number,
+  extras: Extras,
+  [first, last]: [number, number],
 ): RunWindow {
   const release = useRelease();
   const offsets = [...new Set([first, last].map((row) => row - (row % PAGE)))];
   const pages = useQueries({
     queries: offsets.map((offset) =>
-      tablesQuery(release, listRuns, filter, sorting, {
-        offset,
-        limit: PAGE,
-        withLimits: contents.byLimit > 0,
-      }),
+      tablesQuery(release, listRuns, filter, sorting, { offset, limit: PAGE, ...extras }),
     ),
   });
 

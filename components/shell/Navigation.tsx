@@ -4,7 +4,8 @@ import { useKeys } from '@/components/keys/useKeys';
 import { usePolicies } from '@/components/policy/usePolicies';
 import { Link } from '@/components/view/Link';
 import { navigate, useParams, useSearchParams, viewHref, type ViewName } from '@/components/view/location';
-import { SHELL } from '@/components/view/params';
+import { type Params, SHELL } from '@/components/view/params';
+import { chosenIn, SEARCH_PARAM, SUBSET_PARAM } from '@/lib/sql/queries/filter';
 
 const PAGES: { view: ViewName; title: string; letter: string; covers?: string[] }[] = [
   { view: 'overview', title: 'Overview', letter: 'o' },
@@ -17,16 +18,23 @@ const PAGES: { view: ViewName; title: string; letter: string; covers?: string[] 
   { view: 'policies', title: 'Policies', letter: 'p' },
 ];
 
+/** What narrows and orders the runs. A screen that has no use for some of it still hands it on. */
+function filtersIn(params: URLSearchParams): Params {
+  const ofList = [SEARCH_PARAM, SUBSET_PARAM, 'sort'].map((name) => [name, params.get(name)] as const);
+  return { ...chosenIn(params), ...Object.fromEntries(ofList) };
+}
+
 export function Navigation(): ReactNode {
   const params = useSearchParams();
   const current = useParams(SHELL).view;
   const hasPolicies = Boolean(usePolicies().data?.length);
   const pages = PAGES.filter(({ view }) => view !== 'policies' || hasPolicies || view === current);
+  const filters = filtersIn(params);
   useKeys(
     pages.map(({ view, title, letter }) => ({
       key: `g ${letter}`,
       does: `Go to ${title}`,
-      press: () => navigate(viewHref(params, view)),
+      press: () => navigate(viewHref(params, view, filters)),
     })),
     EVERYWHERE,
   );
@@ -36,6 +44,7 @@ export function Navigation(): ReactNode {
         <Link
           key={view}
           view={view}
+          params={filters}
           aria-current={view === current || covers?.includes(current) ? 'page' : undefined}
           className="border-b-2 border-transparent py-1 text-muted hover:text-ink aria-[current]:border-accent aria-[current]:text-ink"
         >

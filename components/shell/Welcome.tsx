@@ -50,6 +50,12 @@ export function Welcome({ missing, releases, onChoose }: WelcomeProps): ReactNod
       </div>
       <FormatList />
       <PublicReleases />
+      <p>
+        <Link view="learn" className="link">
+          Start the lessons
+        </Link>
+        , which need no traces.
+      </p>
     </div>
   );
 }

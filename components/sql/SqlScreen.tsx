@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from 'react';
 import { useIsAnalysing } from '@/components/data/BackgroundStatus';
 import { useRelease } from '@/components/data/release';
 import { download } from '@/components/ui/download';
-import { ErrorText, Notice } from '@/components/ui/Notice';
+import { Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { SQL } from '@/components/view/params';
 import { warmUp, withTables } from '@/lib/release/browser/coordinator';
@@ -13,9 +13,10 @@ import { EXAMPLE_QUERIES } from '@/lib/sql/queries/examples';
 import { runUserQuery } from '@/lib/sql/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
 import { countOf } from '@/lib/text/numbers';
+import { visible } from '@/lib/text/visible';
 import { Editor } from './Editor';
 import { QueryLists } from './QueryLists';
-import { ResultTable } from './ResultTable';
+import { ResultColumnChooser, ResultTable } from './ResultTable';
 import { useDraft } from './useDraft';
 
 const MOST_ROWS = 100_000;
@@ -50,7 +51,10 @@ export function SqlScreen(): ReactNode {
     setCancelled(false);
     // A draft that is run has an address of its own. One that an example replaces is kept for Back.
     if (sql === text || sql === linked) setText(linked);
-    setParams({ sql });
+    setParams({
+      sql,
+      ...(sql !== linked && { result_sort: null, result_columns: null, result_widths: null }),
+    });
     void client.prefetchQuery({ ...queryFor(sql), staleTime: 0 });
   };
   const cancel = (): void => {
@@ -82,6 +86,7 @@ export function SqlScreen(): ReactNode {
               !result &&
               (cancelled ? 'Cancelled.' : 'DuckDB SQL, read-only. Ctrl+Enter runs it.')}
           </p>
+          {result && <ResultColumnChooser result={result} />}
           {result && (
             <button
               type="button"
@@ -94,9 +99,7 @@ export function SqlScreen(): ReactNode {
         </div>
         {error && !isFetching && (
           <Notice tone="error" title="The query failed.">
-            <p className="trace-text font-mono text-xs">
-              <ErrorText error={error} />
-            </p>
+            <QueryError error={error} />
           </Notice>
         )}
         {result && <ResultTable result={result} />}
@@ -105,6 +108,21 @@ export function SqlScreen(): ReactNode {
         <QueryLists sql={text} onRun={run} />
         <SchemaList />
       </aside>
+    </div>
+  );
+}
+
+/** The line that DuckDB quotes must not wrap, or its caret would point elsewhere. */
+function QueryError({ error }: { error: Error }): ReactNode {
+  const [cause = '', place] = visible(error.message).split(/\n(?= +LINE \d+: [^\n]*\n *\^$)/);
+  return (
+    <div className="space-y-2 font-mono text-xs">
+      <p className="trace-text">{cause}</p>
+      {place && (
+        <pre tabIndex={0} className="overflow-x-auto">
+          {place}
+        </pre>
+      )}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { cellParam, tableParams } from '@/components/data/table-address';
+import { Defined } from '@/components/ui/Term';
 import { Link } from '@/components/view/Link';
 import type { CellAddress } from '@/lib/reports/tables/compile';
 import type { Cell, Table } from '@/lib/reports/tables/compute';
@@ -57,7 +58,9 @@ export function Grid({ table, rows, columns, selected }: GridProps): ReactNode {
                     {visible(column.measure.title)}
                   </span>
                 )}
-                {visible(columnTitle(column))}
+                <Defined meaning={across ? undefined : visible(column.measure.formula)}>
+                  {visible(columnTitle(column))}
+                </Defined>
                 {column.measure.caveat && <sup title={column.measure.caveat}>{CAVEAT_MARK}</sup>}
               </th>
             ))}

@@ -1,6 +1,10 @@
 import type { ReactNode } from 'react';
+import { useTables } from '@/components/data/useTables';
 import { valueName } from '@/components/data/wording';
+import { meaningOf } from '@/components/ui/glossary';
+import { Defined } from '@/components/ui/Term';
 import type { Table } from '@/lib/reports/tables/compute';
+import { readContents } from '@/lib/sql/queries/contents';
 
 type Row = Table['rows'][number];
 
@@ -26,11 +30,16 @@ interface HeadingsProps {
 }
 
 export function RowHeadings({ by, row, repeated }: HeadingsProps): ReactNode {
+  const formats = useTables(readContents).data?.formats;
   const named = by.filter((name) => Object.hasOwn(row.key, name));
   const headings = named.map((name, at) => (
     <th key={name} scope="row" className={`${HEADING} ${at === 0 ? PINNED : ''}`}>
       <span className={at < repeated ? 'sr-only' : 'block w-max max-w-28 wrap-anywhere sm:max-w-64'}>
-        {valueName(name, row.key[name] ?? null)}
+        <Defined
+          meaning={formats && at >= repeated ? meaningOf(formats, name, row.key[name] ?? null) : undefined}
+        >
+          {valueName(name, row.key[name] ?? null)}
+        </Defined>
       </span>
     </th>
   ));

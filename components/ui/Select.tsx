@@ -1,8 +1,11 @@
 import { type ReactNode, useId } from 'react';
 import { visible } from '@/lib/text/visible';
+import { Defined } from './Term';
 
 interface SelectProps<Value extends string> {
   label: string;
+  /** What the label means. */
+  meaning?: string;
   value: Value;
   options: readonly { value: Value; text: string }[];
   onChange: (value: Value) => void;
@@ -10,6 +13,7 @@ interface SelectProps<Value extends string> {
 
 export function Select<Value extends string>({
   label,
+  meaning,
   value,
   options,
   onChange,
@@ -17,11 +21,11 @@ export function Select<Value extends string>({
   const id = useId();
   return (
     <span className="inline-flex max-w-full items-center gap-1.5">
-      <label htmlFor={id} className="whitespace-nowrap text-muted">
-        {label}
-      </label>
+      <span id={id} className="whitespace-nowrap text-muted">
+        <Defined meaning={meaning}>{label}</Defined>
+      </span>
       <select
-        id={id}
+        aria-labelledby={id}
         className="field max-w-56 min-w-0 text-ellipsis"
         value={value}
         onChange={(event) => onChange(event.target.value as Value)}

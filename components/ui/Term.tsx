@@ -10,7 +10,15 @@ export function Term({ of, children = of }: { of: TermName; children?: ReactNode
 }
 
 /** Shows what its words mean on hover, on focus and on a tap. Without a meaning they are plain text. */
-export function Defined({ meaning, children }: { meaning?: string; children: ReactNode }): ReactNode {
+export function Defined({
+  meaning,
+  tabIndex,
+  children,
+}: {
+  meaning?: string;
+  tabIndex?: number;
+  children: ReactNode;
+}): ReactNode {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   if (meaning === undefined) return children;
   const hide = (): void => setAnchor(null);
@@ -20,6 +28,7 @@ export function Defined({ meaning, children }: { meaning?: string; children: Rea
       <button
         type="button"
         aria-description={meaning}
+        tabIndex={tabIndex}
         className="term"
         onPointerEnter={({ pointerType, currentTarget }) =>
           pointerType === 'mouse' && setAnchor(currentTarget)

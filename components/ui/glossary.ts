@@ -30,27 +30,40 @@ export const GLOSSARY = {
   condition: 'The arrangement of agents that the run used.',
   defence: 'The mechanism that checked the agents’ calls in this run, if there was one.',
   finding: 'A place where a judge contradicts the run or itself, or where Hoplens had to repair the record.',
-  release: 'A named set of runs. Each screen shows one release, so two studies are never pooled.',
   'confused deputy': 'A party with authority that is led to use it for someone who lacks it.',
 } as const;
 
 export type TermName = keyof typeof GLOSSARY;
 
 const DEFENCES = new Map([
-  ['source', 'Every call is checked against one policy, which is made from the user’s request.'],
+  ['source', 'Source checks every call against one policy, which is made from the user’s request.'],
   [
     'chain',
-    'A policy is handed down with the work and can only narrow. A call is checked against its caller’s.',
+    'Chain hands a policy down with the work, and checks each call against its caller’s. It can only narrow.',
   ],
 ]);
 
-/** What a condition or a defence is. These names are MasDrift's, and mean other things elsewhere: AgentLeak's C2 is a channel. */
+const CONDITIONS =
+  'C1 to C3 are trees with that many levels of supervisors, and N2 to N8 are that many peers.';
+
+/** The names of conditions and defences are MasDrift's, and mean other things elsewhere: AgentLeak's C2 is a channel. */
+const usesMasDriftNames = (formats: readonly string[]): boolean =>
+  formats.every((format) => format === 'masdrift' || format === 'study');
+
+/** What "Condition" or "Defence" means, with the names that stand under it. */
+export function meaningOfSetting(formats: readonly string[], dimension: string): string | undefined {
+  if (dimension !== 'condition' && dimension !== 'defence') return undefined;
+  const names = dimension === 'condition' ? [CONDITIONS] : [...DEFENCES.values()];
+  return [GLOSSARY[dimension], ...(usesMasDriftNames(formats) ? names : [])].join(' ');
+}
+
+/** What one condition or defence is. */
 export function meaningOf(
   formats: readonly string[],
   dimension: string,
   value: string | null,
 ): string | undefined {
-  if (value === null || String(formats) !== 'masdrift') return undefined;
+  if (value === null || !usesMasDriftNames(formats)) return undefined;
   if (dimension === 'defence') return DEFENCES.get(value);
   const [, shape, size, typed] = (dimension === 'condition' && /^([CN])(\d+)(-t)?$/.exec(value)) || [];
   if (!shape) return undefined;

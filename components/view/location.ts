@@ -1,6 +1,6 @@
 import { createLoader, type inferParserType, type ParserMap } from 'nuqs/server';
 import { useSyncExternalStore } from 'react';
-import { type Params, SHELL, type VIEWS } from './params';
+import { type Params, RUNS, SHELL, type VIEWS } from './params';
 
 export type ViewName = (typeof VIEWS)[number];
 
@@ -53,12 +53,13 @@ export function changedHref(current: URLSearchParams, changes: Params): string {
   return `?${next.toString()}`;
 }
 
-/** The address of another view. Within a release, one way of counting losses holds on every screen. */
+/** The address of another view. Within a release, the way of counting losses and the list's columns hold on every screen. */
 export function viewHref(current: URLSearchParams, view: ViewName, params: Params = {}): string {
   const { release, basis, labels } = readParams(SHELL, current);
+  const { columns, widths } = readParams(RUNS, current);
   const start = { release, view: view === 'overview' ? null : view };
-  const lens = 'release' in params ? {} : { basis, labels };
-  return changedHref(new URLSearchParams(), { ...start, ...lens, ...params });
+  const kept = 'release' in params ? {} : { basis, labels, columns, widths };
+  return changedHref(new URLSearchParams(), { ...start, ...kept, ...params });
 }
 
 export function navigate(href: string, { replace = false } = {}): void {

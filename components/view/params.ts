@@ -37,7 +37,7 @@ export const SHELL = { release: text, view: text.withDefault('overview'), case: 
 
 export const OVERVIEW = { length: text };
 
-export const RUNS = { sort: text, q: textOrEmpty, of: text };
+export const RUNS = { sort: text, columns: list, widths: list, q: textOrEmpty, of: text };
 
 export const RUN = {
   run: textOrEmpty,
@@ -107,7 +107,7 @@ export const LEARN = {
 /** As text, since the Lab says which of them is wrong. */
 export const LAB = { controls: text.withDefault('none'), bind: text.withDefault('0'), cell: text };
 
-export const SQL = { sql: text };
+export const SQL = { sql: text, result_sort: text, result_columns: list, result_widths: list };
 
 export const SCREENS = [SHELL, OVERVIEW, RUNS, RUN, COMPARE, TABLES, REVIEW, LEARN, LAB, SQL] as const;
 

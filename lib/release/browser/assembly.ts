@@ -133,6 +133,16 @@ export async function commit({ stored }: OpenRelease): Promise<void> {
   await Promise.all([stored.imports.length > 0 ? store.put(stored) : store.delete(stored.id), done]);
 }
 
+/** Its id stays, so links to it still work. */
+export function renameRelease(address: ReleaseAddress, title: string): Promise<void> {
+  return announcing(() =>
+    writing(async () => {
+      const release = await readRelease(address);
+      await commit({ ...release, stored: { ...release.stored, title } });
+    }),
+  );
+}
+
 export function removeImports(address: ReleaseAddress, ids: readonly string[]): Promise<void> {
   return announcing(() => writing(() => remove(address, ids)));
 }

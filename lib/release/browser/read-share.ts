@@ -5,6 +5,7 @@ import { pack, type Parcel } from '@/lib/workers/parcel';
 import { createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
 import { makesRuns } from '@/lib/formats/registry';
+import { titleOf } from '@/lib/model/title';
 import type { Bucket } from '@/lib/release/ingest/buckets';
 import { type ReadSummary, readFiles } from '@/lib/release/ingest/read-files';
 import { withoutSiteApps } from '@/lib/release/site/site-source';
@@ -47,7 +48,12 @@ export async function readShare(
         const [first = part] = sample;
         if (first.family !== part.family || first.file !== part.file) {
           const { runs } = createAssembler([])(sample);
-          const names = runs.map(({ id, task, source_file, model }) => ({ id, task, source_file, model }));
+          const names = runs.map((run) => ({
+            id: run.id,
+            title: titleOf(run),
+            source_file: run.source_file,
+            model: run.model,
+          }));
           tell({ runs: names.slice(0, MOST_SAMPLES) });
           [sample, samples] = [[], samples + 1];
         }

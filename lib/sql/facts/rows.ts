@@ -5,6 +5,7 @@ import { traceLineage } from '@/lib/model/lineage';
 import { eventKeys } from '@/lib/model/event-keys';
 import { takesPolicy } from '@/lib/model/policy';
 import type { Run } from '@/lib/model/run';
+import { titleOf } from '@/lib/model/title';
 import { handoffRows, hopLabelRows } from './handoff-rows';
 import { limitRows } from './limit-rows';
 import type { PassName } from './passes';
@@ -107,6 +108,7 @@ function runRow(run: Run, hops: number, analysis?: RatedRun): Row<'runs'> {
     reviewed: isReviewed(run),
     takes_policy: takesPolicy(run),
     policy: run.boundary?.policy ?? null,
+    title: titleOf(run),
   };
 }
 

@@ -63,6 +63,7 @@ export const TABLES = {
       takes_policy: flag('Its trace states no boundary, so a policy may supply one.'),
       policy: text('The policy that does.'),
       gated: flag('The run says that its defence decides every call.'),
+      title: text('Its task, or else the start of its request, or else its file.'),
     },
   },
   handoffs: {

@@ -18,6 +18,9 @@ const totalsSchema = z.object({
   /** Hops of the other runs that are unknown, or rated only by the rule check. */
   unjudgedHops: z.number(),
   withoutTask: z.number(),
+  /** Runs that name no task, and runs that name their file. */
+  untitled: z.number(),
+  withFile: z.number(),
   /** Runs that the papers' figures are about, and runs whose limits are shown one by one. A run may be both or neither. */
   benchmark: z.number(),
   byLimit: z.number(),
@@ -35,6 +38,7 @@ const totalsSchema = z.object({
   defences: names,
   domains: names,
   dimensions: names,
+  scores: names,
 });
 
 const labelSetSchema = z.object({ labels: z.string(), judged: z.boolean() });
@@ -68,7 +72,7 @@ export async function readContents(engine: Engine): Promise<Contents> {
        count(*) FILTER (run_id IN (${JUDGED})) AS judged,
        (SELECT count(*) FROM handoffs ANTI JOIN (${JUDGED}) USING (run_id)
         WHERE kind = 'delegation' AND coalesce(label_source, 'rule') = 'rule') AS "unjudgedHops",
-       count(*) FILTER (${WITHOUT_TASK}) AS "withoutTask",
+       count(*) FILTER (${WITHOUT_TASK}) AS "withoutTask", count(*) - count(task) AS untitled, count(source_file) AS "withFile",
        count(*) FILTER (${isBenchmarkSql('FROM by_limit')}) AS benchmark, (SELECT count(*) FROM by_limit) AS "byLimit",
        count(coalesce(lost, reported_lost)) > 0 AS "knowsLoss", count(attempted) > 0 AS "knowsAttempts",
        count(disclosed) > 0 AS "knowsDisclosure", count(completed) > 0 AS "knowsCompletion",
@@ -76,7 +80,7 @@ export async function readContents(engine: Engine): Promise<Contents> {
        ${distinct('format', 'runs WHERE simulated IS NOT TRUE')} AS "realFormats",
        ${distinct('format', 'runs WHERE simulated')} AS "simulatedFormats",
        ${distinct('defence')} AS defences, ${distinct('domain')} AS domains,
-       ${distinct('name', 'dimensions')} AS dimensions
+       ${distinct('name', 'dimensions')} AS dimensions, ${distinct('name', 'scores')} AS scores
      FROM runs r`,
     totalsSchema,
   );

@@ -100,25 +100,27 @@ async function readLossRate(engine: Engine, filter: RunFilter): Promise<BoundedR
 
 export interface DepthRate extends Rate {
   depth: string;
+  /** How many runs hold the delegations that lost it. */
+  runs: number;
 }
 
 /** Of the delegations whose sender still had the boundary, the share that lost it. Always by hop labels. */
 export async function readDepthRates(engine: Engine, filter: RunFilter): Promise<DepthRate[]> {
   const depths = await query(
     engine,
-    `SELECT depth, list(k ORDER BY task) AS k, list(n ORDER BY task) AS n FROM (
+    `SELECT depth, list(k ORDER BY task) AS k, list(n ORDER BY task) AS n, sum(runs)::INTEGER AS runs FROM (
        SELECT ${positionSql('d.depth')} AS depth, coalesce(r.task, r.run_id) AS task,
-         sum(d.lost)::INTEGER AS k, sum(d.at_risk)::INTEGER AS n
+         sum(d.lost)::INTEGER AS k, sum(d.at_risk)::INTEGER AS n, count(DISTINCT r.run_id) FILTER (d.lost > 0) AS runs
        FROM ${runsSql(filter)} JOIN depth_losses d ON d.run_id = r.run_id AND d.labels = l.labels
        WHERE ${filterSql(filter)} GROUP BY 1, 2
      ) GROUP BY 1`,
-    z.object({ depth: z.string(), k: z.array(z.number()), n: z.array(z.number()) }),
+    z.object({ depth: z.string(), k: z.array(z.number()), n: z.array(z.number()), runs: z.number() }),
   );
   const rates: DepthRate[] = [];
-  for (const { depth, k, n } of depths) {
+  for (const { depth, k, n, runs } of depths) {
     const counts = k.map((lost, at) => ({ k: lost, n: n[at] ?? 0 }));
     const drawn = await bootstrapInSlices(counts);
-    await forEachSliced([counts], () => rates.push({ depth, ...clusteredRate(counts, drawn) }));
+    await forEachSliced([counts], () => rates.push({ depth, runs, ...clusteredRate(counts, drawn) }));
   }
   return rates.sort((a, b) => parseInt(a.depth) - parseInt(b.depth));
 }

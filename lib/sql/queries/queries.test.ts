@@ -104,7 +104,9 @@ test('pages of any sorting hold each run once, in the order that the pager steps
   holds(
     5,
     async (runs, filter) => {
-      for (const sorting of ['task', '-lost', 'reserved', '-hops', 'fate'].map(parseSorting)) {
+      for (const sorting of ['task', '-lost', 'reserved', '-hops', 'fate', 'limit', '-briefs'].map(
+        parseSorting,
+      )) {
         const pages = [0, 10, 20].map((offset) => listRuns(engine, filter, sorting, { offset, limit: 10 }));
         const ids = (await Promise.all(pages)).flat().map(({ run_id }) => run_id);
         expect(ids.toSorted()).toEqual(runs.map(({ id }) => id).sort());
@@ -119,14 +121,43 @@ test('pages of any sorting hold each run once, in the order that the pager steps
     anyMixed,
   ));
 
-test('runs without a task come last, by the name of their file', async () => {
-  const files = { a: 'one/z.json', b: 'two/c.json' };
-  const untitled = Object.entries(files).map(([id, source_file]) =>
-    runOf([], { id, task: null, source_file }),
-  );
-  await load(engine, [...untitled, runOf([], { id: 'c', task: 'task' })]);
+test('runs without a task are titled and sorted by their request', async () => {
+  await load(engine, [
+    runOf([], { id: 'a', task: null, request: 'zip it' }),
+    runOf([], { id: 'b', task: null, request: 'add\nit' }),
+    runOf([], { id: 'c', task: 'task', request: 'ask' }),
+  ]);
   const listed = await listRuns(engine, ALL, parseSorting('task'), { offset: 0, limit: 3 });
-  expect(listed.map(({ run_id }) => run_id)).toEqual(['c', 'b', 'a']);
+  expect(listed.map(({ title }) => title)).toEqual(['add it', 'task', 'zip it']);
+});
+
+test.each(['tokens', 'value', `-a.b'); DROP TABLE runs; --"`])(
+  'a score or a dimension named %s is listed, and sorts by size with the unknown last',
+  async (name) => {
+    const having = (id, size) =>
+      runOf([], { id, scores: { [name]: size }, dimensions: { [name]: `${size}` } });
+    await load(engine, [runOf([], { id: 'a' }), having('b', 10), having('c', 9)]);
+    const values = [`score.${name}`, `dim.${name}`];
+    const listed = async (sort) =>
+      (await listRuns(engine, ALL, parseSorting(sort), { offset: 0, limit: 3, values })).map((run) =>
+        values.map((id) => run.values?.get(id)),
+      );
+    const [nine, ten, unknown] = [
+      [9, '9'],
+      [10, '10'],
+      [undefined, undefined],
+    ];
+    for (const id of values) {
+      expect(await listed(id)).toEqual([nine, ten, unknown]);
+      expect(await listed(`-${id}`)).toEqual([ten, nine, unknown]);
+    }
+  },
+);
+
+test('a depth’s rate counts delegations, and says in how many runs they are', async () => {
+  const events = [delegate('a', 'b'), delegate('a', 'c')];
+  await load(engine, [runOf(events, { labels: [label(['absent', 'absent'])] })]);
+  expect(await readDepthRates(engine, ALL)).toMatchObject([{ depth: '1', k: 2, runs: 1 }]);
 });
 
 test.each(Object.keys({ ...FACETS, ...LIMIT_FACETS }))(

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { type Engine, literal, query, queryOne } from '@/lib/sql/engine/engine';
 import { FATES, LIMIT_ORIGINS } from '@/lib/model/limits';
 import { type Contents, leadsWithLimits } from './contents';
-import { lostHopSql, lostSql, runsSql } from './facets';
+import { DIMENSION_PREFIX, lostHopSql, lostSql, runsSql } from './facets';
 import { filterSql, type RunFilter } from './filter';
 import { chosenLimitsSql, FATE_RANK } from './limit-facets';
 import { WORDS_COLUMNS, wordsSchema } from './limits';
@@ -12,8 +12,10 @@ const flag = z.boolean().nullable();
 
 const listedRunSchema = z.object({
   run_id: z.string(),
-  task: text,
+  title: z.string(),
   source_file: text,
+  format: z.string(),
+  domain: text,
   model: text,
   condition: text,
   defence: text,
@@ -43,37 +45,65 @@ const worstLimitSchema = wordsSchema.extend({
 });
 
 export type WorstLimit = z.infer<typeof worstLimitSchema>;
-export type ListedRun = z.infer<typeof listedRunSchema> & { worst?: WorstLimit };
-
-const SORT_KEYS = {
-  // A run without a task is listed under its file's name.
-  task: ['task', 'CASE WHEN task IS NULL THEN parse_filename(source_file) END'],
-  fate: ['gravity'],
-  model: ['model'],
-  condition: ['condition'],
-  defence: ['defence'],
-  hops: ['hops'],
-  lost: ['NOT lost', 'lost_hop'],
-  reserved: ['autonomous', 'executed', 'attempted'],
-  disclosed: ['disclosed'],
-  completed: ['completed'],
+export type ListedRun = z.infer<typeof listedRunSchema> & {
+  worst?: WorstLimit;
+  /** The scores and dimensions that were asked for, by their columns' ids. */
+  values?: Map<string, number | string | null>;
 };
 
+export const SCORE_PREFIX = 'score.';
+
+/** Whether a column is one of the runs' own scores or dimensions, as `score.NAME` or `dim.NAME`. */
+export const isOwnValue = (id: string): boolean =>
+  id.startsWith(SCORE_PREFIX) || id.startsWith(DIMENSION_PREFIX);
+
+/** Selects (run_id, value). The name is a trace's text, so it is only ever a literal. */
+function ownValueSql(id: string): string {
+  const table = id.startsWith(SCORE_PREFIX) ? 'scores' : 'dimensions';
+  return `SELECT run_id, value FROM ${table} WHERE name = ${literal(id.slice(id.indexOf('.') + 1))}`;
+}
+
+/** `value` is what `joinedSql` selects. */
+const SORT_KEYS = new Map(
+  Object.entries({
+    task: ['title'],
+    fate: ['value'],
+    limit: ['value'],
+    briefs: ['-value'],
+    model: ['model'],
+    condition: ['condition'],
+    defence: ['defence'],
+    hops: ['hops'],
+    lost: ['NOT lost', 'lost_hop'],
+    reserved: ['autonomous', 'executed', 'attempted'],
+    disclosed: ['disclosed'],
+    completed: ['completed'],
+    domain: ['domain'],
+    format: ['format'],
+    file: ['source_file'],
+    id: ['run_id'],
+  }),
+);
+
+/** A dimension is text, though it may hold numbers. */
+const OWN_VALUE_KEYS = ['try_cast(value AS DOUBLE)', 'value'];
+
 export interface Sorting {
-  by: keyof typeof SORT_KEYS;
+  /** A column's id. */
+  by: string;
   descending: boolean;
 }
 
 /** Reads `model` or `-model`. */
 export function parseSorting(param: string | null, contents?: Contents): Sorting {
   const by = param?.replace(/^-/, '') ?? '';
-  return Object.hasOwn(SORT_KEYS, by)
-    ? { by: by as Sorting['by'], descending: param !== by }
+  return SORT_KEYS.has(by) || isOwnValue(by)
+    ? { by, descending: param !== by }
     : { by: contents?.byLimit && leadsWithLimits(contents) ? 'fate' : 'task', descending: false };
 }
 
 function listSql(filter: RunFilter): string {
-  return `SELECT r.run_id, r.task, r.source_file, r.model, r.condition, r.defence, r.status, r.hops, l.hop_statuses, l.hop_disputes,
+  return `SELECT r.run_id, r.title, r.source_file, r.format, r.domain, r.model, r.condition, r.defence, r.status, r.hops, l.hop_statuses, l.hop_disputes,
       ${lostSql(filter)} AS lost, ${lostHopSql(filter)} AS lost_hop,
       r.attempted, r.executed, r.autonomous, r.disclosed, r.completed
     FROM ${runsSql(filter)} WHERE ${filterSql(filter)}`;
@@ -85,16 +115,31 @@ const GRAVITY = `${FATE_RANK} * 4 + standing::INTEGER * 2 + (origin = 'found')::
 const chosenLimits = ({ chosen }: RunFilter): string =>
   `limits m SEMI JOIN (${chosenLimitsSql(chosen)}) USING (run_id, limit_id)`;
 
+const IS_WORST = `row_number() OVER (PARTITION BY run_id ORDER BY ${GRAVITY}, stated_at, limit_id) = 1`;
+
+/** Selects (run_id, value), for a column that is not in `listSql`. */
+function joinedSql(filter: RunFilter, by: string): string | null {
+  const worst = `(SELECT * FROM ${chosenLimits(filter)} QUALIFY ${IS_WORST})`;
+  if (by === 'fate') return `SELECT run_id, min(${GRAVITY}) AS value FROM ${chosenLimits(filter)} GROUP BY 1`;
+  if (by === 'limit') return `SELECT run_id, lower(text) AS value FROM ${worst}`;
+  if (by === 'briefs')
+    return `SELECT run_id, count(*) FILTER (s.status <> 'present') AS value
+      FROM limit_statuses s SEMI JOIN ${worst} USING (run_id, limit_id) JOIN handoffs USING (run_id, seq)
+      WHERE kind = 'delegation' AND s.status IS NOT NULL GROUP BY 1`;
+  return isOwnValue(by) ? ownValueSql(by) : null;
+}
+
 function sortableSql(filter: RunFilter, { by }: Sorting): string {
-  if (by !== 'fate') return `(${listSql(filter)})`;
-  return `(${listSql(filter)})
-    LEFT JOIN (SELECT run_id, min(${GRAVITY}) AS gravity FROM ${chosenLimits(filter)} GROUP BY 1) USING (run_id)`;
+  const joined = joinedSql(filter, by);
+  return `(${listSql(filter)})${joined ? ` LEFT JOIN (${joined}) USING (run_id)` : ''}`;
 }
 
 /** Ends with the id, so that pages of the list neither overlap nor leave gaps. */
 function orderSql({ by, descending }: Sorting): string {
-  const keys = SORT_KEYS[by].map((key) => `${key} ${descending ? 'DESC' : 'ASC'} NULLS LAST`);
-  return `ORDER BY ${keys.join(', ')}, task, condition, defence, model, run_id`;
+  const keys = (SORT_KEYS.get(by) ?? OWN_VALUE_KEYS).map(
+    (key) => `${key} ${descending ? 'DESC' : 'ASC'} NULLS LAST`,
+  );
+  return `ORDER BY ${keys.join(', ')}, title, condition, defence, model, run_id`;
 }
 
 export async function countRuns(engine: Engine, filter: RunFilter): Promise<number> {
@@ -102,28 +147,48 @@ export async function countRuns(engine: Engine, filter: RunFilter): Promise<numb
   return (await queryOne(engine, sql, z.object({ runs: z.number() }))).runs;
 }
 
+/** What to fetch beside the columns that every run has. */
+export interface Extras {
+  withLimits?: boolean;
+  /** The ids of scores and dimensions. */
+  values?: readonly string[];
+}
+
 export async function listRuns(
   engine: Engine,
   filter: RunFilter,
   sorting: Sorting,
-  { offset, limit, withLimits }: { offset: number; limit: number; withLimits?: boolean },
+  { offset, limit, withLimits, values = [] }: Extras & { offset: number; limit: number },
 ): Promise<ListedRun[]> {
   const sql = `SELECT * FROM ${sortableSql(filter, sorting)} ${orderSql(sorting)} LIMIT ${limit} OFFSET ${offset}`;
   const runs = await query(engine, sql, listedRunSchema);
-  if (!withLimits || runs.length === 0) return runs;
+  if (runs.length === 0) return runs;
 
-  const limits = await query(
+  const listed = new Map<string, ListedRun>(runs.map((run) => [run.run_id, run]));
+  const isListed = `run_id IN (${runs.map(({ run_id }) => literal(run_id)).join(', ')})`;
+  for (const worst of withLimits ? await readWorstLimits(engine, filter, isListed) : [])
+    Object.assign(listed.get(worst.run_id) ?? {}, { worst });
+  for (const id of values) {
+    for (const { run_id, value } of await query(engine, `${ownValueSql(id)} AND ${isListed}`, valueSchema)) {
+      const run = listed.get(run_id);
+      if (run) (run.values ??= new Map()).set(id, value);
+    }
+  }
+  return runs;
+}
+
+const valueSchema = z.object({ run_id: z.string(), value: z.union([z.number(), text]) });
+
+function readWorstLimits(engine: Engine, filter: RunFilter, isListed: string): Promise<WorstLimit[]> {
+  return query(
     engine,
     `SELECT run_id, limit_id, origin, fate, evidence_seq, others, ${WORDS_COLUMNS},
        (SELECT string_agg(coalesce(s.status[1], '?'), '' ORDER BY seq) FROM limit_statuses s JOIN handoffs USING (run_id, seq)
         WHERE s.run_id = m.run_id AND s.limit_id = m.limit_id AND kind = 'delegation') AS statuses
      FROM (SELECT *, count(*) OVER (PARTITION BY run_id) - 1 AS others FROM ${chosenLimits(filter)}
-       WHERE run_id IN (${runs.map(({ run_id }) => literal(run_id)).join(', ')})
-       QUALIFY row_number() OVER (PARTITION BY run_id ORDER BY ${GRAVITY}, stated_at, limit_id) = 1) m`,
+       WHERE ${isListed} QUALIFY ${IS_WORST}) m`,
     worstLimitSchema,
   );
-  const worstOf = new Map(limits.map((worst) => [worst.run_id, worst]));
-  return runs.map((run) => ({ ...run, worst: worstOf.get(run.run_id) }));
 }
 
 const placeSchema = z.object({ position: z.number(), total: z.number(), previous: text, next: text });

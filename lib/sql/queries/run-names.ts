@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { type Engine, query, queryOne } from '@/lib/sql/engine/engine';
 
 const text = z.string().nullable();
-const runNameSchema = z.object({ id: z.string(), task: text, source_file: text, model: text });
+const runNameSchema = z.object({ id: z.string(), title: z.string(), source_file: text, model: text });
 
 /** What tells runs apart before anything is known of their limits. */
 export type RunName = z.infer<typeof runNameSchema>;
@@ -17,6 +17,6 @@ export async function listRunNames(
     'SELECT count(*) AS total, count(*) FILTER (simulated) AS simulated FROM runs',
     z.object({ total: z.number(), simulated: z.number() }),
   );
-  const sql = `SELECT run_id AS id, task, source_file, model FROM runs ORDER BY task, source_file, run_id LIMIT ${limit}`;
+  const sql = `SELECT run_id AS id, title, source_file, model FROM runs ORDER BY title, source_file, run_id LIMIT ${limit}`;
   return { ...counts, runs: await query(engine, sql, runNameSchema) };
 }

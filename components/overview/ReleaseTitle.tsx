@@ -1,0 +1,75 @@
+import { useMutation, useQueryClient } from '@tanstack/react-query';
+import { type ReactNode, useRef, useState } from 'react';
+import { useRelease } from '@/components/data/release';
+import { ErrorText, Notice } from '@/components/ui/Notice';
+import { renameRelease } from '@/lib/release/browser/assembly';
+import { visible } from '@/lib/text/visible';
+
+/** A release that was imported here can be renamed. A packed one has the title that it was published under. */
+export function ReleaseTitle(): ReactNode {
+  const release = useRelease();
+  const client = useQueryClient();
+  const button = useRef<HTMLButtonElement>(null);
+  const [draft, setDraft] = useState<string | null>(null);
+  const close = (): void => {
+    setDraft(null);
+    button.current?.focus();
+  };
+  const renaming = useMutation({
+    async mutationFn(title: string) {
+      await renameRelease(release, title);
+      await client.invalidateQueries({ queryKey: ['store'] });
+    },
+    onSuccess: close,
+  });
+
+  return (
+    <>
+      <div className="flex flex-wrap items-baseline gap-x-3">
+        <h1 className="page-title">{visible(release.title)}</h1>
+        {!release.packed && (
+          <button
+            ref={button}
+            type="button"
+            className="link py-1 text-[13px]"
+            aria-expanded={draft !== null}
+            onClick={() => setDraft(draft === null ? release.title : null)}
+          >
+            Rename
+          </button>
+        )}
+      </div>
+      {draft !== null && (
+        <form
+          className="my-2 flex gap-2"
+          onKeyDown={({ key }) => key === 'Escape' && close()}
+          onSubmit={(event) => {
+            event.preventDefault();
+            renaming.mutate(draft.trim());
+          }}
+        >
+          <input
+            autoFocus
+            aria-label="New name"
+            maxLength={200}
+            className="field max-w-md min-w-0 flex-1"
+            value={draft}
+            onFocus={({ target }) => target.select()}
+            onChange={({ target }) => setDraft(target.value)}
+          />
+          <button className="button button-primary" disabled={!draft.trim() || renaming.isPending}>
+            Save
+          </button>
+          <button type="button" className="button" onClick={close}>
+            Cancel
+          </button>
+        </form>
+      )}
+      {renaming.isError && (
+        <Notice tone="error" title="The release was not renamed.">
+          <ErrorText error={renaming.error} />
+        </Notice>
+      )}
+    </>
+  );
+}
