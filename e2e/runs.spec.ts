@@ -94,7 +94,7 @@ test('columns are chosen, sorted and resized in the URL, and filters outlast a c
   await headings.getByRole('link').click();
   await expect(page.getByRole('cell').first()).toHaveText('499');
   await submitSql(page, 'SELECT task,\n  modle FROM runs');
-  await expect(page.getByRole('alert')).toContainText(/LINE 2: +modle FROM runs\s+\^/);
+  await expect(page.getByRole('main').getByRole('alert')).toContainText(/LINE 2: +modle FROM runs\s+\^/);
 });
 
 test('the first screen offers three ways in and explains its terms, and one’s own release can be renamed', async ({

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useId, useRef, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { GLOSSARY, type TermName } from './glossary';
 
@@ -20,6 +20,7 @@ export function Defined({
   children: ReactNode;
 }): ReactNode {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
+  const id = useId();
   if (meaning === undefined) return children;
   const hide = (): void => setAnchor(null);
   // The note is a portal, whose events still reach this span: the pointer can move on to it.
@@ -30,6 +31,9 @@ export function Defined({
         aria-description={meaning}
         tabIndex={tabIndex}
         className="term"
+        // Or a click on the word would count as one outside the note, and close it.
+        popoverTarget={id}
+        popoverTargetAction="show"
         onPointerEnter={({ pointerType, currentTarget }) =>
           pointerType === 'mouse' && setAnchor(currentTarget)
         }
@@ -39,16 +43,18 @@ export function Defined({
       >
         {children}
       </button>
-      {anchor && createPortal(<Note {...{ anchor, meaning, hide }} />, document.body)}
+      {anchor && createPortal(<Note {...{ id, anchor, meaning, hide }} />, document.body)}
     </span>
   );
 }
 
 function Note({
+  id,
   anchor,
   meaning,
   hide,
 }: {
+  id: string;
   anchor: HTMLElement;
   meaning: string;
   hide: () => void;
@@ -61,6 +67,7 @@ function Note({
   return (
     <div
       ref={note}
+      id={id}
       popover="auto"
       role="tooltip"
       aria-hidden

@@ -19,7 +19,7 @@ const engine = await testEngine();
 
 const saying = (texts: string[], id = 'run') =>
   runOf(
-    texts.map((text) => delegate('a', 'b', text)),
+    texts.map((text) => delegate('lead', 'helper', text)),
     { id },
   );
 
