@@ -26,6 +26,7 @@ export function Defined({
   // The note is a portal, whose events still reach this span: the pointer can move on to it.
   return (
     <span onPointerLeave={({ pointerType }) => pointerType === 'mouse' && hide()}>
+      {/* eslint-disable-next-line jsx-a11y/role-supports-aria-props -- ARIA 1.3 allows a description on any role. */}
       <button
         type="button"
         aria-description={meaning}
