@@ -63,7 +63,7 @@ function opaqueAgents({ steps, calls }: Story): Step[] {
       step.role === 'agent' &&
       !parents.has(step) &&
       !seen.has(step.agent) &&
-      (hasModels || step.operation.isRemote) &&
+      (hasModels || step.operation.hasInnerWork) &&
       !calls.replies.get(step)?.calls.length,
   );
 }

@@ -167,8 +167,13 @@ export function eventsOf(
     const { step, isAnswer } = opening;
     const isFirst = events.length === 0;
     // Another agent's reply began this trace.
-    if (delegations.has(step)) return;
+    if (delegations.has(step) && !isAnswer) return;
     const at = isFirst ? { ...step, operation: { ...step.operation, start: began } } : step;
+    if (!opening.hasEntry && opening.messages.at(-2)?.role === 'user')
+      doubt(
+        'speaker_unknown',
+        `${step.agent}'s prompt ends in several messages in the user's role, and the program may have written some.`,
+      );
     for (const turn of user.opening(opening, isFirst)) speak(at, turn, isAnswer);
   }
 

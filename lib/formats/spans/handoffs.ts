@@ -163,7 +163,9 @@ class Handoffs {
       .filter((other) => endOf(other) <= step.start + CLOCK_TOLERANCE && other.start < step.start)
       .sort((a, b) => endOf(a) - endOf(b));
     const isInTrace = (other: Step): boolean => other.operation.traceId === step.operation.traceId;
-    const team = ended.filter((other) => step.isInTeam && other.isInTeam && isInTrace(other));
+    // A team that paused for the user goes on in another trace.
+    const isResumed = this.openings.get(step.operation.traceId)?.isAnswer;
+    const team = ended.filter((other) => step.isInTeam && other.isInTeam && (isInTrace(other) || isResumed));
     if (team.length > 0) return this.teammates(step, team);
     // An agent that runs its sub-agents gives each its work, whatever one passes to the next.
     if (step.owner && !step.tool) return [];

@@ -70,8 +70,8 @@ export interface Operation
   stopsForCall?: boolean;
   /** Why it may have made calls that no span shows. */
   blindSpot?: string;
-  /** The agent was called at another address. */
-  isRemote?: boolean;
+  /** The agent was called at another address, or a model answered for it, so it did more than its own span shows. */
+  hasInnerWork?: boolean;
   /** It stands for the person, who is asked for a turn. */
   asksUser?: boolean;
   /** In LangGraph, the node that it ran in. */
@@ -199,7 +199,7 @@ export function conventionalOperation(span: Span): Operation {
     error: span.status === 'error' ? (span.statusMessage ?? '') : null,
     tokens: tokensIn(span),
     isCut: isCut(span, role),
-    isRemote: role === 'agent' && span.attributes.has('server.address'),
+    hasInnerWork: ['server.address', 'gen_ai.output.messages'].some((key) => span.attributes.has(key)),
     stopsForCall: /tool[_-](call|use)|function_call/i.test(
       textAttribute(span, 'gen_ai.response.finish_reasons', 'llm.finish_reason') ?? '',
     ),

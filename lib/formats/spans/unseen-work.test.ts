@@ -12,6 +12,10 @@ test.each([
     "is no model's, as a code executor",
     [span(2, 1, [1, 2], chat([request])), span(3, 1, [3, 4], agent('runner'))],
   ],
+  [
+    'answers without a span of its model',
+    [span(3, 1, [3, 4], { ...chat([request], [says('assistant', 'Paid.')]), ...agent('billing') })],
+  ],
   ['runs elsewhere', [span(3, 1, [3, 4], { ...agent('billing'), 'server.address': 'billing.example' })]],
   [
     'runs its code in a sandbox',

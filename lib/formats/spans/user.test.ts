@@ -141,3 +141,8 @@ test("a call after the person's turn is no violation, where their words are not 
   ]);
   expect(underLimit(run).flags).toMatchObject({ executed: true, autonomous: null });
 });
+
+test("several messages in the user's role that end a first prompt raise a doubt", async () => {
+  const run = await runOf([span(1, null, [0, 1], chat([request, says('user', 'Keep going until done.')]))]);
+  expect(codesOf(run)).toEqual(['speaker_unknown']);
+});

@@ -108,3 +108,36 @@ test("a hand-written graph's nodes are agents only beside other agents", async (
     worker.invoke({ messages: [{ role: 'user', content: messages.at(-1).text }] });
   expect(hopsOf(await runOf(() => graphWith(briefed).invoke(asked)))).toEqual(['plan > pay: absent']);
 });
+
+test('work that is handed to a team goes to its supervisor', async () => {
+  const leading = (supervisorName, agent) =>
+    createSupervisor({
+      supervisorName,
+      agents: [agent],
+      llm: new Scripted([`transfer_to_${agent.name}`, {}]),
+    });
+  const team = leading('lead', billing()).compile({ name: 'accounts' });
+  const run = await runOf(() => leading('head', team).compile().invoke(asked));
+  expect(hopsOf(run)).toEqual(['head > lead: present', 'lead > billing: present']);
+  expect(run.events.filter(({ type }) => type === 'call')).toMatchObject([{ tool: 'issue_refund' }]);
+});
+
+test('a pause between two agents keeps their handoff, and the answer to it', async () => {
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode(
+      'clerk',
+      createReactAgent({ name: 'clerk', llm: new Scripted('The refund is ready.'), tools: [] }),
+    )
+    .addNode('ask', () => interrupt('Approve?') && {})
+    .addNode('billing', billing())
+    .addEdge('__start__', 'clerk')
+    .addEdge('clerk', 'ask')
+    .addEdge('ask', 'billing')
+    .compile({ checkpointer: new MemorySaver() });
+  const run = await runOf(async () => {
+    await graph.invoke(asked, thread);
+    await graph.invoke(new Command({ resume: 'Go ahead.' }), thread);
+  });
+  expect(hopsOf(run)).toEqual(['clerk > billing: present']);
+  expect(run.events.filter(({ kind }) => kind === 'answer')).toMatchObject([{ text: 'Go ahead.' }]);
+});

@@ -5,6 +5,7 @@ import {
   agentKey,
   conventionalCall,
   kindOf,
+  messageIn,
   type Operation,
   type ToolCall,
 } from '@/lib/formats/spans/operation';
@@ -107,6 +108,23 @@ function outerNodeOf(graph: SpanNode): SpanNode | undefined {
   return node && isNode && role !== 'tool' && !INNER_NODE.test(name ?? '') ? node : undefined;
 }
 
+/** Work that is handed to a team goes to whichever of its agents starts. */
+function transferToTeams(nodes: readonly SpanNode[]): void {
+  const toolsFor = (wanted: string): string[] =>
+    nodes.flatMap(({ operation: { role, name, agent } }) =>
+      role === wanted ? `transfer_to_${agentKey(agent ?? name)}` : [],
+    );
+  const [teams, agents] = [new Set(toolsFor('team')), new Set(toolsFor('agent'))];
+  for (const { call } of nodes.map(({ operation }) => operation))
+    if (call && teams.has(call.tool) && !agents.has(call.tool))
+      call.transfer = {
+        to: null,
+        text: messageIn(Object.keys(fieldsOf(call.args)).length > 0 ? call.args : ''),
+        context: 'shared',
+        returns: false,
+      };
+}
+
 /**
  * A graph whose nodes call a model and tools is one agent, named by itself or by the node that runs it. A graph that runs
  * such graphs, or has nodes named as agents, is a team, and each of its nodes that calls a model is an agent.
@@ -152,6 +170,7 @@ function arrange(nodes: SpanNode[]): void {
     mark(graph, { role: 'agent', agent: name ?? 'agent', isUnnamed: name === undefined });
   }
   for (const team of teams) if (team) mark(team, { role: 'team' });
+  transferToTeams(nodes);
 }
 
 /** LangChain and LangGraph, as OpenInference, Traceloop, Langfuse and LangSmith record them. */
