@@ -29,6 +29,8 @@ export async function packRelease(
     unmatched.push(batch.unmatched);
     await Promise.all([documents.add(batch), facts.add(batch), search.add(batch)]);
   }
+  // The index gives its memory back before the facts need theirs.
+  const root = await search.finish();
   await packFindings(unmatched.flat(), store);
   const contents = {
     analysis_version: ANALYSIS_VERSION,
@@ -37,7 +39,7 @@ export async function packRelease(
     formats: [...formats].sort(),
     facts: await facts.finish(),
     documents: await documents.finish(),
-    search: await search.finish(),
+    search: root,
   };
   return writeManifest(about, contents, write);
 }

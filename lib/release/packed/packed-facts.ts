@@ -4,7 +4,7 @@ import { type CodedColumn, codedColumn, fromArrow, toArrow } from '@/lib/sql/fac
 import { allRowsOf, type CodedRows, codedRowsOf, type Value } from '@/lib/sql/facts/coded-rows';
 import { type Facts, mergeFacts } from '@/lib/sql/facts/encode';
 import { TABLE_NAMES, type TableName } from '@/lib/sql/facts/schema';
-import { type Bytes, gunzip, gzip } from '@/lib/io/gzip';
+import { type Bytes, gunzip, gunzipJson, gzip, gzipLines } from '@/lib/io/gzip';
 import type { Batch } from '@/lib/release/ingest/batches';
 import { dataFile, readDecoded, type ReadFile, type StoreFile } from '@/lib/io/data-files';
 
@@ -18,7 +18,8 @@ export type FactFiles = z.infer<typeof factFilesSchema>;
 
 export class FactsPacker {
   rowCount = 0;
-  private readonly pieces: CodedRows[] = [];
+  /** The values wait as gzipped JSON, since the heap grows to twice or more of what it holds. */
+  private readonly waiting: { values: Bytes; tables: CodedRows['tables'] }[] = [];
   private readonly countRows = rowCounter();
 
   constructor(private readonly store: StoreFile) {}
@@ -26,16 +27,19 @@ export class FactsPacker {
   async add({ runs, unmatched, rows }: Batch): Promise<void> {
     const piece = rows ?? (await codedRowsOf(runs, unmatched));
     this.rowCount = this.countRows(allRowsOf(piece));
-    this.pieces.push(piece);
+    this.waiting.push({ values: await gzipLines([JSON.stringify(piece.values)]), tables: piece.tables });
   }
 
   async finish(): Promise<FactFiles> {
+    const pieces: CodedRows[] = [];
+    for (const { values, tables } of this.waiting.splice(0))
+      pieces.push({ values: (await gunzipJson(values)) as Value[], tables });
     const rowOf = new Map<Value, number>();
     const files: FactFiles = {};
     // A table at a time, `runs` first, so that the facts are never in memory twice.
     for (const table of TABLE_NAMES) {
-      const facts = mergeFacts(this.pieces, [table]);
-      for (const { tables } of this.pieces) tables[table] = undefined;
+      const facts = mergeFacts(pieces, [table]);
+      for (const { tables } of pieces) tables[table] = undefined;
       idsIn(facts).forEach((id, row) => rowOf.set(id, row));
       const stream = recodeIds(facts, (ids) => stepsOf(ids, rowOf))[table];
       if (stream) files[table] = await this.store(`facts/${table}-`, 'arrow', await gzip(stream));
