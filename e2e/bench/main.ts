@@ -37,6 +37,9 @@ const MEASUREMENTS: Record<string, (workspace: Workspace) => AsyncIterable<Row>>
   ceiling,
 };
 
+/** Finding the ceiling takes minutes of running out of memory, and it seldom moves. */
+const USUAL = Object.keys(MEASUREMENTS).filter((name) => name !== 'ceiling');
+
 function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
   return Number(text);
@@ -45,12 +48,16 @@ function count(text: string): number {
 const options = new Command('npm run bench --')
   .option('--runs <N>', 'how many runs to generate', count, 90_000)
   .option('--repeats <N>', 'how many rounds each median is of', count, 3)
-  .addOption(new Option('--only <NAME...>', 'what to measure').choices(Object.keys(MEASUREMENTS)))
+  .addOption(
+    new Option('--only <NAME...>', 'what to measure')
+      .choices(Object.keys(MEASUREMENTS))
+      .default(USUAL, 'all but ceiling'),
+  )
   .option('--keep <DIR>', 'keep the data, the sites and the peers here, and use them again')
   .option('--json <FILE>', 'where to write the figures', join(tmpdir(), 'hoplens-bench.json'))
   .option('--profile', 'print the top costs of an import and of a long run instead')
   .parse()
-  .opts<{ runs: number; repeats: number; only?: string[]; keep?: string; json: string; profile?: true }>();
+  .opts<{ runs: number; repeats: number; only: string[]; keep?: string; json: string; profile?: true }>();
 
 /** A measurement that fails says why, and the others go on. */
 async function* rowsOf(name: string, workspace: Workspace): AsyncIterable<Row> {
@@ -65,17 +72,18 @@ async function* rowsOf(name: string, workspace: Workspace): AsyncIterable<Row> {
 
 async function measure(workspace: Workspace): Promise<void> {
   const rows: Row[] = [];
-  for (const name of options.only ?? Object.keys(MEASUREMENTS)) {
+  const setting = await describeSetting(options.runs, options.repeats);
+  await mkdir(dirname(options.json), { recursive: true });
+  for (const name of options.only) {
     console.error(`${name}, at ${Math.round(process.uptime())} s`);
     for await (const row of rowsOf(name, workspace)) {
       console.error(lineOf(row));
       rows.push(row);
+      // Each time, so that an interrupted run keeps what it has measured.
+      await writeFile(options.json, JSON.stringify({ setting, rows }, null, 2));
     }
   }
-  const setting = await describeSetting(options.runs, options.repeats);
   console.log(`\n${setting}\n\n${tableOf(rows)}`);
-  await mkdir(dirname(options.json), { recursive: true });
-  await writeFile(options.json, JSON.stringify({ setting, rows }, null, 2));
   console.error(`\nThe figures are in ${options.json}.`);
 }
 

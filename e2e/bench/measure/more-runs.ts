@@ -1,4 +1,4 @@
-import { medians, type Row } from '@/e2e/bench/row';
+import type { Row } from '@/e2e/bench/row';
 import type { Workspace } from '@/e2e/bench/workspace';
 import { formatCount } from '@/lib/text/numbers';
 
@@ -16,9 +16,8 @@ export function scalingRows(work: string, large: Cost, name: string, small: Cost
 
 export async function* moreRuns(workspace: Workspace): AsyncIterable<Row> {
   const tenth = Math.ceil(workspace.runs / 10);
-  const few = await workspace.traces(tenth);
-  const small = await medians(workspace.repeats, () => workspace.publish(few));
-  // Once, because it takes minutes.
+  // Each once, because they take minutes.
+  const small = await workspace.publish(await workspace.traces(tenth));
   const large = await workspace.publish(await workspace.traces());
   yield* scalingRows(
     `Publishing ${formatCount(workspace.runs)} runs, once`,
