@@ -151,6 +151,8 @@ test.each([
   'http://localhost:8080/users/@me, https://example.org:443?to=a@example.org',
   'password: required, api_key=${API_KEY_2}, password="<your-password-1>", max_tokens: 12345678',
   'postgres://app:$DB_PASSWORD@db',
+  'Read article PMC7096066 on vehicle 1HGCM82633A004352. The enclave is i0a1b2c3d4e5f. Resenha: RS20417X9',
+  'Подключение к серверу: db01x9f3k2',
   'La clé primaire est user_id_2024. Das Passwort steht in: config/db2.yml. 密码是${DB_PASS_1}，ключ base64Encoder',
   'the token base64Encoder, a secret oauth2-client, password src/auth2.ts, the token is sha256(body), token 2024-01-01',
   'TOKEN_URL=oauth2server1 SECRET_NAME=prod1db2x mysql -P3306 -p shop2024db; mkdir -p build2024',

@@ -94,11 +94,11 @@ const isIdentifier = (text: string): boolean =>
   (text.match(/[A-Z]?[a-z]{3,}/g) ?? []).join('').length >= 0.7 * text.length &&
   (text.match(/\d+/g) ?? []).length === 1;
 
-/** What people call a password and a key in the other widely written languages. */
+/** What people call a password and a key in the other widely written languages. The short names also end other words. */
 const TRANSLATED = {
   password:
-    'passwort|kennwort|wachtwoord|mot de passe|contrase[ñn]a|senha|parola|has[łl]o|heslo|lösenord|passord|adgangskode|salasana|[şs]ifre|kata sandi|mật khẩu|парол[ьяе]|密[码碼]|口令|パスワード|비밀번호|암호|पासवर्ड|รหัสผ่าน|סיסמ[הא]|كلمة ال(?:مرور|سر)',
-  key: 'schlüssel|sleutel|cl[ée] |jeton|clave|chave|chiave|klucz|anahtar|ключ|токен|секрет|[密秘金][钥鑰]|令牌|キー|トークン|키|토큰|مفتاح',
+    'passwort|kennwort|wachtwoord|mot de passe|contrase[ñn]a|\\bsenha|parola|has[łl]o|heslo|lösenord|passord|adgangskode|salasana|[şs]ifre|kata sandi|mật khẩu|парол[ьяе]|密[码碼]|口令|パスワード|비밀번호|암호|पासवर्ड|รหัสผ่าน|סיסמ[הא]|كلمة ال(?:مرور|سر)',
+  key: 'schlüssel|sleutel|\\b(?:cl[ée] |clave|chave)|jeton|chiave|klucz|anahtar|(?<![а-я])ключ|токен|секрет|[密秘金][钥鑰]|令牌|キー|トークン|키|토큰|مفتاح',
 };
 const IS = '：|[是为為は은는]| (?:ist|lautet|est?|[éè]|это|[—–]) ';
 
