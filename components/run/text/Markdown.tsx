@@ -34,6 +34,9 @@ const DIRECTED = new Set<MarkdownKind>(['title', 'heading', 'quote', 'list']);
 const HAS_MARKUP = /[*`|<]|\b_|^\s*(?:[#>+~-]|\d+[.)])/m;
 /** Text beyond this is shown as it is. Parsing has to begin at the start, and must not hold up the page. */
 const FURTHEST_PARSED = 40_000;
+/** So is a text with more marks than this, which cost time by the square of their number. */
+const MOST_MARKS = 2500;
+const MARK = /[*_`+|-]+|>|\d[.)]/;
 /** A little more is parsed than is shown, so that marks which close after the cut are understood. */
 const LOOK_AHEAD = 500;
 
@@ -49,7 +52,7 @@ interface MarkdownProps {
 export function Markdown({ text, start, highlights, children }: MarkdownProps): ReactNode {
   const end = start + highlights.length;
   const source = end <= FURTHEST_PARSED ? text.slice(0, end + LOOK_AHEAD) : '';
-  const isWanted = HAS_MARKUP.test(source);
+  const isWanted = HAS_MARKUP.test(source) && source.split(MARK, MOST_MARKS).length < MOST_MARKS;
   const { data: parse } = useQuery({
     queryKey: ['code', 'markdown'],
     queryFn: async () => (await loadCode('Its code', () => import('./markdown-tree'))).parseMarkdown,
