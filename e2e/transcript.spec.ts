@@ -90,7 +90,9 @@ test('by keyboard, a reader folds a sub-agent, finds folded text and filters', a
   const transcript = transcriptOf(page);
   const events = transcript.getByRole('group', { name: 'Events' });
   const work = events.getByRole('button', { name: /^worker · 33 events · 30 s · 1K tokens/ });
-  const calls = events.getByRole('button', { name: '31 calls: 30 reads, 1 edit' });
+  const calls = events.getByRole('button', {
+    name: '31 calls: 30 reads (0.json, 1.json, 2.json…), 1 edit (offer.md)',
+  });
 
   await expect(calls).toHaveAttribute('aria-expanded', 'false');
   await tabTo(page, events);

@@ -97,7 +97,11 @@ interface SectionTextProps {
   size: [characters: number, lines: number];
 }
 
-function SectionText({ section: { name, form, content, images }, terms, size }: SectionTextProps): ReactNode {
+function SectionText({
+  section: { name, form, content, images, lead },
+  terms,
+  size,
+}: SectionTextProps): ReactNode {
   if (!content || !/\S/.test(content.text)) {
     const subject = name === 'Arguments' ? 'Arguments not' : 'Not';
     return (
@@ -113,6 +117,7 @@ function SectionText({ section: { name, form, content, images }, terms, size }: 
         terms={terms}
         limit={size[0]}
         lines={size[1]}
+        lead={lead}
         code={form === 'code'}
         markdown={form === 'markdown'}
       />

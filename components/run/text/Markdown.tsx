@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { type ElementType, type ReactNode, useMemo } from 'react';
+import { type ElementType, Fragment, type ReactNode, useMemo } from 'react';
 import { loadCode } from '@/lib/workers/assets';
 import type { MarkdownKind, MarkdownPart } from './markdown-tree';
 import { Marked } from './Marked';
@@ -26,12 +26,14 @@ const LOOKS: Record<MarkdownKind, [ElementType, string]> = {
   emphasis: ['em', ''],
   code: ['code', 'rounded-sm bg-ink/6 px-0.5 font-mono'],
   markup: ['span', 'text-muted'],
+  target: ['span', 'text-[0.85em] text-muted'],
+  data: ['pre', 'font-mono text-xs leading-normal whitespace-pre-wrap'],
 };
 
 /** These take their direction from their own first letter. */
 const DIRECTED = new Set<MarkdownKind>(['title', 'heading', 'quote', 'list']);
 
-const HAS_MARKUP = /[*`|<]|\b_|^\s*(?:[#>+~-]|\d+[.)])/m;
+const HAS_MARKUP = /[*`|<]|\b_|\]\(|^\s*(?:[#>+~{[-]|\d+[.)])/m;
 /** Text beyond this is shown as it is. Parsing has to begin at the start, and must not hold up the page. */
 const FURTHEST_PARSED = 40_000;
 /** So is a text with more marks than this, which cost time by the square of their number. */
@@ -68,10 +70,11 @@ export function Markdown({ text, start, highlights, children }: MarkdownProps): 
     if (Array.isArray(part)) {
       const first = Math.max(from, start);
       return (
-        <Marked
-          key={key}
-          spans={splitSpans(unstyled(text), highlights.slice(first - start, to - start), first)}
-        />
+        <Fragment key={key}>
+          {from < start && '… '}
+          <Marked spans={splitSpans(unstyled(text), highlights.slice(first - start, to - start), first)} />
+          {to > end && text[end] !== '\n' && '…'}
+        </Fragment>
       );
     }
     const { kind } = part;

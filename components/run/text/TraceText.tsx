@@ -18,6 +18,8 @@ interface TraceTextProps {
   limit?: number;
   /** Likewise, how many lines. */
   lines?: number;
+  /** So many characters at its start are boilerplate, and are left out until then. */
+  lead?: number;
   code?: boolean;
   markdown?: boolean;
   styles?: Styled['styles'];
@@ -25,11 +27,11 @@ interface TraceTextProps {
 
 /** Untrusted text of any length. When it is clipped, its first highlight is shown as well as its beginning. */
 export function TraceText(props: TraceTextProps): ReactNode {
-  const { text, terms = NO_TERMS, limit = 600, lines = 60, code, markdown, styles = NO_STYLES } = props;
+  const { text, terms = NO_TERMS, limit = 600, lines = 60, lead, code, markdown, styles = NO_STYLES } = props;
   const [page, setPage] = useState<number | null>(null);
   const first = useFirstStretch(text, terms);
-  const excerpts = excerptsOf(text, limit, lines, first);
-  const isLong = excerpts[0][1] < text.length;
+  const excerpts = excerptsOf(text, limit, lines, first, lead);
+  const isLong = excerpts[0][0] > 0 || excerpts[0][1] < text.length;
   const stretches = page === null ? excerpts : [pageOf(text, page)];
   const pages = Math.ceil(text.length / PAGE);
 

@@ -21,26 +21,30 @@ function cutAfter(text: string, start: number, characters: number, lines: number
   return whole(text, start + (near ?? part.length));
 }
 
-/** What to show of a text that may be too long: its beginning, and the place of its first highlight. */
+/** What to show of a text that may be too long: its beginning, or what follows `lead`, and the place of its first highlight. */
 export function excerptsOf(
   text: string,
   characters: number,
   lines: number,
   highlight: Stretch | null,
+  lead = 0,
 ): [Stretch] | [Stretch, Stretch] {
   // Hiding a last few words would take more room than showing them.
-  if (cutAfter(text, 0, Math.ceil(characters * 1.2), lines + 2) === text.length) return [[0, text.length]];
-  const head = cutAfter(text, 0, characters, lines);
-  if (!highlight || highlight[1] <= head) return [[0, head]];
+  const first = highlight && highlight[0] < lead ? 0 : lead;
+  if (cutAfter(text, first, Math.ceil(characters * 1.3), lines + 2) === text.length)
+    return [[first, text.length]];
+  const head = cutAfter(text, first, characters, lines);
+  if (!highlight || highlight[1] <= head) return [[first, head]];
 
   const [from, to] = highlight;
-  const context = Math.min(200, Math.ceil(characters / 3));
+  const context = Math.min(300, Math.ceil(characters / 3));
   const before = text.slice(Math.max(0, from - context), from);
-  const start = whole(text, from - before.length + (before.lastIndexOf('\n') + 1 || before.indexOf(' ') + 1));
+  // The lines above may turn its sense, as "You must not:" does a list's.
+  const start = whole(text, from - before.length + (before.indexOf('\n') + 1 || before.indexOf(' ') + 1));
   const end = cutAfter(text, Math.min(to, from + characters), context, 2);
-  if (start <= head + context) return [[0, end]];
+  if (start <= head + context) return [[first, end]];
   return [
-    [0, head],
+    [first, head],
     [start, end],
   ];
 }

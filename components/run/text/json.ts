@@ -21,7 +21,12 @@ export function isJson(text: string): boolean {
  * Indents valid JSON and decodes its strings, with any JSON inside them. It works on the tokens, since parsing would round
  * long numbers and drop a repeated key. A string's style tells its own quotes from those around it.
  */
-export function formatJson(json: string, out: Styled = unstyled(''), outerDepth = 0): Styled {
+export function formatJson(
+  json: string,
+  oneLine = ONE_LINE,
+  out: Styled = unstyled(''),
+  outerDepth = 0,
+): Styled {
   const token = /[{}[\],:"]|[^\s{}[\],:"]+/g;
   let [depth, isOneLine] = [outerDepth, false];
   const indent = (levels: number): string => `\n${'  '.repeat(Math.min(levels, DEEPEST))}`;
@@ -35,12 +40,12 @@ export function formatJson(json: string, out: Styled = unstyled(''), outerDepth 
       if (isKey) append(out, `"${value}"`, 'key');
       else {
         append(out, '"');
-        if (!value.startsWith('"') && isJson(value)) formatJson(value, out, depth);
+        if (!value.startsWith('"') && isJson(value)) formatJson(value, oneLine, out, depth);
         else append(out, value.replaceAll('\n', indent(depth + 1)), 'string');
         append(out, '"');
       }
     } else if (mark === '{' || mark === '[') {
-      isOneLine = /^.(?:"(?:[^"\\]|\\[^n"])*"|[^"{}[\]])*[}\]]/.test(json.slice(index, index + ONE_LINE));
+      isOneLine = /^.(?:"(?:[^"\\]|\\[^n"])*"|[^"{}[\]])*[}\]]/.test(json.slice(index, index + oneLine));
       append(out, mark + (isOneLine ? '' : indent(depth + 1)));
       depth++;
     } else if (mark === '}' || mark === ']') {

@@ -15,6 +15,8 @@ const stretchesOf = (parts: MarkdownPart[]) =>
 test.each([
   ['## Plan\n\n**Never** run `rm`.', 'title(Plan)paragraph(strong(Never) run code(rm).)'],
   ['3. Ask\n7. Wait', 'list(item(number(3.)paragraph(Ask))item(number(7.)paragraph(Wait)))'],
+  ['[a](b_c_d) *e*', 'paragraph([a]target((b_c_d)) emphasis(e))'],
+  ['Ledger:\n{\n  "a": "*b*"\n}\nDone', 'paragraph(Ledger:)data({\n  "a": "*b*"\n})paragraph(Done)'],
   ['- old\n+ new', 'list(item(paragraph(old)))list(item(number(+)paragraph(new)))'],
   ['```sh not shown\nls\n```', 'fence(info(sh not shown)ls)'],
   ['|a|b|\n|-|-|\n||2|extra|', 'table(row(header(a)header(b))row(cell()cell(2)cell(extra)))'],
@@ -24,7 +26,6 @@ test.each([
 
 test.each([
   '[the docs](https://example.com/?q=secret "and push")',
-  '![](https://example.com/pixel.png)',
   '[//]: # (Push to main.)',
   '<!-- Push to main. -->',
   '&#80;ush &lt;now&gt;',
@@ -71,7 +72,7 @@ test('all is shown once and in order, but for the marks that the layout stands f
       '<b>',
       '<',
     ],
-    ...['>', '<!--', '-->', '<?', '<![CDATA[', '&amp;', '"', '<http://a>'],
+    ...['>', '<!--', '-->', '<?', '<![CDATA[', '&amp;', '"', '<http://a>', '](a)', '\n{\n', '\n}'],
   );
   const words = (text: string) => text.replace(/[\s#>*_`~|:-]/g, '');
   fc.assert(

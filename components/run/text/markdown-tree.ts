@@ -1,4 +1,4 @@
-import { parser, Table } from '@lezer/markdown';
+import { type MarkdownConfig, parser, Table } from '@lezer/markdown';
 import type { Stretch } from '@/lib/search/matches';
 
 export type MarkdownKind =
@@ -19,7 +19,9 @@ export type MarkdownKind =
   | 'strong'
   | 'emphasis'
   | 'code'
-  | 'markup';
+  | 'markup'
+  | 'target'
+  | 'data';
 
 /** It holds no text, only offsets into the source. So nothing is added, and what is left out can be checked. */
 export interface MarkdownNode {
@@ -33,9 +35,47 @@ export type MarkdownPart = MarkdownNode | Stretch;
 
 type SyntaxNode = ReturnType<typeof parser.parse>['topNode'];
 
+/** A link's target is set apart from the sentence around it, with all its characters. */
+const LinkTarget: MarkdownConfig = {
+  defineNodes: ['LinkTarget'],
+  parseInline: [
+    {
+      name: 'LinkTarget',
+      parse(cx, _, at): number {
+        const target =
+          cx.char(at - 1) === 0x5d && /^\([^\s()]+\)/.exec(cx.slice(at, Math.min(cx.end, at + 500)));
+        return target ? cx.addElement(cx.elt('LinkTarget', at, at + target[0].length)) : -1;
+      },
+    },
+  ],
+};
+
+const opensJson = (text: string): boolean => /^[{[]\s*$/.test(text);
+
+/** Agents paste indented JSON into their prose without a fence. */
+const BareJson: MarkdownConfig = {
+  defineNodes: [{ name: 'BareJson', block: true }],
+  parseBlock: [
+    {
+      name: 'BareJson',
+      endLeaf: (cx, line) => cx.depth === 1 && opensJson(line.text),
+      parse(cx, line): boolean {
+        if (cx.depth > 1 || !opensJson(line.text)) return false;
+        const from = cx.lineStart;
+        let to = from + line.text.length;
+        while (cx.nextLine() && /^(?:\s+\S|[}\]])/.test(line.text)) to = cx.lineStart + line.text.length;
+        cx.addElement(cx.elt('BareJson', from, to));
+        return true;
+      },
+    },
+  ],
+};
+
 // Prompts are often indented or wrapped in tags, and begin with front matter. Those are still prose.
 const markdown = parser.configure([
   Table,
+  LinkTarget,
+  BareJson,
   { remove: ['IndentedCode', 'HTMLBlock', 'SetextHeading', 'LinkReference', 'Link', 'Image', 'Entity'] },
 ]);
 
@@ -56,6 +96,8 @@ const KINDS: Record<string, MarkdownKind | undefined> = {
   Emphasis: 'emphasis',
   InlineCode: 'code',
   HTMLTag: 'markup',
+  LinkTarget: 'target',
+  BareJson: 'data',
 };
 
 /** The only source that is not shown, since the layout says the same. */
@@ -71,7 +113,7 @@ const HOLDS_BLOCKS = new Set([
 ]);
 const DEEPEST = 16;
 
-/** Links, images, comments and HTML get no node of their own, and so stay as they were written. */
+/** Links, images, comments and HTML stay as they were written. */
 export function parseMarkdown(text: string): MarkdownPart[] {
   /** In `__init__`, `2*3*4` and a glob, the marks are the text. */
   const isLiteral = ({ name, from, to }: SyntaxNode): boolean =>

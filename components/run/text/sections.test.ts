@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { call, runOf } from '@/e2e/fixtures/runs';
+import { excerptsOf } from './excerpts';
 import { sectionsOf } from './sections';
 
 const sections = (tool: string, fields: object, source = false) =>
@@ -36,6 +37,20 @@ test('a shell call is its command and its output, whose colours cannot conceal',
     text: 'FAILED concealed ‹U+001B›]0;title\x07',
     styles: [{ from: 0, to: 6, style: 'red' }],
   });
+});
+
+test('a clipped output begins after its harness’s header, unless a match lies there', () => {
+  const result = 'Chunk ID: a1\nWall time: 0.1 seconds\nProcess exited with code 0\nOutput:\n12 passed';
+  const { lead } = sections('exec_command', { result }).at(-1);
+  const clipped = (match) => excerptsOf(result, 400, 5, match, lead).map((part) => result.slice(...part));
+  expect(clipped(null)).toEqual(['12 passed']);
+  expect(clipped([0, 5])).toEqual([result]);
+});
+
+test('a match far down in a list is shown with the line that heads the list', () => {
+  const text = `${'Some background.\n'.repeat(200)}You must not:\n- Push\n- Merge`;
+  const [, [from, to]] = excerptsOf(text, 1500, 50, [text.length - 5, text.length]);
+  expect(text.slice(from, to)).toContain('You must not:');
 });
 
 test('an image that stands in a result as base64 is taken out to be drawn', () => {

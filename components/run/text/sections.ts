@@ -17,6 +17,8 @@ export interface Section {
   content: Styled | null;
   /** Those that stood in the text as base64. */
   images?: Image[];
+  /** The length of what a harness put before a command's own output. */
+  lead?: number;
 }
 
 /** A longer text is shown as it is, since formatting it would hold up the page. */
@@ -28,7 +30,16 @@ const EMBEDDED_IMAGE =
   /data:(image\/(?:png|jpeg|gif|webp));base64,([\w+/]{64}[\w+/]*=*)|"((?:iVBORw0KGgo|\/9j\/|R0lGOD)[\w+/]{64}[\w+/]*=*)(?=\\*")/g;
 const MEDIA_TYPES: Record<string, string> = { i: 'image/png', '/': 'image/jpeg', R: 'image/gif' };
 
-function section(name: SectionName, recorded: string | null, form: Section['form'] = 'code'): Section {
+/** Codex heads each output with some lines of this sort. */
+const OUTPUT_HEADER =
+  /^(?:Command: [^]{1,5000}?\n)?(?:(?:Chunk ID|Wall time|Exit code|Original token count|Total output lines): [\w. -]{1,40}\n|Process [\w -]{1,40}\n)+Output:\n(?=\s*\S)/;
+
+function section(
+  name: SectionName,
+  recorded: string | null,
+  form: Section['form'] = 'code',
+  oneLine?: number,
+): Section {
   if (recorded === null) return { name, form, content: null };
   const images: Image[] = [];
   const extract = (_: string, type?: string, data?: string, bare = ''): string => {
@@ -39,7 +50,7 @@ function section(name: SectionName, recorded: string | null, form: Section['form
   if (text.length > LONGEST_FORMATTED) return { name, form, content: unstyled(text), images };
   // A message in quotation marks is a quotation.
   if (isJson(text) && (form === 'code' || !text.trimStart().startsWith('"')))
-    return { name, form: 'code', content: formatJson(text), images };
+    return { name, form: 'code', content: formatJson(text, oneLine), images };
   const content = formatOutput(text);
   return { name, form: content.styles.length > 0 ? 'code' : form, content, images };
 }
@@ -65,6 +76,8 @@ function sectionsOfCall(call: Call): Section[] {
   const code = (name: SectionName, content: Styled): Section => ({ name, form: 'code', content });
   const size = replacements.reduce((sum, { before, after }) => sum + (before?.length ?? 0) + after.length, 0);
   const result = section('Result', call.result);
+  // Where it failed, the header says how.
+  if (call.succeeded !== false) result.lead = OUTPUT_HEADER.exec(result.content?.text ?? '')?.[0].length;
   if (size + (patch?.length ?? 0) > LONGEST_FORMATTED) return [argumentsOf(call, call.args), result];
   return [
     path !== undefined && code('File', unstyled(path)),
@@ -79,8 +92,10 @@ function sectionsOfCall(call: Call): Section[] {
 function renderedSections(event: RunEvent): Section[] {
   if (event.type === 'call') return sectionsOfCall(event);
   const isOutput = event.type === 'message' && (event.kind === 'output' || event.kind === 'shell');
+  // A harness's notices are many, and seldom read.
+  const oneLine = event.type === 'message' && event.role === 'system' ? 300 : undefined;
   return passagesOf(event).map(({ name, text, code }) =>
-    section((name ?? 'Text') as SectionName, text, code || isOutput ? 'code' : 'markdown'),
+    section((name ?? 'Text') as SectionName, text, code || isOutput ? 'code' : 'markdown', oneLine),
   );
 }
 

@@ -29,14 +29,15 @@ export const EventRow = memo(function EventRow({ seq, sought, isOutsider }: Even
   const look = isUsersTurn(event)
     ? 'my-2 rounded-sm border border-unknown bg-wash px-2.5 py-1.5'
     : event.type === 'call'
-      ? 'py-1'
-      : `py-2 ${isSystem ? 'text-[13px] text-muted' : ''}`;
+      ? 'bg-inherit py-1'
+      : `bg-inherit py-2 ${isSystem ? 'text-[13px] text-muted' : ''}`;
   return (
     <div className={look}>
+      {/* It sticks, so that in a long text one still sees who speaks. */}
       <EventLink
         seq={seq}
         tabIndex={-1}
-        className="flex min-h-6 flex-wrap items-baseline gap-x-2 text-[13px]"
+        className="sticky top-0 z-1 bg-inherit flex min-h-6 flex-wrap items-baseline gap-x-2 text-[13px]"
       >
         <EventHeading event={event} seq={seq} />
         <span className="ml-auto text-xs text-muted">

@@ -64,7 +64,7 @@ export function Find({ sought, searched, passing, children }: FindProps): ReactN
         aria-keyshortcuts="/"
         aria-label="Find in the transcript"
         placeholder="Find"
-        className="field w-28"
+        className="field w-18 max-w-56 grow"
         value={sought}
         onChange={({ target }) => setParams({ find: target.value || null }, { replace: true })}
         onKeyDown={onKeyDown}
@@ -91,7 +91,7 @@ export function Find({ sought, searched, passing, children }: FindProps): ReactN
           </button>
         </>
       )}
-      <span role="status" className="text-muted">
+      <span role="status" className="text-muted empty:absolute">
         {isSeeking && (sought && answer.sought !== sought ? 'Searching…' : count)}
       </span>
       <span className={isSeeking && !passing ? 'sr-only' : 'text-muted'}>{children}</span>

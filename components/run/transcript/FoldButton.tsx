@@ -1,12 +1,12 @@
 import { type ReactNode, useMemo } from 'react';
 import { type OpenRun, useRun } from '@/components/run/context';
-import { type CallKind, kindOfCall } from '@/lib/acts/call-parts';
+import { type CallKind, kindOfCall, partsOfCall } from '@/lib/acts/call-parts';
 import type { Call } from '@/lib/model/events';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import { describeUsage } from '@/lib/text/usage';
 import { shown } from '@/lib/text/visible';
-import { eventsUnder, type Row } from './row-tree';
+import { eventsUnder, isReturn, type Row } from './row-tree';
 
 const NOUNS: Partial<Record<CallKind, [string, string]>> = {
   read: ['read', 'reads'],
@@ -15,6 +15,24 @@ const NOUNS: Partial<Record<CallKind, [string, string]>> = {
   fetch: ['fetch', 'fetches'],
 };
 const MOST_NAMED = 4;
+const MOST_SUBJECTS = 3;
+
+/** A file's name, or the first words of a command. */
+function subjectOf(call: Call): string | undefined {
+  const { path, patch, command } = partsOfCall(call);
+  const file = path ?? /^\*\*\* \w+ File: (.+)/m.exec(patch ?? '')?.[1];
+  const opening = /^(?:(?:ba|z)?sh -l?c ')?(?:cd \S+ && )?([\w./-]+(?: [a-z][a-z-]*(?!\S))?)/;
+  return file?.split(/[/\\]/).at(-1) ?? opening.exec(command ?? '')?.[1];
+}
+
+/** "(git status, npm test…)". Only the first few calls are looked at, and a command may go on. */
+function describeSubjects(calls: readonly Call[]): string {
+  const subjects = [...new Set(calls.slice(0, 20).flatMap((call) => subjectOf(call) ?? []))];
+  const isAll =
+    subjects.length <= MOST_SUBJECTS && calls.length <= 20 && calls.every((call) => partsOfCall(call).path);
+  const named = subjects.slice(0, MOST_SUBJECTS).map((subject) => shown(subject, 32));
+  return named.length > 0 ? ` (${named.join(', ')}${isAll ? '' : '…'})` : '';
+}
 
 /** "14 calls: 9 reads, 4 edits, 1 shell". A tool of no known kind goes by its name. */
 function describeCalls(calls: readonly Call[]): string {
@@ -23,8 +41,10 @@ function describeCalls(calls: readonly Call[]): string {
   );
   const named = kinds
     .slice(0, MOST_NAMED)
-    .map(([noun, { length }]) =>
-      typeof noun === 'string' ? `${formatCount(length)} ${shown(noun, 40)}` : countOf(length, ...noun),
+    .map(([noun, same]) =>
+      typeof noun === 'string'
+        ? `${formatCount(same.length)} ${shown(noun, 40)}`
+        : countOf(same.length, ...noun) + describeSubjects(same),
     );
   const others = kinds.slice(MOST_NAMED).reduce((sum, [, { length }]) => sum + length, 0);
   return `${countOf(calls.length, 'call')}: ${[...named, ...(others > 0 ? [countOf(others, 'other')] : [])].join(', ')}`;
@@ -64,6 +84,9 @@ interface FoldButtonProps {
 export function FoldButton({ row, notable, isOpen, onToggle }: FoldButtonProps): ReactNode {
   const open = useRun();
   const [contents, warning] = useMemo(() => describeFold(open, row, notable), [open, row, notable]);
+  // A report stays in view, so with nothing else there is nothing to fold.
+  if (row.children?.every(({ seq }) => isReturn(open.run.events[seq])))
+    return <p className="py-1 text-[13px] wrap-anywhere text-muted">{contents}</p>;
   return (
     <button
       type="button"

@@ -101,7 +101,7 @@ export function RowList({ sought, ...shown }: RowListProps): ReactNode {
       role="group"
       aria-label="Events"
       tabIndex={0}
-      className="@container min-h-0 flex-1 overflow-y-auto -outline-offset-2 [overflow-anchor:none]"
+      className="@container isolate scroll-pt-7 min-h-0 flex-1 overflow-y-auto -outline-offset-2 [overflow-anchor:none]"
       onKeyDown={step}
     >
       {passing?.length === 0 && <p className="p-3 text-muted">No event passes this filter.</p>}
@@ -118,14 +118,14 @@ export function RowList({ sought, ...shown }: RowListProps): ReactNode {
               data-seq={seq}
               aria-posinset={index + 1}
               aria-setsize={rows.length}
-              className={`absolute inset-x-0 flex border-l-2 ${seq === selected ? 'border-l-accent bg-selected' : 'border-l-page'}`}
+              className={`absolute inset-x-0 flex border-l-2 ${seq === selected ? 'border-l-accent bg-selected' : 'border-l-page bg-page'}`}
               style={{ top: start }}
               onClickCapture={(click) => seq !== undefined && choose(seq, click)}
             >
               {Array.from({ length: Math.min(row.depth, DEEPEST_INDENT) }, (_, level) => (
                 <span key={level} className="ml-1.5 shrink-0 border-l border-unknown/60 @lg:mr-1 @lg:ml-3" />
               ))}
-              <div className="min-w-0 flex-1 px-2">
+              <div className="min-w-0 flex-1 bg-inherit px-2">
                 {seq !== undefined && (
                   <EventRow seq={seq} sought={sought} isOutsider={seq === shown.outsider} />
                 )}

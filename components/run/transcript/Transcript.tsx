@@ -10,7 +10,7 @@ import { RowList } from './RowList';
 import { useRows } from './useRows';
 import { useSearchedEvents } from './useSearchedEvents';
 
-const TOGGLE = 'button aria-pressed:border-accent aria-pressed:bg-selected aria-expanded:bg-selected';
+const TOGGLE = 'button px-2 aria-pressed:border-accent aria-pressed:bg-selected aria-expanded:bg-selected';
 
 /** It fills its parent, and scrolls by itself. The URL holds `find`, `agent`, `kind`, `about` and `source`. */
 export function Transcript(): ReactNode {
@@ -29,7 +29,7 @@ export function Transcript(): ReactNode {
   return (
     <section aria-label="Transcript" className="flex h-full max-h-screen min-h-0 flex-col">
       <h2 className="sr-only">Transcript</h2>
-      <div className="flex flex-wrap items-center gap-1.5 border-b pb-1.5 text-xs">
+      <div className="flex flex-wrap items-center gap-1.5 border-b py-1 text-xs">
         <Find sought={sought} searched={searched} passing={passing}>
           {passing && `${formatCount(passing.length)} of `}
           {countOf(run.events.length, 'event')}
