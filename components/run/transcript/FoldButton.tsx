@@ -56,12 +56,14 @@ function describeFold(
   row: Row,
   notable: ReadonlySet<unknown>,
 ): [string, string | false] {
-  const seqs = eventsUnder(row);
   if (row.type === 'calls') {
-    const calls = seqs.map((seq) => run.events[seq]).filter((event) => event?.type === 'call');
+    const calls = (row.children ?? [])
+      .map(({ seq }) => run.events[seq])
+      .filter((event) => event?.type === 'call');
     const failed = calls.filter(({ succeeded }) => succeeded === false).length;
     return [`${describeCalls(calls)}${failed > 0 ? ` · ${formatCount(failed)} did not succeed` : ''}`, false];
   }
+  const seqs = eventsUnder(row);
   const hop = analysis.lineage.workingOn[row.children?.[0]?.seq ?? -1];
   const name = shown(hop?.handoff.to ?? '', 60);
   const title = row.type === 'resumed' ? `${name} goes on with hop ${hop?.hop}` : name;

@@ -49,12 +49,13 @@ export function useRows(): Rows {
   else if (filtered.at !== null && filtered.at !== selected) setFiltered({ filter, at: null });
   const outsider = filtered.at === null && passing?.includes(selected) === false ? selected : null;
 
+  const nested = useMemo(() => groupCalls(nestEvents(open), events, notable), [open, events, notable]);
   const tree = useMemo(() => {
-    if (!passing) return groupCalls(nestEvents(open), events, notable);
+    if (!passing) return nested;
     const seqs = outsider === null ? passing : [...passing, outsider].sort((a, b) => a - b);
     const listed = listEvents(seqs, events.length);
     return kind ? listed : groupCalls(listed, events, notable);
-  }, [open, events, passing, outsider, kind, notable]);
+  }, [nested, events, passing, outsider, kind, notable]);
 
   const [folds, setFolds] = useState({ isFolded: false, opened: new Map<number, boolean>() });
   const isOpen = useMemo(
