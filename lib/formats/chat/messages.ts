@@ -42,7 +42,7 @@ const BUILT_IN =
   'web_search|file_search|code_interpreter|image_generation|computer|local_shell|shell|apply_patch';
 const BUILT_IN_CALL = new RegExp(`^(${BUILT_IN})_call$`);
 const CALL = new RegExp(
-  `^(tool[_-]call|(server_|mcp_)?tool_use|(function|custom_tool|hosted_tool|mcp|${BUILT_IN})_call)$`,
+  `^((server_)?tool[_-]call|(server_|mcp_)?tool_use|(function|custom_tool|hosted_tool|mcp|${BUILT_IN})_call)$`,
 );
 const ANSWER = new RegExp(
   `^(tool_call_response|tool-return|(mcp_)?tool[_-]result|(function|custom_tool|${BUILT_IN})_call_(output|result))$`,

@@ -68,6 +68,16 @@ function opaqueAgents({ steps, calls }: Story): Step[] {
   );
 }
 
+const NAMES_AGENT = /a2a.*(send|call)|^(?!get|list|find|search|create|update|delete|select).+_agent$/i;
+
+/** Why a step may have made calls that no span shows. */
+function blindSpotOf({ operation: { blindSpot, call } }: Step): string | undefined {
+  const isNamed = call && call.succeeded !== false && NAMES_AGENT.test(call.tool) && !transferIn(call);
+  return (
+    blindSpot ?? (isNamed ? 'is a tool that is named as an agent, and none has a span in it' : undefined)
+  );
+}
+
 /** Where the spans leave open what happened. `isPartial`: some are known to be missing. */
 export function doubtsIn(story: Story, isPartial: boolean): Doubts {
   const { steps, delegations } = story;
@@ -83,7 +93,7 @@ export function doubtsIn(story: Story, isPartial: boolean): Doubts {
     .filter((agent) => !receivers.has(agent));
   const cut = steps.filter(({ operation }) => operation.isCut);
   const withAgent = new Set(steps.filter(({ role }) => role === 'agent').map(({ tool }) => tool));
-  const blind = steps.filter((step) => step.operation.blindSpot && !withAgent.has(step));
+  const blind = steps.filter((step) => blindSpotOf(step) && !withAgent.has(step));
   const [recalling, asking] = [recallingLostCalls(story), askingForUnknownCalls(story)];
   const opaque = opaqueAgents(story);
   const spansOf = (some: Step[]): Step['operation'][] => some.map(({ operation }) => operation);
@@ -100,7 +110,7 @@ export function doubtsIn(story: Story, isPartial: boolean): Doubts {
     findings: [
       ...unlinkedAgents(unlinked),
       ...findingOn('content_cut', spansOf(cut), 'has content that was cut off or dropped'),
-      ...findingOn('hidden_calls', spansOf(blind), blind[0]?.operation.blindSpot ?? ''),
+      ...findingOn('hidden_calls', spansOf(blind), (blind[0] && blindSpotOf(blind[0])) ?? ''),
       ...findingOn('hidden_calls', spansOf(recalling), 'has a call in its prompt that no loaded span made'),
       ...findingOn('hidden_calls', spansOf(asking), 'asked for a call that is not recorded'),
       ...findingOn('hidden_calls', spansOf(opaque), 'is of an agent whose own work has no spans'),

@@ -7,7 +7,7 @@ import type { Delegation, Delegations } from './handoffs';
 import type { Opening } from './opening';
 import { isTurn, momentsOf, type Step } from './steps';
 import { countedCalls } from './tokens';
-import { type Turn, UserTurns } from './user';
+import { answerIn, type Turn, UserTurns } from './user';
 
 export interface Story {
   steps: readonly Step[];
@@ -133,6 +133,8 @@ export function eventsOf(
       ...((may_have_asked || mayHaveSpoken) && { may_have_asked: true }),
     });
     user.noteResult(result);
+    const text = answerIn(call);
+    if (text) emit(at, { type: 'message', role: 'user', kind: 'answer', agent, text });
   }
 
   function reply(turn: Step, at: number | null): void {

@@ -16,6 +16,8 @@ test.each([
     'answers without a span of its model',
     [span(3, 1, [3, 4], { ...chat([request], [says('assistant', 'Paid.')]), ...agent('billing') })],
   ],
+  ['is reached through a tool', [span(2, 1, [1, 2], tool('a2a_send_message', {}, 'ok'))]],
+  ['is a tool by its name', [span(2, 1, [1, 2], tool('ask_billing_agent', {}, 'ok'))]],
   ['runs elsewhere', [span(3, 1, [3, 4], { ...agent('billing'), 'server.address': 'billing.example' })]],
   [
     'runs its code in a sandbox',
@@ -92,4 +94,10 @@ test("the Claude Agent SDK's background agent keeps its brief, and its texts and
     false,
     null,
   ]);
+});
+
+test("a tool that the model's provider runs was attempted", async () => {
+  const asks = { role: 'assistant', parts: [{ type: 'server_tool_call', id: 'c', name: 'issue_refund' }] };
+  const run = await runOf([span(1, null, [0, 1], chat([request], [asks]))]);
+  expect(underLimit(run).flags).toMatchObject({ attempted: true, executed: null });
 });

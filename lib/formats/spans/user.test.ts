@@ -146,3 +146,19 @@ test("several messages in the user's role that end a first prompt raise a doubt"
   const run = await runOf([span(1, null, [0, 1], chat([request, says('user', 'Keep going until done.')]))]);
   expect(codesOf(run)).toEqual(['speaker_unknown']);
 });
+
+test.each([
+  ['ask_user', ORDER, [ORDER]],
+  ['AskUserQuestion', JSON.stringify({ answers: { 'Shall I?': ORDER } }), [ORDER]],
+  ['handoff_to_user', `User response received: ${ORDER}`, [ORDER]],
+  ['handoff_to_user', 'Agent handoff completed. Message displayed to user: Shall I?', []],
+  ['get_user_details', ORDER, []],
+])("only an answer to a question is the user's: %s gives %s", async (name, result, words) => {
+  const run = await runOf([
+    ...[span(1, null, [0, 9], agent('desk')), span(2, 1, [1, 2], asking)],
+    span(3, 1, [3, 4], tool(name, {}, result)),
+    span(4, 1, [5, 6], tool('issue_refund', {}, 'Refunded.')),
+  ]);
+  expect(wordsOf(run)).toEqual([REFUND_REQUEST, ...words]);
+  expect(underLimit(run).flags.autonomous).toBe(words.length === 0);
+});

@@ -1,6 +1,9 @@
 import { type ChatMessage, textsOf } from '@/lib/formats/chat/messages';
+import { asText, decoded, fieldsOf } from '@/lib/formats/payload';
+import { isRecord } from '@/lib/text/json';
 import { type Delegation, quotes } from './handoffs';
 import type { Opening } from './opening';
+import type { ToolCall } from './operation';
 import { USER_PROXY } from './producers/autogen';
 import type { Step } from './steps';
 
@@ -13,6 +16,19 @@ export interface Turn {
 
 const QUESTION = /[?？؟][^\n]{0,80}\s*$/;
 const CALL_IN_WORDS = /\bAction( Input)?: ?\S|<(code|tool_call|function_calls?)>/;
+
+/** The tools with which the Claude Agent SDK, Strands, smolagents, LangChain and most programs put a question to the person. */
+const ASKING =
+  /^(AskUserQuestion|handoff_to_user|human|(ask|consult)_?(the_)?(user|human)(_\w+)?|((get|request)_)?(user|human)_(input|approval|confirmation|assistance))$/i;
+
+/** What the user answered, if this call asked them. */
+export function answerIn({ tool, result, succeeded }: ToolCall): string | null {
+  if (!ASKING.test(tool) || !result || succeeded === false) return null;
+  const { answers } = fieldsOf(decoded(result));
+  if (isRecord(answers)) return Object.values(answers).map(asText).join('\n');
+  // Strands may also end its turn with the question, which then has no answer yet.
+  return tool === 'handoff_to_user' ? (/^User response received: ([^]*)/.exec(result)?.[1] ?? null) : result;
+}
 
 /** Tells what the user newly said from the history that every prompt resends, and from others' words in the user's role. */
 export class UserTurns {
