@@ -161,6 +161,8 @@ test.each([
   ['a line', (text) => `${JSON.stringify(ownRun('first', []))}\n${text}`, 0],
   ['a JSON file', (text) => text, 1],
   ['a list with a record on each line', (text) => `[\n${text}\n]`, 0],
+  ['an object with an event on each line', (text) => text.replace('{', '{\n').replace('[{', '[\n{'), 0],
+  ["a line with Python's numbers", (text) => text.replace('"model":null', '"model":-Infinity'), 0],
 ])('%s that is cut at any byte is waited for', async (_, within, indent) => {
   const run = {
     hoplens: 1,

@@ -87,7 +87,7 @@ function portableNumber(token: string): string {
 /** Engines do not all say where JSON.parse stopped. */
 function firstBadToken(text: string): { start: number; end: number } {
   const token = { start: 0, end: 0 };
-  const withDigits = text.replace(/NaN|Infinity/g, (word) => '1'.repeat(word.length));
+  const withDigits = text.replace(/NaN|Infinity|(?<=-)I[nfit]*$/g, (word) => '1'.repeat(word.length));
   const onError = (_: unknown, start: number, length: number): never => {
     throw Object.assign(token, { start, end: start + length });
   };

@@ -71,9 +71,9 @@ function* readingsOf(held: string | null, firstLine: number, isAlone: boolean): 
   // Among JSON Lines, a bad line costs only itself.
   const filled = text.trim();
   const ends = [filled.split('\n', 1)[0] ?? '', filled.slice(filled.lastIndexOf('\n') + 1)];
-  const isCutList = filled.startsWith('[') && whole.reason.startsWith(CUT_OFF);
+  const isCutValue = SPREAD_VALUE.test(filled) && whole.reason.startsWith(CUT_OFF);
   const isLines =
-    !isCutList &&
+    !isCutValue &&
     filled.includes('\n') &&
     ends.some((end) => end.startsWith('{') && 'value' in parseJson(end, 1));
   for (const [index, piece] of (isLines ? text.split('\n') : [text]).entries()) {
