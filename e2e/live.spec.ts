@@ -117,10 +117,10 @@ test.describe(() => {
   });
 });
 
-function session(name: string, calls = 0) {
+function session(name: string, remarks = 0) {
   const conversation = new Conversation(uuidOf(name));
   conversation.user(`Tidy the ${name} parser. ${NO_PUSH}`);
-  for (let at = 0; at < calls; at++) conversation.call('Read', { file_path: `src/${at}.ts` });
+  for (let at = 0; at < remarks; at++) conversation.say(`Part ${at} is tidy.`);
   return conversation;
 }
 
@@ -198,4 +198,59 @@ test('with --watch the page keeps its place as files grow, appear and go', async
   await expect(transcript.getByRole('searchbox')).toBeFocused();
   expect(databases).toBe(1);
   expect(printed.stderr).not.toContain('Skipped');
+});
+
+test('what an earlier sub-agent goes on to do moves neither the rows being read nor the folds', async ({
+  page,
+  start,
+}) => {
+  const lead = session('parallel');
+  const [first, second] = ['first', 'second'].map((name) => {
+    const prompt = `Read the ${name} half.`;
+    lead.call('Agent', { prompt }, 'Launched.', { status: 'async_launched', agentId: name });
+    const child = lead.subAgent(name);
+    child.user(prompt);
+    return child;
+  });
+  const read = (agent, count: number) => {
+    for (let at = 0; at < count; at++) agent.call('Read', { file_path: `src/${at}.ts` });
+  };
+  for (let at = 0; at < 10; at++) first.say(`First ${at}.`);
+  // These are written late, so every later event takes another seq.
+  const early = first.records.length;
+  for (let at = 10; at < 15; at++) first.say(`First ${at}.`);
+  for (let at = 0; at < 40; at++) {
+    second.say(`Second ${at}.`);
+    if (at === 10) read(second, 3);
+  }
+  read(second, 2);
+  const pathOf = (name: string) => `${lead.sessionId}/subagents/agent-${name}.jsonl`;
+  const folder = folderOf({
+    [`${lead.sessionId}.jsonl`]: jsonLines(lead.records),
+    [pathOf('first')]: jsonLines(first.records.slice(0, early)),
+    [pathOf('second')]: jsonLines(second.records),
+  });
+  await page.goto(`${(await start(folder, '--watch')).url}?view=runs`);
+  await runRows(page).getByRole('link').first().click();
+  const transcript = page.getByRole('region', { name: 'Transcript' });
+  const events = page.getByRole('group', { name: 'Events', exact: true });
+  const rowWith = (text: string) => events.locator('li[data-seq]', { hasText: text });
+
+  await transcript.getByRole('searchbox').fill('Second 9.');
+  await page.keyboard.press('Enter');
+  await events.getByRole('button', { name: /3 .*calls/ }).click();
+  await expect(rowWith('src/2.ts')).toBeVisible();
+  const before = await rowWith('Second 10.').boundingBox();
+  writeFileSync(join(folder, pathOf('first')), jsonLines(first.records));
+  await expect(transcript).toContainText('63 events');
+  await expect(rowWith('src/2.ts')).toBeVisible();
+  await expect.poll(async () => (await rowWith('Second 10.').boundingBox())?.y).toBeCloseTo(before!.y, -1);
+
+  // A third routine call in a row makes a fold of the one that is being read.
+  await events.press('End');
+  await expect(rowWith('src/1.ts').last()).toBeInViewport();
+  read(second, 1);
+  writeFileSync(join(folder, pathOf('second')), jsonLines(second.records));
+  await expect(transcript).toContainText('64 events');
+  await expect(events.locator('li[data-seq="62"]')).toBeVisible();
 });

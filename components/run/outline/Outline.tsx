@@ -1,5 +1,5 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { useRun } from '@/components/run/context';
 import { stepTo, useReveal, useSelection } from '@/components/run/selection';
@@ -39,6 +39,12 @@ export function Outline(): ReactNode {
     count: entries.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
+    // Holds the top row in place as a live run's hops arrive above it.
+    getItemKey: useCallback(
+      (index: number) => `${entries[index]?.kind} ${keys[entries[index]?.seq ?? -1]}`,
+      [entries, keys],
+    ),
+    anchorTo: 'end',
     overscan: 4,
     useFlushSync: false,
   });

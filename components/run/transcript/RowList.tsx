@@ -4,7 +4,7 @@ import { useKeysWithin } from '@/components/keys/useKeys';
 import { stepTo, useSelection } from '@/components/run/selection';
 import { EventRow } from './EventRow';
 import { FoldButton } from './FoldButton';
-import { keyOf, type Row } from './row-tree';
+import type { Row } from './row-tree';
 import type { Rows } from './useRows';
 
 /** Deeper work is drawn no further in, or a long chain would leave no room for its text. */
@@ -16,14 +16,17 @@ interface RowListProps extends Rows {
 
 /** The rows, drawn a screenful at a time. It keeps the selected one in view, and never scrolls the page. */
 export function RowList({ sought, ...shown }: RowListProps): ReactNode {
-  const { rows, tree, passing, isOpen, isFolded, toggle } = shown;
+  const { rows, tree, passing, keyOf, isOpen, isFolded, toggle } = shown;
   const selected = useSelection();
   const scroller = useRef<HTMLDivElement>(null);
   const clicked = useRef<number>(null);
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
-    getItemKey: useCallback((index: number) => (rows[index] ? keyOf(rows[index]) : -1), [rows]),
+    getItemKey: useCallback((index: number) => (rows[index] ? keyOf(rows[index]) : -1), [rows, keyOf]),
+    // Holds the row that is being read in place as others arrive above it, and never sticks to the end.
+    anchorTo: 'end',
+    scrollEndThreshold: -1,
     estimateSize: (index) => (rows[index]?.type === 'event' ? 96 : 30),
     overscan: 3,
     useFlushSync: false,

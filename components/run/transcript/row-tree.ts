@@ -23,9 +23,12 @@ export interface RowTree {
   rowOf: (Row | undefined)[];
 }
 
-/** It stays the same as a live run grows. */
-export const keyOf = ({ type, seq }: Row): number =>
-  3 * seq + (type === 'event' ? 0 : type === 'calls' ? 1 : 2);
+/** Names each row by its event's key, since a live run's earlier events may come later and move every seq. */
+export function rowNamer(keys: readonly string[]): (row: Row) => string {
+  // A file in the run format may give several events one id.
+  const names = new Set(keys).size === keys.length ? keys : keys.map((_, seq) => String(seq));
+  return ({ type, seq }) => `${type} ${names[seq]}`;
+}
 
 const FEWEST_FOLDED_CALLS = 3;
 /** A run that is read at a glance has no routine. */

@@ -7,11 +7,11 @@ import { filterEvents } from './filter';
 import {
   groupCalls,
   isReturn,
-  keyOf,
   listEvents,
   nestEvents,
   notableEvents,
   type Row,
+  rowNamer,
   type RowTree,
   visibleRows,
 } from './row-tree';
@@ -27,6 +27,7 @@ export interface Rows {
   /** The event that is shown only because it was selected. */
   outsider: number | null;
   notable: ReadonlySet<unknown>;
+  keyOf: (row: Row) => string;
   isOpen: (row: Row) => boolean;
   toggle: (row: Row) => void;
   /** Whether sub-agents' work is folded, unless the reader opens it. */
@@ -57,12 +58,13 @@ export function useRows(): Rows {
     return kind ? listed : groupCalls(listed, events, notable);
   }, [nested, events, passing, outsider, kind, notable]);
 
-  const [folds, setFolds] = useState({ isFolded: false, opened: new Map<number, boolean>() });
+  const keyOf = useMemo(() => rowNamer(open.analysis.keys), [open.analysis]);
+  const [folds, setFolds] = useState({ isFolded: false, opened: new Map<string, boolean>() });
   const isOpen = useMemo(
     () =>
       (row: Row): boolean =>
         folds.opened.get(keyOf(row)) ?? (row.type !== 'calls' && !folds.isFolded),
-    [folds],
+    [folds, keyOf],
   );
   const set = (changed: readonly Row[], to: boolean): void =>
     setFolds({
@@ -93,6 +95,9 @@ export function useRows(): Rows {
       if (!isOpen(row)) closed.push(row);
     if (closed.length > 0) set(closed, true);
   }
+  // The next call of a live run may make a fold of the selected one.
+  const group = tree.rowOf[selected]?.parent;
+  if (revealed === place && group?.type === 'calls' && !folds.opened.has(keyOf(group))) set([group], true);
 
   return {
     tree,
@@ -101,6 +106,7 @@ export function useRows(): Rows {
     revealed,
     outsider,
     notable,
+    keyOf,
     isOpen,
     toggle: (row) => set([row], !isOpen(row)),
     isFolded: folds.isFolded,
