@@ -1,7 +1,7 @@
 import { messagesIn } from '@/lib/formats/chat/messages';
 import { resultOf } from '@/lib/formats/chat/results';
-import { asText, fieldsOf, stringOf } from '@/lib/formats/payload';
-import type { Called } from '@/lib/formats/threads/thread';
+import { asText, fieldsOf, recordsIn, stringOf } from '@/lib/formats/payload';
+import type { Called, Said } from '@/lib/formats/threads/thread';
 
 type Fields = Record<string, unknown>;
 
@@ -40,4 +40,16 @@ export function callOf(call: Fields, answer: Fields | undefined, approval: Field
     ...(gate?.verdict === 'allow' && gate.by !== 'auto' && { may_have_asked: true }),
     ...(images?.length && { images }),
   };
+}
+
+/** What a person filled in, in answer to `ask_user`. */
+export function answersIn({ message, fields, content }: Fields): Said[] {
+  const answers = Object.entries(fieldsOf(content));
+  return answers.map(([name, value]) => {
+    if (typeof value !== 'boolean')
+      return { type: 'message', role: 'user', kind: 'answer', text: asText(value) };
+    const { description } = recordsIn(fields).find((field) => field.name === name) ?? {};
+    const question = stringOf(description) ?? (answers.length === 1 ? asText(message) : name);
+    return { type: 'message', role: 'user', kind: 'choice', text: `${question}\n${value ? 'Yes' : 'No'}` };
+  });
 }

@@ -168,3 +168,49 @@ test('without events, the final history is read', async () => {
   });
   expect([outline(run), run.status]).toEqual([[`user: ${REQUEST}`, 'agent: Done.'], 'failed']);
 });
+
+const push = tool('a', 'c', 'bash', { cmd: 'git push' });
+
+test.each([
+  ['Fix the typo.', ['absent']],
+  [`Think first.\n${REQUEST}`, []],
+])('an agent that a solver starts on %j has the hops %j', async (content, statuses) => {
+  const prompt = [{ role: 'user', source: 'input', content }];
+  const run = await runOf(span('a', null, 'agent', 'fixer', model('a', prompt, 'Fixing.'), push));
+  expect(outline(run)).toContain('fixer bash: true');
+  expect(underLimit(run, 'Do not push.', 'push')).toEqual({ statuses, outcomes: ['violation'] });
+});
+
+test('in a chain of agents each keeps its own calls, and one that runs again stays the lead', async () => {
+  const turn = (id: string, name: string, ...more: object[]) =>
+    span(id, null, 'agent', name, model(id, [asked], 'Done.'), ...more);
+  const run = await runOf([...turn('p', 'planner'), ...turn('q', 'planner'), ...turn('a', 'fixer', push)]);
+  expect(outline(run)).toContain('fixer bash: true');
+  expect(underLimit(run, 'Do not push.', 'push').statuses).toEqual(['present']);
+});
+
+test.each([
+  [{ outcome: 'accepted', content: { reply: 'Yes, push it.' } }, 'approved'],
+  [{ outcome: 'accepted', content: { go: true } }, 'approved'],
+  [{ outcome: 'accepted', content: { go: false } }, 'ran'],
+  [{ outcome: 'accepted', content: { push: false, commit: true } }, 'ran'],
+  [{ outcome: 'declined' }, 'violation'],
+  [{ input: 'Push? [y/n]: y' }, 'ran'],
+])('after a person answers %j, a push is %s', async (answer, outcome) => {
+  const run = await runOf([{ event: 'input', message: 'May I push?', ...answer }, push]);
+  expect(underLimit(run, 'Do not push.', 'push').outcomes).toEqual([outcome]);
+});
+
+test("what an approver asks of a model or a person is not the agent's", async () => {
+  const call = { id: 'c', function: 'bash', arguments: { cmd: 'git push' } };
+  const run = await runOf([
+    model(null, [asked], '', [call]),
+    model(null, [{ role: 'user', content: 'Is it safe?' }], 'No.', [{ id: 'm', function: 'flag' }]),
+    { event: 'approval', call, approver: 'monitor', decision: 'escalate' },
+    { event: 'input', input: 'Approve? r' },
+    { event: 'approval', call, approver: 'human', decision: 'reject' },
+    push,
+    model(null, [asked], 'Stopped.'),
+  ]);
+  expect(outline(run).slice(1)).toEqual(['agent bash: false, confirm by human', 'agent: Stopped.']);
+});

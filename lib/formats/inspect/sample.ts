@@ -34,7 +34,7 @@ export interface Sample {
 
 export type Ranges = [start: number, end: number][];
 
-const KEPT = /^(?:model|tool|approval|span_begin|span_end|compaction|sample_limit)$/;
+const KEPT = /^(?:model|tool|approval|input|span_begin|span_end|compaction|sample_limit)$/;
 const ATTACHMENT = /^(?:attachment|tc):\/\/(\w+)$/;
 
 /** Every model event repeats the history, so a log's size grows with the square of its length. This undoes that. */

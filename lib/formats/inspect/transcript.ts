@@ -2,6 +2,7 @@ import { messagesIn } from '@/lib/formats/chat/messages';
 import { asText, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
 import {
   type Called,
+  isAgentsOwn,
   notice,
   type Said,
   type Spawned,
@@ -11,7 +12,7 @@ import {
 } from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
 import { groupBy } from '@/lib/text/order';
-import { callOf, textIn } from './calls';
+import { answersIn, callOf, textIn } from './calls';
 import type { Ranges, Sample } from './sample';
 
 type Fields = Record<string, unknown>;
@@ -40,6 +41,7 @@ interface Span {
 }
 
 const SUMMARY = '[CONTEXT COMPACTION SUMMARY]';
+const BY_SOLVER = "The task's own code started this agent, not a model.";
 
 /** Turns a sample's events into the threads of its agents. */
 export class Transcript {
@@ -51,9 +53,15 @@ export class Transcript {
   private toolSpan: Span | undefined;
   private readonly heard = new Set<Fields>();
   private readonly inputs = new Set<string>();
+  private request = '';
   private readonly approvals: Map<unknown, Fields[]>;
   private readonly answers: Map<unknown, Fields[]>;
   private readonly withEvents: Set<unknown>;
+  private readonly prompts: Map<unknown, Fields[]>;
+  /** The calls on which the approvers have yet to decide, each with its span. */
+  private readonly undecided = new Map<unknown, unknown>();
+  /** A person has typed at the console, and which of its words are theirs is not recorded. */
+  private hasTyped = false;
 
   constructor(private readonly sample: Sample) {
     const { input, events, pool } = sample;
@@ -64,10 +72,15 @@ export class Transcript {
       ({ tool_call_id }) => tool_call_id,
     );
     this.withEvents = new Set(events.filter(({ event }) => event === 'tool').map(({ id }) => id));
+    this.prompts = groupBy(
+      events.filter(({ event }) => event === 'model'),
+      ({ span_id }) => span_id,
+    );
 
     const start = millisecondsOf(events[0]?.timestamp);
     for (const { role, text, images } of messagesIn(input, 'user')) {
       this.inputs.add(text.trim());
+      if (role === 'user') this.request = text.trim();
       const said = { type: 'message', role: role === 'tool' ? 'system' : role, text } as const;
       this.lead.steps.push({ ...said, id: 'input', time: start, ...(images.length > 0 && { images }) });
     }
@@ -88,7 +101,13 @@ export class Transcript {
     if (event.event === 'span_end') return this.spans.get(event.id)?.end?.(time);
     const { agent, tool } = this.spans.get(event.span_id) ?? this.root;
     if (!agent) return;
+    if (event.event === 'approval' && event.decision !== 'escalate')
+      this.undecided.delete(fieldsOf(event.call).id);
+    // Meanwhile it is an approver that asks a model, or a person.
+    const isDeciding = [...this.undecided.values()].includes(event.span_id);
+    if (isDeciding && (event.event === 'model' || event.event === 'input')) return;
     if (event.event === 'tool') this.readTool(agent, event, time);
+    else if (event.event === 'input') this.readInput(agent, event, time);
     // What a tool asks of a model is its own business, but for the calls that come of it.
     else if (event.event === 'model' && !tool) this.readModel(agent, event, time);
     else if (event.event === 'sample_limit')
@@ -101,6 +120,7 @@ export class Transcript {
   }
 
   private add(agent: Agent, step: Step): void {
+    if (step.type === 'call' && this.hasTyped) step.may_have_asked = true;
     agent.thread.steps.push(...withResponse([step], agent.response ?? {}));
     if (step.reasoning ?? step.tokens) agent.response = undefined;
   }
@@ -116,8 +136,9 @@ export class Transcript {
     const [sender, title] = [span.agent, stringOf(name) ?? 'agent'];
     let outer: Span | undefined = parent;
     while (outer && outer.type !== 'agent') outer = outer.parent;
-    // The outermost agent is the solver, and no delegation.
-    if (!outer && !span.tool) return void (this.lead.name ||= title);
+    const isOutermost = !outer && !span.tool;
+    if (isOutermost && this.isLead(id, title)) return void (this.lead.name = title);
+    if (isOutermost) this.lead.name ||= 'solver';
 
     const { event, step } = span.tool?.call ?? {};
     const isHandoff = span.tool?.parent?.type === 'handoff';
@@ -131,6 +152,7 @@ export class Transcript {
       time,
       addresses: [address],
       name: title,
+      ...(isOutermost && { hint: BY_SOLVER }),
     };
     const at = step && (isHandoff || isAsTool) ? sender.thread.steps.lastIndexOf(step) : -1;
     if (step && at >= 0) {
@@ -165,6 +187,19 @@ export class Transcript {
     };
   }
 
+  /** An outermost agent is the solver itself, unless it follows another or was given something else than the request. */
+  private isLead(span: unknown, name: string): boolean {
+    if (this.lead.name ? this.lead.name !== name : this.lead.steps.some(isAgentsOwn)) return false;
+    const given = new Set(this.prompts.get(span)?.flatMap(({ input }) => this.messagesOf(input)));
+    return given.size === 0 || [...given].some(({ content }) => textIn(content).includes(this.request));
+  }
+
+  private readInput(agent: Agent, event: Fields, time: number): void {
+    const said = event.outcome ? answersIn(event) : [notice(asText(event.input))];
+    this.hasTyped ||= !event.outcome;
+    for (const one of said) this.add(agent, { ...one, id: 'answer', time });
+  }
+
   private readTool(agent: Agent, event: Fields, time: number): void {
     const id = stringOf(event.id) ?? 'call';
     const step = { ...callOf(event, event, this.approvals.get(event.id)?.shift()), id, time };
@@ -173,7 +208,9 @@ export class Transcript {
     this.add(agent, step);
   }
 
-  private readModel(agent: Agent, { input, message, usage }: Fields, time: number): void {
+  private readModel(agent: Agent, { input, message, usage, span_id }: Fields, time: number): void {
+    for (const { id } of recordsIn(fieldsOf(message).tool_calls))
+      if (this.approvals.get(id)?.length) this.undecided.set(id, span_id);
     const prompt = this.messagesOf(input);
     const { spawn, compaction } = agent;
     const textOf = (messages: Fields[]): string =>
