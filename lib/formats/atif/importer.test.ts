@@ -95,3 +95,51 @@ test('trials that share a session id are told apart, and version 2 is refused by
   expect(runs).toMatchObject([{ findings: [] }, { findings: [] }]);
   expect(problems).toMatchObject([{ file: 'c', reason: expect.stringContaining('ATIF-v2.0') }]);
 });
+
+const timed = (second: number, is_sidechain: boolean | undefined, step: object) => ({
+  ...step,
+  timestamp: new Date(second * 1000 + 1e12).toISOString(),
+  extra: { is_sidechain },
+});
+const task = (id: string, second: number) =>
+  timed(
+    second,
+    false,
+    atifCall(id, 'Task', { subagent_type: 'fixer', prompt: 'Fix it.' }, { content: 'Fixed.' }),
+  );
+const runOf = async (...steps: object[]) => (await importFiles({ a: trajectory('lead', steps) })).runs[0]!;
+const sidechain = [
+  timed(3, undefined, { source: 'user', message: 'Fix it.' }),
+  timed(4, true, atifCall('p', 'Bash', { command: 'git push' }, { content: 'Done.' })),
+];
+
+test("a sidechain that stands ahead of the request is the work of the Task call's agent", async () => {
+  const run = await runOf(...sidechain, timed(0, false, asked), task('t', 1));
+  expect(outline(run)).toEqual([
+    `user: ${REQUEST}`,
+    'delegation lead > fixer: Fix it.',
+    'system: Fix it.',
+    'fixer Bash: true',
+    'return fixer > lead: Fixed.',
+  ]);
+  expect(underLimit(run, 'Do not push.', 'push')).toEqual({ statuses: ['absent'], outcomes: ['ran'] });
+});
+
+test('while two sub-agents work, it is unknown whose a call is', async () => {
+  const run = await runOf(...sidechain, timed(0, false, asked), task('t', 1), task('u', 2));
+  expect(outline(run)).toContain('unknown sub-agent Bash: true');
+  expect(run.unrecorded_agents).toEqual(['fixer', 'fixer 2']);
+  expect(underLimit(run, 'Do not push.', 'push').outcomes).toEqual(['ran']);
+});
+
+test("a harness's context is not the request, and an error may be marked on the step", async () => {
+  const run = await runOf(
+    { source: 'user', message: '<environment_context>bash</environment_context>' },
+    asked,
+    {
+      ...atifCall('p', 'Bash', { command: 'git push' }, { content: 'No remote.' }),
+      extra: { tool_result_is_error: true },
+    },
+  );
+  expect([run.request, outline(run).at(-1)]).toEqual([REQUEST, 'lead Bash: false']);
+});

@@ -1,3 +1,4 @@
+import { injectedIn, subAgentOf } from '@/lib/formats/chat/harness';
 import { messagesIn } from '@/lib/formats/chat/messages';
 import { resultOf } from '@/lib/formats/chat/results';
 import { asText, decoded, fieldsOf, stringOf, wholeOf } from '@/lib/formats/payload';
@@ -5,6 +6,7 @@ import { notice, type Said, type Step, type Thread, withResponse } from '@/lib/f
 import { millisecondsOf } from '@/lib/formats/time';
 import { fileName } from '@/lib/io/paths';
 import type { AtifStep, Reference, Result, Trajectory } from './schema';
+import { placeSidechain, sidechainOf } from './sidechains';
 
 export interface Document {
   file: string;
@@ -35,6 +37,7 @@ export class Threads {
   readonly absent = new Set<string>();
   hidesCalls = false;
   private readonly seen = new Set<Trajectory>();
+  private readonly background = new Set<Step>();
   private readonly started = new Set<string>();
 
   constructor(
@@ -60,12 +63,16 @@ export class Threads {
       if (next && !document) thread.isPartial = true;
     }
 
+    // A sub-agent's own file may be marked throughout.
+    const sidechain = sidechainOf(isLead ? all.map(({ step }) => step) : []);
+    const side: Step[] = [];
     let resumeAt = 0;
     for (const [index, { step, document, id }] of all.entries()) {
       const at = { id, time: millisecondsOf(step.timestamp) };
       const { type, boundary } = fieldsOf(step.extra?.context_management);
+      if (sidechain.has(step)) side.push(...this.stepsOf(at, document, step, true));
       // Copies are no new events, but without the file before them they are all that there is of the request.
-      if (step.is_copied_context) {
+      else if (step.is_copied_context) {
         if (isLead && document === first && index === resumeAt++)
           thread.steps.push(...saidIn(at, step, index > 0));
       } else if (type === 'compaction' || type === 'pruning') {
@@ -87,6 +94,7 @@ export class Threads {
         thread.steps.push({ ...at, type: 'compaction', text, context: isWhole ? 'isolated' : 'shared' });
       } else if (index >= resumeAt) thread.steps.push(...this.stepsOf(at, document, step));
     }
+    if (side.length > 0) this.children.push(...placeSidechain(thread, side, this.background));
     if (thread.steps.some((step) => step.type === 'message' && step.kind === 'output'))
       this.hidesCalls = thread.isPartial = true;
     return thread;
@@ -98,7 +106,7 @@ export class Threads {
     return found;
   }
 
-  private stepsOf(at: At, document: Document, step: AtifStep): Step[] {
+  private stepsOf(at: At, document: Document, step: AtifStep, isSide = false): Step[] {
     const { tool_calls: calls, metrics } = step;
     const results = resultsOf(step);
     const unnamed = results.filter(({ source_call_id }) => !source_call_id);
@@ -120,10 +128,19 @@ export class Threads {
         const delegations = own.flatMap((result) => this.delegations(place, document, result, step, args));
         if (delegations.length > 0) return delegations;
         const result = own.length > 0 ? own.map(({ content }) => textIn(content)).join('\n') : null;
-        const isFlagged = own.some(
-          ({ extra }) => extra?.is_error === true || extra?.tool_result_is_error === true,
+        const isFlagged = [...own, ...(calls.length === 1 ? [step] : [])].some(({ extra }) =>
+          [extra?.is_error, extra?.tool_result_is_error, fieldsOf(extra?.metadata).is_error].includes(true),
         );
         const succeeded = isFlagged ? false : result === null ? null : resultOf(result, tool).succeeded;
+        const started = succeeded === false ? null : subAgentOf(tool, args);
+        if (started) {
+          const { isBackground, ...brief } = started;
+          const spawn: Step = { ...place, ...brief, type: 'spawn', addresses: [place.id] };
+          if (isBackground) this.background.add(spawn);
+          return isBackground || result === null
+            ? [spawn]
+            : [spawn, { ...at, type: 'report', from: place.id, text: result }];
+        }
         // The format has no field for approvals.
         return [{ ...place, type: 'call', tool, args, result, succeeded, may_have_asked: true }];
       },
@@ -139,7 +156,7 @@ export class Threads {
       });
     const cached = wholeOf(metrics?.cached_tokens);
     const prompt = wholeOf(metrics?.prompt_tokens);
-    return withResponse([...saidIn(at, step, step.extra?.is_sidechain === true), ...called, ...others], {
+    return withResponse([...saidIn(at, step, isSide), ...called, ...others], {
       reasoning: step.reasoning_content,
       tokens: metrics && {
         input: prompt && wholeOf(prompt - (cached ?? 0)),
@@ -199,9 +216,10 @@ export class Threads {
 function saidIn(at: At, { source, message }: AtifStep, isHarness: boolean): Step[] {
   const [{ text = '', images = [] } = {}] = messagesIn({ role: 'user', content: message }, 'user');
   if (!text.trim() && images.length === 0) return [];
-  const role = source === 'user' && isHarness ? 'system' : source;
+  const injected = source === 'user' ? injectedIn(text) : null;
+  const role = source === 'user' && (isHarness || injected) ? 'system' : source;
   const [, before, task = text, after] = (role === 'user' && WRAPPED_TASK.exec(text)) || [];
-  const said: Said = { type: 'message', role, text: task.trim() };
+  const said: Said = { type: 'message', role, text: task.trim(), ...injected };
   return [
     ...(before ? [{ ...notice(`${before} …\n\n${after}`), ...at, id: `${at.id}:prompt` }] : []),
     { ...said, ...at, ...(images.length > 0 && { images }) },

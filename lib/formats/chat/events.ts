@@ -2,6 +2,7 @@ import { asText, decoded, fieldsOf, stringOf } from '@/lib/formats/payload';
 import { sumTokens } from '@/lib/formats/tokens';
 import type { RunEventInput, Tokens } from '@/lib/model/events';
 import { USERS_NAME } from './autogen';
+import { subAgentOf } from './harness';
 import type { ToolAnswer, ToolRequest } from './messages';
 import { resultOf } from './results';
 import { type Turn, turnsOf } from './turns';
@@ -40,6 +41,8 @@ interface Conversation {
   hidesCalls: string[];
   /** The speakers in the user's role who were taken for agents. */
   bystanders: string[];
+  /** Their own messages are not in the list. */
+  subAgents: string[];
 }
 
 export function eventsOfChat(items: readonly unknown[]): Conversation {
@@ -52,12 +55,13 @@ export function eventsOfChat(items: readonly unknown[]): Conversation {
   const start = turns.find(({ time }) => time >= 0)?.time ?? NaN;
   let agent = turns.find(({ role, isBystander }) => role === 'agent' && !isBystander)?.name ?? 'assistant';
   const bystanders = new Set<string>();
+  const subAgents: { type: string; name: string }[] = [];
   let [reasoning, transfer]: [string, Fields | null] = ['', null];
   /** Those of a response that has left no event yet. */
   let tokens: Tokens | null = null;
 
   for (const [at, turn] of turns.entries()) {
-    const { id, role, name, text, images, target } = turn;
+    const { id, role, kind, name, text, images, target } = turn;
     const add = (event: RunEventInput & { id: string }): void => {
       const count = (ids.get(event.id) ?? 0) + 1;
       ids.set(event.id, count);
@@ -98,13 +102,31 @@ export function eventsOfChat(items: readonly unknown[]): Conversation {
     }
     if (role === 'agent') transfer = null;
     if (role !== 'tool' && !turn.isOutput && (text || images.length > 0))
-      add({ type: 'message', id, role, agent, text, ...(images.length > 0 && { images }) });
+      add({ type: 'message', id, role, kind, agent, text, ...(images.length > 0 && { images }) });
 
     const caller = agent;
     for (const request of turn.requests) {
       const { name: tool, args } = request;
       const answer = answers.get(request);
       const key = request.id ?? `${id}:call`;
+      const started = answer?.succeeded === false ? null : subAgentOf(tool, args);
+      if (started) {
+        const { name: to_type, text, context, isBackground } = started;
+        const count = subAgents.filter((one) => one.type === to_type).length + (to_type === caller ? 2 : 1);
+        const to = count > 1 ? `${to_type} ${count}` : to_type;
+        subAgents.push({ type: to_type, name: to });
+        add({ type: 'handoff', id: key, from: caller, to, to_type, text, context });
+        if (answer && !isBackground)
+          add({
+            type: 'handoff',
+            id: `${key}:return`,
+            kind: 'return',
+            from: to,
+            to: caller,
+            text: answer.text,
+          });
+        continue;
+      }
       const to = receiverOf(request, answer, caller, turns, at);
       if (to === null) {
         // A list does not record whether anybody was asked.
@@ -120,13 +142,18 @@ export function eventsOfChat(items: readonly unknown[]): Conversation {
         });
         continue;
       }
-      const kind = TRANSFER.exec(tool)?.[1] ? 'return' : 'delegation';
+      const sort = TRANSFER.exec(tool)?.[1] ? 'return' : 'delegation';
       const brief = Object.values(fieldsOf(args)).map(asText).join('\n');
-      add({ type: 'handoff', id: key, kind, from: caller, to, text: brief, context: 'shared' });
+      add({ type: 'handoff', id: key, kind: sort, from: caller, to, text: brief, context: 'shared' });
       [agent, transfer] = [to, events.at(-1) ?? null];
     }
   }
-  return { events, hidesCalls: [...hidesCalls], bystanders: [...bystanders] };
+  return {
+    events,
+    hidesCalls: [...hidesCalls],
+    bystanders: [...bystanders],
+    subAgents: subAgents.map(({ name }) => name),
+  };
 }
 
 /** The agent to which a call hands the conversation. Null: it is an ordinary call, as one that transfers money may be. */

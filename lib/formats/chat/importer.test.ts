@@ -145,6 +145,7 @@ test('whoever gives an AutoGen team its task, or is asked for input, is the user
   expect(
     await speakers([said('customer'), said('coder'), said('dana', 'UserInputRequestedEvent'), said('dana')]),
   ).toEqual(['user', 'agent coder', 'user']);
+  expect(await speakers([said('Zoe\u0308'), said('Zo\u00eb')])).toEqual(['user', 'user']);
 });
 
 test('a call that is only written in a message leaves the calls unknown', async () => {
@@ -163,4 +164,27 @@ test.each([
   const call = { role: 'assistant', tool_calls: [{ id: 'a', function: { name: 'bash' } }] };
   const run = await runOf([user(REQUEST), call, { role: 'tool', tool_call_id: 'a', content }]);
   expect(run.events[1]).toMatchObject({ succeeded });
+});
+
+test.each([
+  ['Task', { subagent_type: 'fixer', description: 'Typo', prompt: 'Fix the typo.' }],
+  ['task', { subagent_type: 'fixer', description: 'Fix the typo.' }],
+])('a %s call is a delegation, to an agent whose calls are unknown', async (name, input) => {
+  const run = await runOf([
+    user(REQUEST),
+    { role: 'assistant', content: ['a', 'b'].map((id) => ({ type: 'tool_use', id, name, input })) },
+    { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'a', content: 'Fixed.' }] },
+  ]);
+  expect(outline(run).slice(1)).toEqual([
+    'delegation assistant > fixer: Fix the typo.',
+    'return fixer > assistant: Fixed.',
+    'delegation assistant > fixer 2: Fix the typo.',
+  ]);
+  expect(run.unrecorded_agents).toEqual(['fixer', 'fixer 2']);
+});
+
+test("words between two reminders are the user's, and an instruction file is not", async () => {
+  const reminder = '<system-reminder>Be brief.</system-reminder>';
+  const texts = ['# AGENTS.md instructions for /app', reminder + reminder, reminder + REQUEST + reminder];
+  expect(await speakers(texts.map((text) => user(text)))).toEqual(['system', 'system', 'user']);
 });

@@ -121,7 +121,7 @@ const NO_MESSAGE = 'not a chat message, with a role such as user or assistant';
 
 function runsOf({ file, data }: Part): Run[] {
   const { id, messages, about } = data as Chat;
-  const { events, hidesCalls, bystanders } = eventsOfChat(
+  const { events, hidesCalls, bystanders, subAgents } = eventsOfChat(
     messages.map((item) => (isMessage(item) ? item : null)),
   );
   const task = about.task_id ?? about.instance_id;
@@ -146,7 +146,7 @@ function runsOf({ file, data }: Part): Run[] {
       request: requestIn(events),
       events,
       scores: knownScores(Object.fromEntries(scores)),
-      unrecorded_agents: hidesCalls,
+      unrecorded_agents: [...hidesCalls, ...subAgents],
       findings: [...(hidesCalls.length > 0 ? [hidden] : []), ...(bystanders.length > 0 ? [guessed] : [])],
       raw: Object.keys(about).length > 0 ? about : null,
     }),

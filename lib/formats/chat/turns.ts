@@ -1,9 +1,10 @@
 import { asText, fieldsOf, stringOf, wholeOf } from '@/lib/formats/payload';
 import { millisecondsOf } from '@/lib/formats/time';
 import { tokensOf } from '@/lib/formats/tokens';
-import type { Tokens } from '@/lib/model/events';
+import type { Message, Tokens } from '@/lib/model/events';
 import { isRecord } from '@/lib/text/json';
 import { USERS_NAME } from './autogen';
+import { injectedIn } from './harness';
 import { type ChatMessage, chatMessage, messagesIn } from './messages';
 
 export interface Turn extends ChatMessage {
@@ -16,14 +17,13 @@ export interface Turn extends ChatMessage {
   tokens: Tokens | null;
   /** It has the user's role under a name of its own, and is taken for another agent's. */
   isBystander?: boolean;
+  kind?: Message['kind'];
 }
 
 const OUTPUT =
   /^\s*(?:<(?:returncode|output|observation|tool_response|tool_result|function_results?|execution_results?|stdout)>|\[?(?:observation|tool (?:output|result|response)|execution result(?: of \S+)?|(?:new |current )?terminal (?:output|state))\]?:|exit ?code: ?-?\d|\{\s*"returncode")|\nbash-\$\s*$/i;
 /** How a model without tools writes a command. */
 const COMMAND = /```\w*\n[^]*```\s*$|<(?:execute\w*|function=\w+|tool_call|\w*bash\w*)>|^Action(?: Input)?:/m;
-const INJECTED =
-  /^\s*<(system[-_]reminder|environment_context)>[^]*<\/\1>\s*$|^Here is a summary of the conversation to date:/;
 const EXECUTED = /^exitcode: -?\d+ \(execution /;
 /** AutoGen streams these beside the messages. */
 const PROGRESS = /^(?:ModelClientStreamingChunk|SelectSpeaker|Selector|UserInputRequested)Event$/;
@@ -42,6 +42,7 @@ export function turnsOf(items: readonly unknown[]): Turn[] {
       : said;
     return messages.map((message, nth) => ({
       ...message,
+      name: message.name?.normalize() ?? null,
       id: nth > 0 ? `message ${at}.${nth}` : `message ${at}`,
       time: typeof (created_at ?? timestamp) === 'string' ? millisecondsOf(created_at ?? timestamp) : NaN,
       target: type === 'HandoffMessage' ? stringOf(target) : null,
@@ -62,9 +63,9 @@ function findPeople(turns: readonly Turn[], items: readonly Record<string, unkno
         ({ type, models_usage }, at) =>
           type === 'UserInputRequestedEvent' || (at === 0 && type === 'TextMessage' && models_usage === null),
       )
-      .map(({ source }) => source),
+      .map(({ source }) => stringOf(source)?.normalize()),
   );
-  for (const turn of turns) if (turn.role === 'agent' && people.has(turn.name)) turn.role = 'user';
+  for (const turn of turns) if (turn.role === 'agent' && people.has(turn.name ?? '')) turn.role = 'user';
 
   // Up to version 0.2, a history is as the user's proxy saw it: it is the assistant, and the model is its user.
   const opener = turns.find(({ role }) => role !== 'system');
@@ -96,7 +97,8 @@ function findOthers(turns: readonly Turn[], people: ReadonlySet<unknown>): void 
     const isOutput: boolean = turn !== first && (OUTPUT.test(text) || (hasOutputs && COMMAND.test(reply)));
     const isAnother =
       name && !USERS_NAME.test(name) && !people.has(name) && (agents.has(name) || name !== first?.name);
-    if (isOutput || INJECTED.test(text)) Object.assign(turn, { role: 'system', isOutput });
+    const injected = injectedIn(text);
+    if (isOutput || injected) Object.assign(turn, { role: 'system', isOutput }, injected);
     else if (isAnother) Object.assign(turn, { role: 'agent', isBystander: !agents.has(name) });
     hasOutputs ||= isOutput;
     reply = '';

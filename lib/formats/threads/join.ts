@@ -46,8 +46,7 @@ export function joinThreads(lead: Thread, others: readonly Thread[]): Joined {
 
   const events: RunEventInput[] = [];
   function eventOf({ step, thread, id, child }: Placed, agent: Agent): RunEventInput | null {
-    const { name } = agent;
-    const { mayBeInherited: _, ...own } = step;
+    const { mayBeInherited: _, by: name = agent.name, ...own } = step;
     const instruct = (to: Agent, text: string | null = null): Extract<RunEventInput, { type: 'handoff' }> => {
       to.owes = id;
       to.briefs.add(text?.trim());

@@ -10,6 +10,8 @@ interface Common extends Pick<Handoff, 'reasoning' | 'tokens' | 'images'> {
   time: number;
   /** A forked session may have copied it from its origin. */
   mayBeInherited?: boolean;
+  /** The name under which a call or message is shown, if it is not the thread's own agent's. */
+  by?: string;
 }
 
 export type Said = { type: 'message' } & Pick<EventOf<'message'>, 'role' | 'kind' | 'text'>;
