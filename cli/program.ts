@@ -38,7 +38,7 @@ Examples:
   hoplens sql --help                    list one command's options`;
 
 const CONVENTIONS = `
-A PATH is a file, a folder, a .zip, .gz or .tar.gz, or a packed release.
+A PATH is a file, a folder, a .zip, .gz, .zst or .tar.gz, or a packed release.
 Formats are told by content. Data goes to stdout and warnings to stderr.
 Exit 0: done. 1: a check failed. 2: bad usage, nothing read, or a check that could not be made.
 Manual: ${fileURLToPath(new URL('../docs/cli.md', import.meta.url))}`;

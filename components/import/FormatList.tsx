@@ -14,7 +14,7 @@ export function FormatList(): ReactNode {
         ))}
       </dl>
       <p className="mt-2 text-muted">
-        As they are, or in a .zip, .gz or .tar.gz. The format is told by content.
+        As they are, or in a .zip, .gz, .zst or .tar.gz. The format is told by content.
       </p>
     </section>
   );
