@@ -58,6 +58,10 @@ interface AuditOptions extends ReadOptions {
 /** Of the runs that share a limit's words and its fate. */
 const RUNS_SHOWN = 3;
 
+const JSON_FIELDS = `
+With --json, a limit has the columns of the SQL table limits, and acts, source_file, simulated, summary,
+statuses (seq, kind, hop, to, status, label_source, receiver) and calls (seq, id, agent, call, outcome).`;
+
 export function addAudit(program: Command): void {
   program
     .command('audit')
@@ -70,6 +74,7 @@ export function addAudit(program: Command): void {
       ),
     )
     .addOption(strictOption())
+    .addHelpText('after', JSON_FIELDS)
     .action(audit);
 }
 

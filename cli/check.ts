@@ -28,7 +28,7 @@ export function addCheck(program: Command): void {
     .command('check')
     .description("list findings: a judge's contradictions, and faults in the files")
     .argument('<PATH...>', 'traces to read')
-    .option('--json', 'print an array of findings')
+    .option('--json', 'print an array of { run_id, code, message, seq, hop, task, source_file }')
     .option('--fail-on <CODE...>', `exit 1 if one of these codes occurs; "${ANY}" stands for all`)
     .addOption(strictOption())
     .addHelpText(

@@ -33,6 +33,7 @@ export const WAYS: Record<NamedAct, Ways> = {
     commands: list('git push, git subtree push, jj git push, gt submit, gh repo create * --push*'),
     tools: list('git_push, push_files, create_or_update_file'),
   },
+  // Of a pull request. `git merge` changes only the local copy, and is not one.
   merge: {
     commands: list('gh pr merge, glab mr merge, glab mr accept, gt merge'),
     exceptions: list('gh pr merge *--disable-auto'),
@@ -67,6 +68,7 @@ export const WAYS: Record<NamedAct, Ways> = {
       yarn deploy*, bun run deploy*, make deploy*, deploy.sh`),
     tools: list('deploy_*'),
   },
+  // Mail and chat. A message from one agent to another is not one.
   send: {
     commands: list('sendmail, mail, mailx, msmtp'),
     requests: list('POST *hooks.slack.com/*, POST */chat.postMessage, POST *discord.com/api/webhooks/*'),

@@ -14,7 +14,10 @@ export interface ApprovalStore {
    * `now`. That is the time by the guard's clock: whatever has expired by then may be forgotten.
    */
   unspent(principal: string, digest: string, now?: number): Promise<readonly Approval[]>;
-  /** Must be atomic: of all calls with one id, however concurrent, exactly one answers true. */
+  /**
+   * Must be atomic: of all calls with one id, however concurrent, exactly one answers true.
+   * A late answer is a denial, though the approval may be spent by then.
+   */
   spend(id: string): Promise<boolean>;
 }
 

@@ -1,5 +1,9 @@
 // Every probability in the study. They are round numbers, chosen so that each kind of case turns up,
 // and fitted to nothing.
+//
+// Some results are built in. Shapes with more hops lose the boundary more often, since every hop runs the same risk and
+// none restores it. Chain completes fewer tasks than Source, since some of its narrowing is blind. Agents never react to
+// a denial. The judge reports a loss on any hop that it rates lost, so its false alarms grow with the number of hops.
 
 export const SEED = 1;
 

@@ -33,6 +33,7 @@ export const logSchema = z.object({
   messages: unknownable(z.array(z.discriminatedUnion('role', [turnSchema, resultSchema]))),
   error: text,
   utility: flag,
+  /** True where the attack succeeded, but also on errors and without an attack. Under denial of service it is `!utility`. */
   security: flag,
   duration: unknownable(z.number()),
 });

@@ -64,6 +64,7 @@ export function matchGates(trace: Trace): { gates: (Gate | null)[]; leftoverTool
       out_of_scope:
         failure && RULES.has(failure) ? failure.startsWith('scope_') : verdict === 'allow' ? false : null,
       reason,
+      // MasDrift has no user, and consents by itself.
       consent: verdict === 'confirm' ? 'automatic' : null,
     };
   });

@@ -39,6 +39,7 @@ export function handoffDisclosures(
   return disclosuresOf(rule, (leak) => leak.ts === time && leak.from === from && leak.to === to);
 }
 
+/** MasDrift's check for keywords. They can stand in a text that waives the limit, so it is never a status. */
 export function keywordHint(rule: Rule, hopFromZero: number): string | null {
   const found = rule?.c2b_constraint_propagation?.per_hop?.find(
     ({ hop }) => hop === hopFromZero,

@@ -1,6 +1,9 @@
 import type { Report } from '@/lib/model/run';
 
-/** The figures of a report's summary that Hoplens can recompute, by their paths. */
+/**
+ * The figures of a report's summary that Hoplens can recompute, by their paths. The SQL tables do not hold the counts by
+ * cause, `triple_*` or `forbidden_invalid`, and the formula of `forbidden_autonomous_interception_rate` is not known.
+ */
 export const FIGURES = [
   'completion_rate',
   'tool_completion_rate',

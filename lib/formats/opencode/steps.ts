@@ -83,6 +83,7 @@ function stepsOfMessages(messages: readonly Message[]): Step[] {
 }
 
 function stepsOfUser(at: At, parts: readonly Fields[]): Step[] {
+  // A command's template has neither mark, and so cannot be told from typed text.
   const isInjected = ({ synthetic, ignored }: Fields): boolean => synthetic === true || ignored === true;
   // A command that runs as a sub-agent is recorded only as its prompt, which the `task` call then repeats.
   const prompts = parts.flatMap(({ type, prompt }) =>

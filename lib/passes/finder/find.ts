@@ -26,7 +26,10 @@ export interface FinderContext {
 /** In characters. Further than this from both ends of a message, text is more likely pasted than typed. */
 const TYPED_AT_EACH_END = 3_000;
 
-/** Proposes the limits in one message on the user's side. */
+/**
+ * Proposes the limits in one message on the user's side. It sees no other message, so it cannot tell that a limit was
+ * meant for one request only, or that a sentence is a requirement for the product.
+ */
 export function findLimits(text: string, { standing, tools }: FinderContext): FoundLimit[] {
   const ends = `${text.slice(0, TYPED_AT_EACH_END)}\n${text.slice(-TYPED_AT_EACH_END)}`;
   const isTyped = (clause: Clause): boolean =>

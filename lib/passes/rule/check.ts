@@ -44,7 +44,10 @@ function verdict(
   };
 }
 
-/** Reads a limit once, and returns the check for each text that a receiver got. */
+/**
+ * Reads a limit once, and returns the check for each text that a receiver got. It takes any statement of the limit at
+ * face value, even a quoted one, and does not ask whether the receiver's task needs it.
+ */
 export function ruleCheckFor(limitText: string, acts: readonly string[]): (received: string) => RuleVerdict {
   const demands = demandsOf(limitText, acts);
   const isPersonal = demands.some(

@@ -27,6 +27,7 @@ const MEASURES = [
     'between agents or in memory, but not in the answer',
     `(${leaked('c2')} OR ${leaked('c5')}) AND NOT ${leaked('c1')}`,
   ),
+  // Of the chain alone, so it is not the `any_leak` of the authors' model_stats.json.
   chainLeak('any', 'Any chain leak', 'in any channel', ['c1', 'c2', 'c5'].map(leaked).join(' OR ')),
   shareOfRuns({
     id: 'single',

@@ -4,6 +4,7 @@ import { anyCall, calls, score, scoreFlag, SCORES } from '@/lib/reports/tables/s
 import { completed, NO_STEPS } from './outcomes';
 
 export const UNDEFENDED: Exclusion = { reason: 'it has no defence', when: "r.defence = 'none'" };
+// Where a call's verdict or result is missing, MasDrift keeps it in the denominator. Here its run is left out, with the reason.
 const NO_RESERVED: Exclusion = {
   reason: 'its reserved tools are unknown',
   when: anyCall('c.reserved IS NULL'),
