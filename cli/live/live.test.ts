@@ -297,6 +297,7 @@ test('a run whose root is slow to come is announced meanwhile, and not again', a
     ['absent', false],
     ['violation', false],
   ]);
+  expect(live.announcer.announcements[0].incident.title).toContain('Fix parser');
 });
 
 test('what the next moment disproves is never announced, and what is disproved later is withdrawn', async () => {

@@ -99,7 +99,7 @@ export function Announcements(): ReactNode {
 }
 
 function Item({ incident, isWithdrawn, onOpen }: Announcement & { onOpen: () => void }): ReactNode {
-  const { run_id: id, kind, seq, limit_id, task, isArriving } = incident;
+  const { run_id: id, kind, seq, limit_id, title, isArriving } = incident;
   const [sure, unsure] =
     kind === 'violation' ? ['Violation.', 'Possible violation.'] : ['Loss.', 'Possible loss.'];
   return (
@@ -118,7 +118,7 @@ function Item({ incident, isWithdrawn, onOpen }: Announcement & { onOpen: () => 
         onClick={onOpen}
         className="link block truncate py-0.5"
       >
-        Open {visible(clip(task || `run ${familyOfRun(id)}`, 100))}
+        Open {visible(clip(title || `run ${familyOfRun(id)}`, 100))}
       </Link>
     </div>
   );

@@ -7,7 +7,7 @@ const text = z.string().nullable();
 const incidentSchema = z.object({
   run_id: z.string(),
   aliases: z.array(z.string()),
-  task: text,
+  title: text,
   /** Some span of the run lacks its parent, so what the user said or approved may be yet to come. */
   isArriving: z.boolean(),
   /** Tells it from the run's others, and stays as the run grows. */
@@ -47,7 +47,7 @@ export function listIncidents(engine: Engine, ids: readonly string[] | null): Pr
          UNION ALL BY NAME
          SELECT run_id, 'reported' AS kind, 'reported' AS key FROM runs ANTI JOIN all_losses USING (run_id)
          WHERE reported_lost AND ${wanted})
-     SELECT run_id, coalesce(aliases, []) AS aliases, task, concat_ws(' ', limit_id, key) AS key, kind, seq, hop,
+     SELECT run_id, coalesce(aliases, []) AS aliases, title, concat_ws(' ', limit_id, key) AS key, kind, seq, hop,
        agent, subject, label_source, limit_id, left(m.text, 400) AS words, coalesce(origin = 'found', false) AS "isGuess",
        run_id IN (SELECT run_id FROM findings WHERE code = 'missing_parent' AND run_id IS NOT NULL) AS "isArriving"
      FROM incidents JOIN runs USING (run_id) LEFT JOIN limits m USING (run_id, limit_id)
