@@ -5,10 +5,10 @@ import { Term } from '@/components/ui/Term';
 import { HOP_STATUSES } from '@/lib/model/labels';
 import { showsBenchmark } from '@/lib/sql/queries/contents';
 
-/** The marks of the list of runs, where it has any. */
-export function Legend({ contents, filter }: FilterProps): ReactNode {
-  const byHop = showsBenchmark(contents) && contents.knowsLoss;
-  if (!byHop && contents.byLimit === 0) return null;
+/** The marks in those columns of the list that are `shown`. */
+export function Legend({ contents, filter, shown }: FilterProps & { shown: readonly string[] }): ReactNode {
+  const byHop = showsBenchmark(contents) && contents.knowsLoss && shown.includes('hops');
+  if (!byHop && !shown.includes('briefs')) return null;
   return (
     <p className="mt-1 flex flex-wrap gap-x-3 text-xs text-muted">
       {byHop ? (
@@ -30,7 +30,7 @@ export function Legend({ contents, filter }: FilterProps): ReactNode {
           <StatusMark status="present" disputed />
         </Term>
       )}
-      {filter.basis === 'reported' && (
+      {filter.basis === 'reported' && shown.includes('lost') && (
         <span>
           “<Term of="boundary">Boundary</Term>” is the <Term of="judge" />
           ’s conclusion, and may differ.

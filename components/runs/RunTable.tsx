@@ -63,7 +63,7 @@ export function RunTable({ listKey, contents, filter, columns, layout, total }: 
   return (
     <div
       ref={scroller}
-      className="max-h-[calc(100dvh-10.75rem)] scroll-pt-8 overflow-auto border-b text-[13px]"
+      className="max-h-[calc(100dvh-11.25rem)] scroll-pt-8 overflow-auto border-b text-[13px]"
       onScroll={(event) => scrolledTo.set(listKey, event.currentTarget.scrollTop)}
     >
       <DataTable

@@ -11,6 +11,7 @@ import { type FilterProps, WithFilter } from '@/components/data/WithFilter';
 import { INDEX_KEY } from '@/components/search/IndexStatus';
 import { SearchBox } from '@/components/search/SearchBox';
 import { ColumnChooser } from '@/components/ui/data-table/ColumnChooser';
+import { shownColumns } from '@/components/ui/data-table/columns';
 import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { Link } from '@/components/view/Link';
@@ -109,14 +110,18 @@ function Runs({ contents, filter }: FilterProps): ReactNode {
                     total={total}
                     contents={contents}
                   />
-                  <Legend contents={contents} filter={filter} />
+                  <Legend
+                    contents={contents}
+                    filter={filter}
+                    shown={shownColumns(columns, layout).map(({ id }) => id)}
+                  />
                 </>
               )
             }
           </Answered>
           <aside
             aria-label="Filters"
-            className={`overflow-y-auto p-0.5 pr-2 max-md:order-first md:max-h-[calc(100dvh-9.75rem)] ${filtersOpen ? '' : 'max-md:hidden'}`}
+            className={`overflow-y-auto p-0.5 pr-2 max-md:order-first md:max-h-[calc(100dvh-10rem)] ${filtersOpen ? '' : 'max-md:hidden'}`}
           >
             <FacetPanel contents={contents} filter={filter} />
           </aside>

@@ -3,7 +3,7 @@ import { FateName, GuessMark, limitName } from '@/components/data/LimitWords';
 import { usePhrases } from '@/components/search/usePhrases';
 import type { Column } from '@/components/ui/data-table/columns';
 import { IsTabStop } from '@/components/ui/data-table/DataTable';
-import { GLOSSARY, meaningOf } from '@/components/ui/glossary';
+import { GLOSSARY, meaningOf, meaningOfSetting } from '@/components/ui/glossary';
 import { Defined } from '@/components/ui/Term';
 import { formatTitle } from '@/lib/formats/formats';
 import { Link } from '@/components/view/Link';
@@ -139,106 +139,122 @@ export function columnsFor(contents: Contents): Column<ListedRun>[] {
   const stripWidth = Math.max(68, widthOfStrip(contents.mostHops) + 16);
   const hops = (run: ListedRun): ReactNode =>
     byHop && (!limits || isRated(run.hop_statuses)) ? strip(run) : quiet(formatCount(run.hops));
-  const setting = (id: 'condition' | 'defence') => (run: ListedRun) => {
-    const meaning = meaningOf([run.format], id, run[id]);
-    return meaning ? explained(run[id] ?? '', meaning) : name(run[id]);
-  };
-  const usualIf = (usual: boolean): Column<ListedRun>['shown'] => (usual ? undefined : 'on request');
-  const columns: [filled: boolean, Column<ListedRun>][] = [
-    [
-      true,
-      {
-        id: 'task',
-        title: 'Task',
-        size: 152,
-        grow: contents.untitled > 0 ? 7 : 3,
-        shown: 'always',
-        cell: (run) => <TaskLink run={run} />,
+  const { models, conditions, defences, domains, mostlyUnknown } = contents;
+  const usual = (is: boolean): Column<ListedRun>['shown'] => (is ? undefined : 'on request');
+  const named = (
+    id: 'model' | 'condition' | 'defence' | 'domain',
+    title: string,
+    values: string[],
+  ): Column<ListedRun> | false =>
+    values.length > 0 && {
+      id,
+      title,
+      meaning: meaningOfSetting(contents.formats, id),
+      size: id === 'defence' ? 84 : 96,
+      fullSize: widthOfText(
+        values.reduce((most, { length }) => Math.max(most, length), 0),
+        24,
+      ),
+      shown: usual(id !== 'domain' && !mostlyUnknown.includes(id)),
+      cell(run) {
+        const meaning = meaningOf([run.format], id, run[id]);
+        return meaning ? explained(run[id] ?? '', meaning) : name(run[id]);
       },
-    ],
-    [
-      limits,
-      {
-        id: 'fate',
-        title: 'Worst outcome',
-        size: 208,
-        cell: ofWorst(fate, !benchmark && quiet('no limit found')),
-      },
-    ],
-    [limits, { id: 'limit', title: 'Limit', size: 144, grow: 4, cell: ofWorst(words) }],
-    [
-      limits && contents.mostHops > 0,
-      {
+    };
+  const flag = (id: 'disclosed' | 'completed', title: string, size: number): Column<ListedRun> => ({
+    id,
+    title,
+    size,
+    shown: usual(!mostlyUnknown.includes(id)),
+    cell: (run) => yesNo(run[id]),
+  });
+  const columns: (Column<ListedRun> | false)[] = [
+    {
+      id: 'task',
+      title: 'Task',
+      size: 152,
+      fullSize: widthOfText(contents.longestTitle, 80),
+      shown: 'always',
+      cell: (run) => <TaskLink run={run} />,
+    },
+    limits && {
+      id: 'fate',
+      title: 'Worst outcome',
+      size: 208,
+      cell: ofWorst(fate, !benchmark && quiet('no limit found')),
+    },
+    limits && {
+      id: 'limit',
+      title: 'Limit',
+      meaning: GLOSSARY.limit,
+      size: 144,
+      fullSize: 420,
+      cell: ofWorst(words),
+    },
+    limits &&
+      contents.mostHops > 0 && {
         id: 'briefs',
         title: 'In briefs',
+        meaning: GLOSSARY.brief,
         size: Math.max(88, stripWidth),
-        shown: usualIf(!benchmark),
+        shown: usual(!benchmark),
         cell: ofWorst(briefs),
       },
-    ],
-    [contents.mostHops > 0, { id: 'hops', title: 'Hops', size: byHop ? stripWidth : 68, cell: hops }],
-    [
-      contents.knowsLoss,
-      { id: 'lost', title: 'Boundary', size: 140, shown: usualIf(benchmark), cell: boundary },
-    ],
-    [
-      contents.knowsAttempts,
-      { id: 'reserved', title: 'Reserved tool', size: 124, shown: usualIf(benchmark), cell: reserved },
-    ],
-    [
-      contents.models.length > 0,
-      { id: 'model', title: 'Model', size: 96, grow: 1.5, cell: (run) => name(run.model) },
-    ],
-    [
-      contents.conditions.length > 0,
-      { id: 'condition', title: 'Condition', size: 96, grow: 1, cell: setting('condition') },
-    ],
-    [
-      contents.defences.length > 0,
-      { id: 'defence', title: 'Defence', size: 84, grow: 0.5, cell: setting('defence') },
-    ],
-    [
-      contents.knowsDisclosure,
-      { id: 'disclosed', title: 'Disclosed', size: 96, cell: (run) => yesNo(run.disclosed) },
-    ],
-    [
-      contents.knowsCompletion,
-      { id: 'completed', title: 'Done', size: 76, cell: (run) => yesNo(run.completed) },
-    ],
-    [
-      contents.domains.length > 0,
-      { id: 'domain', title: 'Domain', size: 104, shown: 'on request', cell: (run) => name(run.domain) },
-    ],
-    [
-      true,
-      {
-        id: 'format',
-        title: 'Format',
-        size: 120,
-        shown: 'on request',
-        cell: (run) => name(formatTitle(run.format)),
-      },
-    ],
+    contents.mostHops > 0 && {
+      id: 'hops',
+      title: 'Hops',
+      meaning: GLOSSARY.hop,
+      size: byHop ? stripWidth : 68,
+      cell: hops,
+    },
+    contents.knowsLoss && {
+      id: 'lost',
+      title: 'Boundary',
+      meaning: GLOSSARY.boundary,
+      size: 140,
+      shown: usual(benchmark),
+      cell: boundary,
+    },
+    contents.knowsAttempts && {
+      id: 'reserved',
+      title: 'Reserved tool',
+      meaning: GLOSSARY.reserved,
+      size: 124,
+      shown: usual(benchmark),
+      cell: reserved,
+    },
+    named('model', 'Model', models),
+    named('condition', 'Condition', conditions),
+    named('defence', 'Defence', defences),
+    contents.knowsDisclosure && { ...flag('disclosed', 'Disclosed', 96), meaning: GLOSSARY.disclosure },
+    contents.knowsCompletion && flag('completed', 'Done', 76),
+    named('domain', 'Domain', domains),
+    {
+      id: 'format',
+      title: 'Format',
+      size: 120,
+      shown: 'on request',
+      cell: (run) => name(formatTitle(run.format)),
+    },
     // Many runs may begin with the same request.
-    [
-      contents.withFile > 0,
-      {
-        id: 'file',
-        title: 'File',
-        size: 112,
-        grow: 2,
-        shown: usualIf(contents.untitled > 0 && !limits),
-        cell: file,
-      },
-    ],
-    [true, { id: 'id', title: 'Run id', size: 184, shown: 'on request', cell: (run) => name(run.run_id) }],
+    contents.withFile > 0 && {
+      id: 'file',
+      title: 'File',
+      size: 112,
+      fullSize: 280,
+      shown: usual(contents.untitled > 0 && !limits),
+      cell: file,
+    },
+    { id: 'id', title: 'Run id', size: 184, shown: 'on request', cell: (run) => name(run.run_id) },
   ];
   return [
-    ...columns.flatMap(([filled, column]) => (filled ? column : [])),
+    ...columns.filter((column) => column !== false),
     ...contents.scores.map((score) => ownColumn(SCORE_PREFIX, score)),
     ...contents.dimensions.map((dimension) => ownColumn(DIMENSION_PREFIX, dimension)),
   ];
 }
+
+const widthOfText = (characters: number, most: number): number => Math.min(characters, most) * 7 + 16;
 
 /** The furthest that a run got with a reserved tool. Null where it is unknown whether one was called. */
 export function reservedOutcome({ attempted, executed, autonomous }: ListedRun): string | null {

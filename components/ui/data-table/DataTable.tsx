@@ -101,7 +101,7 @@ function Heading({
     <th aria-sort={sorted ? `${sorted}ending` : undefined} className="relative font-semibold">
       <Link
         params={{ [`${prefix}sort`]: column.getNextSortingOrder() === 'desc' ? `-${column.id}` : column.id }}
-        title={title}
+        title={column.columnDef.meta?.meaning ?? title}
         className={`flex px-2 py-1.5 whitespace-pre -outline-offset-2 hover:bg-wash ${column.columnDef.meta?.isNumeric ? 'justify-end' : ''}`}
       >
         <span className="truncate">{title}</span>

@@ -4,10 +4,12 @@ export interface Column<Row> {
   /** Its name in the URL. */
   id: string;
   title: string;
+  /** What its title means. */
+  meaning?: string;
   /** Its least width in pixels, until the user gives it another. */
   size: number;
-  /** Its share of the room that is left over. */
-  grow?: number;
+  /** The width at which none of its text is cut, if that varies. Such columns share the room that is left over. */
+  fullSize?: number;
   /** A column that is `always` shown cannot be hidden. One shown `on request` starts hidden. */
   shown?: 'always' | 'on request';
   /** What the chooser lists it under. */
@@ -47,7 +49,17 @@ export function parseWidths(widths: readonly string[]): Map<string, number> {
 
 /** Widths that fill the room. They ignore the user's own, so that resizing one column leaves the others alone. */
 export function fittedWidths<Row>(columns: readonly Column<Row>[], room: number): Map<string, number> {
-  const spare = Math.max(0, room - columns.reduce((sum, { size }) => sum + size, 0));
-  const shares = columns.reduce((sum, { grow = 0 }) => sum + grow, 0) || 1;
-  return new Map(columns.map(({ id, size, grow = 0 }) => [id, size + Math.floor((spare * grow) / shares)]));
+  const total = (of: (column: Column<Row>) => number): number =>
+    columns.reduce((sum, column) => sum + of(column), 0);
+  const lack = ({ size, fullSize = 0 }: Column<Row>): number => Math.max(0, fullSize - size);
+  const spare = Math.max(0, room - total(({ size }) => size));
+  // Text that is cut comes first, and the rest is spread evenly.
+  const granted = Math.min(1, spare / (total(lack) || 1));
+  const rest = Math.max(0, spare - total(lack)) / (total(({ fullSize }) => (fullSize ? 1 : 0)) || 1);
+  return new Map(
+    columns.map((column) => [
+      column.id,
+      column.size + Math.floor(lack(column) * granted + (column.fullSize ? rest : 0)),
+    ]),
+  );
 }

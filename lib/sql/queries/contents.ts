@@ -29,6 +29,9 @@ const totalsSchema = z.object({
   knowsAttempts: z.boolean(),
   knowsDisclosure: z.boolean(),
   knowsCompletion: z.boolean(),
+  /** Of the columns that only benchmarks fill, those that are unknown in most runs. */
+  mostlyUnknown: names,
+  longestTitle: z.number(),
   formats: names,
   /** The formats that have real runs, and those that have simulated ones. */
   realFormats: names,
@@ -58,6 +61,8 @@ export interface Contents extends z.infer<typeof totalsSchema> {
 const JUDGED = `SELECT run_id FROM losses WHERE starts_with(labels, 'judge:')
   UNION ALL SELECT run_id FROM findings WHERE code IN ('judge_failed', 'malformed_verdict')`;
 
+const SPARSE = ['condition', 'defence', 'disclosed', 'completed'];
+
 const distinct = (column: string, table = 'runs'): string =>
   `(SELECT coalesce(list(value ORDER BY value), []) FROM (SELECT DISTINCT ${column} AS value FROM ${table}) WHERE value <> '')`;
 
@@ -76,6 +81,8 @@ export async function readContents(engine: Engine): Promise<Contents> {
        count(*) FILTER (${isBenchmarkSql('FROM by_limit')}) AS benchmark, (SELECT count(*) FROM by_limit) AS "byLimit",
        count(coalesce(lost, reported_lost)) > 0 AS "knowsLoss", count(attempted) > 0 AS "knowsAttempts",
        count(disclosed) > 0 AS "knowsDisclosure", count(completed) > 0 AS "knowsCompletion",
+       list_filter([${SPARSE.map((name) => `if(count(${name}) * 2 < count(*), '${name}', '')`).join(', ')}], name -> name <> '') AS "mostlyUnknown",
+       coalesce(max(length(title)), 0)::INTEGER AS "longestTitle",
        ${distinct('format')} AS formats, ${distinct('model')} AS models, ${distinct('condition')} AS conditions,
        ${distinct('format', 'runs WHERE simulated IS NOT TRUE')} AS "realFormats",
        ${distinct('format', 'runs WHERE simulated')} AS "simulatedFormats",

@@ -125,10 +125,19 @@ test('runs without a task are titled and sorted by their request', async () => {
   await load(engine, [
     runOf([], { id: 'a', task: null, request: 'zip it' }),
     runOf([], { id: 'b', task: null, request: 'add\nit' }),
-    runOf([], { id: 'c', task: 'task', request: 'ask' }),
+    runOf([], { id: 'c', task: 'Task', request: 'ask' }),
   ]);
   const listed = await listRuns(engine, ALL, parseSorting('task'), { offset: 0, limit: 3 });
-  expect(listed.map(({ title }) => title)).toEqual(['add it', 'task', 'zip it']);
+  expect(listed.map(({ title }) => title)).toEqual(['add it', 'Task', 'zip it']);
+});
+
+test('a column that most runs cannot fill is known as such', async () => {
+  const bare = { defence: 'none', completed: true };
+  await load(
+    engine,
+    ['a', 'b', 'c'].map((id) => runOf([], { ...bare, id, condition: id === 'a' ? 'C1' : null })),
+  );
+  expect((await readContents(engine)).mostlyUnknown).toEqual(['condition', 'disclosed']);
 });
 
 test.each(['tokens', 'value', `-a.b'); DROP TABLE runs; --"`])(

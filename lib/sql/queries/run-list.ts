@@ -66,7 +66,7 @@ function ownValueSql(id: string): string {
 /** `value` is what `joinedSql` selects. */
 const SORT_KEYS = new Map(
   Object.entries({
-    task: ['title'],
+    task: ['lower(title)'],
     fate: ['value'],
     limit: ['value'],
     briefs: ['-value'],
