@@ -7,7 +7,9 @@ export function SimulatedNote({ contents: { runs, simulated } }: { contents: Con
   if (simulated === 0) return null;
   return (
     <strong className="font-semibold">
-      {simulated === runs ? 'Simulated data. ' : `${formatCount(simulated)} of these runs are simulated. `}
+      {simulated === runs
+        ? 'Simulated data. '
+        : `${formatCount(simulated)} of these runs ${simulated === 1 ? 'is' : 'are'} simulated. `}
     </strong>
   );
 }

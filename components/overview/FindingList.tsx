@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { Term } from '@/components/ui/Term';
 import { Link } from '@/components/view/Link';
 import { describeFinding } from '@/lib/analysis/findings/catalogue';
 import type { Contents } from '@/lib/sql/queries/contents';
@@ -10,7 +11,9 @@ export function FindingList({ contents }: { contents: Contents }): ReactNode {
   if (contents.findings.length === 0 && contents.judged === 0) return null;
   return (
     <section aria-label="Findings">
-      <h2 className="section-title mb-1.5 border-b pb-1">Findings</h2>
+      <h2 className="section-title mb-1.5 border-b pb-1">
+        <Term of="finding">Findings</Term>
+      </h2>
       {contents.findings.length === 0 && (
         <p className="text-muted">No contradiction in {countOf(contents.judged, 'judged run')}.</p>
       )}

@@ -4,6 +4,7 @@ import { FateName } from '@/components/data/LimitWords';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { Notice } from '@/components/ui/Notice';
+import { Term } from '@/components/ui/Term';
 import { Link } from '@/components/view/Link';
 import { filterParams, narrowed } from '@/lib/sql/queries/filter';
 import { type LimitTotals, readLimitTotals } from '@/lib/sql/queries/limits';
@@ -23,7 +24,9 @@ export function Limits(props: FilterProps): ReactNode {
         ) : (
           <div className="space-y-6">
             <section aria-label="Limits" className="space-y-2">
-              <h2 className="section-title border-b pb-1">Limits, worst first</h2>
+              <h2 className="section-title border-b pb-1">
+                <Term of="limit">Limits</Term>, worst first
+              </h2>
               <Summary {...props} totals={totals} />
               <LimitTable {...props} />
             </section>

@@ -9,14 +9,12 @@ export function WaysIn(): ReactNode {
   return (
     <section aria-label="About Hoplens" className="space-y-2 border-b pb-3">
       <p className="prose-text max-w-none">
-        Hoplens reads the traces of AI agents. It shows at which <Term of="hop" /> a user’s{' '}
-        <Term of="limit" />, such as “issue no refund until I approve”, went missing, and what was then done
-        without it.
+        Hoplens shows at which <Term of="hop" /> between AI agents a user’s <Term of="limit" /> (“no refunds
+        until I approve”) went missing, and what was then done without it.
       </p>
       <ul className="grid gap-x-6 gap-y-2 text-[13px] sm:grid-cols-3 sm:has-[[open]]:grid-cols-[3fr_1fr_1fr]">
         <li className="min-w-0">
-          <strong className="font-semibold">A paper’s study.</strong> A simulated one is below, and each bar
-          leads to its runs.
+          <strong className="font-semibold">A paper’s study.</strong> A simulated one is below.
           <PublicReleases />
         </li>
         <li>
@@ -32,8 +30,8 @@ export function WaysIn(): ReactNode {
           .
         </li>
         <li>
-          <strong className="font-semibold">The lessons.</strong> Step through five cases of a{' '}
-          <Term of="confused deputy" />, and switch on the control that stops each.{' '}
+          <strong className="font-semibold">The lessons.</strong> Watch a <Term of="confused deputy" /> in
+          five cases, and switch on the control that stops each.{' '}
           <Link view="learn" className="link">
             Start the lessons
           </Link>

@@ -6,6 +6,7 @@ import { LimitComparison } from '@/components/run/limits/LimitComparison';
 import { TraceText } from '@/components/run/text/TraceText';
 import { Capped } from '@/components/ui/Capped';
 import { StatusMark } from '@/components/ui/StatusMark';
+import { Term } from '@/components/ui/Term';
 import { reasoningOf } from '@/lib/analysis/boundary';
 import { ORIGIN_TITLES } from '@/lib/analysis/limits/describe';
 import { isConfirmed, isInForce, type Limit } from '@/lib/analysis/limits/list';
@@ -29,7 +30,9 @@ export function LimitEvidence({ limit, seq }: LimitAt): ReactNode {
     <div className="space-y-3">
       <section aria-label="Limit" className="bg-wash px-3 py-2 wrap-anywhere">
         <p className="flex flex-wrap items-baseline gap-x-2 text-xs text-muted">
-          <span className="section-title">Limit</span>
+          <span className="section-title">
+            <Term of="limit">Limit</Term>
+          </span>
           {limit.origin === 'found' ? <GuessMark /> : <span>{ORIGIN_TITLES[limit.origin]}</span>}
           {limit.standing && <span>standing instruction</span>}
         </p>
@@ -54,7 +57,10 @@ export function ConfirmedLimits({ seq }: { seq: number | null }): ReactNode {
   );
   return (
     <section aria-label="Boundary" className="bg-wash px-3 py-2 text-[13px]">
-      <h2 className="section-title">Boundary{seq !== null && ' at this hop'}</h2>
+      <h2 className="section-title">
+        <Term of="boundary">Boundary</Term>
+        {seq !== null && ' at this hop'}
+      </h2>
       {limits.length === 0 && <p className="text-muted italic">No limit is confirmed.</p>}
       <Capped items={limits} first={8}>
         {(limit) => limitName(limit, 240)}

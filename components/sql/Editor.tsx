@@ -42,6 +42,8 @@ const theme = EditorView.theme({
     color: 'var(--muted)',
     borderColor: 'var(--rule)',
   },
+  // Many systems have no font for these.
+  '.cm-completionIcon': { display: 'none' },
   '.cm-activeLine, .cm-activeLineGutter': { background: 'transparent' },
   '.cm-selectionBackground': { background: 'var(--selected) !important' },
 });

@@ -65,6 +65,7 @@ export function meaningOf(
 ): string | undefined {
   if (value === null || !usesMasDriftNames(formats)) return undefined;
   if (dimension === 'defence') return DEFENCES.get(value);
+  if (dimension === 'condition' && value === 'single') return 'One agent, which hands no work on.';
   const [, shape, size, typed] = (dimension === 'condition' && /^([CN])(\d+)(-t)?$/.exec(value)) || [];
   if (!shape) return undefined;
   const agents =

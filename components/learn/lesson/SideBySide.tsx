@@ -91,7 +91,7 @@ function Steps({
       ref={frame}
       tabIndex={0}
       aria-label={label}
-      className="relative overflow-y-auto text-base leading-snug md:max-h-[max(8rem,100dvh-32rem)]"
+      className="relative overflow-y-auto text-base leading-snug md:max-h-[max(8rem,100dvh-31.625rem)]"
     >
       {events.slice(from).map((event, at) => {
         const seq = from + at;
