@@ -70,7 +70,7 @@ test('the keyboard alone crosses the app, and the focus is never lost', async ({
     await keyboard.press('ArrowDown');
     await expect(runRows(page).nth(1).getByRole('link')).toBeFocused();
     await keyboard.press('Tab');
-    await expect(page.getByRole('complementary', { name: 'Filters' }).locator(':focus')).toBeVisible();
+    await expect(page.getByRole('button', { name: 'Hops', exact: true })).toBeFocused();
     await keyboard.press('Shift+Tab');
     await keyboard.press('Enter');
     await expect(main).toBeFocused();

@@ -140,6 +140,8 @@ test('a packed release is searched from a few small files, also under a late rep
   await page.keyboard.press('Enter');
   await expect(page.getByText('0 of 4 labelled')).toBeVisible();
   await navigateTo(page, 'Runs');
+  await expect(heading(page)).toHaveText('2 of 601 runs');
+  await page.getByRole('link', { name: 'Clear all' }).click();
 
   expectedErrors.push(/Failed to load resource/);
   await context.route('**/search/places-*', (route) => route.fulfill({ status: 503 }));
