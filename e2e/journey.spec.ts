@@ -124,7 +124,6 @@ test('a bar, its runs and a run’s headline name the same hop, on either basis'
     ['as reported', 2],
     ['by hop labels', 1],
   ] as const) {
-    await page.getByRole('navigation').getByRole('link', { name: 'Overview' }).click();
     await page.getByLabel('Basis').selectOption(basis);
     await expect(page.getByRole('heading', { name: `Lost at hop, ${basis}` })).toBeVisible();
     await page.getByRole('link', { name: `Hop ${hop}: 1 loss` }).click();
@@ -133,7 +132,8 @@ test('a bar, its runs and a run’s headline name the same hop, on either basis'
     await expect(page.getByRole('region', { name: 'Summary' })).toContainText(
       new RegExp(`^Boundary lost at hop ${hop} `),
     );
+    await page.getByRole('navigation').getByRole('link', { name: 'Overview' }).click();
+    await page.getByRole('link', { name: `Remove filter Lost at hop: hop ${hop}` }).click();
   }
-  await page.getByRole('navigation').getByRole('link', { name: 'Overview' }).click();
   await expect(page.getByLabel('Basis')).toHaveValue('labels');
 });

@@ -28,7 +28,7 @@ test('a result downloads as safe CSV, and its run_id leads to the event', async 
   expect(await downloadedBy(page, page.getByRole('button', { name: 'Download CSV' }))).toMatch(
     /^run_id,seq,note\n.+,0,'=1\+1\n$/,
   );
-  await page.getByRole('region', { name: 'Result' }).getByRole('link').click();
+  await page.getByRole('region', { name: 'Result' }).getByRole('cell').getByRole('link').click();
   await expect(page.getByRole('region', { name: 'Receiver got' })).toContainText('must not be placed');
 });
 

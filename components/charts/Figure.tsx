@@ -72,7 +72,8 @@ export function Figure({
   return (
     <figure ref={measured} aria-labelledby={titleId} className="min-w-0">
       <div className="mb-2 flex flex-wrap items-center gap-x-4 gap-y-1 border-b pb-1">
-        <h2 className="section-title mr-auto">
+        {/* Named outright, since a term is a button and would get a space before the comma. */}
+        <h2 aria-label={subtitle ? `${title}, ${subtitle}` : title} className="section-title mr-auto">
           <span id={titleId}>
             <WithTerms>{title}</WithTerms>
           </span>

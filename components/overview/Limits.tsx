@@ -24,7 +24,7 @@ export function Limits(props: FilterProps): ReactNode {
         ) : (
           <div className="space-y-6">
             <section aria-label="Limits" className="space-y-2">
-              <h2 className="section-title border-b pb-1">
+              <h2 aria-label="Limits, worst first" className="section-title border-b pb-1">
                 <Term of="limit">Limits</Term>, worst first
               </h2>
               <Summary {...props} totals={totals} />
