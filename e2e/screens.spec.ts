@@ -77,8 +77,9 @@ test('a reader’s screens', async ({ page, expectedErrors }) => {
   await bar.click();
   await check(page, 'Runs', runRows(page).first(), 'Search the runs’ text', 'Next row');
   await runRows(page).first().getByRole('link').click();
-  await button(page, 'Raw record').click();
   await check(page, 'Run', link(page, 'Next run'), 'Next hop', 'Next run', 'Label it “absent”', 'Next match');
+  await button(page, 'Raw record').click();
+  await check(page, 'Run, raw', link(page, 'Next run'));
   await button(page, 'Keys').click();
   await check(page, 'Keys', page.getByRole('dialog', { name: 'Keys' }));
   await button(page, 'Close').click();
