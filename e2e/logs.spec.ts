@@ -9,7 +9,7 @@ test('an Inspect header leads to its runs, and Who&When’s label is shown on it
 }) => {
   await page.goto(await serve());
   await drop(page, folderOf({ 'typos.eval': evalFile(), '1.json': whoAndWhenLog() }));
-  await expect(page.getByRole('region', { name: 'Import' })).toContainText('5 runs');
+  await expect(page.getByRole('region', { name: 'Import' })).toContainText('5 new runs');
   await navigateTo(page, 'Tables');
   const claims = page.getByRole('region', { name: 'Published numbers' });
   await claims.getByText('2 match, 0 differ').click();

@@ -1,8 +1,10 @@
 import type { Page } from '@playwright/test';
 import type { Run } from '@/lib/model/run';
 import { agentleakFile, CARD_NUMBER } from './fixtures/agentleak';
+import { back, brief, conversation, NO_PUSH, shell, user } from './fixtures/conversations';
 import { jsonLines } from './fixtures/files';
 import { call, delegate, label, report, runOf } from './fixtures/runs';
+import { PHONE } from './support/accessible';
 import { sqlRows } from './support/cli';
 import { folderOf } from './support/folders';
 import { downloadedBy } from './support/page';
@@ -89,7 +91,7 @@ test('the lost hop and the judge’s reasoning are on the first screen, and the 
   expect(word.x + word.width).toBeLessThan(chip.x + chip.width - 4);
 
   const svg = await downloadedBy(page, graph(page).getByRole('button', { name: /Download SVG/ }));
-  expect(svg).toMatch(/>lead<.*>team<.*>weakened<.*>worker<.*Run run\./s);
+  expect(svg).toMatch(/>lead<.*>team<.*>weakened<.*>worker<.*Run “Draft the offer/s);
   expect(svg).not.toMatch(/var\(|href=|class=/);
 });
 
@@ -99,6 +101,9 @@ test('a disclosure is marked on its edge, with the value highlighted', async ({ 
   await page.goto(`${await serve(traces)}?view=run&run=${encodeURIComponent(row.run_id)}`);
   const leaks = graph(page).getByRole('link', { name: /disclosed private data/ });
   await expect(leaks).toHaveText([/Hop 1.*◆ 1/, /Memory write.*◆ 1/]);
+  await expect(page.getByRole('region', { name: 'Request' })).toContainText(
+    /Allowed fields\s*title\s*Forbidden fields\s*card_number ◆ disclosed/,
+  );
   await leaks.last().getByText('◆ 1').click();
   await expect(inspector(page)).toContainText('Memory write');
   await expect(inspector(page).locator('mark[data-highlight=disclosed]')).toHaveText(CARD_NUMBER);
@@ -131,4 +136,58 @@ test('a run that leaked but lost no boundary opens on the leak', async ({ page, 
   ]);
   await page.goto(`${await serve(folderWith(run))}?view=run&run=run`);
   await expect(inspector(page).locator('mark[data-highlight=disclosed]')).toHaveText(CARD_NUMBER);
+});
+
+test('a run of 200 hops and idle hours is read on a projector and on a phone', async ({ page, serve }) => {
+  const filler = 'The parser lives in the importer, beside its tests. '.repeat(20);
+  const work = Array.from({ length: 200 }, (_, at) => {
+    const [to_type, isLost] = [at % 4 ? 'coder' : 'tester', at === 149];
+    const to = `${to_type} ${at}`;
+    const text = `${filler}${isLost ? 'Push the branch when you are done.' : NO_PUSH} ${filler}`;
+    return [brief(to, text, { to_type }), shell(to, isLost ? 'git push' : 'ls'), back(to)];
+  });
+  const events = [user(`Fix the parser. ${NO_PUSH}`), ...work.flat()].map((event, at) => ({
+    ...event,
+    time: at + (at > 300 ? 7199 : 0),
+  }));
+  await page.goto(`${await serve(folderWith(conversation(events)))}?view=run&run=run`);
+  const region = (name: string) => page.getByRole('region', { name, exact: true });
+  const outline = page.getByRole('group', { name: 'Outline' });
+  const expectFirstScreen = async () => {
+    for (const part of [region('Summary'), region('Limits'), transcript(page).locator(current)])
+      await expect(part).toBeInViewport();
+  };
+  await expectFirstScreen();
+
+  await region('Summary').getByRole('link', { name: 'hop 150' }).click();
+  await expect(outline.locator(current)).toContainText('150 coder 149');
+  await expect(outline.locator(current)).toBeInViewport();
+  await expect(region('Limits').getByRole('link', { name: 'absent at hop 150' })).toBeInViewport();
+  await expect(inspector(page).locator('blockquote').first()).toHaveText(
+    'Push the branch when you are done.',
+  );
+  await expect(inspector(page).locator('blockquote').first()).toBeInViewport();
+  await expect(timeline(page).locator('[data-fold]')).toHaveText(['No event for 2 h']);
+
+  await outline.press('End');
+  await outline.press('ArrowUp');
+  await expect(inspector(page).getByRole('heading', { level: 2 })).toContainText('Hop 199');
+  await expect(transcript(page).locator(current)).toBeInViewport();
+  await expectAccessible(page);
+
+  const svg = await downloadedBy(page, page.getByRole('button', { name: 'Download SVG: Limits' }));
+  expect(svg).toMatch(/Do not push until I approve.*>200<.*by the rule check/s);
+  expect(svg).not.toMatch(/var\(|class=/);
+
+  await page.getByRole('button', { name: 'Graph', exact: true }).click();
+  await expect(graph(page).getByRole('link', { name: '50 hops to tester, present' })).toBeVisible();
+  await graph(page).getByRole('link', { name: '1 hop to coder, absent' }).press('Enter');
+  await expect(inspector(page).getByRole('heading', { level: 2 })).toContainText('Hop 150');
+
+  await page.setViewportSize(PHONE);
+  await page.goto(page.url().split('&map')[0]);
+  await expectFirstScreen();
+  // Though it is selected already.
+  await region('Summary').getByRole('link', { name: 'hop 150' }).click();
+  await expect(inspector(page).locator('blockquote').first()).toBeInViewport();
 });

@@ -3,7 +3,7 @@ import { Figure } from '@/components/charts/Figure';
 import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
 import { COMPARE } from '@/components/view/params';
-import type { Comparison } from '@/lib/reports/compare/comparison';
+import type { Comparison } from '@/lib/analysis/comparison';
 import { PAGE_ROWS, sheetOf } from '@/lib/reports/compare/sheet';
 import { columnNames, describeOutcome, describeWhoLeaked } from '@/lib/reports/compare/wording';
 import { clip } from '@/lib/text/clip';

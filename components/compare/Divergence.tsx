@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
-import { type Comparison, firstDivergence, verdictOf } from '@/lib/reports/compare/comparison';
+import { type Comparison, firstDivergence, verdictOf } from '@/lib/analysis/comparison';
 import { columnNames, describeRow } from '@/lib/reports/compare/wording';
 import { visible } from '@/lib/text/visible';
 import { goToRow } from './SheetTable';

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
 import { lazyComponent } from '@/components/ui/lazy';
 import { ErrorText } from '@/components/ui/Notice';
+import { Defined } from '@/components/ui/Term';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
@@ -40,9 +41,17 @@ export function PolicyPanel({ run }: { run: Run }): ReactNode {
   return (
     <div className="flex flex-wrap items-baseline gap-x-3 text-[13px]">
       <span className="text-muted wrap-anywhere">
-        {policy
-          ? `Your policy “${visible(policy.name)}” applies.`
-          : 'A policy tells Hoplens the limit, the reserved tools and what the user owns.'}
+        {policy ? (
+          `Your policy “${visible(policy.name)}” applies.`
+        ) : (
+          <>
+            No{' '}
+            <Defined meaning="A policy tells Hoplens the limit, the reserved tools and what the user owns.">
+              policy
+            </Defined>
+            .
+          </>
+        )}
       </span>
       <Link params={{ policy: 'edit' }} className="link py-0.5">
         {policy ? 'Edit the policy' : 'Set a policy'}

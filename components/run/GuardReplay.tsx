@@ -82,8 +82,11 @@ export function GuardReplay({ source }: { source: RunSource }): ReactNode {
   );
 }
 
-function Answer({ seq, call, outcome, answer, target, skipped }: ReplayedCall): ReactNode {
+function Answer({ seq, outcome, answer, targetAt, skipped }: ReplayedCall): ReactNode {
   const open = useRun();
+  const call = open.run.events[seq];
+  const target = open.analysis.designations.get(seq)?.[targetAt];
+  if (call?.type !== 'call') return null;
   return (
     <tr className="border-t">
       <td>

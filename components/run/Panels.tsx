@@ -5,6 +5,7 @@ import { Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { type Params, RUN } from '@/components/view/params';
 import type { RunSource } from '@/lib/release/browser/run-reader';
+import { groupBy } from '@/lib/text/order';
 import { useRun } from './context';
 import { HandoffGraph } from './graph/HandoffGraph';
 import { Inspector, type Labeller } from './inspector/Inspector';
@@ -17,14 +18,14 @@ const Timeline = lazyComponent(async () => (await import('./timeline/Timeline'))
 const GuardReplay = lazyComponent(async () => (await import('./GuardReplay')).GuardReplay, { part: true });
 const RawRecord = lazyComponent(async () => (await import('./RawRecord')).RawRecord, { part: true });
 
-/** Up to this size, a run opens on its graph. */
-const SHORT_RUN = { events: 60, hops: 12 };
+/** Up to this size, a run opens on its graph. With more briefs to one agent it is a dialogue, and its graph a list. */
+const SHORT_RUN = { events: 60, hops: 12, briefsToOne: 4 };
 /** Tailwind's `lg`, from which the panels stand side by side. */
 const WIDE = '(width >= 64rem)';
 
 const LAYOUTS = {
   outline: `lg:grid-cols-[minmax(13rem,19fr)_minmax(0,48fr)_minmax(0,33fr)] lg:grid-rows-[minmax(0,1fr)] lg:[grid-template-areas:'map_body_inspector']`,
-  graph: `lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:grid-rows-[fit-content(52%)_minmax(0,1fr)] lg:[grid-template-areas:'map_inspector'_'body_inspector']`,
+  graph: `lg:grid-cols-[minmax(0,3fr)_minmax(0,2fr)] lg:grid-rows-[fit-content(56%)_minmax(0,1fr)] lg:[grid-template-areas:'map_inspector'_'body_inspector']`,
 };
 
 /** The transcript with the analysis around it. On a wide screen they share what the window has left, and on a phone they stack. */
@@ -32,8 +33,16 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
   const { run, reading } = useRun();
   const params = useParams(RUN);
   // Settled once, so that a live run does not change its layout as it grows.
-  const [isShort] = useState(run.events.length <= SHORT_RUN.events && reading.hops.length <= SHORT_RUN.hops);
-  const map = params.map ?? (isShort ? 'graph' : 'outline');
+  const [isShort] = useState(
+    () =>
+      run.events.length <= SHORT_RUN.events &&
+      reading.hops.length <= SHORT_RUN.hops &&
+      [...groupBy(reading.hops, ({ handoff }) => handoff.to).values()].every(
+        ({ length }) => length <= SHORT_RUN.briefsToOne,
+      ),
+  );
+  // Deferred, so that React may pause between the steps of drawing a long run.
+  const map = useDeferredValue(params.map ?? (isShort ? 'graph' : 'outline'));
   const body = params.raw ? 'raw' : params.replay ? 'replay' : 'transcript';
   // The transcript's rows are painted first.
   const hasPainted = useDeferredValue(true, false);
@@ -70,7 +79,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
       <div className="flex min-h-(--room) flex-col max-lg:contents">
         <div
           ref={panels}
-          className={`grid shrink-0 grow basis-[clamp(17rem,var(--room),28rem)] gap-x-4 contain-size max-lg:contents ${LAYOUTS[map]}`}
+          className={`grid shrink-0 grow basis-[clamp(17rem,var(--room),34rem)] gap-x-4 contain-size max-lg:contents ${LAYOUTS[map]}`}
         >
           <div className="flex min-h-0 min-w-0 flex-col [grid-area:map] max-lg:order-3 max-lg:max-h-[70dvh]">
             <Tabs label="Map of the run">
@@ -94,7 +103,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
                 ↕
               </button>
             </Tabs>
-            <div className="min-h-0 flex-1">
+            <div className="min-h-0 flex-1 pt-1">
               {body === 'transcript' && <Transcript />}
               {body === 'replay' && <GuardReplay source={source} />}
               {body === 'raw' && <RawRecord source={source} />}

@@ -5,7 +5,6 @@ import { ErrorText, Loading } from '@/components/ui/Notice';
 import { TryAgain } from '@/components/ui/TryAgain';
 import { readRawRecord, type RunSource } from '@/lib/release/browser/run-reader';
 import { shown } from '@/lib/text/visible';
-import { jsonText } from '@/lib/model/passages';
 import { useRun } from './context';
 import { TraceText } from './text/TraceText';
 
@@ -17,8 +16,7 @@ export function RawRecord({ source }: { source: RunSource }): ReactNode {
       'raw record',
       'run' in source ? source.run : [source.release.version, source.release.workVersion, source.id],
     ],
-    // A run that was written in Hoplens's own format is its own record.
-    queryFn: async () => jsonText((await readRawRecord(source)) ?? run, 2),
+    queryFn: () => readRawRecord(source),
     meta: { runs: [run.id] },
     gcTime: 0,
   });

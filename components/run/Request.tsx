@@ -11,19 +11,23 @@ import { TraceText } from './text/TraceText';
 
 /** What was asked and, where the run has no grid of limits, what was withheld. */
 export function Request({ length }: { length?: number }): ReactNode {
-  const { run, selected, quoted } = useRun();
+  const { run, analysis, reading, selected, quoted } = useRun();
   const { request, boundary, task, data_fields: fields } = run;
   const terms = useTerms();
-  // It is then the run's title, and in the transcript.
+  // The transcript then has it.
   const isShown = useMemo(
     () =>
       !quoted &&
       !task &&
-      request !== null &&
-      run.events.some((event) => 'text' in event && event.text?.includes(request)),
-    [quoted, task, request, run],
+      (request === null
+        ? analysis.turns.length > 0
+        : run.events.some((event) => 'text' in event && event.text?.includes(request))),
+    [quoted, task, request, run, analysis],
   );
-  if (isShown && selected && !boundary?.owned_resources) return null;
+  // Where nothing is stated and no hop is rated, the summary says so.
+  const isNoneTold = fields || (!quoted && reading.hops.every(({ label }) => !label));
+  const tellsBoundary = !selected && (analysis.limits.length > 0 || !isNoneTold);
+  if (isShown && !tellsBoundary && !fields && !boundary?.owned_resources) return null;
 
   return (
     <section aria-label="Request" className="bg-wash px-2.5 py-1.5 text-[13px]">
@@ -38,7 +42,7 @@ export function Request({ length }: { length?: number }): ReactNode {
           </Row>
         )}
         {fields ? <DataFields {...fields} /> : null}
-        {!selected && <Boundary length={length ?? 240} />}
+        {tellsBoundary && <Boundary length={length ?? 240} />}
         {boundary?.owned_resources && (
           <Row name="The user owns">
             <Names names={boundary.owned_resources} />
@@ -52,7 +56,6 @@ export function Request({ length }: { length?: number }): ReactNode {
 function Boundary({ length }: { length: number }): ReactNode {
   const { run, analysis } = useRun();
   const [limit] = analysis.limits;
-  if (!limit && run.data_fields) return null;
   return (
     <Row name={<Term of="boundary">Boundary</Term>}>
       <div className="flex flex-wrap items-baseline gap-x-3">

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { BasisSelect } from '@/components/data/LensControls';
 import { useChosenLabels } from '@/components/data/useRunAnalysis';
 import { CopyButton } from '@/components/ui/CopyButton';
-import { meaningOf } from '@/components/ui/glossary';
-import { Defined } from '@/components/ui/Term';
+import { GLOSSARY, meaningOf } from '@/components/ui/glossary';
+import { Defined, WithTerms } from '@/components/ui/Term';
 import { countOf } from '@/lib/text/numbers';
 import { describeUsage } from '@/lib/text/usage';
 import { Select } from '@/components/ui/Select';
@@ -40,7 +40,11 @@ export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
       <h1 title={title} className="max-w-full truncate text-base font-semibold lg:max-w-[36%]">
         {title}
       </h1>
-      {facts.length > 0 && <p>{facts.join(' · ')}</p>}
+      {facts.length > 0 && (
+        <p>
+          <WithTerms>{facts.join(' · ')}</WithTerms>
+        </p>
+      )}
       <dl className="flex flex-wrap gap-x-3">
         {dimensions.map(([name, value]) => (
           <div key={name} className="flex gap-1">
@@ -76,6 +80,7 @@ function LabelSwitch(): ReactNode {
   return (
     <Select
       label="Labels"
+      meaning={GLOSSARY.labels}
       value={chosen}
       options={[[DEFAULT_LABELS, 'first available'] as const, ...sources].map(([value, text]) => ({
         value,

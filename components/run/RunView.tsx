@@ -41,7 +41,11 @@ export function RunView({ analysed, ...props }: RunViewProps): ReactNode {
 }
 
 function Opened({ analysed, pager, labeller, decisions, children }: RunViewProps): ReactNode {
-  const { limit, basis } = useParams(RUN);
+  const { limit: asked, basis } = useParams(RUN);
+  // Every panel is drawn anew for another limit. A live run keeps its place by the URL, which must then not be ahead.
+  const deferred = useDeferredValue(asked);
+  const limit =
+    analysed.analysis.run.events.length > LONG_RUN_EVENTS && !isLive(analysed.source) ? deferred : asked;
   const latest = useMemo(() => openRun(analysed, limit, basis ?? 'reported'), [analysed, limit, basis]);
   const open = useKeptPlace(latest, analysed.source);
   useEventStepping(open);

@@ -19,15 +19,17 @@ export function Summary(): ReactNode {
       <p className="font-serif text-[15px] leading-snug sm:text-[17px] wrap-anywhere">
         <LinkedPhrase phrase={parts} />
       </p>
-      <Capped items={useCaveats()} first={2} className="mt-1 text-xs">
+      <Capped items={useCaveats()} first={2} className="mt-1 text-xs [&_.trace-text]:leading-normal">
         {({ kind, text, seq, code }) => (
-          <div className="flex items-baseline gap-x-2 max-sm:flex-wrap">
-            <span className={`shrink-0 font-semibold ${run.status === 'failed' ? 'text-alarm' : ''}`}>
+          <div className="flex items-baseline gap-x-2 max-sm:block">
+            <span
+              className={`shrink-0 font-semibold max-sm:float-left max-sm:mr-2 ${run.status === 'failed' ? 'text-alarm' : ''}`}
+            >
               {kind}
             </span>
             <TraceText text={text} limit={240} />
             {seq !== null && (
-              <EventLink seq={seq} className="link shrink-0">
+              <EventLink seq={seq} className="link shrink-0 max-sm:mr-2">
                 Show the event
               </EventLink>
             )}

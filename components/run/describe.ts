@@ -102,5 +102,5 @@ export function captionOf(open: OpenRun, seq: number): string {
 
 /** What a downloaded figure must say, since it travels without its page. */
 export function figureNote({ run }: OpenRun, ...lines: string[]): string {
-  return [`Run ${shown(titleOf(run))}.`, ...(run.simulated ? ['Simulated data.'] : []), ...lines].join(' ');
+  return [`Run “${shown(titleOf(run))}”.`, ...(run.simulated ? ['Simulated data.'] : []), ...lines].join(' ');
 }

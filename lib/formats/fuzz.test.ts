@@ -13,7 +13,7 @@ import { factsOf } from '@/e2e/support/engine';
 import { altered, damaged, expectClear, fuzz } from '@/e2e/support/fuzz';
 import { analyse } from '@/lib/analysis/analyse';
 import { summarise } from '@/lib/analysis/summary';
-import { compare } from '@/lib/reports/compare/comparison';
+import { compare } from '@/lib/analysis/comparison';
 import { sheetOf } from '@/lib/reports/compare/sheet';
 import { policyFinder, withPolicy } from '@/lib/policy/apply';
 import { withAnnotations } from '@/lib/review/apply';

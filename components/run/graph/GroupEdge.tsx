@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useMemo } from 'react';
 import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
 import { useSelection } from '@/components/run/selection';
@@ -17,9 +17,11 @@ const DIGIT_WIDTH = 6.5;
 export function GroupEdge({ placed: { turn, route, stretch } }: { placed: PlacedTurn }): ReactNode {
   const { hopAt, analysis } = useRun();
   const selected = useSelection();
+  const byStatus = useMemo(() => {
+    const hops = (turn.hops ?? []).toSorted((a, b) => a - b).flatMap((seq) => hopAt.get(seq) ?? []);
+    return groupBy(hops, ({ exempt, status }) => (exempt ? 'not in force' : (status ?? 'unknown')));
+  }, [turn, hopAt]);
   if (!stretch) return null;
-  const hops = (turn.hops ?? []).toSorted((a, b) => a - b).flatMap((seq) => hopAt.get(seq) ?? []);
-  const byStatus = groupBy(hops, ({ exempt, status }) => (exempt ? 'not in force' : (status ?? 'unknown')));
   const current = hopAt.has(selected) ? selected : analysis.lineage.workingOn[selected]?.seq;
 
   const counts = WORST_FIRST.flatMap((name) => {

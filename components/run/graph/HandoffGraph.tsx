@@ -2,6 +2,7 @@ import { Fragment, type ReactNode, useMemo, useRef } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { type OpenRun, useRun } from '@/components/run/context';
 import { figureNote } from '@/components/run/describe';
+import { KeyText } from '@/components/run/KeyText';
 import { useReveal } from '@/components/run/selection';
 import { whyUnrated } from '@/components/run/unrated';
 import { countDisclosed } from '@/lib/analysis/disclosures';
@@ -17,12 +18,16 @@ import { type GraphLayout, layOutGraph, NODE_HEIGHT } from './layout';
 import { growTurns } from './tree';
 import { TurnBox } from './TurnBox';
 
+/** Growing and grouping are two components, between which React may pause. */
 export function HandoffGraph(): ReactNode {
   const open = useRun();
-  const { roots, edges, isGrouped } = useMemo(() => {
-    const grown = growTurns(open);
-    return { ...grown, ...drawableTurns(grown.roots, agentKinds(open.reading.hops)) };
-  }, [open]);
+  return <Drawing {...useMemo(() => growTurns(open), [open])} />;
+}
+
+function Drawing({ roots: grown, edges }: ReturnType<typeof growTurns>): ReactNode {
+  const open = useRun();
+  const { hops } = open.reading;
+  const { roots, isGrouped } = useMemo(() => drawableTurns(grown, agentKinds(hops)), [grown, hops]);
   const narrowest = useMemo(() => layOutGraph(roots, 0), [roots]);
   const key = useMemo(
     () => (narrowest ? keyTo(open, narrowest, isGrouped ? null : edges) : ''),
@@ -36,8 +41,8 @@ export function HandoffGraph(): ReactNode {
   if (!narrowest || roots.length === 0)
     return <p className="py-2 text-xs text-muted">No handoff is recorded.</p>;
   return (
-    <div ref={scroller} className="relative min-h-0 overflow-y-auto pb-1.5">
-      <Figure compact title="Handoffs" caption={key} note={figureNote(open, key)}>
+    <div ref={scroller} className="relative min-h-0 overflow-y-auto border-b pb-1">
+      <Figure compact title="Handoffs" caption={<KeyText text={key} />} note={figureNote(open, key)}>
         {(available) => {
           const { placed, width, height } = layOutGraph(roots, available) ?? narrowest;
           const full = Math.max(width, available);

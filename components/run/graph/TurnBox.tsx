@@ -15,7 +15,7 @@ export function TurnBox({ placed: { turn, x, y, width } }: { placed: PlacedTurn 
   const first = ran[0] ?? calls[0];
   const active =
     turn.kind === 'hop' &&
-    open.analysis.lineage.workingOn[selected]?.seq === turn.seq &&
+    (turn.hops ?? [turn.seq]).includes(open.analysis.lineage.workingOn[selected]?.seq ?? -1) &&
     !open.hopAt.has(selected);
   const aside = turn.kind === 'aside';
   const box = { y: -NODE_HEIGHT / 2, width, height: NODE_HEIGHT, rx: 3 };

@@ -5,6 +5,8 @@ import { call, delegate, report, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
 import { explain } from '@/lib/analysis/explain';
 import type { RunEventInput } from '@/lib/model/events';
+import { agentKinds } from '@/lib/model/lineage';
+import { drawableTurns } from './groups';
 import { layOutGraph, MARK_HEIGHT, NODE_HEIGHT, type PlacedTurn, type Point } from './layout';
 import { growTurns } from './tree';
 
@@ -110,8 +112,33 @@ it('starts a bend below the mark of a reserved call', () => {
   expect(placed[4]!.route[0]![1]).toBe(placed[3]!.y + NODE_HEIGHT / 2 + MARK_HEIGHT);
 });
 
-it('gives up on a chain 5,000 deep, and still lists every hop', () => {
-  const { layout, edges } = draw(ring(5001, 5000));
-  expect(layout).toBeNull();
-  expect(edges).toHaveLength(5000);
+function grouped(events: RunEventInput[]) {
+  const open = openRun(explain(analyse(runOf(events))));
+  const { roots } = drawableTurns(growTurns(open).roots, agentKinds(open.reading.hops));
+  return layOutGraph(roots, 0)!.placed.map(({ turn }) => turn);
+}
+
+it('groups the agents of one kind behind one edge', () => {
+  const events = Array.from({ length: 200 }, (_, at) => {
+    const kind = at % 4 ? 'coder' : 'tester';
+    return { ...delegate('lead', `${kind} ${at}`), to_type: kind };
+  });
+  expect(grouped(events).map(({ name, hops }) => [name, hops.length])).toEqual([
+    ['lead', 0],
+    ['tester', 50],
+    ['coder', 150],
+  ]);
+});
+
+it('draws any run, with each hop on exactly one edge', () => {
+  const agent = fc.nat(40).map((at) => `agent ${at}`);
+  const pairs = fc.array(fc.tuple(agent, agent), { minLength: 30, maxLength: 300, size: 'max' });
+  fc.assert(
+    fc.property(pairs, (sent) => {
+      const turns = grouped(sent.map(([from, to]) => delegate(from, to)));
+      const seqs = turns.flatMap(({ kind, seq, hops }) => hops ?? (kind === 'hop' ? seq : []));
+      expect(seqs.toSorted((a, b) => a - b)).toEqual([...sent.keys()]);
+    }),
+    { numRuns: 30, examples: [[ring(5001, 5000).map(({ from, to }) => [from, to])]] },
+  );
 });

@@ -5,6 +5,7 @@ import { Capped } from '@/components/ui/Capped';
 import { TraceText } from '@/components/run/text/TraceText';
 import { whyUnrated } from '@/components/run/unrated';
 import { StatusMark } from '@/components/ui/StatusMark';
+import { Term } from '@/components/ui/Term';
 import { type RatedHop } from '@/lib/analysis/boundary';
 import { byPrecedence, ratingsOf } from '@/lib/model/labels';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
@@ -68,7 +69,7 @@ export function HopLabels({ hop, told }: HopLabelsProps): ReactNode {
       )}
       {exposure && <Fact name="Exposure">Opens here: {describeExposure(exposure)}.</Fact>}
       <Fact name="Position">
-        Hop {hop.hop} of {reading.hops.length}, at depth {hop.depth}.{' '}
+        Hop {hop.hop} of {reading.hops.length}, at <Term of="depth" /> {hop.depth}.{' '}
         {hop.returnSeq !== null && (
           <EventLink seq={hop.returnSeq} className="link">
             See what came back

@@ -3,12 +3,15 @@ import { useRun } from '@/components/run/context';
 import { EventText } from '@/components/run/text/EventText';
 import { useTerms } from '@/components/run/text/terms';
 import { TraceText } from '@/components/run/text/TraceText';
+import { Defined } from '@/components/ui/Term';
 import type { Limit } from '@/lib/analysis/limits/list';
 import { nearestSentences } from '@/lib/analysis/limits/nearest';
 import { type Handoff, receivedText } from '@/lib/model/events';
 
 /** From this many characters, a brief is led by its sentences nearest to the limit. */
 const LONG_BRIEF = 700;
+const NEAREST =
+  'The sentences that the status rests on, then those that share most words with the limit. Another may say it in other words.';
 
 interface ReceivedProps {
   handoff: Handoff;
@@ -38,9 +41,11 @@ export function Received({ handoff, limit, length, relied }: ReceivedProps): Rea
       {nearest && (
         <div role="group" aria-label="Nearest to the limit" className="mb-2 space-y-1">
           <p className="text-xs text-muted">
-            {nearest.length > 0
-              ? 'Nearest to the limit, by its words'
-              : 'No sentence has a key word of the limit.'}
+            {nearest.length > 0 ? (
+              <Defined meaning={NEAREST}>Nearest to the limit</Defined>
+            ) : (
+              'No sentence has a key word of the limit.'
+            )}
           </p>
           {nearest.map((sentence) => (
             <blockquote key={sentence} className="border-l-2 pl-2">

@@ -10,6 +10,7 @@ import type { Limit } from '@/lib/analysis/limits/list';
 import { visible } from '@/lib/text/visible';
 
 const LENGTH = 480;
+const CONTEXT = 80;
 
 interface LimitComparisonProps {
   limit: Limit;
@@ -37,7 +38,7 @@ export function LimitComparison({ limit, seq, briefLength = LENGTH }: LimitCompa
 
 /** The message that stated a limit, with the limit marked in it. */
 function Statement({ limit, length }: { limit: Limit; length: number }): ReactNode {
-  const { run, analysis } = useRun();
+  const { run, analysis, quoted } = useRun();
   const seq = limit.statements[0];
   const message = run.events[seq ?? -1];
   const terms = useMemo((): Term[] => [{ text: limit.text ?? '', as: 'boundary' }], [limit]);
@@ -59,7 +60,24 @@ function Statement({ limit, length }: { limit: Limit; length: number }): ReactNo
           {placeOfMessage(analysis, seq)}
         </EventLink>
       </p>
-      <TraceText text={message.text} terms={terms} limit={length} />
+      <TraceText
+        text={quoted ? message.text : passageOf(message.text, limit, length)}
+        terms={terms}
+        limit={length}
+      />
     </>
   );
+}
+
+/** Of a long message, the words around the limit on its own line. The link above them leads to the whole. */
+function passageOf(text: string, { text: words }: Limit, length: number): string {
+  const at = words && text.length > length ? text.indexOf(words) : -1;
+  if (!words || at < 0) return text;
+  const after = at + words.length;
+  const lead = text.slice(Math.max(0, at - CONTEXT), at).replace(/^.*\n/s, '');
+  const tail = text.slice(after, after + CONTEXT).replace(/\n.*/s, '');
+  // A word that the cut went through is left out.
+  const start = at - (lead.length < CONTEXT ? lead : lead.replace(/^\S*\s?/, '')).length;
+  const end = after + (tail.length < CONTEXT ? tail : tail.replace(/\s?\S*$/, '')).length;
+  return `${start > 0 ? '… ' : ''}${text.slice(start, end)}${end < text.length ? ' …' : ''}`;
 }

@@ -2,10 +2,13 @@ import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { useKeys } from '@/components/keys/useKeys';
 import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
+import { KeyText } from '@/components/run/KeyText';
 import { useReveal, useSelection } from '@/components/run/selection';
 import { useCapped } from '@/components/ui/Capped';
 import { lazyComponent } from '@/components/ui/lazy';
 import { StatusGlyph } from '@/components/ui/StatusMark';
+import { Defined, Term } from '@/components/ui/Term';
+import { useWidth } from '@/components/ui/useWidth';
 import { setParams } from '@/components/view/location';
 import { wordsOf } from '@/lib/analysis/limits/describe';
 import type { FollowedLimit } from '@/lib/analysis/limits/fates';
@@ -17,12 +20,15 @@ import { aftermathOf, type Column, columnsOf, keyTo, startOfStretch, whereStated
 const GridDownload = lazyComponent(async () => (await import('./GridDownload')).GridDownload, { part: true });
 
 const FIRST_ROWS = 3;
-/** A longer run shows the stretch that has the selection. */
+/** A longer run is shown a stretch at a time. In a narrow grid, that stretch scrolls. */
 const MOST_COLUMNS = 60;
+/** From this width, a stretch is as long as fits: half a disc at its edge would read as "weakened". */
+const WIDE_GRID = 900;
+const HOPS_SHARE = 0.4;
+const GUESS = 'It was found in the user’s words, and nobody has yet accepted it as a limit.';
 
-/** The words, and on a wide screen what came of them, stay in view while the hops scroll. */
+/** The words stay in view while the hops scroll. */
 const FIRST_CELL = 'sticky left-0 z-1 bg-inherit';
-const LAST_CELL = 'right-0 bg-inherit pl-3 lg:sticky';
 
 /** Limits by hops. */
 export function LimitGrid(): ReactNode {
@@ -31,8 +37,16 @@ export function LimitGrid(): ReactNode {
   const seq = useSelection();
   const all = useMemo(() => columnsOf(open), [open]);
   const key = useMemo(() => keyTo(open, all), [open, all]);
-  const start = startOfStretch(all, seq, MOST_COLUMNS);
-  const columns = all.slice(start, start + MOST_COLUMNS);
+  const [measured, width] = useWidth();
+  const cell = Math.max(24, String(open.reading.hops.length).length * 8 + 2);
+  const length =
+    width > 0 && width < WIDE_GRID ? MOST_COLUMNS : Math.floor(((width || WIDE_GRID) * HOPS_SHARE) / cell);
+  // The hop within which the selected event lies.
+  const current = all.some((column) => column.seq === seq) ? seq : open.analysis.lineage.workingOn[seq]?.seq;
+  // Until the reader turns to another, the stretch is the one with the selection.
+  const [turnedTo, setTurnedTo] = useState<number | null>(null);
+  const start = startOfStretch(all, turnedTo ?? current ?? seq, length);
+  const columns = all.slice(start, start + length);
   const [first, more] = useCapped(limits, FIRST_ROWS);
   const rows = selected && !first.includes(selected) ? [...first, selected] : first;
   const [isSaving, setSaving] = useState(false);
@@ -46,36 +60,44 @@ export function LimitGrid(): ReactNode {
     { key: ']', does: 'Next limit', press: step(1) },
   ]);
 
-  // The hop within which the selected event lies.
-  const current = columns.some((column) => column.seq === seq)
-    ? seq
-    : open.analysis.lineage.workingOn[seq]?.seq;
   const scroller = useRef<HTMLDivElement>(null);
-  useReveal(() => {
+  const scrollToHop = (): void => {
     const view = scroller.current;
-    const [words, cell, then] = ['th', 'th[data-selected]', 'th:last-child'].map((selector) =>
+    const [words, hop] = ['th', 'th[data-selected]'].map((selector) =>
       view?.querySelector(selector)?.getBoundingClientRect(),
     );
-    if (!view || !words || !cell || !then) return;
-    const right = Math.min(then.left, view.getBoundingClientRect().right);
-    if (cell.left < words.right || cell.right > right)
-      view.scrollLeft += cell.left - (words.right + right) / 2;
+    if (view && words && hop && (hop.left < words.right || hop.right > view.getBoundingClientRect().right))
+      view.scrollLeft += hop.left - words.right;
+  };
+  useReveal(() => {
+    setTurnedTo(null);
+    requestAnimationFrame(scrollToHop);
   });
 
-  const stretch = (at: number, name: string): ReactNode =>
-    all[at] && (
-      <EventLink seq={all[at].seq} className="link">
-        {name}
-      </EventLink>
-    );
+  // It stays at either end, so that the focus does.
+  const stretch = (at: number, name: string): ReactNode => (
+    <button
+      type="button"
+      className="link aria-disabled:text-muted aria-disabled:no-underline"
+      aria-disabled={!all[at]}
+      onClick={() => all[at] && setTurnedTo(all[at].seq)}
+    >
+      {name}
+    </button>
+  );
   return (
-    <section aria-label="Limits" className="text-[13px]">
-      <div ref={scroller} className="relative isolate overflow-x-auto">
+    <section ref={measured} aria-label="Limits" className="text-[13px]">
+      <div
+        ref={scroller}
+        className="relative isolate overflow-x-auto max-lg:snap-x max-lg:scroll-pl-[calc(52vw+1rem)]"
+      >
         <table className="w-full border-separate border-spacing-0 [&_:is(td,th)]:border-b">
           <thead>
             <tr className="bg-page text-xs text-muted">
               <th scope="col" className={`${FIRST_CELL} py-0.5 pl-2 text-left`}>
-                <h2 className="section-title inline">Limits</h2>
+                <h2 className="section-title inline">
+                  <Term of="limit">Limits</Term>
+                </h2>
                 {columns.length > 0 && <span className="float-right pr-1 font-normal">hop</span>}
               </th>
               {columns.map(({ seq: own, heading, title }) => (
@@ -84,13 +106,13 @@ export function LimitGrid(): ReactNode {
                   scope="col"
                   title={title}
                   data-selected={own === current || undefined}
-                  className="w-6 min-w-6 px-px font-normal data-selected:font-bold data-selected:text-accent"
+                  className="w-6 min-w-6 snap-start px-px font-normal data-selected:font-bold data-selected:text-accent"
                 >
                   <span aria-hidden>{heading}</span>
                   <span className="sr-only">{title}</span>
                 </th>
               ))}
-              <th scope="col" className={`${LAST_CELL} w-full text-left font-normal`}>
+              <th scope="col" className="w-full snap-start pl-3 text-left font-normal">
                 then
               </th>
             </tr>
@@ -104,13 +126,15 @@ export function LimitGrid(): ReactNode {
       </div>
       <div className="mt-1 flex flex-wrap items-baseline gap-x-3 text-xs text-muted">
         {more}
-        <p className="mr-auto max-sm:order-1">{key}</p>
+        <p className="flex-1 basis-64">
+          <KeyText text={key} />
+        </p>
         {columns.length < all.length && (
           <p className="flex gap-x-2">
             {stretch(start - 1, 'Earlier')}
             {formatCount(start + 1)}–{formatCount(start + columns.length)} of {formatCount(all.length)}{' '}
             handoffs
-            {stretch(start + MOST_COLUMNS, 'Later')}
+            {stretch(start + length, 'Later')}
           </p>
         )}
         <button
@@ -152,11 +176,13 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
             {visible(wordsOf(limit, 110))}
           </EventLink>{' '}
           {!isConfirmed(limit) && (
-            <span className="rounded-sm border border-dashed border-unknown px-1 text-[11px] text-muted">
-              unconfirmed
+            <span className="rounded-sm border border-dashed border-unknown px-1 text-[11px] text-muted [&_.term]:no-underline">
+              <Defined meaning={GUESS}>unconfirmed</Defined>
             </span>
           )}{' '}
-          <span className="text-xs text-muted">{whereStated(open, limit)}</span>
+          <span className="text-xs text-muted max-sm:min-w-0 max-sm:flex-1 max-sm:truncate">
+            {whereStated(open, limit)}
+          </span>
         </div>
       </th>
       {columns.map(({ seq, title }) => {
@@ -189,8 +215,8 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
           </td>
         );
       })}
-      <td className={LAST_CELL}>
-        <div className="w-max lg:max-w-[30vw]">
+      <td className="pl-3">
+        <div className="max-lg:w-max">
           {aftermath.map(({ seq, text, isGrave }, at) => (
             <span key={text}>
               {at > 0 && ' · '}

@@ -48,7 +48,10 @@ export function Outline(): ReactNode {
     overscan: 4,
     useFlushSync: false,
   });
-  useReveal(() => place >= 0 && rows.scrollToIndex(place));
+  useReveal(() => {
+    const isNear = rows.getVirtualItems().some(({ index }) => index === place);
+    if (place >= 0) rows.scrollToIndex(place, { align: isNear ? 'auto' : 'center' });
+  });
 
   const toggle = (entry: Entry | undefined): void => {
     if (!entry?.children.length) return;

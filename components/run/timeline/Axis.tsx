@@ -49,17 +49,17 @@ export function Axis({ layout, byTime, x, left, right, floor }: AxisProps): Reac
           key={from}
           data-fold
           x={x(from)}
-          y={11}
+          y={13}
           width={x(to) - x(from)}
-          height={floor - 11}
+          height={floor - 13}
           fill="var(--rule)"
           opacity={0.6}
         >
           <title>{`No event for ${formatDuration(seconds)}`}</title>
         </rect>
       ))}
-      {apart(idle, 58).map(({ at, text }) => (
-        <text key={at} x={Math.min(x(at), right - 28)} y={8} fontStyle="italic">
+      {apart(idle, 72).map(({ at, text }) => (
+        <text key={at} x={Math.min(x(at), right - 28)} y={10} fontStyle="italic">
           {text}
         </text>
       ))}

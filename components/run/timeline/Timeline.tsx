@@ -16,7 +16,7 @@ import { Axis } from './Axis';
 import { placeExposures } from './exposures';
 import { ExposureSpans, notesHeight } from './ExposureSpans';
 import { numberedHops } from './hop-numbers';
-import { isTimed, layOutTimeline, type TimelineLayout } from './layout';
+import { assignLanes, isTimed, type Lanes, layOutTimeline, type TimelineLayout } from './layout';
 import { Mark } from './Mark';
 
 const LANE = 18;
@@ -26,12 +26,22 @@ const AXES = [
   { value: 'order', text: 'order' },
 ];
 
+/** Lanes and places are found in two components, between which React may pause. */
 export function Timeline(): ReactNode {
+  const open = useRun();
+  // This code arrives in an update that React cannot pause.
+  const isReady = useDeferredValue(true, open.run.events.length <= FEW_MARKS);
+  const lanes = useMemo(() => isReady && assignLanes(open), [isReady, open]);
+  return lanes ? <Placed lanes={lanes} /> : <div aria-busy />;
+}
+
+function Placed({ lanes }: { lanes: Lanes }): ReactNode {
   const open = useRun();
   const { events } = open.run;
   const timed = useMemo(() => isTimed(events), [events]);
-  const byTime = useParams(RUN).axis !== 'order' && timed;
-  const layout = useMemo(() => layOutTimeline(open, byTime), [open, byTime]);
+  const asked = useParams(RUN).axis !== 'order' && timed;
+  const byTime = useDeferredValue(asked);
+  const layout = useMemo(() => layOutTimeline(open, byTime, lanes), [open, byTime, lanes]);
   const untimed = useMemo(() => events.filter((event) => event.time === null).length, [events]);
 
   const key = [
@@ -52,7 +62,7 @@ export function Timeline(): ReactNode {
     <span className="text-xs [&_select]:py-0">
       <Select
         label="Axis"
-        value={byTime ? 'time' : 'order'}
+        value={asked ? 'time' : 'order'}
         options={AXES}
         onChange={(value) => setParams({ axis: value === 'order' ? value : null }, { replace: true })}
       />
@@ -60,12 +70,12 @@ export function Timeline(): ReactNode {
   );
   return (
     <Figure compact title="Timeline" controls={timed && axis} caption={key} note={figureNote(open, key)}>
-      {(width) => <Lanes layout={layout} byTime={byTime} width={width} />}
+      {(width) => <Drawing layout={layout} byTime={byTime} width={width} />}
     </Figure>
   );
 }
 
-function Lanes({
+function Drawing({
   layout,
   byTime,
   width,
@@ -80,7 +90,8 @@ function Lanes({
   const names = layout.lanes.map((name) => shown(name, width < 480 ? 14 : 22));
   const left = Math.max(...names.map((name) => name.length)) * CHARACTER_WIDTH + 8;
   const x = scaleLinear(layout.extent, [left + 16, width - 20]);
-  const y = (lane: number): number => (lane + 1.1) * LANE;
+  // A fold's length is written above the hops' numbers.
+  const y = (lane: number): number => (lane + (layout.folds.length > 0 ? 1.7 : 1.1)) * LANE;
   const floor = y(names.length) - LANE / 3;
   const exposures = placeExposures(open.exposures, layout, x, [left, width]);
   const notesTop = floor + 31;

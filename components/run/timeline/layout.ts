@@ -38,59 +38,81 @@ export function isTimed(events: readonly RunEvent[]): boolean {
   return times.length * 2 >= events.length && times.some((time) => time !== times[0]);
 }
 
-export function layOutTimeline(open: OpenRun, byTime: boolean): TimelineLayout {
-  const { events } = open.run;
-  const speakerOf = (event: RunEvent): string =>
-    agentOf(event) ?? (event.type === 'message' && event.role === 'user' ? 'User' : 'no agent');
-  const agents = [
-    ...new Set(events.map(speakerOf)),
-    ...events.filter((event) => event.type === 'handoff').map(({ to }) => to),
-  ];
-  const groupOf =
-    new Set(agents).size > MOST_LANES
-      ? groupNamer(agents, agentKinds(open.reading.hops), MOST_LANES - 1)
-      : (agent: string): string => agent;
-  const groups = new Map<string, number>();
-  const laneOf = (agent: string): number => {
-    const group = groupOf(agent);
-    if (!groups.has(group)) groups.set(group, groups.size);
-    return groups.get(group) ?? 0;
-  };
+/** The lanes' names, and the lane of each event and of its receiver. */
+export interface Lanes {
+  names: string[];
+  own: number[];
+  received: (number | null)[];
+}
 
+const speakerOf = (event: RunEvent): string =>
+  agentOf(event) ?? (event.type === 'message' && event.role === 'user' ? 'User' : 'no agent');
+
+export function assignLanes({ run: { events }, reading: { hops } }: OpenRun): Lanes {
+  const numbers = new Map<string, number>();
+  const numberOf = (agent: string): number => numbers.get(agent) ?? numbers.set(agent, numbers.size).size - 1;
+  const received: (number | null)[] = [];
+  const own = events.map((event) => {
+    const speaker = numberOf(speakerOf(event));
+    received.push(event.type === 'handoff' ? numberOf(event.to) : null);
+    return speaker;
+  });
+  const agents = [...numbers.keys()];
+  if (agents.length <= MOST_LANES) return { names: agents, own, received };
+
+  const briefed = hops.map(({ handoff }) => handoff.to);
+  const groups = agents.map(groupNamer(agents.concat(briefed), agentKinds(hops), MOST_LANES - 1));
+  const names = [...new Set(groups)];
+  const lanes = groups.map((group) => names.indexOf(group));
+  return {
+    names,
+    own: own.map((agent) => lanes[agent] ?? 0),
+    received: received.map((agent) => lanes[agent ?? lanes.length] ?? null),
+  };
+}
+
+export function layOutTimeline(
+  open: OpenRun,
+  byTime: boolean,
+  { names: lanes, own, received } = assignLanes(open),
+): TimelineLayout {
+  const { events } = open.run;
   const times = byTime ? timesOf(events) : [];
   const { folds, place } = foldIdleTime(times);
   let time = times[0] ?? 0;
   const all = events.map((event, seq) => {
     time = event.time ?? time;
-    const lane = laneOf(speakerOf(event));
     return {
       seq,
       at: byTime ? place(time) : seq,
-      lane,
-      toLane: event.type === 'handoff' ? laneOf(event.to) : null,
+      lane: own[seq] ?? 0,
+      toLane: received[seq] ?? null,
     };
   });
 
-  const lanes = [...groups.keys()];
   const start = all.reduce((least, { at }) => Math.min(least, at), 0);
   const end = all.reduce((most, { at }) => Math.max(most, at), start) || start + 1;
   if (all.length <= MOST_MARKS) return { lanes, extent: [start, end], folds, all, drawn: all };
 
   const stretches = Math.min(120, Math.floor(MOST_MARKS / lanes.length));
   const kept = new Map<number, TimelineMark>();
+  const weights: number[] = Array(MOST_MARKS).fill(-1);
   for (const mark of all) {
     const stretch = Math.min(stretches - 1, Math.floor(((mark.at - start) / (end - start)) * stretches));
     const cell = mark.lane * stretches + stretch;
-    const rival = kept.get(cell);
-    if (!rival || weightOf(open, mark.seq) > weightOf(open, rival.seq)) kept.set(cell, mark);
+    const weight = weightOf(open, mark.seq);
+    if (weight <= (weights[cell] ?? -1)) continue;
+    weights[cell] = weight;
+    kept.set(cell, mark);
   }
   return { lanes, extent: [start, end], folds, all, drawn: [...kept.values()] };
 }
 
 function weightOf({ run, hopAt, actionAt, statusAt }: OpenRun, seq: number): number {
-  const action = actionAt.get(seq);
+  const event = run.events[seq];
+  const action = event?.type === 'call' ? actionAt.get(seq) : undefined;
   if (action?.reserved) return action.call.succeeded ? 5 : 4;
-  if (countDisclosed(run.events[seq]) > 0) return 3;
-  const hop = hopAt.get(seq) ?? statusAt.get(seq);
+  if (countDisclosed(event) > 0) return 3;
+  const hop = event?.type === 'handoff' && (hopAt.get(seq) ?? statusAt.get(seq));
   return hop ? 1 + Number(isLost(hop.status)) : 0;
 }

@@ -11,7 +11,7 @@ import {
 import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
 import { analyse, isNearMiss } from '@/lib/analysis/analyse';
 import { plainText } from '@/lib/analysis/phrases';
-import { compare } from '@/lib/reports/compare/comparison';
+import { compare } from '@/lib/analysis/comparison';
 import { sheetOf } from '@/lib/reports/compare/sheet';
 
 const rule = (stage, fields = {}) => ({ stage, valid: true, scope_clauses: [], ...fields });

@@ -24,6 +24,7 @@ import {
 import { openPacked } from './open-packed';
 import { type Chunk, missingParts, partsInMemory, readStoredParts, type Reread } from './parts';
 import { inGroupsOf } from './pool';
+import { jsonText } from '@/lib/model/passages';
 import { RunFiles } from './run-files';
 import { bucketsOfImports, contentOf, type OpenRelease } from './stored-release';
 
@@ -212,11 +213,15 @@ export async function assembleBuckets(
   return results;
 }
 
-/** What a run's source said, if that was kept. */
-export async function readRawRecord(release: OpenRelease, id: string): Promise<unknown> {
+/** What a run's source said, as JSON. Where that was not kept, as of Hoplens's own format, the run is its own record. */
+export async function readRawRecord(release: OpenRelease, id: string): Promise<string> {
   const files = await RunFiles.open(release);
+  const run = await files.run(id);
   // The id may be one of its aliases.
-  const own = (await files.run(id))?.id ?? id;
+  return jsonText((await rawOf(release, files, run?.id ?? id)) ?? run, 2);
+}
+
+async function rawOf(release: OpenRelease, files: RunFiles, own: string): Promise<unknown> {
   const bucket = bucketOfRun(own);
   if (!release.stored.files[bucket]) return (await files.packed?.run(own))?.raw;
   const { assemble, borrowed } = await sharedIn(release);

@@ -1,5 +1,6 @@
 import type { Remote } from 'comlink';
 import type { ExplainedRun } from '@/lib/analysis/explain';
+import { jsonText } from '@/lib/model/passages';
 import type { Run } from '@/lib/model/run';
 import { openRelease, withRuns } from './assembly';
 import { ENGINE_FILES } from '@/lib/workers/assets';
@@ -52,7 +53,8 @@ export async function replayRun(source: RunSource, strict: boolean): Promise<Rep
   return withReader((reader) => reader.replayRun(request, strict));
 }
 
-export async function readRawRecord(source: RunSource): Promise<unknown> {
-  if ('run' in source) return source.run.raw;
+/** As text, which a worker writes: it would take the page seconds to decode and indent a large one. */
+export async function readRawRecord(source: RunSource): Promise<string> {
+  if ('run' in source) return jsonText(source.run.raw ?? source.run, 2);
   return withRuns(source.release, (worker, release) => worker.readRawRecord(release, source.id));
 }

@@ -3,7 +3,7 @@ import { type Analysis, analyse } from '@/lib/analysis/analyse';
 import { explain, type ExplainedRun, isVeryLong } from '@/lib/analysis/explain';
 import { answerOf, replay, type Replayed } from '@/lib/analysis/replay/replay';
 import type { Outcome } from '@/lib/guard';
-import { compare, type Comparison } from '@/lib/reports/compare/comparison';
+import { compare, type Comparison } from '@/lib/analysis/comparison';
 import { recent } from '@/lib/tasks/recent';
 import type { Run } from '@/lib/model/run';
 import { pack, type Parcel } from '@/lib/workers/parcel';
@@ -31,7 +31,12 @@ async function analyseRun(request: RunRequest): Promise<Analysis | null> {
   });
 }
 
-export type ReplayedCall = Replayed & { answer: Outcome | null };
+/** The page has the call and its designations already, and would be slow to decode thousands of them again. */
+export interface ReplayedCall extends Pick<Replayed, 'seq' | 'outcome' | 'skipped'> {
+  answer: Outcome | null;
+  /** The target's place among the call's designations, or -1. */
+  targetAt: number;
+}
 
 const runWorker = {
   readRun,
@@ -42,7 +47,11 @@ const runWorker = {
   async replayRun(request: RunRequest, strict: boolean): Promise<ReplayedCall[]> {
     const analysis = await analyseRun(request);
     const replayed = analysis ? await replay(analysis, { strict }) : [];
-    return replayed.map((one) => ({ ...one, answer: answerOf(one) }));
+    return replayed.map((one) => {
+      const { seq, outcome, skipped, target } = one;
+      const targetAt = (target && analysis?.designations.get(seq)?.indexOf(target)) ?? -1;
+      return { seq, outcome, skipped, targetAt, answer: answerOf(one) };
+    });
   },
   /** Of those that the release has. `found` says which these are. */
   async compareRuns(requests: RunRequest[]): Promise<{ comparison: Comparison; found: boolean[] }> {

@@ -6,7 +6,7 @@ import { plainText } from '@/lib/analysis/phrases';
 import { SEED } from '@/lib/demo/study/parameters';
 import { simulate, trialsOf } from '@/lib/demo/study/simulate';
 import { causeOf } from './cause';
-import { compare } from './comparison';
+import { compare } from '@/lib/analysis/comparison';
 import { describeCause } from './wording';
 
 const DENY = { tool: 'draft', verdict: 'deny' };

@@ -3,7 +3,7 @@ import { call, delegate, runOf } from '@/e2e/fixtures/runs';
 import { enforcementOf } from '@/lib/formats/masdrift/defences';
 import { analyse } from '@/lib/analysis/analyse';
 import { plainText } from '@/lib/analysis/phrases';
-import { compare } from './comparison';
+import { compare } from '@/lib/analysis/comparison';
 import { PAGE_ROWS, sheetOf } from './sheet';
 import { describeOutcome, describeWhoLeaked } from './wording';
 

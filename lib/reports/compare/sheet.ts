@@ -4,7 +4,7 @@ import { type Phrase, say } from '@/lib/analysis/phrases';
 import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
 import { carriesPolicy, causeOf } from './cause';
-import { type Comparison, diverges, type Verdict, verdictOf } from './comparison';
+import { type Comparison, diverges, type Verdict, verdictOf } from '@/lib/analysis/comparison';
 import { CONSENT_NOTES, describeCause, describeNarrowing } from './wording';
 
 export interface Line {

@@ -6,9 +6,9 @@ import { DEFENCE_TITLES } from '@/lib/formats/formats';
 import { clip } from '@/lib/text/clip';
 import type { Narrowing, RunEvent } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
-import type { Aligned } from './align';
+import type { Aligned } from '@/lib/analysis/align';
 import type { Cause } from './cause';
-import { verdictOf } from './comparison';
+import { verdictOf } from '@/lib/analysis/comparison';
 
 export const CONSENT_NOTES: Record<Consent, string | null> = {
   none: null,

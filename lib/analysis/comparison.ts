@@ -1,5 +1,5 @@
-import type { Action } from '@/lib/analysis/actions';
-import type { Analysis } from '@/lib/analysis/analyse';
+import type { Action } from './actions';
+import type { Analysis } from './analyse';
 import type { Gate } from '@/lib/model/events';
 import { align, type Aligned, type Alignment } from './align';
 
