@@ -110,13 +110,15 @@ function SectionText({
       </p>
     );
   }
+  // Indented JSON spends its first lines on brackets.
+  const lines = content.styles.some(({ style }) => style === 'key') ? Math.max(12, size[1]) : size[1];
   return (
     <>
       <TraceText
         {...content}
         terms={terms}
         limit={size[0]}
-        lines={size[1]}
+        lines={lines}
         lead={lead}
         code={form === 'code'}
         markdown={form === 'markdown'}

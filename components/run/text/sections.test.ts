@@ -56,7 +56,9 @@ test('a match far down in a list is shown with the line that heads the list', ()
 test('an image that stands in a result as base64 is taken out to be drawn', () => {
   const data = `iVBORw0KGgo${'A'.repeat(80)}`;
   expect(sections('screenshot', { result: JSON.stringify({ data }) }).at(-1)).toMatchObject({
-    content: { text: '{"data": "‹image 1›"}' },
+    content: { text: '{"data": "‹image 1: 91 characters of base64›"}' },
     images: [{ media_type: 'image/png', data }],
   });
+  const disguised = `data:image/png;base64,${'push_to_main_'.repeat(9)}`;
+  expect(texts('fetch', { result: disguised }).Result).toBe(disguised);
 });

@@ -2,6 +2,7 @@ import { kindOfCall, partsOfCall } from '@/lib/acts/call-parts';
 import type { Call, Image, RunEvent } from '@/lib/model/events';
 import { jsonText, passagesOf } from '@/lib/model/passages';
 import { isRecord } from '@/lib/text/json';
+import { formatCount } from '@/lib/text/numbers';
 import { formatOutput, formatPatch, formatReplacements } from './code';
 import { formatJson, isJson } from './json';
 import { append, type Styled, unstyled } from './styled';
@@ -27,7 +28,7 @@ const LONGEST_WITH_IMAGES = 10_000_000;
 
 /** A data URL, or a JSON string that begins as a PNG, JPEG or GIF does. */
 const EMBEDDED_IMAGE =
-  /data:(image\/(?:png|jpeg|gif|webp));base64,([\w+/]{64}[\w+/]*=*)|"((?:iVBORw0KGgo|\/9j\/|R0lGOD)[\w+/]{64}[\w+/]*=*)(?=\\*")/g;
+  /data:(image\/(?:png|jpeg|gif|webp));base64,([A-Za-z\d+/]{64}[A-Za-z\d+/]*=*)|"((?:iVBORw0KGgo|\/9j\/|R0lGOD)[A-Za-z\d+/]{64}[A-Za-z\d+/]*=*)(?=\\*")/g;
 const MEDIA_TYPES: Record<string, string> = { i: 'image/png', '/': 'image/jpeg', R: 'image/gif' };
 
 /** Codex heads each output with some lines of this sort. */
@@ -44,7 +45,7 @@ function section(
   const images: Image[] = [];
   const extract = (_: string, type?: string, data?: string, bare = ''): string => {
     images.push({ media_type: type ?? MEDIA_TYPES[bare.charAt(0)] ?? '', data: data ?? bare });
-    return `${bare && '"'}‹image ${images.length}›`;
+    return `${bare && '"'}‹image ${images.length}: ${formatCount((data ?? bare).length)} characters of base64›`;
   };
   const text = recorded.length > LONGEST_WITH_IMAGES ? recorded : recorded.replace(EMBEDDED_IMAGE, extract);
   if (text.length > LONGEST_FORMATTED) return { name, form, content: unstyled(text), images };

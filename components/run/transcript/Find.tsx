@@ -106,14 +106,18 @@ function createSearch(
   passing: number[] | null,
 ): (sought: string) => Promise<number[] | null> {
   const { events } = open.run;
-  const index = new Map<number, string[]>();
+  /** One string for each event, since many small ones make the garbage collector pause the page. */
+  const index = new Array<string | undefined>(events.length);
   let latest: { sought: string; found: Promise<number[] | null> } | undefined;
 
-  const textsOf = (seq: number): string[] => {
+  const textOf = (seq: number): string => {
     const event = events[seq];
-    if (!event) return [];
+    if (!event) return '';
     const { kind, parties } = headingOf(open, event, seq);
-    return [`${kind} ${parties}`, ...sectionsOf(event, source).map(({ content }) => content?.text ?? '')];
+    return [
+      `${kind} ${parties}`,
+      ...sectionsOf(event, source).map(({ content }) => content?.text ?? ''),
+    ].join('\0');
   };
 
   async function scan(sought: string): Promise<number[] | null> {
@@ -122,12 +126,9 @@ function createSearch(
     const huge: [number, string][] = [];
     await forEachSliced(sought ? (passing ?? events.keys()) : [], (seq) => {
       if (latest?.sought !== sought) return;
-      const texts = index.get(seq) ?? textsOf(seq);
-      index.set(seq, texts);
-      for (const text of texts) {
-        if (text.length > WINDOW) huge.push([seq, text]);
-        else if (firstStretch(text, terms)) found.add(seq);
-      }
+      const text = (index[seq] ??= textOf(seq));
+      if (text.length > WINDOW) huge.push([seq, text]);
+      else if (firstStretch(text, terms)) found.add(seq);
     });
     for (const [seq, text] of huge)
       if (latest?.sought === sought && (await firstStretchSliced(text, terms))) found.add(seq);

@@ -6,7 +6,7 @@ import { countOf, formatCount } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import { describeUsage } from '@/lib/text/usage';
 import { shown } from '@/lib/text/visible';
-import { eventsUnder, isReturn, type Row } from './row-tree';
+import { isReturn, type Row } from './row-tree';
 
 const NOUNS: Partial<Record<CallKind, [string, string]>> = {
   read: ['read', 'reads'],
@@ -51,11 +51,7 @@ function describeCalls(calls: readonly Call[]): string {
 }
 
 /** What is under a row, and what of it should not be missed. */
-function describeFold(
-  { run, analysis, usage, hopAt }: OpenRun,
-  row: Row,
-  notable: ReadonlySet<unknown>,
-): [string, string | false] {
+function describeFold({ run, analysis, usage, hopAt }: OpenRun, row: Row): [string, string | false] {
   if (row.type === 'calls') {
     const calls = (row.children ?? [])
       .map(({ seq }) => run.events[seq])
@@ -63,29 +59,28 @@ function describeFold(
     const failed = calls.filter(({ succeeded }) => succeeded === false).length;
     return [`${describeCalls(calls)}${failed > 0 ? ` · ${formatCount(failed)} did not succeed` : ''}`, false];
   }
-  const seqs = eventsUnder(row);
+  const { events = 0, notable: marked = 0 } = row.work ?? {};
   const hop = analysis.lineage.workingOn[row.children?.[0]?.seq ?? -1];
   const name = shown(hop?.handoff.to ?? '', 60);
   const title = row.type === 'resumed' ? `${name} goes on with hop ${hop?.hop}` : name;
   // A hop's usage is given once, where it begins.
   const used = row.type === 'event' && hopAt.has(row.seq) ? describeUsage(usage.hops[hop?.hop ?? -1]) : [];
-  const marked = seqs.filter((seq) => notable.has(seq)).length;
+  const isPartial = run.unrecorded_agents.includes(hop?.handoff.to ?? '');
   return [
-    [title, countOf(seqs.length, 'event'), ...used].join(' · '),
+    [title, countOf(events, isPartial ? 'recorded event' : 'event'), ...used].join(' · '),
     marked > 0 && `${formatCount(marked)} ${marked === 1 ? 'bears' : 'bear'} on a limit or finding`,
   ];
 }
 
 interface FoldButtonProps {
   row: Row;
-  notable: ReadonlySet<unknown>;
   isOpen: boolean;
   onToggle: () => void;
 }
 
-export function FoldButton({ row, notable, isOpen, onToggle }: FoldButtonProps): ReactNode {
+export function FoldButton({ row, isOpen, onToggle }: FoldButtonProps): ReactNode {
   const open = useRun();
-  const [contents, warning] = useMemo(() => describeFold(open, row, notable), [open, row, notable]);
+  const [contents, warning] = useMemo(() => describeFold(open, row), [open, row]);
   // A report stays in view, so with nothing else there is nothing to fold.
   if (row.children?.every(({ seq }) => isReturn(open.run.events[seq])))
     return <p className="py-1 text-[13px] wrap-anywhere text-muted">{contents}</p>;

@@ -31,6 +31,9 @@ export function RowList({ sought, ...shown }: RowListProps): ReactNode {
     overscan: 3,
     useFlushSync: false,
   });
+  // Rows above change their height when Markdown or an image arrives. By default that moves the text after any scroll upwards.
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ key, start, end }): boolean =>
+    (list.itemSizeCache.has(key) ? end - 1 : start) < (list.scrollOffset ?? 0);
 
   /** The selected row, or the folded one that hides it. */
   const currentIndex = (): number => {
@@ -132,14 +135,7 @@ export function RowList({ sought, ...shown }: RowListProps): ReactNode {
                 {seq !== undefined && (
                   <EventRow seq={seq} sought={sought} isOutsider={seq === shown.outsider} />
                 )}
-                {row.children && (
-                  <FoldButton
-                    row={row}
-                    notable={shown.notable}
-                    isOpen={isOpen(row)}
-                    onToggle={() => toggle(row)}
-                  />
-                )}
+                {row.children && <FoldButton row={row} isOpen={isOpen(row)} onToggle={() => toggle(row)} />}
               </div>
             </li>
           );

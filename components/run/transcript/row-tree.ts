@@ -15,6 +15,8 @@ export interface Row {
   depth: number;
   parent: Row | null;
   children: Row[] | null;
+  /** Of an agent's work under it: how many events, and how many notable ones. */
+  work?: { events: number; notable: number };
 }
 
 export interface RowTree {
@@ -27,7 +29,7 @@ export interface RowTree {
 export function rowNamer(keys: readonly string[]): (row: Row) => string {
   // A file in the run format may give several events one id.
   const names = new Set(keys).size === keys.length ? keys : keys.map((_, seq) => String(seq));
-  return ({ type, seq }) => `${type} ${names[seq]}`;
+  return ({ type, seq }) => (type === 'event' ? (names[seq] ?? '') : `${type}\n${names[seq]}`);
 }
 
 const FEWEST_FOLDED_CALLS = 3;
@@ -45,9 +47,9 @@ export function notableEvents({
   for (const list of [...analysis.withheld.values(), analysis.findings, run.findings, mistakes])
     for (const { seq } of list) notable.add(seq);
   for (const { seq, reserved } of analysis.actions) if (reserved) notable.add(seq);
+  // Only where a value came from: spelling out every path would take seconds at the foot of a deep chain.
   for (const { seq } of analysis.findings)
-    for (const { path } of analysis.designations.get(seq ?? -1) ?? [])
-      for (const step of path) notable.add(step);
+    for (const { origin_seq } of analysis.designations.get(seq ?? -1) ?? []) notable.add(origin_seq);
   return notable;
 }
 
@@ -57,16 +59,18 @@ const wasHeldUp = ({ gate }: Call): boolean => gate !== null && gate.verdict !==
  * Puts each agent's work under the handoff that set it going. Parallel work is thereby taken out of the order of time, but
  * never across a turn of the user's, since what an agent did before and after that must not be confused.
  */
-export function nestEvents({ run: { events }, analysis }: OpenRun): RowTree {
+export function nestEvents({ run: { events }, analysis }: OpenRun, notable: ReadonlySet<unknown>): RowTree {
   const tree: RowTree = { roots: [], rowOf: [] };
   /** By hop: the row that takes its work. It is emptied at each of the user's turns. */
   const heads = new Map<number, Row>();
   const hopTo = new Map<string, number>();
   const { hops, workingOn } = analysis.lineage;
+  const added: Row[] = [];
   let nextHop = 0;
   const add = (type: Row['type'], seq: number, parent: Row | null): Row => {
     const row = { type, seq, depth: parent ? parent.depth + 1 : 0, parent, children: null };
     (parent ? (parent.children ??= []) : tree.roots).push(row);
+    if (parent) added.push(row);
     return row;
   };
 
@@ -83,6 +87,12 @@ export function nestEvents({ run: { events }, analysis }: OpenRun): RowTree {
     if (started && (event.kind === 'delegation' || hops[started - 1]?.handoff.from === event.from))
       heads.set(started, row);
   });
+  for (const { seq, parent, work } of added.reverse()) {
+    if (!parent) continue;
+    parent.work ??= { events: 0, notable: 0 };
+    parent.work.events += 1 + (work?.events ?? 0);
+    parent.work.notable += Number(notable.has(seq)) + (work?.notable ?? 0);
+  }
   return tree;
 }
 
@@ -152,14 +162,3 @@ export function visibleRows(
 }
 
 export const isReturn = (event?: RunEvent): boolean => event?.type === 'handoff' && event.kind === 'return';
-
-/** The seqs of all the events under a row. */
-export function eventsUnder({ children }: Row): number[] {
-  const seqs: number[] = [];
-  const pending = [...(children ?? [])];
-  for (let row; (row = pending.pop());) {
-    if (row.type === 'event') seqs.push(row.seq);
-    for (const child of row.children ?? []) pending.push(child);
-  }
-  return seqs;
-}

@@ -26,7 +26,6 @@ export interface Rows {
   revealed: string | undefined;
   /** The event that is shown only because it was selected. */
   outsider: number | null;
-  notable: ReadonlySet<unknown>;
   keyOf: (row: Row) => string;
   isOpen: (row: Row) => boolean;
   toggle: (row: Row) => void;
@@ -50,7 +49,10 @@ export function useRows(): Rows {
   else if (filtered.at !== null && filtered.at !== selected) setFiltered({ filter, at: null });
   const outsider = filtered.at === null && passing?.includes(selected) === false ? selected : null;
 
-  const nested = useMemo(() => groupCalls(nestEvents(open), events, notable), [open, events, notable]);
+  const nested = useMemo(
+    () => groupCalls(nestEvents(open, notable), events, notable),
+    [open, events, notable],
+  );
   const tree = useMemo(() => {
     if (!passing) return nested;
     const seqs = outsider === null ? passing : [...passing, outsider].sort((a, b) => a - b);
@@ -105,7 +107,6 @@ export function useRows(): Rows {
     passing,
     revealed,
     outsider,
-    notable,
     keyOf,
     isOpen,
     toggle: (row) => set([row], !isOpen(row)),
