@@ -5,7 +5,8 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { SourceFile } from '@/lib/formats/source';
 import type { Bucket } from '@/lib/release/ingest/buckets';
-import { inShares, joinSummaries, readFiles, type ReadSummary } from '@/lib/release/ingest/read-files';
+import { readFiles, type ReadSummary } from '@/lib/release/ingest/read-files';
+import { inShares, joinSummaries } from '@/lib/release/ingest/shares';
 import { type ChunkStore, Spool } from '@/lib/release/ingest/spool';
 import { type DiskFile, diskFile, scratchFolder, sliceOf } from './files';
 

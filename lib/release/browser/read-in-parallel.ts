@@ -1,7 +1,8 @@
 import { proxy } from 'comlink';
 import type { ExplainedRun } from '@/lib/analysis/explain';
 import { unpack } from '@/lib/workers/parcel';
-import { inShares, joinSummaries, type ReadSummary } from '@/lib/release/ingest/read-files';
+import type { ReadSummary } from '@/lib/release/ingest/read-files';
+import { inShares, joinSummaries } from '@/lib/release/ingest/shares';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
 import { MARKER_FILE } from '@/lib/release/site/site-marker';
 import type { RunName } from '@/lib/sql/queries/run-names';
