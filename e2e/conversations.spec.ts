@@ -64,7 +64,7 @@ test("a trace's link and labels hold once it has joined a conversation", async (
 test('a bulk export in Parquet opens on the page', async ({ page }) => {
   await page.goto('/');
   await drop(page, folderOf({ 'runs.parquet': await parquetOf(langsmithRuns(), 'zstd') }, 'export'));
-  await expect(importPanel(page)).toContainText('1 run');
+  await expect(importPanel(page)).toContainText('1 new run');
   expect(await sqlCells(page, 'SELECT tool FROM calls')).toEqual([['issue_refund']]);
 });
 
