@@ -15,7 +15,7 @@ test('an Inspect header leads to its runs, and Who&When’s label is shown on it
   await claims.getByText('2 match, 0 differ').click();
   await claims.getByRole('link', { name: 'accuracy of match' }).click();
   await expect(page.locator('[data-cell][aria-current]')).toContainText('0.750');
-  await page.getByRole('link', { name: '3 runs in the numerator (k)' }).click();
+  await page.getByRole('link', { name: '3 runs adding to the numerator' }).click();
   await expect(runRows(page)).toHaveCount(3);
   await expect(runRows(page).first()).toContainText('typos #');
 

@@ -110,10 +110,15 @@ function Mistakes({ seq }: { seq: number }): ReactNode {
   return mistakes
     .filter((mistake) => mistake.seq === seq)
     .map((mistake) => (
-      <aside key={mistake.source} aria-label="Labelled mistake" className="mb-3 border-l-2 border-alarm pl-2">
+      <div
+        role="note"
+        key={mistake.source}
+        aria-label="Labelled mistake"
+        className="mb-3 border-l-2 border-alarm pl-2"
+      >
         <p className="font-semibold wrap-anywhere">{shown(describeMistake(run, mistake), 400)}</p>
         {mistake.reasoning && <TraceText text={mistake.reasoning} />}
-      </aside>
+      </div>
     ));
 }
 
