@@ -138,7 +138,7 @@ test('with --watch the page keeps its place as files grow, appear and go', async
 
   await page.goto(`${url}?view=runs&q=parser`);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('41 runs');
-  const list = page.getByRole('table', { name: 'Runs' }).locator('..');
+  const list = page.getByRole('table', { name: 'Runs' }).locator('../..');
   await list.evaluate((element) => element.scrollTo(0, 300));
   writeFileSync(join(folder, 'new.jsonl'), jsonLines(session('new').records));
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('42 runs');
