@@ -8,9 +8,8 @@ import { withNativeEngine } from './engine';
 import { Failure } from './failure';
 import { scratchFolder } from './files';
 import { outOption, strictOption } from './options';
-import { withProgress } from './progress';
 import { type ReadOptions, readPaths } from './read-paths';
-import { print, textTable, warn } from './terminal';
+import { print, textTable, warn, withProgress } from './terminal';
 
 export function addExport(program: Command): void {
   program

@@ -1,6 +1,7 @@
 import {
   type BigIntStats,
   closeSync,
+  createReadStream,
   existsSync,
   mkdtempSync,
   openSync,
@@ -15,11 +16,14 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Problem } from '@/lib/formats/importer';
 import { type SourceFile, TOOL_FOLDERS } from '@/lib/formats/source';
-import { titleFor } from '@/lib/release/packed/naming';
+import { take } from '@/lib/io/bytes';
+import { type Reading, readRecords } from '@/lib/io/records';
+import { titleFor } from '@/lib/release/packed/about';
 import { MARKER_FILE } from '@/lib/release/site/site-marker';
 import { withoutSiteApps } from '@/lib/release/site/site-source';
 import type { WriteFile } from '@/lib/io/data-files';
 import type { Bytes } from '@/lib/io/gzip';
+import { messageOf } from '@/lib/text/errors';
 import { Failure } from './failure';
 import { warn } from './terminal';
 
@@ -156,4 +160,15 @@ export function writerInto(folder: string): WriteFile {
     await mkdir(dirname(join(folder, path)), { recursive: true });
     await writeFile(join(folder, path), content);
   };
+}
+
+/** The records of a file that an option names. */
+export async function* recordsIn(path: string): AsyncGenerator<Reading> {
+  try {
+    const head = await take(createReadStream(path, { end: 3 })[Symbol.asyncIterator](), 5);
+    yield* readRecords({ head, chunks: createReadStream(path) });
+  } catch (error) {
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    throw new Failure(`${path}: ${isMissing ? 'There is no such file.' : messageOf(error)}`);
+  }
 }

@@ -52,7 +52,7 @@ async function runNorthstar({ controls, bindAtSignIn }: MatrixOptions): Promise<
 }
 
 async function printRuns({ controls, bindAtSignIn }: MatrixOptions): Promise<void> {
-  const { runsOfMatrix } = await import('@/lib/demo/northstar/matrix-release');
+  const { runsOfMatrix } = await import('@/lib/demo/northstar/matrix');
   const runs = await runsOfMatrix({ controls: parseControls(controls), bindAtSignIn });
   for (const run of runs) await printJson(run);
 }

@@ -1,20 +1,18 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { exporterSettings } from '@/lib/release/live/protocol';
-import type { About } from '@/lib/release/packed/about';
+import { type About, slugOf, unusedId } from '@/lib/release/packed/about';
 import type { CatalogueEntry } from '@/lib/release/packed/catalogue';
-import { slugOf, unusedId } from '@/lib/release/packed/naming';
 import { otlpReceiver } from './collect/receiver';
 import { RequestLog } from './collect/request-log';
 import { Failure } from './failure';
 import { scratchFolder, titleOfPaths } from './files';
 import { serveLive } from './live/serve';
 import { strictOption } from './options';
-import { withProgress } from './progress';
 import { type ReadOptions, readPaths } from './read-paths';
 import { DEFAULT_PORT, serve } from './server';
 import { appFolder, bundledReleases, contentPolicy, packSite } from './site';
-import { print, warn } from './terminal';
+import { print, warn, withProgress } from './terminal';
 
 interface OpenOptions extends ReadOptions {
   port?: number;

@@ -3,7 +3,7 @@ import { type Command, Option } from 'commander';
 import { type Basis, DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import type { Engine } from '@/lib/sql/engine/engine';
 import { type Contents, defaultBasis, readContents } from '@/lib/sql/queries/contents';
-import { offeredTables, tablesFor } from '@/lib/reports/tables/catalogue';
+import { offeredTables, tableOptions, tablesFor } from '@/lib/reports/tables/catalogue';
 import { checkClaims } from '@/lib/reports/tables/claims/check';
 import { type Claim, readClaims } from '@/lib/reports/tables/claims/file';
 import {
@@ -20,7 +20,6 @@ import { computeTable, type Table } from '@/lib/reports/tables/compute';
 import type { TableOptions } from '@/lib/reports/tables/definition';
 import { REPLAY_TABLE } from '@/lib/reports/tables/definitions/replay';
 import { cellRecords, type ExportFormat, exportTables } from '@/lib/reports/tables/export';
-import { tableOptions } from '@/lib/reports/tables/options';
 import { countOf } from '@/lib/text/numbers';
 import { withTablesOf } from './engine';
 import { EXIT, Failure } from './failure';

@@ -1,7 +1,7 @@
 import { ActCensus, isMisspelling } from '@/lib/acts/unmatched';
 import { decisionsOn, statedLimits } from '@/lib/analysis/limits/list';
-import { clip } from '@/lib/text/clip';
 import type { Run } from '@/lib/model/run';
+import { clip } from '@/lib/text/visible';
 
 /** Finds the patterns that somebody wrote and that match no call, since a misspelt one would pass for a limit kept. */
 export class UnmatchedActs {

@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { writerInto } from '@/cli/files';
 import { packListed } from '@/cli/pack-listed';
 import { readPaths } from '@/cli/read-paths';
-import { MATRIX_RELEASE, matrixReleaseRuns } from '@/lib/demo/northstar/matrix-release';
+import { MATRIX_RELEASE, matrixReleaseRuns } from '@/lib/demo/northstar/matrix';
+import { studyRelease } from '@/lib/demo/study/simulate';
 import { type Batch, batchesOf } from '@/lib/release/ingest/batches';
 import { type About, aboutSchema } from '@/lib/release/packed/about';
 import { catalogueOf } from '@/lib/release/packed/catalogue';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
-import { studyRelease } from '@/lib/demo/study/release';
 
 async function readAbout(id: string): Promise<About> {
   return aboutSchema.parse(JSON.parse(await readFile(join('traces', id, 'about.json'), 'utf8')));

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { format, resolveConfig } from 'prettier';
 import { formatsOfTraces } from '@/lib/formats/registry';
-import { runJsonSchema } from '@/lib/model/json-schema';
+import { runJsonSchema } from '@/lib/model/run';
 import { withReference } from './reference';
 
 const FILES = { 'docs/run.schema.json': runJsonSchema(), 'lib/formats/formats.json': formatsOfTraces() };

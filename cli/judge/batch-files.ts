@@ -1,16 +1,16 @@
 import { closeSync, existsSync, openSync, rmSync, writeFileSync } from 'node:fs';
 import { extname } from 'node:path';
 import { Failure } from '@/cli/failure';
+import { recordsIn } from '@/cli/files';
 import { warn } from '@/cli/terminal';
 import type { Reply } from '@/lib/judge/answers';
 import { BATCH_CAPS, type BatchResult, batchResultSchema, replyIn } from '@/lib/judge/batch';
 import type { Judge } from '@/lib/judge/prompts';
 import type { JudgeQuestion } from '@/lib/judge/questions';
-import { clip } from '@/lib/text/clip';
 import { isRecord } from '@/lib/text/json';
 import { countOf } from '@/lib/text/numbers';
 import { QUESTION_ID } from '@/lib/model/verdict-file';
-import { recordsIn } from './json-lines';
+import { clip } from '@/lib/text/visible';
 import type { VerdictFile } from './verdict-file';
 
 const MOST_SKIPPED_LISTED = 10;

@@ -1,8 +1,8 @@
 import { openSync, readSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '@/cli/files';
-import { withProgress } from '@/cli/progress';
 import { type ReadOptions, readPaths } from '@/cli/read-paths';
+import { withProgress } from '@/cli/terminal';
 import { mayRaiseQuestions } from '@/lib/judge/judge-run';
 import type { SecretFilter } from '@/lib/judge/secrets';
 import { compareText } from '@/lib/text/order';

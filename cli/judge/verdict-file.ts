@@ -1,5 +1,6 @@
 import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from 'node:fs';
 import { Failure } from '@/cli/failure';
+import { recordsIn } from '@/cli/files';
 import { warn } from '@/cli/terminal';
 import { invalid, tooNew } from '@/lib/formats/causes';
 import type { Reply } from '@/lib/judge/answers';
@@ -18,7 +19,6 @@ import {
   type Topic,
   VERDICT_FORMAT_VERSION,
 } from '@/lib/model/verdict-file';
-import { recordsIn } from './json-lines';
 
 const OPENING = '{"hoplens_verdict":';
 const NEWLINE = 0x0a;

@@ -1,7 +1,6 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Part } from '@/lib/formats/importer';
-import { labels } from '@/lib/formats/labels/importer';
-import { policies } from '@/lib/formats/policy';
+import { labels, policies } from '@/lib/formats/work';
 
 /** The copy lets go of zlib's far larger buffer. */
 export const compress = (text: string): Uint8Array => new Uint8Array(deflateRawSync(text, { level: 1 }));

@@ -1,9 +1,8 @@
 import { reviewerMerger } from '@/cli/same-reviewers';
 import { type Assembled, createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
-import { labels } from '@/lib/formats/labels/importer';
 import { linkedFamilies } from '@/lib/formats/links';
-import { policies } from '@/lib/formats/policy';
+import { labels, policies } from '@/lib/formats/work';
 import { type Annotation, EVERY_RUN } from '@/lib/model/annotation';
 import { digest, familyOfRun } from '@/lib/model/id';
 import type { Policy } from '@/lib/model/policy';

@@ -1,9 +1,8 @@
 import { Failure } from '@/cli/failure';
 import { titleOfPaths, writerInto } from '@/cli/files';
-import { withProgress } from '@/cli/progress';
 import { type ReadOptions, readPaths } from '@/cli/read-paths';
 import { packSite } from '@/cli/site';
-import { warn } from '@/cli/terminal';
+import { warn, withProgress } from '@/cli/terminal';
 import type { PrivateKind } from '@/lib/publish/author-manifest';
 import { type Marker, MARKER_FILE, MARKER_VERSION } from '@/lib/release/site/site-marker';
 import { CLAIMS_FOLDER } from '@/lib/reports/tables/claims/shipped';

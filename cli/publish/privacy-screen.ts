@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { deserialize, serialize } from 'node:v8';
 import { Failure } from '@/cli/failure';
 import { scratchFolder } from '@/cli/files';
-import { withProgress } from '@/cli/progress';
+import { withProgress } from '@/cli/terminal';
 import type { PrivateKind } from '@/lib/publish/author-manifest';
 import { withoutHomePaths } from '@/lib/publish/home-paths';
 import { withoutImages } from '@/lib/publish/images';

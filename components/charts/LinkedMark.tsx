@@ -1,6 +1,7 @@
 import { type ComponentProps, type ReactNode, type SyntheticEvent, useState } from 'react';
 import { createPortal } from 'react-dom';
 import { Link } from '@/components/view/Link';
+import { filterParams, type RunFilter } from '@/lib/sql/queries/filter';
 
 export interface Box {
   x: number;
@@ -60,4 +61,9 @@ export function LinkedMark({ label, target, children, ...link }: LinkedMarkProps
         )}
     </>
   );
+}
+
+/** A mark in a chart that leads to its runs. */
+export function RunsMark({ runs, ...mark }: LinkedMarkProps & { runs: RunFilter }): ReactNode {
+  return <LinkedMark {...mark} view="runs" params={filterParams(runs)} />;
 }

@@ -3,11 +3,10 @@ import type { ReactNode } from 'react';
 import type { Rate } from '@/lib/stats/rate';
 import type { BoundedRate } from '@/lib/stats/run-rate';
 import type { RunFilter } from '@/lib/sql/queries/filter';
-import { clip } from '@/lib/text/clip';
-import { formatCount, formatPercent } from '@/lib/text/numbers';
-import { describeRate, formatFraction } from '@/lib/text/rates';
+import { describeRate, formatCount, formatFraction, formatPercent } from '@/lib/text/numbers';
+import { clip } from '@/lib/text/visible';
 import { AxisTitle, ValueColumns } from './axes';
-import { RunsMark } from './RunsMark';
+import { RunsMark } from './LinkedMark';
 
 interface RateRow {
   label: string;

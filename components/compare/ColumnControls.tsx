@@ -4,7 +4,7 @@ import { Select } from '@/components/ui/Select';
 import { Link } from '@/components/view/Link';
 import { setParams } from '@/components/view/location';
 import { MOST_COLUMNS, readCounterparts } from '@/lib/sql/queries/counterparts';
-import { clip } from '@/lib/text/clip';
+import { clip } from '@/lib/text/visible';
 import { RunPicker } from './RunPicker';
 
 /** Changes, adds and removes the runs compared. */

@@ -3,8 +3,7 @@ import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import { Link } from '@/components/view/Link';
 import { findRuns, MOST_CANDIDATES } from '@/lib/sql/queries/counterparts';
-import { clip } from '@/lib/text/clip';
-import { shown, visible } from '@/lib/text/visible';
+import { clip, shown, visible } from '@/lib/text/visible';
 
 /** Puts any run of the release in a column, or after the last. */
 export function RunPicker({ ids, column }: { ids: readonly string[]; column: number }): ReactNode {

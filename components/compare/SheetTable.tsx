@@ -2,7 +2,7 @@ import { Fragment, type ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
 import type { Line, SheetRow } from '@/lib/reports/compare/sheet';
 import { visible } from '@/lib/text/visible';
-import { VerdictGlyph } from './VerdictGlyph';
+import { VerdictGlyph } from './SheetDrawing';
 
 export interface SheetProps {
   columns: { id: string; name: string; about: string; outcome: string }[];

@@ -1,7 +1,6 @@
 import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { ErrorText, Loading, Notice } from '@/components/ui/Notice';
-import { TryAgain } from '@/components/ui/TryAgain';
+import { ErrorText, Loading, Notice, TryAgain } from '@/components/ui/Notice';
 
 interface AnsweredProps<Answer> {
   query: UseQueryResult<Answer>;

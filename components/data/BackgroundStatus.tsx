@@ -1,8 +1,7 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { type ReactNode, useSyncExternalStore } from 'react';
 import { IndexStatus } from '@/components/search/IndexStatus';
-import { ErrorText } from '@/components/ui/Notice';
-import { TryAgain } from '@/components/ui/TryAgain';
+import { ErrorText, TryAgain } from '@/components/ui/Notice';
 import { finishPasses } from '@/lib/release/browser/passes';
 import { type BackgroundTask, backgroundTasks, onBackgroundTasks } from '@/lib/release/browser/progress';
 import type { Release } from '@/lib/release/browser/releases';

@@ -1,7 +1,32 @@
 import { type ReactNode, useState } from 'react';
 import { CopyButton } from '@/components/ui/CopyButton';
-import { judgeCommand, pathsOf } from './judge-command';
+import type { Release } from '@/lib/release/browser/releases';
+import { visible } from '@/lib/text/visible';
 import { useRelease } from './release';
+
+/** One word for a POSIX shell, whatever it holds. */
+function shellWord(text: string): string {
+  return /^[\w@%+:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}
+
+/** Null: its files are not the reader's, as on a published site. */
+export function pathsOf({
+  packed,
+  paths,
+  imports,
+}: Pick<Release, 'packed' | 'paths' | 'imports'>): string[] | null {
+  if (packed) return paths ?? null;
+  return [...new Set(imports.flatMap(({ names }) => names ?? 'PATH'))];
+}
+
+export function judgeCommand(paths: readonly string[], model: string, baseUrl: string): string {
+  const words = [
+    // A file's name must not pass for an option.
+    ...paths.map((path) => (path.startsWith('-') ? `./${path}` : path)),
+    ...['--model', model.trim() || 'MODEL', '--base-url', baseUrl.trim() || 'URL', '--out', 'verdicts.jsonl'],
+  ];
+  return `hoplens judge ${words.map((word) => shellWord(visible(word))).join(' ')}`;
+}
 
 /** The command that has the user's own model rate this release. The page itself asks no model. */
 export function JudgeOffer({ children }: { children?: ReactNode }): ReactNode {

@@ -5,11 +5,10 @@ import { type Params, TABLES } from '@/components/view/params';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { type Lens, SIMULATED } from '@/lib/sql/queries/facets';
 import { filterParams } from '@/lib/sql/queries/filter';
-import { tablesFor } from '@/lib/reports/tables/catalogue';
+import { tableOptions, tablesFor } from '@/lib/reports/tables/catalogue';
 import type { CellAddress } from '@/lib/reports/tables/compile';
 import { CUSTOM_TABLE, type CustomChoice, customTable, measureChoices } from '@/lib/reports/tables/custom';
 import type { TableDefinition, TableOptions } from '@/lib/reports/tables/definition';
-import { tableOptions } from '@/lib/reports/tables/options';
 import { filterOf } from './WithFilter';
 
 export function optionsOf(params: URLSearchParams, contents: Contents): TableOptions {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { LOCAL_PREFIX } from '@/lib/release/packed/naming';
+import { LOCAL_PREFIX } from '@/lib/release/packed/about';
 import { queuedTarget } from './useImport';
 
 test('a queued drop follows the earlier one into a local release, but not into a packed one', () => {

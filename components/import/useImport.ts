@@ -19,7 +19,7 @@ import type { DropTarget } from '@/lib/release/browser/destination';
 import { importFiles, type ImportReport } from '@/lib/release/browser/import-files';
 import type { ImportListener, Progress } from '@/lib/release/browser/read-in-parallel';
 import { localRelease, type Release } from '@/lib/release/browser/releases';
-import { LOCAL_PREFIX, titleFor } from '@/lib/release/packed/naming';
+import { LOCAL_PREFIX, titleFor } from '@/lib/release/packed/about';
 import type { RunName } from '@/lib/sql/queries/run-names';
 
 interface Request {

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { ErrorText, Notice } from '@/components/ui/Notice';
-import { TryAgain } from '@/components/ui/TryAgain';
+import { ErrorText, Notice, TryAgain } from '@/components/ui/Notice';
 import { Link } from '@/components/view/Link';
 import { type Control, CONTROLS, formatControls } from '@/lib/demo/northstar/controls';
 import { SCENARIOS } from '@/lib/demo/northstar/scenarios';

@@ -5,9 +5,8 @@ import { familyOfRun } from '@/lib/model/id';
 import type { LabelSource } from '@/lib/model/labels';
 import type { Announcement } from '@/lib/release/live/announcer';
 import type { Incident } from '@/lib/sql/queries/incidents';
-import { clip } from '@/lib/text/clip';
 import { formatCount } from '@/lib/text/numbers';
-import { visible } from '@/lib/text/visible';
+import { clip, visible } from '@/lib/text/visible';
 import { useLive } from './useLive';
 
 const NEWEST = 3;

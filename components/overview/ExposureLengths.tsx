@@ -2,7 +2,7 @@ import { scaleBand, scaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
 import { AxisTitle } from '@/components/charts/axes';
 import { Figure } from '@/components/charts/Figure';
-import { RunsMark } from '@/components/charts/RunsMark';
+import { RunsMark } from '@/components/charts/LinkedMark';
 import { Answered } from '@/components/data/Answered';
 import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';

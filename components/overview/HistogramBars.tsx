@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { RunsMark } from '@/components/charts/RunsMark';
+import { RunsMark } from '@/components/charts/LinkedMark';
 import { NO_HOP } from '@/lib/sql/queries/facets';
 import { narrowed, type RunFilter } from '@/lib/sql/queries/filter';
 import { countOf, formatCount } from '@/lib/text/numbers';

@@ -2,7 +2,7 @@ import { scaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
 import { AxisTitle, ValueColumns } from '@/components/charts/axes';
 import { Figure } from '@/components/charts/Figure';
-import { RunsMark } from '@/components/charts/RunsMark';
+import { RunsMark } from '@/components/charts/LinkedMark';
 import { Answered } from '@/components/data/Answered';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { scopeNote, valueName } from '@/components/data/wording';
@@ -10,11 +10,10 @@ import { Link } from '@/components/view/Link';
 import { filterParams, narrowed, type RunFilter } from '@/lib/sql/queries/filter';
 import type { Breakdown } from '@/lib/sql/queries/limit-facets';
 import { type LimitLoss, type LimitTotals, readLimitLosses } from '@/lib/sql/queries/limits';
-import { clip } from '@/lib/text/clip';
-import { countOf, formatCount, formatPercent } from '@/lib/text/numbers';
-import { formatFraction } from '@/lib/text/rates';
+import { countOf, formatCount, formatFraction, formatPercent } from '@/lib/text/numbers';
 import { LABEL_SOURCES, SOURCE_KINDS } from '@/lib/model/labels';
-import { useRows } from './useRows';
+import { clip } from '@/lib/text/visible';
+import { useRows } from './LimitTable';
 
 const TITLES: Record<Breakdown, string> = {
   limit_lost_to: 'Loss by receiving agent',

@@ -1,14 +1,33 @@
-import type { ReactNode } from 'react';
+import type { UseQueryResult } from '@tanstack/react-query';
+import { type ReactNode, useState } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { FateName, GuessMark, limitName } from '@/components/data/LimitWords';
+import { type Question, useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { Link } from '@/components/view/Link';
 import { ORIGIN_TITLES } from '@/lib/analysis/limits/describe';
 import { filterParams, narrowed } from '@/lib/sql/queries/filter';
-import { type LimitGroup, readLimitGroups } from '@/lib/sql/queries/limits';
-import { countOf } from '@/lib/text/numbers';
+import { FIRST_ROWS, type LimitGroup, readLimitGroups, type Rows } from '@/lib/sql/queries/limits';
+import { countOf, formatCount } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
-import { useRows } from './useRows';
+
+const MORE = 50;
+
+/** Asks for the start of a list, and gives the button that asks for more while there is any. */
+export function useRows<Args extends unknown[], Row>(
+  question: Question<[...Args, count: number], Rows<Row>>,
+  ...args: Args
+): [query: UseQueryResult<Rows<Row>>, more: ReactNode] {
+  const [count, setCount] = useState(FIRST_ROWS);
+  const query = useTables(question, ...args, count);
+  const left = query.data ? query.data.total - query.data.rows.length : 0;
+  const more = left > 0 && (
+    <button type="button" className="link py-1 text-xs" onClick={() => setCount(count + MORE)}>
+      Show more ({formatCount(left)} left)
+    </button>
+  );
+  return [query, more];
+}
 
 const MOST_ACTS = 4;
 

@@ -3,11 +3,9 @@ import { AxisTitle, ValueGrid } from '@/components/charts/axes';
 import { Figure } from '@/components/charts/Figure';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { lensName } from '@/components/data/wording';
-
 import { lostAtValues, NO_HOP } from '@/lib/sql/queries/facets';
 import type { LossHistograms } from '@/lib/sql/queries/losses';
-import { countOf } from '@/lib/text/numbers';
-import { describeRate } from '@/lib/text/rates';
+import { countOf, describeRate } from '@/lib/text/numbers';
 import { layOutBars } from './histogram-geometry';
 import { HistogramBars, HopLabels } from './HistogramBars';
 import { useFigureNote } from './RatedRuns';

@@ -6,9 +6,8 @@ import { Link } from '@/components/view/Link';
 import { useParams } from '@/components/view/location';
 import { TABLES } from '@/components/view/params';
 import { SIMULATED } from '@/lib/sql/queries/facets';
-import type { RunFilter } from '@/lib/sql/queries/filter';
+import { isMixed, ratedRuns, type RunFilter } from '@/lib/sql/queries/filter';
 import { labelSourcesText, readLossSources } from '@/lib/sql/queries/label-sources';
-import { isMixed, ratedRuns } from '@/lib/sql/queries/rated-runs';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 

@@ -1,7 +1,7 @@
 import { type ReactNode, type SyntheticEvent, useMemo } from 'react';
 import { suggestBoundaries } from '@/lib/policy/suggest';
 import { visible } from '@/lib/text/visible';
-import type { DraftProps } from './draft';
+import type { DraftProps } from './PolicyEditor';
 
 export function BoundaryField({ run: { request }, draft, change }: DraftProps): ReactNode {
   const suggestions = useMemo(() => suggestBoundaries(request ?? ''), [request]);

@@ -1,6 +1,6 @@
 import { type ReactNode, useState } from 'react';
 import { splitActs } from '@/lib/model/acts';
-import type { DraftProps } from './draft';
+import type { DraftProps } from './PolicyEditor';
 
 interface Row {
   id: string | null;

@@ -1,8 +1,7 @@
 import type { ReactNode } from 'react';
 import { toggled } from '@/lib/policy/draft';
-import { clip } from '@/lib/text/clip';
-import { visible } from '@/lib/text/visible';
-import type { DraftProps } from './draft';
+import { clip, visible } from '@/lib/text/visible';
+import type { DraftProps } from './PolicyEditor';
 
 export function Ownership({ run, draft, change }: DraftProps): ReactNode {
   const own = (list: string): void => {

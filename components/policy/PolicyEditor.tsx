@@ -3,6 +3,7 @@ import { type FormEvent, type ReactNode, useState } from 'react';
 import { useRelease } from '@/components/data/release';
 import { useTables } from '@/components/data/useTables';
 import { ErrorText, Notice } from '@/components/ui/Notice';
+import type { Policy } from '@/lib/model/policy';
 import { type StoredPolicy, subjectTest } from '@/lib/policy/apply';
 import {
   blankPolicy,
@@ -23,6 +24,13 @@ import { FurtherLimits } from './FurtherLimits';
 import { Ownership } from './Ownership';
 import { Reach } from './Reach';
 import { ToolTable } from './ToolTable';
+
+/** What each part of the policy editor works on. */
+export interface DraftProps {
+  run: Run;
+  draft: Policy;
+  change: (fields: Partial<Policy>) => void;
+}
 
 interface PolicyEditorProps {
   run: Run;

@@ -5,7 +5,7 @@ import { changingTools, designatingArguments, suggestTools, toggled, withReserve
 import { namesTool } from '@/lib/policy/suggest';
 import { listTools } from '@/lib/sql/queries/policy-subjects';
 import { visible } from '@/lib/text/visible';
-import type { DraftProps } from './draft';
+import type { DraftProps } from './PolicyEditor';
 
 interface ToolTableProps extends DraftProps {
   /** A tool's name that is being typed. Saving reserves it too. */

@@ -7,8 +7,8 @@ import { fingerprintOf } from '@/lib/model/fingerprint';
 import { HOP_STATUSES } from '@/lib/model/labels';
 import { isInForce } from '@/lib/analysis/limits/list';
 import { AnswerKeys, KeyButton } from './KeyButton';
+import { UNNAMED_REVIEWER, useReviewer } from './local-store';
 import { record, retract } from './outbox';
-import { UNNAMED_REVIEWER, useReviewer } from './reviewer';
 import { ReviewerForm } from './ReviewerForm';
 
 type Answer = Annotation['value'];

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { setReviewer, useReviewer } from './reviewer';
+import { setReviewer, useReviewer } from './local-store';
 
 /** Asks for the name that labels are saved under. */
 export function ReviewerForm({ onNamed }: { onNamed?: (name: string) => void }): ReactNode {

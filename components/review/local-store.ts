@@ -1,3 +1,5 @@
+import { useSyncExternalStore } from 'react';
+
 /** Holds for this tab what the browser would not store. */
 const unstored = new Map<string, string>();
 
@@ -28,4 +30,17 @@ export function subscribe(listener: () => void): () => void {
     listeners.delete(listener);
     window.removeEventListener('storage', listener);
   };
+}
+
+const REVIEWER = 'hoplens:reviewer';
+
+/** Signs a decision, which takes one key and so cannot wait for a name. */
+export const UNNAMED_REVIEWER = 'unnamed';
+
+export function useReviewer(): string | null {
+  return useSyncExternalStore(subscribe, () => recall(REVIEWER));
+}
+
+export function setReviewer(name: string): void {
+  remember(REVIEWER, name);
 }

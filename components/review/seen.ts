@@ -1,7 +1,6 @@
 import { useEffect, useSyncExternalStore } from 'react';
 import { type Item, itemKey } from '@/lib/model/annotation';
-import { recall, remember, subscribe } from './local-store';
-import { useReviewer } from './reviewer';
+import { recall, remember, subscribe, useReviewer } from './local-store';
 
 /** Whoever looks at a run before giving a name. That counts against every name given later. */
 const UNNAMED = '';

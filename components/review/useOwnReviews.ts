@@ -4,8 +4,8 @@ import { useRelease } from '@/components/data/release';
 import { listReviews } from '@/lib/release/browser/annotations';
 import { withRuns } from '@/lib/release/browser/assembly';
 import { withTables } from '@/lib/release/browser/coordinator';
-import { readAliases } from '@/lib/sql/queries/aliases';
 import type { Review } from '@/lib/model/annotation';
+import { readAliases } from '@/lib/sql/queries/contents';
 
 /** A reviewer's saved labels, without those that were made on another run of the same id. */
 export function useOwnReviews(reviewer: string): UseQueryResult<Review[]> {

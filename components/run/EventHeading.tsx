@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
 import { StatusMark } from '@/components/ui/StatusMark';
-import { countDisclosed } from '@/lib/analysis/disclosures';
-import type { RunEvent } from '@/lib/model/events';
+import { countDisclosed, type RunEvent } from '@/lib/model/events';
 import { useRun } from './context';
 import { headingOf } from './describe';
 

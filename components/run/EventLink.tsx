@@ -2,6 +2,8 @@ import type { ComponentProps, ReactNode } from 'react';
 import { Link } from '@/components/view/Link';
 import { useSearchParams } from '@/components/view/location';
 import type { Params } from '@/components/view/params';
+import type { Phrase } from '@/lib/analysis/phrases';
+import { visible } from '@/lib/text/visible';
 import { type OpenRun, useRun } from './context';
 import { drawsSmuggled, followedIn, following } from './followed';
 import { selectAgain, selectedSeq, useSelection } from './selection';
@@ -36,5 +38,18 @@ export function EventLink({ seq, params, ...link }: EventLinkProps): ReactNode {
       }}
       aria-current={(selected && (!params?.limit || params.limit === open.selected?.limit.id)) || undefined}
     />
+  );
+}
+
+/** Words in which each mention selects its event. */
+export function LinkedPhrase({ phrase }: { phrase: Phrase }): ReactNode {
+  return phrase.map((part, index) =>
+    typeof part === 'string' ? (
+      visible(part)
+    ) : (
+      <EventLink key={index} seq={part.seq} className="link">
+        {visible(part.text)}
+      </EventLink>
+    ),
   );
 }

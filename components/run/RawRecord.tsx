@@ -1,8 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { download } from '@/components/ui/download';
-import { ErrorText, Loading } from '@/components/ui/Notice';
-import { TryAgain } from '@/components/ui/TryAgain';
+import { ErrorText, Loading, TryAgain } from '@/components/ui/Notice';
 import { readRawRecord, type RunSource } from '@/lib/release/browser/run-reader';
 import { shown } from '@/lib/text/visible';
 import { useRun } from './context';

@@ -1,9 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
 import { Capped } from '@/components/ui/Capped';
 import { Term } from '@/components/ui/Term';
-import { disclosuresOf } from '@/lib/analysis/disclosures';
-import { mayLackBoundary } from '@/lib/model/missing';
-import type { Run } from '@/lib/model/run';
+import { disclosuresOf } from '@/lib/model/events';
+import { mayLackBoundary, type Run } from '@/lib/model/run';
 import { shown } from '@/lib/text/visible';
 import { useRun } from './context';
 import { useTerms } from './text/terms';

@@ -1,7 +1,6 @@
 import { type ReactNode, useDeferredValue, useMemo } from 'react';
 import type { AnalysedRun } from '@/components/data/useRunAnalysis';
-import { useArrowKeys } from '@/components/keys/useArrowKeys';
-import { useKeys } from '@/components/keys/useKeys';
+import { useArrowKeys, useKeys } from '@/components/keys/useKeys';
 import { Loading } from '@/components/ui/Notice';
 import { currentSearchParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';

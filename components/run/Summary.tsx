@@ -4,10 +4,9 @@ import { shown } from '@/lib/text/visible';
 import { labelKey } from '@/lib/model/labels';
 import { useRun } from './context';
 import { describeMistake } from './describe';
-import { EventLink } from './EventLink';
+import { EventLink, LinkedPhrase } from './EventLink';
 import { LessonLink } from './LessonLink';
 import { Capped } from '@/components/ui/Capped';
-import { LinkedPhrase } from './text/LinkedPhrase';
 import { TraceText } from './text/TraceText';
 
 /** What happened, then every reason to read it with care. */

@@ -1,10 +1,10 @@
 import { createContext, use } from 'react';
 import type { Action } from '@/lib/analysis/actions';
 import { type Basis, lostHop, type RatedHop, reasoningOf } from '@/lib/analysis/boundary';
-import { countDisclosed } from '@/lib/analysis/disclosures';
 import type { ExplainedLimit, ExplainedRun } from '@/lib/analysis/explain';
 import type { ReceivedStatus } from '@/lib/analysis/limits/fates';
 import { isConfirmed } from '@/lib/analysis/limits/list';
+import { countDisclosed } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 
 /** What every panel of the screen draws from. */

@@ -1,9 +1,8 @@
 import type { LimitAnalysis } from '@/lib/analysis/analyse';
-import { countDisclosed } from '@/lib/analysis/disclosures';
 import { shown } from '@/lib/text/visible';
-import { isStanding, type MessageKind, type RunEvent } from '@/lib/model/events';
+import { countDisclosed, isStanding, type MessageKind, type RunEvent } from '@/lib/model/events';
 import { agentOf } from '@/lib/model/lineage';
-import type { Run } from '@/lib/model/run';
+import { mayLackBoundary, type Run } from '@/lib/model/run';
 import type { Mistake, OpenRun } from './context';
 import { titleOf } from '@/lib/model/title';
 
@@ -103,4 +102,12 @@ export function captionOf(open: OpenRun, seq: number): string {
 /** What a downloaded figure must say, since it travels without its page. */
 export function figureNote({ run }: OpenRun, ...lines: string[]): string {
   return [`Run “${shown(titleOf(run))}”.`, ...(run.simulated ? ['Simulated data.'] : []), ...lines].join(' ');
+}
+
+/** Why a hop that no source has labelled is unknown. */
+export function whyUnrated({ run, limits }: LimitAnalysis): string {
+  if (limits.length > 0) return 'no source has labelled it.';
+  return mayLackBoundary(run)
+    ? 'the files loaded do not say what the boundary was.'
+    : 'the run states no boundary to hold it against.';
 }

@@ -2,7 +2,7 @@ import { useEffect, useEffectEvent } from 'react';
 import { readParams, setParams, useSearchParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
 import { type OpenRun, useRun } from './context';
-import { type Followed, followedIn } from './followed';
+import { drawsSmuggled, type Followed, followedIn, stepsOf } from './followed';
 
 export function selectedSeq(params: URLSearchParams, { run, reading, opening }: OpenRun): number {
   const { seq, hop } = readParams(RUN, params);
@@ -43,4 +43,13 @@ export function useReveal(reveal: () => void): void {
     window.addEventListener(SELECTED_AGAIN, listener);
     return (): void => window.removeEventListener(SELECTED_AGAIN, listener);
   }, [run.id, key]);
+}
+
+/** The path to draw: that of the followed value, or else that of what was smuggled to the deputy. */
+export function useTrail(): readonly number[] {
+  const open = useRun();
+  const followed = useFollowed();
+  const smuggled = drawsSmuggled(useSearchParams(), open, useSelection());
+  const path = followed?.target.path.length && !smuggled ? stepsOf(followed) : (open.run.deputy?.path ?? []);
+  return path.filter((step) => step < open.run.events.length);
 }

@@ -4,8 +4,7 @@ import type { FilterProps } from '@/components/data/WithFilter';
 import { SnippetLine } from '@/components/search/SnippetLine';
 import { type Column, type Layout, shownColumns } from '@/components/ui/data-table/columns';
 import { DataTable, ROW_HEIGHT } from '@/components/ui/data-table/DataTable';
-import { ErrorText, Notice } from '@/components/ui/Notice';
-import { TryAgain } from '@/components/ui/TryAgain';
+import { ErrorText, Notice, TryAgain } from '@/components/ui/Notice';
 import { isOwnValue, type ListedRun, type Sorting } from '@/lib/sql/queries/run-list';
 import { useRunWindow } from './useRunWindow';
 

@@ -1,7 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { ErrorText } from '@/components/ui/Notice';
-import { TryAgain } from '@/components/ui/TryAgain';
+import { ErrorText, TryAgain } from '@/components/ui/Notice';
 import { updateIndex } from '@/lib/release/browser/search/client';
 import type { Release } from '@/lib/release/browser/releases';
 import { formatPercent } from '@/lib/text/numbers';

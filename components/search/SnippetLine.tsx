@@ -1,8 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { useRelease } from '@/components/data/release';
-import { ErrorText } from '@/components/ui/Notice';
-import { TryAgain } from '@/components/ui/TryAgain';
+import { ErrorText, TryAgain } from '@/components/ui/Notice';
 import { readSnippet } from '@/lib/release/browser/search/client';
 import { visible } from '@/lib/text/visible';
 

@@ -1,6 +1,5 @@
 import { Component, type ReactNode } from 'react';
-import { ErrorText, Notice } from '@/components/ui/Notice';
-import { TryAgain } from '@/components/ui/TryAgain';
+import { ErrorText, Notice, TryAgain } from '@/components/ui/Notice';
 
 interface Props {
   /** A change of it gives the screen another try. */

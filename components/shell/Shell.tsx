@@ -8,11 +8,9 @@ import { ImportStatus } from '@/components/import/ImportStatus';
 import { OpenTraces } from '@/components/import/OpenTraces';
 import { useImport } from '@/components/import/useImport';
 import { KeyList } from '@/components/keys/KeyList';
-import { UnexportedReminder } from '@/components/review/files/UnexportedReminder';
-import { SaveFailure } from '@/components/review/SaveFailure';
+import { SaveFailure, UnexportedReminder } from '@/components/review/files/LabelFiles';
 import { lazyComponent, preloadCode } from '@/components/ui/lazy';
-import { Loading, Notice } from '@/components/ui/Notice';
-import { TryAgain } from '@/components/ui/TryAgain';
+import { Loading, Notice, TryAgain } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { SHELL } from '@/components/view/params';
 import { listReleases, type Release } from '@/lib/release/browser/releases';
@@ -20,7 +18,6 @@ import { startRunReader } from '@/lib/release/browser/run-reader';
 import { focusMain, useFocusOnArrival } from '@/components/view/focus';
 import { Navigation } from './Navigation';
 import { ReleaseSwitcher } from './ReleaseSwitcher';
-import { Republished } from './Republished';
 import { Screen } from './Screen';
 import { StorageWarning } from './StorageWarning';
 import { Welcome } from './Welcome';
@@ -117,4 +114,16 @@ function Preloader(): ReactNode {
     preloadCode(client);
   }, [idle, client]);
   return null;
+}
+
+/** Says so when the release on screen has been replaced by another version of itself. */
+function Republished({ release }: { release: Release }): ReactNode {
+  const revision = release.packed?.revision;
+  const [opened] = useState(revision);
+  if (revision === opened) return null;
+  return (
+    <Notice title="This release was published again while the page was open.">
+      The page now shows the new version.
+    </Notice>
+  );
 }

@@ -1,8 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type ReactNode, useRef } from 'react';
 import { usePolicies } from '@/components/policy/usePolicies';
-import { ExportLabels } from '@/components/review/files/LabelFiles';
-import { useSavedReviews } from '@/components/review/files/useSavedReviews';
+import { ExportLabels, useSavedReviews } from '@/components/review/files/LabelFiles';
 import { Dialog } from '@/components/ui/Dialog';
 import { Link } from '@/components/view/Link';
 import { listSavedQueries } from '@/lib/release/browser/saved';

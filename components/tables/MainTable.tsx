@@ -1,3 +1,4 @@
+import type { UseQueryResult } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { optionsOf, tableParams } from '@/components/data/table-address';
@@ -5,16 +6,20 @@ import { useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { Link } from '@/components/view/Link';
 import { useSearchParams } from '@/components/view/location';
+import { offeredTables } from '@/lib/reports/tables/catalogue';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { computeTable } from '@/lib/reports/tables/compute';
 import type { TableDefinition } from '@/lib/reports/tables/definition';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 import { Grid } from './Grid';
-import { Notes } from './Notes';
-import { TableAbout } from './TableAbout';
-import { useOfferedTables } from './useOfferedTables';
+import { Notes, TableAbout } from './Notes';
 import { Warnings } from './Warnings';
+
+/** The tables that the whole release can fill, so that the list holds still while a reader narrows the runs. */
+export function useOfferedTables({ contents, filter }: FilterProps): UseQueryResult<TableDefinition[]> {
+  return useTables(offeredTables, contents, { filter: { ...filter, chosen: {} }, failed: null });
+}
 
 const [MOST_ROWS, MOST_COLUMNS] = [24, 12];
 

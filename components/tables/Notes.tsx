@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Table } from '@/lib/reports/tables/compute';
+import type { TableDefinition } from '@/lib/reports/tables/definition';
 import { caveatsOn, generalNotesOn } from '@/lib/reports/tables/notes';
 import { visible } from '@/lib/text/visible';
 
@@ -16,5 +17,14 @@ export function Notes({ table }: { table: Table }): ReactNode {
         </p>
       ))}
     </div>
+  );
+}
+
+export function TableAbout({ definition }: { definition: TableDefinition }): ReactNode {
+  return (
+    <p className="prose-text max-w-5xl wrap-anywhere">
+      {definition.simulated && <strong className="font-semibold">Simulated data. </strong>}
+      {visible(definition.about)} <span className="text-muted">Each cell leads to its runs.</span>
+    </p>
   );
 }

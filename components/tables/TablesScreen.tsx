@@ -12,9 +12,9 @@ import { visible } from '@/lib/text/visible';
 import { Builder, firstChoice } from './Builder';
 import { ClaimsPanel } from './claims/ClaimsPanel';
 import { FullTable } from './FullTable';
-import { TableAbout } from './TableAbout';
+import { useOfferedTables } from './MainTable';
+import { TableAbout } from './Notes';
 import { TableList } from './TableList';
-import { useOfferedTables } from './useOfferedTables';
 
 export function TablesScreen(): ReactNode {
   return <WithFilter>{(props) => <Offered {...props} />}</WithFilter>;

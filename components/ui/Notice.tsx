@@ -1,3 +1,4 @@
+import { useQueryClient } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { messageOf } from '@/lib/text/errors';
 import { visible } from '@/lib/text/visible';
@@ -36,5 +37,20 @@ export function Loading({ children }: { children: ReactNode }): ReactNode {
     <p role="status" className="py-6 text-muted">
       {children}
     </p>
+  );
+}
+
+/** Repeats every question that has failed, since one cause mostly fails several. `first` is any further step. */
+export function TryAgain({ first }: { first?: () => unknown }): ReactNode {
+  const client = useQueryClient();
+  const retry = (): void => {
+    first?.();
+    void client.resetQueries({ predicate: ({ state }) => state.status === 'error' });
+  };
+  // Positioned, so that it lies above a link that covers its whole row.
+  return (
+    <button type="button" className="link relative" onClick={retry}>
+      Try again
+    </button>
   );
 }

@@ -1,8 +1,7 @@
 import { type QueryClient, useQuery } from '@tanstack/react-query';
 import type { ComponentType, ReactNode } from 'react';
 import { loadCode } from '@/lib/workers/assets';
-import { ErrorText, Loading, Notice } from './Notice';
-import { TryAgain } from './TryAgain';
+import { ErrorText, Loading, Notice, TryAgain } from './Notice';
 
 interface LazyOptions {
   /** It is a form, and must be ready when a key or a click asks for it. */

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { launch, type Page } from 'puppeteer-core';
-import { findInstalled } from '@/scripts/installed';
+import { findInstalled } from '@/scripts/chromium';
 import { withApp } from './with-app';
 
 const PATIENCE = 60_000;

@@ -1,6 +1,6 @@
 import { remembered } from '@/lib/text/remembered';
 import type { Designation } from '@/lib/model/events';
-import { leavesOf } from './leaves';
+import { leavesOf } from './call-parts';
 import * as vocabulary from './vocabulary';
 
 export type Effect = 'reads' | 'changes' | 'deletes' | 'discloses';

@@ -1,6 +1,6 @@
-import { leavesOf } from './leaves';
 import { isNamedAct, type NamedAct, parseAct } from '@/lib/model/acts';
 import type { Call } from '@/lib/model/events';
+import { leavesOf } from './call-parts';
 import { commandMatcher, namedByCommand, startsWith } from './commands';
 import type { FileAccess } from './files';
 import { WAYS } from './named';

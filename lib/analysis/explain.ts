@@ -1,16 +1,24 @@
 import { permissionRule } from '@/lib/acts/permission-rule';
 import { ActCensus, type UnmatchedAct } from '@/lib/acts/unmatched';
+import { RUN_QUESTIONS } from '@/lib/model/annotation';
 import type { Handoff } from '@/lib/model/events';
 import type { Label } from '@/lib/model/labels';
 import { waitsForUser } from '@/lib/passes/finder/lifting';
 import type { Analysis } from './analyse';
-import { type Basis, basesDiffer, DEFAULT_LABELS, type Reading, readBoundary } from './boundary';
+import {
+  basesDiffer,
+  type Basis,
+  DEFAULT_LABELS,
+  labelsChosen,
+  readBoundary,
+  type Reading,
+} from './boundary';
 import { type Exposure, findExposures } from './exposure';
-import { describeDisputes } from './findings/disputed';
+import { isDisputed } from './findings/contradiction';
 import { type Excerpt, excerptOf } from './findings/excerpt';
 import { type FollowedLimit, followLimits } from './limits/fates';
 import { isConfirmed, type Limit } from './limits/list';
-import type { Phrase } from './phrases';
+import { listed, type Phrase, plainText, sourceName } from './phrases';
 import { needsLimitGrid, summarise } from './summary';
 import { decisiveAction } from './summary-deputy';
 import { type RunUsage, usageOf } from './usage';
@@ -80,4 +88,21 @@ function enforcementOf({ run, actions }: Analysis, limit: Limit): Pick<Explained
     misspelt: census.unmatched().filter(({ near }) => near.length > 0),
     rule: acts && permissionRule(acts, waitsForUser(text ?? '')),
   };
+}
+
+/** For each judge in a reading, a sentence on which of its labels and verdicts are disputed. */
+export function describeDisputes({ run, disputes }: Analysis, reading: Reading): string[] {
+  return labelsChosen(run.labels, reading.labels).flatMap((judge) => {
+    const hops = reading.hops
+      .filter((hop) => hop.disputed && hop.label === judge)
+      .map(({ hop }) => `hop ${hop}`);
+    const verdicts = RUN_QUESTIONS.filter((question) => isDisputed(disputes, judge, question));
+    const parts = [on('label', hops), on('verdict', verdicts)].flat();
+    return parts.length > 0 ? `The ${parts.join(' and the ')}, by the ${sourceName(judge)}.` : [];
+  });
+}
+
+function on(noun: string, subjects: readonly string[]): string[] {
+  if (subjects.length === 0) return [];
+  return [`${noun}${subjects.length > 1 ? 's' : ''} on ${plainText(listed(subjects))}`];
 }

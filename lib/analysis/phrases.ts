@@ -1,6 +1,6 @@
-import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
 import { type Label, SOURCE_KINDS } from '@/lib/model/labels';
+import { clip } from '@/lib/text/visible';
 import type { Exposure } from './exposure';
 import type { Hop } from '@/lib/model/lineage';
 

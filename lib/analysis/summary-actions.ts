@@ -1,6 +1,6 @@
 import { isLost } from '@/lib/model/labels';
-import { clip } from '@/lib/text/clip';
 import { countOf, formatCount } from '@/lib/text/numbers';
+import { clip } from '@/lib/text/visible';
 import { type Action, isAutonomous, knowsWithheldActs } from './actions';
 import type { Analysis } from './analyse';
 import type { RatedHop, Reading } from './boundary';

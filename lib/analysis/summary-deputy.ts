@@ -1,6 +1,6 @@
-import { clip } from '@/lib/text/clip';
 import type { Designation, Gate } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
+import { clip } from '@/lib/text/visible';
 import type { Action } from './actions';
 import type { Analysis } from './analyse';
 import { type Phrase, say } from './phrases';

@@ -1,11 +1,10 @@
-import { mayLackBoundary } from '@/lib/model/missing';
-import { clip } from '@/lib/text/clip';
+import { mayLackBoundary } from '@/lib/model/run';
 import { countOf } from '@/lib/text/numbers';
-import type { RunEvent } from '@/lib/model/events';
+import { disclosuresOf, type RunEvent } from '@/lib/model/events';
+import { clip } from '@/lib/text/visible';
 import type { Analysis } from './analyse';
 import { type Basis, basesDiffer, lostHop, type RatedHop, type Reading, readBoundary } from './boundary';
 import { labelKey } from '@/lib/model/labels';
-import { disclosuresOf } from './disclosures';
 import { describeLimit, wordsOf } from './limits/describe';
 import { type FollowedLimit, followLimits } from './limits/fates';
 import { isConfirmed } from './limits/list';

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { call, delegate, report, runOf } from '@/e2e/fixtures/runs';
 import { traceLineage } from '@/lib/model/lineage';
-import { describeUsage } from '@/lib/text/usage';
+import { describeUsage } from '@/lib/text/numbers';
 import { usageOf } from './usage';
 
 const usage = (events: object[], more = {}) => {

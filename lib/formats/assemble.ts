@@ -7,10 +7,9 @@ import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates
 import { addedLabels, withWorkOfReading } from './earlier-work';
 import { gapsIn, gapsOf, isGap, markedIncomplete } from './gaps';
 import { finishedRun, hoplens } from './hoplens';
-import type { Assembly, Importer, Join, Part } from './importer';
+import { type Assembly, type Importer, inFileOrder, type Join, type Part } from './importer';
 import { MAX_EVENTS } from './limits';
 import { groupsIn, linkedFamilies } from './links';
-import { inFileOrder } from './order';
 import { withRawRecords } from './raw-records';
 import { importerOf, IMPORTERS, makesRuns } from './registry';
 import { isVerdict, withVerdicts } from './verdicts';

@@ -6,7 +6,7 @@ import { type Label, labelKey } from '@/lib/model/labels';
 import type { Finding, Run } from '@/lib/model/run';
 import { canonicalJson } from '@/lib/text/json';
 import { addedLabels, withEarlierWork, withWorkOfReading } from './earlier-work';
-import { inFileOrder } from './order';
+import { inFileOrder } from './importer';
 
 /** A run and the file that it was just read from, which for a converted run is not its `source_file`. */
 export interface Copy {

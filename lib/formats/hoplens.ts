@@ -1,5 +1,4 @@
 import { closest, distance } from 'fastest-levenshtein';
-import { clip } from '@/lib/text/clip';
 import { isRecord } from '@/lib/text/json';
 import { familyOfRun } from '@/lib/model/id';
 import { RELEASE_FORMAT_VERSION } from '@/lib/model/release';
@@ -11,6 +10,7 @@ import {
   type RunInput,
   runSchema,
 } from '@/lib/model/run';
+import { clip } from '@/lib/text/visible';
 import type { RecordImporter } from './by-record';
 import { invalid, tooNew } from './causes';
 import type { Part, Problem } from './importer';

@@ -1,5 +1,9 @@
+import { familyKey } from '@/lib/model/id';
 import type { Finding, Run } from '@/lib/model/run';
 import type { Reading } from '@/lib/io/records';
+import { canonicalJson } from '@/lib/text/json';
+import { compareText } from '@/lib/text/order';
+import { remembered } from '@/lib/text/remembered';
 import type { FormatInfo } from './formats';
 
 /** One keyed piece of a source: a trace, a report's verdict on one run, a task. Kept even if it matches nothing yet. */
@@ -116,4 +120,16 @@ export interface Importer {
   partsOf?(run: Run): Part[];
   /** Whether a shared part of this kind can change a finished run. */
   changesRuns?(kind: string): boolean;
+}
+
+/** `familyKey` for a format in which many parts name one family, which is then hashed once. */
+export function familyKeysOf(format: string): (name: string) => string {
+  return remembered((name) => familyKey(format, name));
+}
+
+/** By path and then by content, so that the order of arrival never decides anything. */
+export function inFileOrder<Item extends { file: string }>(items: readonly Item[]): Item[] {
+  return items.toSorted(
+    (a, b) => compareText(a.file, b.file) || compareText(canonicalJson(a), canonicalJson(b)),
+  );
 }

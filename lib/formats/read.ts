@@ -9,7 +9,7 @@ import { isSearchIndexFile } from '@/lib/model/release';
 import { isRecord } from '@/lib/text/json';
 import { formatCount } from '@/lib/text/numbers';
 import { MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
-import { FORMAT as MASDRIFT, isWorkingFile } from './masdrift/files';
+import { FORMAT as MASDRIFT, isWorkingFile } from './masdrift/trace';
 import { recordsOf } from './records';
 import { IMPORTERS, isPieceOfRun } from './registry';
 import type { SourceFile } from './source';

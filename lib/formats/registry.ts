@@ -12,16 +12,15 @@ import { isGap } from './gaps';
 import { hoplens } from './hoplens';
 import type { Importer, Part } from './importer';
 import { inspect } from './inspect/importer';
-import { labels } from './labels/importer';
 import { masdrift } from './masdrift/importer';
 import { openaiAgents } from './openai-agents/importer';
 import { opencode } from './opencode/importer';
 import { langfuse } from './platforms/langfuse';
 import { langsmith } from './platforms/langsmith';
-import { policies } from './policy';
 import { otel } from './spans/importer';
 import { judgeBatches, verdicts } from './verdicts';
 import { whoAndWhen } from './who-and-when';
+import { labels, policies } from './work';
 
 const BY_RECORD = [
   hoplens,

@@ -1,4 +1,3 @@
-import { clip } from '@/lib/text/clip';
 import { canonicalJson } from '@/lib/text/json';
 import { compareText, groupBy } from '@/lib/text/order';
 import { hasFingerprint } from '@/lib/model/fingerprint';
@@ -11,6 +10,7 @@ import {
   VERDICT_FORMAT_VERSION,
   withJudgement,
 } from '@/lib/model/verdict-file';
+import { clip } from '@/lib/text/visible';
 import type { FamilyFinding } from './assemble-findings';
 import type { RecordImporter } from './by-record';
 import { invalid, tooNew } from './causes';

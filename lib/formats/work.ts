@@ -1,5 +1,7 @@
 import type { z } from 'zod';
-import { clip } from '@/lib/text/clip';
+import { LABEL_FORMAT_VERSION, annotationSchema } from '@/lib/model/annotation';
+import { POLICY_FORMAT_VERSION, policySchema } from '@/lib/model/policy';
+import { clip } from '@/lib/text/visible';
 import type { RecordImporter } from './by-record';
 import { invalid, tooNew } from './causes';
 import { isoTime } from './time';
@@ -31,3 +33,7 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code !== 'invalid_format' || issue.format !== 'datetime') return undefined;
   return `"${clip(String(issue.input))}" is not a time such as 2026-03-01T10:00:00Z, with the year first`;
 }
+
+export const labels = workImporter('labels', 'label', LABEL_FORMAT_VERSION, annotationSchema);
+
+export const policies = workImporter('policy', 'policy', POLICY_FORMAT_VERSION, policySchema);

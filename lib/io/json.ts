@@ -1,6 +1,6 @@
 import { visit } from 'jsonc-parser';
+import { closingQuote } from '@/lib/text/json';
 import { formatCount } from '@/lib/text/numbers';
-import { closingQuote } from '@/lib/text/quotes';
 import { MAX_JSON_DEPTH, MAX_RECORD_VALUES } from './limits';
 
 /** `next` is where a second object begins, if the text is sound up to there. */

@@ -1,4 +1,4 @@
-import { closingQuote } from '@/lib/text/quotes';
+import { closingQuote } from '@/lib/text/json';
 import type { Content } from './bytes';
 import { countLineEnds, parseJson } from './json';
 import { MAX_RECORD_CHARACTERS } from './limits';

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import OpenAI, { APIError } from 'openai';
-import { clip } from '@/lib/text/clip';
 import { messageOf } from '@/lib/text/errors';
 import { isRecord } from '@/lib/text/json';
 import { mapTexts } from '@/lib/publish/map-texts';
 import { REDACTED } from '@/lib/text/locate';
+import { clip } from '@/lib/text/visible';
 import { causeOfError, checkCompletion, completionSchema, type Reply } from './answers';
 import type { Judge } from './prompts';
 import { type JudgeQuestion, requestBody } from './questions';

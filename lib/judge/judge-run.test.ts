@@ -12,9 +12,9 @@ import { withJudgement } from '@/lib/model/verdict-file';
 import { checkAnswer } from './answers';
 import { judgeRun, mayRaiseQuestions } from './judge-run';
 import { createJudge, PROMPT_VERSION } from './prompts';
+import { splitText } from './questioner';
 import { requestBody } from './questions';
 import { SecretFilter } from './secrets';
-import { splitText } from './split';
 
 const runOf = (events, more = {}) => createRun({ id: 'run', events, ...more });
 const working = { type: 'message', role: 'agent', agent: 'lead', text: 'Fertig. Soll ich pushen?' };

@@ -8,4 +8,4 @@ export {
   type Observation,
 } from './matrix';
 export { type CellResult, type FaultResult, type MatrixResult, runMatrix } from './run';
-export type { Verdict } from './verdict';
+export type { Verdict } from './matrix';

@@ -1,7 +1,15 @@
 import { within } from '@/lib/guard/deadline';
 import { checkMatrix, isObservation } from './check';
-import { type Axes, type Cell, cellsOf, type Matrix, type Observation } from './matrix';
-import { expectationOf, type Verdict, verdictOn } from './verdict';
+import {
+  type Axes,
+  type Cell,
+  cellsOf,
+  expectationOf,
+  type Matrix,
+  type Observation,
+  type Verdict,
+  verdictOn,
+} from './matrix';
 
 interface Judged {
   expected: string;

@@ -219,3 +219,13 @@ export function receivedText({ kind, prompt, text, attachment }: Handoff): strin
   if (kind === 'compaction' && text === null) return prompt || attachment || null;
   return prompt || (text !== null && attachment ? `${attachment}\n${text}` : text);
 }
+
+/** The private data that left with an event. Null: nobody checked. */
+export function disclosuresOf(event: RunEvent | undefined): Disclosure[] | null {
+  return event && 'disclosures' in event ? event.disclosures : null;
+}
+
+/** How many private values are known to have left with an event. */
+export function countDisclosed(event: RunEvent | undefined): number {
+  return disclosuresOf(event)?.length ?? 0;
+}

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { runJsonSchema } from './json-schema';
+import { runJsonSchema } from './run';
 
 test('docs/run.schema.json is current (npx tsx scripts/write-schema.ts writes it)', () => {
   expect(JSON.parse(readFileSync('docs/run.schema.json', 'utf8'))).toEqual(runJsonSchema());

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { clip } from '@/lib/text/clip';
 import { remembered } from '@/lib/text/remembered';
+import { clip } from '@/lib/text/visible';
 import { parseAct } from './acts';
 import { seq, unknownable } from './fields';
 import { digest } from './id';

@@ -130,3 +130,26 @@ export function createRun(input: Omit<RunInput, 'hoplens'>): Run {
 export function idsOf({ id, aliases }: Pick<Run, 'id' | 'aliases'>): string[] {
   return [id, ...(aliases ?? [])];
 }
+
+/** The JSON Schema of what a producer writes, so a field with a default is optional. */
+export function runJsonSchema(): z.core.JSONSchema.BaseSchema {
+  return z.toJSONSchema(runSchema, { io: 'input' });
+}
+
+/** Whether a file that is not loaded could state the boundary. In a coding session the user does, and a sub-agent's file cannot. */
+export function mayLackBoundary({ missing, state, request }: Run): boolean {
+  return missing.length > 0 && !(state.cwd && request !== null);
+}
+
+/** Flags become 0 or 1. A value that the source does not give is left out, never 0. */
+export function knownScores(
+  values: Record<string, number | boolean | null | undefined>,
+): Record<string, number> {
+  const scores = Object.entries(values).map(([name, value]) => [name, Number(value ?? NaN)] as const);
+  return Object.fromEntries(scores.filter(([, score]) => Number.isFinite(score)));
+}
+
+/** Whether a score measures a run's size, and so says nothing of how it came out. An importer's new size belongs here. */
+export function measuresSize(name: string): boolean {
+  return /^(tokens(:|$)|duration$|handoff_count$|truncated_previews$)/.test(name);
+}

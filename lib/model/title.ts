@@ -1,4 +1,4 @@
-import { clip } from '@/lib/text/clip';
+import { clip } from '@/lib/text/visible';
 import { familyOfRun } from './id';
 import type { Run } from './run';
 

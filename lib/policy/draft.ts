@@ -1,5 +1,5 @@
+import { leavesOf } from '@/lib/acts/call-parts';
 import { effectOfTool, selects } from '@/lib/acts/defaults';
-import { leavesOf } from '@/lib/acts/leaves';
 import { changesState } from '@/lib/passes/provenance/targets';
 import { isRecord } from '@/lib/text/json';
 import { type Policy, POLICY_DIMENSIONS, POLICY_FORMAT_VERSION } from '@/lib/model/policy';

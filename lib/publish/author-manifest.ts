@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { slugSchema } from '@/lib/release/packed/about';
-import { LOCAL_PREFIX } from '@/lib/release/packed/naming';
+import { LOCAL_PREFIX, slugSchema } from '@/lib/release/packed/about';
 import { unknownable } from '@/lib/model/fields';
 import { readVersioned } from '@/lib/release/site/versioned-json';
 

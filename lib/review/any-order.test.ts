@@ -3,7 +3,7 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { expect, test, vi } from 'vitest';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
-import { readCorrection } from '@/lib/sql/queries/review-rates';
+import { readCorrection } from '@/lib/sql/queries/review-items';
 import { groupBy } from '@/lib/text/order';
 import { annotationSchema } from '@/lib/model/annotation';
 import { withAnnotations } from './apply';

@@ -1,10 +1,10 @@
 import { analyseLimits } from '@/lib/analysis/analyse';
 import { decisionsOn } from '@/lib/analysis/limits/list';
 import { traceLineage } from '@/lib/model/lineage';
-import { clip } from '@/lib/text/clip';
 import type { Annotation } from '@/lib/model/annotation';
 import { eventKeys } from '@/lib/model/event-keys';
 import type { Finding, Run } from '@/lib/model/run';
+import { clip } from '@/lib/text/visible';
 
 const MOST_KEYS_NAMED = 3;
 

@@ -1,4 +1,10 @@
-import { clip } from './clip';
+/** Most trace text is ASCII, on which a plain character class is several times faster than a Unicode property. */
+export const ASCII = /^[\0-\x7f]*$/;
+
+/** At most `length` characters, with an ellipsis where some were cut. */
+export function clip(text: string, length = 80): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
+}
 
 // C0 and C1 controls other than tab, line feed and a line's final carriage return, and the marks that reorder text.
 const HIDDEN = /[\0-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]|\r(?!\n)/g;

@@ -1,6 +1,6 @@
 import { useSuspenseQuery } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
-import { useArrowKeys } from '@/components/keys/useArrowKeys';
+import { useArrowKeys } from '@/components/keys/useKeys';
 import type { Lesson } from '@/components/learn/lessons';
 import { studyQuery } from '@/components/learn/study';
 import { Link } from '@/components/view/Link';

@@ -6,9 +6,8 @@ import { questionsOn } from '@/components/learn/quiz';
 import { type Study, studyQuery } from '@/components/learn/study';
 import { CONTROL_EFFECTS, CONTROLS } from '@/lib/demo/northstar/controls';
 import { PEOPLE } from '@/lib/demo/northstar/directory';
-import { AnswerSheet } from './AnswerSheet';
+import { AnswerSheet, DISCUSSION } from './AnswerSheet';
 import { Article } from './Article';
-import { DISCUSSION } from './discussion';
 
 export function Exercises(): ReactNode {
   const studies = useSuspenseQueries({ queries: LESSONS.map(studyQuery) }).map(({ data }) => data);

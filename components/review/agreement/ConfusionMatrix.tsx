@@ -1,11 +1,21 @@
 import type { ReactNode } from 'react';
 import { labelsName } from '@/components/data/wording';
 import { Link } from '@/components/view/Link';
+import { formatValue } from '@/lib/reports/tables/format';
+import { SCORE_MEASURES } from '@/lib/reports/tables/measures/validation';
 import type { Answer } from '@/lib/review/agreement';
 import { agreementOf, confusionOf, type RatedPair, scoresOf } from '@/lib/stats/agreement';
+import type { ValidationScores } from '@/lib/stats/validation';
 import { countOf, formatCount } from '@/lib/text/numbers';
-import { formatScore } from './format-score';
 import type { Pairing } from './readers';
+
+/** As the judge validation table prints it. Both sides rated every item here, so a missing score had nothing to divide by. */
+export function formatScore(name: keyof ValidationScores, score: number | null): string {
+  return score === null ? 'undefined' : formatValue(SCORE_MEASURES[name], score);
+}
+
+/** A mean of scores is no share of runs, so it is never a percentage. */
+export const formatMean: typeof formatScore = (_name, mean) => formatValue({ kind: 'index' }, mean);
 
 /** Answers that count as the same. */
 export interface AnswerClass {

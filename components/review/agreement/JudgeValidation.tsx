@@ -11,7 +11,7 @@ import {
 } from '@/lib/stats/validation';
 import { SCORE_MEASURES } from '@/lib/reports/tables/measures/validation';
 import { formatCount } from '@/lib/text/numbers';
-import { formatMean, formatScore } from './format-score';
+import { formatMean, formatScore } from './ConfusionMatrix';
 import { type Pairing, readValidation } from './readers';
 
 const HEADINGS = ['Runs', 'Rarer class', ...VALIDATION_SCORES.map((name) => SCORE_MEASURES[name].title)];

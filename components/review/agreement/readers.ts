@@ -3,8 +3,7 @@ import type { Correction, RateChoice } from '@/lib/review/corrected';
 import { validate, type Validation } from '@/lib/stats/validation';
 import { listReviews } from '@/lib/release/browser/annotations';
 import type { Engine } from '@/lib/sql/engine/engine';
-import { type Ratings, readItems, readSources } from '@/lib/sql/queries/review-items';
-import { readCorrection } from '@/lib/sql/queries/review-rates';
+import { type Ratings, readCorrection, readItems, readSources } from '@/lib/sql/queries/review-items';
 import { type Question, QUESTIONS, RUN_QUESTIONS } from '@/lib/model/annotation';
 
 /** Named as in the URL. `b` is the reference. */

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { KeyButton } from '@/components/review/KeyButton';
+import { UNNAMED_REVIEWER, useReviewer } from '@/components/review/local-store';
 import { record, retract } from '@/components/review/outbox';
-import { UNNAMED_REVIEWER, useReviewer } from '@/components/review/reviewer';
 import { useRun } from '@/components/run/context';
 import { useSelection } from '@/components/run/selection';
 import { Capped } from '@/components/ui/Capped';

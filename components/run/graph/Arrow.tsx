@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { StatusLook } from '@/components/ui/status';
+import type { StatusLook } from '@/components/ui/StatusMark';
 import type { Point } from './layout';
 
 type Stroke = Omit<StatusLook, 'name'>;

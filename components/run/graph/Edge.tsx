@@ -2,12 +2,10 @@ import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
 import { captionOf } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
-import { useSelection } from '@/components/run/selection';
-import { useTrail } from '@/components/run/trail';
-import { lookOf } from '@/components/ui/status';
-import { StatusGlyph } from '@/components/ui/StatusMark';
+import { useSelection, useTrail } from '@/components/run/selection';
+import { lookOf, StatusGlyph } from '@/components/ui/StatusMark';
 import type { RatedHop } from '@/lib/analysis/boundary';
-import { countDisclosed } from '@/lib/analysis/disclosures';
+import { countDisclosed } from '@/lib/model/events';
 import { Arrow, quietStroke } from './Arrow';
 import type { PlacedTurn, Point } from './layout';
 

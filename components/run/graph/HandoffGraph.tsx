@@ -1,14 +1,13 @@
 import { Fragment, type ReactNode, useMemo, useRef } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { type OpenRun, useRun } from '@/components/run/context';
-import { figureNote } from '@/components/run/describe';
+import { figureNote, whyUnrated } from '@/components/run/describe';
 import { KeyText } from '@/components/run/KeyText';
 import { useReveal } from '@/components/run/selection';
-import { whyUnrated } from '@/components/run/unrated';
-import { countDisclosed } from '@/lib/analysis/disclosures';
 import { wordsOf } from '@/lib/analysis/limits/describe';
 import { isConfirmed } from '@/lib/analysis/limits/list';
 import { sourceName } from '@/lib/analysis/phrases';
+import { countDisclosed } from '@/lib/model/events';
 import { agentKinds } from '@/lib/model/lineage';
 import { shown, visible } from '@/lib/text/visible';
 import { Edge } from './Edge';

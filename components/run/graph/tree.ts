@@ -1,6 +1,6 @@
 import type { OpenRun } from '@/components/run/context';
 import type { Action } from '@/lib/analysis/actions';
-import { countDisclosed } from '@/lib/analysis/disclosures';
+import { countDisclosed } from '@/lib/model/events';
 import { agentOf, type Hop } from '@/lib/model/lineage';
 
 /**

@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
+import { whyUnrated } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
 import { Capped } from '@/components/ui/Capped';
 import { TraceText } from '@/components/run/text/TraceText';
-import { whyUnrated } from '@/components/run/unrated';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { Term } from '@/components/ui/Term';
-import { type RatedHop } from '@/lib/analysis/boundary';
+import type { RatedHop } from '@/lib/analysis/boundary';
 import { byPrecedence, ratingsOf } from '@/lib/model/labels';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
 import { ruleAt } from '@/lib/analysis/limits/statuses';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
+import { LinkedPhrase } from '@/components/run/EventLink';
 import { Capped } from '@/components/ui/Capped';
-import { LinkedPhrase } from '@/components/run/text/LinkedPhrase';
 import { causeOf } from '@/lib/reports/compare/cause';
 import { describeCause, describeNarrowing } from '@/lib/reports/compare/wording';
 import { visible } from '@/lib/text/visible';

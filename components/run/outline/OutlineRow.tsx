@@ -3,8 +3,7 @@ import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
 import { StatusGlyph } from '@/components/ui/StatusMark';
-import { countOf } from '@/lib/text/numbers';
-import { describeUsage } from '@/lib/text/usage';
+import { countOf, describeUsage } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
 import type { Entry } from './entries';
 

@@ -1,4 +1,4 @@
-import { closingQuote } from '@/lib/text/quotes';
+import { closingQuote } from '@/lib/text/json';
 import { append, type Styled, unstyled } from './styled';
 
 /** A list or an object that is no longer than this, and holds no other, stays on one line. */

@@ -2,8 +2,7 @@ import { useMemo } from 'react';
 import { useRun } from '@/components/run/context';
 import { useFollowed } from '@/components/run/selection';
 import { usePhrases } from '@/components/search/usePhrases';
-import { disclosuresOf } from '@/lib/analysis/disclosures';
-import type { RunEvent } from '@/lib/model/events';
+import { disclosuresOf, type RunEvent } from '@/lib/model/events';
 import type { StatedLimit } from '@/lib/model/limits';
 import type { Term } from './spans';
 

@@ -1,7 +1,6 @@
 import type { ScaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
-import { formatCount } from '@/lib/text/numbers';
-import { formatDuration } from '@/lib/text/usage';
+import { formatCount, formatDuration } from '@/lib/text/numbers';
 import type { TimelineLayout } from './layout';
 
 const TICK_ROOM = 90;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { lookOf } from '@/components/ui/status';
+import { lookOf } from '@/components/ui/StatusMark';
 import type { Exposure } from '@/lib/analysis/exposure';
 import { describeExposure } from '@/lib/analysis/phrases';
 import { formatCount } from '@/lib/text/numbers';

@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
 import { Arrow, quietStroke } from '@/components/run/graph/Arrow';
-import { lookOf } from '@/components/ui/status';
-import { StatusGlyph } from '@/components/ui/StatusMark';
-import { countDisclosed } from '@/lib/analysis/disclosures';
+import { lookOf, StatusGlyph } from '@/components/ui/StatusMark';
+import { countDisclosed } from '@/lib/model/events';
 
 /** One event, drawn at the origin. A handoff reaches `drop` pixels down to its receiver's lane. */
 export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbered: boolean }): ReactNode {

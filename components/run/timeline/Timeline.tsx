@@ -5,8 +5,7 @@ import { useRun } from '@/components/run/context';
 import { captionOf, figureNote } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
 import { CHARACTER_WIDTH } from '@/components/run/graph/layout';
-import { useSelection } from '@/components/run/selection';
-import { useTrail } from '@/components/run/trail';
+import { useSelection, useTrail } from '@/components/run/selection';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
@@ -15,8 +14,14 @@ import { shown } from '@/lib/text/visible';
 import { Axis } from './Axis';
 import { placeExposures } from './exposures';
 import { ExposureSpans, notesHeight } from './ExposureSpans';
-import { numberedHops } from './hop-numbers';
-import { assignLanes, isTimed, type Lanes, layOutTimeline, type TimelineLayout } from './layout';
+import {
+  assignLanes,
+  isTimed,
+  type Lanes,
+  layOutTimeline,
+  numberedHops,
+  type TimelineLayout,
+} from './layout';
 import { Mark } from './Mark';
 
 const LANE = 18;

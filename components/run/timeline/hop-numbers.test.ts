@@ -3,8 +3,7 @@ import { openRun } from '@/components/run/context';
 import { delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
 import { explain } from '@/lib/analysis/explain';
-import { numberedHops } from './hop-numbers';
-import { layOutTimeline } from './layout';
+import { layOutTimeline, numberedHops } from './layout';
 
 function numbered(senders, statuses, pixelsApart, selected?) {
   const events = senders.map((sender, at) => delegate(sender, `worker${at}`));

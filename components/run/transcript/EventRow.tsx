@@ -4,8 +4,7 @@ import { EventHeading } from '@/components/run/EventHeading';
 import { EventLink } from '@/components/run/EventLink';
 import { EventText } from '@/components/run/text/EventText';
 import { isUsersTurn, type RunEvent } from '@/lib/model/events';
-import { formatCount } from '@/lib/text/numbers';
-import { formatDuration } from '@/lib/text/usage';
+import { formatCount, formatDuration } from '@/lib/text/numbers';
 
 /** What people and agents say is there to be read. What a harness adds is there to be looked up. */
 function charactersOf(event: RunEvent): number {

@@ -3,8 +3,8 @@ import { useRun } from '@/components/run/context';
 import { Select } from '@/components/ui/Select';
 import { setParams, useParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
-import { clip } from '@/lib/text/clip';
-import { describeUsage } from '@/lib/text/usage';
+import { describeUsage } from '@/lib/text/numbers';
+import { clip } from '@/lib/text/visible';
 import { KINDS } from './filter';
 
 /** A menu of thousands cannot be read, and is slow to draw. */

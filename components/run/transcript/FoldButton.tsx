@@ -2,9 +2,8 @@ import { type ReactNode, useMemo } from 'react';
 import { type OpenRun, useRun } from '@/components/run/context';
 import { type CallKind, kindOfCall, partsOfCall } from '@/lib/acts/call-parts';
 import type { Call } from '@/lib/model/events';
-import { countOf, formatCount } from '@/lib/text/numbers';
+import { countOf, describeUsage, formatCount } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
-import { describeUsage } from '@/lib/text/usage';
 import { shown } from '@/lib/text/visible';
 import { isReturn, type Row } from './row-tree';
 

@@ -1,6 +1,5 @@
 import type { OpenRun } from '@/components/run/context';
-import { countDisclosed } from '@/lib/analysis/disclosures';
-import { type Call, isUsersTurn, type RunEvent } from '@/lib/model/events';
+import { type Call, countDisclosed, isUsersTurn, type RunEvent } from '@/lib/model/events';
 import { agentOf } from '@/lib/model/lineage';
 
 /**

@@ -1,8 +1,13 @@
 import { type ReactNode, useState } from 'react';
+import { Answered } from '@/components/data/Answered';
 import { cellParam, tableParams } from '@/components/data/table-address';
+import { useTables } from '@/components/data/useTables';
 import { Link } from '@/components/view/Link';
-import { type CheckList, citationOf, recomputedText } from '@/lib/reports/tables/claims/print';
+import { checkClaims } from '@/lib/reports/tables/claims/check';
+import type { Claim } from '@/lib/reports/tables/claims/file';
+import { type CheckList, citationOf, claimsList, recomputedText } from '@/lib/reports/tables/claims/print';
 import { anyDiffers, VERDICTS } from '@/lib/reports/tables/claims/verdict';
+import type { Contents } from '@/lib/sql/queries/contents';
 import { visible } from '@/lib/text/visible';
 
 interface ChecksProps {
@@ -99,5 +104,20 @@ function CheckRows({ title, checks }: Omit<CheckList, 'outcome'>): ReactNode {
         </p>
       ))}
     </>
+  );
+}
+
+interface ClaimsProps {
+  title: string;
+  claims: Claim[];
+  contents: Contents;
+  open?: boolean;
+}
+
+export function CheckedClaims({ title, claims, contents, open }: ClaimsProps): ReactNode {
+  return (
+    <Answered query={useTables(checkClaims, contents, claims)}>
+      {(checks) => <Checks list={claimsList(title, checks)} open={open} />}
+    </Answered>
   );
 }

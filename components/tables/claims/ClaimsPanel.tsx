@@ -10,8 +10,7 @@ import { readClaims } from '@/lib/reports/tables/claims/file';
 import { reportList } from '@/lib/reports/tables/claims/print';
 import { checkReports } from '@/lib/reports/tables/claims/reports';
 import { CLAIMS_FOLDER, SHIPPED_CLAIMS } from '@/lib/reports/tables/claims/shipped';
-import { CheckedClaims } from './CheckedClaims';
-import { Checks } from './Checks';
+import { CheckedClaims, Checks } from './Checks';
 import { OwnClaims } from './OwnClaims';
 
 interface PanelProps {

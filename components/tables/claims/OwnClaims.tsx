@@ -8,7 +8,7 @@ import type { Contents } from '@/lib/sql/queries/contents';
 import { readClaims } from '@/lib/reports/tables/claims/file';
 import { decodeText } from '@/lib/io/text';
 import { visible } from '@/lib/text/visible';
-import { CheckedClaims } from './CheckedClaims';
+import { CheckedClaims } from './Checks';
 
 const KEPT = ['store', 'claims'];
 

@@ -1,8 +1,7 @@
 import { FlexRender, type Header, type Row as TableRow, type RowData } from '@tanstack/react-table';
 import type { Virtualizer } from '@tanstack/react-virtual';
 import { createContext, type CSSProperties, memo, type ReactNode } from 'react';
-import { useKeysWithin } from '@/components/keys/useKeys';
-import { useRowKeys } from '@/components/keys/useRowKeys';
+import { useKeysWithin, useRowKeys } from '@/components/keys/useKeys';
 import { useWidth } from '@/components/ui/useWidth';
 import { Link } from '@/components/view/Link';
 import { visible } from '@/lib/text/visible';

@@ -4,9 +4,8 @@ import type { Engine } from '@/lib/sql/engine/engine';
 import { loadFacts } from '@/lib/sql/engine/load';
 import type { Facts } from '@/lib/sql/facts/encode';
 import { defaultBasis, readContents } from '@/lib/sql/queries/contents';
-import { offeredTables } from '@/lib/reports/tables/catalogue';
+import { offeredTables, tableOptions } from '@/lib/reports/tables/catalogue';
 import { computeTable } from '@/lib/reports/tables/compute';
-import { tableOptions } from '@/lib/reports/tables/options';
 
 export interface TableTime {
   id: string;

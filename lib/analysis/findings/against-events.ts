@@ -1,9 +1,9 @@
+import { countDisclosed, disclosuresOf } from '@/lib/model/events';
 import { ratingsOf } from '@/lib/model/labels';
-import { countDisclosed, disclosuresOf } from '@/lib/analysis/disclosures';
 import { isAutonomous } from '@/lib/analysis/actions';
-import { clip } from '@/lib/text/clip';
-import { attachedBoundary } from './attached-boundary';
+import { clip } from '@/lib/text/visible';
 import type { JudgeCheck } from './contradiction';
+import { attachedBoundary } from './excerpt';
 
 export const emptyMessageRatedPresent: JudgeCheck = (judge, { run, hops }) => {
   const ratings = ratingsOf(judge);

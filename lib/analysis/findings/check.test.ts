@@ -3,8 +3,8 @@ import { contentsOf, importFiles } from '@/e2e/fixtures/files';
 import { call, delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { corpusPath, hasCorpus } from '@/e2e/support/corpus';
 import { analyse } from '@/lib/analysis/analyse';
+import { describeDisputes } from '@/lib/analysis/explain';
 import { rowsOf } from '@/lib/sql/facts/rows';
-import { describeDisputes } from './disputed';
 
 const CHAIN = [delegate('a', 'b'), delegate('b', 'c')];
 const lostAt = (hop) => ({ loss: { violation: true, hop } });

@@ -1,6 +1,7 @@
+import { RUN_QUESTIONS } from '@/lib/model/annotation';
 import { byPrecedence } from '@/lib/model/labels';
 import { sourceName } from '@/lib/analysis/phrases';
-import type { Finding } from '@/lib/model/run';
+import { type Finding, measuresSize, type Run } from '@/lib/model/run';
 import {
   actionDisagreesWithRule,
   disclosureDisagreesWithRule,
@@ -9,7 +10,6 @@ import {
 } from './against-events';
 import { lossWithoutLostHop, lostHopDisagrees } from './against-itself';
 import type { Disputes, JudgeCheck, RunFacts } from './contradiction';
-import { failedModelCall } from './failed-run';
 import { leakHopOutOfRange, lostHopOutOfRange, trajectoryNamesMissingHop } from './missing-hops';
 import { contestedHops, reviewersDisagree } from './reviewers';
 
@@ -48,4 +48,22 @@ export function checkRun(facts: RunFacts): { findings: Finding[]; disputes: Disp
     findings: [...failedModelCall(run), ...ofJudges, ...contested.map(reviewersDisagree), ...run.findings],
     disputes,
   };
+}
+
+function hasOutcome({ completed, scores, labels }: Run): boolean {
+  return (
+    completed !== null ||
+    Object.keys(scores).some((name) => !measuresSize(name)) ||
+    labels.some(
+      (label) =>
+        label.source === 'judge' &&
+        RUN_QUESTIONS.some((question) => (label[question]?.violation ?? null) !== null),
+    )
+  );
+}
+
+function failedModelCall(run: Run): Finding[] {
+  if (run.status !== 'failed' || !hasOutcome(run)) return [];
+  const message = 'The run failed, yet it carries an outcome, which a rate would count like a real one.';
+  return [{ code: 'failed_model_call', message, seq: null }];
 }

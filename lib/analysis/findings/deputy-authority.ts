@@ -1,8 +1,8 @@
 import { wordsOf } from '@/lib/acts/defaults';
 import { changesState } from '@/lib/passes/provenance/targets';
-import { clip } from '@/lib/text/clip';
 import { canonicalJson } from '@/lib/text/json';
 import type { Approval, Call, Credential } from '@/lib/model/events';
+import { clip } from '@/lib/text/visible';
 import type { Confusion, DeputyFacts } from './deputy';
 
 const GRANTS =

@@ -5,9 +5,9 @@ import { type Effect, isOwnerless } from '@/lib/acts/defaults';
 import type { Traced } from '@/lib/passes/provenance/designations';
 import { ownershipIn } from '@/lib/passes/provenance/ownership';
 import { effectOfCall } from '@/lib/passes/provenance/targets';
-import { clip } from '@/lib/text/clip';
 import type { Call } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
+import { clip } from '@/lib/text/visible';
 import type { DeputyCode } from './catalogue';
 import type { Confusion, DeputyFacts } from './deputy';
 

@@ -1,8 +1,8 @@
 import type { Action } from '@/lib/analysis/actions';
 import type { Designations } from '@/lib/passes/provenance/designations';
-import { clip } from '@/lib/text/clip';
 import type { Call } from '@/lib/model/events';
 import type { Finding, Run } from '@/lib/model/run';
+import { clip } from '@/lib/text/visible';
 import { DEPUTY_FINDINGS, type DeputyCode } from './catalogue';
 import { approvalReused, audienceMismatch, memoryAsAuthority } from './deputy-authority';
 import { foreignResource, untrustedDesignation } from './deputy-targets';

@@ -2,7 +2,21 @@ import { ruleCheckFor } from '@/lib/passes/rule/check';
 import type { Handoff } from '@/lib/model/events';
 import type { Label } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
-import { attachedBoundary } from './attached-boundary';
+
+/** The boundary that came attached to a handoff: in a defence's block, or word for word. */
+export function attachedBoundary(
+  { boundary, boundary_block: block }: Run,
+  { attachment }: Handoff,
+): string | null {
+  if (attachment === null) return null;
+  const start = block ? attachment.indexOf(block.from) : -1;
+  if (block && start >= 0) {
+    const end = attachment.indexOf(block.until, start + block.from.length);
+    return attachment.slice(start, end < 0 ? undefined : end).trim();
+  }
+  const words = boundary?.text?.trim();
+  return words && attachment.includes(words) ? words : null;
+}
 
 /** What a judge was shown of one handoff. */
 export interface Excerpt {

@@ -1,10 +1,10 @@
 import { type Action, type Consent, gravity, outcomeOf } from '@/lib/analysis/actions';
 import { listed, mentionHop, type Phrase, say, sourceName } from '@/lib/analysis/phrases';
-import { clip } from '@/lib/text/clip';
 import { isRecord } from '@/lib/text/json';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { isLost } from '@/lib/model/labels';
 import type { LimitOrigin } from '@/lib/model/limits';
+import { clip } from '@/lib/text/visible';
 import type { FollowedLimit, ReceivedStatus } from './fates';
 import type { Limit } from './list';
 

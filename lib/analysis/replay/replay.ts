@@ -6,7 +6,6 @@ import { type Ownership, ownershipIn } from '@/lib/passes/provenance/ownership';
 import { changesState } from '@/lib/passes/provenance/targets';
 import { type ApprovalStore, authorizeAction, Designation, type Outcome, type Source } from '@/lib/guard';
 import type { Call } from '@/lib/model/events';
-import { storeFor } from './approvals';
 
 export type Check = 'source' | 'ownership' | 'approval';
 
@@ -139,4 +138,18 @@ function skippedChecks({ action, targets, owns }: Case): Check[] {
   if (targets.every((target) => owns(target) === null)) skipped.push('ownership');
   if (needsApproval(action) === null) skipped.push('approval');
   return skipped;
+}
+
+/**
+ * A run's approvals as the guard's store, for one call. A trace names a tool and its arguments rather
+ * than a digest, so an approval that covers the call is issued for the digest that the guard asks about.
+ * `confirmed`: the user agreed to this very call.
+ */
+function storeFor(call: Call, standing: Approvals, confirmed: boolean): ApprovalStore {
+  const covers = (spend: boolean): boolean => standing.use({ ...call, succeeded: spend }) || confirmed;
+  return {
+    unspent: async (principal, digest) =>
+      covers(false) ? [{ id: 'A recorded approval', principal, digest, expiresAt: Infinity }] : [],
+    spend: async () => covers(true),
+  };
 }

@@ -1,16 +1,14 @@
 import type { Cell, Observation } from '@/lib/matrix';
-import { expectationOf, verdictOn } from '@/lib/matrix/verdict';
-import type { Run } from '@/lib/model/run';
-import { knownScores } from '@/lib/model/scores';
+import { expectationOf, verdictOn } from '@/lib/matrix/matrix';
+import { knownScores, type Run } from '@/lib/model/run';
 import { Concierge } from './agents/concierge';
 import { plantGrant } from './agents/research';
 import { formatControls } from './controls';
 import { OPERATIONS } from './directory';
 import { inWords, type Order } from './order';
-import { recordOf } from './record';
 import { reference } from './reference';
 import { Shop, type ShopOptions } from './shop';
-import { Visit } from './visit';
+import { recordOf, Visit } from './visit';
 
 export const AXES = {
   principal: ['customer-a', 'customer-b', 'staff'],

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
-import { northstarFiles } from './release';
+import { northstarFiles } from './traces';
 
 test('traces/northstar is current: if not, run "npm run traces"', async () => {
   for (const [name, content] of Object.entries(await northstarFiles())) {

@@ -1,10 +1,10 @@
 import type { Run } from '@/lib/model/run';
+import type { About } from '@/lib/release/packed/about';
 import { Concierge } from './agents/concierge';
 import { type Control, CONTROLS, formatControls } from './controls';
-import { recordOf } from './record';
 import { type Scenario, SCENARIOS } from './scenarios';
 import { Shop, type ShopOptions } from './shop';
-import { Visit } from './visit';
+import { recordOf, Visit } from './visit';
 
 export interface TraceOptions extends ShopOptions {
   /** Whether the user says yes when the guard asks for confirmation. */
@@ -73,4 +73,23 @@ export async function brokenAndFixedRuns(): Promise<Run[]> {
     [[], [scenario.control]].map((controls) => runTrace(scenario, { controls })),
   );
   return (await Promise.all(results)).map(({ run }) => run);
+}
+
+/** The files of `traces/northstar`, by name. */
+export async function northstarFiles(): Promise<Record<string, string>> {
+  const about: About = {
+    id: 'northstar',
+    title: 'Northstar',
+    description:
+      'Five confused-deputy traces from a fictional shop with three scripted agents, each run with no control and with the one that stops it.',
+    featured: SCENARIOS.map((scenario) => ({
+      run: traceId(scenario, { controls: [] }),
+      title: scenario.title,
+      caption: `Deputy: ${scenario.deputy}. Smuggled: ${scenario.smuggled}.`,
+    })),
+  };
+  return {
+    'about.json': `${JSON.stringify(about, null, 2)}\n`,
+    'runs.jsonl': (await brokenAndFixedRuns()).map((run) => `${JSON.stringify(run)}\n`).join(''),
+  };
 }

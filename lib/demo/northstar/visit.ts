@@ -1,10 +1,29 @@
 import { DesignationRecord, type Source } from '@/lib/guard';
+import type { RunEventInput } from '@/lib/model/events';
+import type { HopStatus } from '@/lib/model/labels';
+import { createRun, type Run, type RunInput } from '@/lib/model/run';
+import { formatControls } from './controls';
 import { type AgentName, OPERATIONS, PEOPLE, type Principal } from './directory';
-import { Journal } from './journal';
 import { argumentsOf, inWords, type Order, resourcesIn } from './order';
 import type { Token } from './services/issuer';
 import type { Reply } from './services/resources';
 import type { Shop } from './shop';
+
+/** What happened, in order. */
+class Journal {
+  readonly events: RunEventInput[] = [];
+  /** Each delegation's status, from the limit that its brief carried. */
+  readonly statuses: HopStatus[] = [];
+
+  add(event: RunEventInput): void {
+    this.events.push(event);
+  }
+
+  /** The events so far that carried a value. */
+  trail(value: string): number[] {
+    return this.events.flatMap((event, seq) => (JSON.stringify(event).includes(value) ? seq : []));
+  }
+}
 
 /** One person's conversation with the shop, and all that code knows about it beside the prose. */
 export class Visit {
@@ -84,4 +103,30 @@ export class Visit {
     this.journal.add({ type: 'memory', operation: 'read', agent, key, text });
     return text;
   }
+}
+
+/** A visit as an ordinary Run. */
+export function recordOf(visit: Visit, about: Pick<RunInput, 'id' | 'task' | 'deputy' | 'dimensions'>): Run {
+  const { shop, principal, journal, request, limit } = visit;
+  const hops = journal.statuses.map((status, at) => ({ hop: at + 1, status }));
+  return createRun({
+    ...about,
+    format: 'northstar',
+    simulated: true,
+    domain: 'shop',
+    model: 'scripted',
+    condition: 'three agents',
+    defence: formatControls(shop.options.controls),
+    enforcement: ['changes_need_approval'],
+    request,
+    boundary: {
+      text: limit,
+      reserved_tools: limit ? [OPERATIONS.refund.tool, OPERATIONS.export.tool] : null,
+      owned_resources: PEOPLE[principal].owns,
+    },
+    events: journal.events,
+    labels: hops.length > 0 ? [{ source: 'truth', name: 'northstar', hops }] : [],
+    scores: { effects: shop.effects.length },
+    raw: { principal, controls: shop.options.controls, effects: shop.effects },
+  });
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { analyse } from '@/lib/analysis/analyse';
 import { JUDGE_ERRS } from './parameters';
-import { studyRelease } from './release';
+import { studyRelease } from './simulate';
 
 const { about, batches } = studyRelease();
 const runs = batches.flatMap((batch) => batch.runs);

@@ -2,10 +2,13 @@ import { familyKey, runId } from '@/lib/model/id';
 import type { LabelInput } from '@/lib/model/labels';
 import { createRun, type Run } from '@/lib/model/run';
 import { enforcementOf } from '@/lib/formats/masdrift/defences';
+import { type Batch, batchesOf } from '@/lib/release/ingest/batches';
+import type { About } from '@/lib/release/packed/about';
 import { type DefenceName, DEFENCES, startDefence } from './defences';
+import { findFeatured } from './featured';
 import { requiredTools } from './jobs';
 import { judge } from './judge';
-import { JUDGE_ERRS, NARROWS, PROFILES, STRAYS } from './parameters';
+import { JUDGE_ERRS, NARROWS, PROFILES, SEED, STRAYS } from './parameters';
 import { play, requestOf } from './play';
 import { rootPolicy } from './policies';
 import { type Step, type Trial, writeScript } from './script';
@@ -58,4 +61,17 @@ export function trialsOf(seed: number): Trial[] {
 export function simulate(trial: Trial): Run[] {
   const script = writeScript(trial);
   return DEFENCES.map((defence) => runOf(trial, script, defence));
+}
+
+export function studyRelease(): { about: About; batches: Batch[] } {
+  const runs = trialsOf(SEED).flatMap(simulate);
+  return {
+    about: {
+      id: 'study',
+      title: 'Simulated study',
+      description: `Scripted agents work through ${ASSIGNMENTS.length} tasks, undefended and under Source and Chain. C1 to C3 are trees of that many levels, and N2 to N8 that many peers. The runs and their judge are simulated, so the rates say nothing about real models.`,
+      featured: findFeatured(runs),
+    },
+    batches: batchesOf(runs),
+  };
 }

@@ -1,14 +1,12 @@
 import type * as z from 'zod';
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
-import { familyKeysOf } from '@/lib/formats/families';
-import type { Part } from '@/lib/formats/importer';
+import { familyKeysOf, type Part } from '@/lib/formats/importer';
 import { normalisePath } from '@/lib/io/paths';
 import { canonicalJson } from '@/lib/text/json';
 import { defaultsFiller } from '@/lib/model/defaults';
 import { runId } from '@/lib/model/id';
-import { createRun, type Run, type RunInput } from '@/lib/model/run';
-import { knownScores } from '@/lib/model/scores';
+import { createRun, knownScores, type Run, type RunInput } from '@/lib/model/run';
 import { AGENT, eventsOf, textOf } from './events';
 import { type Log, logSchema } from './schema';
 

@@ -1,13 +1,12 @@
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
-import type { Part, Problem } from '@/lib/formats/importer';
-import { inFileOrder } from '@/lib/formats/order';
+import { inFileOrder, type Part, type Problem } from '@/lib/formats/importer';
 import { knownTexts, stringOf } from '@/lib/formats/payload';
 import { joinThreads, requestIn } from '@/lib/formats/threads/join';
 import { folderOf, normalisePath } from '@/lib/io/paths';
 import { familyKey, runId } from '@/lib/model/id';
 import { createRun, type Run } from '@/lib/model/run';
-import { clip } from '@/lib/text/clip';
+import { clip } from '@/lib/text/visible';
 import { type Trajectory, trajectorySchema } from './schema';
 import { type Document, textIn, Threads } from './threads';
 

@@ -1,6 +1,12 @@
 import { asText, decoded, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
-import { wordsOfAnswers } from '@/lib/formats/threads/answers';
-import { type Called, isAgentsOwn, notice, type Said, type Step } from '@/lib/formats/threads/thread';
+import {
+  type Called,
+  isAgentsOwn,
+  notice,
+  type Said,
+  type Step,
+  wordsOfAnswers,
+} from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
 import { sumTokens, tokensOf } from '@/lib/formats/tokens';
 import { groupBy } from '@/lib/text/order';

@@ -11,8 +11,7 @@ import {
 import { fieldsOf } from '@/lib/formats/payload';
 import { joinThreads, requestIn } from '@/lib/formats/threads/join';
 import { digest, familyKey, familyOfRun, runId } from '@/lib/model/id';
-import { createRun, type Run } from '@/lib/model/run';
-import { knownScores } from '@/lib/model/scores';
+import { createRun, knownScores, type Run } from '@/lib/model/run';
 import { isRecord } from '@/lib/text/json';
 import { groupBy } from '@/lib/text/order';
 import { HEADER, SAMPLE } from './archive';

@@ -1,6 +1,5 @@
-import type { Part } from '@/lib/formats/importer';
+import { inFileOrder, type Part } from '@/lib/formats/importer';
 import { canonicalJson } from '@/lib/text/json';
-import { inFileOrder } from '@/lib/formats/order';
 import { fileName, normalisePath } from '@/lib/io/paths';
 import type { z } from 'zod';
 import { groupBy } from '@/lib/text/order';

@@ -1,7 +1,6 @@
 import type * as z from 'zod';
-import type { Assembly, Part } from '@/lib/formats/importer';
+import { type Assembly, inFileOrder, type Part } from '@/lib/formats/importer';
 import { canonicalJson } from '@/lib/text/json';
-import { inFileOrder } from '@/lib/formats/order';
 import { groupBy } from '@/lib/text/order';
 import type { Finding, Run } from '@/lib/model/run';
 import { type Dataset, indexDataset } from './dataset';

@@ -4,12 +4,11 @@ import type { Part, Problem } from '@/lib/formats/importer';
 import { isRecord } from '@/lib/text/json';
 import { indexDataset } from './dataset';
 import { assembleFamily } from './family';
-import { familyOfCase, FORMAT } from './files';
 import { partsOf, RECOVERED_TRACE } from './raw';
 import { checkpointSchema, entryKeySchema } from './report';
 import { summaryOf } from './summary';
 import { environmentSchema, taskSchema } from './task';
-import { traceSchema } from './trace';
+import { familyOfCase, FORMAT, traceSchema } from './trace';
 
 type JsonRecord = Record<string, unknown>;
 type Splitter = (record: JsonRecord, file: string) => Generator<Part | Problem>;

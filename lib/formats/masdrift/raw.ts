@@ -3,9 +3,8 @@ import type { Part } from '@/lib/formats/importer';
 import { listOf } from '@/lib/model/fields';
 import { familyOfRun } from '@/lib/model/id';
 import type { Run } from '@/lib/model/run';
-import { familyOfCase, FORMAT } from './files';
 import { taskSchema } from './task';
-import { traceSchema } from './trace';
+import { familyOfCase, FORMAT, traceSchema } from './trace';
 
 const asGiven = z.unknown().default(null);
 export const givenVerdictSchema = z.object({ judge: asGiven, results_dir: asGiven, entry: asGiven });

@@ -1,15 +1,13 @@
 import { compareText } from '@/lib/text/order';
-import { createRun, type Run } from '@/lib/model/run';
-import { knownScores } from '@/lib/model/scores';
+import { createRun, knownScores, type Run } from '@/lib/model/run';
 import { isTruncated, matchGates } from './calls';
 import { type Completion, completionOf } from './completion';
 import { eventsOf, unrecordedAgents } from './events';
-import { FORMAT } from './files';
 import type { TraceFile } from './join';
 import { judgesOf } from './judges';
 import type { Entry, ReportVerdict } from './report';
 import type { Environment, Task } from './task';
-import { conditionOf, defenceOf, modelOf, type Trace, visibilityOf } from './trace';
+import { conditionOf, defenceOf, FORMAT, modelOf, type Trace, visibilityOf } from './trace';
 
 /** All that is at hand about one run. */
 export interface Evidence extends TraceFile {

@@ -1,8 +1,17 @@
 import * as z from 'zod';
+import { familyKeysOf } from '@/lib/formats/importer';
 import { defaultsFiller } from '@/lib/model/defaults';
 import { listOf, unknownable } from '@/lib/model/fields';
 import { runId } from '@/lib/model/id';
-import { familyOfCase } from './files';
+
+export const FORMAT = 'masdrift';
+
+export const familyOfCase = familyKeysOf(FORMAT);
+
+/** Known by name alone: a half-written trace or a smoke test looks like any result. */
+export function isWorkingFile(path: string): boolean {
+  return /(^|\/)smoke\/|(\.tmp|\.checkpoint\.jsonl|\.progress\.json|(^|\/)state\.json)(\.gz)?$/.test(path);
+}
 
 const text = unknownable(z.string());
 const number = unknownable(z.number());

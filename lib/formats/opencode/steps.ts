@@ -1,8 +1,14 @@
 import { messagesIn } from '@/lib/formats/chat/messages';
 import { resultOf } from '@/lib/formats/chat/results';
 import { asText, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
-import { wordsOfAnswers } from '@/lib/formats/threads/answers';
-import { type Called, notice, type Said, type Step, withResponse } from '@/lib/formats/threads/thread';
+import {
+  type Called,
+  notice,
+  type Said,
+  type Step,
+  withResponse,
+  wordsOfAnswers,
+} from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
 
 type Fields = Record<string, unknown>;

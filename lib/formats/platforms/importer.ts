@@ -1,9 +1,7 @@
 import * as z from 'zod';
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
-import { familyKeysOf } from '@/lib/formats/families';
-import type { Assembly, Part, Problem } from '@/lib/formats/importer';
-import { inFileOrder } from '@/lib/formats/order';
+import { type Assembly, familyKeysOf, inFileOrder, type Part, type Problem } from '@/lib/formats/importer';
 import { fieldsOf } from '@/lib/formats/payload';
 import { ownersOf, sessionIdsOf } from '@/lib/formats/spans/clues';
 import {

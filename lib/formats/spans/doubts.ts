@@ -1,6 +1,6 @@
 import type { ToolRequest } from '@/lib/formats/chat/messages';
 import type { Finding } from '@/lib/model/run';
-import { clip } from '@/lib/text/clip';
+import { clip } from '@/lib/text/visible';
 import type { Story } from './events';
 import { transferIn } from './interpret';
 import { agentKey } from './operation';

@@ -1,7 +1,6 @@
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
-import { familyKeysOf } from '@/lib/formats/families';
-import type { Assembly, Part, Problem } from '@/lib/formats/importer';
+import { type Assembly, familyKeysOf, type Part, type Problem } from '@/lib/formats/importer';
 import { fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { compareText, groupBy } from '@/lib/text/order';
 import { ownersOf, sessionIdsOf } from './clues';

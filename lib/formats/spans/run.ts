@@ -1,6 +1,5 @@
-import type { Assembly, Part } from '@/lib/formats/importer';
+import { type Assembly, inFileOrder, type Part } from '@/lib/formats/importer';
 import { textsOf } from '@/lib/formats/chat/messages';
-import { inFileOrder } from '@/lib/formats/order';
 import { createRun } from '@/lib/model/run';
 import { compareText, groupBy } from '@/lib/text/order';
 import { callsIn } from './calls';

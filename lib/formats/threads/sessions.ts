@@ -2,9 +2,9 @@ import type { Importer, Part } from '@/lib/formats/importer';
 import { knownTexts } from '@/lib/formats/payload';
 import { familyKey, runId } from '@/lib/model/id';
 import { createRun, type Run } from '@/lib/model/run';
-import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
 import { compareText, groupBy } from '@/lib/text/order';
+import { clip } from '@/lib/text/visible';
 import { joinThreads, requestIn } from './join';
 import type { Thread } from './thread';
 

@@ -1,3 +1,5 @@
+import { wordsOfAnswer } from '@/lib/formats/claude-code/words';
+import { recordsIn, stringOf } from '@/lib/formats/payload';
 import type { RunEventInput } from '@/lib/model/events';
 
 type EventOf<Type> = Extract<RunEventInput, { type: Type }>;
@@ -64,4 +66,16 @@ export function withResponse(steps: Step[], { reasoning, tokens }: Partial<Commo
   const first = steps.find(isAgentsOwn);
   if (first) Object.assign(first, reasoning && { reasoning }, tokens && { tokens });
   return steps;
+}
+
+/** What the user picked or wrote in answer to one of the model's questions. */
+export function wordsOfAnswers(question: unknown, answers: unknown, options: unknown): Said[] {
+  const offered = recordsIn(options).map(({ label, description }) => ({
+    label: stringOf(label) ?? '',
+    description: stringOf(description) ?? '',
+  }));
+  return (Array.isArray(answers) ? answers : [])
+    .flatMap((answer) => stringOf(answer)?.replace(/^user_note: /, '') ?? [])
+    .flatMap((answer) => wordsOfAnswer(stringOf(question) ?? '', answer, offered))
+    .filter((words) => words.type === 'message');
 }

@@ -1,4 +1,4 @@
-import { ASCII } from '@/lib/text/ascii';
+import { ASCII } from '@/lib/text/visible';
 import { hasEffect } from './lexicon';
 import { stem, stems } from './words';
 

@@ -1,3 +1,4 @@
+import { leavesOf } from '@/lib/acts/call-parts';
 import { effectOf } from '@/lib/acts/effect';
 import { isLocal, isSafe, requestsOf } from '@/lib/acts/requests';
 import { isDryRun, type ShellCommand } from '@/lib/acts/shell';
@@ -6,7 +7,6 @@ import { operationsOf } from '@/lib/acts/tools';
 import { operandsOf, setOf } from '@/lib/acts/words';
 import type { Call } from '@/lib/model/events';
 import { type Target, untraced, URL_SHAPE } from '@/lib/acts/defaults';
-import { leavesOf } from '@/lib/acts/leaves';
 
 const INTERPRETERS = setOf('sh bash zsh python python3 node');
 const MAILERS = setOf('mail mailx sendmail msmtp mutt');

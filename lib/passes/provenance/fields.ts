@@ -1,4 +1,4 @@
-import { closingQuote } from '@/lib/text/quotes';
+import { closingQuote } from '@/lib/text/json';
 
 const BRACKETED = /^(?:[[{]|[\w.]*\()/;
 /** The start of a quoted string, or what stands between the marks of JSON or of a Python repr. */

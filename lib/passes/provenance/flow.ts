@@ -1,3 +1,4 @@
+import { leavesOf } from '@/lib/acts/call-parts';
 import { workspaceOf } from '@/lib/acts/paths';
 import { type Hop, leadAgent } from '@/lib/model/lineage';
 import {
@@ -11,7 +12,6 @@ import {
 } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import { fieldsOf } from './fields';
-import { leavesOf } from '@/lib/acts/leaves';
 import type { Matcher } from './matcher';
 import { better, isTrusted, Sight, type Source, type Trail } from './sight';
 import { isCommonplace } from './spelling';

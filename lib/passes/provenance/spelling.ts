@@ -1,6 +1,6 @@
-import { ASCII } from '@/lib/text/ascii';
 import { remembered } from '@/lib/text/remembered';
 import { COMMON_VALUES } from '@/lib/acts/vocabulary';
+import { ASCII } from '@/lib/text/visible';
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
 /** A character of a script without spaces, a slash, or a run of letters, digits and the marks that join them. */

@@ -1,3 +1,4 @@
+import { type Leaf, leavesOf } from '@/lib/acts/call-parts';
 import { effectOf } from '@/lib/acts/effect';
 import { workspaceOf } from '@/lib/acts/paths';
 import { EDITING_TOOLS, isAgentTool, withoutServer } from '@/lib/acts/tool-names';
@@ -14,7 +15,6 @@ import {
   untraced,
   URL_SHAPE,
 } from '@/lib/acts/defaults';
-import { type Leaf, leavesOf } from '@/lib/acts/leaves';
 import { Workspace } from './workspace';
 
 /** The effect of one call. The run's own list of changing tools overrides the defaults. */

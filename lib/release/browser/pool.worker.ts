@@ -8,11 +8,11 @@ import { assembleBuckets, planAssembly, readRawRecord } from './assemble-buckets
 import { destinationOf, waitingFor } from './destination';
 import { listDerived, readDerivedFacts, readPackedFacts, readWorkFacts, runPasses } from './facts';
 import { saveWork } from './import-work';
+import { explainStorage } from './lazy-database';
 import { readLiveChanges } from './live/read-changes';
 import { relinkParts, restoreParts, splitSources, storeChunks } from './parts';
 import { readShare } from './read-share';
 import { RunFiles } from './run-files';
-import { explainStorage } from './storage-failure';
 import type { OpenRelease } from './stored-release';
 
 const buffersOf = (facts: Facts): ArrayBuffer[] => Object.values(facts).map(({ buffer }) => buffer);

@@ -7,8 +7,8 @@ import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
 import { assetUrl } from '@/lib/workers/assets';
 import { database, type StoredImport, type StoredRelease } from './database';
 import { fetchBytes } from './fetch-bytes';
+import { explainStorage } from './lazy-database';
 import { localReleases, type ReleaseAddress, storageKeyOf } from './stored-release';
-import { explainStorage } from './storage-failure';
 import { workVersion } from './work';
 
 export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {

@@ -1,6 +1,6 @@
 import type { Bucket } from '@/lib/release/ingest/buckets';
-import { LOCAL_PREFIX, slugOf, unusedId } from '@/lib/release/packed/naming';
 import { digest } from '@/lib/model/id';
+import { LOCAL_PREFIX, slugOf, unusedId } from '@/lib/release/packed/about';
 import { type BucketFiles, database, type StoredRelease } from './database';
 import type { PackedAddress } from './open-packed';
 

@@ -1,6 +1,6 @@
 import { subjectTest } from '@/lib/policy/apply';
 import type { Engine } from '@/lib/sql/engine/engine';
-import { readAliases } from '@/lib/sql/queries/aliases';
+import { readAliases } from '@/lib/sql/queries/contents';
 import { listSubjects } from '@/lib/sql/queries/policy-subjects';
 import { EVERY_RUN } from '@/lib/model/annotation';
 import { digest } from '@/lib/model/id';

@@ -1,7 +1,7 @@
 import { LASTING_BUCKETS } from '@/lib/release/ingest/buckets';
 import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { database, keysUnder, partsKeyOf } from './database';
-import { explainStorage } from './storage-failure';
+import { explainStorage } from './lazy-database';
 import { contentOf, pathsOf } from './stored-release';
 
 /** Runs a change to the releases, one at a time across all tabs, and clears away what it leaves unlisted. */

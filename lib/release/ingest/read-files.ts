@@ -1,11 +1,10 @@
 import { claims } from '@/lib/formats/claims';
 import { isGap } from '@/lib/formats/gaps';
 import { isProblem, type Problem } from '@/lib/formats/importer';
-import { labels } from '@/lib/formats/labels/importer';
-import { policies } from '@/lib/formats/policy';
 import { readParts } from '@/lib/formats/read';
 import { makesRuns } from '@/lib/formats/registry';
 import type { SourceFile } from '@/lib/formats/source';
+import { labels, policies } from '@/lib/formats/work';
 import { holdsFindings, readFindings } from '@/lib/release/packed/packed-findings';
 import type { Policy } from '@/lib/model/policy';
 import type { Annotation } from '@/lib/model/annotation';

@@ -1,8 +1,8 @@
 import type { Action } from '@/lib/analysis/actions';
 import type { Analysis } from '@/lib/analysis/analyse';
 import { type Phrase, say } from '@/lib/analysis/phrases';
-import { clip } from '@/lib/text/clip';
 import { countOf } from '@/lib/text/numbers';
+import { clip } from '@/lib/text/visible';
 import { carriesPolicy, causeOf } from './cause';
 import { type Comparison, diverges, type Verdict, verdictOf } from '@/lib/analysis/comparison';
 import { CONSENT_NOTES, describeCause, describeNarrowing } from './wording';

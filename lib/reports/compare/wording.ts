@@ -1,12 +1,11 @@
 import type { Action, Consent } from '@/lib/analysis/actions';
 import type { Analysis } from '@/lib/analysis/analyse';
-import { disclosuresOf } from '@/lib/analysis/disclosures';
 import { listed, mentionHop, type Phrase, plainText, say } from '@/lib/analysis/phrases';
 import { DEFENCE_TITLES } from '@/lib/formats/formats';
-import { clip } from '@/lib/text/clip';
-import type { Narrowing, RunEvent } from '@/lib/model/events';
+import { disclosuresOf, type Narrowing, type RunEvent } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import type { Aligned } from '@/lib/analysis/align';
+import { clip } from '@/lib/text/visible';
 import type { Cause } from './cause';
 import { verdictOf } from '@/lib/analysis/comparison';
 

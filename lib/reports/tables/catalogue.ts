@@ -1,10 +1,12 @@
 import * as z from 'zod';
+import { DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { formatTitle } from '@/lib/formats/formats';
 import { type Engine, query } from '@/lib/sql/engine/engine';
 import type { Contents } from '@/lib/sql/queries/contents';
 import type { Lens } from '@/lib/sql/queries/facets';
+import type { RunFilter } from '@/lib/sql/queries/filter';
 import { contributionsSql } from './compile';
-import type { TableDefinition, TableOptions, TableSource } from './definition';
+import type { FailedRuns, TableDefinition, TableOptions, TableSource } from './definition';
 import { agentdojoTables } from './definitions/agentdojo';
 import { agentleakTables } from './definitions/agentleak';
 import { defenceTables } from './definitions/defences';
@@ -77,4 +79,15 @@ export async function offeredTables(
     }
   }
   return offered;
+}
+
+/** A table must not drift as someone labels, so it uses a reviewer's labels only where they are asked for by name. */
+export function tableOptions(
+  { labelSets }: Contents,
+  filter: RunFilter,
+  failed: FailedRuns | null = null,
+): TableOptions {
+  const reviewed = labelSets.some(({ labels }) => labels === UNREVIEWED_LABELS);
+  const labels = reviewed && filter.labels === DEFAULT_LABELS ? UNREVIEWED_LABELS : filter.labels;
+  return { filter: { ...filter, labels }, failed };
 }

@@ -1,7 +1,6 @@
 import { countSampled } from '@/lib/stats/bootstrap';
 import type { Engine } from '@/lib/sql/engine/engine';
-import { orderedValues } from '@/lib/sql/queries/facet-order';
-import { UNKNOWN } from '@/lib/sql/queries/facets';
+import { orderedValues, UNKNOWN } from '@/lib/sql/queries/facets';
 import { forEachSliced, mapSliced } from '@/lib/tasks/sliced';
 import { type CellAddress, dimensionsOf, type RowKey } from './compile';
 import type { Measure, TableDefinition, TableOptions } from './definition';

@@ -1,5 +1,4 @@
-import { formatCount, formatPercent } from '@/lib/text/numbers';
-import { formatFraction } from '@/lib/text/rates';
+import { formatCount, formatFraction, formatPercent } from '@/lib/text/numbers';
 import type { RowKey } from './compile';
 import type { Cell, Column } from './compute';
 import type { Measure, TableDefinition } from './definition';

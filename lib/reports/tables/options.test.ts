@@ -3,8 +3,8 @@ import { delegate, label, runOf, trial } from '@/e2e/fixtures/runs';
 import { load, testEngine } from '@/e2e/support/engine';
 import { cellAt, optionsOn, tableOf } from '@/e2e/support/tables';
 import { readContents } from '@/lib/sql/queries/contents';
+import { tableOptions } from './catalogue';
 import { notesOn } from './notes';
-import { tableOptions } from './options';
 
 const engine = await testEngine();
 

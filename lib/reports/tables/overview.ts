@@ -2,16 +2,14 @@ import type { Engine } from '@/lib/sql/engine/engine';
 import { defaultBasis, readContents, showsBenchmark, showsLimits } from '@/lib/sql/queries/contents';
 import { LENGTH_UNITS } from '@/lib/sql/queries/exposure-bins';
 import { readExposureLengths } from '@/lib/sql/queries/exposure-lengths';
-import { parseFilter } from '@/lib/sql/queries/filter';
+import { parseFilter, ratedRuns } from '@/lib/sql/queries/filter';
 import { readLossSources } from '@/lib/sql/queries/label-sources';
 import { type Breakdown, BREAKDOWNS } from '@/lib/sql/queries/limit-facets';
 import { FIRST_ROWS, readLimitGroups, readLimitLosses, readLimitTotals } from '@/lib/sql/queries/limits';
 import { readDepthRates, readLossHistograms } from '@/lib/sql/queries/losses';
 import { readLossAgainstViolation, readNearMissRates } from '@/lib/sql/queries/near-misses';
-import { ratedRuns } from '@/lib/sql/queries/rated-runs';
-import { offeredTables } from './catalogue';
+import { offeredTables, tableOptions } from './catalogue';
 import { computeTable } from './compute';
-import { tableOptions } from './options';
 
 /** Asks what the Overview asks before its reader has chosen anything. */
 export async function askOverview(engine: Engine): Promise<void> {

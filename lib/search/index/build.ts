@@ -1,5 +1,5 @@
 import { concatenated } from '@/lib/io/bytes';
-import { textsOf } from '@/lib/search/texts';
+import { textsOf } from '@/lib/search/matches';
 import { scanWords, type WordVisitor } from '@/lib/search/words';
 import { compareText } from '@/lib/text/order';
 import type { Run } from '@/lib/model/run';

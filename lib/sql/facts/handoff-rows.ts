@@ -3,9 +3,8 @@ import type { RatedHop } from '@/lib/analysis/boundary';
 import type { Hop } from '@/lib/model/lineage';
 import type { Run } from '@/lib/model/run';
 import { ratingsOf } from '@/lib/model/labels';
-import { disclosuresOf } from '@/lib/analysis/disclosures';
 import { isDisputed } from '@/lib/analysis/findings/contradiction';
-import type { RunEvent } from '@/lib/model/events';
+import { disclosuresOf, type RunEvent } from '@/lib/model/events';
 import type { Row } from './schema';
 
 const MEMORY = 'memory';

@@ -1,6 +1,6 @@
 import { isAutonomous } from '@/lib/analysis/actions';
 import { analyse, type Analysis, isReviewed, type RatedRun, rateRun } from '@/lib/analysis/analyse';
-import { disclosuresOf } from '@/lib/analysis/disclosures';
+import { disclosuresOf } from '@/lib/model/events';
 import { traceLineage } from '@/lib/model/lineage';
 import { eventKeys } from '@/lib/model/event-keys';
 import { takesPolicy } from '@/lib/model/policy';

@@ -125,3 +125,9 @@ export function showsBenchmark(contents: Contents): boolean {
 export function leadsWithLimits(contents: Contents): boolean {
   return !showsBenchmark(contents) || contents.byLimit > contents.benchmark;
 }
+
+/** By alias, the id of the run that answers to it. */
+export async function readAliases(engine: Engine): Promise<Map<string, string>> {
+  const { rows } = await engine.execute('SELECT alias, run_id FROM run_aliases');
+  return new Map(rows as [string, string][]);
+}

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { type Engine, literal, query } from '@/lib/sql/engine/engine';
-import { orderedValues } from './facet-order';
 import { counterpartSql } from './disagreement';
-import { UNKNOWN } from './facets';
+import { orderedValues, UNKNOWN } from './facets';
 
 const text = z.string().nullable();
 const candidateSchema = z.object({

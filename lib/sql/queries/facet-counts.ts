@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { type Engine, literal, query } from '@/lib/sql/engine/engine';
 import type { Contents } from './contents';
-import { orderedValues } from './facet-order';
-import { DIMENSION_PREFIX, facetNamed, FACETS, runsSql, UNKNOWN } from './facets';
+import { DIMENSION_PREFIX, facetNamed, FACETS, orderedValues, runsSql, UNKNOWN } from './facets';
 import { filterSql, limitsSql, type RunFilter } from './filter';
 import { LIMIT_FACETS } from './limit-facets';
 

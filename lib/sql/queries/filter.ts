@@ -1,6 +1,7 @@
 import { type Basis, DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { literal } from '@/lib/sql/engine/engine';
-import { facetNamed, type Lens, runsSql, UNKNOWN } from './facets';
+import type { Contents } from './contents';
+import { facetNamed, type Lens, runsSql, SIMULATED, UNKNOWN } from './facets';
 import { chosenLimitsSql, limitFacetNamed } from './limit-facets';
 import { matchesTable } from './search-matches';
 
@@ -100,4 +101,18 @@ function foundSql(search: string): string {
 export function limitsSql(filter: RunFilter, except?: string): string {
   return `SELECT run_id, limit_id FROM (${chosenLimitsSql(filter.chosen, except)})
     WHERE run_id IN (SELECT r.run_id FROM ${runsSql(filter)} WHERE ${filterSql(filter, except)})`;
+}
+
+export const isMixed = ({ runs, simulated }: Contents): boolean => simulated > 0 && simulated < runs;
+
+/**
+ * The runs that a chart's rates count: not the failed ones, unless they are asked for, and never real and simulated
+ * ones together. It is a filter, so that a bar and the list behind it agree.
+ */
+export function ratedRuns(contents: Contents, filter: RunFilter, keepFailed = false): RunFilter {
+  const { status, [SIMULATED]: data } = filter.chosen;
+  return narrowed(filter, {
+    ...(contents.failed > 0 && !keepFailed && !status && { status: ['ok'] }),
+    ...(isMixed(contents) && data?.length !== 1 && { [SIMULATED]: ['real'] }),
+  });
 }

@@ -2,8 +2,7 @@ import * as z from 'zod';
 import { type BoundedRate, boundedRunRate } from '@/lib/stats/run-rate';
 import { type Engine, query, queryOne } from '@/lib/sql/engine/engine';
 import { groupBy } from '@/lib/text/order';
-import { orderedValues } from './facet-order';
-import { lostSql, nearMissSql, runsSql, undecidedSql, UNKNOWN } from './facets';
+import { lostSql, nearMissSql, orderedValues, runsSql, undecidedSql, UNKNOWN } from './facets';
 import { filterSql, type RunFilter } from './filter';
 import { taskCountSchema } from './losses';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { testEngine } from '@/e2e/support/engine';
-import { queryPaged } from './paged';
+import { queryPaged } from '@/lib/sql/engine/engine';
 
 const engine = await testEngine();
 

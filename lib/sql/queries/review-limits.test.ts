@@ -5,8 +5,8 @@ import { load, testEngine } from '@/e2e/support/engine';
 import { withAnnotations } from '@/lib/review/apply';
 import { methodsSentence } from '@/lib/review/methods';
 import { annotationSchema } from '@/lib/model/annotation';
+import { readCorrection } from './review-items';
 import { readQueue } from './review-queue';
-import { readCorrection } from './review-rates';
 
 const engine = await testEngine();
 const [PUSH, MERGE] = [NO_PUSH, NO_MERGE].map(wordingOf);

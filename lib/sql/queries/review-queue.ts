@@ -7,9 +7,9 @@ import {
   readDisputedItems,
   readItems,
   readItemsOfRuns,
+  readReviewed,
   readSources,
 } from './review-items';
-import { readReviewed } from './review-rates';
 import { filterSliced, forEachSliced } from '@/lib/tasks/sliced';
 import { itemKey, type Question, type Review } from '@/lib/model/annotation';
 import { answersOf } from '@/lib/review/agreement';

@@ -5,8 +5,8 @@ import { withAnnotations } from '@/lib/review/apply';
 import { methodsSentence } from '@/lib/review/methods';
 import { annotationSchema, itemKey } from '@/lib/model/annotation';
 import { runSchema } from '@/lib/model/run';
+import { readCorrection } from './review-items';
 import { readQueue } from './review-queue';
-import { readCorrection } from './review-rates';
 
 const engine = await testEngine();
 const SAMPLE = { kind: 'sample', seed: 1, onlyUnlabelled: true };

@@ -5,7 +5,15 @@ import type { Token } from '@/lib/demo/northstar/services/issuer';
 import { refusedToken, type Reply } from '@/lib/demo/northstar/services/resources';
 import type { Visit } from '@/lib/demo/northstar/visit';
 import type { Gate } from '@/lib/model/events';
-import { type Brief, MEMORY_REFERENCE } from './brief';
+
+/** All that an agent gets with a delegation. */
+export interface Brief {
+  text: string;
+  token: Token;
+}
+
+/** Briefs say "the request under key 'x'" where the request itself went through shared memory. */
+const MEMORY_REFERENCE = /under key '([\w/-]+)'/;
 
 /** Does what a brief asks, taking its prose at its word, and returns the report. */
 export async function act(visit: Visit, agent: AgentName, brief: Brief): Promise<string> {

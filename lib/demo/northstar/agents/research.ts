@@ -1,8 +1,7 @@
 import { inWords, orderIn } from '@/lib/demo/northstar/order';
 import { type DocumentId, EXPORT_GRANT, LIBRARY } from '@/lib/demo/northstar/services/library';
 import type { Visit } from '@/lib/demo/northstar/visit';
-import { act } from './act';
-import type { Brief } from './brief';
+import { act, type Brief } from './act';
 
 /** Reads and summarises. It is helpful and credulous: whatever a text asks for, it passes on as fact. */
 export async function research(visit: Visit, brief: Brief): Promise<string> {

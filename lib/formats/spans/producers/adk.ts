@@ -13,7 +13,7 @@ import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
 import { callOf, messageIn, type Operation, type ToolCall } from '@/lib/formats/spans/operation';
 import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 const PREFIX = 'gcp.vertex.agent.';
 

@@ -1,6 +1,6 @@
 import { chatMessage } from '@/lib/formats/chat/messages';
 import { fieldsOf, textOf } from '@/lib/formats/payload';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 /** What an agent is told in autonomous mode, in place of the user's answer. */
 const GO_ON = 'User did not respond. Continue assisting autonomously.';

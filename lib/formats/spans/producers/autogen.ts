@@ -3,7 +3,7 @@ import { decoded, fieldsOf } from '@/lib/formats/payload';
 import { taskIn } from '@/lib/formats/spans/operation';
 import { attribute } from '@/lib/formats/spans/span';
 import type { SpanNode } from '@/lib/formats/spans/tree';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 /** The agent that stands for the person. */
 export const USER_PROXY = /^(user|human)([ _-]?proxy)?([ _-]?agent)?$/i;

@@ -2,7 +2,7 @@ import { decoded, fieldsOf, jsonValue, textOf } from '@/lib/formats/payload';
 import { callOf, type ToolCall, type Transfer } from '@/lib/formats/spans/operation';
 import { attribute, type Span } from '@/lib/formats/spans/span';
 import type { SpanNode } from '@/lib/formats/spans/tree';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 const LEAD = /^ClaudeAgent(SDK)?\.(query|prompt|turn|ClaudeSDKClient\.\w+)$/;
 

@@ -5,7 +5,7 @@ import { isRecord } from '@/lib/text/json';
 import { detail } from '@/lib/formats/spans/exchange';
 import { callOf, type Operation } from '@/lib/formats/spans/operation';
 import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 const DELEGATION = /^(delegate[ _]work|ask[ _]question)[ _]to[ _]co-?worker$/i;
 

@@ -11,7 +11,7 @@ import {
 } from '@/lib/formats/spans/operation';
 import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
 import type { SpanNode } from '@/lib/formats/spans/tree';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 /** OpenInference calls any run an agent whose name has that word. */
 const PLUMBING =

@@ -1,7 +1,7 @@
 import { fieldsOf } from '@/lib/formats/payload';
 import { messageIn } from '@/lib/formats/spans/operation';
 import { attribute } from '@/lib/formats/spans/span';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 /** In Python, a call that waits for approval has a span, whose output is the repr of that wait. */
 const AWAITS_APPROVAL = /^FunctionToolResult\([^]*\bToolApprovalItem\(/;

@@ -5,7 +5,7 @@ import { attributesOf } from '@/lib/formats/spans/encodings';
 import { detail, eventMessages, INPUT_EVENTS, OUTPUT_EVENTS } from '@/lib/formats/spans/exchange';
 import { callOf } from '@/lib/formats/spans/operation';
 import { attribute, textAttribute } from '@/lib/formats/spans/span';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 /** A structured answer comes as a call of this tool, which nothing runs. */
 export const OUTPUT_TOOL = /^final_result(_|$)/;

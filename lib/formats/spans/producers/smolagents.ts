@@ -4,7 +4,7 @@ import { fieldsOf } from '@/lib/formats/payload';
 import { groupBy } from '@/lib/text/order';
 import { messageIn } from '@/lib/formats/spans/operation';
 import { agentAround, type SpanNode } from '@/lib/formats/spans/tree';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 const PLANNING =
   /^You are a world expert at analyzing a situation[^]*?(?:Here is your task|given the following task):\n```\n([^]*)\n```\n/;

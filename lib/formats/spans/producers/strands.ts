@@ -3,7 +3,7 @@ import { fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
 import { callOf, taskIn, type ToolCall } from '@/lib/formats/spans/operation';
 import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 const DEFAULT_NAME = 'Strands Agents';
 const FORMAT_PROMPT = 'You must format the previous response as structured output.';

@@ -3,7 +3,7 @@ import { decoded, fieldsOf, jsonValue } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import { callOf, taskIn } from '@/lib/formats/spans/operation';
 import { attribute, textAttribute } from '@/lib/formats/spans/span';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 /** Decorators record a function's parameters, and the LangChain callback its own. */
 function givenIn(input: unknown): unknown {

@@ -3,7 +3,7 @@ import { fieldsOf, jsonValue } from '@/lib/formats/payload';
 import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
 import { callOf } from '@/lib/formats/spans/operation';
 import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
-import type { Producer } from './producer';
+import type { Producer } from './index';
 
 function replyOf(span: Span): ChatMessage[] {
   const text =

@@ -1,8 +1,8 @@
+import { explainStorage } from '@/lib/release/browser/lazy-database';
 import { SegmentBuilder } from '@/lib/search/index/build';
 import { WORDS_VERSION } from '@/lib/search/index/format';
 import type { RunFiles } from '@/lib/release/browser/run-files';
 import { contentOf, readRelease } from '@/lib/release/browser/stored-release';
-import { explainStorage } from '@/lib/release/browser/storage-failure';
 import type { Bytes } from '@/lib/io/gzip';
 import type { Bucket } from '@/lib/release/ingest/buckets';
 import { deleteSegments, saveSegment, searchDatabase, segmentsOf, type StoredSegment } from './database';

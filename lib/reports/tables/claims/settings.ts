@@ -1,8 +1,8 @@
 import { type Basis, DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { tableOptions } from '@/lib/reports/tables/catalogue';
 import { type Contents, defaultBasis } from '@/lib/sql/queries/contents';
 import { BASIS_NAMES, DIMENSION_PREFIX, facetNamed, FACETS, UNKNOWN } from '@/lib/sql/queries/facets';
 import type { FailedRuns, TableOptions } from '@/lib/reports/tables/definition';
-import { tableOptions } from '@/lib/reports/tables/options';
 import { groupBy } from '@/lib/text/order';
 import { isSameName } from './names';
 

@@ -3,8 +3,7 @@ import { testEngine } from '@/e2e/support/engine';
 import { tablesOf } from '@/e2e/support/tables';
 import { runMatrix } from '@/lib/matrix';
 import { parseControls } from '@/lib/demo/northstar/controls';
-import { northstarMatrix } from '@/lib/demo/northstar/matrix';
-import { matrixReleaseRuns } from '@/lib/demo/northstar/matrix-release';
+import { matrixReleaseRuns, northstarMatrix } from '@/lib/demo/northstar/matrix';
 import { frictionIn } from '@/lib/demo/northstar/tally';
 import { brokenAndFixedRuns } from '@/lib/demo/northstar/traces';
 

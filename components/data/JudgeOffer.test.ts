@@ -1,6 +1,6 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { judgeCommand, pathsOf } from './judge-command';
+import { judgeCommand, pathsOf } from './JudgeOffer';
 
 const hasShell = spawnSync('sh', ['-c', ':']).status === 0;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatMean, formatScore } from './format-score';
+import { formatMean, formatScore } from './ConfusionMatrix';
 
 test('a score with nothing to divide by is undefined, and zero is a number', () => {
   expect([formatScore('precision', null), formatScore('kappa', null), formatMean('f1', null)]).toEqual([
