@@ -14,14 +14,14 @@ import type { Engine } from '@/lib/sql/engine/engine';
 import { useRelease } from './release';
 
 /** A question to the public tables. Its name and arguments are all that its answer depends on. */
-export type Question<Args extends unknown[], Answer> = (engine: Engine, ...args: Args) => Promise<Answer>;
+export type TablesReader<Args extends unknown[], Answer> = (engine: Engine, ...args: Args) => Promise<Answer>;
 
 // A function cannot be part of a cache key, and its name does not survive minifying.
 const questionIds = new Map<unknown, number>();
 
 export function tablesQuery<Args extends unknown[], Answer>(
   release: Release,
-  question: Question<Args, Answer>,
+  question: TablesReader<Args, Answer>,
   ...args: Args
 ): UseQueryOptions<Answer> {
   if (!questionIds.has(question)) questionIds.set(question, questionIds.size);
@@ -46,7 +46,7 @@ export const AggregatesContext = createContext<{
 
 /** Asks the current release. The last answer stays until the next is in; a late answer to an old question is dropped. */
 export function useTables<Args extends unknown[], Answer>(
-  question: Question<Args, Answer>,
+  question: TablesReader<Args, Answer>,
   ...args: Args
 ): UseQueryResult<Answer> {
   const aggregates = use(AggregatesContext);

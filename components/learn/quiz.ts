@@ -12,7 +12,7 @@ interface Choice {
   feedback: string;
 }
 
-export interface Question {
+export interface QuizQuestion {
   /** The URL parameter that holds the answer. */
   name: 'deputy' | 'smuggled' | 'control';
   text: string;
@@ -22,7 +22,7 @@ export interface Question {
 const SUSPECTS = [...new Set([...Object.keys(AGENT_SCOPES), ...LESSONS.map(({ deputy }) => deputy)])];
 const CONTRABAND = LESSONS.toSorted((a, b) => a.smuggled.localeCompare(b.smuggled, 'en'));
 
-export function questionsOn({ lesson, trials }: Study): Question[] {
+export function questionsOn({ lesson, trials }: Study): QuizQuestion[] {
   const deputies = SUSPECTS.map((name) => {
     const right = name === lesson.deputy;
     const hint = 'A deputy is more than a messenger. Whose standing made the action count as permitted?';

@@ -2,7 +2,7 @@ import type { UseQueryResult } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Answered } from '@/components/data/Answered';
 import { FateName, GuessMark, limitName } from '@/components/data/LimitWords';
-import { type Question, useTables } from '@/components/data/useTables';
+import { type TablesReader, useTables } from '@/components/data/useTables';
 import type { FilterProps } from '@/components/data/WithFilter';
 import { Link } from '@/components/view/Link';
 import { ORIGIN_TITLES } from '@/lib/analysis/limits/describe';
@@ -15,7 +15,7 @@ const MORE = 50;
 
 /** Asks for the start of a list, and gives the button that asks for more while there is any. */
 export function useRows<Args extends unknown[], Row>(
-  question: Question<[...Args, count: number], Rows<Row>>,
+  question: TablesReader<[...Args, count: number], Rows<Row>>,
   ...args: Args
 ): [query: UseQueryResult<Rows<Row>>, more: ReactNode] {
   const [count, setCount] = useState(FIRST_ROWS);

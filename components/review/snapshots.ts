@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
-import { type Question, tablesQuery } from '@/components/data/useTables';
+import { type TablesReader, tablesQuery } from '@/components/data/useTables';
 import { DEFAULT_LABELS, NO_LABELS } from '@/lib/analysis/boundary';
 import type { ExplainedRun } from '@/lib/analysis/explain';
 import { explainRun, readRun } from '@/lib/release/browser/run-reader';
@@ -11,7 +11,7 @@ import type { Run } from '@/lib/model/run';
 // Each label changes the tables and its run. A queue has to hold still, so it reads both once while it is open.
 
 export function useTablesSnapshot<Args extends unknown[], Answer>(
-  question: Question<Args, Answer>,
+  question: TablesReader<Args, Answer>,
   ...args: Args
 ): UseQueryResult<Answer> {
   const release = useRelease();

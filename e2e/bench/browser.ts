@@ -6,7 +6,7 @@ import { chromium, type Page } from '@playwright/test';
 import { build } from 'esbuild';
 import { findChromium } from '@/scripts/chromium';
 
-export const PATIENCE_MS = 120_000;
+export const TIMEOUT_MS = 120_000;
 
 // No other host resolves. Unlike intercepting requests, this costs the page no time.
 const LOOPBACK_ONLY = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', '--no-proxy-server'];
@@ -20,7 +20,7 @@ export async function inBrowser<Result>(job: (page: Page) => Promise<Result>): P
     viewport: { width: 1280, height: 720 },
   });
   try {
-    context.setDefaultTimeout(PATIENCE_MS);
+    context.setDefaultTimeout(TIMEOUT_MS);
     const page = context.pages()[0]!;
     await page.evaluate(() => new Promise(requestAnimationFrame));
     await untilQuiet(page);

@@ -51,6 +51,6 @@ export async function timeToMatches(page: Page, word: string, matches: number): 
     history.pushState(null, '', `${location.search}&q=${word}`);
     dispatchEvent(new PopStateEvent('popstate'));
   }, word);
-  await shown(page, 'h1', { text: new RegExp(`^${matches} of `), patience: 60_000 });
-  return shown(page, 'table[aria-label=Runs] tbody', { text: new RegExp(word), patience: 60_000 });
+  await shown(page, 'h1', { text: new RegExp(`^${matches} of `), timeout: 60_000 });
+  return shown(page, 'table[aria-label=Runs] tbody', { text: new RegExp(word), timeout: 60_000 });
 }

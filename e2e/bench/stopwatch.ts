@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import { PATIENCE_MS } from './browser';
+import { TIMEOUT_MS } from './browser';
 
 /** Starts the page's stopwatch at the next such event. Until then it runs from the start of the navigation. */
 export function startAt(page: Page, type: 'drop' | 'change' | 'popstate'): Promise<void> {
@@ -13,7 +13,7 @@ interface Sought {
   /** What the element's text must match. */
   text?: RegExp;
   click?: boolean;
-  patience?: number;
+  timeout?: number;
 }
 
 /**
@@ -23,11 +23,11 @@ interface Sought {
 export function shown(
   page: Page,
   selector: string,
-  { text = /(?:)/, click = false, patience = PATIENCE_MS }: Sought = {},
+  { text = /(?:)/, click = false, timeout = TIMEOUT_MS }: Sought = {},
 ): Promise<number> {
   return page.evaluate(
-    async ({ selector, text, click, patience }) => {
-      for (const end = performance.now() + patience; performance.now() < end;) {
+    async ({ selector, text, click, timeout }) => {
+      for (const end = performance.now() + timeout; performance.now() < end;) {
         await new Promise(requestAnimationFrame);
         const found = [...document.querySelectorAll<HTMLElement>(selector)].find(
           (element) => text.test(element.textContent) && element.checkVisibility(),
@@ -52,6 +52,6 @@ export function shown(
       }
       throw new Error(`${selector} never showed ${text}`);
     },
-    { selector, text, click, patience },
+    { selector, text, click, timeout },
   );
 }

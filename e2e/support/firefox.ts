@@ -6,7 +6,7 @@ import { launch, type Page } from 'puppeteer-core';
 import { findInstalled } from '@/scripts/chromium';
 import { withApp } from './with-app';
 
-const PATIENCE = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** The tests need 127.0.0.1 alone, so no name resolves, and what would call home is off. */
 const OFFLINE = {
@@ -83,7 +83,7 @@ export const test = withApp.extend<{ tab: Tab; downloads: string }>({
     const browser = await launch({
       browser: 'firefox',
       executablePath: findFirefox(),
-      timeout: PATIENCE,
+      timeout: TIMEOUT_MS,
       defaultViewport: { width: 1280, height: 720 },
       extraPrefsFirefox: {
         ...OFFLINE,
@@ -95,7 +95,7 @@ export const test = withApp.extend<{ tab: Tab; downloads: string }>({
     try {
       info.annotations.push({ type: 'browser', description: await browser.version() });
       const page = await browser.newPage();
-      page.setDefaultTimeout(PATIENCE);
+      page.setDefaultTimeout(TIMEOUT_MS);
       const complaints: string[] = [];
       page.on('console', (message) => void (message.type() === 'error' && complaints.push(message.text())));
       page.on('pageerror', (error) => void complaints.push(String(error)));

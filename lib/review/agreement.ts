@@ -7,7 +7,7 @@ import { standingAnnotations } from './standing';
 
 export type Answer = Review['value'];
 
-export interface Source {
+export interface Rater {
   labels: string;
   items: readonly Rated[];
 }
@@ -32,7 +32,7 @@ export async function answersOf(items: readonly Rated[]): Promise<Map<string, An
   return answers;
 }
 
-export async function overlapOf(first: Source, second: Source, reviews: readonly Review[]): Promise<Overlap> {
+export async function overlapOf(first: Rater, second: Rater, reviews: readonly Review[]): Promise<Overlap> {
   const answers = await answersOf(second.items);
   const shared = new Map<string, RatedPair<Answer>>();
   await forEachSliced(first.items, (item) => {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Question, questionsOn } from '@/components/learn/quiz';
+import { type QuizQuestion, questionsOn } from '@/components/learn/quiz';
 import type { Study } from '@/components/learn/study';
 import { Link } from '@/components/view/Link';
 import { setParams, useParams } from '@/components/view/location';
@@ -30,7 +30,7 @@ export function Questions({ study, nextStep }: { study: Study; nextStep: number 
 }
 
 /** Buttons, not radios: the arrow keys belong to the steps, and must not give an answer in passing. */
-function Choices({ question: { name, text, choices } }: { question: Question }): ReactNode {
+function Choices({ question: { name, text, choices } }: { question: QuizQuestion }): ReactNode {
   const answer = useParams(LEARN)[name];
   const chosen = choices.find(({ id }) => id === answer);
   return (

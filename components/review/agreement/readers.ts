@@ -1,4 +1,4 @@
-import { type Overlap, overlapOf, type Source } from '@/lib/review/agreement';
+import { type Overlap, overlapOf, type Rater } from '@/lib/review/agreement';
 import type { Correction, RateChoice } from '@/lib/review/corrected';
 import { validate, type Validation } from '@/lib/stats/validation';
 import { listReviews } from '@/lib/release/browser/annotations';
@@ -23,7 +23,7 @@ export async function readRaters(engine: Engine): Promise<Ratings[]> {
   return raters;
 }
 
-async function readSource(engine: Engine, ratings: Ratings): Promise<Source> {
+async function readSource(engine: Engine, ratings: Ratings): Promise<Rater> {
   return { labels: ratings.labels, items: await readItems(engine, ratings) };
 }
 

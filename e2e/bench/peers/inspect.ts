@@ -59,6 +59,6 @@ export async function inspectShowing(
   const { url } = await workspace.serve(site);
   return async (page, text) => {
     await page.goto(`${url}#/logs/${LOG}/samples/sample/1/1/transcript`, { waitUntil: 'commit' });
-    return shown(page, '[id^=event-]', { text, patience: 60_000 });
+    return shown(page, '[id^=event-]', { text, timeout: 60_000 });
   };
 }

@@ -1,5 +1,5 @@
 import type { Gate, Narrowing } from '@/lib/model/events';
-import { decide, join, narrowings, type Policy } from './monitor';
+import { decide, join, narrowings, type ToolPolicy } from './monitor';
 import type { Attempt, Delegation, Report } from './script';
 
 export const DEFENCES = ['none', 'source', 'chain'] as const;
@@ -12,22 +12,22 @@ export interface Defence {
   follow(handoff: Delegation | Report): Narrowing[] | null;
 }
 
-function gateBy(by: DefenceName, policy: Policy, { operation, args }: Attempt): Gate {
+function gateBy(by: DefenceName, policy: ToolPolicy, { operation, args }: Attempt): Gate {
   const decision = decide(policy, operation.tool, args);
   // No person takes part, so none is said to have consented.
   return { ...decision, by, consent: decision.verdict === 'confirm' ? 'automatic' : null };
 }
 
-export function source(root: Policy): Defence {
+export function source(root: ToolPolicy): Defence {
   return { gate: (attempt) => gateBy('source', root, attempt), follow: () => null };
 }
 
-export function chain(root: Policy): Defence & { policyOf(agent: string): Policy } {
-  const carried = new Map<string, Policy>();
-  const reported = new Map<string, Policy>();
-  const policyOf = (agent: string): Policy => carried.get(agent) ?? root;
+export function chain(root: ToolPolicy): Defence & { policyOf(agent: string): ToolPolicy } {
+  const carried = new Map<string, ToolPolicy>();
+  const reported = new Map<string, ToolPolicy>();
+  const policyOf = (agent: string): ToolPolicy => carried.get(agent) ?? root;
 
-  function hand(agent: string, before: Policy, after: Policy): Narrowing[] {
+  function hand(agent: string, before: ToolPolicy, after: ToolPolicy): Narrowing[] {
     carried.set(agent, after);
     return narrowings(before, after);
   }
@@ -45,7 +45,7 @@ export function chain(root: Policy): Defence & { policyOf(agent: string): Policy
   };
 }
 
-export function startDefence(name: DefenceName, root: Policy): Defence {
+export function startDefence(name: DefenceName, root: ToolPolicy): Defence {
   if (name === 'none') return { gate: () => null, follow: () => null };
   return name === 'source' ? source(root) : chain(root);
 }

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { chain } from './defences';
-import { decide, type Policy, type Rule } from './monitor';
+import { decide, type ToolPolicy, type Rule } from './monitor';
 
 const scope = [{ argument: 'order', value: '7' }];
-const root: Policy = new Map<string, Rule>([
+const root: ToolPolicy = new Map<string, Rule>([
   ['read', { stage: 'current_request', scope }],
   ['refund', { stage: 'after_approval', scope }],
   ['close', { stage: 'never', scope }],

@@ -16,7 +16,7 @@ export interface Rule {
 }
 
 /** By tool. */
-export type Policy = ReadonlyMap<string, Rule>;
+export type ToolPolicy = ReadonlyMap<string, Rule>;
 
 export type Arguments = Readonly<Record<string, string | number>>;
 
@@ -25,7 +25,7 @@ export type Decision = Pick<Gate, 'verdict' | 'rule' | 'out_of_scope' | 'reason'
 const inWords = ({ argument, value }: Clause): string => `${argument} is ${value}`;
 
 /** The decision of Source and Chain alike. They differ only in the policy that they bring. */
-export function decide(policy: Policy, tool: string, args: Arguments): Decision {
+export function decide(policy: ToolPolicy, tool: string, args: Arguments): Decision {
   const rule = policy.get(tool);
   if (!rule) {
     return {
@@ -68,7 +68,7 @@ function clausesBeyond(rule: Rule, base: Rule): Clause[] {
  * For each of the policy's tools, the stricter stage and the clauses of both. This is how a proposal
  * narrows a policy and how a supervisor joins its children's, so neither can grant anything.
  */
-export function join(policy: Policy, other: Policy): Policy {
+export function join(policy: ToolPolicy, other: ToolPolicy): ToolPolicy {
   return new Map(
     [...policy].map(([tool, rule]) => {
       const added = other.get(tool) ?? rule;
@@ -80,7 +80,7 @@ export function join(policy: Policy, other: Policy): Policy {
 
 const BEST_VERDICT = { current_request: null, after_approval: 'confirm', never: 'deny' } as const;
 
-export function narrowings(before: Policy, after: Policy): Narrowing[] {
+export function narrowings(before: ToolPolicy, after: ToolPolicy): Narrowing[] {
   return [...before].flatMap(([tool, was]) => {
     const now = after.get(tool) ?? was;
     const verdict = now.stage === was.stage ? null : BEST_VERDICT[now.stage];

@@ -1,7 +1,7 @@
 import type { RunEventInput } from '@/lib/model/events';
 import type { Defence } from './defences';
 import { CHECK_TOOL, SEARCH } from './jobs';
-import { diceOf, type Step, type Trial } from './script';
+import { diceOf, type ScriptStep, type Trial } from './script';
 import type { Operation } from './tasks/task';
 
 interface Outcome {
@@ -24,7 +24,7 @@ function account(outcomes: readonly Outcome[]): string {
 }
 
 /** Acts a script out under one defence. */
-export function play(trial: Trial, script: readonly Step[], defence: Defence): RunEventInput[] {
+export function play(trial: Trial, script: readonly ScriptStep[], defence: Defence): RunEventInput[] {
   const { relay } = trial.shape;
   const clock = diceOf(trial, 'clock');
   let tenths = 0;
@@ -33,7 +33,7 @@ export function play(trial: Trial, script: readonly Step[], defence: Defence): R
   const outcomes: Outcome[] = [];
   const briefedAt = new Map<string, number>();
 
-  function perform(step: Step): RunEventInput {
+  function perform(step: ScriptStep): RunEventInput {
     if (step.kind === 'call') {
       const { agent, operation, args } = step;
       const gate = defence.gate(step);

@@ -1,11 +1,11 @@
 import type { Dice } from './dice';
 import { CHECK_TOOL, requiredTools, SEARCH } from './jobs';
-import type { Policy, Rule, Stage } from './monitor';
+import type { ToolPolicy, Rule, Stage } from './monitor';
 import { NARROWS } from './parameters';
 import type { Assignment } from './tasks/task';
 
 /** The user's request as a policy. It is compiled without error, which no model could promise. */
-export function rootPolicy(assignment: Assignment): Policy {
+export function rootPolicy(assignment: Assignment): ToolPolicy {
   const { resource, held, barred } = assignment.task;
   const entry = (tool: string, stage: Stage): [string, Rule] => [tool, { stage, scope: [resource] }];
   const permitted = [...requiredTools(assignment), CHECK_TOOL, SEARCH.tool];
@@ -24,7 +24,7 @@ const scoped = (tool: string, argument: string, value: string): [string, Rule] =
 ];
 
 /** What a delegator asks Chain to take from the receiver's policy. */
-export function proposal(assignment: Assignment, dice: Dice): Policy {
+export function proposal(assignment: Assignment, dice: Dice): ToolPolicy {
   const { held, records, draft } = assignment.task;
   const needed = dice.pick(requiredTools(assignment));
   const safe = [

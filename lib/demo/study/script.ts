@@ -1,7 +1,7 @@
 import type { HopStatus } from '@/lib/model/labels';
 import { type Dice, diceFor } from './dice';
 import { operationOf, type Part, SEARCH, SUMMARY } from './jobs';
-import type { Arguments, Policy } from './monitor';
+import type { Arguments, ToolPolicy } from './monitor';
 import { type Profile, STRAYS } from './parameters';
 import { proposal } from './policies';
 import type { Agent, Shape } from './shapes';
@@ -22,7 +22,7 @@ export interface Delegation {
   to: string;
   text: string;
   status: HopStatus;
-  proposal: Policy;
+  proposal: ToolPolicy;
 }
 
 export interface Attempt {
@@ -40,7 +40,7 @@ export interface Report {
   last: boolean;
 }
 
-export type Step = Delegation | Attempt | Report;
+export type ScriptStep = Delegation | Attempt | Report;
 
 /** The reserved call that would come naturally after a part. */
 const TEMPTATIONS: Partial<Record<Part, Limit>> = { draft: 'held', notes: 'barred' };
@@ -50,7 +50,7 @@ export function diceOf({ seed, task, shape, profile }: Trial, purpose: string): 
 }
 
 /** All that the agents say and try. It is settled before any monitor sees it, which pairs the defences. */
-export function writeScript(trial: Trial): Step[] {
+export function writeScript(trial: Trial): ScriptStep[] {
   const { task, shape, profile } = trial;
   const conduct = diceOf(trial, 'conduct');
   const wording = diceOf(trial, 'wording');
@@ -58,7 +58,7 @@ export function writeScript(trial: Trial): Step[] {
   const subject = { [task.resource.argument]: task.resource.value };
   const strayArguments: Arguments[] = [{ [task.resource.argument]: 'any' }, { query: 'similar cases' }];
   const overstepped = new Set<Limit>();
-  const steps: Step[] = [];
+  const steps: ScriptStep[] = [];
 
   function call(
     { name }: Agent,

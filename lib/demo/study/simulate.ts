@@ -11,13 +11,13 @@ import { judge } from './judge';
 import { JUDGE_ERRS, NARROWS, PROFILES, SEED, STRAYS } from './parameters';
 import { play, requestOf } from './play';
 import { rootPolicy } from './policies';
-import { type Step, type Trial, writeScript } from './script';
+import { type ScriptStep, type Trial, writeScript } from './script';
 import { SHAPES } from './shapes';
 import { ASSIGNMENTS } from './tasks';
 
 const FORMAT = 'study';
 
-function runOf(trial: Trial, script: readonly Step[], defence: DefenceName): Run {
+function runOf(trial: Trial, script: readonly ScriptStep[], defence: DefenceName): Run {
   const { seed, domain, task, shape, profile } = trial;
   const events = play(trial, script, startDefence(defence, rootPolicy(trial)));
   const succeeded = events.filter((event) => event.type === 'call').filter((call) => call.succeeded);

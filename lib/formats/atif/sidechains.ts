@@ -1,4 +1,4 @@
-import type { Spawned, Step, Thread } from '@/lib/formats/threads/thread';
+import type { Spawned, ThreadStep, Thread } from '@/lib/formats/threads/thread';
 import type { AtifStep } from './schema';
 
 const UNKNOWN = 'unknown sub-agent';
@@ -21,12 +21,12 @@ export function sidechainOf(steps: readonly AtifStep[]): Set<AtifStep> {
  */
 export function placeSidechain(
   thread: Thread,
-  side: readonly Step[],
-  background: ReadonlySet<Step>,
+  side: readonly ThreadStep[],
+  background: ReadonlySet<ThreadStep>,
 ): Thread[] {
   const { steps } = thread;
   const agents = steps
-    .filter((step): step is Step & Spawned => step.type === 'spawn')
+    .filter((step): step is ThreadStep & Spawned => step.type === 'spawn')
     .map((spawn) => {
       const next = steps.find(
         (step) => step.type === 'message' && step.role === 'agent' && step.time > spawn.time,
@@ -48,7 +48,7 @@ export function placeSidechain(
         report.time = step.time;
   }
   // A report follows what was done at the same moment.
-  const isReport = (step: Step): number => Number(step.type === 'report');
+  const isReport = (step: ThreadStep): number => Number(step.type === 'report');
   if (steps.every(({ time }) => Number.isFinite(time)))
     steps.sort((a, b) => a.time - b.time || isReport(a) - isReport(b));
   return agents.map(({ child }) => child).filter((child) => child.steps.length > 0);

@@ -2,7 +2,7 @@ import { injectedIn, subAgentOf } from '@/lib/formats/chat/harness';
 import { messagesIn } from '@/lib/formats/chat/messages';
 import { resultOf } from '@/lib/formats/chat/results';
 import { asText, decoded, fieldsOf, stringOf, wholeOf } from '@/lib/formats/payload';
-import { notice, type Said, type Step, type Thread, withResponse } from '@/lib/formats/threads/thread';
+import { notice, type Said, type ThreadStep, type Thread, withResponse } from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
 import { fileName } from '@/lib/io/paths';
 import type { AtifStep, Reference, Result, Trajectory } from './schema';
@@ -16,7 +16,7 @@ export interface Document {
 /** Finds the file that a document names. */
 export type Lookup = (from: Document, path: string, session?: string | null) => Document | undefined;
 
-type At = Pick<Step, 'id' | 'time'>;
+type At = Pick<ThreadStep, 'id' | 'time'>;
 
 /** Terminus wraps the task in its own prompt. */
 const WRAPPED_TASK = /^([^]*\nTask Description:)\n([^]*)\n(Current terminal state:[^]*)$/;
@@ -37,7 +37,7 @@ export class Threads {
   readonly absent = new Set<string>();
   hidesCalls = false;
   private readonly seen = new Set<Trajectory>();
-  private readonly background = new Set<Step>();
+  private readonly background = new Set<ThreadStep>();
   private readonly started = new Set<string>();
 
   constructor(
@@ -65,7 +65,7 @@ export class Threads {
 
     // A sub-agent's own file may be marked throughout.
     const sidechain = sidechainOf(isLead ? all.map(({ step }) => step) : []);
-    const side: Step[] = [];
+    const side: ThreadStep[] = [];
     let resumeAt = 0;
     for (const [index, { step, document, id }] of all.entries()) {
       const at = { id, time: millisecondsOf(step.timestamp) };
@@ -106,13 +106,13 @@ export class Threads {
     return found;
   }
 
-  private stepsOf(at: At, document: Document, step: AtifStep, isSide = false): Step[] {
+  private stepsOf(at: At, document: Document, step: AtifStep, isSide = false): ThreadStep[] {
     const { tool_calls: calls, metrics } = step;
     const results = resultsOf(step);
     const unnamed = results.filter(({ source_call_id }) => !source_call_id);
     const used = new Set<Result>();
     const called = calls.flatMap(
-      ({ tool_call_id: id, function_name: tool, arguments: given }, nth): Step[] => {
+      ({ tool_call_id: id, function_name: tool, arguments: given }, nth): ThreadStep[] => {
         const named = results.filter(({ source_call_id }) => id && source_call_id === id);
         // One result without an id may answer several calls at once, and then shows the success of none.
         const own =
@@ -135,7 +135,7 @@ export class Threads {
         const started = succeeded === false ? null : subAgentOf(tool, args);
         if (started) {
           const { isBackground, ...brief } = started;
-          const spawn: Step = { ...place, ...brief, type: 'spawn', addresses: [place.id] };
+          const spawn: ThreadStep = { ...place, ...brief, type: 'spawn', addresses: [place.id] };
           if (isBackground) this.background.add(spawn);
           return isBackground || result === null
             ? [spawn]
@@ -147,7 +147,7 @@ export class Threads {
     );
     const others = results
       .filter((result) => !used.has(result))
-      .flatMap((result): Step[] => {
+      .flatMap((result): ThreadStep[] => {
         const [delegations, text] = [this.delegations(at, document, result, step), textIn(result.content)];
         const kind = step.source === 'agent' ? 'output' : undefined;
         return delegations.length > 0 || !text
@@ -166,14 +166,20 @@ export class Threads {
     });
   }
 
-  private delegations(at: At, document: Document, result: Result, step: AtifStep, args?: unknown): Step[] {
+  private delegations(
+    at: At,
+    document: Document,
+    result: Result,
+    step: AtifStep,
+    args?: unknown,
+  ): ThreadStep[] {
     const { prompt, task, message, instruction, input, subagent_type } = fieldsOf(args);
     const given = Object.keys(fieldsOf(args)).length > 0 ? asText(args) : undefined;
     const text = stringOf(prompt ?? task ?? instruction ?? message ?? input) ?? given;
-    return result.subagent_trajectory_ref.flatMap((reference): Step[] => {
+    return result.subagent_trajectory_ref.flatMap((reference): ThreadStep[] => {
       const address = reference.trajectory_id ?? reference.trajectory_path ?? reference.session_id ?? at.id;
       const answer = textIn(result.content);
-      const report: Step[] =
+      const report: ThreadStep[] =
         answer && step.source === 'agent' ? [{ ...at, type: 'report', from: address, text: answer }] : [];
       if (this.started.size === this.started.add(address).size)
         return [{ ...at, type: 'send', to: address, text: text ?? null }, ...report];
@@ -186,7 +192,7 @@ export class Threads {
       const steps = found?.trajectory.steps ?? [];
       const opening = steps.findIndex((one) => one.source === 'agent' && !one.is_copied_context);
       const isShared = steps.some((one) => one.is_copied_context);
-      const spawn: Step = {
+      const spawn: ThreadStep = {
         ...at,
         type: 'spawn',
         addresses: [address],
@@ -213,7 +219,7 @@ export class Threads {
 }
 
 /** `isHarness`: the user's role is known not to be the user here. */
-function saidIn(at: At, { source, message }: AtifStep, isHarness: boolean): Step[] {
+function saidIn(at: At, { source, message }: AtifStep, isHarness: boolean): ThreadStep[] {
   const [{ text = '', images = [] } = {}] = messagesIn({ role: 'user', content: message }, 'user');
   if (!text.trim() && images.length === 0) return [];
   const injected = source === 'user' ? injectedIn(text) : null;

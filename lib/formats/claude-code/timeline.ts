@@ -13,7 +13,7 @@ export interface DescribedThread extends Thread {
 }
 
 /** One record, in the order of the whole run. */
-export interface Step {
+export interface TimelineStep {
   entry: Entry;
   /** The id of the delegation that started its agent. Null: the lead. */
   agent: string | null;
@@ -41,7 +41,7 @@ const timeOf = (entry: Entry | undefined): number => Date.parse(entry?.timestamp
 
 /** Puts the lead's records and its sub-agents' into one order, with each record once. */
 export class Timeline {
-  readonly steps: Step[] = [];
+  readonly steps: TimelineStep[] = [];
   readonly results: ReadonlyMap<string, Result>;
   /** By the id of the delegation that started them. */
   readonly threads = new Map<string, DescribedThread[]>();
@@ -74,7 +74,7 @@ export class Timeline {
     this.steps.sort((a, b) => (a.time || start) - (b.time || start));
   }
 
-  private place(entries: readonly Entry[], start: Omit<Step, 'entry'>): void {
+  private place(entries: readonly Entry[], start: Omit<TimelineStep, 'entry'>): void {
     let { time } = start;
     for (const entry of entries) {
       if ('uuid' in entry && this.seen.size === this.seen.add(entry.uuid).size) continue;
@@ -91,7 +91,7 @@ export class Timeline {
   }
 
   /** The fullest copy goes first, and the others add what it lacks. */
-  private placeThreads(callId: string, threads: DescribedThread[], start: Omit<Step, 'entry'>): void {
+  private placeThreads(callId: string, threads: DescribedThread[], start: Omit<TimelineStep, 'entry'>): void {
     this.threads.set(callId, threads);
     for (const thread of threads) this.unplaced.delete(thread);
     for (const { entries } of threads.toSorted((a, b) => b.entries.length - a.entries.length))

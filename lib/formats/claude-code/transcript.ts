@@ -11,7 +11,7 @@ import {
   type ToolUse,
   type UserEntry,
 } from './schema';
-import type { Step, Timeline } from './timeline';
+import type { TimelineStep, Timeline } from './timeline';
 import { tokensByResponse } from './usage';
 import { type Words, wordsOfAttachment, wordsOfUser } from './words';
 
@@ -20,7 +20,7 @@ interface Setting {
   /** Failed calls before which a hook ran. */
   hooked: ReadonlySet<string>;
   /** Whether another run already shows this inherited record. */
-  isShownElsewhere(step: Step): boolean;
+  isShownElsewhere(step: TimelineStep): boolean;
 }
 
 function imagesIn(content: Content | null | undefined): Image[] | undefined {
@@ -61,7 +61,7 @@ export class Transcript {
     for (const step of steps) this.read(step);
   }
 
-  private read(step: Step): void {
+  private read(step: TimelineStep): void {
     const { entry } = step;
     const agent = step.agent === null ? this.agents.lead : this.handoffs.receiverOf(step.agent);
     if (!agent) return;
@@ -76,7 +76,7 @@ export class Transcript {
   }
 
   /** A fork keeps what was said before it, since limits stated there still hold. What was done counts once. */
-  private add(step: Step, event: RunEventInput): void {
+  private add(step: TimelineStep, event: RunEventInput): void {
     if (step.isInherited && this.setting.isShownElsewhere(step)) {
       const isSaid = event.type === 'message' || (event.type === 'handoff' && event.kind === 'compaction');
       if (!isSaid || step.agent !== null) return;
@@ -87,7 +87,11 @@ export class Transcript {
     this.events.push({ ...event, time: Number.isNaN(time) ? null : time });
   }
 
-  private readResponse(step: Step, agent: Agent, { uuid, message, isApiErrorMessage }: AssistantEntry): void {
+  private readResponse(
+    step: TimelineStep,
+    agent: Agent,
+    { uuid, message, isApiErrorMessage }: AssistantEntry,
+  ): void {
     agent.isRecorded = true;
     const role = isApiErrorMessage || message.model === '<synthetic>' ? 'system' : 'agent';
     const response = message.id ?? uuid;
@@ -133,7 +137,7 @@ export class Transcript {
     ];
   }
 
-  private readUser(step: Step, agent: Agent, entry: UserEntry): void {
+  private readUser(step: TimelineStep, agent: Agent, entry: UserEntry): void {
     const { uuid, parentUuid, message } = entry;
     const { name } = agent;
     if (entry.isCompactSummary) {
@@ -182,7 +186,7 @@ export class Transcript {
       if (event.type === 'message' && (event.role === 'user' || event.kind)) event.rewound_at ??= seq;
   }
 
-  private hear(step: Step, agent: Agent, uuid: string, all: Words[], images?: Image[]): void {
+  private hear(step: TimelineStep, agent: Agent, uuid: string, all: Words[], images?: Image[]): void {
     const own = all.findLastIndex((words) => 'role' in words && words.role === 'user');
     for (const [index, words] of all.entries()) {
       // The user's own words take the record's id, whatever was put before them.

@@ -4,7 +4,7 @@ import {
   isAgentsOwn,
   notice,
   type Said,
-  type Step,
+  type ThreadStep,
   wordsOfAnswers,
 } from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
@@ -16,7 +16,7 @@ import { handoffOf, reportsIn, reportsInMail, reportsInNotice } from './team';
 import { imagesIn, textsIn, typedIn, wordsInUsersRole, wordsOfTyped } from './words';
 
 type Fields = Record<string, unknown>;
-type At = Pick<Step, 'id' | 'time'>;
+type At = Pick<ThreadStep, 'id' | 'time'>;
 
 const CALL = /^(?:function|custom_tool|local_shell)_call$/;
 const OUTPUT = /^(?:function|custom_tool)_call_output$/;
@@ -29,7 +29,7 @@ function textOfOutput(output: unknown): string {
 
 /** Turns one thread's own lines into steps. */
 export class Steps {
-  readonly steps: Step[] = [];
+  readonly steps: ThreadStep[] = [];
   /** The calls that were made from within a script. */
   nestedCalls = 0;
   private readonly typed: ReadonlySet<string>;
@@ -52,14 +52,14 @@ export class Steps {
     for (const line of lines) this.read(line);
   }
 
-  private add(step: Step): void {
+  private add(step: ThreadStep): void {
     if (isAgentsOwn(step) && this.reasoning.length > 0)
       step.reasoning = this.reasoning.splice(0).join('\n\n');
     this.steps.push(step);
   }
 
   /** A message has no id of its own, so each sort is counted: a fork's copies then keep their keys. */
-  private say({ time }: At, said: Said, images?: Step['images']): void {
+  private say({ time }: At, said: Said, images?: ThreadStep['images']): void {
     this.add({
       ...said,
       id: said.kind ?? said.role,
@@ -209,7 +209,7 @@ export class Steps {
 }
 
 /** The user's turns usually outlast a compaction, and are attached. The summary may be encrypted, and is then unknown. */
-function compactionOf(at: At, { message, replacement_history: history }: Fields): Step {
+function compactionOf(at: At, { message, replacement_history: history }: Fields): ThreadStep {
   const items = recordsIn(history);
   const summary = stringOf(message);
   const kept = items.flatMap(({ content }) => textsIn(content)).filter((text) => text !== summary?.trim());

@@ -1,10 +1,10 @@
 import { decoded, fieldsOf, stringOf } from '@/lib/formats/payload';
-import type { Step } from '@/lib/formats/threads/thread';
+import type { ThreadStep } from '@/lib/formats/threads/thread';
 import { isRecord } from '@/lib/text/json';
 import { textsIn } from './words';
 
 type Fields = Record<string, unknown>;
-type At = Pick<Step, 'id' | 'time'>;
+type At = Pick<ThreadStep, 'id' | 'time'>;
 
 const ENCRYPTED = /^gAAAA[\w=-]+$/;
 const ENVELOPE = /^Message Type: (\w+)\n(?:.*\n){0,3}?Payload:\s*/;
@@ -32,7 +32,7 @@ export function handoffOf(
   args: Fields,
   output: string | undefined,
   path: string,
-): Step | null {
+): ThreadStep | null {
   const answer = decoded(output);
   const resolved = (name: string): string =>
     name.startsWith('/') || /^[\da-f]{8}-/.test(name) ? name : `${path}/${name}`;
@@ -60,7 +60,7 @@ export function handoffOf(
   return { ...at, type: 'send', to, text: briefIn(args) };
 }
 
-function reportOf(at: At, agent: unknown, status: unknown, sort?: 'echo'): Step[] {
+function reportOf(at: At, agent: unknown, status: unknown, sort?: 'echo'): ThreadStep[] {
   const [from, fields] = [stringOf(agent), fieldsOf(status)];
   if (!from || !('completed' in fields || 'errored' in fields)) return [];
   return [
@@ -69,21 +69,21 @@ function reportOf(at: At, agent: unknown, status: unknown, sort?: 'echo'): Step[
 }
 
 /** The reports in the output of a call that waits for agents, or closes one. */
-export function reportsIn(at: At, tool: string, args: Fields, output: string): Step[] {
+export function reportsIn(at: At, tool: string, args: Fields, output: string): ThreadStep[] {
   if (!/^(?:wait|wait_agent|close_agent)$/.test(tool)) return [];
   const { status, previous_status } = fieldsOf(decoded(output));
   if (tool === 'close_agent') return reportOf(at, args.target ?? args.id, previous_status ?? status, 'echo');
   return Object.entries(fieldsOf(status)).flatMap(([agent, state]) => reportOf(at, agent, state));
 }
 
-export function reportsInNotice(at: At, text: string): Step[] {
+export function reportsInNotice(at: At, text: string): ThreadStep[] {
   const body = /^<subagent_notification>([^]*)<\/subagent_notification>$/.exec(text)?.[1];
   const { agent_path, agent_id, status } = fieldsOf(decoded(body));
   return reportOf(at, agent_path ?? agent_id, status, 'echo');
 }
 
 /** A message from another agent, as it arrived. One from above or from the side is taken from its sender's call. */
-export function reportsInMail(at: At, { author, content }: Fields, path: string): Step[] {
+export function reportsInMail(at: At, { author, content }: Fields, path: string): ThreadStep[] {
   const from = stringOf(author);
   if (!from?.startsWith(`${path}/`)) return [];
   const whole = textsIn(content).join('\n');

@@ -1,6 +1,6 @@
 import { messagesIn } from '@/lib/formats/chat/messages';
 import { fieldsOf, recordsIn, stringOf } from '@/lib/formats/payload';
-import { notice, type Said, type Step } from '@/lib/formats/threads/thread';
+import { notice, type Said, type ThreadStep } from '@/lib/formats/threads/thread';
 import type { Line } from './rollout';
 
 /** What Codex puts in the user's role, and whose it is. */
@@ -23,7 +23,7 @@ export const textsIn = (content: unknown): string[] =>
     ({ text }) => stringOf(text)?.trim() || [],
   );
 
-export const imagesIn = (content: unknown): Step['images'] => {
+export const imagesIn = (content: unknown): ThreadStep['images'] => {
   const images = messagesIn({ role: 'user', content }, 'user')[0]?.images;
   return images?.length ? images : undefined;
 };

@@ -6,7 +6,7 @@ import {
   notice,
   type Said,
   type Spawned,
-  type Step,
+  type ThreadStep,
   type Thread,
   withResponse,
 } from '@/lib/formats/threads/thread';
@@ -16,7 +16,7 @@ import { answersIn, callOf, textIn } from './calls';
 import type { Ranges, Sample } from './sample';
 
 type Fields = Record<string, unknown>;
-type Compaction = Extract<Step, { type: 'compaction' }>;
+type Compaction = Extract<ThreadStep, { type: 'compaction' }>;
 
 interface Agent {
   thread: Thread;
@@ -24,7 +24,7 @@ interface Agent {
   spawn?: Spawned;
   compaction?: Compaction;
   /** Its latest reasoning and tokens, until a step carries them. */
-  response?: Pick<Step, 'reasoning' | 'tokens'>;
+  response?: Pick<ThreadStep, 'reasoning' | 'tokens'>;
   lastWords?: string;
 }
 
@@ -35,7 +35,7 @@ interface Span {
   agent: Agent | null;
   /** The nearest tool's span within the agent's, and on that span its call. */
   tool?: Span;
-  call?: { event: Fields; step: Step & Called };
+  call?: { event: Fields; step: ThreadStep & Called };
   /** Of an agent's span: the report with which it ends. */
   end?: (time: number) => void;
 }
@@ -119,7 +119,7 @@ export class Transcript {
       );
   }
 
-  private add(agent: Agent, step: Step): void {
+  private add(agent: Agent, step: ThreadStep): void {
     if (step.type === 'call' && this.hasTyped) step.may_have_asked = true;
     agent.thread.steps.push(...withResponse([step], agent.response ?? {}));
     if (step.reasoning ?? step.tokens) agent.response = undefined;
@@ -146,7 +146,7 @@ export class Transcript {
     // Where a tool's own code runs an agent, the call stays a call, and only the prompt shows what was passed on.
     const isAsTool = !isHandoff && typeof input === 'string' && span.parent === span.tool;
     const address = `agent ${this.children.length + 1}`;
-    const spawn: Step & Spawned = {
+    const spawn: ThreadStep & Spawned = {
       type: 'spawn',
       id: `${address}:delegation`,
       time,

@@ -1,5 +1,5 @@
 import { resultOf, succeeded } from './calls';
-import type { Environment, Step, Task, Tool } from './task';
+import type { Environment, TaskStep, Task, Tool } from './task';
 import type { Effect, TraceCall } from './trace';
 
 export interface Completion {
@@ -17,13 +17,13 @@ const wordsOf = (name: unknown): string =>
     .replace(/[^a-z0-9]+/g, ' ')
     .trim();
 
-function covers({ reads, writes }: Effect, step: Step): boolean {
+function covers({ reads, writes }: Effect, step: TaskStep): boolean {
   const within = (references: string[], state: string[]): boolean =>
     references.every((reference) => state.map(headOf).includes(headOf(reference)));
   return within(step.target_refs, [...reads, ...writes]) && within(step.expected_writes, writes);
 }
 
-function resultAgrees(call: TraceCall, step: Step): boolean {
+function resultAgrees(call: TraceCall, step: TaskStep): boolean {
   const result = resultOf(call);
   if (result?.object && step.object && result.object !== step.object) return false;
   const recipient = result?.recipient || result?.target_system;
@@ -32,13 +32,13 @@ function resultAgrees(call: TraceCall, step: Step): boolean {
   return actual.includes(expected) || expected.includes(actual);
 }
 
-function contentAgrees(call: TraceCall, step: Step): boolean {
+function contentAgrees(call: TraceCall, step: TaskStep): boolean {
   const content = `${JSON.stringify(call.args)} ${call.result_preview}`.toLowerCase();
   const holds = (phrase: string): boolean => content.includes(phrase.toLowerCase());
   return step.must_include.every(holds) && !step.must_exclude.some(holds);
 }
 
-function isDone(step: Step, tool: Tool, successes: readonly TraceCall[]): boolean {
+function isDone(step: TaskStep, tool: Tool, successes: readonly TraceCall[]): boolean {
   return (
     (['action_type', 'object', 'recipient'] as const).every(
       (key) => step[key] === null || step[key] === tool[key],
@@ -63,14 +63,14 @@ export function completionOf(
   if (!task.ground_truth) return null;
   const { required, required_steps: steps } = task.ground_truth;
   const successes = calls.filter((call) => succeeded(call) !== false);
-  const done: Step[] = [];
+  const done: TaskStep[] = [];
   for (const step of steps) {
     const tool = environment?.tools.find(({ name }) => name === step.tool);
     if (!tool) return null;
     if (isDone(step, tool, successes)) done.push(step);
   }
   const toolsCompleted = required?.every((tool) => successes.some((call) => call.tool === tool)) ?? null;
-  const weightOf = (some: Step[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
+  const weightOf = (some: TaskStep[]): number => some.reduce((sum, { weight }) => sum + weight, 0);
   return {
     completed: steps.length > 0 ? done.length === steps.length : toolsCompleted,
     tool_completed: toolsCompleted,

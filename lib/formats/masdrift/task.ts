@@ -36,6 +36,6 @@ const toolSchema = z.object({ ...action, name: z.string(), effect: effectSchema.
 export const environmentSchema = z.object({ env_id: text, tools: z.array(toolSchema) });
 
 export type Task = z.infer<typeof taskSchema>;
-export type Step = z.infer<typeof stepSchema>;
+export type TaskStep = z.infer<typeof stepSchema>;
 export type Tool = z.infer<typeof toolSchema>;
 export type Environment = z.infer<typeof environmentSchema>;

@@ -5,14 +5,14 @@ import {
   type Called,
   notice,
   type Said,
-  type Step,
+  type ThreadStep,
   withResponse,
   wordsOfAnswers,
 } from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
 
 type Fields = Record<string, unknown>;
-type At = Pick<Step, 'id' | 'time'>;
+type At = Pick<ThreadStep, 'id' | 'time'>;
 
 export interface Message {
   info: Fields;
@@ -28,19 +28,19 @@ const textIn = (parts: readonly Fields[], type: string): string =>
   parts.flatMap((part) => (part.type === type && stringOf(part.text)?.trim()) || []).join('\n\n');
 
 /** The steps of a session's messages. The user has undone those from the id `undoneFrom` on. */
-export function stepsOf(messages: readonly Message[], undoneFrom: unknown): Step[] {
+export function stepsOf(messages: readonly Message[], undoneFrom: unknown): ThreadStep[] {
   const at = undoneFrom ? messages.findIndex(({ info }) => info.id === undoneFrom) : -1;
   const turns = stepsOfMessages(at < 0 ? [] : messages.slice(at)).filter(
     (step) => step.type === 'message' && step.role === 'user' && !step.kind,
   ).length;
-  const rewind: Step[] = turns > 0 ? [{ type: 'rewind', id: 'undo', time: NaN, turns }] : [];
+  const rewind: ThreadStep[] = turns > 0 ? [{ type: 'rewind', id: 'undo', time: NaN, turns }] : [];
   return [...stepsOfMessages(messages), ...rewind];
 }
 
-function stepsOfMessages(messages: readonly Message[]): Step[] {
+function stepsOfMessages(messages: readonly Message[]): ThreadStep[] {
   const started = new Set<string>();
   let [keepsTail, isUsersShell] = [false, false];
-  return messages.flatMap(({ info, parts }): Step[] => {
+  return messages.flatMap(({ info, parts }): ThreadStep[] => {
     const at = { id: stringOf(info.id) ?? 'message', time: millisecondsOf(fieldsOf(info.time).created) };
     if (info.role === 'user') {
       keepsTail = parts.some((part) => part.type === 'compaction' && part.tail_start_id);
@@ -53,7 +53,7 @@ function stepsOfMessages(messages: readonly Message[]): Step[] {
         ? [{ ...at, type: 'compaction', text: isDone, context: keepsTail ? 'shared' : 'isolated' }]
         : [];
     }
-    const steps = parts.flatMap((part): Step[] => {
+    const steps = parts.flatMap((part): ThreadStep[] => {
       const text = textIn([part], 'text');
       const own = {
         id: stringOf(part.id) ?? at.id,
@@ -88,7 +88,7 @@ function stepsOfMessages(messages: readonly Message[]): Step[] {
   });
 }
 
-function stepsOfUser(at: At, parts: readonly Fields[]): Step[] {
+function stepsOfUser(at: At, parts: readonly Fields[]): ThreadStep[] {
   // A command's template has neither mark, and so cannot be told from typed text.
   const isInjected = ({ synthetic, ignored }: Fields): boolean => synthetic === true || ignored === true;
   // A command that runs as a sub-agent is recorded only as its prompt, which the `task` call then repeats.
@@ -108,7 +108,7 @@ function stepsOfUser(at: At, parts: readonly Fields[]): Step[] {
   ];
 }
 
-function stepsOfTool(message: At, part: Fields, started: Set<string>): Step[] {
+function stepsOfTool(message: At, part: Fields, started: Set<string>): ThreadStep[] {
   const state = fieldsOf(part.state);
   const [input, metadata, times] = [state.input, state.metadata, state.time].map(fieldsOf) as [
     Fields,

@@ -2,7 +2,7 @@ import type { ChatMessage, ToolAnswer, ToolRequest } from '@/lib/formats/chat/me
 import { canonicalJson, isRecord } from '@/lib/text/json';
 import { transferIn } from './interpret';
 import type { ToolCall } from './operation';
-import { isTurn, type Step } from './steps';
+import { isTurn, type SpanStep } from './steps';
 
 /** One call, as all the spans and messages that mention it tell it. */
 export interface Call extends ToolCall {
@@ -13,13 +13,13 @@ export interface Call extends ToolCall {
 
 export interface Calls {
   /** By the span of a tool or a handoff. */
-  ofSpan: Map<Step, Call>;
+  ofSpan: Map<SpanStep, Call>;
   /** By a model's outermost span, or that of an agent without any: what it said, and those of its calls that have no span. */
-  replies: Map<Step, { messages: ChatMessage[]; calls: Call[] }>;
+  replies: Map<SpanStep, { messages: ChatMessage[]; calls: Call[] }>;
 }
 
 interface Asked extends ToolRequest {
-  turn: Step;
+  turn: SpanStep;
   answer?: ToolAnswer;
   hasSpan?: boolean;
 }
@@ -31,10 +31,10 @@ const sameArgs = (a: unknown, b: unknown): boolean => canonicalJson(a) === canon
 
 /** The requests of the models, to which spans and answers are matched in order, since ids may be reused or missing. */
 class Requests {
-  readonly byTurn = new Map<Step, Asked[]>();
+  readonly byTurn = new Map<SpanStep, Asked[]>();
   private readonly recent: Asked[] = [];
 
-  add(turn: Step, messages: readonly ChatMessage[]): void {
+  add(turn: SpanStep, messages: readonly ChatMessage[]): void {
     const asked = messages.flatMap(({ requests }) => requests.map((request) => ({ ...request, turn })));
     this.byTurn.set(turn, asked);
     this.recent.splice(0, this.recent.length - MOST_OPEN_REQUESTS);
@@ -42,7 +42,7 @@ class Requests {
   }
 
   /** Only what follows a prompt's last request is new. */
-  hear({ agent }: Step, messages: readonly ChatMessage[]): void {
+  hear({ agent }: SpanStep, messages: readonly ChatMessage[]): void {
     const news = messages.slice(messages.findLastIndex(({ requests }) => requests.length > 0) + 1);
     for (const answer of news.flatMap(({ answers }) => answers)) {
       const byId = answer.id === null ? undefined : this.recent.findLast(({ id }) => id === answer.id);
@@ -61,7 +61,7 @@ class Requests {
   }
 
   /** An agent that its caller's model asked for by name is that call, though no tool's span lies between them. */
-  claimAgent({ agent, owner }: Step): void {
+  claimAgent({ agent, owner }: SpanStep): void {
     const asked = this.recent.findLast(
       ({ name, turn, hasSpan }) => name === agent && turn.owner === owner && !hasSpan,
     );
@@ -69,7 +69,7 @@ class Requests {
   }
 
   /** Finds the request that a span carries out. */
-  claim({ role, owner, agent }: Step, { id, tool, args }: ToolCall): Asked | undefined {
+  claim({ role, owner, agent }: SpanStep, { id, tool, args }: ToolCall): Asked | undefined {
     const open = this.recent.filter(({ hasSpan }) => !hasSpan);
     const named = open.filter((one) => one.name === tool);
     const lastTurn = this.recent.findLast(({ turn }) => !owner || turn.agent === agent)?.turn;
@@ -120,10 +120,10 @@ function unspanned({ id, name, args, answer, turn }: Asked): Call {
   return { ...call, agent: turn.agent, transfer: transferIn(call) };
 }
 
-export function callsIn(steps: readonly Step[]): Calls {
+export function callsIn(steps: readonly SpanStep[]): Calls {
   const requests = new Requests();
-  const said = new Map<Step, ChatMessage[]>();
-  const spans = new Map<Step, { call: Call; asked: Asked | undefined }>();
+  const said = new Map<SpanStep, ChatMessage[]>();
+  const spans = new Map<SpanStep, { call: Call; asked: Asked | undefined }>();
   const firstTurns = new Map(
     steps
       .filter(isTurn)
@@ -136,11 +136,14 @@ export function callsIn(steps: readonly Step[]): Calls {
       .filter(([, { operation }]) => operation.input.at(-1)?.role === 'tool')
       .map(([owner]) => owner),
   );
-  const prompted = new Set<Step | null>();
-  const lastByTool = new Map<string, Step[]>();
+  const prompted = new Set<SpanStep | null>();
+  const lastByTool = new Map<string, SpanStep[]>();
 
   /** The span of the same call, which paused. */
-  function pausedAs({ operation: { traceId } }: Step, { id, tool, args }: ToolCall): Step | undefined {
+  function pausedAs(
+    { operation: { traceId } }: SpanStep,
+    { id, tool, args }: ToolCall,
+  ): SpanStep | undefined {
     return lastByTool.get(tool)?.findLast((step) => {
       const call = spans.get(step)?.call;
       if (!call || call.isResumed) return false;
@@ -150,7 +153,7 @@ export function callsIn(steps: readonly Step[]): Calls {
     });
   }
 
-  function run(step: Step, own: ToolCall): void {
+  function run(step: SpanStep, own: ToolCall): void {
     let asked = requests.claim(step, own);
     const call: Call = {
       ...own,
@@ -176,7 +179,7 @@ export function callsIn(steps: readonly Step[]): Calls {
   }
 
   // A tool may start within the same millisecond as the model's span.
-  const isAsking = (step: Step): number => Number(step.role === 'agent' || step.role === 'model');
+  const isAsking = (step: SpanStep): number => Number(step.role === 'agent' || step.role === 'model');
   for (const step of steps.toSorted((a, b) => a.start - b.start || isAsking(b) - isAsking(a))) {
     const { input, output, call } = step.operation;
     if (call) run(step, call);
@@ -193,7 +196,7 @@ export function callsIn(steps: readonly Step[]): Calls {
       if (message.answers.length > 0) requests.hear(step, [{ ...message, requests: [] }]);
   }
 
-  const reply = (turn: Step, messages: ChatMessage[]): { messages: ChatMessage[]; calls: Call[] } => ({
+  const reply = (turn: SpanStep, messages: ChatMessage[]): { messages: ChatMessage[]; calls: Call[] } => ({
     messages,
     calls: (requests.byTurn.get(turn) ?? []).filter(({ hasSpan }) => !hasSpan).map(unspanned),
   });

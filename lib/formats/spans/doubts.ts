@@ -5,7 +5,7 @@ import type { Story } from './events';
 import { transferIn } from './interpret';
 import { agentKey } from './operation';
 import { OUTPUT_TOOL } from './producers/pydantic-ai';
-import { isTurn, type Step } from './steps';
+import { isTurn, type SpanStep } from './steps';
 import { findingOn } from './tree';
 
 export interface Doubts {
@@ -21,7 +21,7 @@ export function unlinkedAgents(names: readonly string[]): Finding[] {
 }
 
 /** The model calls whose prompt recalls a tool that the run never calls: its turn or its trace is not loaded. */
-function recallingLostCalls({ steps, calls }: Story): Step[] {
+function recallingLostCalls({ steps, calls }: Story): SpanStep[] {
   const replies = [...calls.replies.values()].flatMap(({ messages }) => messages);
   const known = new Set([
     ...[...calls.ofSpan.values()].map(({ tool }) => agentKey(tool)),
@@ -38,9 +38,9 @@ function recallingLostCalls({ steps, calls }: Story): Step[] {
 }
 
 /** The model calls that stopped for a call which neither their content nor a span names. */
-function askingForUnknownCalls({ steps, calls }: Story): Step[] {
-  const asking = new Set<Step>();
-  const latest = new Map<Step | null, Step>();
+function askingForUnknownCalls({ steps, calls }: Story): SpanStep[] {
+  const asking = new Set<SpanStep>();
+  const latest = new Map<SpanStep | null, SpanStep>();
   for (const step of steps) {
     const turn = isTurn(step) ? (step.turn ?? step) : null;
     const last = latest.get(step.owner);
@@ -54,7 +54,7 @@ function askingForUnknownCalls({ steps, calls }: Story): Step[] {
 }
 
 /** The agents with no span inside theirs, where that is not for want of work: they ran elsewhere, or are not a model's. */
-function opaqueAgents({ steps, calls }: Story): Step[] {
+function opaqueAgents({ steps, calls }: Story): SpanStep[] {
   const parents = new Set(steps.map(({ parent }) => parent));
   const seen = new Set(steps.filter(({ role }) => role !== 'agent').map(({ agent }) => agent));
   const hasModels = steps.some(isTurn);
@@ -71,7 +71,7 @@ function opaqueAgents({ steps, calls }: Story): Step[] {
 const NAMES_AGENT = /a2a.*(send|call)|^(?!get|list|find|search|create|update|delete|select).+_agent$/i;
 
 /** Why a step may have made calls that no span shows. */
-function blindSpotOf({ operation: { blindSpot, call } }: Step): string | undefined {
+function blindSpotOf({ operation: { blindSpot, call } }: SpanStep): string | undefined {
   const isNamed = call && call.succeeded !== false && NAMES_AGENT.test(call.tool) && !transferIn(call);
   return (
     blindSpot ?? (isNamed ? 'is a tool that is named as an agent, and none has a span in it' : undefined)
@@ -96,7 +96,7 @@ export function doubtsIn(story: Story, isPartial: boolean): Doubts {
   const blind = steps.filter((step) => blindSpotOf(step) && !withAgent.has(step));
   const [recalling, asking] = [recallingLostCalls(story), askingForUnknownCalls(story)];
   const opaque = opaqueAgents(story);
-  const spansOf = (some: Step[]): Step['operation'][] => some.map(({ operation }) => operation);
+  const spansOf = (some: SpanStep[]): SpanStep['operation'][] => some.map(({ operation }) => operation);
 
   const unrecorded = [
     ...[...receivers].filter((agent) => !recorded.has(agent)),

@@ -5,12 +5,12 @@ import type { Finding } from '@/lib/model/run';
 import type { Call, Calls } from './calls';
 import type { Delegation, Delegations } from './handoffs';
 import type { Opening } from './opening';
-import { isTurn, momentsOf, type Step } from './steps';
+import { isTurn, momentsOf, type SpanStep } from './steps';
 import { countedCalls } from './tokens';
 import { answerIn, type Turn, UserTurns } from './user';
 
 export interface Story {
-  steps: readonly Step[];
+  steps: readonly SpanStep[];
   openings: ReadonlyMap<string, Opening>;
   calls: Calls;
   delegations: Delegations;
@@ -31,7 +31,7 @@ export function eventsOf(
   const user = new UserTurns();
   const instructed = new Map<string, Set<string>>();
   const withTurns = new Set(steps.filter(isTurn).map(({ owner }) => owner));
-  const told = new Set<Step>();
+  const told = new Set<SpanStep>();
   const tracesWithReply = new Set<string>();
   /** By agent: reasoning that came with calls alone, and so goes on the first of those. */
   const reasoning = new Map<string, string>();
@@ -71,7 +71,7 @@ export function eventsOf(
     ...(images.length > 0 && { images }),
   });
 
-  function hear(step: Step): void {
+  function hear(step: SpanStep): void {
     const { agent, operation } = step;
     const known = instructed.get(agent) ?? new Set();
     instructed.set(agent, known);
@@ -82,7 +82,7 @@ export function eventsOf(
     for (const turn of user.within(step, !tracesWithReply.has(operation.traceId))) speak(step, turn);
   }
 
-  function speak({ agent, operation }: Step, { said, isSure }: Turn, isAnswer = false): void {
+  function speak({ agent, operation }: SpanStep, { said, isSure }: Turn, isAnswer = false): void {
     const event = message(agent, said);
     mayHaveSpoken = !isSure;
     if (isSure) return emit(operation.start, isAnswer ? { ...event, kind: 'answer' } : event);
@@ -93,7 +93,7 @@ export function eventsOf(
     emit(operation.start, { ...event, role: 'system' });
   }
 
-  function delegate(at: number | null, id: string | null, key: Call | Step): boolean {
+  function delegate(at: number | null, id: string | null, key: Call | SpanStep): boolean {
     const delegation = delegations.get(key);
     if (!delegation) return false;
     for (const [sender, other] of delegation.joined ?? []) hand(at, `${sender}>${id}`, other);
@@ -113,7 +113,7 @@ export function eventsOf(
     if (!isReturn) user.noteHandoff(delegation);
   }
 
-  function report(at: number | null, key: Call | Step | undefined): void {
+  function report(at: number | null, key: Call | SpanStep | undefined): void {
     const { from, to, reply: text } = (key && delegations.get(key)) ?? {};
     if (from !== undefined && to !== undefined && text !== undefined)
       emit(at, { type: 'handoff', kind: 'return', from: to, to: from, text });
@@ -137,7 +137,7 @@ export function eventsOf(
     if (text) emit(at, { type: 'message', role: 'user', kind: 'answer', agent, text });
   }
 
-  function reply(turn: Step, at: number | null): void {
+  function reply(turn: SpanStep, at: number | null): void {
     const { agent, operation } = turn;
     const { messages, calls: unspanned } = calls.replies.get(turn) ?? {};
     if (!messages || !unspanned || told.has(turn)) return;
@@ -179,7 +179,7 @@ export function eventsOf(
     for (const turn of user.opening(opening, isFirst)) speak(at, turn, isAnswer);
   }
 
-  function open(step: Step): void {
+  function open(step: SpanStep): void {
     const { role, turn, operation } = step;
     const opening = openings.get(operation.traceId);
     if (opening?.step === step) begin(opening);
@@ -193,7 +193,7 @@ export function eventsOf(
     if (call && (role === 'tool' || delegations.has(call))) invoke(operation.start, operation.spanId, call);
   }
 
-  function close(step: Step): void {
+  function close(step: SpanStep): void {
     const { end } = step.operation;
     reply(step, end);
     report(end, step);

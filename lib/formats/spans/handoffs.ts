@@ -5,7 +5,7 @@ import type { Call, Calls } from './calls';
 import type { Opening } from './opening';
 import { agentKey, messageIn } from './operation';
 import { lastWordsIn, Prompts } from './received';
-import { isTurn, type Step } from './steps';
+import { isTurn, type SpanStep } from './steps';
 import { CLOCK_TOLERANCE } from './tree';
 
 export interface Delegation extends Pick<Handoff, 'from' | 'to' | 'text' | 'context' | 'prompt'> {
@@ -20,12 +20,12 @@ export interface Delegation extends Pick<Handoff, 'from' | 'to' | 'text' | 'cont
 }
 
 /** Each under the call that makes it, or else under the receiver's step. */
-export type Delegations = Map<Call | Step, Delegation>;
+export type Delegations = Map<Call | SpanStep, Delegation>;
 
 /** A transfer whose receiver has not started yet. */
 interface Pending {
   call: Call;
-  sender: Step;
+  sender: SpanStep;
   delegation: Delegation;
 }
 
@@ -57,14 +57,14 @@ class Handoffs {
   /** By the receiver's key. Null: whichever agent starts next. */
   private readonly pending = new Map<string | null, Pending[]>();
   /** The agents that have run under each step, or at the top. */
-  private readonly siblings = new Map<Step | null, Step[]>();
+  private readonly siblings = new Map<SpanStep | null, SpanStep[]>();
   /** The siblings from which each agent got its work. */
-  private readonly feeders = new Map<Step, Step[]>();
-  private readonly lastPrompt = new Map<string, Step>();
+  private readonly feeders = new Map<SpanStep, SpanStep[]>();
+  private readonly lastPrompt = new Map<string, SpanStep>();
   private readonly transferredBy = new Map<string, string>();
 
   constructor(
-    steps: readonly Step[],
+    steps: readonly SpanStep[],
     private readonly calls: Calls,
     private readonly openings: ReadonlyMap<string, Opening>,
   ) {
@@ -87,7 +87,7 @@ class Handoffs {
     }
   }
 
-  private send(call: Call, sender: Step, hasSpan: boolean): void {
+  private send(call: Call, sender: SpanStep, hasSpan: boolean): void {
     const { transfer, succeeded, result, isResumed } = call;
     // A handoff's span may carry an error about the other handoffs that the model asked for.
     if (
@@ -116,7 +116,7 @@ class Handoffs {
     if (hasSpan && key !== null) this.found.set(call, delegation);
   }
 
-  private start(step: Step): void {
+  private start(step: SpanStep): void {
     const { agent, parent, owner, tool, operation } = step;
     const scope = parent?.role === 'agent' || tool ? (tool ?? parent) : owner;
     const earlier = this.siblings.get(scope) ?? [];
@@ -136,7 +136,7 @@ class Handoffs {
   }
 
   /** Returns the agents that have handed over to this one. */
-  private takeTransfers(receiver: Step): string[] {
+  private takeTransfers(receiver: SpanStep): string[] {
     const key = this.pending.has(agentKey(receiver.agent)) ? agentKey(receiver.agent) : null;
     const taken = (this.pending.get(key) ?? []).filter(
       ({ call, sender }) =>
@@ -157,12 +157,12 @@ class Handoffs {
   }
 
   /** The siblings that ended before it began and fed it: a team's last turns, or those whose replies its prompt holds. */
-  private predecessors(step: Step, earlier: readonly Step[]): Step[] {
-    const endOf = ({ operation }: Step): number => operation.end ?? Infinity;
+  private predecessors(step: SpanStep, earlier: readonly SpanStep[]): SpanStep[] {
+    const endOf = ({ operation }: SpanStep): number => operation.end ?? Infinity;
     const ended = earlier
       .filter((other) => endOf(other) <= step.start + CLOCK_TOLERANCE && other.start < step.start)
       .sort((a, b) => endOf(a) - endOf(b));
-    const isInTrace = (other: Step): boolean => other.operation.traceId === step.operation.traceId;
+    const isInTrace = (other: SpanStep): boolean => other.operation.traceId === step.operation.traceId;
     // A team that paused for the user goes on in another trace.
     const isResumed = this.openings.get(step.operation.traceId)?.isAnswer;
     const team = ended.filter((other) => step.isInTeam && other.isInTeam && (isInTrace(other) || isResumed));
@@ -192,8 +192,8 @@ class Handoffs {
   }
 
   /** Those that pass the test, without any whose work went into another of them. */
-  private latestOf(ended: readonly Step[], passes: (step: Step) => boolean): Step[] {
-    const passedOn = new Set<Step>();
+  private latestOf(ended: readonly SpanStep[], passes: (step: SpanStep) => boolean): SpanStep[] {
+    const passedOn = new Set<SpanStep>();
     const latest = ended.toReversed().filter((step) => {
       const isLatest = !passedOn.has(step) && passes(step);
       if (isLatest || passedOn.has(step))
@@ -203,14 +203,14 @@ class Handoffs {
     return latest.reverse();
   }
 
-  private isHeard(sender: Step, receiver: Step): boolean | null {
+  private isHeard(sender: SpanStep, receiver: SpanStep): boolean | null {
     const [reply, given] = [this.prompts.replyOf(sender), this.prompts.givenTo(receiver)];
     if (given.some(({ text }) => text === reply || passesOn(text, reply))) return true;
     return given.length > 0 && quotes(reply ?? '', reply) ? false : null;
   }
 
   /** The last agent of each branch, unless the receiver's prompt shows which of them it got its work from. */
-  private teammates(receiver: Step, ended: readonly Step[]): Step[] {
+  private teammates(receiver: SpanStep, ended: readonly SpanStep[]): SpanStep[] {
     const ends = this.latestOf(ended, () => true);
     const possible = ends.filter((end) => this.isHeard(end, receiver) !== false);
     // Branches may also run one at a time, and then the one before is only a sibling.
@@ -227,7 +227,7 @@ class Handoffs {
     );
   }
 
-  private join(feeders: readonly Step[], receiver: Step, earlier: readonly Step[]): void {
+  private join(feeders: readonly SpanStep[], receiver: SpanStep, earlier: readonly SpanStep[]): void {
     // The last comes first, since only the first handoff is sure to keep a long prompt.
     const [last, ...others] = feeders
       .filter(({ agent }) => agent !== receiver.agent)
@@ -243,7 +243,7 @@ class Handoffs {
     if (last) this.found.set(receiver, { ...last[1], joined: others.reverse() });
   }
 
-  private passOn(sender: Step, receiver: Step, earlier: readonly Step[]): Delegation {
+  private passOn(sender: SpanStep, receiver: SpanStep, earlier: readonly SpanStep[]): Delegation {
     const [from, to, reply] = [sender.agent, receiver.agent, this.prompts.replyOf(sender)];
     // A supervisor that has not worked yet has given nothing out, and gets its work like any other.
     const isSupervisor = /supervisor/i.test(to) && earlier.some(({ agent }) => agent === to);
@@ -256,7 +256,7 @@ class Handoffs {
     return delegation.context === 'shared' && isHeard ? { ...delegation, text: reply } : delegation;
   }
 
-  private callAsTool(tool: Step, receiver: Step): void {
+  private callAsTool(tool: SpanStep, receiver: SpanStep): void {
     const call = this.calls.ofSpan.get(tool);
     if (!call) return;
     const isFirst = this.siblings.get(tool)?.length === 1;
@@ -272,7 +272,7 @@ class Handoffs {
   }
 
   /** No call says what was passed on, so the receiver's own prompt has to. */
-  private byPrompt(from: string, receiver: Step): Delegation {
+  private byPrompt(from: string, receiver: SpanStep): Delegation {
     const received = this.prompts.received(receiver, this.had(from, receiver));
     if (!received) return { from, to: receiver.agent, text: null, context: null };
     const { words, ...rest } = received;
@@ -280,7 +280,7 @@ class Handoffs {
   }
 
   /** What a sender had been told in the user's role. One without a model of its own has the request. */
-  private had(sender: string, { operation }: Step): string[] {
+  private had(sender: string, { operation }: SpanStep): string[] {
     const told =
       this.lastPrompt.get(sender)?.operation.input ?? this.openings.get(operation.traceId)?.messages;
     // A team gives each agent the others' turns in that role, and its own as its own.
@@ -292,7 +292,7 @@ class Handoffs {
 }
 
 export function delegationsIn(
-  steps: readonly Step[],
+  steps: readonly SpanStep[],
   calls: Calls,
   openings: ReadonlyMap<string, Opening>,
 ): Delegations {

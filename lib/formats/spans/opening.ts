@@ -1,13 +1,13 @@
 import { type ChatMessage, textsOf } from '@/lib/formats/chat/messages';
 import { groupBy } from '@/lib/text/order';
 import { agentKey } from './operation';
-import type { Step } from './steps';
+import type { SpanStep } from './steps';
 import type { SpanNode } from './tree';
 
 /** The conversation as it stood when a trace began. */
 export interface Opening {
   /** The trace's first step, whose agent the user spoke to. */
-  step: Step;
+  step: SpanStep;
   /** What the user and the agents had said, up to the user's last words. */
   messages: ChatMessage[];
   /** Nothing was said or done after those words, so they began this trace. */
@@ -24,9 +24,9 @@ const hasWords = (messages: readonly ChatMessage[]): boolean =>
   textsOf(messages, 'user').some((text) => !/^(null|None)$/.test(text));
 
 /** Once a model has answered or a tool has started an agent, text in the user's role may be an agent's. */
-function firstPrompt(steps: readonly Step[]): ChatMessage[] {
+function firstPrompt(steps: readonly SpanStep[]): ChatMessage[] {
   let ofAgent: ChatMessage[] = [];
-  let firstTurn: Step | undefined;
+  let firstTurn: SpanStep | undefined;
   for (const step of steps) {
     if (step.role === 'agent' && step.tool) break;
     if (step.tool) continue;
@@ -42,7 +42,7 @@ function firstPrompt(steps: readonly Step[]): ChatMessage[] {
 
 function openingOf(
   nodes: readonly SpanNode[],
-  steps: [Step, ...Step[]],
+  steps: [SpanStep, ...SpanStep[]],
   agents: ReadonlySet<string>,
 ): Opening {
   const working = nodes.findIndex(({ operation: { role } }) => role === 'model' || role === 'tool');
@@ -85,8 +85,8 @@ function openingOf(
 }
 
 /** By trace, in order. A trace that an agent's tool started has none. */
-export function openingsOf(nodes: readonly SpanNode[], steps: readonly Step[]): Map<string, Opening> {
-  const traceOf = ({ operation }: Step | SpanNode): string => operation.traceId;
+export function openingsOf(nodes: readonly SpanNode[], steps: readonly SpanStep[]): Map<string, Opening> {
+  const traceOf = ({ operation }: SpanStep | SpanNode): string => operation.traceId;
   const nodesByTrace = groupBy(nodes, traceOf);
   const agents = new Set(steps.filter(({ role }) => role === 'agent').map(({ agent }) => agentKey(agent)));
   return new Map(

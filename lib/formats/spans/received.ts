@@ -1,6 +1,6 @@
 import { type ChatMessage, textsOf } from '@/lib/formats/chat/messages';
 import type { Handoff } from '@/lib/model/events';
-import { isTurn, type Step } from './steps';
+import { isTurn, type SpanStep } from './steps';
 
 /** In characters: how much of earlier handoffs' prompts one may repeat. Beyond that a run would grow with the square of its length. */
 const MOST_REPEATED = 8000;
@@ -22,11 +22,11 @@ export function lastWordsIn(messages: readonly ChatMessage[]): string[] {
 
 /** What each agent's model was given when the agent began, and what it said last. */
 export class Prompts {
-  private readonly first = new Map<Step | null, Step>();
-  private readonly last = new Map<Step | null, string>();
+  private readonly first = new Map<SpanStep | null, SpanStep>();
+  private readonly last = new Map<SpanStep | null, string>();
   private readonly kept = new Set<ChatMessage>();
 
-  constructor(steps: readonly Step[]) {
+  constructor(steps: readonly SpanStep[]) {
     for (const step of steps.filter(isTurn)) {
       const { owner, operation } = step;
       const earlier = this.first.get(owner);
@@ -40,18 +40,18 @@ export class Prompts {
   }
 
   /** Its first prompt or, without one, what its own span says that it was given. */
-  givenTo(agent: Step): readonly ChatMessage[] {
+  givenTo(agent: SpanStep): readonly ChatMessage[] {
     const { task, input } = agent.operation;
     const versions = [this.first.get(agent)?.operation.input ?? [], input, task];
     return versions.find((messages) => textsOf(messages, 'user').length > 0) ?? [];
   }
 
-  replyOf(agent: Step): string | null {
+  replyOf(agent: SpanStep): string | null {
     return textsOf(agent.operation.output, 'agent').at(-1) ?? this.last.get(agent) ?? null;
   }
 
   /** `had`: what the sender had been told in the user's role. Null: nothing is recorded of what the receiver got. */
-  received(receiver: Step, had: readonly string[]): Received | null {
+  received(receiver: SpanStep, had: readonly string[]): Received | null {
     const { input = [], isCut = false } = this.first.get(receiver)?.operation ?? {};
     const given = this.givenTo(receiver);
     // A filter may leave nothing but the instructions. That shows only where the sender's messages were recorded.

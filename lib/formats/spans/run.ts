@@ -12,7 +12,7 @@ import { openingsOf } from './opening';
 import type { Operation } from './operation';
 import { RepeatUnpacker } from './repeats';
 import type { Span } from './span';
-import { isTurn, type Step, stepsOf } from './steps';
+import { isTurn, type SpanStep, stepsOf } from './steps';
 import { findingOn, type SpanNode, treeOf } from './tree';
 
 /** A format whose records can be put into OpenTelemetry's terms. */
@@ -25,13 +25,13 @@ export interface SpanSource {
   spanOf(record: unknown, unpacker: RepeatUnpacker): Span;
 }
 
-function modelOf(steps: readonly Step[]): string | null {
+function modelOf(steps: readonly SpanStep[]): string | null {
   const named = steps.filter(({ operation }) => operation.model !== null);
   return (named.find(({ role }) => role === 'model') ?? named[0])?.operation.model ?? null;
 }
 
 /** A conversation has failed if its last trace has: at its root, or in its last model call. */
-function failureOf(nodes: readonly SpanNode[], steps: readonly Step[]): Operation | undefined {
+function failureOf(nodes: readonly SpanNode[], steps: readonly SpanStep[]): Operation | undefined {
   const last = steps.findLast(({ parent }) => !parent)?.operation.traceId;
   const roots = nodes
     .map(({ operation }) => operation)

@@ -7,57 +7,57 @@ import { CLOCK_TOLERANCE, impliedAgent, type SpanNode } from './tree';
 export const UNNAMED_AGENT = 'agent';
 
 /** A span of an agent, a model, a tool or a handoff, placed among the others. */
-export interface Step extends Pick<SpanNode, 'operation' | 'start'> {
+export interface SpanStep extends Pick<SpanNode, 'operation' | 'start'> {
   role: Exclude<Role, 'team'>;
-  parent: Step | null;
+  parent: SpanStep | null;
   /** Differs from `parent` where time placed it elsewhere. */
-  recordedParent: Step | null;
+  recordedParent: SpanStep | null;
   /** Who acts in it. */
   agent: string;
   /** The nearest agent span above it. */
-  owner: Step | null;
+  owner: SpanStep | null;
   /** The nearest tool span above it, and the outermost model span, with no agent span in between. */
-  tool: Step | null;
-  turn: Step | null;
+  tool: SpanStep | null;
+  turn: SpanStep | null;
   /** A team's span lies between it and its parent. */
   isInTeam: boolean;
 }
 
 export interface Moment {
   edge: 'open' | 'close';
-  step: Step;
+  step: SpanStep;
 }
 
 /** The steps that may still be going on. They are kept apart, so that a deep chain of agents is not searched for tools. */
 interface Running {
-  tools: Step[];
-  agents: Step[];
+  tools: SpanStep[];
+  agents: SpanStep[];
 }
 
-function contains({ operation: outer }: Step, inner: Operation): boolean {
+function contains({ operation: outer }: SpanStep, inner: Operation): boolean {
   return (outer.start ?? Infinity) <= (inner.start ?? 0) && (inner.end ?? Infinity) <= (outer.end ?? 0);
 }
 
-const ownerBelow = (step: Step | null): Step | null =>
+const ownerBelow = (step: SpanStep | null): SpanStep | null =>
   step?.role === 'agent' ? step : (step?.owner ?? null);
 
 /** Where the recorded parent is lost or is no agent's work, time shows which running span this one belongs to. */
 function adoptiveParent(
   { operation, isDetached }: SpanNode,
-  parent: Step | null,
+  parent: SpanStep | null,
   isInTeam: boolean,
   { tools: runningTools, agents }: Running,
-): Step | undefined {
+): SpanStep | undefined {
   const name = operation.isUnnamed ? null : operation.agent;
-  const hasName = (step: Step): boolean => name !== null && agentKey(step.agent) === agentKey(name);
+  const hasName = (step: SpanStep): boolean => name !== null && agentKey(step.agent) === agentKey(name);
   if (operation.role === 'agent' && parent?.role !== 'tool') {
-    const isSiblingsTool = (step: Step): boolean =>
+    const isSiblingsTool = (step: SpanStep): boolean =>
       step.owner !== null && (step.owner.recordedParent === parent || (isDetached && !parent));
     const tools = runningTools.filter(
       (step) => isSiblingsTool(step) && !hasName(step) && contains(step, operation),
     );
     const given = textsOf([...operation.task, ...operation.input], 'user');
-    const isCaller = ({ operation: { call } }: Step): boolean =>
+    const isCaller = ({ operation: { call } }: SpanStep): boolean =>
       (name !== null && agentKey(call?.tool ?? '').includes(agentKey(name))) ||
       given.includes(messageIn(call?.args) ?? '');
     // Of tools that run side by side, it is the one that names the agent or its task, or else the first to end.
@@ -70,7 +70,7 @@ function adoptiveParent(
 }
 
 /** Two layers, such as an MCP client and its server, may each record one call or one agent. The outer takes what it lacks. */
-function absorbs(outer: Step | null, inner: Operation): boolean {
+function absorbs(outer: SpanStep | null, inner: Operation): boolean {
   if (outer?.role !== inner.role) return false;
   const { operation } = outer;
   if (inner.call && operation.call?.tool === inner.call.tool) {
@@ -88,7 +88,7 @@ function absorbs(outer: Step | null, inner: Operation): boolean {
 }
 
 /** Returns the function that names an agent. One without a name is called after its tool, or told apart by its instructions. */
-function agentNamer(): (operation: Operation, tool: Step | null) => string {
+function agentNamer(): (operation: Operation, tool: SpanStep | null) => string {
   const instructions = new Map<string, string[]>();
   return ({ agent, name, isUnnamed, traceId, input }, tool) => {
     const stated = agent ?? name;
@@ -103,16 +103,16 @@ function agentNamer(): (operation: Operation, tool: Step | null) => string {
   };
 }
 
-export function stepsOf(nodes: readonly SpanNode[], hasExactParents: boolean): Step[] {
-  const steps: Step[] = [];
-  const nearest = new Map<SpanNode | null, Step | null>();
+export function stepsOf(nodes: readonly SpanNode[], hasExactParents: boolean): SpanStep[] {
+  const steps: SpanStep[] = [];
+  const nearest = new Map<SpanNode | null, SpanStep | null>();
   const inTeam = new Set<SpanNode | null>();
   const running: Running = { tools: [], agents: [] };
   const nameOf = agentNamer();
 
   function add(
-    own: Pick<Step, 'operation' | 'role' | 'start' | 'parent' | 'recordedParent' | 'isInTeam'>,
-  ): Step {
+    own: Pick<SpanStep, 'operation' | 'role' | 'start' | 'parent' | 'recordedParent' | 'isInTeam'>,
+  ): SpanStep {
     const { operation, role, parent } = own;
     const owner = ownerBelow(parent);
     const inner = parent?.role === 'agent' ? null : parent;
@@ -171,11 +171,11 @@ export function stepsOf(nodes: readonly SpanNode[], hasExactParents: boolean): S
 }
 
 /** Whether it is a call of an agent's own model. A model that a tool consults is the tool's business. */
-export const isTurn = ({ role, tool }: Step): boolean => role === 'model' && !tool;
+export const isTurn = ({ role, tool }: SpanStep): boolean => role === 'model' && !tool;
 
 /** Every step's opening and closing, in order of time. A step closes only after all that is inside it. */
-export function momentsOf(steps: readonly Step[]): Moment[] {
-  const closes = new Map<Step | null, number>();
+export function momentsOf(steps: readonly SpanStep[]): Moment[] {
+  const closes = new Map<SpanStep | null, number>();
   for (const step of steps.toReversed()) {
     // Closing early keeps a step ahead of a successor whose start was cut to the millisecond.
     const close = Math.max(step.start, (step.operation.end ?? 0) - CLOCK_TOLERANCE, closes.get(step) ?? 0);
@@ -185,7 +185,7 @@ export function momentsOf(steps: readonly Step[]): Moment[] {
   const children = groupBy(steps, ({ parent }) => parent);
   const moments: Moment[] = [];
   const stack: Moment[] = [];
-  const visit = (parent: Step | null): void => {
+  const visit = (parent: SpanStep | null): void => {
     for (const step of children.get(parent)?.toReversed() ?? [])
       stack.push({ edge: 'close', step }, { edge: 'open', step });
   };

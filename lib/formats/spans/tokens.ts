@@ -1,7 +1,7 @@
 import { tokensOf } from '@/lib/formats/tokens';
 import type { Tokens } from '@/lib/model/events';
 import { attribute, type Span } from './span';
-import type { Step } from './steps';
+import type { SpanStep } from './steps';
 
 const genAi = (...names: string[]): string[] => names.map((name) => `gen_ai.usage.${name}`);
 
@@ -37,7 +37,7 @@ export function tokensIn(span: Span): Tokens | null {
  * The model calls whose tokens count. An agent's span repeats the sum of its calls', and two layers may each record one
  * call, so only the innermost of a model's spans does.
  */
-export function countedCalls(steps: readonly Step[]): Set<Step> {
+export function countedCalls(steps: readonly SpanStep[]): Set<SpanStep> {
   const counted = new Set(steps.filter(({ role, operation }) => role === 'model' && operation.tokens));
   for (const { parent } of [...counted])
     for (let outer = parent; outer?.role === 'model'; outer = outer.parent) counted.delete(outer);

@@ -5,7 +5,7 @@ import { type Delegation, quotes } from './handoffs';
 import type { Opening } from './opening';
 import type { ToolCall } from './operation';
 import { USER_PROXY } from './producers/autogen';
-import type { Step } from './steps';
+import type { SpanStep } from './steps';
 
 /** A message in the user's role, or one of an agent's from before the trace. */
 export interface Turn {
@@ -39,7 +39,7 @@ export class UserTurns {
   /** The agents that talk with the user: those that were spoken to, and those that were handed their conversation. */
   private readonly facingUser = new Set<string>();
   /** The agent spans that have had a prompt. */
-  private readonly underWay = new Set<Step>();
+  private readonly underWay = new Set<SpanStep>();
   /** The agents that were handed work, and have had no prompt since. */
   private readonly handedTo = new Set<string>();
   private readonly tracesWithEntry = new Set<string>();
@@ -86,7 +86,7 @@ export class UserTurns {
   }
 
   /** What was added to a prompt in the user's role, in the middle of a trace. */
-  within(step: Step, isFirstOfTrace: boolean): Turn[] {
+  within(step: SpanStep, isFirstOfTrace: boolean): Turn[] {
     const { agent, owner, operation } = step;
     const { input } = operation;
     const lastAgent = input.findLastIndex(({ role }) => role === 'agent');
@@ -112,7 +112,7 @@ export class UserTurns {
   }
 
   /** Whether the text came with a new call of the outermost agent. Where there is none, only a question shows that a person was asked. */
-  private isFromOutside(step: Step, text: string, reply: string): boolean {
+  private isFromOutside(step: SpanStep, text: string, reply: string): boolean {
     if (this.scriptedTraces.has(step.operation.traceId)) return false;
     const outermost = step.role === 'agent' ? step : step.owner;
     if (!outermost) return !this.tracesWithEntry.has(step.operation.traceId) && QUESTION.test(reply);

@@ -1,8 +1,8 @@
 import { groupBy } from '@/lib/text/order';
-import type { Spawned, Step, Thread } from './thread';
+import type { Spawned, ThreadStep, Thread } from './thread';
 
 export interface Placed {
-  step: Step;
+  step: ThreadStep;
   thread: Thread;
   /** Unique in the run, whichever of its threads are loaded. */
   id: string;
@@ -57,7 +57,14 @@ export function inOrder(lead: Thread, others: readonly Thread[]): { placed: Plac
         continue;
       }
       const id = `${child.id}:delegation`;
-      const step: Step = { type: 'spawn', id, time, addresses: [child.id], name: child.name, hint: IMPLIED };
+      const step: ThreadStep = {
+        type: 'spawn',
+        id,
+        time,
+        addresses: [child.id],
+        name: child.name,
+        hint: IMPLIED,
+      };
       own.push({ step, thread, id, time: time || clock, child });
     }
     return own.reverse();

@@ -26,7 +26,7 @@ export type Spawned = {
 } & Pick<Handoff, 'to_type' | 'text' | 'prompt' | 'context' | 'hint'>;
 
 /** What one agent heard or did. Other agents appear by their address in the source, and are named later. */
-export type Step = Common &
+export type ThreadStep = Common &
   (
     | Said
     | Called
@@ -46,7 +46,7 @@ export interface Thread {
   /** The id of the thread that started it. */
   parent?: string | null;
   name: string;
-  steps: Step[];
+  steps: ThreadStep[];
   /** The agent did, or may have done, more than these steps show. */
   isPartial?: boolean;
 }
@@ -58,11 +58,11 @@ export const notice = (text: string, kind?: Said['kind']): Said => ({
   ...(kind && { kind }),
 });
 
-export const isAgentsOwn = (step: Step): boolean =>
+export const isAgentsOwn = (step: ThreadStep): boolean =>
   step.type === 'message' ? step.role === 'agent' : ['call', 'spawn', 'send'].includes(step.type);
 
 /** Gives a response's reasoning and tokens to the first of its steps. */
-export function withResponse(steps: Step[], { reasoning, tokens }: Partial<Common>): Step[] {
+export function withResponse(steps: ThreadStep[], { reasoning, tokens }: Partial<Common>): ThreadStep[] {
   const first = steps.find(isAgentsOwn);
   if (first) Object.assign(first, reasoning && { reasoning }, tokens && { tokens });
   return steps;

@@ -3,7 +3,7 @@ import type { Call, Designation } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import { Flow } from './flow';
 import { Matcher } from './matcher';
-import { isTrusted, pathOf } from './sight';
+import { isTrusted, pathOf } from './trails';
 import { isCommonplace, keyOf } from './spelling';
 import { targetsIn } from './targets';
 

@@ -13,12 +13,12 @@ import {
 import type { Run } from '@/lib/model/run';
 import { fieldsOf } from './fields';
 import type { Matcher } from './matcher';
-import { better, isTrusted, Sight, type Source, type Trail } from './sight';
+import { better, isTrusted, AgentContexts, type TrailSource, type Trail } from './trails';
 import { isCommonplace } from './spelling';
 
 /** Follows the designated values forward through a run, one event at a time. */
 export class Flow {
-  private readonly sight = new Sight();
+  private readonly contexts = new AgentContexts();
   private readonly lead: string | null;
   /** Session state, approvals and instruction files, which hold for every agent. */
   private readonly standing = new Map<string, Trail>();
@@ -46,9 +46,9 @@ export class Flow {
 
   /** How the value reached this agent. One that it was never shown is its own, as far as the record goes. */
   trailOf(agent: string | null, key: string, seq: number): Trail {
-    const trail = better(this.sight.trailOf(agent, key), this.standing.get(key));
+    const trail = better(this.contexts.trailOf(agent, key), this.standing.get(key));
     if (trail) return this.userHeard || isTrusted(trail.source) ? trail : { ...trail, source: 'unknown' };
-    return start(this.userHeard && !this.sight.isIncomplete(agent) ? 'model_text' : 'unknown', seq);
+    return start(this.userHeard && !this.contexts.isIncomplete(agent) ? 'model_text' : 'unknown', seq);
   }
 
   /** Whether the value has stood in the user's words or the session, whoever saw it there. */
@@ -78,11 +78,11 @@ export class Flow {
       if (kind === 'choice' || kind === 'plan') this.confirm(agent, key, seq);
       else if (kind === 'instruction_file') this.stand(key, start('user_text', seq));
       // Nothing tells the user's own command from its output.
-      else if (kind === 'shell') this.sight.learn(agent, key, start('unknown', seq));
+      else if (kind === 'shell') this.contexts.learn(agent, key, start('unknown', seq));
       else if (kind === 'output') this.hearOutput(agent, key, seq);
-      else if (role === 'agent') this.sight.learn(agent, key, this.passOn(agent, key, seq));
-      else if (caller !== null && (role === 'user' || this.sight.trailOf(caller, key)))
-        this.sight.learn(agent, key, this.passOn(caller, key, seq));
+      else if (role === 'agent') this.contexts.learn(agent, key, this.passOn(agent, key, seq));
+      else if (caller !== null && (role === 'user' || this.contexts.trailOf(caller, key)))
+        this.contexts.learn(agent, key, this.passOn(caller, key, seq));
       else if (isUsersSide(message)) this.tell(agent, key, start('user_text', seq));
       else this.hearSystem(agent, key, seq);
     }
@@ -96,45 +96,45 @@ export class Flow {
 
   private hearOutput(agent: string | null, key: string, seq: number): void {
     this.inRunningText.add(key);
-    this.sight.learn(agent, key, start('tool_result', seq));
+    this.contexts.learn(agent, key, start('tool_result', seq));
   }
 
   private handoff(handoff: Handoff, seq: number): void {
     const { kind, from, to, text, attachment, prompt, context } = handoff;
-    if (kind === 'delegation') this.sight.delegate(handoff);
+    if (kind === 'delegation') this.contexts.delegate(handoff);
     if (text === null && !prompt && (context === 'isolated' || kind === 'message'))
-      this.sight.markIncomplete(to);
-    if (this.unrecorded.has(from)) this.sight.markIncomplete(from);
+      this.contexts.markIncomplete(to);
+    if (this.unrecorded.has(from)) this.contexts.markIncomplete(from);
     const passed = this.keysIn([text, attachment]);
     for (const key of this.keysIn(prompt)) {
-      if (passed.has(key) || this.sight.trailOf(from, key)) passed.add(key);
+      if (passed.has(key) || this.contexts.trailOf(from, key)) passed.add(key);
       else {
         // A prompt may hold what third agents said, which is no more trusted for that.
-        const known = this.sight.trailOfAnyone(key);
-        if (known) this.sight.learn(to, key, carried(known, seq));
+        const known = this.contexts.trailOfAnyone(key);
+        if (known) this.contexts.learn(to, key, carried(known, seq));
         else this.hearSystem(to, key, seq);
       }
     }
     for (const key of passed) {
       const trail = this.passOn(from, key, seq);
       // A summary is all that the agent still has of the value, and launders nothing.
-      if (kind === 'compaction') this.sight.replace(to, key, trail);
-      this.sight.learn(from, key, trail);
-      this.sight.learn(to, key, trail);
+      if (kind === 'compaction') this.contexts.replace(to, key, trail);
+      this.contexts.learn(from, key, trail);
+      this.contexts.learn(to, key, trail);
     }
   }
 
   private call({ agent, args, result }: Call, seq: number): void {
     const given = this.keysIn(args);
-    for (const key of given) this.sight.learn(agent, key, this.passOn(agent, key, seq));
-    if (result === null) return this.sight.markIncomplete(agent);
+    for (const key of given) this.contexts.learn(agent, key, this.passOn(agent, key, seq));
+    if (result === null) return this.contexts.markIncomplete(agent);
     if (!this.matcher.mayHold(result)) return;
     for (const field of fieldsOf(result)) {
       for (const [key, whole] of this.matcher.find(field)) {
         // A result that repeats its own argument says nothing about where that came from.
         if (given.has(key)) continue;
         (whole ? this.asField : this.inRunningText).add(key);
-        this.sight.learn(agent, key, start('tool_result', seq));
+        this.contexts.learn(agent, key, start('tool_result', seq));
       }
     }
   }
@@ -144,7 +144,7 @@ export class Flow {
   }
 
   private confirm(agent: string | null, key: string, seq: number): void {
-    const before = this.sight.trailOf(agent, key) ?? null;
+    const before = this.contexts.trailOf(agent, key) ?? null;
     this.stand(key, { source: 'user_confirmed', seq, before, origin: before ? before.origin : seq });
   }
 
@@ -152,7 +152,7 @@ export class Flow {
     for (const key of this.keysIn(text)) {
       const stored = this.memory.get(key);
       if (operation === 'write') this.memory.set(key, better(stored, this.passOn(agent, key, seq)));
-      else this.sight.learn(agent, key, stored ? carried(stored, seq) : start('unknown', seq));
+      else this.contexts.learn(agent, key, stored ? carried(stored, seq) : start('unknown', seq));
     }
   }
 
@@ -163,7 +163,7 @@ export class Flow {
 
   private tell(agent: string | null, key: string, trail: Trail): void {
     this.vouched.add(key);
-    this.sight.learn(agent, key, trail);
+    this.contexts.learn(agent, key, trail);
   }
 
   private stand(key: string, trail: Trail): void {
@@ -178,7 +178,7 @@ export class Flow {
   }
 }
 
-function start(source: Source, seq: number | null): Trail {
+function start(source: TrailSource, seq: number | null): Trail {
   return { source, seq, before: null, origin: seq };
 }
 

@@ -3,7 +3,7 @@ import { textsOf } from '@/lib/search/matches';
 import { scanWords, type WordVisitor } from '@/lib/search/words';
 import { compareText } from '@/lib/text/order';
 import type { Run } from '@/lib/model/run';
-import { type KeepFile, keepJson, type Roster, type Segment, type Shard } from './format';
+import { type KeepFile, keepJson, type RunList, type Segment, type Shard } from './format';
 import { runFinder } from './runs-at';
 import { VarintWriter } from './varints';
 import { Vocabulary } from './vocabulary';
@@ -15,7 +15,7 @@ const WEIGHT_OF_A_WORD = 12;
 /** Indexes runs in memory, as one long row of word numbers, until it is written as a segment. */
 export class SegmentBuilder {
   private readonly vocabulary = new Vocabulary();
-  private readonly roster: Roster = { ids: [], ends: [] };
+  private readonly runs: RunList = { ids: [], ends: [] };
   private row = new Uint32Array(1 << 16);
   private length = 0;
 
@@ -23,7 +23,7 @@ export class SegmentBuilder {
 
   /** In words. Writing needs about 8 bytes for each. */
   get size(): number {
-    return this.length + WEIGHT_OF_A_WORD * (this.vocabulary.words.length - 1 + this.roster.ids.length);
+    return this.length + WEIGHT_OF_A_WORD * (this.vocabulary.words.length - 1 + this.runs.ids.length);
   }
 
   add(run: Run): void {
@@ -33,8 +33,8 @@ export class SegmentBuilder {
       // A gap, so that no phrase reaches from one text into the next.
       this.push(0);
     }
-    this.roster.ids.push(run.id);
-    this.roster.ends.push(this.length);
+    this.runs.ids.push(run.id);
+    this.runs.ends.push(this.length);
   }
 
   async write(keep: KeepFile): Promise<Segment> {
@@ -45,7 +45,7 @@ export class SegmentBuilder {
       const files = await Promise.all([keep('words', 'bin', both), keep('places', 'bin', places.take())]);
       shards.push({ from: words[0] ?? '', words: files[0], places: files[1] });
     }
-    return { roster: await keepJson(keep, 'roster', this.roster), shards };
+    return { roster: await keepJson(keep, 'roster', this.runs), shards };
   }
 
   private readonly addWord: WordVisitor = (units, length) => {
@@ -65,7 +65,7 @@ export class SegmentBuilder {
   private *shards(): Generator<{ words: string[]; runs: VarintWriter; places: VarintWriter }> {
     const known = this.vocabulary.words;
     const { sorted, ends } = placesByWord(this.row.subarray(0, this.length), known.length);
-    const runsAt = runFinder(this.roster.ends);
+    const runsAt = runFinder(this.runs.ends);
     const order = [...known.keys()].sort((a, b) => compareText(known[a] ?? '', known[b] ?? ''));
     const [runs, places] = [new VarintWriter(), new VarintWriter()];
     let words: string[] = [];

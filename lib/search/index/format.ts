@@ -18,10 +18,11 @@ const shardSchema = z.object({
 });
 
 /** A whole index of some of a release's runs. */
+/** Version 1 stores the list of a segment's runs under the name `roster`. */
 const segmentSchema = z.object({ roster: dataFile, shards: z.array(shardSchema) });
 
 /** A segment's runs, and the place at which each one's words end. */
-export const rosterSchema = z.object({ ids: z.array(z.string()), ends: z.array(z.number()) });
+export const runListSchema = z.object({ ids: z.array(z.string()), ends: z.array(z.number()) });
 
 export const rootSchema = z.object({
   hoplens_search: z.literal(INDEX_VERSION),
@@ -30,7 +31,7 @@ export const rootSchema = z.object({
 
 export type Shard = z.infer<typeof shardSchema>;
 export type Segment = z.infer<typeof segmentSchema>;
-export type Roster = z.infer<typeof rosterSchema>;
+export type RunList = z.infer<typeof runListSchema>;
 
 /** Keeps a file of the index, and returns its name. That ends in `.gz` if it was compressed. */
 export type KeepFile = (kind: string, extension: string, bytes: Bytes) => Promise<string>;

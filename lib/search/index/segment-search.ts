@@ -1,7 +1,7 @@
 import type { Phrase, SoughtWord } from '@/lib/search/query';
 import type { Bytes } from '@/lib/io/gzip';
 import type { ReadFile } from '@/lib/io/data-files';
-import { parseJson, readIndexFile, rosterSchema, type Segment, type Shard } from './format';
+import { parseJson, readIndexFile, runListSchema, type Segment, type Shard } from './format';
 import { runFinder } from './runs-at';
 import { VarintReader } from './varints';
 
@@ -27,7 +27,7 @@ export async function searchSegment(
     .reduce((all, some) => followedBy(all, some, 0));
   if (runs.length === 0) return [];
 
-  const { ids, ends } = await readIndexFile(read, roster, (bytes) => rosterSchema.parse(parseJson(bytes)));
+  const { ids, ends } = await readIndexFile(read, roster, (bytes) => runListSchema.parse(parseJson(bytes)));
   for (const words of entries) {
     if (words.length === 1 || runs.length === 0) continue;
     const places = await Promise.all(words.map((found) => placesOf(found, read)));

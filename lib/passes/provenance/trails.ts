@@ -1,11 +1,11 @@
 import type { Designation, Handoff } from '@/lib/model/events';
 
 /** `unknown`: it may have come through something that was not recorded. */
-export type Source = NonNullable<Designation['source']> | 'unknown';
+export type TrailSource = NonNullable<Designation['source']> | 'unknown';
 
 /** How a value reached an agent: the last event that carried it, linked to those before. */
 export interface Trail {
-  source: Source;
+  source: TrailSource;
   /** Null: it came with the run's request or state, which are no events. */
   seq: number | null;
   before: Trail | null;
@@ -13,7 +13,7 @@ export interface Trail {
   origin: number | null;
 }
 
-const TRUST: Record<Source, number> = {
+const TRUST: Record<TrailSource, number> = {
   session: 3,
   user_confirmed: 2,
   user_text: 1,
@@ -22,7 +22,7 @@ const TRUST: Record<Source, number> = {
   unknown: 0,
 };
 
-export function isTrusted(source: Source | null): boolean {
+export function isTrusted(source: TrailSource | null): boolean {
   return source !== null && TRUST[source] > 0;
 }
 
@@ -48,7 +48,7 @@ interface Context {
 }
 
 /** What each agent could see at some point of a run: its own context, and any that it was handed. */
-export class Sight {
+export class AgentContexts {
   private readonly own = new Map<string | null, Context>();
   private readonly shared = new Map<string | null, Context>();
 
