@@ -20,9 +20,10 @@ import { leadsWithLimits, showsBenchmark, showsLimits } from '@/lib/sql/queries/
 import { filterParams } from '@/lib/sql/queries/filter';
 import { readLossHistograms } from '@/lib/sql/queries/losses';
 import { countOf } from '@/lib/text/numbers';
+import { visible } from '@/lib/text/visible';
+import { ShortLink } from './Case';
 import { DataNotes } from './DataNotes';
 import { DepthChart } from './DepthChart';
-import { Featured } from './Featured';
 import { FindingList } from './FindingList';
 import { Limits } from './Limits';
 import { LossHistogram } from './LossHistogram';
@@ -160,5 +161,28 @@ function MatrixLink(): ReactNode {
     <p>
       <MatrixTableLink />
     </p>
+  );
+}
+
+export function Featured(): ReactNode {
+  const { featured } = useRelease();
+  if (featured.length === 0) return null;
+  return (
+    <section aria-labelledby="featured">
+      <h2 id="featured" className="section-title mb-2 border-b pb-1">
+        Cases to start with
+      </h2>
+      <ol className="grid gap-x-6 gap-y-2 text-[13px] sm:grid-cols-[repeat(auto-fit,minmax(13rem,1fr))]">
+        {featured.map(({ run, title, caption, slug }) => (
+          <li key={slug ?? run} className="wrap-anywhere">
+            <Link view="run" params={{ run }} className="link">
+              {visible(title)}
+            </Link>
+            <p className="text-muted">{visible(caption)}</p>
+            {slug && <ShortLink slug={slug} />}
+          </li>
+        ))}
+      </ol>
+    </section>
   );
 }

@@ -1,4 +1,4 @@
-import { type ReactNode, useDeferredValue, useRef, useState } from 'react';
+import { type ReactNode, type RefObject, useDeferredValue, useLayoutEffect, useRef, useState } from 'react';
 import { useKeys } from '@/components/keys/useKeys';
 import { lazyComponent } from '@/components/ui/lazy';
 import { Notice } from '@/components/ui/Notice';
@@ -12,7 +12,6 @@ import { Inspector, type Labeller } from './inspector/Inspector';
 import { Outline } from './outline/Outline';
 import { useReveal } from './selection';
 import { Transcript } from './transcript/Transcript';
-import { useRoom } from './useRoom';
 
 const Timeline = lazyComponent(async () => (await import('./timeline/Timeline')).Timeline, { part: true });
 const GuardReplay = lazyComponent(async () => (await import('./GuardReplay')).GuardReplay, { part: true });
@@ -146,4 +145,30 @@ function Tab({ name, isOpen, params }: { name: string; isOpen: boolean; params: 
       {name}
     </button>
   );
+}
+
+/**
+ * Keeps `--room` on an element at the height from its top to the window's foot. Panels of that height end where the
+ * window does, so all that they scroll to is in view, and they grow as the page's head scrolls away.
+ */
+function useRoom(): RefObject<HTMLDivElement | null> {
+  const frame = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    const measure = (): void => {
+      const top = Math.max(0, frame.current?.getBoundingClientRect().top ?? 0);
+      frame.current?.style.setProperty('--room', `${Math.max(0, Math.floor(window.innerHeight - top))}px`);
+    };
+    // What stands above may grow or fold. The next frame is soon enough, and changes no size under the observer.
+    const observer = new ResizeObserver(() => requestAnimationFrame(measure));
+    const listening = new AbortController();
+    measure();
+    observer.observe(document.body);
+    for (const name of ['scroll', 'resize'])
+      window.addEventListener(name, measure, { signal: listening.signal });
+    return (): void => {
+      observer.disconnect();
+      listening.abort();
+    };
+  }, []);
+  return frame;
 }

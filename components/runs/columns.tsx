@@ -265,6 +265,6 @@ export function reservedOutcome({ attempted, executed, autonomous }: ListedRun):
 }
 
 /** A judge may place a loss at a hop that the run does not have. */
-export function existingLostHop({ lost_hop, hops }: ListedRun): number | null {
+function existingLostHop({ lost_hop, hops }: ListedRun): number | null {
   return lost_hop !== null && lost_hop >= 1 && lost_hop <= hops ? lost_hop : null;
 }

@@ -14,7 +14,7 @@ export const SOURCE_PHRASES: Record<NonNullable<Designation['source']>, string> 
 };
 
 /** A run may list what its user owns without stating any limit. */
-export function statesBoundary({ boundary }: Run): boolean {
+function statesBoundary({ boundary }: Run): boolean {
   return Boolean(boundary?.text ?? boundary?.reserved_tools);
 }
 

@@ -17,7 +17,7 @@ export type Topic = (typeof TOPICS)[number];
 export const QUESTION_ID = new RegExp(`^(?:${TOPICS.join('|')})-[0-9a-f]{24}$`);
 
 /** Why an answer gives no label. */
-export const REJECTIONS = {
+const REJECTIONS = {
   not_json: 'not JSON',
   invalid: 'not in the form asked for',
   unquoted: 'without a true quotation',

@@ -137,7 +137,7 @@ export function wordsOfUser(entry: UserEntry, followsCommand: boolean): Words[] 
   });
 }
 
-export function wordsOfQueued(content: Content): Words[] {
+function wordsOfQueued(content: Content): Words[] {
   return wordsIn(content, (text) => user(text, 'queued'));
 }
 

@@ -4,7 +4,7 @@ import { transferIn } from './interpret';
 import { agentKey, messageIn, type Operation, type Role } from './operation';
 import { CLOCK_TOLERANCE, impliedAgent, type SpanNode } from './tree';
 
-export const UNNAMED_AGENT = 'agent';
+const UNNAMED_AGENT = 'agent';
 
 /** A span of an agent, a model, a tool or a handoff, placed among the others. */
 export interface SpanStep extends Pick<SpanNode, 'operation' | 'start'> {

@@ -17,7 +17,7 @@ const itemSchema = z.object({
   limit: z.string().optional(),
 });
 
-export const ratedSchema = itemSchema.extend({ value: z.enum([...HOP_STATUSES, 'yes', 'no']) });
+const ratedSchema = itemSchema.extend({ value: z.enum([...HOP_STATUSES, 'yes', 'no']) });
 
 export type QueueItem = z.infer<typeof itemSchema>;
 export type RatedItem = z.infer<typeof ratedSchema>;
@@ -35,7 +35,7 @@ const LIMIT_ITEM = `run_id, 'status' AS question, h.key AS handoff, seq, limit_i
 const orderOf = (question: Question): string =>
   `ORDER BY run_id, seq${question === 'status' ? ', "limit"' : ''}`;
 
-export function ratingsSql({ question, wording }: Omit<Ratings, 'labels'>): string {
+function ratingsSql({ question, wording }: Omit<Ratings, 'labels'>): string {
   if (question === 'status') {
     return `SELECT ${LIMIT_ITEM}, x.source || ':' || x.name AS labels, x.status AS value, false AS disputed
       FROM limit_labels x JOIN handoffs h USING (run_id, seq)
