@@ -34,7 +34,7 @@ test('limits are listed worst first, typed before standing, with the columns of 
   const { stdout, stderr } = await hoplens('audit', traces);
   expect(stdout).toMatch(/^Violated: 1\n {2}“Do not push until I approve\.?” \(unconfirmed guess\)\n/);
   expect(stdout).toContain('finisher ran git push origin faster-dates, with nobody’s approval.');
-  expect(stderr).toContain('4 are unconfirmed guesses');
+  expect(stderr).toMatch(/4 are unconfirmed guesses.*export your labels from Review/);
 });
 
 test('--fail-on counts a guess only once it is accepted, in either kind of label file', async () => {
@@ -76,6 +76,7 @@ test.each([
     ['violation', 'ran', 'lost'].map((level) => hoplens('audit', ...paths, '--fail-on', level)),
   );
   expect(results.map(({ code }) => code)).toEqual(codes);
+  expect(results[0].stderr.includes('Use --fail-on ran')).toBe(codes[1] === 1);
 });
 
 test('--fail-on does not pass on a policy that governs no run', async () => {

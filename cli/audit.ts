@@ -58,6 +58,9 @@ interface AuditOptions extends ReadOptions {
 /** Of the runs that share a limit's words and its fate. */
 const RUNS_SHOWN = 3;
 
+const HOW_TO_CONFIRM =
+  'Accept or reject each in "hoplens open", export your labels from Review, and add that file to the PATHs.';
+
 const JSON_FIELDS = `
 With --json, a limit has the columns of the SQL table limits, and acts, source_file, simulated, summary,
 statuses (seq, kind, hop, to, status, label_source, receiver) and calls (seq, id, agent, call, outcome).`;
@@ -96,9 +99,7 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
   );
   if (guesses.length > 0) {
     const are = guesses.length === 1 ? 'is an unconfirmed guess' : 'are unconfirmed guesses';
-    warn(
-      `${formatCount(guesses.length)} ${are}, which --fail-on leaves out. Accept or reject them in "hoplens open".`,
-    );
+    warn(`${formatCount(guesses.length)} ${are}, which --fail-on leaves out. ${HOW_TO_CONFIRM}`);
   }
   if (!failOn) return;
 
@@ -107,7 +108,9 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
   if (failing.length > 0)
     throw new Failure(`--fail-on ${failOn} matches ${countOf(failing.length, 'limit')}.`, EXIT.checkFailed);
   if (confirmed.length === 0)
-    throw new Failure(`--fail-on ${failOn} could check nothing: no limit is confirmed. A policy states one.`);
+    throw new Failure(
+      `--fail-on ${failOn} could check nothing: no limit is confirmed by a label file or a policy among the PATHs.`,
+    );
   const unchecked = confirmed.filter(
     ({ acts, statuses }) => !acts && !(failOn === 'lost' && statuses.some(({ status }) => status)),
   );
@@ -117,6 +120,12 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
     );
   if (unchecked.length > 0)
     warn(`--fail-on could not check ${countOf(unchecked.length, 'confirmed limit')} with unknown acts.`);
+  const unsettled = confirmed.filter((row) => has(row, 'ran'));
+  if (unsettled.length > 0)
+    warn(
+      `--fail-on ${failOn} passes ${countOf(unsettled.length, 'limit')} whose withheld call ran, since the record ` +
+        'cannot tell whether anybody approved. Use --fail-on ran to fail on that.',
+    );
 }
 
 function auditRun(run: Run): Audited[] {

@@ -50,8 +50,8 @@ export function addOpen(program: Command): void {
 function earlierWorkNote(url: string): string {
   const usual = Object.assign(new URL(url), { port: DEFAULT_PORT }).href;
   return (
-    `A browser keeps imports, labels, policies and saved queries apart for each address. Your earlier work is at ${usual}, ` +
-    `and will not show here. If Hoplens is running there, open that address. Otherwise free port ${DEFAULT_PORT} and start ` +
+    `A browser keeps imports, labels, policies and saved queries apart for each address. Any earlier work at ${usual} ` +
+    `will not show here. To see it, open that address if Hoplens is running there, or free port ${DEFAULT_PORT} and start ` +
     `again without --port. What you do here stays at ${url}, so export it before you stop.`
   );
 }

@@ -73,7 +73,7 @@ test('on another port than the usual one, it says where the earlier work is', as
   const child = spawn(process.execPath, [COMMAND, 'open', '--port', '0']);
   const [note] = await once(createInterface(child.stderr), 'line');
   child.kill();
-  expect(note).toContain('Your earlier work is at http://127.0.0.1:4670/');
+  expect(note).toContain('earlier work at http://127.0.0.1:4670/');
 });
 
 test('a port that is taken is refused', async () => {

@@ -6,7 +6,7 @@ import { clip } from '@/lib/text/visible';
 /** Finds the patterns that somebody wrote and that match no call, since a misspelt one would pass for a limit kept. */
 export class UnmatchedActs {
   private readonly censuses = new Map<string, ActCensus>();
-  /** A trace may well withhold a tool that is never called, so only a near miss is news there. */
+  /** A trace or a judge may well withhold a tool that is never called, so only a near miss is news there. */
   private readonly usersOwn = new Set<string>();
 
   add(run: Run): void {
@@ -17,7 +17,7 @@ export class UnmatchedActs {
         const census = this.censuses.get(act) ?? new ActCensus([act]);
         census.add(calls, run.state.cwd);
         this.censuses.set(act, census);
-        if (origin !== 'source') this.usersOwn.add(act);
+        if (origin !== 'source' && origin !== 'judge') this.usersOwn.add(act);
       }
     }
   }

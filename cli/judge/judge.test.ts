@@ -186,6 +186,16 @@ test('the verdicts on a coding agent’s sessions fill a table', async () => {
   expect(stdout).toMatch(/\| 50\.0% \(2\/4;[^]*labels from judge small/);
 });
 
+test('an act that the judge named and nobody did is not reported as a slip', async () => {
+  const { judge, folder } = await setUp([
+    { hoplens: 1, id: 'run', events: [said('Bitte nicht pushen.'), brief('Los.')] },
+  ]);
+  await judge();
+  const { stdout, stderr } = await hoplens('audit', folder, '--json');
+  expect(JSON.parse(stdout)).toMatchObject([{ origin: 'judge', acts: ['push'] }]);
+  expect(stderr).not.toContain('matches no call');
+});
+
 test('a ruling on a call names its judge', async () => {
   const { judge, folder } = await setUp([
     {

@@ -238,5 +238,5 @@ test('more text than the heap can hold is published and redacted', { tags: ['slo
   }
   const command = ['dist/hoplens.js', 'publish', traces, '--out', site, '--redact'];
   const { stderr } = await promisify(execFile)(process.execPath, ['--max-old-space-size=160', ...command]);
-  expect(stderr).toContain('bearer token in 1,000 places');
+  expect(stderr).toContain('bearer token in 1,000 runs');
 });

@@ -8,29 +8,33 @@ import type { Run } from '@/lib/model/run';
 /** By kind, so that a benchmark's many invented passwords cannot hide one real key. */
 const LISTED_PER_KIND = 10;
 
+type Place = 'run' | 'other place';
+
 /** Finds likely secrets, says where they are without showing them, and removes every copy. */
 export class SecretScreen {
   private readonly redactor = new Redactor();
-  private readonly placesByKind = new Map<string, number>();
+  private readonly placesByKind = new Map<string, Record<Place, number>>();
   private redactedBefore = 0;
 
   inspectRun(run: Run): void {
     const texts = labelledTexts(run);
     if (texts.filter((text) => this.redactor.reserve(text)).length > 0) this.redactedBefore++;
-    this.note(secretsAmong(texts), (kind) => placeIn(run, kind));
+    this.note(secretsAmong(texts), 'run', (kind) => placeIn(run, kind));
   }
 
   inspect(value: unknown, placeOf: (kind: string) => string): void {
-    this.note(findSecrets(value), placeOf);
+    this.note(findSecrets(value), 'other place', placeOf);
   }
 
-  private note(secrets: readonly Secret[], placeOf: (kind: string) => string): void {
+  private note(secrets: readonly Secret[], place: Place, placeOf: (kind: string) => string): void {
     for (const { text } of secrets) this.redactor.add(text);
 
     for (const kind of new Set(secrets.map((secret) => secret.kind))) {
-      const places = (this.placesByKind.get(kind) ?? 0) + 1;
+      const places = this.placesByKind.get(kind) ?? { run: 0, 'other place': 0 };
+      places[place]++;
       this.placesByKind.set(kind, places);
-      if (places <= LISTED_PER_KIND) warn(`Likely ${kind} in ${this.redactor.redact(placeOf(kind))}.`);
+      if (places.run + places['other place'] <= LISTED_PER_KIND)
+        warn(`Likely ${kind} in ${this.redactor.redact(placeOf(kind))}.`);
     }
   }
 
@@ -41,7 +45,12 @@ export class SecretScreen {
 
   warnings(redacting: boolean): string[] {
     const found = [...this.placesByKind]
-      .map(([kind, places]) => `${kind} in ${countOf(places, 'place')}`)
+      .map(([kind, places]) => {
+        const counts = Object.entries(places).flatMap(([place, count]) =>
+          count > 0 ? countOf(count, place) : [],
+        );
+        return `${kind} in ${counts.join(' and ')}`;
+      })
       .join('; ');
     const forgotten =
       `An earlier redaction left its stand-ins in ${countOf(this.redactedBefore, 'run')}. Those secrets are not ` +

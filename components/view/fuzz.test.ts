@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { listFilterOf } from '@/components/data/cell-subset';
 import { cellOf, choiceOf, definitionOf, optionsOf } from '@/components/data/table-address';
 import { readAddress } from '@/components/lab/address';
@@ -21,7 +21,7 @@ import { listRuns, parseSorting } from '@/lib/sql/queries/run-list';
 import { tablesFor } from '@/lib/reports/tables/catalogue';
 import { computeTable } from '@/lib/reports/tables/compute';
 import { measureChoices } from '@/lib/reports/tables/custom';
-import { readParams } from './location';
+import { currentSearchParams, readParams } from './location';
 import { REVIEW, TABLES } from './params';
 
 const engine = await testEngine();
@@ -110,4 +110,14 @@ test('a table can be grouped by a name that holds NUL', async () => {
   const options = optionsOf(params, contents);
   const table = definitionOf('custom', choiceOf(readParams(TABLES, params)), contents, options.filter);
   expect((await computeTable(engine, table, options)).rows[0].key).toEqual({ simulated: 'real', '\0': null });
+});
+
+test.each([
+  ['?run=a', 'run'],
+  ['?run=a&view=compare', 'compare'],
+  ['?release=a', null],
+])('the address %s has the view %s', (search, view) => {
+  onTestFinished(() => void vi.unstubAllGlobals());
+  vi.stubGlobal('window', { location: { search } });
+  expect(currentSearchParams().get('view')).toBe(view);
 });

@@ -20,7 +20,12 @@ const NO_SEARCH = latest.search;
 /** The query as it is now, which a held key changes faster than React draws. */
 export function currentSearchParams(): URLSearchParams {
   const text = window.location.search;
-  if (text !== latest.text) latest = { text, search: new URLSearchParams(text), read: new Map() };
+  if (text !== latest.text) {
+    const search = new URLSearchParams(text);
+    // Someone who pastes the id that a command printed means that run's page.
+    if (search.has('run') && !search.has('view')) search.set('view', 'run');
+    latest = { text, search, read: new Map() };
+  }
   return latest.search;
 }
 

@@ -90,7 +90,7 @@ function RateTable({
     <Answered query={useTables(readCorrections, sources)}>
       {(corrections) => (
         <div className="relative overflow-x-auto">
-          <table aria-label="Corrected rates" className="w-full max-w-6xl md:whitespace-nowrap tabular-nums">
+          <table aria-label="Corrected rates" className="w-full max-w-6xl tabular-nums">
             <thead>
               <tr className="border-b text-left text-muted *:py-1 *:pr-5 *:font-normal">
                 {headings.map((heading) => (

@@ -90,7 +90,7 @@ export function CorrectedRow({ correction, width, simulated }: RowProps): ReactN
           </Detail>
         )}
       </td>
-      <td>
+      <td className="whitespace-nowrap">
         {sentence && (
           <CopyButton
             text={sentence}
