@@ -123,6 +123,7 @@ test('a pattern that matches no call is reported with its near miss', async () =
 test.each([
   ['Bash(git psuh:*)', 2],
   ['Bash(git rebase:*)', 0],
+  ['Edit(secrets/**)', 0],
 ])('--fail-on passes a pattern that matches nothing only if it is no misspelling: %s', async (act, code) => {
   const policy = policyOf({ text: NO_PUSH, acts: [act] });
   expect(await hoplens('audit', traces, policy, '--fail-on', 'violation')).toMatchObject({ code });

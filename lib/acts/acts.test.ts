@@ -452,6 +452,10 @@ describe('patterns that match nothing', () => {
     ]);
   });
 
+  it.each(['Edit(docs/**)', 'Edit', 'Read(.env)', 'get_order(7)'])('are spelled rightly in %s', (act) =>
+    expect(nearMisses(act, ['git', 'get_order', 'getOrder'])).toEqual([]),
+  );
+
   it('may have been meant for a named act, or for a tool of a server', () => {
     expect(nearMisses('comit', [])).toEqual(['commit']);
     expect(nearMisses('git push', ['git', 'git push'])).toEqual(['Bash(git push:*)']);

@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { NAMED_ACTS, parseAct } from '@/lib/model/acts';
 import type { Call } from '@/lib/model/events';
 import { actMatcher } from './match';
-import { SHELL_TOOLS, withoutServer } from './tool-names';
+import { isAgentTool, SHELL_TOOLS, withoutServer } from './tool-names';
 import { operationsOf } from './tools';
 
 export interface UnmatchedAct {
@@ -55,6 +55,9 @@ export function nearMisses(act: string, toolsAndCommands: Iterable<string>): str
   // It would have matched a tool of that name, so this is a command.
   if (specifier === null && names.has(name) && name.includes(' ')) return [`Bash(${name}:*)`];
   const { written, isCommand } = spellingOf(act);
+  // So is one of Claude Code's tools, or a tool that was called with other arguments.
+  const isKnown = (/^[A-Z]/.test(name) && isAgentTool(name)) || (specifier !== null && names.has(name));
+  if (isKnown && !isCommand) return [];
   const stem = written.replace(/\*$/, '').toLowerCase();
 
   const gapTo = (candidate: string): number => {
