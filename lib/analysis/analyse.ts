@@ -64,8 +64,14 @@ export function analyseLimits(stored: Run): LimitAnalysis {
 function completeLabels(facts: Rateable): Label[] {
   const withHops = (label: Label, { hops }: Reading): Label => {
     const rated = new Set(label.hops.map(({ hop }) => hop));
-    const added = hops.flatMap(({ hop, status, reasoning }) =>
-      status && !rated.has(hop) ? { hop, status, reasoning } : [],
+    const isBlind = (key: string): boolean => {
+      const answers = label.statuses?.filter(({ handoff }) => handoff === key) ?? [];
+      return answers.length > 0 && answers.every(({ blind }) => blind);
+    };
+    const added = hops.flatMap(({ hop, key, status, reasoning }) =>
+      status && !rated.has(hop)
+        ? { hop, status, reasoning, ...(label.source === 'reviewer' && isBlind(key) && { blind: true }) }
+        : [],
     );
     return { ...label, hops: [...label.hops, ...added] };
   };

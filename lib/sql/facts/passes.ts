@@ -13,7 +13,7 @@ interface Pass {
 
 const passes = {
   limits: {
-    version: 3,
+    version: 4,
     tables: [
       'hop_labels',
       'blind_labels',

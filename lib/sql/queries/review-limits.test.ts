@@ -5,7 +5,7 @@ import { load, testEngine } from '@/e2e/support/engine';
 import { withAnnotations } from '@/lib/review/apply';
 import { methodsSentence } from '@/lib/review/methods';
 import { annotationSchema } from '@/lib/model/annotation';
-import { readCorrection } from './review-items';
+import { readCorrection, readReviewed } from './review-items';
 import { readQueue } from './review-queue';
 
 const engine = await testEngine();
@@ -93,6 +93,25 @@ test('a sample of one wording corrects the rate of that wording, and not the rat
   expect(methodsSentence(await corrected(MERGE), { simulated: false })).toMatch(
     /^Only the limits with one wording .* The rule check found a weakened or absent limit in 1 of the 2 /,
   );
+});
+
+test('a hop that is rated through its limits is blind only if all those answers were', async () => {
+  const runs = ownRuns();
+  await load(engine, runs);
+  const { items } = await readQueue(engine, 'status', ofRuns({ task: ['pushed'] }), null);
+  const decisions = [NO_PUSH, NO_MERGE].map((text) =>
+    answer({ run_id: '*', question: 'limit', limit: wordingOf(text), text }, 'yes', { reviewer: 'tester' }),
+  );
+  for (const blind of [true, false]) {
+    const answers = items.map((item) =>
+      answer(item, 'absent', { reviewer: 'tester', blind: blind || item.limit === PUSH }),
+    );
+    await load(
+      engine,
+      runs.map((run) => withAnnotations(run, [...decisions, ...answers])),
+    );
+    expect(await readReviewed(engine, { question: 'hop' })).toMatchObject([{ run_id: 'pushed', blind }]);
+  }
 });
 
 test('the question about hops offers none at which no limit is in force', async () => {
