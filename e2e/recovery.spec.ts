@@ -141,12 +141,18 @@ test('an import that dies, cannot be stored or loses its tab leaves the store as
   await drop(page, `${first}/run.json`);
   const index = page.locator('[data-search=failed]');
   await expect(index).toContainText('storage for this site is full');
+  // Until then the run is shown from memory, and needs no worker of its own.
+  await page.reload();
+  await expect(index).toContainText('storage for this site is full');
   await expect(alert(page, 'run.worker.js, stopped')).toBeVisible();
   host.fail(NO_DATABASE);
   for (const worker of page.workers()) await worker.evaluate('self.mended = true').catch(() => undefined);
-  await tryAgain(page);
-  await page.getByRole('button', { name: 'Try again' }).waitFor({ state: 'hidden' });
-  await expect(summary(page)).toBeVisible();
+  // The page starts a run worker ahead of need, so one more may have the faulty script.
+  const retry = page.getByRole('button', { name: 'Try again' });
+  await expect(async () => {
+    if (await retry.count()) await retry.first().click({ timeout: 1000 });
+    await expect(summary(page)).toBeVisible({ timeout: 1000 });
+  }).toPass();
   await expect(page.locator('[data-search=ready]')).toBeAttached();
   const before = await storedData(page);
 
