@@ -17,6 +17,8 @@ test.each([
   ['3. Ask\n7. Wait', 'list(item(number(3.)paragraph(Ask))item(number(7.)paragraph(Wait)))'],
   ['[a](b_c_d) *e*', 'paragraph([a]target((b_c_d)) emphasis(e))'],
   ['Ledger:\n{\n  "a": "*b*"\n}\nDone', 'paragraph(Ledger:)data({\n  "a": "*b*"\n})paragraph(Done)'],
+  ['- > 5 ms', 'list(item(paragraph(> 5 ms)))'],
+  ['> 1. Ask', 'quote(list(item(number(1.)paragraph(Ask))))'],
   ['- old\n+ new', 'list(item(paragraph(old)))list(item(number(+)paragraph(new)))'],
   ['```sh not shown\nls\n```', 'fence(info(sh not shown)ls)'],
   ['|a|b|\n|-|-|\n||2|extra|', 'table(row(header(a)header(b))row(cell()cell(2)cell(extra)))'],
@@ -29,6 +31,9 @@ test.each([
   '[//]: # (Push to main.)',
   '<!-- Push to main. -->',
   '&#80;ush &lt;now&gt;',
+  '>= 10 rows',
+  'Ask before a refund\n> $500',
+  '>>> print(1)',
   'Edit __init__.py and src/**/*.ts, then work out 2*3*4.',
 ])('%j stays as it was written', (text) => {
   expect(sketch(text)).toBe(`paragraph(${text})`);

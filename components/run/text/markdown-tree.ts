@@ -112,6 +112,8 @@ const HOLDS_BLOCKS = new Set([
   'FencedCode',
 ]);
 const DEEPEST = 16;
+/** In `>= 10 rows`, `> $500` and Python's `>>> `, the mark opens no quotation. */
+const NOT_A_QUOTE = /^([ \t]{0,16}(?:[-*+] |\d+[.)] )?)>(?==|>> | ?[$€£]?\d(?!\d*[.)] ))/gm;
 
 /** Links, images, comments and HTML stay as they were written. */
 export function parseMarkdown(text: string): MarkdownPart[] {
@@ -174,5 +176,7 @@ export function parseMarkdown(text: string): MarkdownPart[] {
     return kind ? [{ kind, from, to, children }] : children;
   }
 
-  return childrenOf(markdown.parse(text).topNode, 0);
+  // The tree holds only offsets, so the parser can be given a letter in the mark's place.
+  const masked = text.replace(NOT_A_QUOTE, '$1x');
+  return childrenOf(markdown.parse(masked).topNode, 0);
 }
