@@ -24,12 +24,20 @@ const imageBlock = z.object({
   source: detail(z.object({ media_type: text, data: text })),
 });
 
+/** ToolSearch answers with nothing but these. */
+const referenceBlock = z
+  .object({ type: z.literal('tool_reference'), tool_name: z.string() })
+  .transform(({ tool_name }) => ({ type: 'text' as const, text: tool_name }));
+
 const resultBlock = z.object({
   type: z.literal('tool_result'),
   tool_use_id: z.string(),
   is_error: flag,
   content: z
-    .union([z.string(), z.array(z.union([textBlock, imageBlock, otherThan('text', 'image')]))])
+    .union([
+      z.string(),
+      z.array(z.union([textBlock, imageBlock, referenceBlock, otherThan('text', 'image')])),
+    ])
     .nullish(),
 });
 

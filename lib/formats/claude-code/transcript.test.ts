@@ -225,3 +225,12 @@ test('reasoning, images and tokens are each on one event, and a placeholder is n
   ]);
   expect(events[2]).not.toHaveProperty('tokens');
 });
+
+test('a result of references to tools names them, and is not empty', async () => {
+  const references = ['TaskCreate', 'TaskUpdate'].map((tool_name) => ({ type: 'tool_reference', tool_name }));
+  const { events } = await runOf((lead) => {
+    lead.user('Go.');
+    lead.call('ToolSearch', { query: 'task' }, references);
+  });
+  expect(events[1]).toMatchObject({ result: expect.stringMatching(/^TaskCreate\s+TaskUpdate$/) });
+});
