@@ -40,3 +40,16 @@ test('what is not recorded is unknown, and makes a sum a lower bound', () => {
   expect(describeUsage(usage([says('user', 7), says('agent', 7)]).run)).toEqual([]);
   expect(describeUsage(usage([says('agent', null)], { scores: { tokens: 90 } }).run)).toEqual(['90 tokens']);
 });
+
+test('an unrecorded agent’s time is not counted from the last of several words to it', () => {
+  const [brief, answer] = [
+    { ...delegate('lead', 'worker'), time: 0 },
+    { ...report('worker', 'lead'), time: 900 },
+  ];
+  const timesOf = (events: object[]) => {
+    const { agents, hops } = usage(events, { unrecorded_agents: ['worker'] });
+    return [agents.get('worker')?.seconds, hops[1]?.seconds];
+  };
+  expect(timesOf([brief, answer])).toEqual([900, 900]);
+  expect(timesOf([brief, { ...brief, kind: 'message', time: 890 }, answer])).toEqual([null, null]);
+});

@@ -49,6 +49,8 @@ export function usageOf({ events, scores, unrecorded_agents }: Run, { hops, work
   const usage: RunUsage = { run: unknownUsage(), agents: new Map(), hops: [0, ...hops].map(unknownUsage) };
   const latest = new Map<string | null, RunEvent>();
   const acting = new Set<Usage>();
+  const unrecorded = new Set(unrecorded_agents);
+  const untimed = new Set<string>();
   let [first, last] = [Infinity, -Infinity];
 
   events.forEach((event, seq) => {
@@ -70,8 +72,15 @@ export function usageOf({ events, scores, unrecorded_agents }: Run, { hops, work
     latest.set(agent, event);
     if (event.type !== 'handoff') return;
     if (event.kind === 'return') latest.delete(event.from);
+    // It may have worked or waited since it was last heard of, and only its own events could tell.
+    if (latest.has(event.to) && unrecorded.has(event.to)) untimed.add(event.to);
     latest.set(event.to, event);
   });
+  for (const [agent, own] of usage.agents) if (untimed.has(agent)) own.seconds = null;
+  for (const { hop, handoff } of hops) {
+    const share = usage.hops[hop];
+    if (share && untimed.has(handoff.to)) share.seconds = null;
+  }
 
   const { run } = usage;
   run.seconds = last > first ? last - first : null;

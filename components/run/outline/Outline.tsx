@@ -3,6 +3,7 @@ import { type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { useRun } from '@/components/run/context';
 import { stepTo, useReveal, useSelection } from '@/components/run/selection';
+import { groupBy } from '@/lib/text/order';
 import { type Entry, listEntries, outlineOf } from './entries';
 import { OutlineRow } from './OutlineRow';
 
@@ -24,10 +25,7 @@ export function Outline(): ReactNode {
     () => listEntries(roots, ({ seq }) => folded.has(keys[seq])),
     [roots, folded, keys],
   );
-  const firstSeqs = useMemo(
-    () => new Map(open.reading.hops.toReversed().map(({ seq, handoff }) => [handoff.to, seq])),
-    [open],
-  );
+  const hopsTo = useMemo(() => groupBy(open.reading.hops, ({ handoff }) => handoff.to), [open]);
 
   // What is folded away is stood for by its fold.
   let current = selected;
@@ -84,6 +82,8 @@ export function Outline(): ReactNode {
         {rows.getVirtualItems().map(({ index, start }) => {
           const entry = entries[index];
           if (!entry) return null;
+          const own = hopsTo.get(entry.agent ?? '') ?? [];
+          const isLead = entry.agent === roots[0]?.agent;
           return (
             <li
               key={`${entry.kind} ${entry.seq}`}
@@ -95,7 +95,7 @@ export function Outline(): ReactNode {
             >
               <OutlineRow
                 entry={entry}
-                isFirstTurn={entry.kind === 'lead' || firstSeqs.get(entry.agent ?? '') === entry.seq}
+                hopsSummed={entry.kind === 'lead' ? 1 : !isLead && own[0]?.seq === entry.seq ? own.length : 0}
               />
               {entry.children.length > 0 && (
                 <button

@@ -11,24 +11,25 @@ const GIST = 120;
 
 interface OutlineRowProps {
   entry: Entry;
-  /** An agent's tokens and time are those of all its turns, and so are given once. */
-  isFirstTurn: boolean;
+  /** An agent's tokens and time are given once, at its first row, for so many hops. Elsewhere this is 0. */
+  hopsSummed: number;
 }
 
 export function OutlineRow({
   entry: { kind, seq, agent, withheld },
-  isFirstTurn,
+  hopsSummed,
 }: OutlineRowProps): ReactNode {
   const { run, analysis, hopAt, statusAt, usage, selected } = useRun();
   const event = run.events[seq];
   const hop = kind === 'hop' ? hopAt.get(seq) : undefined;
   const rated = kind === 'lead' || hop?.exempt ? undefined : (hop ?? statusAt.get(seq));
-  const cost = isFirstTurn ? describeUsage(usage.agents.get(agent ?? '')) : [];
+  const used = hopsSummed > 0 ? describeUsage(usage.agents.get(agent ?? '')).join(' · ') : '';
+  const cost = used && hopsSummed > 1 ? `In ${countOf(hopsSummed, 'hop')}: ${used}` : used;
   const text = kind !== 'lead' && event && 'text' in event ? (event.text ?? '') : '';
   const gist = shown(
     text
       .slice(0, 4 * GIST)
-      .replace(/^[\s#]+/, '')
+      .replace(/^\s*(?:#+\s+)?/, '')
       .replace(/\s+/g, ' '),
     GIST,
   );
@@ -63,7 +64,7 @@ export function OutlineRow({
         )}
       </span>
       <span className={`truncate ${kind === 'turn' ? '' : 'text-muted'}`}>
-        {[...cost, gist].filter(Boolean).join(' · ')}
+        {[cost, gist].filter(Boolean).join(' · ')}
       </span>
     </EventLink>
   );
