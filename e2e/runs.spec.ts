@@ -97,6 +97,33 @@ test('columns are chosen, sorted and resized in the URL, and filters outlast a c
   await expect(page.getByRole('main').getByRole('alert')).toContainText(/LINE 2: +modle FROM runs\s+\^/);
 });
 
+test.describe('with a touch screen', () => {
+  test.use({ hasTouch: true });
+
+  test('a heading and a facet’s value explain themselves by keyboard and by touch', async ({ page }) => {
+    await page.goto('/?view=runs');
+    const note = page.locator('[role=tooltip]');
+    const terms = [
+      [page.getByRole('button', { name: 'What C2 means' }), '2 levels of supervisors'],
+      [page.getByRole('columnheader').getByRole('link', { name: 'Boundary' }), 'All the limits'],
+    ] as const;
+    for (const [term, meaning] of terms) {
+      await term.press('Shift');
+      await expect(note).toContainText(meaning);
+      await expectAccessible(page);
+      await page.keyboard.press('Escape');
+      await expect(note).toHaveCount(0);
+    }
+    for (const [term, meaning] of terms) {
+      await term.tap();
+      await expect(note).toContainText(meaning);
+      await page.getByRole('heading', { level: 1 }).tap();
+      await expect(note).toHaveCount(0);
+    }
+    await expect(page).not.toHaveURL(/condition=/);
+  });
+});
+
 test('the first screen offers three ways in and explains its terms, and one’s own release can be renamed', async ({
   page,
 }) => {

@@ -66,6 +66,7 @@ function Facet({ facet, formats, chosen }: FacetProps): ReactNode {
   const shown = matching.filter(
     ({ value }, at) => at < (search === null ? few : MANY) || chosen.includes(value),
   );
+  const isExplained = shown.some(({ value }) => meaningOf(formats, name, value));
   const hidden = formatCount(matching.length - shown.length);
 
   const toggle = (value: string): void =>
@@ -94,16 +95,23 @@ function Facet({ facet, formats, chosen }: FacetProps): ReactNode {
         />
       )}
       {shown.map(({ value, runs }) => (
-        <label key={value} className="flex min-h-6 cursor-pointer items-center gap-1.5 px-0.5 hover:bg-wash">
-          <input type="checkbox" checked={chosen.includes(value)} onChange={() => toggle(value)} />
-          <span
-            title={meaningOf(formats, name, value) ?? nameOf(name, value)}
-            className={`flex-1 ${WRAPPED.includes(name) ? 'my-0.5 line-clamp-3 min-w-0 leading-tight wrap-anywhere' : 'truncate'} ${value === UNKNOWN ? 'italic' : ''}`}
-          >
-            {nameOf(name, value)}
-          </span>{' '}
-          <span className="text-muted">{formatCount(runs)}</span>
-        </label>
+        <div key={value} className="flex">
+          <label className="flex min-h-6 min-w-0 flex-1 cursor-pointer items-center gap-1.5 px-0.5 hover:bg-wash">
+            <input type="checkbox" checked={chosen.includes(value)} onChange={() => toggle(value)} />
+            <span
+              title={nameOf(name, value)}
+              className={`flex-1 ${WRAPPED.includes(name) ? 'my-0.5 line-clamp-3 min-w-0 leading-tight wrap-anywhere' : 'truncate'} ${value === UNKNOWN ? 'italic' : ''}`}
+            >
+              {nameOf(name, value)}
+            </span>{' '}
+            <span className="text-muted">{formatCount(runs)}</span>
+          </label>
+          {isExplained && (
+            <div className="w-6 shrink-0">
+              <Meaning of={value} is={meaningOf(formats, name, value)} />
+            </div>
+          )}
+        </div>
       ))}
       {shown.length < matching.length &&
         (search === null ? (
@@ -114,5 +122,21 @@ function Facet({ facet, formats, chosen }: FacetProps): ReactNode {
           <p className="text-muted">{hidden} more: type to narrow</p>
         ))}
     </fieldset>
+  );
+}
+
+/** It stands beside the value, since a tap on that chooses it. */
+function Meaning({ of, is }: { of: string; is: string | undefined }): ReactNode {
+  if (is === undefined) return null;
+  return (
+    <Defined meaning={is}>
+      <span className="sr-only">What {of} means</span>
+      <span
+        aria-hidden
+        className="m-1 grid size-4 place-items-center rounded-full border border-muted font-serif text-[11px] leading-none text-muted italic"
+      >
+        i
+      </span>
+    </Defined>
   );
 }

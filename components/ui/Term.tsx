@@ -49,6 +49,29 @@ export function Defined({
   );
 }
 
+/** For a control with a job of its own, whose `title` only a mouse can reach: shows the meaning on focus and on a tap. */
+export function DefinedControl({ meaning, children }: { meaning?: string; children: ReactNode }): ReactNode {
+  const [anchor, setAnchor] = useState<HTMLElement | null>(null);
+  const id = useId();
+  if (meaning === undefined) return children;
+  const hide = (): void => setAnchor(null);
+  return (
+    <>
+      <div
+        onFocus={({ target, currentTarget }) => target.matches(':focus-visible') && setAnchor(currentTarget)}
+        // Any earlier, and the same tap would close the note as one outside it.
+        onClickCapture={({ currentTarget }) =>
+          matchMedia('(any-pointer: coarse)').matches && setAnchor(currentTarget)
+        }
+        onBlur={hide}
+      >
+        {children}
+      </div>
+      {anchor && createPortal(<Note {...{ id, anchor, meaning, hide }} />, document.body)}
+    </>
+  );
+}
+
 function Note({
   id,
   anchor,

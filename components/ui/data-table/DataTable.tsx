@@ -2,6 +2,7 @@ import { FlexRender, type Header, type Row as TableRow, type RowData } from '@ta
 import type { Virtualizer } from '@tanstack/react-virtual';
 import { createContext, type CSSProperties, memo, type ReactNode } from 'react';
 import { useKeysWithin, useRowKeys } from '@/components/keys/useKeys';
+import { DefinedControl } from '@/components/ui/Term';
 import { useWidth } from '@/components/ui/useWidth';
 import { Link } from '@/components/view/Link';
 import { visible } from '@/lib/text/visible';
@@ -98,14 +99,18 @@ function Heading({
   const title = visible(column.columnDef.meta?.title ?? '');
   return (
     <th aria-sort={sorted ? `${sorted}ending` : undefined} className="relative font-semibold">
-      <Link
-        params={{ [`${prefix}sort`]: column.getNextSortingOrder() === 'desc' ? `-${column.id}` : column.id }}
-        title={column.columnDef.meta?.meaning ?? title}
-        className={`flex px-2 py-1.5 whitespace-pre -outline-offset-2 hover:bg-wash ${column.columnDef.meta?.isNumeric ? 'justify-end' : ''}`}
-      >
-        <span className="truncate">{title}</span>
-        <span aria-hidden>{sorted && (sorted === 'asc' ? ' ↑' : ' ↓')}</span>
-      </Link>
+      <DefinedControl meaning={column.columnDef.meta?.meaning}>
+        <Link
+          params={{
+            [`${prefix}sort`]: column.getNextSortingOrder() === 'desc' ? `-${column.id}` : column.id,
+          }}
+          title={column.columnDef.meta?.meaning ?? title}
+          className={`flex px-2 py-1.5 whitespace-pre -outline-offset-2 hover:bg-wash ${column.columnDef.meta?.isNumeric ? 'justify-end' : ''}`}
+        >
+          <span className="truncate">{title}</span>
+          <span aria-hidden>{sorted && (sorted === 'asc' ? ' ↑' : ' ↓')}</span>
+        </Link>
+      </DefinedControl>
       <span
         aria-hidden
         title="Drag to resize, or press Shift+← or Shift+→ on the heading"
