@@ -214,11 +214,11 @@ export async function assembleBuckets(
 }
 
 /** What a run's source said, as JSON. Where that was not kept, as of Hoplens's own format, the run is its own record. */
-export async function readRawRecord(release: OpenRelease, id: string): Promise<string> {
+export async function readRawRecord(release: OpenRelease, id: string): Promise<Blob> {
   const files = await RunFiles.open(release);
   const run = await files.run(id);
   // The id may be one of its aliases.
-  return jsonText((await rawOf(release, files, run?.id ?? id)) ?? run, 2);
+  return new Blob([jsonText((await rawOf(release, files, run?.id ?? id)) ?? run, 2)]);
 }
 
 async function rawOf(release: OpenRelease, files: RunFiles, own: string): Promise<unknown> {

@@ -53,8 +53,8 @@ export async function replayRun(source: RunSource, strict: boolean): Promise<Rep
   return withReader((reader) => reader.replayRun(request, strict));
 }
 
-/** As text, which a worker writes: it would take the page seconds to decode and indent a large one. */
-export async function readRawRecord(source: RunSource): Promise<string> {
-  if ('run' in source) return jsonText(source.run.raw ?? source.run, 2);
+/** A worker writes it, and hands over a blob: even receiving a large one as text would hold up the page. */
+export async function readRawRecord(source: RunSource): Promise<Blob> {
+  if ('run' in source) return new Blob([jsonText(source.run.raw ?? source.run, 2)]);
   return withRuns(source.release, (worker, release) => worker.readRawRecord(release, source.id));
 }
