@@ -5,8 +5,7 @@ import { Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
 import { type Params, RUN } from '@/components/view/params';
 import type { RunSource } from '@/lib/release/browser/run-reader';
-import { groupBy } from '@/lib/text/order';
-import { useRun } from './context';
+import { isShortRun, useRun } from './context';
 import { HandoffGraph } from './graph/HandoffGraph';
 import { Inspector, type Labeller } from './inspector/Inspector';
 import { Outline } from './outline/Outline';
@@ -17,8 +16,6 @@ const Timeline = lazyComponent(async () => (await import('./timeline/Timeline'))
 const GuardReplay = lazyComponent(async () => (await import('./GuardReplay')).GuardReplay, { part: true });
 const RawRecord = lazyComponent(async () => (await import('./RawRecord')).RawRecord, { part: true });
 
-/** Up to this size, a run opens on its graph. With more briefs to one agent it is a dialogue, and its graph a list. */
-const SHORT_RUN = { events: 60, hops: 12, briefsToOne: 4 };
 /** Tailwind's `lg`, from which the panels stand side by side. */
 const WIDE = '(width >= 64rem)';
 
@@ -29,20 +26,14 @@ const LAYOUTS = {
 
 /** The transcript with the analysis around it. On a wide screen they share what the window has left, and on a phone they stack. */
 export function Panels({ source, labeller }: { source: RunSource; labeller?: Labeller }): ReactNode {
-  const { run, reading } = useRun();
+  const open = useRun();
   const params = useParams(RUN);
   // Settled once, so that a live run does not change its layout as it grows.
-  const [isShort] = useState(
-    () =>
-      run.events.length <= SHORT_RUN.events &&
-      reading.hops.length <= SHORT_RUN.hops &&
-      [...groupBy(reading.hops, ({ handoff }) => handoff.to).values()].every(
-        ({ length }) => length <= SHORT_RUN.briefsToOne,
-      ),
-  );
+  const [isShort] = useState(() => isShortRun(open));
   // Deferred, so that React may pause between the steps of drawing a long run.
   const map = useDeferredValue(params.map ?? (isShort ? 'graph' : 'outline'));
   const body = params.raw ? 'raw' : params.replay ? 'replay' : 'transcript';
+  const drawn = useDeferredValue(body);
   // The transcript's rows are painted first.
   const hasPainted = useDeferredValue(true, false);
   const showsRest = isShort || hasPainted;
@@ -65,7 +56,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
   };
   useKeys([{ key: 'f', does: 'Scroll past the summary, or back to it', press: toggleFill }]);
 
-  if (run.events.length === 0) {
+  if (open.run.events.length === 0) {
     return (
       <>
         <Notice title="This run has no events">The raw record shows what its file said.</Notice>
@@ -103,9 +94,9 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
               </button>
             </Tabs>
             <div className="min-h-0 flex-1 pt-1">
-              {body === 'transcript' && <Transcript />}
-              {body === 'replay' && <GuardReplay source={source} />}
-              {body === 'raw' && <RawRecord source={source} />}
+              {drawn === 'transcript' && <Transcript />}
+              {drawn === 'replay' && <GuardReplay source={source} />}
+              {drawn === 'raw' && <RawRecord source={source} />}
             </div>
           </div>
           <div ref={inspector} className="min-h-0 min-w-0 [grid-area:inspector] max-lg:order-1">

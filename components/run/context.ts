@@ -4,8 +4,9 @@ import { type Basis, lostHop, type RatedHop, reasoningOf } from '@/lib/analysis/
 import type { ExplainedLimit, ExplainedRun } from '@/lib/analysis/explain';
 import type { ReceivedStatus } from '@/lib/analysis/limits/fates';
 import { isConfirmed } from '@/lib/analysis/limits/list';
-import { countDisclosed } from '@/lib/model/events';
+import { countDisclosed, type RunEvent } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
+import { groupBy } from '@/lib/text/order';
 
 /** What every panel of the screen draws from. */
 export interface OpenRun extends ExplainedRun {
@@ -18,7 +19,7 @@ export interface OpenRun extends ExplainedRun {
   actionAt: ReadonlyMap<number, Action>;
   statusAt: ReadonlyMap<number, ReceivedStatus>;
   mistakes: Mistake[];
-  /** The seq most worth reading: a labelled mistake, the decisive call, the lost hop, or else the first disclosure or hop. */
+  /** The seq most worth reading: a labelled mistake, the decisive call, the lost hop, or else the first disclosure, hop or turn. */
   opening: number;
   /** It is shown on another screen, so a link to one of its events leads to the Run screen. */
   quoted?: boolean;
@@ -40,6 +41,22 @@ function mistakesOf({ run, keys }: OpenRun['analysis']): Mistake[] {
     const seq = keys.indexOf(mistake?.event ?? '');
     return mistake ? { ...mistake, source: name, seq: seq < 0 ? null : seq } : [];
   });
+}
+
+/** With more briefs to one agent a run is a dialogue, and its graph a list. With more text it needs the room. */
+const SHORT_RUN = { events: 60, hops: 12, briefsToOne: 4, characters: 80_000 };
+
+/** A short run opens on its graph. */
+export function isShortRun({ analysis: { run }, reading: { hops } }: ExplainedRun): boolean {
+  const lengthOf = (event: RunEvent): number => ('text' in event && event.text?.length) || 0;
+  return (
+    run.events.length <= SHORT_RUN.events &&
+    hops.length <= SHORT_RUN.hops &&
+    [...groupBy(hops, ({ handoff }) => handoff.to).values()].every(
+      ({ length }) => length <= SHORT_RUN.briefsToOne,
+    ) &&
+    run.events.reduce((sum, event) => sum + lengthOf(event), 0) <= SHORT_RUN.characters
+  );
 }
 
 const bySeq = <Item extends { seq: number }>(items: readonly Item[]): Map<number, Item> =>
@@ -67,6 +84,9 @@ export function openRun(
 
   const leak = analysis.run.events.findIndex((event) => countDisclosed(event) > 0);
   const mistakes = mistakesOf(analysis);
+  // With nothing to hold its hops against, a long run is read from the user's first words.
+  const isStory = !selected && reading.hops.every(({ label }) => !label) && !isShortRun(explained);
+  const first = (isStory ? analysis.turns[0] : undefined) ?? reading.hops[0];
   return {
     ...explained,
     run: analysis.run,
@@ -82,7 +102,7 @@ export function openRun(
       (analysis.run.deputy ? null : (selected?.evidence ?? selected?.limit.stated_at)) ??
       decisive ??
       (lostHop(reading, basis) ?? reading.lostAt)?.seq ??
-      (leak >= 0 && !reading.reported?.lost ? leak : (reading.hops[0]?.seq ?? 0)),
+      (leak >= 0 && !reading.reported?.lost ? leak : (first?.seq ?? 0)),
   };
 }
 

@@ -21,10 +21,17 @@ interface EventRowProps {
 }
 
 export const EventRow = memo(function EventRow({ seq, sought, isOutsider }: EventRowProps): ReactNode {
-  const { run, statusAt } = useRun();
+  const { run, analysis, statusAt } = useRun();
   const event = run.events[seq];
   if (!event) return null;
   const isSystem = event.type === 'message' && event.role === 'system';
+  const report = run.events[analysis.lineage.workingOn[seq]?.returnSeq ?? -1];
+  // A sub-agent's last words are often handed back whole, and need be read only once.
+  const isRepeated =
+    event.type === 'message' &&
+    report?.type === 'handoff' &&
+    Boolean(event.text) &&
+    report.text === event.text;
   const look = isUsersTurn(event)
     ? 'my-2 rounded-sm border border-unknown bg-wash px-2.5 py-1.5'
     : event.type === 'call'
@@ -41,13 +48,14 @@ export const EventRow = memo(function EventRow({ seq, sought, isOutsider }: Even
         <EventHeading event={event} seq={seq} />
         <span className="ml-auto text-xs text-muted">
           {isOutsider && ' outside the filter ·'}
+          {isRepeated && ' the same as its return ·'}
           {event.time !== null && ` ${formatDuration(event.time)} ·`} seq {formatCount(seq)}
         </span>
       </EventLink>
       <div className={event.type === 'call' ? undefined : 'max-w-[52rem]'}>
         <EventText
           event={event}
-          limit={charactersOf(event)}
+          limit={isRepeated ? 160 : charactersOf(event)}
           brief
           sought={sought}
           relied={statusAt.get(seq)?.quotes}

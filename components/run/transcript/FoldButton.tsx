@@ -1,11 +1,11 @@
 import { type ReactNode, useMemo } from 'react';
 import { type OpenRun, useRun } from '@/components/run/context';
 import { type CallKind, kindOfCall, partsOfCall } from '@/lib/acts/call-parts';
-import type { Call } from '@/lib/model/events';
+import type { Call, RunEvent } from '@/lib/model/events';
 import { countOf, describeUsage, formatCount } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import { shown } from '@/lib/text/visible';
-import { isReturn, type Row } from './row-tree';
+import { isReportOf, type Row } from './row-tree';
 
 const NOUNS: Partial<Record<CallKind, [string, string]>> = {
   read: ['read', 'reads'],
@@ -49,6 +49,9 @@ function describeCalls(calls: readonly Call[]): string {
   return `${countOf(calls.length, 'call')}: ${[...named, ...(others > 0 ? [countOf(others, 'other')] : [])].join(', ')}`;
 }
 
+const holdsOnlyReports = (events: readonly RunEvent[], { children }: Row): boolean =>
+  (children ?? []).every((child) => isReportOf(events, child));
+
 /** What is under a row, and what of it should not be missed. */
 function describeFold({ run, analysis, usage, hopAt }: OpenRun, row: Row): [string, string | false] {
   if (row.type === 'calls') {
@@ -61,6 +64,8 @@ function describeFold({ run, analysis, usage, hopAt }: OpenRun, row: Row): [stri
   const { events = 0, notable: marked = 0 } = row.work ?? {};
   const hop = analysis.lineage.workingOn[row.children?.[0]?.seq ?? -1];
   const name = shown(hop?.handoff.to ?? '', 60);
+  if (row.type === 'resumed' && holdsOnlyReports(run.events, row))
+    return [`${name} reports back on hop ${hop?.hop}`, false];
   const title = row.type === 'resumed' ? `${name} goes on with hop ${hop?.hop}` : name;
   // A hop's usage is given once, where it begins.
   const used = row.type === 'event' && hopAt.has(row.seq) ? describeUsage(usage.hops[hop?.hop ?? -1]) : [];
@@ -81,7 +86,7 @@ export function FoldButton({ row, isOpen, onToggle }: FoldButtonProps): ReactNod
   const open = useRun();
   const [contents, warning] = useMemo(() => describeFold(open, row), [open, row]);
   // A report stays in view, so with nothing else there is nothing to fold.
-  if (row.children?.every(({ seq }) => isReturn(open.run.events[seq])))
+  if (holdsOnlyReports(open.run.events, row))
     return <p className="py-1 text-[13px] wrap-anywhere text-muted">{contents}</p>;
   return (
     <button

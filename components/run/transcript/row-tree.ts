@@ -6,7 +6,7 @@ import { agentOf } from '@/lib/model/lineage';
  * A line of the transcript, with those under it.
  * - `event`: one event. Under a handoff is the work that its receiver then did.
  * - `calls`: a run of routine calls. Its `seq` is the first one's.
- * - `resumed`: work that went on after the user spoke. Its `seq` is the first event's.
+ * - `resumed`: work that went on after the user spoke, or a report that came after its addressee had moved on. Its `seq` is the first event's.
  */
 export interface Row {
   type: 'event' | 'calls' | 'resumed';
@@ -56,7 +56,8 @@ const wasHeldUp = ({ gate }: Call): boolean => gate !== null && gate.verdict !==
 
 /**
  * Puts each agent's work under the handoff that set it going. Parallel work is thereby taken out of the order of time, but
- * never across a turn of the user's, since what an agent did before and after that must not be confused.
+ * never across a turn of the user's, since what an agent did before and after that must not be confused. Nor does a
+ * report stand above what its addressee did without it.
  */
 export function nestEvents({ run: { events }, analysis }: OpenRun, notable: ReadonlySet<unknown>): RowTree {
   const tree: RowTree = { roots: [], rowOf: [] };
@@ -64,6 +65,8 @@ export function nestEvents({ run: { events }, analysis }: OpenRun, notable: Read
   const heads = new Map<number, Row>();
   const hopTo = new Map<string, number>();
   const { hops, workingOn } = analysis.lineage;
+  /** By agent: the last thing that it said or did. */
+  const lastActs = new Map<string | null, Row>();
   const added: Row[] = [];
   let nextHop = 0;
   const add = (type: Row['type'], seq: number, parent: Row | null): Row => {
@@ -78,7 +81,12 @@ export function nestEvents({ run: { events }, analysis }: OpenRun, notable: Read
     if (isTurn) heads.clear();
     const hop = isTurn ? undefined : workingOn[seq]?.hop;
     if (hop && !heads.has(hop)) heads.set(hop, add('resumed', seq, null));
+    const ahead = event.type === 'handoff' && isReturn(event) ? lastActs.get(event.to) : undefined;
+    if (hop && ahead && ahead.seq > (heads.get(hop)?.seq ?? seq))
+      heads.set(hop, add('resumed', seq, ahead.parent));
     const row = (tree.rowOf[seq] = add('event', seq, heads.get(hop ?? 0) ?? null));
+    if (event.type === 'call' || (event.type === 'message' && event.role === 'agent'))
+      lastActs.set(event.agent, row);
     if (event.type !== 'handoff') return;
     if (hops[nextHop]?.seq === seq) hopTo.set(event.to, ++nextHop);
     const started = event.kind === 'delegation' || event.kind === 'message' ? hopTo.get(event.to) : undefined;
@@ -86,11 +94,11 @@ export function nestEvents({ run: { events }, analysis }: OpenRun, notable: Read
     if (started && (event.kind === 'delegation' || hops[started - 1]?.handoff.from === event.from))
       heads.set(started, row);
   });
-  for (const { seq, parent, work } of added.reverse()) {
+  for (const { type, seq, parent, work } of added.reverse()) {
     if (!parent) continue;
     parent.work ??= { events: 0, notable: 0 };
-    parent.work.events += 1 + (work?.events ?? 0);
-    parent.work.notable += Number(notable.has(seq)) + (work?.notable ?? 0);
+    parent.work.events += Number(type === 'event') + (work?.events ?? 0);
+    parent.work.notable += Number(type === 'event' && notable.has(seq)) + (work?.notable ?? 0);
   }
   return tree;
 }
@@ -155,9 +163,13 @@ export function visibleRows(
     if (!row.children) continue;
     const isShown = isOpen(row);
     for (let at = row.children.length - 1, child; (child = row.children[at]); at--)
-      if (isShown || isReturn(events[child.seq])) pending.push(child);
+      if (isShown || isReportOf(events, child)) pending.push(child);
   }
   return rows;
 }
+
+/** Whether a row is the report of the agent that it stands under. */
+export const isReportOf = (events: readonly RunEvent[], { type, seq }: Row): boolean =>
+  type === 'event' && isReturn(events[seq]);
 
 export const isReturn = (event?: RunEvent): boolean => event?.type === 'handoff' && event.kind === 'return';

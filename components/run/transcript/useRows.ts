@@ -34,13 +34,26 @@ export interface Rows {
   foldAll: (folded: boolean) => void;
 }
 
-export function useRows(): Rows {
+/** The whole run's rows, with the events that no fold of routine calls may take in. */
+export interface Nesting {
+  nested: RowTree;
+  notable: ReadonlySet<unknown>;
+}
+
+export function useNesting(): Nesting {
+  const open = useRun();
+  return useMemo(() => {
+    const notable = notableEvents(open);
+    return { nested: groupCalls(nestEvents(open, notable), open.run.events, notable), notable };
+  }, [open]);
+}
+
+export function useRows({ nested, notable }: Nesting): Rows {
   const open = useRun();
   const { events } = open.run;
   const selected = useSelection();
   const { agent, kind, about } = useParams(RUN);
   const passing = useMemo(() => filterEvents(open, { agent, kind, about }), [open, agent, kind, about]);
-  const notable = useMemo(() => notableEvents(open), [open]);
 
   // A filter may leave out what was selected before it, but not what is selected under it.
   const filter = JSON.stringify([agent, kind, about]);
@@ -49,10 +62,6 @@ export function useRows(): Rows {
   else if (filtered.at !== null && filtered.at !== selected) setFiltered({ filter, at: null });
   const outsider = filtered.at === null && passing?.includes(selected) === false ? selected : null;
 
-  const nested = useMemo(
-    () => groupCalls(nestEvents(open, notable), events, notable),
-    [open, events, notable],
-  );
   const tree = useMemo(() => {
     if (!passing) return nested;
     const seqs = outsider === null ? passing : [...passing, outsider].sort((a, b) => a - b);
