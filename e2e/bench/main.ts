@@ -13,6 +13,7 @@ import { longRun } from './measure/long-run';
 import { longerRun } from './measure/longer-run';
 import { mainThread } from './measure/main-thread';
 import { moreRuns } from './measure/more-runs';
+import { reading } from './measure/reading';
 import { search } from './measure/search';
 import { tables } from './measure/tables';
 import { printProfiles } from './profile';
@@ -33,6 +34,7 @@ const MEASUREMENTS: Record<string, (workspace: Workspace) => AsyncIterable<Row>>
   search,
   import: importing,
   'main-thread': mainThread,
+  reading,
   live,
   ceiling,
 };

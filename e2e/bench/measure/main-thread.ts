@@ -27,6 +27,11 @@ export async function longestTask(page: Page, action: () => Promise<unknown>): P
   return Math.max(SHORTEST_MS, ...durations);
 }
 
+export function taskRow(activity: string, ours: number): Row {
+  const work = `Longest main-thread task while ${activity}${ours === SHORTEST_MS ? ' (none was longer than this)' : ''}`;
+  return { work, unit: 'ms', ours, target: { atMost: 100 } };
+}
+
 async function scroll(page: Page): Promise<void> {
   await page.locator(RUN_LINKS).first().hover();
   for (const pixels of [...Array<number>(20).fill(400), 20_000, 20_000, -48_000]) {
@@ -70,8 +75,5 @@ export async function* mainThread(workspace: Workspace): AsyncIterable<Row> {
       return { filtering, scrolling, importing, reviewing };
     }),
   );
-  for (const [activity, ours] of Object.entries(longest)) {
-    const work = `Longest main-thread task while ${activity}${ours === SHORTEST_MS ? ' (none was longer than this)' : ''}`;
-    yield { work, unit: 'ms', ours, target: { atMost: 100 } };
-  }
+  for (const [activity, ours] of Object.entries(longest)) yield taskRow(activity, ours);
 }
