@@ -42,7 +42,8 @@ describe.skipIf(!hasCorpus)('real logs', () => {
     const { runs, problems, unmatched, duplicates } = await importFiles(contents);
     expect([problems, unmatched, duplicates]).toEqual([[], [], []]);
     expect(entry).toMatchObject({ format: runs[0]!.format, ...countsOf(runs) });
-    for (const { events } of runs) expect(new Set(eventKeys(events)).size).toBe(events.length);
+    for (const { events } of runs)
+      expect(new Set(eventKeys(events).map((key) => key.split('##')[0])).size).toBe(events.length);
 
     const { events } = runs[0]!;
     const hops = events

@@ -6,11 +6,17 @@ import type { RunEvent } from './events';
  */
 export function eventKeys(events: readonly RunEvent[]): string[] {
   const counts = new Map<string, number>();
+  const taken = new Map<string, number>();
   return events.map((event) => {
     const sort = sortOf(event);
     const count = (counts.get(sort) ?? 0) + 1;
     counts.set(sort, count);
-    return event.id ?? `${sort}#${count}`;
+    if (event.id === null || event.id === undefined) return `${sort}#${count}`;
+    // A source may give two hops or two calls one id, and a label must still name only one of them.
+    const use = `${event.type === 'handoff' ? event.kind : event.type} ${event.id}`;
+    const uses = (taken.get(use) ?? 0) + 1;
+    taken.set(use, uses);
+    return uses > 1 ? `${event.id}##${uses}` : event.id;
   });
 }
 

@@ -47,3 +47,8 @@ test('a chain 5,000 deep needs no recursion', () => {
     5000,
   );
 });
+
+test('hops that share an id get keys of their own, so that a label on one is not put on the other', () => {
+  const events = [delegate('a', 'b'), delegate('b', 'c')].map((event) => ({ ...event, id: 'x' }));
+  expect(lineageOf(...events).hops.map(({ key }) => key)).toEqual(['x', 'x##2']);
+});
