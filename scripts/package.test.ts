@@ -80,7 +80,7 @@ test('npm links the command, and its help leads to the manual', async () => {
   const exec = (flag) => npm(project, 'exec', '--offline', '--no', '--', 'hoplens', flag);
   expect(await exec('--version')).toBe(`${manifest.version}\n`);
   const [, manual] = /^Manual: (.+)$/m.exec(await exec('--help'));
-  expect(readFileSync(manual, 'utf8')).toContain('hoplens open');
+  expect(readFileSync(manual, 'utf8')).toContain('## Commands');
 });
 
 test('open serves the app and the traces', async () => {
