@@ -7,12 +7,7 @@ import { invalid, tooNew } from './causes';
 import { isoTime } from './time';
 
 /** Reads one kind of the user's own work. That is kept apart from every release, so nothing assembles it. */
-function workImporter(
-  format: string,
-  kind: string,
-  version: number,
-  schema: z.ZodType,
-): RecordImporter {
+function workImporter(format: string, kind: string, version: number, schema: z.ZodType): RecordImporter {
   const marker = `hoplens_${kind}`;
   return {
     format,
