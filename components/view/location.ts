@@ -1,5 +1,5 @@
 import { createLoader, type inferParserType, type ParserMap } from 'nuqs/server';
-import { useSyncExternalStore } from 'react';
+import { createContext, use, useSyncExternalStore } from 'react';
 import { type Params, RUNS, SHELL, type VIEWS } from './params';
 
 export type ViewName = (typeof VIEWS)[number];
@@ -14,8 +14,12 @@ function subscribe(onChange: () => void): () => void {
 
 // A long run's page has hundreds of links, and they share one reading of the URL. nuqs's hooks would each make
 // their own, and would write the URL only after a delay.
-let latest = { text: '', search: new URLSearchParams(), read: new Map<ParserMap, unknown>() };
+let latest = { text: '', search: new URLSearchParams() };
 const NO_SEARCH = latest.search;
+const readings = new WeakMap<URLSearchParams, Map<ParserMap, unknown>>();
+
+/** React cannot pause an update from the URL. A part with many links can be given a deferred query here instead. */
+export const DeferredSearch = createContext<URLSearchParams | null>(null);
 
 /** The query as it is now, which a held key changes faster than React draws. */
 export function currentSearchParams(): URLSearchParams {
@@ -24,23 +28,26 @@ export function currentSearchParams(): URLSearchParams {
     const search = new URLSearchParams(text);
     // Someone who pastes the id that a command printed means that run's page.
     if (search.has('run') && !search.has('view')) search.set('view', 'run');
-    latest = { text, search, read: new Map() };
+    latest = { text, search };
+    readings.set(search, new Map());
   }
   return latest.search;
 }
 
 /** The URL's query, which holds the whole view. It is shared, so change only a copy. */
 export function useSearchParams(): URLSearchParams {
-  return useSyncExternalStore(subscribe, currentSearchParams, () => NO_SEARCH);
+  const deferred = use(DeferredSearch);
+  return useSyncExternalStore(subscribe, deferred ? () => deferred : currentSearchParams, () => NO_SEARCH);
 }
 
 export function readParams<Screen extends ParserMap>(
   screen: Screen,
   search: URLSearchParams,
 ): inferParserType<Screen> {
-  if (search !== latest.search) return createLoader(screen)(search);
-  if (!latest.read.has(screen)) latest.read.set(screen, createLoader(screen)(search));
-  return latest.read.get(screen) as inferParserType<Screen>;
+  const read = readings.get(search);
+  if (!read) return createLoader(screen)(search);
+  if (!read.has(screen)) read.set(screen, createLoader(screen)(search));
+  return read.get(screen) as inferParserType<Screen>;
 }
 
 /** The parameters of one of the screens in `params.ts`. */

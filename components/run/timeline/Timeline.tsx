@@ -1,5 +1,5 @@
 import { scaleLinear } from 'd3-scale';
-import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { memo, type ReactNode, useDeferredValue, useMemo } from 'react';
 import { Figure } from '@/components/charts/Figure';
 import { useRun } from '@/components/run/context';
 import { captionOf, figureNote } from '@/components/run/describe';
@@ -7,7 +7,7 @@ import { EventLink } from '@/components/run/EventLink';
 import { CHARACTER_WIDTH } from '@/components/run/graph/layout';
 import { useSelection, useTrail } from '@/components/run/selection';
 import { Select } from '@/components/ui/Select';
-import { setParams, useParams } from '@/components/view/location';
+import { DeferredSearch, setParams, useParams, useSearchParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
 import { countOf } from '@/lib/text/numbers';
 import { shown } from '@/lib/text/visible';
@@ -46,6 +46,7 @@ function Placed({ lanes }: { lanes: Lanes }): ReactNode {
   const timed = useMemo(() => isTimed(events), [events]);
   const asked = useParams(RUN).axis !== 'order' && timed;
   const byTime = useDeferredValue(asked);
+  const search = useDeferredValue(useSearchParams());
   const layout = useMemo(() => layOutTimeline(open, byTime, lanes), [open, byTime, lanes]);
   const untimed = useMemo(() => events.filter((event) => event.time === null).length, [events]);
 
@@ -75,12 +76,16 @@ function Placed({ lanes }: { lanes: Lanes }): ReactNode {
   );
   return (
     <Figure compact title="Timeline" controls={timed && axis} caption={key} note={figureNote(open, key)}>
-      {(width) => <Drawing layout={layout} byTime={byTime} width={width} />}
+      {(width) => (
+        <DeferredSearch value={layout.drawn.length > FEW_MARKS ? search : null}>
+          <Drawing layout={layout} byTime={byTime} width={width} />
+        </DeferredSearch>
+      )}
     </Figure>
   );
 }
 
-function Drawing({
+const Drawing = memo(function Drawing({
   layout,
   byTime,
   width,
@@ -164,4 +169,4 @@ function Drawing({
       ))}
     </svg>
   );
-}
+});
