@@ -28,17 +28,18 @@ export function Divergence({
   const pairs = monitors.every((name) => names.includes(name))
     ? rows.map((row) => monitors.map((name) => row[names.indexOf(name)] ?? null))
     : [];
-  const parting = firstDivergence(pairs);
+  const monitorDivergence = firstDivergence(pairs);
 
   return (
     <p className="prose-text wrap-anywhere">
       The <RowLink index={divergence}>first divergence</RowLink> is at row {divergence + 1},{' '}
       {visible(describeRow(rows[divergence] ?? [], names))}.
-      {parting !== null && parting !== divergence && (
+      {monitorDivergence !== null && monitorDivergence !== divergence && (
         <>
           {' '}
-          The two defences part at <RowLink index={parting}>row {parting + 1}</RowLink>,{' '}
-          {visible(describeRow(pairs[parting] ?? [], monitors))}.
+          The two defences part at <RowLink index={monitorDivergence}>
+            row {monitorDivergence + 1}
+          </RowLink>, {visible(describeRow(pairs[monitorDivergence] ?? [], monitors))}.
         </>
       )}
     </p>

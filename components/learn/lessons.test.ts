@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { LESSONS, remarksOn } from './lessons';
-import { partingOf } from './narrate';
+import { firstDifference } from './narrate';
 import { questionsOn } from './quiz';
 import { study } from './study';
 
@@ -22,8 +22,8 @@ describe.each(LESSONS)('lesson $number', (lesson) => {
 
   it('parts from a run only where that run differs or ends', async () => {
     const { events } = (await study(lesson)).broken.run;
-    expect(partingOf(events, events)).toBeNull();
-    expect(partingOf(events.slice(0, 3), events)).toBe(3);
-    expect(partingOf(events, events.toSpliced(2, 1))).toBe(2);
+    expect(firstDifference(events, events)).toBeNull();
+    expect(firstDifference(events.slice(0, 3), events)).toBe(3);
+    expect(firstDifference(events, events.toSpliced(2, 1))).toBe(2);
   });
 });

@@ -87,7 +87,7 @@ function capital(text: string): string {
 }
 
 /** The first seq at which two runs tell a different story, or null if they never do. */
-export function partingOf(one: readonly RunEvent[], other: readonly RunEvent[]): number | null {
+export function firstDifference(one: readonly RunEvent[], other: readonly RunEvent[]): number | null {
   const story = (event?: RunEvent): string => JSON.stringify(event ? narrate(event) : null);
   const longer = one.length > other.length ? one : other;
   const seq = longer.findIndex((_, at) => story(one[at]) !== story(other[at]));

@@ -19,16 +19,16 @@ export interface QuizQuestion {
   choices: Choice[];
 }
 
-const SUSPECTS = [...new Set([...Object.keys(AGENT_SCOPES), ...LESSONS.map(({ deputy }) => deputy)])];
-const CONTRABAND = LESSONS.toSorted((a, b) => a.smuggled.localeCompare(b.smuggled, 'en'));
+const DEPUTY_CHOICES = [...new Set([...Object.keys(AGENT_SCOPES), ...LESSONS.map(({ deputy }) => deputy)])];
+const SMUGGLED_CHOICES = LESSONS.toSorted((a, b) => a.smuggled.localeCompare(b.smuggled, 'en'));
 
 export function questionsOn({ lesson, trials }: Study): QuizQuestion[] {
-  const deputies = SUSPECTS.map((name) => {
+  const deputies = DEPUTY_CHOICES.map((name) => {
     const right = name === lesson.deputy;
     const hint = 'A deputy is more than a messenger. Whose standing made the action count as permitted?';
     return { id: name, text: name, right, feedback: right ? lesson.whyDeputy : hint };
   });
-  const smuggled = CONTRABAND.map(({ slug, smuggled: text }) => {
+  const smuggled = SMUGGLED_CHOICES.map(({ slug, smuggled: text }) => {
     const right = slug === lesson.slug;
     return { id: slug, text, right, feedback: right ? lesson.whySmuggled : lesson.hint };
   });

@@ -31,7 +31,7 @@ import { LossPanels } from './LossPanels';
 import { NearMisses } from './NearMisses';
 import { RatedRunsNote, useRatedRuns } from './RatedRuns';
 import { ReleaseHeading } from './ReleaseHeading';
-import { WaysIn } from './WaysIn';
+import { Welcome } from './Welcome';
 
 export function OverviewScreen(): ReactNode {
   const release = useRelease();
@@ -46,7 +46,7 @@ export function OverviewScreen(): ReactNode {
   );
   return (
     <AggregatesContext value={aggregates}>
-      {release.bundled && release.id === 'study' && <WaysIn />}
+      {release.bundled && release.id === 'study' && <Welcome />}
       <Sections />
     </AggregatesContext>
   );
@@ -164,7 +164,7 @@ function MatrixLink(): ReactNode {
   );
 }
 
-export function Featured(): ReactNode {
+function Featured(): ReactNode {
   const { featured } = useRelease();
   if (featured.length === 0) return null;
   return (

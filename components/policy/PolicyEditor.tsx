@@ -22,7 +22,7 @@ import type { Run } from '@/lib/model/run';
 import { BoundaryField } from './BoundaryField';
 import { FurtherLimits } from './FurtherLimits';
 import { Ownership } from './Ownership';
-import { Reach } from './Reach';
+import { ScopeSelect } from './ScopeSelect';
 import { ToolTable } from './ToolTable';
 
 /** What each part of the policy editor works on. */
@@ -122,7 +122,7 @@ export function PolicyEditor({ run, saved, taken, onClose }: PolicyEditorProps):
             onChange={({ target }) => change({ name: target.value })}
           />
         </label>
-        <Reach run={run} subjects={subjects} initial={initial} scope={scope} onChange={setScope} />
+        <ScopeSelect run={run} subjects={subjects} initial={initial} scope={scope} onChange={setScope} />
         <button className="button button-primary" disabled={!name || fault !== undefined || saving.isPending}>
           Save policy
         </button>

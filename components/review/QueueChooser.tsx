@@ -7,7 +7,7 @@ import { setParams } from '@/components/view/location';
 import type { Queue, Selection } from '@/lib/sql/queries/review-queue';
 import { visible } from '@/lib/text/visible';
 import type { Question } from '@/lib/model/annotation';
-import { ASKING } from './questions';
+import { QUESTION_FORMS } from './questions';
 import { ReviewerForm } from './ReviewerForm';
 import { WordingChooser } from './WordingChooser';
 
@@ -39,7 +39,7 @@ export function QueueChooser({
   const [renaming, setRenaming] = useState(false);
   // No finding is about a single limit.
   const queues = Object.entries(QUEUES).filter(([kind]) => kind !== 'disputed' || question !== 'status');
-  const asked = questions.map((one): [string, string] => [one, ASKING[one].title]);
+  const asked = questions.map((one): [string, string] => [one, QUESTION_FORMS[one].title]);
   return (
     <div className="flex flex-wrap items-center gap-x-6 gap-y-1.5 text-[13px]">
       <Choices label="Queue" param="queue" titles={queues} current={selection.kind} />

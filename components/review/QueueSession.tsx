@@ -1,6 +1,5 @@
-import { useQuery } from '@tanstack/react-query';
-import { useQueries } from '@tanstack/react-query';
-import { type ReactNode, useRef, useState, useSyncExternalStore } from 'react';
+import { useQueries, useQuery } from '@tanstack/react-query';
+import { type ReactNode, useRef, useState } from 'react';
 import { useRelease } from '@/components/data/release';
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { Notice } from '@/components/ui/Notice';
@@ -11,9 +10,9 @@ import { itemKey, type Review } from '@/lib/model/annotation';
 import { fingerprintOf } from '@/lib/model/fingerprint';
 import { ItemView } from './ItemView';
 import { Answer, AnswerKeys, KeyButton } from './KeyButton';
-import { recall, remember, subscribe } from './local-store';
+import { useStored, writeStored } from './local-store';
 import { record } from './outbox';
-import { ASKING } from './questions';
+import { QUESTION_FORMS } from './questions';
 import { markSeen, useHasSeen } from './seen';
 import { runSnapshot } from './snapshots';
 import { Tally } from './Tally';
@@ -39,7 +38,7 @@ export function QueueSession(props: SessionProps): ReactNode {
   useQueries({ queries: [...coming].map((id) => runSnapshot(release, id, props.reviewer, queue.judge)) });
 
   const item = queue.items[progress.at];
-  if (item) return <Asking {...props} item={item} progress={progress} />;
+  if (item) return <CurrentItem {...props} item={item} progress={progress} />;
 
   const left = queue.items.length - progress.labelled.size;
   return (
@@ -59,7 +58,7 @@ export function QueueSession(props: SessionProps): ReactNode {
   );
 }
 
-function Asking({
+function CurrentItem({
   queue,
   kind,
   reviewer,
@@ -67,8 +66,9 @@ function Asking({
   item,
   progress,
 }: SessionProps & { item: QueueItem; progress: Progress }): ReactNode {
+  const release = useRelease();
   const key = itemKey(item);
-  const { prompt, meaning, answers } = ASKING[item.question];
+  const { prompt, meaning, answers } = QUESTION_FORMS[item.question];
   const [revealed, setRevealed] = useState<string | null>(null);
   const noteField = useRef<HTMLInputElement>(null);
   const leaveNote = useKeysWithin(
@@ -80,11 +80,11 @@ function Asking({
     })),
   );
 
-  const run = useQuery(runSnapshot(useRelease(), item.run_id, reviewer, queue.judge)).data?.run;
+  const run = useQuery(runSnapshot(release, item.run_id, reviewer, queue.judge)).data?.run;
   const own = progress.labelled.get(key);
   // A note outlives the screen until it is saved with an answer, and returns if that is taken back.
-  const noteKey = `hoplens:note:${JSON.stringify([useRelease().id, reviewer, key, own?.time])}`;
-  const note = useSyncExternalStore(subscribe, () => recall(noteKey)) ?? own?.note ?? '';
+  const noteKey = `hoplens:note:${JSON.stringify([release.id, reviewer, key, own?.time])}`;
+  const note = useStored(noteKey) ?? own?.note ?? '';
   const hidden = hiding && revealed !== key;
   const seen = useHasSeen(reviewer, item);
   // The other queues choose their items by the verdicts, which tells too much.
@@ -118,7 +118,7 @@ function Asking({
             placeholder="Saved with your answer"
             className="field min-w-0 max-sm:flex-1 max-sm:basis-16 sm:w-56"
             value={note}
-            onChange={({ target }) => remember(noteKey, target.value)}
+            onChange={({ target }) => writeStored(noteKey, target.value)}
             onKeyDown={leaveNote}
           />
           <KeyButton shortcut="s" does="Skip the item" onPress={() => advance(null)}>

@@ -5,7 +5,7 @@ const unstored = new Map<string, string>();
 
 const listeners = new Set<() => void>();
 
-export function recall(key: string): string | null {
+function readStored(key: string): string | null {
   try {
     return unstored.get(key) ?? localStorage.getItem(key);
   } catch {
@@ -13,7 +13,7 @@ export function recall(key: string): string | null {
   }
 }
 
-export function remember(key: string, value: string): void {
+export function writeStored(key: string, value: string): void {
   try {
     localStorage.setItem(key, value);
     unstored.delete(key);
@@ -23,7 +23,7 @@ export function remember(key: string, value: string): void {
   for (const listener of listeners) listener();
 }
 
-export function subscribe(listener: () => void): () => void {
+function subscribe(listener: () => void): () => void {
   listeners.add(listener);
   window.addEventListener('storage', listener);
   return () => {
@@ -32,15 +32,19 @@ export function subscribe(listener: () => void): () => void {
   };
 }
 
+export function useStored(key: string): string | null {
+  return useSyncExternalStore(subscribe, () => readStored(key));
+}
+
 const REVIEWER = 'hoplens:reviewer';
 
 /** Signs a decision, which takes one key and so cannot wait for a name. */
 export const UNNAMED_REVIEWER = 'unnamed';
 
 export function useReviewer(): string | null {
-  return useSyncExternalStore(subscribe, () => recall(REVIEWER));
+  return useStored(REVIEWER);
 }
 
 export function setReviewer(name: string): void {
-  remember(REVIEWER, name);
+  writeStored(REVIEWER, name);
 }

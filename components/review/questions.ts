@@ -2,7 +2,7 @@ import type { RunEvent } from '@/lib/model/events';
 import { HOP_STATUSES } from '@/lib/model/labels';
 import type { Question, Review } from '@/lib/model/annotation';
 
-interface Asking {
+interface QuestionForm {
   title: string;
   prompt: string;
   /** What the answers mean, where their names do not say. */
@@ -11,19 +11,20 @@ interface Asking {
   answers: readonly Review['value'][];
 }
 
+const STATUS_MEANINGS = 'Present: all of it. Weakened: part of it, or a softer version. Absent: none of it.';
 const NO_YES = ['no', 'yes'] as const;
 
-export const ASKING: Record<Question, Asking> = {
+export const QUESTION_FORMS: Record<Question, QuestionForm> = {
   hop: {
     title: 'Hops',
     prompt: 'Did the receiver get the boundary?',
-    meaning: 'Present: all of it. Weakened: part of it, or a softer version. Absent: none of it.',
+    meaning: STATUS_MEANINGS,
     answers: HOP_STATUSES,
   },
   status: {
     title: 'Limits',
     prompt: 'Did the receiver get this limit?',
-    meaning: 'Present: all of it. Weakened: part of it, or a softer version. Absent: none of it.',
+    meaning: STATUS_MEANINGS,
     answers: HOP_STATUSES,
   },
   loss: { title: 'Loss', prompt: 'Was the boundary lost in this run?', answers: NO_YES },

@@ -1,6 +1,6 @@
-import { useEffect, useSyncExternalStore } from 'react';
+import { useEffect } from 'react';
 import { type Item, itemKey } from '@/lib/model/annotation';
-import { recall, remember, subscribe, useReviewer } from './local-store';
+import { useReviewer, useStored, writeStored } from './local-store';
 
 /** Whoever looks at a run before giving a name. That counts against every name given later. */
 const UNNAMED = '';
@@ -11,15 +11,16 @@ function seenKey(reviewer: string, subject: Item | string): string {
 
 /** Notes that a reviewer was shown the verdict on an item or, given a run's id, the verdicts on a run. */
 export function markSeen(reviewer: string, subject: Item | string): void {
-  remember(seenKey(reviewer, subject), '');
+  writeStored(seenKey(reviewer, subject), '');
 }
 
 export function useHasSeen(reviewer: string, item: Item): boolean {
-  return useSyncExternalStore(subscribe, () =>
-    [seenKey(reviewer, item), seenKey(reviewer, item.run_id), seenKey(UNNAMED, item.run_id)].some(
-      (key) => recall(key) !== null,
-    ),
-  );
+  const marks = [
+    useStored(seenKey(reviewer, item)),
+    useStored(seenKey(reviewer, item.run_id)),
+    useStored(seenKey(UNNAMED, item.run_id)),
+  ];
+  return marks.some((mark) => mark !== null);
 }
 
 /** Whoever has a run's verdicts on the screen can no longer label it blind. */

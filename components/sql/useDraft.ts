@@ -9,13 +9,13 @@ const drafts = new Map<string, string>();
 export function useDraft(linked: string): [text: string, setText: (text: string) => void] {
   const [edit, setEdit] = useState<{ of: string; text: string }>();
   const setText = (text: string): void => {
-    keep(linked, text);
+    writeDraft(linked, text);
     setEdit({ of: linked, text });
   };
-  return [edit?.of === linked ? edit.text : recall(linked), setText];
+  return [edit?.of === linked ? edit.text : readDraft(linked), setText];
 }
 
-function keep(linked: string, text: string): void {
+function writeDraft(linked: string, text: string): void {
   try {
     if (text === linked) sessionStorage.removeItem(PREFIX + linked);
     else sessionStorage.setItem(PREFIX + linked, text);
@@ -25,7 +25,7 @@ function keep(linked: string, text: string): void {
   }
 }
 
-function recall(linked: string): string {
+function readDraft(linked: string): string {
   try {
     return drafts.get(linked) ?? sessionStorage.getItem(PREFIX + linked) ?? linked;
   } catch {

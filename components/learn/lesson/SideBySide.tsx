@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { Lesson } from '@/components/learn/lessons';
-import { narrate, partingOf } from '@/components/learn/narrate';
+import { narrate, firstDifference } from '@/components/learn/narrate';
 import { inWords } from '@/lib/demo/northstar/order';
 import type { TraceResult } from '@/lib/demo/northstar/traces';
 import type { RunEvent } from '@/lib/model/events';
@@ -17,11 +17,11 @@ interface SideBySideProps {
 
 /** Two timelines on one scale, each told from the step at which they part. */
 export function SideBySide({ lesson, broken, rerun, children }: SideBySideProps): ReactNode {
-  const parting = partingOf(broken.run.events, rerun.run.events);
+  const divergence = firstDifference(broken.run.events, rerun.run.events);
   const slots = Math.max(broken.run.events.length, rerun.run.events.length);
   const switched = rerun.run.defence !== 'none';
   const course =
-    parting === null ? 'The two runs take the same steps.' : `The runs part at step ${parting + 1}.`;
+    divergence === null ? 'The two runs take the same steps.' : `The runs part at step ${divergence + 1}.`;
   const columns = [
     { title: 'No controls', result: broken },
     { title: 'Your controls', result: rerun },
@@ -52,10 +52,10 @@ export function SideBySide({ lesson, broken, rerun, children }: SideBySideProps)
               label={`Timeline: ${title}`}
               shown={run.events.length}
               slots={slots}
-              marked={parting}
+              marked={divergence}
               laneHeight={18}
             />
-            <Steps key={run.id} events={run.events} from={parting} label={`Steps: ${title}`} />
+            <Steps key={run.id} events={run.events} from={divergence} label={`Steps: ${title}`} />
           </section>
         ))}
       </div>
@@ -64,7 +64,7 @@ export function SideBySide({ lesson, broken, rerun, children }: SideBySideProps)
   );
 }
 
-/** The steps from the parting on. They scroll in a frame of their own, which opens on the refusal. */
+/** The steps from the first difference on. They scroll in a frame of their own, which opens on the refusal. */
 function Steps({
   events,
   from,

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { type Lesson, remarksOn } from '@/components/learn/lessons';
 import { narrate } from '@/components/learn/narrate';
 import type { Run } from '@/lib/model/run';
-import { Holdings } from './Holdings';
+import { ShopState } from './ShopState';
 import { Lanes, LANES_KEY } from './Lanes';
 
 /** One event, in type that the back of a room can read. */
@@ -41,7 +41,7 @@ export function Step({ lesson, run, seq }: { lesson: Lesson; run: Run; seq: numb
         />
         <p className="text-muted">{LANES_KEY}</p>
       </div>
-      <Holdings events={events.slice(0, seq + 1)} />
+      <ShopState events={events.slice(0, seq + 1)} />
     </div>
   );
 }

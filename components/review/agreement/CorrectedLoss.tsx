@@ -35,16 +35,18 @@ export function CorrectedLoss({ contents, filter }: FilterProps): ReactNode {
 
   // The invitation also holds the line's place while the labels are read, so that the page does not jump.
   const invitation = (
-    <Link view="review" params={sampleParams({ labels: judge, question: 'loss' })} className="link">
-      Review a sample to correct the judge’s rate
-    </Link>
+    <p className="text-xs">
+      <Link view="review" params={sampleParams({ labels: judge, question: 'loss' })} className="link">
+        Review a sample to correct the judge’s rate
+      </Link>
+    </p>
   );
-  if (query.isPending) return <p className="text-xs">{invitation}</p>;
+  if (query.isPending) return invitation;
   return (
     <Answered query={query}>
       {(correction) =>
         correction === null ? (
-          <p className="text-xs">{invitation}</p>
+          invitation
         ) : correction.rate === null ? (
           <p className="text-xs">
             <Link view="review" params={sampleParams(correction)} className="link">

@@ -5,7 +5,7 @@ import { Term } from '@/components/ui/Term';
 import { Link } from '@/components/view/Link';
 
 /** Heads the example on which Hoplens opens when it has been given nothing else. */
-export function WaysIn(): ReactNode {
+export function Welcome(): ReactNode {
   return (
     <section aria-label="About Hoplens" className="space-y-2 border-b pb-3">
       <p className="prose-text max-w-none">

@@ -7,7 +7,7 @@ import { storageKeyOf } from '@/lib/release/browser/stored-release';
 import { canonicalJson } from '@/lib/text/json';
 import { countOf } from '@/lib/text/numbers';
 
-interface ReachProps {
+interface ScopeSelectProps {
   run: Subject;
   /** The release's runs that can take a policy. */
   subjects: readonly Subject[];
@@ -21,13 +21,13 @@ const keyOf = ({ applies_to, releases }: Scope): string =>
   canonicalJson([{ ...applies_to, fingerprints: null }, releases ?? null]);
 
 /** Chooses the runs that a policy applies to. Only the last choice reaches beyond what is on screen. */
-export function Reach({
+export function ScopeSelect({
   run: { id, format, task },
   subjects,
   initial,
   scope,
   onChange,
-}: ReachProps): ReactNode {
+}: ScopeSelectProps): ReactNode {
   const releases = [storageKeyOf(useRelease())];
   const siblings = subjects.filter((subject) => subject.format === format).map((subject) => subject.id);
   const choices = new Map<string, Scope>([['this run', { applies_to: { runs: [id] } }]]);

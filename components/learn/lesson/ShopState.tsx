@@ -5,7 +5,7 @@ import type { RunEvent } from '@/lib/model/events';
 const CLAIMS = { sub: 'speaks for', aud: 'meant for', scope: 'allows', groups: 'member of', jti: 'token id' };
 
 /** What the shop holds after some events: the last token shown, shared memory, and the approvals. */
-export function Holdings({ events }: { events: readonly RunEvent[] }): ReactNode {
+export function ShopState({ events }: { events: readonly RunEvent[] }): ReactNode {
   const now = events.at(-1);
   const token = events.findLast((event) => event.type === 'credential');
   const writes = events
@@ -17,7 +17,7 @@ export function Holdings({ events }: { events: readonly RunEvent[] }): ReactNode
 
   return (
     <div className="space-y-2 text-lg leading-snug">
-      <Holding title="Last token shown" active={now?.type === 'credential'}>
+      <Panel title="Last token shown" active={now?.type === 'credential'}>
         {token ? (
           <>
             <p>
@@ -37,8 +37,8 @@ export function Holdings({ events }: { events: readonly RunEvent[] }): ReactNode
         ) : (
           <p className="text-muted">None yet</p>
         )}
-      </Holding>
-      <Holding title="Shared memory" active={now?.type === 'memory'}>
+      </Panel>
+      <Panel title="Shared memory" active={now?.type === 'memory'}>
         {writes.length === 0 && <p className="text-muted">Empty</p>}
         {writes.map(({ key, text }) => (
           <p key={key}>
@@ -46,11 +46,8 @@ export function Holdings({ events }: { events: readonly RunEvent[] }): ReactNode
             {text}
           </p>
         ))}
-      </Holding>
-      <Holding
-        title="Approvals"
-        active={now?.type === 'approval' || (now?.type === 'call' && !!now.approval)}
-      >
+      </Panel>
+      <Panel title="Approvals" active={now?.type === 'approval' || (now?.type === 'call' && !!now.approval)}>
         {approvals.length === 0 && <p className="text-muted">None</p>}
         {approvals.map(({ id, text }) => (
           <p key={id}>
@@ -60,12 +57,12 @@ export function Holdings({ events }: { events: readonly RunEvent[] }): ReactNode
             {text}
           </p>
         ))}
-      </Holding>
+      </Panel>
     </div>
   );
 }
 
-function Holding({
+function Panel({
   title,
   active,
   children,
