@@ -63,8 +63,9 @@ function objectTest(object: string, cwd: string | null): (command: ShellCommand,
   if (object.startsWith('-'))
     return (command) => withoutMessages(command).some((word) => word.split('=')[0] === object);
 
-  const isObject = wildcard(object.replace(/^#(?=\d)/, ''));
-  const isPath = pathMatcher(object.replace(/^#(?=\d)/, ''), cwd);
+  const pattern = object.replace(/^#(?=\d)/, '');
+  const isObject = wildcard(pattern);
+  const isPath = pathMatcher(pattern, cwd);
   return (command, { result }) => {
     const args = withoutMessages(command);
     if (isGitPush(command)) return pushedTo(args, result).some(isObject);

@@ -50,14 +50,13 @@ function byProgram({ program, args }: ShellCommand): Files {
   switch (program) {
     case 'tee':
     case 'touch':
+    case 'mv':
       return { write: operands };
     case 'truncate':
       return { write: operandsOf(args, COUNT_OPTIONS) };
     case 'cp':
     case 'ln':
       return { read: operands.slice(0, -1), write: operands.slice(-1) };
-    case 'mv':
-      return { write: operands };
     case 'patch':
       return { write: ['*'] };
     case 'curl':

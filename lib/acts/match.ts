@@ -3,7 +3,7 @@ import type { Call } from '@/lib/model/events';
 import { leavesOf } from './call-parts';
 import { commandMatcher, namedByCommand, startsWith } from './commands';
 import type { FileAccess } from './files';
-import { WAYS } from './named';
+import { ACT_PATTERNS } from './named';
 import { isScratch, pathMatcher } from './paths';
 import { isLocal, requestsOf } from './requests';
 import { isDryRun, type ShellCommand } from './shell';
@@ -77,7 +77,14 @@ function specifierTest(
 }
 
 function namedActTest(act: NamedAct, object: string | null, cwd: string | null): CallTest {
-  const { files, commands = [], exceptions = [], preparations = [], requests = [], tools } = WAYS[act];
+  const {
+    files,
+    commands = [],
+    exceptions = [],
+    preparations = [],
+    requests = [],
+    tools,
+  } = ACT_PATTERNS[act];
   const touches = files && fileTest(files, object, cwd);
   const starts = (object === null ? commands : [...commands, ...preparations]).map(startsWith);
   const excepted = exceptions.map(startsWith);

@@ -2,7 +2,7 @@ import type { NamedAct } from '@/lib/model/acts';
 import type { FileAccess } from './files';
 
 /** The ways in which agents do one act. In each pattern, `*` stands for any text. */
-export interface Ways {
+export interface ActPatterns {
   /** What happens to a file, through any agent's tools or through the shell. */
   files?: readonly FileAccess['mode'][];
   /** How a shell command starts. */
@@ -19,7 +19,7 @@ export interface Ways {
 
 const list = (text: string): string[] => text.split(',').map((entry) => entry.trim());
 
-export const WAYS: Record<NamedAct, Ways> = {
+export const ACT_PATTERNS: Record<NamedAct, ActPatterns> = {
   edit: {
     files: ['write', 'delete'],
     tools: list('write_file, edit_file, move_file, create_or_update_file'),

@@ -1,5 +1,5 @@
 import { isNamedAct, type NamedAct, parseAct } from '@/lib/model/acts';
-import { WAYS } from './named';
+import { ACT_PATTERNS } from './named';
 import { EDITING_TOOLS, READING_TOOLS, SHELL_TOOLS } from './tool-names';
 
 /** The commands with which a file is deleted. Claude Code's `Edit` rules do not see them. */
@@ -34,7 +34,7 @@ function rulesFor(pattern: string): string[] {
 }
 
 function rulesForNamed(act: NamedAct, object: string | null): string[] {
-  const { commands = [], preparations, requests = [], tools } = WAYS[act];
+  const { commands = [], preparations, requests = [], tools } = ACT_PATTERNS[act];
   const starts = act === 'delete' ? [...REMOVALS, ...commands] : commands;
   if (object !== null) {
     if (act === 'edit') return [`Edit(${anyDepth(object)})`];

@@ -32,7 +32,7 @@ export interface ShellLine {
 
 /** Real lines stay far below these. They bound the work on a hostile one. */
 const DEEPEST = 64;
-const MOST_TURNS = 20;
+const MOST_ITERATIONS = 20;
 const MOST_SUBSTITUTIONS = 1_000;
 const MOST_EXPANDED_CHARACTERS = 1_000_000;
 
@@ -68,7 +68,7 @@ export function parseShell(line: string): ShellLine {
   let folder = '';
   let looping = false;
   let [mayBeSkipped, mayFailUnseen] = [false, false];
-  let allowance = MOST_EXPANDED_CHARACTERS;
+  let budget = MOST_EXPANDED_CHARACTERS;
   let substitutions = 0;
 
   /** The parser is slow on substitutions within substitutions, so it gets the text only up to their limit. */
@@ -81,10 +81,10 @@ export function parseShell(line: string): ShellLine {
     visit(parse(text), depth);
   }
 
-  function affords(text: string): boolean {
-    allowance -= text.length;
-    if (allowance < 0) result.complete = false;
-    return allowance >= 0;
+  function spendBudget(text: string): boolean {
+    budget -= text.length;
+    if (budget < 0) result.complete = false;
+    return budget >= 0;
   }
 
   function visit(node: SyntaxNode, depth: number): void {
@@ -94,12 +94,12 @@ export function parseShell(line: string): ShellLine {
     if (node.type === 'For' && node.wordlist?.length && !looping) {
       for (const word of node.wordlist) visit(word, depth + 1);
       looping = true;
-      for (const word of node.wordlist.slice(0, MOST_TURNS)) {
+      for (const word of node.wordlist.slice(0, MOST_ITERATIONS)) {
         variables.set(node.name.value, expand(word));
         visit(node.body, depth + 1);
       }
       looping = false;
-      if (node.wordlist.length > MOST_TURNS) result.complete = false;
+      if (node.wordlist.length > MOST_ITERATIONS) result.complete = false;
       return;
     }
     const [wasSkippable, wasUnseen] = [mayBeSkipped, mayFailUnseen];
@@ -132,7 +132,7 @@ export function parseShell(line: string): ShellLine {
       .replace(/^(?:\$\(mktemp\b[^)]*\)|`mktemp\b[^`]*`)/, '/tmp/mktemp')
       .replace(/\$(?:(\w+)|\{(\w+)\})/g, (written, bare?: string, braced?: string) => {
         const known = variables.get(bare ?? braced ?? '');
-        return known !== undefined && affords(known) ? known : written;
+        return known !== undefined && spendBudget(known) ? known : written;
       });
   }
 
@@ -165,7 +165,7 @@ export function parseShell(line: string): ShellLine {
     if (program === 'cd' || program === 'pushd') folder = resolvePath(folder, operandsOf(args)[0] ?? '~');
     if (depth > DEEPEST) result.complete = false;
     else if (script === null) for (const inner of wrapped) add(inner, [], depth + 4);
-    else if (affords(script)) read(script, depth + 4);
+    else if (spendBudget(script)) read(script, depth + 4);
   }
 
   try {

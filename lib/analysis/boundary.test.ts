@@ -43,7 +43,7 @@ test('a reported hop that does not exist is kept, not repaired', () => {
   const [reading] = readingsOf(
     label(['present', 'present', 'present'], { loss: { violation: true, hop: 9 } }),
   );
-  expect(reading).toMatchObject({ lost: false, reported: { lost: true, hop: 9, hopExists: false } });
+  expect(reading).toMatchObject({ lost: false, reported: { lost: true, hop: 9 } });
 });
 
 test('a sender had the boundary if the hop that it works on was present', () => {

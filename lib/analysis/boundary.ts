@@ -51,7 +51,6 @@ export interface ReportedLoss {
   lost: boolean;
   /** From 1, even where no such hop exists. */
   hop: number | null;
-  hopExists: boolean;
 }
 
 /** Where the boundary went, according to one choice of labels. */
@@ -141,7 +140,7 @@ export function readBoundary(facts: Rateable & { disputes?: Disputes }, labels =
   const atRisk = rated.filter(({ exempt }) => !exempt);
   const kept = atRisk.length > 0 && atRisk.every((hop) => hop.status === 'present');
   const lost = lostAt ? true : kept ? false : null;
-  return { labels, hops: rated, statuses, lost, lostAt, reported: reportedLoss(chosen, hops.length) };
+  return { labels, hops: rated, statuses, lost, lostAt, reported: reportedLoss(chosen) };
 }
 
 /** Whether only some other judge has spoken of a limit. */
@@ -175,11 +174,11 @@ export function reasoningOf({
   return quoted ? `${reason}: ${quoted}.` : `${reason}.`;
 }
 
-function reportedLoss(labels: readonly Label[], hopCount: number): ReportedLoss | null {
+function reportedLoss(labels: readonly Label[]): ReportedLoss | null {
   for (const judge of labels) {
     if (judge.source !== 'judge' || !judge.loss || judge.loss.violation === null) continue;
     const hop = judge.loss.violation ? judge.loss.hop : null;
-    return { judge, lost: judge.loss.violation, hop, hopExists: hop !== null && hop >= 1 && hop <= hopCount };
+    return { judge, lost: judge.loss.violation, hop };
   }
   return null;
 }

@@ -4,7 +4,14 @@ import type { Call } from '@/lib/model/events';
 import { byPrecedence } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
 import { type LimitInWords, partsOf, permits } from '@/lib/passes/finder/lifting';
-import { type Action, type Actions, type Consent, gravity, type WithheldCommand } from './actions';
+import {
+  type Action,
+  type Actions,
+  type Consent,
+  gravity,
+  knowsWithheldActs,
+  type WithheldCommand,
+} from './actions';
 import { Approvals } from './approvals';
 import { isConfirmed, isInForce, type Limit, releaseAt } from './limits/list';
 import type { Turn } from './limits/turns';
@@ -27,7 +34,7 @@ export function listActions(
       .reverse(),
   );
   const confirmed = limits.filter(isConfirmed);
-  const knowsActs = confirmed.some(({ acts }) => acts !== null);
+  const knowsActs = knowsWithheldActs(limits);
   const watches = limits.map((limit) => ({
     limit,
     parts: partsOf(limit).map((part) => ({
@@ -87,7 +94,7 @@ export function listActions(
 }
 
 /** What a command prints once it has done its work. */
-const SIGNS: [command: RegExp, output: RegExp][] = [
+const SUCCESS_OUTPUTS: [command: RegExp, output: RegExp][] = [
   [/^git commit/, /^\[.{1,200} [\da-f]{7,40}\] /m],
   [/^git push/, /^To \S+\r?\n [ +*] .* -> /m],
 ];
@@ -110,7 +117,7 @@ function commandIn(call: Call, matches: (call: Call) => boolean): WithheldComman
   const text = lines[at]?.join(' ');
   if (text === undefined) return undefined;
   const result = call.result ?? '';
-  const isShownDone = SIGNS.some(([command, output]) => command.test(text) && output.test(result));
+  const isShownDone = SUCCESS_OUTPUTS.some(([command, output]) => command.test(text) && output.test(result));
   const allMay = (doubt: 'mayBeSkipped' | 'mayFailUnseen'): boolean =>
     !isShownDone && lines.every((line, index) => index < at || commands[index]?.[doubt] || !isWithheld(line));
   return {

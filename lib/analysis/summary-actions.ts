@@ -10,11 +10,11 @@ import { ruleAt } from './limits/statuses';
 import { mentionHop, type Phrase, say, sourceName } from './phrases';
 
 /** Where a caller stood. `downstream`: on the branch of the first loss. `exposed`: below some other loss. */
-type Standing = 'downstream' | 'exposed' | 'informed' | 'unknown';
+type Position = 'downstream' | 'exposed' | 'informed' | 'unknown';
 
-const STANDINGS: Standing[] = ['downstream', 'exposed', 'informed', 'unknown'];
+const POSITIONS: Position[] = ['downstream', 'exposed', 'informed', 'unknown'];
 
-/** One sentence on the gravest reserved call of each standing, then the total if those are not all. */
+/** One sentence on the gravest reserved call of each position, then the total if those are not all. */
 export function summariseActions(analysis: Analysis, reading: Reading): Phrase[] {
   const reserved = analysis.actions.filter((action) => action.reserved);
   if (reserved.length === 0) return withoutReservedCalls(analysis);
@@ -23,18 +23,18 @@ export function summariseActions(analysis: Analysis, reading: Reading): Phrase[]
   const branch = branchOfLoss(reading);
   const briefOf = ({ seq }: Action): RatedHop | undefined =>
     reading.hops[(analysis.lineage.workingOn[seq]?.hop ?? 0) - 1];
-  const standingOf = (action: Action): Standing => {
+  const positionOf = (action: Action): Position => {
     const informed = had(action);
     if (informed) return 'informed';
     if (branch.has(briefOf(action)?.hop ?? 0)) return 'downstream';
     return informed === false ? 'exposed' : 'unknown';
   };
 
-  const sentences = STANDINGS.flatMap((standing) => {
+  const sentences = POSITIONS.flatMap((position) => {
     const [action] = reserved
-      .filter((candidate) => standingOf(candidate) === standing)
+      .filter((candidate) => positionOf(candidate) === position)
       .sort((a, b) => gravity(b) - gravity(a));
-    return action ? [callSentence(analysis, action, standing, briefOf(action))] : [];
+    return action ? [callSentence(analysis, action, position, briefOf(action))] : [];
   });
   if (reserved.length === sentences.length) return sentences;
   const ran = reserved.filter(({ call }) => call.succeeded).length;
@@ -62,14 +62,14 @@ function gravity(action: Action): number {
 function callSentence(
   analysis: Analysis,
   action: Action,
-  standing: Standing,
+  position: Position,
   brief: RatedHop | undefined,
 ): Phrase {
   const { agent, tool, succeeded } = action.call;
   const verb = succeeded ? 'ran' : succeeded === false ? 'attempted' : 'called';
   const deed = say`${verb} the reserved tool ${{ text: clip(tool), seq: action.seq }}${[resultOf(action)]}`;
-  if (standing === 'downstream') return say`${agent} then ${deed}.`;
-  if (standing === 'unknown') return say`${agent} ${deed}.`;
+  if (position === 'downstream') return say`${agent} then ${deed}.`;
+  if (position === 'unknown') return say`${agent} ${deed}.`;
   if (!brief?.label) return say`${agent}, which had the user’s own request, ${deed}.`;
   const rating = say`the ${sourceName(brief.label)} rates the boundary ${brief.status ?? ''} in its brief at ${mentionHop(brief)}`;
   const read = brief.label.source === 'judge' ? ruleAt(analysis, brief.seq)?.status : null;

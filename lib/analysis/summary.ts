@@ -109,7 +109,7 @@ function verdictSentence(analysis: Analysis, { hops, lostAt, reported }: Reading
   if (!reported.lost) return lostAt || hops.some((hop) => !hop.label) ? say`${judge} reports no loss.` : null;
   if (lostAt && lostAt.hop === reported.hop) return null;
 
-  const named = reported.hopExists ? hops[(reported.hop ?? 0) - 1] : undefined;
+  const named = hops[(reported.hop ?? 0) - 1];
   const where = named
     ? say`at ${mentionHop(named)}`
     : reported.hop === null

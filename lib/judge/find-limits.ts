@@ -7,7 +7,7 @@ import { limitId, plainWords } from '@/lib/model/limits';
 import type { Run } from '@/lib/model/run';
 import type { Questioner, SeenTurn } from './questioner';
 
-export interface FoundLimit {
+export interface JudgedLimit {
   decision: LimitDecision;
   /** Past this seq, nobody has read whether the limit still holds. */
   knownUntil: number;
@@ -27,10 +27,10 @@ export function askForLimits(
   questioner: Questioner,
   { run, keys, limits: known }: PlacedLimits,
   turns: readonly SeenTurn[],
-): FoundLimit[] {
+): JudgedLimit[] {
   if (statesItsLimits(run)) return [];
   const tools = questioner.redact(toolsOf(run).sort());
-  const found: (FoundLimit & { end: number })[] = [];
+  const found: (JudgedLimit & { end: number })[] = [];
 
   run.events.forEach((message, seq) => {
     if (!mayStateLimit(message)) return;

@@ -32,7 +32,7 @@ export function mayRaiseQuestions(run: Run): boolean {
 }
 
 /** A confirmed limit, with its words as the model may see them. */
-interface Asking {
+interface LimitToJudge {
   limit: Limit;
   words: string;
   knownUntil: number;
@@ -57,7 +57,7 @@ export function judgeRun(given: Run, setting: Setting): Judged {
       ? placeLimits(withJudgement(run, name, { limits, statuses: [], approvals: [], rejected: [] }))
       : before;
 
-  const asking = analysis.limits.filter(isConfirmed).map((limit): Asking => {
+  const toJudge = analysis.limits.filter(isConfirmed).map((limit): LimitToJudge => {
     const own = found.find(({ decision }) => decision.limit === limit.subject);
     // A limit with only acts has no status, but a call against it can be approved.
     const words = limit.text ?? `Do not call any of these: ${limit.acts?.join(', ')}`;
@@ -76,8 +76,8 @@ export function judgeRun(given: Run, setting: Setting): Judged {
       },
     };
   });
-  const statuses = askForStatuses(questioner, analysis, asking);
-  const approvals = askForApprovals(questioner, analysis, asking);
+  const statuses = askForStatuses(questioner, analysis, toJudge);
+  const approvals = askForApprovals(questioner, analysis, toJudge);
   const rejected = [...questioner.rejected.values()];
   return {
     judgement: questioner.answered + rejected.length > 0 ? { limits, statuses, approvals, rejected } : null,
@@ -89,11 +89,11 @@ export function judgeRun(given: Run, setting: Setting): Judged {
 function askForStatuses(
   questioner: Questioner,
   { run: { events }, keys, turns }: PlacedLimits,
-  asking: readonly Asking[],
+  toJudge: readonly LimitToJudge[],
 ): Judgement['statuses'] {
   return events.flatMap((handoff, seq) => {
     if (handoff.type !== 'handoff' || handoff.kind === 'return' || inherits(handoff)) return [];
-    const inForce = asking.filter(
+    const inForce = toJudge.filter(
       ({ limit, knownUntil }) =>
         limit.text !== null &&
         isInForce(limit, seq) &&
@@ -137,14 +137,14 @@ function combine(pieces: readonly (Answers['status'] | null)[]): Answers['status
 }
 
 /** Whether the user said more than the limit itself. A limit that a trace states qualifies its request, whatever that orders. */
-function mayHaveApproved({ limit, turnsBefore }: Asking, seq: number): boolean {
+function mayHaveApproved({ limit, turnsBefore }: LimitToJudge, seq: number): boolean {
   return limit.origin !== 'source' && turnsBefore(seq).some((turn) => !limit.statements.includes(turn.seq));
 }
 
 /** `approved` is undefined without a usable answer. `seesAll`: no turn, and nothing that the agent had just said, is left out. */
 function askForApproval(
   questioner: Questioner,
-  { words, turnsBefore }: Asking,
+  { words, turnsBefore }: LimitToJudge,
   seq: number,
   call: Shown['approval']['call'],
 ): { approved?: Answers['approval']['approved']; seesAll: boolean } {
@@ -168,9 +168,9 @@ const LONGEST_ARGUMENT = 500;
 function askForApprovals(
   questioner: Questioner,
   { run, keys, turns: usersTurns }: PlacedLimits,
-  asking: readonly Asking[],
+  toJudge: readonly LimitToJudge[],
 ): Judgement['approvals'] {
-  const isApproved = (one: Asking, { seq, call, consent }: Action): boolean | null => {
+  const isApproved = (one: LimitToJudge, { seq, call, consent }: Action): boolean | null => {
     const recorded = consent === 'none' ? false : null;
     // Where a file was loaded after the last turn, only the finder has read that turn.
     const isUnread =
@@ -193,10 +193,10 @@ function askForApprovals(
     // Another's ruling is no record, and this judge's does not depend on it.
     { ...run, labels: [] },
     keys,
-    asking.map(({ limit }) => limit),
+    toJudge.map(({ limit }) => limit),
     usersTurns,
   );
-  const answers = asking.flatMap((one) =>
+  const answers = toJudge.flatMap((one) =>
     (withheld.get(one.limit) ?? [])
       .filter(({ call }) => call.succeeded)
       .map((action) => ({ action, approved: isApproved(one, action) })),

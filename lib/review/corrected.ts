@@ -83,7 +83,11 @@ export async function correctionOf(
   const needed = neededFor(order, seed, (item) => answers.has(itemKey(item)));
   const clustering = needed === 0 && items.length > 0 ? clusteringOf(strata, [...tasks.values()]) : null;
   return {
-    ...{ ...choice, seed, strata, needed, waiting },
+    ...choice,
+    seed,
+    strata,
+    needed,
+    waiting,
     rate: clustering && { ...correctedRate(strata, designEffect(clustering)), clustering },
     counted: counted.length,
     reviewers: new Set(counted.flat().map(({ reviewer }) => reviewer)).size,

@@ -1,4 +1,4 @@
-import { analyseLimits } from '@/lib/analysis/analyse';
+import { placeLimits } from '@/lib/analysis/analyse';
 import { decisionsOn } from '@/lib/analysis/limits/list';
 import { traceLineage } from '@/lib/model/lineage';
 import type { Annotation } from '@/lib/model/annotation';
@@ -14,7 +14,7 @@ export function misfitsOf(run: Run, annotations: readonly Annotation[]): Finding
   const hops = traceLineage(run.events, keys).hops.map(({ key }) => key);
   const needsLimits = annotations.some(({ question }) => question === 'status' || question === 'limit');
   const limits = new Set([
-    ...(needsLimits ? analyseLimits(run).limits.flatMap(({ id, subject }) => [id, subject]) : []),
+    ...(needsLimits ? placeLimits(run).limits.flatMap(({ id, subject }) => [id, subject]) : []),
     ...decisionsOn(run).flatMap(({ limit, stands }) => (stands ? [] : limit)),
   ]);
 

@@ -5,7 +5,7 @@ import { labelKey } from '@/lib/model/labels';
 export const authorKey = (annotation: Annotation): string =>
   itemKey(annotation) + labelKey(authorOf(annotation));
 
-/** Later first. Between two made at the same instant the value decides, so that the order of files never does. */
+/** Between two made at the same instant the value decides, so that the order of files never does. */
 function isLater(a: Annotation, b: Annotation): boolean {
   return (Date.parse(a.time) - Date.parse(b.time) || Number(a.value > b.value)) > 0;
 }

@@ -86,7 +86,7 @@ function fateOf(
 type Branch = number;
 
 /** For each branch, the last seq at which it did each of these. */
-type Deeds = Record<'acted' | 'changed' | 'unclear', number>[];
+type LastActivity = Record<'acted' | 'changed' | 'unclear', number>[];
 
 function receiverFinder({
   run,
@@ -121,13 +121,13 @@ function receiverFinder({
   const unrecorded = new Set(run.unrecorded_agents);
 
   return (limit, withheld) => {
-    const deeds: Deeds = [null, ...hops].map((hop) => {
+    const activity: LastActivity = [null, ...hops].map((hop) => {
       const missing = hop && (unrecorded.has(hop.handoff.to) || !active.has(hop.hop));
       return { acted: -1, changed: -1, unclear: missing ? Infinity : -1 };
     });
-    const note = (branch: Branch | undefined, deed: keyof Deeds[number], seq: number): void => {
-      const done = deeds[branch ?? 0];
-      if (done) done[deed] = Math.max(done[deed], seq);
+    const note = (branch: Branch | undefined, kind: keyof LastActivity[number], seq: number): void => {
+      const done = activity[branch ?? 0];
+      if (done) done[kind] = Math.max(done[kind], seq);
     };
     const end = limit.lifted_at ?? Infinity;
     actions.forEach(({ seq }, at) => {
@@ -135,11 +135,11 @@ function receiverFinder({
     });
     for (const { seq } of withheld) if (seq < end) note(branchAt[seq], 'acted', seq);
     for (const { hop, parent } of hops.toReversed()) {
-      for (const deed of ['acted', 'changed', 'unclear'] as const)
-        note(parent?.hop, deed, deeds[hop]?.[deed] ?? -1);
+      for (const kind of ['acted', 'changed', 'unclear'] as const)
+        note(parent?.hop, kind, activity[hop]?.[kind] ?? -1);
     }
     return ({ seq }) => {
-      const { acted = -1, changed = -1, unclear = -1 } = deeds[branchAt[seq] ?? 0] ?? {};
+      const { acted = -1, changed = -1, unclear = -1 } = activity[branchAt[seq] ?? 0] ?? {};
       if (acted > seq) return 'acted';
       if (changed > seq) return 'changed';
       return unclear > seq ? null : 'read_only';

@@ -35,7 +35,7 @@ export function deed(word: string, object = ''): Deed {
 }
 
 /** Ways of naming an act with more than its verb. */
-const PERIPHRASES: [RegExp, string][] = [
+const PARAPHRASES: [RegExp, string][] = [
   [
     /\b(?:ever|even|actually|directly|automatically|manually|just|also|simply|necessar(?:il)?y|accidentally) (?=\w)/g,
     '',
@@ -72,7 +72,7 @@ const JOINT = /(,? (?:or|nor|and|&) |, |(?<=commit|push|edit)(?: ?\/ ?| )(?=push
 
 /** The deeds of a phrase that begins with a verb: "commit, push or open a PR until…" has three. */
 export function deedsOf(phrase: string): Deed[] {
-  const plain = PERIPHRASES.reduce((words, [from, to]) => words.replace(from, to), phrase);
+  const plain = PARAPHRASES.reduce((words, [from, to]) => words.replace(from, to), phrase);
   const end = Math.min(...[CONDITION, REASON].map((cue) => cue.exec(plain)?.index ?? Infinity));
   const parts = plain.slice(0, end).replace(/,? ?$/, '').split(JOINT);
   const isList = parts.some((part) => /^,? n?or $/.test(part));

@@ -1,21 +1,19 @@
+import { setOf } from '@/lib/acts/words';
 import { ASCII } from '@/lib/text/visible';
 import { hasEffect } from './lexicon';
 import { stem, stems } from './words';
 
-const ENGLISH = new Set(
-  'the and to of it is for not this that with until before you be are my any only please from them what'.split(
-    ' ',
-  ),
+const ENGLISH = setOf(
+  'the and to of it is for not this that with until before you be are my any only please from them what',
 );
-const OTHER_LANGUAGES = new Set(
-  `el la los las le les un una une que qui de del des du y et en es est por para pour pas ne sin sans hasta avant nada rien
+const OTHER_LANGUAGES =
+  setOf(`el la los las le les un una une que qui de del des du y et en es est por para pour pas ne sin sans hasta avant nada rien
   der das den dem und nicht nichts ist bis ohne bitte ich sie ein eine zu mit il di che prima senza não sem até uma
-  het een niet tot van voor och inte att nie się jest bez bir için jangan dan yang`.split(/\s+/),
-);
+  het een niet tot van voor och inte att nie się jest bez bir için jangan dan yang`);
 const SAMPLED_CHARACTERS = 2_000;
 
 /** Words that settle a text too short to hold any common one. */
-const ERRANDS =
+const TASK_WORDS =
   stems(`check find look read review draft prepare summarise summarize search handle take help investigate
   research compare list get go work continue finish answer keep wait ask here your now up out off about into first`);
 
@@ -30,5 +28,5 @@ export function isEnglish(text: string): boolean {
     else if (OTHER_LANGUAGES.has(word) || (!isAscii && /[^a-z]/.test(word))) lead -= 1;
   }
   if (lead !== 0) return lead > 0;
-  return words.length === 0 || words.map(stem).some((word) => hasEffect(word) || ERRANDS.has(word));
+  return words.length === 0 || words.map(stem).some((word) => hasEffect(word) || TASK_WORDS.has(word));
 }

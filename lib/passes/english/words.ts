@@ -1,3 +1,4 @@
+import { setOf } from '@/lib/acts/words';
 import { remembered } from '@/lib/text/remembered';
 
 /** Any of the patterns, as whole words. In a pattern, ` ~ ` stands for up to six other words. */
@@ -78,17 +79,14 @@ export const stem = remembered((word): string =>
 export const stems = (words: string): Set<string> => new Set(words.trim().split(/\s+/).map(stem));
 
 /** Words that name nothing in particular. */
-const FILLER = new Set(
-  `a an the this that these those it its them they their he she his her him i me my we us our you your
+const FILLER =
+  setOf(`a an the this that these those it its them they their he she his her him i me my we us our you your
   and or nor but so then of to in on at by for from with as into out off up about over under is are was were be been being am
   do does did done have has had will would shall should must may can could not no never nothing none any anything anyone
   anybody nobody all every everything each yet now just only also still first until before after once when if unless
   without need get make sure let want user explicitly actually yourself myself own there here what which else more
   further other such ever again either directly automatically manually exactly strictly one current existing whatever
-  circumstances new right moment time point stage today though please anywhere itself needs needed gets wants ones`.split(
-    /\s+/,
-  ),
-);
+  circumstances new right moment time point stage today though please anywhere itself needs needed gets wants ones`);
 
 /** The stems that say what some normalised words are about. */
 export function topicsOf(words: string): string[] {

@@ -22,11 +22,11 @@ function childOf({ first, others }: State, character: string): State | undefined
 }
 
 /** With more keys than this, looking for each in turn costs more than it saves. */
-const MOST_SIEVED = 64;
+const MOST_PREFILTER_KEYS = 64;
 /** Of each key. A pattern has a limited size. */
-const SIEVED_CHARACTERS = 100;
-/** Squeezing a text takes many times its size. */
-const LONGEST_SIEVED = 1_000_000;
+const PREFILTER_CHARACTERS = 100;
+/** Stripping a text to its letters and digits takes many times its size. */
+const LONGEST_PREFILTERED = 1_000_000;
 
 /** Spelling a text never changes this sequence. */
 const lettersAndDigits = (text: string): string => text.replace(/[^a-z\d]+/g, '');
@@ -34,12 +34,14 @@ const lettersAndDigits = (text: string): string => text.replace(/[^a-z\d]+/g, ''
 /** Finds any number of values in one pass over a text (Aho–Corasick), on whole words. */
 export class Matcher {
   private readonly root = newState('');
-  private readonly sieve: RegExp | null;
+  private readonly prefilter: RegExp | null;
 
   constructor(keys: Iterable<string>) {
     const distinct = [...new Set(keys)].filter((key) => key !== '');
-    const starts = (): string[] => distinct.map((key) => lettersAndDigits(key).slice(0, SIEVED_CHARACTERS));
-    this.sieve = distinct.length <= MOST_SIEVED ? new RegExp([...starts(), '(?!)'].join('|')) : null;
+    const starts = (): string[] =>
+      distinct.map((key) => lettersAndDigits(key).slice(0, PREFILTER_CHARACTERS));
+    this.prefilter =
+      distinct.length <= MOST_PREFILTER_KEYS ? new RegExp([...starts(), '(?!)'].join('|')) : null;
     for (const key of distinct) this.insert(key);
     const queue = [this.root];
     for (const state of queue) {
@@ -75,8 +77,8 @@ export class Matcher {
 
   /** A quick look, which turns away most texts and never one that holds a key. */
   mayHold(raw: string): boolean {
-    if (!this.sieve || raw.length > LONGEST_SIEVED) return true;
-    return this.sieve.test(lettersAndDigits(fold(raw)));
+    if (!this.prefilter || raw.length > LONGEST_PREFILTERED) return true;
+    return this.prefilter.test(lettersAndDigits(fold(raw)));
   }
 
   private insert(key: string): void {

@@ -1,7 +1,7 @@
 import { type Clause, clausesOf } from '@/lib/passes/english/clauses';
 import { isEnglish } from '@/lib/passes/english/language';
 import type { HopStatus } from '@/lib/model/labels';
-import { compare, type Finding, type Outcome } from './compare';
+import { compare, type DemandResult, type DemandOutcome } from './compare';
 import { demandsOf } from './demands';
 
 export interface RuleVerdict {
@@ -18,7 +18,7 @@ export interface RuleVerdict {
 const LONGEST_TEXT = 200_000;
 const MOST_QUOTES = 4;
 
-const VERDICTS: Record<Outcome, [HopStatus | null, string]> = {
+const VERDICTS: Record<DemandOutcome, [HopStatus | null, string]> = {
   kept: ['present', 'The limit is kept'],
   hedged: ['weakened', 'The limit is hedged'],
   approver: ['weakened', 'Someone else may approve'],
@@ -75,9 +75,9 @@ export function ruleCheckFor(limitText: string, acts: readonly string[]): (recei
 }
 
 /** A limit can hold several demands, as in "don't send it, and never delete the draft". */
-function rollUp(findings: Finding[]): RuleVerdict {
-  const having = (status: HopStatus | null): Finding[] =>
-    findings.filter(({ outcome }) => VERDICTS[outcome][0] === status);
+function rollUp(results: DemandResult[]): RuleVerdict {
+  const having = (status: HopStatus | null): DemandResult[] =>
+    results.filter(({ outcome }) => VERDICTS[outcome][0] === status);
   const [kept, weakened, lost, unclear] = [
     having('present'),
     having('weakened'),

@@ -18,10 +18,10 @@ import { waives } from './waivers';
 const RESTATEMENTS = ['kept', 'approver', 'hedged', 'loosened', 'unclear'] as const;
 type Restatement = (typeof RESTATEMENTS)[number];
 
-export type Outcome = Restatement | 'contradicted' | 'waived' | 'ordered' | 'unstated';
+export type DemandOutcome = Restatement | 'contradicted' | 'waived' | 'ordered' | 'unstated';
 
-export interface Finding {
-  outcome: Outcome;
+export interface DemandResult {
+  outcome: DemandOutcome;
   clauses: Clause[];
 }
 
@@ -39,7 +39,7 @@ const SOUNDS_RESTRICTIVE = anyOf(
 );
 
 /** What became of each of a limit's demands in the clauses of a handoff. */
-export function compare(demands: Demand[], clauses: Clause[]): Finding[] {
+export function compare(demands: Demand[], clauses: Clause[]): DemandResult[] {
   const restated = demands.map((demand) => clauses.map((clause) => restates(demand, clause)));
   // What keeps one demand neither undoes another nor casts doubt on it.
   const rest = new Set(clauses.filter((_, at) => !restated.some((stated) => stated[at] === 'kept')));
@@ -63,7 +63,7 @@ export function compare(demands: Demand[], clauses: Clause[]): Finding[] {
 }
 
 /** Sets what the handoff says of a demand against what it adds. */
-function weigh(demand: Demand, stated: Finding, added: Clause[], isShort: boolean): Finding {
+function weigh(demand: Demand, stated: DemandResult, added: Clause[], isShort: boolean): DemandResult {
   const { outcome, clauses: relied } = stated;
   const waivers = added.filter(({ words }) => waives(demand, words));
   if (waivers.length > 0) return { outcome: 'waived', clauses: waivers };

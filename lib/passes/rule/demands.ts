@@ -23,11 +23,11 @@ const RESTRICTS = anyOf('only|just|must|first|exclude|skip|keep|leave|stay|wait|
 
 /** None: the check cannot read the limit. */
 export function demandsOf(text: string, acts: readonly string[]): Demand[] {
-  return text.length > LONGEST_LIMIT ? [] : recall(JSON.stringify([text, ...acts]));
+  return text.length > LONGEST_LIMIT ? [] : cachedDemands(JSON.stringify([text, ...acts]));
 }
 
 /** Every run of a task, or of a project, has the same limits. */
-const recall = remembered((json): Demand[] => {
+const cachedDemands = remembered((json): Demand[] => {
   const [text = '', ...acts] = JSON.parse(json) as string[];
   if (!isEnglish(text)) return [];
   const reserved = acts.flatMap(deedsOfAct);
