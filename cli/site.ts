@@ -6,7 +6,6 @@ import type { Batch } from '@/lib/release/ingest/batches';
 import type { About } from '@/lib/release/packed/about';
 import { type CatalogueEntry, catalogueOf, catalogueSchema } from '@/lib/release/packed/catalogue';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
-import type { Manifest } from '@/lib/release/packed/manifest';
 import { Failure } from './failure';
 import { writerInto } from './files';
 import { packListed } from './pack-listed';
@@ -37,9 +36,8 @@ export async function packSite(
   about: About,
   batches: AsyncIterable<Batch>,
   others: readonly CatalogueEntry[],
-): Promise<Manifest> {
+): Promise<void> {
   const releases = join(site, RELEASES_FOLDER);
   const manifest = await packListed(releases, about, batches);
   await writerInto(releases)(CATALOGUE_FILE, JSON.stringify(catalogueOf([manifest, ...others])));
-  return manifest;
 }

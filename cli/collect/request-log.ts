@@ -12,6 +12,7 @@ import {
 } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Failure } from '@/cli/failure';
+import { isAnotherProcess } from '@/cli/signals';
 import { warn } from '@/cli/terminal';
 import { messageOf } from '@/lib/text/errors';
 
@@ -104,14 +105,6 @@ export class RequestLog {
 async function isInPlace({ path, handle, length }: OpenFile): Promise<boolean> {
   const [named, held] = await Promise.all([stat(path).catch(() => null), handle.stat()]);
   return named?.ino === held.ino && held.size === length;
-}
-
-function isAnotherProcess(id: number): boolean {
-  try {
-    return id !== process.pid && process.kill(id, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
 }
 
 /** A writer that was killed may leave half a line. It never acknowledged that request. */

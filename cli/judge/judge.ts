@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Failure } from '@/cli/failure';
-import { windingDown } from '@/cli/signals';
+import { withGracefulInterrupt } from '@/cli/signals';
 import { print, showProgress, warn } from '@/cli/terminal';
 import { decodeText } from '@/lib/io/text';
 import { batchLine } from '@/lib/judge/batch';
@@ -108,7 +108,7 @@ async function connect(
   });
   file.open();
   const tally = new Tally(setting.judge);
-  await windingDown(
+  await withGracefulInterrupt(
     () =>
       askAll({ runs, setting, file, endpoint, concurrency, onJudged: (judged) => void tally.add(judged) }),
     () => {

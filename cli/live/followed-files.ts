@@ -32,7 +32,7 @@ export class FollowedFiles {
   private readonly unfinished = new Set<string>();
   /** What is to be said of a file, and done with it, if it stays as it is. */
   private readonly unsettled = new Map<string, { since: number; problems: Problem[]; parts?: FileParts }>();
-  private readonly said = new Set<string>();
+  private readonly warned = new Set<string>();
 
   constructor(
     private readonly paths: readonly string[],
@@ -70,7 +70,7 @@ export class FollowedFiles {
       if (performance.now() - since < this.settlingMs) continue;
       this.unsettled.delete(key);
       if (parts) this.runs.replace(key, parts);
-      for (const { file, reason } of problems) this.say(`Skipped ${file}: ${reason}`);
+      for (const { file, reason } of problems) this.warnOnce(`Skipped ${file}: ${reason}`);
     }
     return took;
   }
@@ -78,7 +78,7 @@ export class FollowedFiles {
   private async list(): Promise<Map<string, FoundFile>> {
     const { files, problems } = findFiles(this.paths);
     for (const { file, reason } of problems)
-      if (reason !== NO_SUCH_FILE) this.say(`Skipped ${file}: ${reason}`);
+      if (reason !== NO_SUCH_FILE) this.warnOnce(`Skipped ${file}: ${reason}`);
     // Looking for a site in an archive means reading it, so that waits until it has changed.
     const isArchive = ({ path }: SourceFile): boolean => ARCHIVE.test(path);
     const plain = await this.withoutSites(files.filter((file) => !isArchive(file)));
@@ -94,22 +94,22 @@ export class FollowedFiles {
 
   private async withoutSites(given: readonly SourceFile[]): Promise<SourceFile[]> {
     const { files, broken, passedOver } = await withoutSiteApps(given);
-    for (const { file, reason } of [...broken, ...passedOver]) this.say(`Left out ${file}: ${reason}.`);
+    for (const { file, reason } of [...broken, ...passedOver]) this.warnOnce(`Left out ${file}: ${reason}.`);
     return files;
   }
 
-  private readonly say = (message: string): void => {
-    if (!this.said.has(message)) this.warn(message);
-    this.said.add(message);
+  private readonly warnOnce = (message: string): void => {
+    if (!this.warned.has(message)) this.warn(message);
+    this.warned.add(message);
   };
 
   private async readTail(key: string, file: FoundFile): Promise<boolean> {
     const before = this.tails.get(key);
     this.tails.delete(key);
     const hasGrown = before && (await before.hasOnlyGrown(file));
-    if (!hasGrown && !(await OtlpTail.suits(file))) return false;
+    if (!hasGrown && !(await OtlpTail.recognises(file))) return false;
     const [tail, parts] = [hasGrown ? before : new OtlpTail(), new FileParts()];
-    if (!(await tail.readOn(file, (part) => parts.add(part)))) return false;
+    if (!(await tail.readNewLines(file, (part) => parts.add(part)))) return false;
     // It may be one long value that is being written over an earlier one.
     if (tail.lines === 0) return false;
     if (tail.isUnfinished && isAbandoned(file)) return false;
@@ -150,13 +150,14 @@ async function readingOf(
 ): Promise<Reading> {
   const reading: Reading = { parts: new FileParts(), problems: [], isUnfinished: false };
   const onUnfinished = waits ? (): void => void (reading.isUnfinished = true) : undefined;
-  const isVoid = (part: Part): boolean => damaged.some((path) => `${part.file}/`.startsWith(`${path}/`));
+  const isFromDamaged = (part: Part): boolean =>
+    damaged.some((path) => `${part.file}/`.startsWith(`${path}/`));
   for (const file of files) {
     for await (const item of holdsFindings(file)
       ? await readFindings(file)
       : readParts([{ ...file, onUnfinished }])) {
       if (isProblem(item)) reading.problems.push(item);
-      else if (item.format !== claims.format && !isVoid(item)) reading.parts.add(item);
+      else if (item.format !== claims.format && !isFromDamaged(item)) reading.parts.add(item);
     }
   }
   reading.parts.finish();

@@ -73,7 +73,7 @@ export class LiveRuns {
   async update(onProgress?: (share: number) => void): Promise<Update> {
     const families = [...this.reachOfChanges()];
     const update: Update = { runs: [], gone: [] };
-    let hasOtherFindings = false;
+    let findingsChanged = false;
     for (const [at, family] of families.entries()) {
       onProgress?.(at / families.length);
       const { runs, unmatched } = this.assemble(family);
@@ -97,11 +97,11 @@ export class LiveRuns {
       }
       for (const id of before?.keys() ?? []) if (!hashes.has(id)) update.gone.push(id);
       this.hashes.set(family, hashes);
-      hasOtherFindings ||= JSON.stringify(unmatched) !== JSON.stringify(this.unmatched.get(family) ?? []);
+      findingsChanged ||= JSON.stringify(unmatched) !== JSON.stringify(this.unmatched.get(family) ?? []);
       if (unmatched.length > 0) this.unmatched.set(family, unmatched);
       else this.unmatched.delete(family);
     }
-    if (hasOtherFindings) {
+    if (findingsChanged) {
       const findings = [...this.unmatched.values()].flat();
       update.unmatched = { first: findings[0]?.message ?? null, rows: await compressedRows([], findings) };
     }

@@ -29,7 +29,7 @@ export class OtlpTail {
   /** The first and the last bytes that were read, by which another file in its place is told. */
   private marks: Buffer = Buffer.alloc(0);
 
-  static async suits(file: SourceFile): Promise<boolean> {
+  static async recognises(file: SourceFile): Promise<boolean> {
     return file.size > 0 && REQUEST_START.test((await bytesOf(file, 0, 32)).toString());
   }
 
@@ -38,7 +38,7 @@ export class OtlpTail {
   }
 
   /** Gives the parts of the new lines. False: the file is not just such lines after all, and has to be read whole. */
-  async readOn(file: SourceFile, take: (part: Part) => void): Promise<boolean> {
+  async readNewLines(file: SourceFile, take: (part: Part) => void): Promise<boolean> {
     let rest: Buffer = Buffer.alloc(0);
     const stop = this.offset > 0 ? this.offset + STEP_BYTES : Infinity;
     while (this.offset < stop && this.offset + rest.length < file.size) {

@@ -12,7 +12,7 @@ import { addApp, linkedReleases } from './app-files';
 import { Destination } from './destination';
 import { contentsOf, lossesSince } from './losses';
 import { featuredAmong, type LoadedManifest, loadManifest, manifestOfSite } from './manifest';
-import { PrivacyScreen } from './privacy-screen';
+import { PrivacyFilter } from './privacy-filter';
 import { checkSizes, filesOf, type Sizes } from './sizes';
 
 /** It follows from neither the title nor the runs, so that links outlast both. */
@@ -54,15 +54,15 @@ export async function buildSite(paths: readonly string[], options: PublishOption
 
   const included = new Set([...include, ...(options.include ?? [])]);
   if (options.redact) for (const kind of ['secrets', 'home-paths'] as const) included.delete(kind);
-  const screen = new PrivacyScreen(included);
+  const privacy = new PrivacyFilter(included);
   warn(`Reading ${paths.join(', ')}…`);
   const passOver = [...settings, ...destination.made];
-  await screen.read(readPaths([...paths, ...work], { ...options, passOver, keepPseudonyms: true }));
+  await privacy.read(readPaths([...paths, ...work], { ...options, passOver, keepPseudonyms: true }));
 
-  const featured = featuredAmong(manifest.featured, new Set([...screen.runIds, ...screen.aliases]));
+  const featured = featuredAmong(manifest.featured, new Set([...privacy.runIds, ...privacy.aliases]));
   if (!kept) requireFeatured(manifest.featured, featured);
-  const { claims, ...about } = screen.about({ ...manifest, featured, title: title ?? titleOfPaths(paths) });
-  const contents = contentsOf(id, { ...manifest, featured, title }, screen);
+  const { claims, ...about } = privacy.about({ ...manifest, featured, title: title ?? titleOfPaths(paths) });
+  const contents = contentsOf(id, { ...manifest, featured, title }, privacy);
   const losses = lossesSince(previous, contents);
   if (losses.length > 0 && !options.force) {
     throw new Failure(
@@ -73,7 +73,7 @@ export async function buildSite(paths: readonly string[], options: PublishOption
   await packSite(
     stage,
     { ...about, id, claims: claims && (await storeClaims(stage, claims)) },
-    withProgress('Packing', screen.batches()),
+    withProgress('Packing', privacy.batches()),
     examples,
   );
 
@@ -85,14 +85,14 @@ export async function buildSite(paths: readonly string[], options: PublishOption
   await writerInto(stage)(MARKER_FILE, JSON.stringify(marker, null, 1));
   destination.swap();
 
-  const [had, runs] = [previous?.runs ?? 0, screen.runIds.size];
+  const [had, runs] = [previous?.runs ?? 0, privacy.runIds.size];
   const warnings = [
     runs < had ? `The earlier site had ${countOf(had, 'run')}, and this one has ${formatCount(runs)}.` : null,
     ...losses,
     sizes.warning,
-    ...screen.warnings,
+    ...privacy.warnings,
   ].filter((line) => line !== null);
-  return { runs, marker, sizes, disclosure: screen.disclosure, warnings };
+  return { runs, marker, sizes, disclosure: privacy.disclosure, warnings };
 }
 
 function requireFeatured(wanted: LoadedManifest['featured'], found: LoadedManifest['featured']): void {

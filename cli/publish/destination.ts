@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Failure } from '@/cli/failure';
+import { isAnotherProcess } from '@/cli/signals';
 import { warn } from '@/cli/terminal';
 import { type Marker, MARKER_FILE, readMarker } from '@/lib/release/site/site-marker';
 import { messageOf } from '@/lib/text/errors';
@@ -27,14 +28,14 @@ export class Destination {
     fs.mkdirSync(parent, { recursive: true });
     for (const entry of fs.readdirSync(parent).filter((other) => other.startsWith(prefix))) {
       const owner = /^(\d+)-\w{6}$/.exec(entry.slice(prefix.length))?.[1];
-      if (owner && !isRunning(Number(owner))) this.clearAway(join(parent, entry));
+      if (owner && !isAnotherProcess(Number(owner))) this.removeTemporary(join(parent, entry));
       else this.made.push(join(parent, entry));
     }
 
     this.previous = this.marker();
     if (this.previous) this.made.push(this.folder);
     this.temporary = fs.mkdtempSync(join(parent, `${prefix}${process.pid}-`));
-    process.once('exit', () => this.clearAway(this.temporary));
+    process.once('exit', () => this.removeTemporary(this.temporary));
     this.made.push(this.temporary);
     this.stage = join(this.temporary, 'new');
     fs.mkdirSync(this.stage);
@@ -44,8 +45,8 @@ export class Destination {
     // Read again, since the folder may have changed while the site was built.
     const marker = this.marker();
     if (marker) carryOver(this.folder, this.stage, [MARKER_FILE, ...marker.files]);
-    const standsInside = (process.cwd() + sep).startsWith(this.folder + sep);
-    if (standsInside) process.chdir(dirname(this.folder));
+    const holdsCwd = (process.cwd() + sep).startsWith(this.folder + sep);
+    if (holdsCwd) process.chdir(dirname(this.folder));
     try {
       if (fs.existsSync(this.folder)) {
         fs.chmodSync(this.stage, fs.statSync(this.folder).mode);
@@ -55,7 +56,7 @@ export class Destination {
     } catch (error) {
       throw new Failure(`${this.name} could not be replaced, and is as it was: ${messageOf(error)}`);
     }
-    if (standsInside) warn(`Your shell is in the folder that was replaced. Enter it again: cd "$PWD"`);
+    if (holdsCwd) warn(`Your shell is in the folder that was replaced. Enter it again: cd "$PWD"`);
   }
 
   /** Null for a folder that is empty or not there. Throws for anything that is not ours to replace. */
@@ -78,18 +79,9 @@ export class Destination {
   }
 
   /** Removes a temporary folder, and first puts the old site back if the swap stopped halfway. */
-  private clearAway(temporary: string): void {
+  private removeTemporary(temporary: string): void {
     const old = join(temporary, 'old');
     if (fs.existsSync(old) && fs.existsSync(join(temporary, 'new'))) fs.renameSync(old, this.folder);
     fs.rmSync(temporary, { recursive: true, force: true });
-  }
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    // In a container, an earlier publish may have had this very id.
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
   }
 }

@@ -1,7 +1,7 @@
 import type { Marker } from '@/lib/release/site/site-marker';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import type { LoadedManifest } from './manifest';
-import type { PrivacyScreen } from './privacy-screen';
+import type { PrivacyFilter } from './privacy-filter';
 
 const FIELDS = ['title', 'description', 'authors', 'citation', 'licence', 'claims'] as const;
 
@@ -11,7 +11,7 @@ type Contents = Omit<Marker, 'hoplens_site' | 'files'>;
 export function contentsOf(
   release: string,
   manifest: Pick<LoadedManifest, (typeof FIELDS)[number] | 'featured'>,
-  { runIds, answerCount, policies }: PrivacyScreen,
+  { runIds, answerCount, policies }: PrivacyFilter,
 ): Contents {
   return {
     release,

@@ -12,7 +12,7 @@ const FIRST_RUNS = 50;
 /** Stands in for a screen that needs the passes. The runs can be opened meanwhile. */
 export function UnanalysedRuns(): ReactNode {
   const release = useRelease();
-  // Should this fail, so does the screen's own question, which then says why.
+  // Should this fail, so does the screen's own query, which then says why.
   const { data } = useQuery({
     queryKey: ['run names', release.version],
     queryFn: ({ signal }) =>

@@ -13,24 +13,24 @@ import { openAggregates } from '@/lib/release/browser/aggregates';
 import type { Engine } from '@/lib/sql/engine/engine';
 import { useRelease } from './release';
 
-/** A question to the public tables. Its name and arguments are all that its answer depends on. */
+/** A query of the public tables. Its name and arguments are all that its answer depends on. */
 export type TablesReader<Args extends unknown[], Answer> = (engine: Engine, ...args: Args) => Promise<Answer>;
 
 // A function cannot be part of a cache key, and its name does not survive minifying.
-const questionIds = new Map<unknown, number>();
+const readerIds = new Map<unknown, number>();
 
 export function tablesQuery<Args extends unknown[], Answer>(
   release: Release,
-  question: TablesReader<Args, Answer>,
+  reader: TablesReader<Args, Answer>,
   ...args: Args
 ): UseQueryOptions<Answer> {
-  if (!questionIds.has(question)) questionIds.set(question, questionIds.size);
+  if (!readerIds.has(reader)) readerIds.set(reader, readerIds.size);
   return {
-    queryKey: ['tables', release.version, release.workVersion, questionIds.get(question), args],
+    queryKey: ['tables', release.version, release.workVersion, readerIds.get(reader), args],
     queryFn: async ({ signal }) => {
       // A search may wait for its index, and must not hold up DuckDB meanwhile.
       const loadSearch = await searchLoader(release, args);
-      return withTables(release, (engine) => loadSearch(engine).then(() => question(engine, ...args)), {
+      return withTables(release, (engine) => loadSearch(engine).then(() => reader(engine, ...args)), {
         signal,
       });
     },
@@ -44,28 +44,28 @@ export const AggregatesContext = createContext<{
   predatesWork: boolean;
 } | null>(null);
 
-/** Asks the current release. The last answer stays until the next is in; a late answer to an old question is dropped. */
+/** Asks the current release. The last answer stays until the next is in; a late answer to an old query is dropped. */
 export function useTables<Args extends unknown[], Answer>(
-  question: TablesReader<Args, Answer>,
+  reader: TablesReader<Args, Answer>,
   ...args: Args
 ): UseQueryResult<Answer> {
   const aggregates = use(AggregatesContext);
-  const asking = tablesQuery(useRelease(), question, ...args);
+  const query = tablesQuery(useRelease(), reader, ...args);
   const counted = useQuery({
-    ...asking,
+    ...query,
     enabled: aggregates?.recounting ?? true,
     placeholderData: keepPreviousData,
   });
   const url = counted.isPending ? aggregates?.url : undefined;
   const recalled = useQuery<Answer>({
-    queryKey: ['aggregates', url, asking.queryKey],
+    queryKey: ['aggregates', url, query.queryKey],
     queryFn: url
       ? async ({ client }) => {
           const engine = client.fetchQuery({
             queryKey: ['aggregates', url],
             queryFn: () => openAggregates(url),
           });
-          return question(await engine, ...args);
+          return reader(await engine, ...args);
         }
       : skipToken,
   });

@@ -21,7 +21,7 @@ const CONNECTING: Live = {
   announcements: [],
 };
 
-/** One slow question, such as a first search, must not hold back the rest of the page for long. */
+/** One slow query, such as a first search, must not hold back the rest of the page for long. */
 const LONGEST_WAIT_MS = 5000;
 
 // Outside React, so that an update draws only what shows it.

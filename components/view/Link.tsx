@@ -6,11 +6,10 @@ interface LinkProps extends Omit<ComponentProps<'a'>, 'href'> {
   /** Goes to another view. Without it, the link changes parameters of this one. */
   view?: ViewName;
   params?: Params;
-  replace?: boolean;
 }
 
 /** A real link, in HTML or SVG, that is followed without loading the page again. */
-export function Link({ view, params = {}, replace, onClick, ...anchor }: LinkProps): ReactNode {
+export function Link({ view, params = {}, onClick, ...anchor }: LinkProps): ReactNode {
   const current = useSearchParams();
   const href = view ? viewHref(current, view, params) : changedHref(current, params);
 
@@ -18,7 +17,7 @@ export function Link({ view, params = {}, replace, onClick, ...anchor }: LinkPro
     onClick?.(event);
     if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
     event.preventDefault();
-    navigate(href, { replace });
+    navigate(href);
   };
 
   return <a {...anchor} href={href} onClick={follow} />;

@@ -8,14 +8,14 @@ const KIND_OF_KEY =
 export const KEY_NAME = `(?:${KIND_OF_KEY}[_ -]?(?:key(?:[_ -]?base)?|token)s?|secrets?|token)`;
 export const PASSWORD_NAME = '(?:passw(?:or)?ds?|passphrase|[_.-]pass|pwd)';
 
-const TELLING_NAME = `(?:${KEY_NAME}|${PASSWORD_NAME}|_key|authorization|cookies?)`;
-const IS_TELLING = new RegExp(`${TELLING_NAME}$`, 'i');
-const HOLDS_TELLING = new RegExp(TELLING_NAME, 'i');
+const SENSITIVE_NAME = `(?:${KEY_NAME}|${PASSWORD_NAME}|_key|authorization|cookies?)`;
+const IS_SENSITIVE = new RegExp(`${SENSITIVE_NAME}$`, 'i');
+const HOLDS_SENSITIVE = new RegExp(SENSITIVE_NAME, 'i');
 /** The halves of a pair such as OpenTelemetry's {"key": …, "value": {"stringValue": …}}, or a form's field and what is typed into it. */
 const [NAME_FIELD, VALUE_FIELD] = [/(?:key|name|selector|element|label)$/i, /values?$|^text$/i];
 
-const isTellingName = remembered((name) => IS_TELLING.test(name));
-const isTelling = (name: unknown): name is string => typeof name === 'string' && isTellingName(name);
+const isSensitiveName = remembered((name) => IS_SENSITIVE.test(name));
+const isSensitive = (name: unknown): name is string => typeof name === 'string' && isSensitiveName(name);
 
 /** A shorter text, such as a line of a private key, may mean something only beside its neighbours. */
 const STANDS_ALONE = 100;
@@ -33,19 +33,20 @@ export function labelledTexts(root: unknown): string[] {
       if (name === null && value.length >= STANDS_ALONE && long.size === long.add(value).size) return;
       texts.push(value);
       if (name !== null) texts.push(`${name}: ${JSON.stringify(value)}`);
-      const inner = /^\s*[{[]/.test(value) && (name !== null || HOLDS_TELLING.test(value)) && decoded(value);
+      const inner =
+        /^\s*[{[]/.test(value) && (name !== null || HOLDS_SENSITIVE.test(value)) && decoded(value);
       if (typeof inner === 'object') collect(inner, name);
     } else if (Array.isArray(value)) {
       // Headers are often listed as [name, value].
       const first: unknown = value[0];
-      const paired = value.length === 2 && isTelling(first) ? first : name;
+      const paired = value.length === 2 && isSensitive(first) ? first : name;
       value.forEach((item, at) => collect(item, at === 1 ? paired : name));
     } else if (isRecord(value)) {
       const fields = Object.entries(value);
       for (const [key, inner] of fields) {
         if (keys.size < keys.add(key).size) texts.push(key);
         const handedDown = VALUE_FIELD.test(key) ? (nameAmong(fields) ?? name) : null;
-        collect(inner, isTelling(key) ? key : handedDown);
+        collect(inner, isSensitive(key) ? key : handedDown);
       }
     }
   };
@@ -56,5 +57,5 @@ export function labelledTexts(root: unknown): string[] {
 /** A pair has few fields, and searching a wide record once for each of its values would be quadratic. */
 function nameAmong(fields: readonly [string, unknown][]): string | undefined {
   const names = fields.slice(0, 16).filter(([key]) => NAME_FIELD.test(key));
-  return names.map(([, name]) => name).find(isTelling);
+  return names.map(([, name]) => name).find(isSensitive);
 }

@@ -201,7 +201,7 @@ const DETECTORS: Detector[] = [
   { kind: 'password', pattern: new RegExp(PASSWORD_NAME + ASSIGNED + VALUE, 'gi'), secretsIn: passwordValue },
   {
     kind: 'named key',
-    // A variable may go on after the telling word, unless that makes it a fact about the secret.
+    // A variable may go on after the sensitive word, unless that makes it a fact about the secret.
     pattern: new RegExp(
       String.raw`(?:(?:SECRET|TOKEN|PASSWORD|API_KEY)(?:_(?!ID|UR[LI]|FILE|PATH|DIR|NAME|ARN|TYPE|TTL|EXP|ALG|HEADER|PREFIX|ENDPOINT|VERSION|ADDRESS)[A-Z\d]{1,16}){1,3}|_PW|_PAT|CREDENTIALS?|(?<![\w-])_?auth|-key-data)${ASSIGNED}${VALUE}`,
       'g',

@@ -15,19 +15,19 @@ import { messageOf } from '@/lib/text/errors';
 import { labelKey } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
 import { Disclosure } from './disclosure';
-import { SecretScreen } from './secret-screen';
+import { SecretScanner } from './secret-scanner';
 
 /**
  * All that a site holds passes through here, and loses what is private unless the author has included it.
  * Only its context may give a secret away, and an earlier run may hold it bare. So all is read first, and waits on disk.
  */
-export class PrivacyScreen {
+export class PrivacyFilter {
   readonly runIds = new Set<string>();
   readonly aliases = new Set<string>();
   private readonly policyNames = new Set<string>();
   private readonly answers: Answers = new Map();
   private renamed = new Map<string, string>();
-  private readonly secrets = new SecretScreen();
+  private readonly secrets = new SecretScanner();
   private readonly summary: Disclosure;
   private readonly waiting: string[] = [];
 
@@ -38,7 +38,7 @@ export class PrivacyScreen {
   async read(source: AsyncIterable<Batch>): Promise<void> {
     const folder = scratchFolder();
     for await (const batch of withProgress('Looking for secrets', source)) {
-      this.secrets.inspect(batch.unmatched, () => 'a record that matches no run');
+      this.secrets.inspect(batch.unmatched, 'a record that matches no run');
       const file = join(folder, String(this.waiting.length));
       await writeFile(file, serialize({ ...batch, runs: batch.runs.map((run) => this.inspected(run)) }));
       this.waiting.push(file);
@@ -68,9 +68,9 @@ export class PrivacyScreen {
     return this.included.has('notes') ? run : withoutNotes(run);
   }
 
-  /** Screens what the author wrote, which may quote a run. Claims may name a reviewer's labels. */
+  /** Filters what the author wrote, which may quote a run. Claims may name a reviewer's labels. */
   about<About extends { claims: string | null }>(about: About): About {
-    this.secrets.inspect(about, () => 'the manifest or its claims');
+    this.secrets.inspect(about, 'the manifest or its claims');
     let { claims } = about;
     const longestFirst = [...this.renamed].sort(([a], [b]) => b.length - a.length);
     for (const [name, pseudonym] of this.included.has('names') ? [] : longestFirst)
@@ -78,25 +78,25 @@ export class PrivacyScreen {
         labelKey({ source: 'reviewer', name }),
         labelKey({ source: 'reviewer', name: pseudonym }),
       );
-    const screened = this.redacted({ ...about, claims });
-    this.summary.addText(screened);
-    return screened;
+    const filtered = this.redacted({ ...about, claims });
+    this.summary.addText(filtered);
+    return filtered;
   }
 
   async *batches(): AsyncGenerator<Batch> {
     for (const file of this.waiting) {
       const { runs, unmatched, ...batch } = deserialize(await readFile(file)) as Batch;
-      const screened = {
+      const filtered = {
         ...batch,
-        runs: runs.map((run) => this.screened(run)),
+        runs: runs.map((run) => this.filtered(run)),
         unmatched: unmatched.map((finding) => this.redacted(finding)),
       };
-      this.summary.addText(screened.unmatched);
-      yield screened;
+      this.summary.addText(filtered.unmatched);
+      yield filtered;
     }
   }
 
-  private screened(given: Run): Run {
+  private filtered(given: Run): Run {
     const named = withReviewersRenamed(given, this.renamed, this.included.has('names'));
     const run = withLimitsKept(named, this.redacted(named));
     if (run.id !== given.id) {

@@ -11,7 +11,7 @@ const LISTED_PER_KIND = 10;
 type Place = 'run' | 'other place';
 
 /** Finds likely secrets, says where they are without showing them, and removes every copy. */
-export class SecretScreen {
+export class SecretScanner {
   private readonly redactor = new Redactor();
   private readonly placesByKind = new Map<string, Record<Place, number>>();
   private redactedBefore = 0;
@@ -22,8 +22,8 @@ export class SecretScreen {
     this.note(secretsAmong(texts), 'run', (kind) => placeIn(run, kind));
   }
 
-  inspect(value: unknown, placeOf: (kind: string) => string): void {
-    this.note(findSecrets(value), 'other place', placeOf);
+  inspect(value: unknown, where: string): void {
+    this.note(findSecrets(value), 'other place', () => where);
   }
 
   private note(secrets: readonly Secret[], place: Place, placeOf: (kind: string) => string): void {
