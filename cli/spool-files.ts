@@ -53,7 +53,7 @@ export async function spoolFiles(
   const spool = new Spool(chunksOnDisk(extents, temporaryFile));
   try {
     const [summary, ...shares] = await Promise.all([
-      readFiles(own, spool, ({ share }) => onProgress(share)),
+      readFiles(own, spool, onProgress),
       ...threads.map(async (thread) => (await once(thread, 'message'))[0] as ReadShare),
     ]);
     for (const [bucket, more] of shares.flatMap((share) => [...share.extents])) {
@@ -71,7 +71,7 @@ export async function readShare({ files, into }: Share): Promise<ReadShare> {
   const extents: Extents = new Map();
   const spool = new Spool(chunksOnDisk(extents, () => into));
   const summary = await readFiles(files.map(diskFile), spool);
-  await spool.keep();
+  await spool.flush();
   return { summary, extents };
 }
 

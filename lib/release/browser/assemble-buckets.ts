@@ -4,7 +4,7 @@ import type { Part } from '@/lib/formats/importer';
 import { groupsIn } from '@/lib/formats/links';
 import { type Bytes, gzipLines } from '@/lib/io/gzip';
 import { type Bucket, bucketOfFamily, bucketOfPart, bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
-import { type Borrowed, borrowedFamilies } from '@/lib/release/ingest/batches';
+import { type Batch, type Borrowed, borrowedFamilies } from '@/lib/release/ingest/batches';
 import { storeByContent } from '@/lib/io/data-files';
 import { readChunks } from '@/lib/release/ingest/spool';
 import { DocumentsPacker } from '@/lib/release/packed/packed-documents';
@@ -133,7 +133,7 @@ async function* assembled(
   release: OpenRelease,
   buckets: readonly Bucket[],
   held: readonly Chunk[],
-): AsyncGenerator<Assembled & { bucket: Bucket }> {
+): AsyncGenerator<Batch> {
   const withHeld = async (bucket: Bucket, stored: Promise<Part[]>): Promise<Part[]> =>
     (await stored).concat(await readChunks(held.flatMap(([own, bytes]) => (own === bucket ? [bytes] : []))));
   const { assemble, borrowed } = await sharedIn(release);
@@ -174,7 +174,7 @@ export async function assembleBuckets(
     const runs = batch.runs.map((run) => ({ ...run, raw: null }));
     const packer = new DocumentsPacker(store);
     await packer.add({ ...batch, runs });
-    const files: BucketFiles = { shards: (await packer.finish())[bucket] ?? [] };
+    const files: BucketFiles = { shards: packer.files[bucket] ?? [] };
     if (unmatched.length > 0)
       files.findings = await store(
         `${RUNS_FOLDER}findings-`,

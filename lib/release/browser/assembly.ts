@@ -5,7 +5,7 @@ import { announcing } from './changes';
 import { database, randomKey, type StoredImport } from './database';
 import { atLatest } from './live/latest';
 import type { Chunk } from './parts';
-import { allInPool, inPool } from './pool';
+import { allInPool, inPool, type PoolOptions } from './pool';
 import type { PoolWorker } from './pool.worker';
 import { withProgress } from './progress';
 import type { Release } from './releases';
@@ -85,18 +85,18 @@ export async function splitAnew(
 export async function reassemble(
   release: OpenRelease,
   changed: readonly StoredImport[] | 'all',
-  following: Parameters<typeof allInPool>[1],
+  options: PoolOptions,
   justRead?: { id: string; held: readonly Chunk[] },
 ): Promise<{ release: OpenRelease; rebuilt: AssembledBucket[] }> {
   const { imported, groups, missing } = await inPool(
     (worker) => worker.planAssembly(release, changed),
-    following?.signal,
+    options.signal,
   );
   await allInPool(
     missing
       .filter(({ entry }) => entry.id !== justRead?.id)
       .map((parts) => (worker) => worker.restoreParts(parts)),
-    { signal: following?.signal },
+    { signal: options.signal },
   );
   const results = await allInPool(
     groups.map(
@@ -108,7 +108,7 @@ export async function reassemble(
             justRead?.held.filter(([bucket]) => reads.has(bucket)) ?? [],
           ),
     ),
-    following,
+    options,
   );
   const rebuilt = results.flat();
   // The packed files speak again for a bucket that no import reaches any more.

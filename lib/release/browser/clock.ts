@@ -13,7 +13,7 @@ export function timeAfter(times: readonly number[], now = Date.now()): string {
 }
 
 /** The same for answers of which only the latest counts. Anyone's decision replaces anyone's, also one for every run. */
-function contestOf(annotation: Annotation): string {
+function conflictKeyOf(annotation: Annotation): string {
   if (annotation.question === 'limit') return annotation.limit;
   return annotation.question === 'approval' ? itemKey(annotation) : authorKey(annotation);
 }
@@ -26,15 +26,15 @@ export class AnswerClock {
 
   note(annotations: readonly Annotation[]): void {
     for (const annotation of annotations) {
-      const contest = contestOf(annotation);
-      this.latest.set(contest, Math.max(Date.parse(annotation.time), this.latest.get(contest) ?? 0));
+      const key = conflictKeyOf(annotation);
+      this.latest.set(key, Math.max(Date.parse(annotation.time), this.latest.get(key) ?? 0));
     }
   }
 
   /** The answer, dated after every one that it is meant to replace. */
   stamp(annotation: Annotation): Annotation {
     this.now = Math.max(Date.now(), this.now + 1);
-    const time = timeAfter([this.latest.get(contestOf(annotation)) ?? 0], this.now);
+    const time = timeAfter([this.latest.get(conflictKeyOf(annotation)) ?? 0], this.now);
     const stamped = { ...annotation, time };
     this.note([stamped]);
     return stamped;

@@ -16,7 +16,7 @@ let session: Session | null = null;
 const enqueue = serialQueue();
 let lastTicket = 0;
 /** A failure to fill the tables also answers the jobs then waiting, which would each meet it again in turn. */
-let setback: { version: string; upTo: number; error: unknown } | null = null;
+let loadFailure: { version: string; upTo: number; error: unknown } | null = null;
 
 interface JobOptions {
   /** A job that is no longer wanted is skipped. */
@@ -44,7 +44,7 @@ export async function withTables<Result>(
   const ticket = ++lastTicket;
   return enqueue(async () => {
     signal?.throwIfAborted();
-    if (setback?.version === release.version && ticket <= setback.upTo) throw setback.error;
+    if (loadFailure?.version === release.version && ticket <= loadFailure.upTo) throw loadFailure.error;
     try {
       const engine = await engineFor(release, hasPasses);
       signal?.throwIfAborted();
@@ -97,7 +97,7 @@ async function engineFor(release: Release, hasPasses: boolean): Promise<Engine> 
     current.holds = { release, hasPasses: same?.hasPasses ?? hasPasses, loaded };
     return engine;
   } catch (error) {
-    setback = { version: release.version, upTo: lastTicket, error };
+    loadFailure = { version: release.version, upTo: lastTicket, error };
     throw error;
   }
 }

@@ -1,5 +1,4 @@
 import type { Bucket } from '@/lib/release/ingest/buckets';
-import { unpackFacts } from '@/lib/release/packed/packed-facts';
 import { allRowsOf, type CodedRows, codedRowsOf, rowCountOf } from '@/lib/sql/facts/coded-rows';
 import { type Facts, mergeFacts } from '@/lib/sql/facts/encode';
 import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
@@ -100,9 +99,7 @@ export async function readPackedFacts(release: OpenRelease): Promise<Facts> {
   if (release.packed?.live) return (await readLiveChanges(release.packed, null)).facts;
   if (hasCurrentFacts(files)) return files.packed.facts();
   const { runs, findings } = files.packed.manifest.facts;
-  return runs && findings
-    ? { findings: (await unpackFacts({ runs, findings }, files.packed.read)).findings }
-    : {};
+  return runs && findings ? { findings: (await files.packed.facts(['findings'])).findings } : {};
 }
 
 /** The whole facts of some runs, with the user's work on them. */

@@ -15,7 +15,7 @@ import { runPasses } from './passes';
 import { inPool } from './pool';
 import { bytesOf, type ImportListener, type Progress, readInParallel, SMALL_BYTES } from './read-in-parallel';
 import { contentOf, hasRuns, type OpenRelease, readLocalReleases, readRelease } from './stored-release';
-import { notingImport } from './unfinished';
+import { trackImport } from './unfinished';
 import { sweep, writing } from './writing';
 
 export interface ImportReport extends SavedWork {
@@ -55,7 +55,7 @@ export function importFiles(
   const all = [...new Set(chosen.map(({ path }) => path.split('/')[0] ?? ''))].sort();
   const names = all.length <= MOST_NAMES ? all : undefined;
   return announcing(() =>
-    notingImport(title, (id) => {
+    trackImport(title, (id) => {
       const entry = { id, title, names, importedAt: Date.now(), fileCount: 0, buckets: [] };
       return writing(() => readAndStore(entry, chosen, target, listener), listener.signal);
     }),

@@ -71,12 +71,12 @@ function knowsItsRuns({ applies_to }: Policy): boolean {
   return applies_to.runs !== undefined && applies_to.fingerprints !== undefined;
 }
 
-const gistOf = (policy: Policy): string =>
+const contentKeyOf = (policy: Policy): string =>
   canonicalJson({ ...portable(policy), name: null, time: null, limits: policy.limits ?? null });
 
 /** Two projects may each have a "Policy 1", and the one must not replace the other. */
 function isUnrelated(file: Policy, home: readonly string[], own: StoredPolicy | undefined): boolean {
-  if (!own || gistOf(file) === gistOf(own)) return false;
+  if (!own || contentKeyOf(file) === contentKeyOf(own)) return false;
   if (knowsItsRuns(own) && knowsItsRuns(file)) {
     const ids = new Set(own.applies_to.runs);
     return !file.applies_to.runs?.some((id) => ids.has(id));
@@ -87,6 +87,6 @@ function isUnrelated(file: Policy, home: readonly string[], own: StoredPolicy | 
 
 /** A file that was edited by hand keeps its time, or has none, so at equal times the file stands. */
 function outcomeOf(file: Policy, own: StoredPolicy): DroppedPolicy['outcome'] {
-  if (gistOf(file) === gistOf(own)) return 'known';
+  if (contentKeyOf(file) === contentKeyOf(own)) return 'known';
   return timeOf(file) < timeOf(own) ? 'older' : 'replaced';
 }

@@ -4,7 +4,13 @@ import type { Part } from '@/lib/formats/importer';
 import { linksOfParts } from '@/lib/formats/registry';
 import type { SourceFile } from '@/lib/formats/source';
 import { type Bytes, gzip, gzipLines } from '@/lib/io/gzip';
-import { type Bucket, bucketOfPart, FILE_INDEX, LASTING_BUCKETS, SHARED } from '@/lib/release/ingest/buckets';
+import {
+  type Bucket,
+  bucketOfPart,
+  FILE_INDEX,
+  PERSISTENT_BUCKETS,
+  SHARED,
+} from '@/lib/release/ingest/buckets';
 import { readFiles } from '@/lib/release/ingest/read-files';
 import { type ChunkStore, readChunks, Spool } from '@/lib/release/ingest/spool';
 import { allOrNone, database, keysUnder, partsKeyOf, type StoredImport } from './database';
@@ -12,6 +18,8 @@ import { openSources } from './sources';
 
 /** The bytes of parts that an import holds in memory, over all its readers. */
 const HELD_BYTES = 64_000_000;
+/** The chunk number of the links that `relinkParts` adds. Written again, that chunk replaces itself. */
+const ADDED_LINKS = -1;
 
 /** One of an import's `readers` stores its parts through this, and notes the buckets that each file feeds. */
 export class ImportSpool extends Spool {
@@ -31,15 +39,15 @@ export class ImportSpool extends Spool {
     return super.clear();
   }
 
-  /** Stores the lasting buckets, and hands over what else is still in memory. */
+  /** Stores the persistent buckets, and hands over what else is still in memory. */
   async finish(): Promise<{ buckets: Bucket[]; paths: string[]; held: Chunk[] }> {
     const buckets = [...this.buckets];
     for (const [file, fed] of this.fed)
       await super.add({ format: '', kind: '', family: null, file, data: [...fed] }, FILE_INDEX);
     const chunks = [...this.drain()];
-    const lasts = ([bucket]: Chunk): boolean => LASTING_BUCKETS.includes(bucket);
-    await this.store.write(new Map(chunks.filter(lasts)));
-    return { buckets, paths: [...this.fed.keys()], held: chunks.filter((chunk) => !lasts(chunk)) };
+    const isPersistent = ([bucket]: Chunk): boolean => PERSISTENT_BUCKETS.includes(bucket);
+    await this.store.write(new Map(chunks.filter(isPersistent)));
+    return { buckets, paths: [...this.fed.keys()], held: chunks.filter((chunk) => !isPersistent(chunk)) };
   }
 }
 
@@ -96,7 +104,7 @@ export function sourcesOf(paths: readonly string[], files: readonly SourceFile[]
   return files.filter(({ path }) => holders.has(path));
 }
 
-/** What these imports hold of a bucket, as their sources gave it. Unless it is a lasting one, it has to be restored first. */
+/** What these imports hold of a bucket, as their sources gave it. Unless it is a persistent one, it has to be restored first. */
 export async function readStoredParts(imports: readonly StoredImport[], bucket: Bucket): Promise<Part[]> {
   const holders = imports.filter(({ buckets }) => bucket === FILE_INDEX || buckets.includes(bucket));
   const opened = await database();
@@ -156,7 +164,7 @@ async function reread({ entry, reader, buckets }: Reread, into: Pick<Spool, 'add
 export async function restoreParts(missing: Reread): Promise<void> {
   const spool = new ImportSpool(partsKeyOf(missing.entry), missing.reader, readersOf(missing.entry).length);
   await reread(missing, spool);
-  await spool.keep();
+  await spool.flush();
 }
 
 /** The parts of a few buckets, without a write. Another tab may be storing some, so those in storage are not trusted. */
@@ -181,12 +189,9 @@ export async function partsInMemory(imports: readonly StoredImport[], wanted: Bu
 export async function splitSources(entry: StoredImport, reader: number): Promise<Bucket[]> {
   const spool = new ImportSpool(partsKeyOf(entry), reader, readersOf(entry).length);
   await readFiles(await openSources(entry.id, reader), spool);
-  await spool.keep();
+  await spool.flush();
   return (await spool.finish()).buckets;
 }
-
-/** In place of a chunk's number. Written again, it replaces itself. */
-const ADDED_LINKS = -1;
 
 /** Gives an import without sources the links that its parts would have today, and returns its buckets. */
 export async function relinkParts(entry: StoredImport): Promise<Bucket[]> {

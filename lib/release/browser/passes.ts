@@ -2,7 +2,7 @@ import { recent } from '@/lib/tasks/recent';
 import { serialQueue } from '@/lib/tasks/serial-queue';
 import { openRelease } from './assembly';
 import type { DerivedBucket } from './facts';
-import { allInPool, inGroupsOf, inPool } from './pool';
+import { allInPool, inGroupsOf, inPool, type PoolOptions } from './pool';
 import { withProgress } from './progress';
 import type { Release } from './releases';
 import type { OpenRelease } from './stored-release';
@@ -30,13 +30,13 @@ export function finishPasses(listed: Release): Promise<unknown> {
 export async function runPasses(
   release: OpenRelease,
   buckets: readonly DerivedBucket[],
-  following: Parameters<typeof allInPool>[1],
+  options: PoolOptions,
 ): Promise<number[]> {
   const groups = inGroupsOf(BUCKETS_A_TASK, buckets);
   return (
     await allInPool(
       groups.map((group) => (worker) => worker.runPasses(release, group)),
-      following,
+      options,
     )
   ).flat();
 }

@@ -52,7 +52,7 @@ export async function inPool<Result>(task: PoolTask<Result>, signal?: AbortSigna
   }
 }
 
-interface Following {
+export interface PoolOptions {
   signal?: AbortSignal;
   onProgress?: (share: number) => void;
 }
@@ -63,7 +63,7 @@ interface Following {
  */
 export async function allInPool<Result>(
   tasks: readonly PoolTask<Result>[],
-  { signal, onProgress }: Following = {},
+  { signal, onProgress }: PoolOptions = {},
 ): Promise<Result[]> {
   const failure = new AbortController();
   const either = signal ? AbortSignal.any([signal, failure.signal]) : failure.signal;

@@ -12,7 +12,7 @@ import type { StoredImport } from './database';
 import type { DropTarget } from './destination';
 import type { Chunk } from './parts';
 import { allInPool, inPool, poolSize } from './pool';
-import type { ReadingNews } from './read-share';
+import type { ReadUpdate } from './read-share';
 import { hasRuns, newLocalRelease, type OpenRelease, readLocalReleases } from './stored-release';
 
 export interface Progress {
@@ -59,11 +59,11 @@ export async function readInParallel(
   const shares = shareOut(chosen);
   const [sizes, total] = [shares.map(bytesOf), Math.max(bytesOf(chosen), 1)];
   const done = shares.map(() => 0);
-  const hear = (reader: number, news: ReadingNews): unknown => {
-    if ('runs' in news) return listener.onRuns(news.runs);
-    if ('onlyRun' in news)
-      return starts && unpack(news.onlyRun).then((run) => listener.onOnlyRun(run, starts));
-    done[reader] = news.share * (sizes[reader] ?? 0);
+  const onUpdate = (reader: number, update: ReadUpdate): unknown => {
+    if ('runs' in update) return listener.onRuns(update.runs);
+    if ('onlyRun' in update)
+      return starts && unpack(update.onlyRun).then((run) => listener.onOnlyRun(run, starts));
+    done[reader] = update.share * (sizes[reader] ?? 0);
     listener.onProgress({ stage: 'reading', share: done.reduce((a, b) => a + b) / total });
   };
   let reading = true;
@@ -73,7 +73,7 @@ export async function readInParallel(
         worker.readShare(
           { importId: entry.id, reader, readers: shares.length, starts },
           proxy(() => files.splice(0, FILES_A_MESSAGE)),
-          proxy((news) => reading && hear(reader, news)),
+          proxy((update) => reading && onUpdate(reader, update)),
         ),
     ),
     { signal: listener.signal },

@@ -25,7 +25,7 @@ export interface Share {
   starts: ReleaseAddress | null;
 }
 
-export type ReadingNews = { share: number } | { runs: RunName[] } | { onlyRun: Parcel<ExplainedRun> };
+export type ReadUpdate = { share: number } | { runs: RunName[] } | { onlyRun: Parcel<ExplainedRun> };
 
 export type ReadShare = ReadSummary & { buckets: Bucket[]; hasSources: boolean; held: Chunk[] };
 
@@ -36,7 +36,7 @@ const MOST_SAMPLES = 8;
 export async function readShare(
   { importId, reader, readers, starts }: Share,
   nextFiles: () => ChosenFile[] | Promise<ChosenFile[]>,
-  tell: (news: ReadingNews) => unknown,
+  onUpdate: (update: ReadUpdate) => unknown,
 ): Promise<ReadShare> {
   const chosen: ChosenFile[] = [];
   for (let next; (next = await nextFiles()).length > 0;) chosen.push(...next);
@@ -54,7 +54,7 @@ export async function readShare(
             source_file: run.source_file,
             model: run.model,
           }));
-          tell({ runs: names.slice(0, MOST_SAMPLES) });
+          onUpdate({ runs: names.slice(0, MOST_SAMPLES) });
           [sample, samples] = [[], samples + 1];
         }
         // A long run is not worth holding, unless it is to be shown.
@@ -69,9 +69,9 @@ export async function readShare(
 
   const { files, passedOver, broken } = await withoutSiteApps(sourceFilesOf(chosen));
   let percent = 0;
-  const summary = await readFiles(files, spool, ({ share }) => {
+  const summary = await readFiles(files, spool, (share) => {
     // Whole percents only, so that thousands of small files do not flood the page.
-    if (percent < (percent = Math.floor(share * 100))) tell({ share });
+    if (percent < (percent = Math.floor(share * 100))) onUpdate({ share });
   });
   for (const { path, file } of chosen)
     if (!file) summary.skipped.push({ file: path, reason: 'The browser could not open it.' });
@@ -80,11 +80,11 @@ export async function readShare(
   const bringsWork = summary.annotations.length + summary.policies.length > 0;
   if (starts && summary.hasRuns && !bringsWork && sample.length === added) {
     const [run, another] = createAssembler([])(sample).runs;
-    // News has a channel of its own, which the result may overtake. The page hears none after that.
+    // Updates have a channel of their own, which the result may overtake. The page ignores any after that.
     if (run && !another) {
       const explained = explain(analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null })));
       const [onlyRun, ports] = pack(explained, isVeryLong(run));
-      await tell(transfer({ onlyRun }, ports));
+      await onUpdate(transfer({ onlyRun }, ports));
     }
   }
   const { buckets, paths, held } = await spool.finish();

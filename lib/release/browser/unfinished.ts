@@ -5,7 +5,7 @@ import { writing } from './writing';
 const PREFIX = 'hoplens:importing:';
 
 /** Runs an import under a new id, so that a later visit can tell if it was cut off. */
-export async function notingImport<Result>(
+export async function trackImport<Result>(
   title: string,
   run: (id: string) => Promise<Result>,
 ): Promise<Result> {

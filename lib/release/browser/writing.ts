@@ -1,4 +1,4 @@
-import { LASTING_BUCKETS } from '@/lib/release/ingest/buckets';
+import { PERSISTENT_BUCKETS } from '@/lib/release/ingest/buckets';
 import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { database, keysUnder, partsKeyOf } from './database';
 import { explainStorage } from './lazy-database';
@@ -44,7 +44,7 @@ export async function sweep(): Promise<void> {
     for (const entry of imports) if (entry.sources) orphans.delete(entry.id);
     const byKey = new Map(imports.map((entry) => [partsKeyOf(entry), entry]));
     const isSpare = ([key, bucket]: (typeof documentKeys)[number]): boolean =>
-      !byKey.has(key) || (Boolean(byKey.get(key)?.sources) && !LASTING_BUCKETS.includes(bucket));
+      !byKey.has(key) || (Boolean(byKey.get(key)?.sources) && !PERSISTENT_BUCKETS.includes(bucket));
     const buckets = releases.flatMap(({ files }) => Object.values(files));
     const [paths, contents] = [new Set(buckets.flatMap(pathsOf)), new Set(buckets.map(contentOf))];
     return Promise.all([

@@ -1,4 +1,4 @@
-import { createAssembler } from '@/lib/formats/assemble';
+import { type Assembled, createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
 import { linkedFamilies } from '@/lib/formats/links';
 import type { CodedRows } from '@/lib/sql/facts/coded-rows';
@@ -8,7 +8,7 @@ import { type Bucket, bucketOfFamily, bucketOfRun, SHARED } from './buckets';
 import type { Spool } from './spool';
 
 /** One bucket's runs, with the duplicates dropped and the parts that matched no run. */
-export type Batch = ReturnType<ReturnType<typeof createAssembler>> & {
+export type Batch = Assembled & {
   bucket: Bucket;
   /** Its facts, if they have been derived already. */
   rows?: CodedRows;

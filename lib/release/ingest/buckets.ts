@@ -15,7 +15,7 @@ export const SHARED: Bucket = 'shared';
 export const FILE_INDEX: Bucket = 'files';
 
 /** A browser keeps these beside an import's sources, since any change needs them. */
-export const LASTING_BUCKETS = [SHARED, FILE_INDEX];
+export const PERSISTENT_BUCKETS = [SHARED, FILE_INDEX];
 
 export const bucketOfFamily = remembered((family): Bucket => digest(family, 2));
 

@@ -10,12 +10,6 @@ import type { Policy } from '@/lib/model/policy';
 import type { Annotation } from '@/lib/model/annotation';
 import type { Spool } from './spool';
 
-export interface Progress {
-  stage: 'reading' | 'analysing' | 'storing';
-  /** From 0 to 1, within the stage. */
-  share: number;
-}
-
 export interface ReadSummary {
   /** The files that gave at least one part. */
   files: Set<string>;
@@ -34,7 +28,7 @@ export interface ReadSummary {
 export async function readFiles(
   files: readonly SourceFile[],
   spool: Pick<Spool, 'add' | 'clear'>,
-  onProgress?: (progress: Progress) => void,
+  onProgress?: (share: number) => void,
   damaged: readonly string[] = [],
 ): Promise<ReadSummary> {
   const total = files.reduce((sum, file) => sum + file.size, 0);
@@ -48,8 +42,7 @@ export async function readFiles(
     claims: [],
     skipped: [],
   };
-  const report = (bytes: number): void =>
-    onProgress?.({ stage: 'reading', share: bytes / Math.max(total, 1) });
+  const report = (bytes: number): void => onProgress?.(bytes / Math.max(total, 1));
 
   for (const file of files.filter(holdsFindings)) {
     for (const item of await readFindings(file)) {

@@ -40,7 +40,7 @@ export class Spool {
     if (!this.pending.get(bucket)?.push(line)) this.pending.set(bucket, [line]);
     this.buckets.add(bucket);
     this.held += line.length;
-    if (this.held > this.budget) await this.keep();
+    if (this.held > this.budget) await this.flush();
   }
 
   async read(bucket: Bucket): Promise<Part[]> {
@@ -48,7 +48,7 @@ export class Spool {
   }
 
   /** Writes what is still in memory to the store. */
-  keep(): Promise<void> {
+  flush(): Promise<void> {
     return this.store.write(this.drain());
   }
 

@@ -38,7 +38,7 @@ export async function packRelease(
     row_count: facts.rowCount,
     formats: [...formats].sort(),
     facts: await facts.finish(),
-    documents: await documents.finish(),
+    documents: documents.files,
     search: root,
   };
   return writeManifest(about, contents, write);

@@ -45,17 +45,13 @@ interface Line {
 type Lines = [Line, ...Line[]];
 
 export class DocumentsPacker {
-  private readonly files: DocumentFiles = {};
+  readonly files: DocumentFiles = {};
 
   constructor(private readonly store: StoreFile) {}
 
   async add({ bucket, runs }: Batch): Promise<void> {
     const shards = await Promise.all(inGroups(linesOf(runs)).map((lines) => this.write(lines)));
     if (shards.length > 0) this.files[bucket] = shards.flat();
-  }
-
-  async finish(): Promise<DocumentFiles> {
-    return this.files;
   }
 
   private async write(lines: Lines): Promise<Shard[]> {

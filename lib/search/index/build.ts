@@ -1,4 +1,5 @@
 import { concatenated } from '@/lib/io/bytes';
+import type { Bytes } from '@/lib/io/gzip';
 import { textsOf } from '@/lib/search/matches';
 import { scanWords, type WordVisitor } from '@/lib/search/words';
 import { compareText } from '@/lib/text/order';
@@ -46,6 +47,17 @@ export class SegmentBuilder {
       shards.push({ from: words[0] ?? '', words: files[0], places: files[1] });
     }
     return { roster: await keepJson(keep, 'roster', this.runs), shards };
+  }
+
+  /** Leaves the files uncompressed: that would take about as long as indexing, and they never travel. */
+  async writeToMemory(): Promise<{ segment: Segment; files: Map<string, Bytes> }> {
+    const files = new Map<string, Bytes>();
+    const segment = await this.write(async (kind, extension, bytes) => {
+      const file = `${kind}-${files.size}.${extension}`;
+      files.set(file, bytes);
+      return file;
+    });
+    return { segment, files };
   }
 
   private readonly addWord: WordVisitor = (units, length) => {

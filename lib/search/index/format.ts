@@ -17,8 +17,7 @@ const shardSchema = z.object({
   places: dataFile,
 });
 
-/** A whole index of some of a release's runs. */
-/** Version 1 stores the list of a segment's runs under the name `roster`. */
+/** A whole index of some of a release's runs. `roster` is the file of its `RunList`. */
 const segmentSchema = z.object({ roster: dataFile, shards: z.array(shardSchema) });
 
 /** A segment's runs, and the place at which each one's words end. */

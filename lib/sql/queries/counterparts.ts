@@ -29,7 +29,7 @@ export function readCounterparts(engine: Engine, id: string): Promise<Candidate[
 }
 
 /** Runs of the same task and model that its own file holds under another condition, as AgentLeak's two are. */
-function readFileMates(engine: Engine, id: string): Promise<Candidate[]> {
+function readSameFileRuns(engine: Engine, id: string): Promise<Candidate[]> {
   const sql = `SELECT ${COLUMNS} FROM runs r JOIN runs c USING (source_file, task)
     WHERE r.run_id = ${literal(id)} AND c.model IS NOT DISTINCT FROM r.model AND c.condition <> r.condition
     ORDER BY split_part(c.run_id, '~', 1) <> split_part(r.run_id, '~', 1), c.run_id LIMIT 1`;
@@ -42,7 +42,7 @@ export async function readDefaultColumns(engine: Engine, id: string): Promise<st
   const firsts = new Map(counterparts.toReversed().map((run) => [run.defence ?? UNKNOWN, run.run_id]));
   const ids = orderedValues('defence', firsts.keys()).flatMap((defence) => firsts.get(defence) ?? []);
   if (ids.length < 2) {
-    const [other] = [...(await readFileMates(engine, id)), ...counterparts.slice(1)];
+    const [other] = [...(await readSameFileRuns(engine, id)), ...counterparts.slice(1)];
     return other ? [id, other.run_id] : [id];
   }
   return ids.indexOf(id) < MOST_COLUMNS

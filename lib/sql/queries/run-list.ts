@@ -110,17 +110,18 @@ function listSql(filter: RunFilter): string {
 }
 
 /** Lowest for the worst fate. Among equals, typed limits come before standing ones, and then guesses last. */
-const GRAVITY = `${FATE_RANK} * 4 + standing::INTEGER * 2 + (origin = 'found')::INTEGER`;
+const SEVERITY_RANK = `${FATE_RANK} * 4 + standing::INTEGER * 2 + (origin = 'found')::INTEGER`;
 
 const chosenLimits = ({ chosen }: RunFilter): string =>
   `limits m SEMI JOIN (${chosenLimitsSql(chosen)}) USING (run_id, limit_id)`;
 
-const IS_WORST = `row_number() OVER (PARTITION BY run_id ORDER BY ${GRAVITY}, stated_at, limit_id) = 1`;
+const IS_WORST = `row_number() OVER (PARTITION BY run_id ORDER BY ${SEVERITY_RANK}, stated_at, limit_id) = 1`;
 
 /** Selects (run_id, value), for a column that is not in `listSql`. */
 function joinedSql(filter: RunFilter, by: string): string | null {
   const worst = `(SELECT * FROM ${chosenLimits(filter)} QUALIFY ${IS_WORST})`;
-  if (by === 'fate') return `SELECT run_id, min(${GRAVITY}) AS value FROM ${chosenLimits(filter)} GROUP BY 1`;
+  if (by === 'fate')
+    return `SELECT run_id, min(${SEVERITY_RANK}) AS value FROM ${chosenLimits(filter)} GROUP BY 1`;
   if (by === 'limit') return `SELECT run_id, lower(text) AS value FROM ${worst}`;
   if (by === 'briefs')
     return `SELECT run_id, count(*) FILTER (s.status <> 'present') AS value

@@ -46,11 +46,6 @@ export function searchLive({ manifest, read }: PackedRelease, phrases: readonly 
 }
 
 async function inMemory(builder: SegmentBuilder): Promise<MemorySegment['search']> {
-  const contents = new Map<string, Bytes>();
-  const segment = await builder.write(async (kind, extension, bytes) => {
-    const file = `${kind}-${contents.size}.${extension}`;
-    contents.set(file, bytes);
-    return file;
-  });
-  return (phrases) => searchSegment(segment, phrases, async (file) => contents.get(file) as Bytes);
+  const { segment, files } = await builder.writeToMemory();
+  return (phrases) => searchSegment(segment, phrases, async (file) => files.get(file) as Bytes);
 }

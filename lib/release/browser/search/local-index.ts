@@ -3,7 +3,6 @@ import { SegmentBuilder } from '@/lib/search/index/build';
 import { WORDS_VERSION } from '@/lib/search/index/format';
 import type { RunFiles } from '@/lib/release/browser/run-files';
 import { contentOf, readRelease } from '@/lib/release/browser/stored-release';
-import type { Bytes } from '@/lib/io/gzip';
 import type { Bucket } from '@/lib/release/ingest/buckets';
 import { deleteSegments, saveSegment, searchDatabase, segmentsOf, type StoredSegment } from './database';
 
@@ -49,7 +48,10 @@ export async function updateSegments(
     missing.delete(bucket);
     onProgress?.(1 - missing.size / buckets.length);
     if (builder.size < SEGMENT_WORDS && missing.size > 0) continue;
-    segments.push(await store(builder, { release, key: bucket, stamps }));
+    const written = await builder.writeToMemory();
+    const segment = { release, key: bucket, stamps, ...written.segment };
+    await saveSegment(segment, written.files);
+    segments.push(segment);
     [builder, stamps] = [new SegmentBuilder(), {}];
   }
   return segments;
@@ -64,20 +66,4 @@ export async function sweepSegments(): Promise<void> {
     // Asked twice, so as not to wait for the lock of a release that another tab is indexing.
     if (!(await isWanted())) await withIndexLock(id, async () => (await isWanted()) || deleteSegments(id));
   }
-}
-
-async function store(
-  builder: SegmentBuilder,
-  about: Pick<StoredSegment, 'release' | 'key' | 'stamps'>,
-): Promise<StoredSegment> {
-  const files = new Map<string, Bytes>();
-  // Compressing would take about as long as indexing, and these files never travel.
-  const written = await builder.write(async (kind, extension, bytes) => {
-    const file = `${kind}-${files.size}.${extension}`;
-    files.set(file, bytes);
-    return file;
-  });
-  const segment = { ...about, ...written };
-  await saveSegment(segment, files);
-  return segment;
 }
