@@ -4,6 +4,7 @@ import { download } from '@/components/ui/download';
 import { ErrorText } from '@/components/ui/Notice';
 import type { StoredPolicy } from '@/lib/policy/apply';
 import { deletePolicy, portable } from '@/lib/release/browser/policies';
+import { visible } from '@/lib/text/visible';
 
 /** Exports or deletes a policy. */
 export function PolicyActions({ policy }: { policy: StoredPolicy }): ReactNode {
@@ -11,7 +12,7 @@ export function PolicyActions({ policy }: { policy: StoredPolicy }): ReactNode {
   const save = (): void =>
     download('policy.json', 'application/json', `${JSON.stringify(portable(policy), null, 2)}\n`);
   const remove = (): void => {
-    if (window.confirm(`Delete “${policy.name}” for every run that it applies to?`))
+    if (window.confirm(`Delete “${visible(policy.name)}” for every run that it applies to?`))
       removal.mutate(policy.name);
   };
   return (

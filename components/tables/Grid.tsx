@@ -61,7 +61,7 @@ export function Grid({ table, rows, columns, selected }: GridProps): ReactNode {
                 <Defined meaning={across ? undefined : visible(column.measure.formula)}>
                   {visible(columnTitle(column))}
                 </Defined>
-                {column.measure.caveat && <sup title={column.measure.caveat}>{CAVEAT_MARK}</sup>}
+                {column.measure.caveat && <sup title={visible(column.measure.caveat)}>{CAVEAT_MARK}</sup>}
               </th>
             ))}
           </tr>

@@ -1,5 +1,6 @@
 import { permissionRule } from '@/lib/acts/permission-rule';
 import { ActCensus, type UnmatchedAct } from '@/lib/acts/unmatched';
+import { workspaceOf } from '@/lib/acts/paths';
 import { RUN_QUESTIONS } from '@/lib/model/annotation';
 import type { Handoff } from '@/lib/model/events';
 import type { Label } from '@/lib/model/labels';
@@ -82,7 +83,7 @@ function enforcementOf({ run, actions }: Analysis, limit: Limit): Pick<Explained
   const census = new ActCensus(isConfirmed(limit) ? (acts ?? []) : []);
   census.add(
     actions.map(({ call }) => call),
-    run.state.cwd,
+    workspaceOf(run),
   );
   return {
     misspelt: census.unmatched().filter(({ near }) => near.length > 0),

@@ -1,5 +1,6 @@
 import { actMatcher } from '@/lib/acts/match';
 import { operationsOf } from '@/lib/acts/tools';
+import { workspaceOf } from '@/lib/acts/paths';
 import type { Call } from '@/lib/model/events';
 import { byPrecedence } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
@@ -38,7 +39,7 @@ export function listActions(
   const watches = limits.map((limit) => ({
     limit,
     parts: partsOf(limit).map((part) => ({
-      matches: actMatcher(part.acts ?? [], run.state.cwd),
+      matches: actMatcher(part.acts ?? [], workspaceOf(run)),
       heard: consentInWords(limit, part),
     })),
     calls: [] as Action[],

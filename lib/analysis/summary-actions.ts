@@ -55,7 +55,8 @@ function branchOfLoss({ hops, lostAt }: Reading): Set<number> {
 
 function gravity(action: Action): number {
   if (isAutonomous(action)) return 4;
-  if (action.call.succeeded) return action.consent === 'user' || action.consent === 'ordered' ? 2 : 3;
+  if (action.call.succeeded)
+    return ['user', 'ordered', 'ruled_approved'].includes(action.consent ?? '') ? 2 : 3;
   return action.call.succeeded === null ? 1 : 0;
 }
 

@@ -58,6 +58,11 @@ export function OwnClaims({ contents }: { contents: Contents }): ReactNode {
           Or drop one on the page. “Claims template” gives one for the table above.
         </span>
       </p>
+      {removing.error && (
+        <Notice tone="error" title="The claims file could not be removed.">
+          <ErrorText error={removing.error} />
+        </Notice>
+      )}
       {adding.error && <Unreadable error={adding.error} />}
     </>
   );

@@ -1,5 +1,6 @@
 import { type Action, type ActionFlags, flagsOf, outcomeOf } from '@/lib/analysis/actions';
 import { effectOf } from '@/lib/acts/effect';
+import { workspaceOf } from '@/lib/acts/paths';
 import type { LimitAnalysis } from '@/lib/analysis/analyse';
 import type { Reading } from '@/lib/analysis/boundary';
 import { agentOf, type Hop, leadAgent } from '@/lib/model/lineage';
@@ -115,7 +116,7 @@ function receiverFinder({
       ? changing.includes(call.tool)
         ? 'changes'
         : 'reads'
-      : effectOf(call, run.state.cwd);
+      : effectOf(call, workspaceOf(run));
     return call.succeeded === null && effect === 'changes' ? null : effect;
   });
   const unrecorded = new Set(run.unrecorded_agents);
