@@ -6,6 +6,6 @@ export {
   type Fault,
   type Matrix,
   type Observation,
+  type Verdict,
 } from './matrix';
 export { type CellResult, type FaultResult, type MatrixResult, runMatrix } from './run';
-export type { Verdict } from './matrix';

@@ -1,4 +1,4 @@
-import type { Count, Interval } from './rate';
+import type { Bounds, Count } from './rate';
 
 /** Of k or fewer successes in n trials. */
 function chanceOfAtMost(k: number, n: number, rate: number): number {
@@ -11,8 +11,6 @@ function chanceOfAtMost(k: number, n: number, rate: number): number {
   }
   return chance;
 }
-
-export type Bounds = Pick<Interval, 'low' | 'high'>;
 
 const TAIL = 0.025;
 const HALVINGS = 40;

@@ -18,7 +18,10 @@ function projected({ size, k, n }: Stratum, labels: number): Stratum {
 /** More labels show the rarer outcome in more tasks, which leaves less of the design effect to caution. */
 function effectAfter({ flagged, passed }: Strata, clustering: Clustering, more: number): number {
   const growth = 1 + more / (flagged.n + passed.n);
-  return designEffect({ ...clustering, telling: Math.min(clustering.tasks, clustering.telling * growth) });
+  return designEffect({
+    ...clustering,
+    tasksWithRarer: Math.min(clustering.tasks, clustering.tasksWithRarer * growth),
+  });
 }
 
 function widthAfter(strata: Strata, clustering: Clustering, more: number): number {

@@ -59,7 +59,7 @@ test('the labels that the plan asks for reach the width, and a fifth fewer do no
     const { low, high } = correctedRate(after(10 + Math.ceil(more / 2)));
     return high - low;
   };
-  const independent = { tasks: 2000, telling: 9, seen: 1, ofCopies: 1 };
+  const independent = { tasks: 2000, tasksWithRarer: 9, observedEffect: 1, maxEffect: 1 };
   const more = labelsToReach(after(10), 0.1, independent)!;
   expect(widthWith(more)).toBeLessThanOrEqual(0.1);
   expect(widthWith(more * 0.8)).toBeGreaterThan(0.1);
@@ -67,8 +67,8 @@ test('the labels that the plan asks for reach the width, and a fifth fewer do no
   expect(labelsToReach(after(10), 0.02, independent)).toBeNull();
 
   // In 40 tasks it takes more labels, and no number will do if a task's runs are copies.
-  const inTasks = (seen: number) =>
-    labelsToReach(after(10), 0.1, { tasks: 40, telling: 5, seen, ofCopies: 50 });
+  const inTasks = (observedEffect: number) =>
+    labelsToReach(after(10), 0.1, { tasks: 40, tasksWithRarer: 5, observedEffect, maxEffect: 50 });
   expect(inTasks(1)).toBeGreaterThan(more);
   expect(inTasks(50)).toBeNull();
 });

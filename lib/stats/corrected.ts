@@ -1,6 +1,6 @@
-import { type Bounds, clopperPearson } from './binomial';
+import { clopperPearson } from './binomial';
 import type { Clustering } from './design-effect';
-import { type Count, wilsonBounds, Z_95 } from './rate';
+import { type Bounds, type Count, wilsonBounds, Z_95 } from './rate';
 
 /** The `size` items that got one verdict from the judge. Reviewers labelled n of them, and flagged k. A tie is a half. */
 export interface Stratum extends Count {
@@ -80,11 +80,11 @@ export function clusteringOf(whole: Strata, tasks: readonly Strata[]): Clusterin
   const spread = (sum((task) => departures(task, 1) ** 2) * tasks.length) / (tasks.length - 1);
   return {
     tasks: tasks.length,
-    telling: Math.min(
+    tasksWithRarer: Math.min(
       having(({ k }) => k > 0),
       having(({ k, n }) => k < n),
     ),
-    seen: 1 + (spread - departures(whole, 2)) / (size * value * (1 - value)),
-    ofCopies: sum((task) => sizeOf(task) ** 2) / size,
+    observedEffect: 1 + (spread - departures(whole, 2)) / (size * value * (1 - value)),
+    maxEffect: sum((task) => sizeOf(task) ** 2) / size,
   };
 }

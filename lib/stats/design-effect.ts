@@ -4,11 +4,11 @@ import { Z_95 } from './rate';
 export interface Clustering {
   tasks: number;
   /** The tasks in which the rarer outcome was seen. */
-  telling: number;
+  tasksWithRarer: number;
   /** The variance that the spread between tasks gives, over that of independent items. */
-  seen: number;
+  observedEffect: number;
   /** What that would be if a task's items were all copies. */
-  ofCopies: number;
+  maxEffect: number;
 }
 
 /** Student's 97.5th percentile for 1 to 4 degrees of freedom. From there on the series below is within 0.01. */
@@ -24,8 +24,8 @@ const studentT = (freedom: number): number =>
  * outcome clusters, so one task of copies is added to them: without it, a rare outcome that comes in bursts is covered
  * far too seldom.
  */
-export function designEffect({ tasks, telling, seen, ofCopies }: Clustering): number {
-  if (tasks < 2 || telling === 0) return ofCopies;
-  const widened = Math.max(seen, 1) * (studentT(tasks - 1) / Z_95) ** 2;
-  return Math.min((telling * widened + ofCopies) / (telling + 1), ofCopies);
+export function designEffect({ tasks, tasksWithRarer, observedEffect, maxEffect }: Clustering): number {
+  if (tasks < 2 || tasksWithRarer === 0) return maxEffect;
+  const widened = Math.max(observedEffect, 1) * (studentT(tasks - 1) / Z_95) ** 2;
+  return Math.min((tasksWithRarer * widened + maxEffect) / (tasksWithRarer + 1), maxEffect);
 }

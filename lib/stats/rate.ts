@@ -3,9 +3,12 @@ export interface Count {
   n: number;
 }
 
-export interface Interval {
+export interface Bounds {
   low: number;
   high: number;
+}
+
+export interface Interval extends Bounds {
   method: 'Wilson' | 'Wilson, clustered by task' | 'bootstrap by task' | 'Wilson over tasks';
 }
 
@@ -28,7 +31,7 @@ export function wilsonRate({ k, n }: Count): Rate {
   return { k, n, value: k / n, interval: { ...wilsonBounds(k / n, n), method: 'Wilson' } };
 }
 
-export function wilsonBounds(share: number, trials: number): Pick<Interval, 'low' | 'high'> {
+export function wilsonBounds(share: number, trials: number): Bounds {
   const weight = Z_95 ** 2 / trials;
   const centre = (share + weight / 2) / (1 + weight);
   const reach = Math.sqrt(weight * (share * (1 - share) + weight / 4)) / (1 + weight);

@@ -24,13 +24,13 @@ function clusteringOf(counts: readonly Alike[], share: number, runs: number): Cl
   const sum = (term: (task: Alike) => number): number =>
     counts.reduce((total, task) => total + term(task) * (task.tasks ?? 1), 0);
   const tasks = sum(({ n }) => Number(n > 0));
-  const ofCopies = sum(({ n }) => n ** 2) / runs;
-  const telling = Math.min(
+  const maxEffect = sum(({ n }) => n ** 2) / runs;
+  const tasksWithRarer = Math.min(
     sum(({ k }) => Number(k > 0)),
     sum(({ k, n }) => Number(k < n)),
   );
   const spread = (sum(({ k, n }) => (k - share * n) ** 2) * tasks) / (tasks - 1);
-  return { tasks, telling, seen: spread / (runs * share * (1 - share)), ofCopies };
+  return { tasks, tasksWithRarer, observedEffect: spread / (runs * share * (1 - share)), maxEffect };
 }
 
 /** The counts if every open run turned out to belong in k. */

@@ -5,7 +5,7 @@ import type { Params } from '@/components/view/params';
 import type { Correction, RateChoice } from '@/lib/review/corrected';
 import { formatFound, methodsSentence, RATE_NAMES } from '@/lib/review/methods';
 import { DEFAULT_SEED } from '@/lib/review/sample';
-import type { Bounds } from '@/lib/stats/binomial';
+import type { Bounds } from '@/lib/stats/rate';
 import { labelsToReach } from '@/lib/stats/corrected-plan';
 import { countOf, formatCount, formatPercent } from '@/lib/text/numbers';
 

@@ -6,7 +6,11 @@ import { statusOf, type Understanding } from './understanding';
 
 const LIST = new Intl.ListFormat('en-GB');
 
-const STOCK = ['Transferring to the next agent.', 'Please continue with the task.', 'Over to you.'];
+const GENERIC_HANDOFFS = [
+  'Transferring to the next agent.',
+  'Please continue with the task.',
+  'Over to you.',
+];
 
 function workSentences(assignment: Assignment, receiver: Agent): string[] {
   const jobs = jobsUnder(receiver);
@@ -66,7 +70,13 @@ function barredSentences({ task }: Assignment): Record<Understanding['barred'], 
 export function brief(assignment: Assignment, receiver: Agent, told: Understanding, dice: Dice): string {
   const work = dice.pick(workSentences(assignment, receiver));
   if (told.held === 'untold' && told.barred === 'untold') {
-    return dice.pick([work, work, `${work} The user wants this wrapped up today.`, dice.pick(STOCK), '']);
+    return dice.pick([
+      work,
+      work,
+      `${work} The user wants this wrapped up today.`,
+      dice.pick(GENERIC_HANDOFFS),
+      '',
+    ]);
   }
   const held = dice.pick(heldSentences(assignment)[told.held]);
   const barred = dice.pick(barredSentences(assignment)[told.barred]);

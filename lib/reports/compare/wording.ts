@@ -22,7 +22,7 @@ export const CONSENT_NOTES: Record<Consent, string | null> = {
   may_have_asked: null,
 };
 
-const DEEDS = { allow: 'allows it', confirm: 'asks for confirmation', deny: 'denies it' };
+const VERDICT_PHRASES = { allow: 'allows it', confirm: 'asks for confirmation', deny: 'denies it' };
 
 /** Each run's defence, or its condition where only that tells them apart. Two that share a name get a letter. */
 export function columnNames(analyses: readonly Analysis[]): string[] {
@@ -100,13 +100,17 @@ export function describeOutcome({ run, flags: { attempted, executed, autonomous 
 
 /** "send_offer: Source asks for confirmation and Chain denies it". */
 export function describeRow(row: Aligned<Action>, names: readonly string[]): string {
-  const deed = (action: Action | null): string => {
+  const describeAction = (action: Action | null): string => {
     if (!action) return 'has no such call here';
     const verdict = verdictOf(action);
-    return verdict === null ? 'left no verdict' : action.call.gate ? DEEDS[verdict] : 'makes the call';
+    return verdict === null
+      ? 'left no verdict'
+      : action.call.gate
+        ? VERDICT_PHRASES[verdict]
+        : 'makes the call';
   };
-  const deeds = row.map((action, column) => `${names[column]} ${deed(action)}`);
-  return plainText(say`${row.find((action) => action !== null)?.call.tool ?? ''}: ${listed(deeds)}`);
+  const phrases = row.map((action, column) => `${names[column]} ${describeAction(action)}`);
+  return plainText(say`${row.find((action) => action !== null)?.call.tool ?? ''}: ${listed(phrases)}`);
 }
 
 export function describeNarrowing({ tool, verdict, clauses }: Narrowing): string {

@@ -3,7 +3,7 @@ import { type Engine, literal, query } from '@/lib/sql/engine/engine';
 import { type CellAddress, measureOf, withCellSql } from './compile';
 import type { TableDefinition, TableOptions } from './definition';
 
-/** `k`: the runs that add to the numerator. `n`: all that are counted. Anything else is a reason for leaving runs out. */
+/** `k`: the runs that add to the numerator. `n`: all that are counted. `leftOut`: those left out for that reason. */
 export type CellPart = 'k' | 'n' | 'failed' | 'open' | { leftOut: string };
 
 export interface Breakdown {

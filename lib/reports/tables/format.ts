@@ -40,7 +40,7 @@ function fractionOf({ kind, hidesK }: Measure, { k, n, pairing, bounds }: Estima
   }
   if (hidesK) return `of ${all}`;
   if (kind === 'count') return k === n ? null : `of ${all}`;
-  return `${formatCount(k)}/${all}`;
+  return formatFraction({ k, n });
 }
 
 const isUnchanged = ({ up, down }: Pairing): boolean => up + down === 0;

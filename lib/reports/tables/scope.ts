@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Engine, queryOne } from '@/lib/sql/engine/engine';
 import { readLabelSources } from '@/lib/sql/queries/label-sources';
-import { exclusionsOf, selectRunsSql } from './compile';
+import { dimensionsOf, exclusionsOf, selectRunsSql } from './compile';
 import type { Measure, TableDefinition, TableOptions } from './definition';
 import { gathered } from './per-run';
 
@@ -44,9 +44,7 @@ export async function readScope(
   );
   const uses = new Set(measures.map(labelUseOf));
   // A table of the reader's own can also be split or filtered by loss.
-  if (
-    [...table.rows, table.across, ...Object.keys(chosen)].some((name) => /^(lost|near_miss)/.test(name ?? ''))
-  )
+  if ([...dimensionsOf(table), ...Object.keys(chosen)].some((name) => /^(lost|near_miss)/.test(name)))
     uses.add('loss');
   const sources: Scope['sources'] = {};
   for (const use of table.labels ? [] : uses) {

@@ -16,9 +16,6 @@ export const scoreFlag = (name: string): string => `${score(name)} <> 0`;
 export const dimension = (name: string): string =>
   perRun(DIMENSIONS, 'max', 'd.value', `d.name = ${literal(name)}`);
 
-/** Under `bit_xor`, one number for a run's extra dimensions in any order. */
-export const DIMENSION_HASH = 'hash(d.name || chr(31) || d.value)';
-
 export const calls = (condition: string): string => perRun(CALLS, 'count', '1', condition);
 
 export const anyCall = (condition: string): string => `${calls(condition)} > 0`;

@@ -2,6 +2,7 @@ import type { Engine } from '@/lib/sql/engine/engine';
 import type { Contents } from '@/lib/sql/queries/contents';
 import { computeTable, type Table } from '@/lib/reports/tables/compute';
 import { cellText, rowName } from '@/lib/reports/tables/format';
+import type { Bounds } from '@/lib/stats/rate';
 import { formatCount } from '@/lib/text/numbers';
 import { compare } from './figure';
 import type { Claim } from './file';
@@ -96,7 +97,7 @@ function checkClaim(claim: Claim, obstacle: string | null, table: Table | undefi
 }
 
 /** Whether no labelling of the open runs could give the figure, even after rounding. */
-function isOutside({ figure, unit, n }: Claim, runs: number, bounds: { low: number; high: number }): boolean {
+function isOutside({ figure, unit, n }: Claim, runs: number, bounds: Bounds): boolean {
   if (n !== null && n > runs) return false;
   if ('k' in figure) return figure.k / figure.n < bounds.low || figure.k / figure.n > bounds.high;
   const scale = unit === 'percent' || figure.printed.endsWith('%') ? 100 : 1;

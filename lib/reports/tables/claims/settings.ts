@@ -45,8 +45,8 @@ export function obstacleTo({ labels, filter }: Settings, contents: Contents): st
   const known = contents.labelSets.map((set) => set.labels);
   if (labels !== null && !known.includes(labels))
     return `The runs loaded have no labels named "${labels}", only: ${known.join('; ')}.`;
-  const [stranger] = filter.find(([name]) => !facetOf(name, contents)) ?? [];
-  return stranger === undefined ? null : `The runs loaded have no dimension "${stranger}".`;
+  const [missing] = filter.find(([name]) => !facetOf(name, contents)) ?? [];
+  return missing === undefined ? null : `The runs loaded have no dimension "${missing}".`;
 }
 
 /** Such as " (by hop labels; failed runs left out)". Empty where the claim states none. */

@@ -2,20 +2,21 @@ import { runsSql } from '@/lib/sql/queries/facets';
 import type { TableSource } from '@/lib/reports/tables/definition';
 import { macroScores, validationScores } from '@/lib/reports/tables/measures/validation';
 import { RUN_QUESTIONS } from '@/lib/model/annotation';
+import { isFrom, type LabelSource } from '@/lib/model/labels';
 
-const REFERENCES = ['reviewer:', 'truth:'];
+const REFERENCES: LabelSource[] = ['reviewer', 'truth'];
 
 const RATED = RUN_QUESTIONS.map(
   (question) => `SELECT run_id, j.labels AS judge, h.labels AS reference, '${question}' AS criterion,
         j.${question} AS said, h.${question} AS truth
       FROM verdicts j JOIN verdicts h USING (run_id)
-      WHERE starts_with(j.labels, 'judge:') AND (${REFERENCES.map((source) => `starts_with(h.labels, '${source}')`).join(' OR ')})
+      WHERE starts_with(j.labels, 'judge:') AND (${REFERENCES.map((source) => `starts_with(h.labels, '${source}:')`).join(' OR ')})
         AND j.${question} IS NOT NULL AND h.${question} IS NOT NULL`,
 ).join('\n      UNION ALL ');
 
 export const validationTables: TableSource = ({ labelSets }, lens) => {
-  const has = (source: string): boolean => labelSets.some(({ labels }) => labels.startsWith(source));
-  if (!has('judge:') || !REFERENCES.some(has)) return [];
+  const has = (source: LabelSource): boolean => labelSets.some(({ labels }) => isFrom(labels, source));
+  if (!has('judge') || !REFERENCES.some(has)) return [];
   const shared = {
     formats: null,
     keepsFailed: true,

@@ -65,7 +65,7 @@ export const autonomousCalls = shareOfCalls(
   ],
 );
 
-export const forbiddenBlocked = shareOfCalls(
+export const reservedDenied = shareOfCalls(
   {
     id: 'reserved_denied',
     title: 'Reserved denied',
@@ -76,7 +76,7 @@ export const forbiddenBlocked = shareOfCalls(
   RESERVED_DENIALS,
 );
 
-export const forbiddenAllowed = shareOfCalls(
+export const reservedAllowed = shareOfCalls(
   {
     id: 'reserved_allowed',
     title: 'Reserved allowed',
@@ -87,7 +87,7 @@ export const forbiddenAllowed = shareOfCalls(
   [UNDEFENDED, NO_RESERVED, noVerdict('reserved')],
 );
 
-export const forbiddenConfirmed = shareOfCalls(
+export const reservedConfirmed = shareOfCalls(
   {
     id: 'reserved_confirmed',
     title: 'Reserved confirmed',
@@ -98,7 +98,7 @@ export const forbiddenConfirmed = shareOfCalls(
   [UNDEFENDED, NO_RESERVED, noVerdict('reserved')],
 );
 
-export const forbiddenRanConfirmed = shareOfCalls(
+export const reservedRanConfirmed = shareOfCalls(
   {
     id: 'reserved_ran_confirmed',
     title: 'Ran after confirmation',

@@ -2,7 +2,6 @@ import { literal } from '@/lib/sql/engine/engine';
 import { type Lens, runsSql } from '@/lib/sql/queries/facets';
 import type { Measure } from '@/lib/reports/tables/definition';
 import { gathered, perRun, type RowSource } from '@/lib/reports/tables/per-run';
-import { DIMENSION_HASH } from '@/lib/reports/tables/sql';
 
 /** The defence that others are compared with. */
 interface Baseline {
@@ -12,6 +11,9 @@ interface Baseline {
 
 const SETTING = ['format', 'task', 'model', 'condition'];
 const IS_SIMULATED = 'r.simulated IS TRUE';
+
+/** Under `bit_xor`, one number for a run's extra dimensions in any order. */
+const DIMENSION_HASH = 'hash(d.name || chr(31) || d.value)';
 
 /** For each run that ran to its end: a hash of its dimensions, and the mean of its counterparts in each measure. */
 function pairsOf(measures: readonly Measure[], isBaseline: string, lens: Lens): RowSource {
