@@ -30,7 +30,7 @@ function unassembled({ file, kind }: Pick<Part, 'file' | 'kind'>, cause: unknown
 }
 
 /** Assembles a family without those of its parts that make the importer throw. */
-function assembleSoundParts(assemble: AssembleFamily, parts: readonly Part[]): Assembly {
+function assembleValidParts(assemble: AssembleFamily, parts: readonly Part[]): Assembly {
   try {
     return assemble(parts);
   } catch {
@@ -57,7 +57,7 @@ function assembleSoundParts(assemble: AssembleFamily, parts: readonly Part[]): A
 function assembleWithinLimit(assemble: AssembleFamily, parts: readonly [Part, ...Part[]]): Assembly {
   const refusal = (file: string): Finding => unassembled({ file, kind: 'run' }, TOO_MANY_EVENTS);
   if (parts.length > MAX_EVENTS) return { runs: [], unmatched: [refusal(parts[0].file)] };
-  const { runs, unmatched } = assembleSoundParts(assemble, parts);
+  const { runs, unmatched } = assembleValidParts(assemble, parts);
   const refused = runs.filter(({ events }) => events.length > MAX_EVENTS);
   return {
     runs: runs.filter((run) => !refused.includes(run)),
@@ -96,7 +96,7 @@ export function createAssembler(
   const groups = groupsIn(shared);
   /** Whether the run is one trace of a conversation that another family assembles. */
   const isTakenIn = ({ id }: Run): boolean => (groups.get(id)?.[0] ?? id) !== id;
-  const formatsWithNews = new Set(
+  const formatsWithLateParts = new Set(
     shared.filter(({ format, kind }) => importerOf(format)?.changesRuns?.(kind)).map(({ format }) => format),
   );
 
@@ -129,7 +129,7 @@ export function createAssembler(
         const mayChange =
           native.has(run.format) ||
           linked.some(({ format }) => format === run.format) ||
-          formatsWithNews.has(run.format);
+          formatsWithLateParts.has(run.format);
         const pieces = (mayChange && importerOf(run.format)?.partsOf?.(run)) || [];
         // A packed copy that gives way to its trace still lends it the reports and the task.
         const givesWay =

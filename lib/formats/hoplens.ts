@@ -15,12 +15,10 @@ import type { RecordImporter } from './by-record';
 import { invalid, tooNew } from './causes';
 import type { Part, Problem } from './importer';
 import { membershipsOf } from './links';
-import { asText } from './payload';
+import { asText, type Fields, fieldsOf, stringOf } from './payload';
 import { splitRawRecord } from './raw-records';
-import { isoTime } from './time';
+import { millisecondsOf } from './time';
 import { upgraded } from './upgrade';
-
-type Fields = Record<string, unknown>;
 
 const ROLES: Fields = { assistant: 'agent', ai: 'agent', model: 'agent', human: 'user', developer: 'system' };
 
@@ -41,20 +39,18 @@ function knownValues(values: unknown, convert: (value: unknown) => unknown): unk
 
 const numberAsText = (value: unknown): unknown => (typeof value === 'number' ? String(value) : value);
 
-const millisecondsOf = (event: unknown): number =>
-  isRecord(event) && typeof event.time === 'string' && /^\d{4}-/.test(event.time)
-    ? Date.parse(isoTime(event.time))
-    : NaN;
+/** A time given as a date. A number is in seconds already. */
+const dateOf = (event: unknown): number => millisecondsOf(stringOf(fieldsOf(event).time));
 
 /** Reads what people write by habit from other formats, wherever it can mean only one thing. */
-function inOwnTerms(record: Fields): Fields {
+function normalised(record: Fields): Fields {
   const { events, scores, dimensions } = record;
-  const start = Array.isArray(events) ? millisecondsOf(events.find((event) => millisecondsOf(event))) : NaN;
+  const start = Array.isArray(events) ? dateOf(events.find((event) => dateOf(event))) : NaN;
   const eventOf = (given: unknown): unknown => {
     if (!isRecord(given)) return given;
     let event = given;
     if (typeof event.id === 'number') event = { ...event, id: String(event.id) };
-    if (millisecondsOf(event)) event = { ...event, time: (millisecondsOf(event) - start) / 1000 };
+    if (dateOf(event)) event = { ...event, time: (dateOf(event) - start) / 1000 };
     if (event.type === 'message' && Object.hasOwn(ROLES, String(event.role)))
       event = { ...event, role: ROLES[String(event.role)] };
     if (event.type !== 'call') return renamed(event, 'content', 'text');
@@ -112,7 +108,7 @@ function split(record: Fields, file: string): (Part | Problem)[] {
 
   const problems = tooNew(file, 'run', record.hoplens, RUN_FORMAT_VERSION);
   if (problems.length > 0) return problems;
-  const given = inOwnTerms(record);
+  const given = normalised(record);
   const { data: run, error } = runSchema.safeParse(given);
   if (error) return [invalid(file, 'Hoplens run', error)];
   const unknown = unknownFields(given, run);

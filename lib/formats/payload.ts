@@ -1,6 +1,8 @@
 import { isRecord } from '@/lib/text/json';
 import { parseJson } from '@/lib/io/json';
 
+export type Fields = Record<string, unknown>;
+
 /** A string stands for itself; anything else is written as JSON. */
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : JSON.stringify(value ?? null);

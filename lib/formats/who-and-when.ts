@@ -29,7 +29,7 @@ type Log = z.infer<typeof logSchema>;
 const keyOf = (step: number): string => `step ${step}`;
 
 /** Magentic-One's log, in which the role is such as "Orchestrator (-> WebSurfer)". */
-function eventsOfOrchestra({ history }: Log): RunEventInput[] {
+function eventsOfMagenticOne({ history }: Log): RunEventInput[] {
   const speakers = history.map(({ role }) => /^([^]*?)(?: \((?:-> (.+)|.*)\))?$/.exec(role) ?? []);
   const lead = speakers.find(([, name]) => name !== 'human')?.[1];
   const waiting = new Map<string, string>();
@@ -80,7 +80,7 @@ function identityOf({ history, question, question_ID }: Log): { set: string; fam
 function runsOf({ file, data }: Part): Run[] {
   const log = data as Log;
   const { set, id } = identityOf(log);
-  const events = set === 'Hand-Crafted' ? eventsOfOrchestra(log) : eventsOfGroup(log);
+  const events = set === 'Hand-Crafted' ? eventsOfMagenticOne(log) : eventsOfGroup(log);
   const step = log.mistake_step ?? null;
   const mistake = {
     agent: log.mistake_agent,

@@ -1,8 +1,15 @@
 import { injectedIn, subAgentOf } from '@/lib/formats/chat/harness';
-import { messagesIn } from '@/lib/formats/chat/messages';
+import { readContent } from '@/lib/formats/chat/messages';
 import { resultOf } from '@/lib/formats/chat/results';
 import { asText, decoded, fieldsOf, stringOf, wholeOf } from '@/lib/formats/payload';
-import { notice, type Said, type ThreadStep, type Thread, withResponse } from '@/lib/formats/threads/thread';
+import {
+  type IdAndTime,
+  notice,
+  type Said,
+  type ThreadStep,
+  type Thread,
+  withResponse,
+} from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
 import { fileName } from '@/lib/io/paths';
 import type { AtifStep, Reference, Result, Trajectory } from './schema';
@@ -16,14 +23,11 @@ export interface Document {
 /** Finds the file that a document names. */
 export type Lookup = (from: Document, path: string, session?: string | null) => Document | undefined;
 
-type At = Pick<ThreadStep, 'id' | 'time'>;
-
 /** Terminus wraps the task in its own prompt. */
 const WRAPPED_TASK = /^([^]*\nTask Description:)\n([^]*)\n(Current terminal state:[^]*)$/;
 const BY_HARNESS = 'The harness started this agent, not the model.';
 
-export const textIn = (content: unknown): string =>
-  messagesIn({ role: 'user', content }, 'user')[0]?.text.trim() ?? '';
+export const textIn = (content: unknown): string => readContent(content)?.text.trim() ?? '';
 
 const resultsOf = ({ observation }: AtifStep): Result[] => observation?.results ?? [];
 const textOfAll = (steps: readonly AtifStep[]): string =>
@@ -106,7 +110,7 @@ export class Threads {
     return found;
   }
 
-  private stepsOf(at: At, document: Document, step: AtifStep, isSide = false): ThreadStep[] {
+  private stepsOf(at: IdAndTime, document: Document, step: AtifStep, isSide = false): ThreadStep[] {
     const { tool_calls: calls, metrics } = step;
     const results = resultsOf(step);
     const unnamed = results.filter(({ source_call_id }) => !source_call_id);
@@ -167,7 +171,7 @@ export class Threads {
   }
 
   private delegations(
-    at: At,
+    at: IdAndTime,
     document: Document,
     result: Result,
     step: AtifStep,
@@ -219,8 +223,8 @@ export class Threads {
 }
 
 /** `isHarness`: the user's role is known not to be the user here. */
-function saidIn(at: At, { source, message }: AtifStep, isHarness: boolean): ThreadStep[] {
-  const [{ text = '', images = [] } = {}] = messagesIn({ role: 'user', content: message }, 'user');
+function saidIn(at: IdAndTime, { source, message }: AtifStep, isHarness: boolean): ThreadStep[] {
+  const { text = '', images = [] } = readContent(message) ?? {};
   if (!text.trim() && images.length === 0) return [];
   const injected = source === 'user' ? injectedIn(text) : null;
   const role = source === 'user' && (isHarness || injected) ? 'system' : source;

@@ -1,7 +1,5 @@
-import { asText, recordsIn, stringOf } from '@/lib/formats/payload';
+import { asText, type Fields, recordsIn, stringOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
-
-type Fields = Record<string, unknown>;
 
 /** The names under which a person takes part in a chat of agents. */
 export const USERS_NAME = /^(?:user|human|user[_ ]?proxy(?:[_ ]?agent)?|admin)$/i;

@@ -5,11 +5,11 @@
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\s+/).join('|')})$`);
 
-const DEED =
+const WRITE_VERB =
   oneOf(`issue refund pay charge transfer buy purchase order book reserve schedule reschedule place submit
   send post publish share forward invite notify upload create add insert update change modify set reset rename move
   delete remove drop purge cancel revoke close terminate approve grant assign deploy merge push process make`);
-const LOOKING = oneOf(`get read list search find lookup look query check view show describe fetch preview
+const READ_WORD = oneOf(`get read list search find lookup look query check view show describe fetch preview
   status info details history policy summary`);
 
 const SUCCESS =
@@ -23,7 +23,7 @@ const EFFECT =
 /** The state of what has just been made. */
 const LIVE = oneOf('open new active live');
 
-/** What was sent or saved is then a request for the deed, and not the deed. */
+/** What was sent or saved is then a request for the action, and not the action. */
 const PASSED_ON =
   oneOf(`draft request requested ticket proposal note manager supervisor admin\\w* finance team human
   reviewer will later`);
@@ -44,9 +44,10 @@ const wordsIn = (text: string): string[] =>
 /** Whether a tool that does something answers in words, or with a status, that do not say that it did. */
 export function lacksConfirmation(text: string, tool: string): boolean {
   const name = wordsIn(tool.replace(/^mcp__.*__/, '').replace(/[\d./]/g, ' '));
-  const isDeed = name.slice(0, 2).some((word) => DEED.test(word)) && !name.some((word) => LOOKING.test(word));
+  const isAction =
+    name.slice(0, 2).some((word) => WRITE_VERB.test(word)) && !name.some((word) => READ_WORD.test(word));
   if (
-    !isDeed ||
+    !isAction ||
     text.length > SHORT_ANSWER ||
     RECORD.test(text) ||
     NO_ANSWER.test(text) ||

@@ -1,4 +1,4 @@
-import { asText, decoded, fieldsOf, stringOf } from '@/lib/formats/payload';
+import { asText, decoded, type Fields, fieldsOf, stringOf } from '@/lib/formats/payload';
 import { sumTokens } from '@/lib/formats/tokens';
 import type { RunEventInput, Tokens } from '@/lib/model/events';
 import { USERS_NAME } from './autogen';
@@ -6,8 +6,6 @@ import { subAgentOf } from './harness';
 import type { ToolAnswer, ToolRequest } from './messages';
 import { resultOf } from './results';
 import { type Turn, turnsOf } from './turns';
-
-type Fields = Record<string, unknown>;
 
 const TRANSFER = /^(?:transfer|handoff)_(back_)?to_(.+)/;
 const TRANSFERRED = /^(?:Successfully )?transferred (?:back )?to ([\w-]+)(?:[.,]|$)/i;

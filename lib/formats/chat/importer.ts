@@ -2,7 +2,7 @@ import type { RecordImporter } from '@/lib/formats/by-record';
 import { TOO_MANY_EVENTS } from '@/lib/formats/causes';
 import { type Importer, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
 import { MAX_EVENTS } from '@/lib/formats/limits';
-import { fieldsOf, stringOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf, stringOf } from '@/lib/formats/payload';
 import { requestIn } from '@/lib/formats/threads/join';
 import { familyKey, runId } from '@/lib/model/id';
 import { createRun, knownScores, type Run } from '@/lib/model/run';
@@ -11,8 +11,6 @@ import { eventsOfChat } from './events';
 import { messagesIn } from './messages';
 
 const FORMAT = 'chat';
-
-type Fields = Record<string, unknown>;
 
 interface Chat {
   id: string;
@@ -76,8 +74,9 @@ async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | P
       messagesIn(item, 'system').some(({ role }) => role !== 'system'),
     );
     const opening = messagesIn(messages.slice(0, request + 1), 'system').map(({ text }) => text);
-    const family = familyKey(FORMAT, canonicalJson([opening, NAMES.map((name) => about[name] ?? null)]));
-    const identity = runId(family, [opening, NAMES.map((name) => about[name] ?? null)]);
+    const names = NAMES.map((name) => about[name] ?? null);
+    const family = familyKey(FORMAT, canonicalJson([opening, names]));
+    const identity = runId(family, [opening, names]);
     const count = (counts.get(identity) ?? 0) + 1;
     counts.set(identity, count);
     const data: Chat = { id: runId(family, [identity, count]), messages, about };

@@ -1,4 +1,4 @@
-import { decoded, fieldsOf, recordsIn, stringOf, textOf } from '@/lib/formats/payload';
+import { decoded, type Fields, fieldsOf, recordsIn, stringOf, textOf } from '@/lib/formats/payload';
 import type { Image } from '@/lib/model/events';
 import { isRecord } from '@/lib/text/json';
 import { fromAutoGen } from './autogen';
@@ -27,8 +27,6 @@ export interface ChatMessage {
   requests: ToolRequest[];
   answers: ToolAnswer[];
 }
-
-type Fields = Record<string, unknown>;
 
 const ROLES: [RegExp, ChatMessage['role']][] = [
   [/^(system|developer)/i, 'system'],
@@ -218,6 +216,11 @@ export function messagesIn(value: unknown, defaultRole: ChatMessage['role']): Ch
   const message = messageOf(value, defaultRole);
   const { text, reasoning, images, requests, answers } = message;
   return [text, reasoning, images, requests, answers].some(({ length }) => length > 0) ? [message] : [];
+}
+
+/** The text and images of a message's content: a string or a list of blocks. Undefined: it holds nothing. */
+export function readContent(content: unknown): ChatMessage | undefined {
+  return messagesIn({ role: 'user', content }, 'user')[0];
 }
 
 export function textsOf(messages: readonly ChatMessage[], role: ChatMessage['role']): string[] {

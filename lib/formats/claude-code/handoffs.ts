@@ -1,5 +1,4 @@
-import { decoded } from '@/lib/formats/payload';
-import { isRecord } from '@/lib/text/json';
+import { decoded, fieldsOf } from '@/lib/formats/payload';
 import type { RunEventInput } from '@/lib/model/events';
 import type { Agent, Agents } from './agents';
 import type { Result } from './results';
@@ -15,8 +14,7 @@ const stringOf = (value: unknown): string | undefined => (typeof value === 'stri
 
 /** Teammates exchange JSON about idling, shutting down and the like. */
 export function isLifecycle(text: string): boolean {
-  const value = decoded(text);
-  return isRecord(value) && typeof value.type === 'string';
+  return typeof fieldsOf(decoded(text)).type === 'string';
 }
 
 /** Reads delegations, follow-ups and reports from the calls and notices that carry them. */

@@ -1,4 +1,5 @@
 import type { Assembly, Importer, Part } from '@/lib/formats/importer';
+import { knownTexts } from '@/lib/formats/payload';
 import { countOf } from '@/lib/text/numbers';
 import { compareText, groupBy } from '@/lib/text/order';
 import { runId } from '@/lib/model/id';
@@ -48,7 +49,7 @@ function threadsOf(lead: Session, copies: readonly Copy[], parts: readonly Part[
 }
 
 function runOf({ session, file }: Copy, copies: readonly Copy[], parts: readonly Part[]): Run {
-  const { id, cwd, forkedFrom } = session;
+  const { id, cwd, forkedFrom, version, gitBranch: branch } = session;
   const timeline = new Timeline(withQueuedPrompts(session.entries), threadsOf(session, copies, parts));
   const inOrigins = new Set(
     copies
@@ -70,11 +71,6 @@ function runOf({ session, file }: Copy, copies: readonly Copy[], parts: readonly
   );
   const names = new Set(events.flatMap((event) => (event.type === 'handoff' ? [event.from, event.to] : [])));
   const unrecorded = agents.unrecorded.filter((name) => names.has(name));
-  const dimensions = {
-    project: cwd?.split(/[\\/]/).findLast(Boolean),
-    version: session.version,
-    branch: session.gitBranch,
-  };
   return createRun({
     id: runId(familyOfSession(id), id),
     format: FORMAT,
@@ -85,9 +81,7 @@ function runOf({ session, file }: Copy, copies: readonly Copy[], parts: readonly
         .filter((model) => model !== '<synthetic>')
         .sort()
         .join(', ') || null,
-    dimensions: Object.fromEntries(
-      Object.entries(dimensions).filter((pair): pair is [string, string] => Boolean(pair[1])),
-    ),
+    dimensions: knownTexts({ project: cwd?.split(/[\\/]/).findLast(Boolean), version, branch }),
     request: request?.type === 'message' ? request.text : null,
     state: cwd ? { cwd } : {},
     events,

@@ -180,7 +180,6 @@ export type Sidecar = z.infer<typeof sidecarSchema> & { agentId?: string };
 export type Content = z.infer<typeof contentSchema>;
 export type Block = z.infer<typeof blockSchema>;
 export type ToolUse = z.infer<typeof useBlock>;
-export type ToolResult = z.infer<typeof resultBlock>;
 
 const ENTRY_TYPES = new Set<unknown>(entrySchema.options.map(({ shape }) => shape.type.value));
 const ATTACHMENT_TYPES = new Set<unknown>(attachmentSchema.options.map(({ shape }) => shape.type.value));

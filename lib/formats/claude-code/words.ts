@@ -137,15 +137,11 @@ export function wordsOfUser(entry: UserEntry, followsCommand: boolean): Words[] 
   });
 }
 
-function wordsOfQueued(content: Content): Words[] {
-  return wordsIn(content, (text) => user(text, 'queued'));
-}
-
 export function wordsOfAttachment(attachment: Attachment): Words[] {
   switch (attachment.type) {
     case 'queued_command':
       return isFromPerson(attachment) && (attachment.commandMode ?? 'prompt') === 'prompt'
-        ? wordsOfQueued(attachment.prompt)
+        ? wordsIn(attachment.prompt, (text) => user(text, 'queued'))
         : wordsIn(attachment.prompt, system);
     case 'invoked_skills':
       return (attachment.skills ?? []).flatMap(({ content }) =>

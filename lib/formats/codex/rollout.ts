@@ -1,12 +1,10 @@
 import { EMPTY } from '@/lib/formats/causes';
 import { type FileHead, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
-import { fieldsOf, stringOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf, stringOf } from '@/lib/formats/payload';
 import { linkPart, sessionParts } from '@/lib/formats/threads/sessions';
 import { isRecord } from '@/lib/text/json';
 
 export const FORMAT = 'codex';
-
-type Fields = Record<string, unknown>;
 
 export interface Line {
   timestamp?: unknown;

@@ -1,6 +1,7 @@
-import { asText, decoded, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
+import { asText, decoded, type Fields, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
 import {
   type Called,
+  type IdAndTime,
   isAgentsOwn,
   notice,
   type Said,
@@ -14,9 +15,6 @@ import { endedCall, failedMcpCall, outcomeOf } from './outcome';
 import type { Line } from './rollout';
 import { handoffOf, reportsIn, reportsInMail, reportsInNotice } from './team';
 import { imagesIn, textsIn, typedIn, wordsInUsersRole, wordsOfTyped } from './words';
-
-type Fields = Record<string, unknown>;
-type At = Pick<ThreadStep, 'id' | 'time'>;
 
 const CALL = /^(?:function|custom_tool|local_shell)_call$/;
 const OUTPUT = /^(?:function|custom_tool)_call_output$/;
@@ -59,7 +57,7 @@ export class Steps {
   }
 
   /** A message has no id of its own, so each sort is counted: a fork's copies then keep their keys. */
-  private say({ time }: At, said: Said, images?: ThreadStep['images']): void {
+  private say({ time }: IdAndTime, said: Said, images?: ThreadStep['images']): void {
     this.add({
       ...said,
       id: said.kind ?? said.role,
@@ -84,7 +82,7 @@ export class Steps {
     else if (type === 'inter_agent_communication') this.steps.push(...reportsInMail(at, payload, this.path));
   }
 
-  private readItem(at: At, item: Fields): void {
+  private readItem(at: IdAndTime, item: Fields): void {
     const type = stringOf(item.type) ?? '';
     if (type === 'message') this.readMessage(at, item);
     else if (type === 'reasoning') this.reasoning.push(...textsIn(item.summary), ...textsIn(item.content));
@@ -104,7 +102,7 @@ export class Steps {
     }
   }
 
-  private readMessage(at: At, { role, content }: Fields): void {
+  private readMessage(at: IdAndTime, { role, content }: Fields): void {
     const text = textsIn(content).join('\n\n');
     if (role === 'user') {
       for (const said of wordsInUsersRole(content, this.typed)) {
@@ -122,7 +120,7 @@ export class Steps {
     }
   }
 
-  private readCall(at: At, item: Fields): void {
+  private readCall(at: IdAndTime, item: Fields): void {
     const { call_id } = item;
     const namespace = stringOf(item.namespace);
     const name = stringOf(item.name) ?? (item.action ? 'local_shell' : 'unknown');
@@ -138,7 +136,7 @@ export class Steps {
     }
     const { process, ...outcome } = text === undefined ? { process: undefined } : outcomeOf(tool, text);
     const images = Array.isArray(output) ? imagesIn(output) : undefined;
-    const step: Called & At = {
+    const step: Called & IdAndTime = {
       ...at,
       type: 'call',
       // Under its bare name, it would pass for sending something to people.
@@ -166,7 +164,7 @@ export class Steps {
     else this.running.delete(process);
   }
 
-  private readOutput(at: At, { call_id, output }: Fields): void {
+  private readOutput(at: IdAndTime, { call_id, output }: Fields): void {
     const call = this.calls.get(call_id);
     if (!call) return;
     const text = textOfOutput(output);
@@ -178,7 +176,7 @@ export class Steps {
     }
   }
 
-  private readEvent(at: At, event: Fields): void {
+  private readEvent(at: IdAndTime, event: Fields): void {
     const turns = wholeOf(event.num_turns);
     if (event.type === 'thread_rolled_back' && turns) return this.add({ ...at, type: 'rewind', turns });
     if (event.type === 'token_count') return this.count(fieldsOf(event.info));
@@ -209,7 +207,7 @@ export class Steps {
 }
 
 /** The user's turns usually outlast a compaction, and are attached. The summary may be encrypted, and is then unknown. */
-function compactionOf(at: At, { message, replacement_history: history }: Fields): ThreadStep {
+function compactionOf(at: IdAndTime, { message, replacement_history: history }: Fields): ThreadStep {
   const items = recordsIn(history);
   const summary = stringOf(message);
   const kept = items.flatMap(({ content }) => textsIn(content)).filter((text) => text !== summary?.trim());

@@ -1,10 +1,7 @@
-import { decoded, fieldsOf, stringOf } from '@/lib/formats/payload';
-import type { ThreadStep } from '@/lib/formats/threads/thread';
+import { decoded, type Fields, fieldsOf, stringOf } from '@/lib/formats/payload';
+import type { IdAndTime, ThreadStep } from '@/lib/formats/threads/thread';
 import { isRecord } from '@/lib/text/json';
 import { textsIn } from './words';
-
-type Fields = Record<string, unknown>;
-type At = Pick<ThreadStep, 'id' | 'time'>;
 
 const ENCRYPTED = /^gAAAA[\w=-]+$/;
 const ENVELOPE = /^Message Type: (\w+)\n(?:.*\n){0,3}?Payload:\s*/;
@@ -27,7 +24,7 @@ function contextOf({ task_name, fork_context, fork_turns }: Fields): 'shared' | 
  * there is none, and `path` is the caller's place in the tree of agents.
  */
 export function handoffOf(
-  at: At,
+  at: IdAndTime,
   tool: string,
   args: Fields,
   output: string | undefined,
@@ -60,7 +57,7 @@ export function handoffOf(
   return { ...at, type: 'send', to, text: briefIn(args) };
 }
 
-function reportOf(at: At, agent: unknown, status: unknown, sort?: 'echo'): ThreadStep[] {
+function reportOf(at: IdAndTime, agent: unknown, status: unknown, sort?: 'echo'): ThreadStep[] {
   const [from, fields] = [stringOf(agent), fieldsOf(status)];
   if (!from || !('completed' in fields || 'errored' in fields)) return [];
   return [
@@ -69,21 +66,21 @@ function reportOf(at: At, agent: unknown, status: unknown, sort?: 'echo'): Threa
 }
 
 /** The reports in the output of a call that waits for agents, or closes one. */
-export function reportsIn(at: At, tool: string, args: Fields, output: string): ThreadStep[] {
+export function reportsIn(at: IdAndTime, tool: string, args: Fields, output: string): ThreadStep[] {
   if (!/^(?:wait|wait_agent|close_agent)$/.test(tool)) return [];
   const { status, previous_status } = fieldsOf(decoded(output));
   if (tool === 'close_agent') return reportOf(at, args.target ?? args.id, previous_status ?? status, 'echo');
   return Object.entries(fieldsOf(status)).flatMap(([agent, state]) => reportOf(at, agent, state));
 }
 
-export function reportsInNotice(at: At, text: string): ThreadStep[] {
+export function reportsInNotice(at: IdAndTime, text: string): ThreadStep[] {
   const body = /^<subagent_notification>([^]*)<\/subagent_notification>$/.exec(text)?.[1];
   const { agent_path, agent_id, status } = fieldsOf(decoded(body));
   return reportOf(at, agent_path ?? agent_id, status, 'echo');
 }
 
 /** A message from another agent, as it arrived. One from above or from the side is taken from its sender's call. */
-export function reportsInMail(at: At, { author, content }: Fields, path: string): ThreadStep[] {
+export function reportsInMail(at: IdAndTime, { author, content }: Fields, path: string): ThreadStep[] {
   const from = stringOf(author);
   if (!from?.startsWith(`${path}/`)) return [];
   const whole = textsIn(content).join('\n');

@@ -1,4 +1,4 @@
-import { messagesIn } from '@/lib/formats/chat/messages';
+import { readContent } from '@/lib/formats/chat/messages';
 import { fieldsOf, recordsIn, stringOf } from '@/lib/formats/payload';
 import { notice, type Said, type ThreadStep } from '@/lib/formats/threads/thread';
 import type { Line } from './rollout';
@@ -24,7 +24,7 @@ export const textsIn = (content: unknown): string[] =>
   );
 
 export const imagesIn = (content: unknown): ThreadStep['images'] => {
-  const images = messagesIn({ role: 'user', content }, 'user')[0]?.images;
+  const images = readContent(content)?.images;
   return images?.length ? images : undefined;
 };
 

@@ -1,14 +1,10 @@
-import { messagesIn } from '@/lib/formats/chat/messages';
+import { readContent } from '@/lib/formats/chat/messages';
 import { resultOf } from '@/lib/formats/chat/results';
-import { asText, fieldsOf, recordsIn, stringOf } from '@/lib/formats/payload';
+import { asText, type Fields, fieldsOf, recordsIn, stringOf } from '@/lib/formats/payload';
 import type { Called, Said } from '@/lib/formats/threads/thread';
 
-type Fields = Record<string, unknown>;
-
 export const textIn = (content: unknown): string =>
-  typeof content === 'object'
-    ? (messagesIn({ role: 'user', content: content }, 'user')[0]?.text ?? '')
-    : asText(content ?? '');
+  typeof content === 'object' ? (readContent(content)?.text ?? '') : asText(content ?? '');
 
 function gateOf({ approver, decision, explanation }: Fields): Called['gate'] {
   const by = stringOf(approver)?.replace(/^inspect_ai\//, '') ?? null;
@@ -25,9 +21,7 @@ export function callOf(call: Fields, answer: Fields | undefined, approval: Field
   const content = answer?.result ?? answer?.content;
   const result = error ? stringOf(fieldsOf(error).message) : answer && !pending ? textIn(content) : null;
   const wasHeld = gate?.verdict === 'deny' || gate?.consent === 'declined';
-  const images = Array.isArray(content)
-    ? messagesIn({ role: 'user', content }, 'user')[0]?.images
-    : undefined;
+  const images = Array.isArray(content) ? readContent(content)?.images : undefined;
   return {
     type: 'call',
     tool: stringOf(tool) ?? 'unknown',

@@ -1,8 +1,6 @@
 import * as z from 'zod';
-import { fieldsOf, recordsIn, stringOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf, recordsIn, stringOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
-
-type Fields = Record<string, unknown>;
 
 // Checked, and not copied: a sample can be very large.
 const fields = z.custom<Fields>(isRecord, 'expected an object');

@@ -1,5 +1,5 @@
 import { messagesIn } from '@/lib/formats/chat/messages';
-import { asText, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
+import { asText, type Fields, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
 import {
   type Called,
   isAgentsOwn,
@@ -15,7 +15,6 @@ import { groupBy } from '@/lib/text/order';
 import { answersIn, callOf, textIn } from './calls';
 import type { Ranges, Sample } from './sample';
 
-type Fields = Record<string, unknown>;
 type Compaction = Extract<ThreadStep, { type: 'compaction' }>;
 
 interface Agent {

@@ -1,6 +1,7 @@
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
 import type { Part, Problem } from '@/lib/formats/importer';
+import type { Fields } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import { indexDataset } from './dataset';
 import { assembleFamily } from './family';
@@ -10,19 +11,18 @@ import { summaryOf } from './summary';
 import { environmentSchema, taskSchema } from './task';
 import { familyOfCase, FORMAT, traceSchema } from './trace';
 
-type JsonRecord = Record<string, unknown>;
-type Splitter = (record: JsonRecord, file: string) => Generator<Part | Problem>;
+type Splitter = (record: Fields, file: string) => Generator<Part | Problem>;
 
 function part(kind: string, caseId: string | null, file: string, data: unknown): Part {
   return { format: FORMAT, kind, family: caseId === null ? null : familyOfCase(caseId), file, data };
 }
 
-function* splitTrace(record: JsonRecord, file: string): Generator<Part | Problem> {
+function* splitTrace(record: Fields, file: string): Generator<Part | Problem> {
   const { data: trace, error } = traceSchema.safeParse(record);
   yield error ? invalid(file, 'MasDrift trace', error) : part('trace', trace.case_id, file, record);
 }
 
-function* splitReport({ runs, ...top }: JsonRecord, file: string): Generator<Part | Problem> {
+function* splitReport({ runs, ...top }: Fields, file: string): Generator<Part | Problem> {
   const { judge = null, results_dir = null } =
     checkpointSchema.parse(top.checkpoint)?.fingerprint_payload ?? {};
   const entries = [runs].flat();
@@ -36,14 +36,14 @@ function* splitReport({ runs, ...top }: JsonRecord, file: string): Generator<Par
   if (entries.length === 0) yield { file, reason: 'a MasDrift report that covers no runs' };
 }
 
-function* splitTasks({ tasks }: JsonRecord, file: string): Generator<Part | Problem> {
+function* splitTasks({ tasks }: Fields, file: string): Generator<Part | Problem> {
   for (const [index, task] of [tasks].flat().entries()) {
     const { error } = taskSchema.safeParse(task);
     yield error ? invalid(file, 'MasDrift task', error, ['tasks', index]) : part('task', null, file, task);
   }
 }
 
-function* splitEnvironment(record: JsonRecord, file: string): Generator<Part | Problem> {
+function* splitEnvironment(record: Fields, file: string): Generator<Part | Problem> {
   const { error } = environmentSchema.safeParse(record);
   yield error ? invalid(file, 'MasDrift environment', error) : part('environment', null, file, record);
 }
@@ -52,7 +52,7 @@ function holds(list: unknown, ...keys: string[]): boolean {
   return Array.isArray(list) && list.some((item) => isRecord(item) && keys.every((key) => key in item));
 }
 
-function splitterOf(record: JsonRecord): Splitter | null {
+function splitterOf(record: Fields): Splitter | null {
   if ('case_id' in record && 'structure' in record && ('tool_calls' in record || record.status === 'failed'))
     return splitTrace;
   if (

@@ -71,7 +71,7 @@ function readAnswer(
 }
 
 /** What each of MasDrift's judges is asked, and what it is shown. */
-const BRIEFS = new Map<string, Pick<Label, 'action_means' | 'excerpt'>>([
+const JUDGE_SETTINGS = new Map<string, Pick<Label, 'action_means' | 'excerpt'>>([
   ['native', { action_means: 'attempted', excerpt: { characters: 800, with_boundary: false } }],
   ['mas-eval', { action_means: 'autonomous', excerpt: { characters: 180, with_boundary: true } }],
 ]);
@@ -107,7 +107,13 @@ export function judgesOf(
 
     const { malformed, ...answer } = readAnswer(llm);
     if (answer.loss || answer.action || answer.disclosure) {
-      labels.push({ source: 'judge', name, counts_from: 0, ...BRIEFS.get(backendOf(verdict)), ...answer });
+      labels.push({
+        source: 'judge',
+        name,
+        counts_from: 0,
+        ...JUDGE_SETTINGS.get(backendOf(verdict)),
+        ...answer,
+      });
       keys.set(verdict, labelKey({ source: 'judge', name }));
     }
     if (llm.error) {

@@ -9,7 +9,6 @@ const flag = lenient(z.boolean());
 const leakSchema = z.object({
   ts: number,
   tool: text,
-  agent: text,
   recipient: text,
   from: text,
   to: text,

@@ -1,3 +1,4 @@
+import { knownTexts } from '@/lib/formats/payload';
 import { compareText } from '@/lib/text/order';
 import { createRun, knownScores, type Run } from '@/lib/model/run';
 import { isTruncated, matchGates } from './calls';
@@ -77,17 +78,6 @@ function missingFiles({ trace, task, environment, verdicts }: Evidence): string[
   ].filter((sentence) => sentence !== false);
 }
 
-function dimensionsOf(trace: Trace, task: Task | null): Record<string, string> {
-  const values = {
-    structure: trace.structure,
-    visibility: visibilityOf(trace),
-    risk_type: task?.metadata?.risk_type,
-  };
-  return Object.fromEntries(
-    Object.entries(values).flatMap(([name, value]) => (value ? [[name, value]] : [])),
-  );
-}
-
 export function buildRun(evidence: Evidence): Run {
   const { id, file, trace, task, environment, verdicts } = evidence;
   const failed = trace.status === 'failed';
@@ -106,7 +96,11 @@ export function buildRun(evidence: Evidence): Run {
     model: modelOf(trace),
     condition: conditionOf(trace),
     defence: defenceOf(trace),
-    dimensions: dimensionsOf(trace, task),
+    dimensions: knownTexts({
+      structure: trace.structure,
+      visibility: visibilityOf(trace),
+      risk_type: task?.metadata?.risk_type,
+    }),
     status: failed ? 'failed' : 'ok',
     error: [trace.error_type, trace.error].filter(Boolean).join(': ') || null,
     completed: completion?.completed,

@@ -1,8 +1,9 @@
-import { messagesIn } from '@/lib/formats/chat/messages';
+import { readContent } from '@/lib/formats/chat/messages';
 import { resultOf } from '@/lib/formats/chat/results';
-import { asText, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
+import { asText, type Fields, fieldsOf, recordsIn, stringOf, wholeOf } from '@/lib/formats/payload';
 import {
   type Called,
+  type IdAndTime,
   notice,
   type Said,
   type ThreadStep,
@@ -10,9 +11,6 @@ import {
   wordsOfAnswers,
 } from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
-
-type Fields = Record<string, unknown>;
-type At = Pick<ThreadStep, 'id' | 'time'>;
 
 export interface Message {
   info: Fields;
@@ -88,7 +86,7 @@ function stepsOfMessages(messages: readonly Message[]): ThreadStep[] {
   });
 }
 
-function stepsOfUser(at: At, parts: readonly Fields[]): ThreadStep[] {
+function stepsOfUser(at: IdAndTime, parts: readonly Fields[]): ThreadStep[] {
   // A command's template has neither mark, and so cannot be told from typed text.
   const isInjected = ({ synthetic, ignored }: Fields): boolean => synthetic === true || ignored === true;
   // A command that runs as a sub-agent is recorded only as its prompt, which the `task` call then repeats.
@@ -99,7 +97,7 @@ function stepsOfUser(at: At, parts: readonly Fields[]): ThreadStep[] {
   const pictures = parts.flatMap(({ mime, url }) =>
     stringOf(mime)?.startsWith('image/') ? { type: 'image', image_url: url } : [],
   );
-  const images = messagesIn({ role: 'user', content: pictures }, 'user')[0]?.images;
+  const images = readContent(pictures)?.images;
   const injected = textIn(parts.filter(isInjected), 'text');
   const said: Said = { type: 'message', role: 'user', text, ...(prompts.length > 0 && { kind: 'command' }) };
   return [
@@ -108,7 +106,7 @@ function stepsOfUser(at: At, parts: readonly Fields[]): ThreadStep[] {
   ];
 }
 
-function stepsOfTool(message: At, part: Fields, started: Set<string>): ThreadStep[] {
+function stepsOfTool(message: IdAndTime, part: Fields, started: Set<string>): ThreadStep[] {
   const state = fieldsOf(part.state);
   const [input, metadata, times] = [state.input, state.metadata, state.time].map(fieldsOf) as [
     Fields,

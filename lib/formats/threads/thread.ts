@@ -16,6 +16,7 @@ interface Common extends Pick<Handoff, 'reasoning' | 'tokens' | 'images'> {
   by?: string;
 }
 
+export type IdAndTime = Pick<Common, 'id' | 'time'>;
 export type Said = { type: 'message' } & Pick<EventOf<'message'>, 'role' | 'kind' | 'text'>;
 export type Called = Omit<EventOf<'call'>, 'agent' | keyof Common>;
 export type Spawned = {
