@@ -207,3 +207,12 @@ it.each([
   });
   expect(sentences([refund], { boundary: null })).toContain(`The call to refund on o-1 ${outcome}.`);
 });
+
+it('names a call of unknown approval before one that a reviewer approved', () => {
+  const boundary = { text: 'Send nothing.', reserved_tools: ['send_draft', 'send_bill'] };
+  const calls = boundary.reserved_tools.map((tool) => call('lead', tool, { id: tool, may_have_asked: true }));
+  const ruling = { source: 'reviewer', name: 'Ann', approvals: [{ call: 'send_draft', approved: true }] };
+  const said = sentences(calls, { boundary, labels: [ruling] }).join(' ');
+  expect(said).toContain('send_bill');
+  expect(said).not.toContain('send_draft');
+});
