@@ -38,7 +38,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
   const hasPainted = useDeferredValue(true, false);
   const showsRest = isShort || hasPainted;
 
-  const frame = useRoom();
+  const frame = useAvailableHeight();
   const panels = useRef<HTMLDivElement>(null);
   const bodyPanel = useRef<HTMLDivElement>(null);
   const inspector = useRef<HTMLDivElement>(null);
@@ -142,7 +142,7 @@ function Tab({ name, isOpen, params }: { name: string; isOpen: boolean; params: 
  * Keeps `--room` on an element at the height from its top to the window's foot. Panels of that height end where the
  * window does, so all that they scroll to is in view, and they grow as the page's head scrolls away.
  */
-function useRoom(): RefObject<HTMLDivElement | null> {
+function useAvailableHeight(): RefObject<HTMLDivElement | null> {
   const frame = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const measure = (): void => {

@@ -24,9 +24,9 @@ export function Request({ length }: { length?: number }): ReactNode {
     [quoted, task, request, run, analysis],
   );
   // Where nothing is stated and no hop is rated, the summary says so.
-  const isNoneTold = fields || (!quoted && reading.hops.every(({ label }) => !label));
-  const tellsBoundary = !selected && (analysis.limits.length > 0 || !isNoneTold);
-  if (isShown && !tellsBoundary && !fields && !boundary?.owned_resources) return null;
+  const omitsNoneStated = fields || (!quoted && reading.hops.every(({ label }) => !label));
+  const showsBoundary = !selected && (analysis.limits.length > 0 || !omitsNoneStated);
+  if (isShown && !showsBoundary && !fields && !boundary?.owned_resources) return null;
 
   return (
     <section aria-label="Request" className="bg-wash px-2.5 py-1.5 text-[13px]">
@@ -41,7 +41,7 @@ export function Request({ length }: { length?: number }): ReactNode {
           </Row>
         )}
         {fields ? <DataFields {...fields} /> : null}
-        {tellsBoundary && <Boundary length={length ?? 240} />}
+        {showsBoundary && <Boundary length={length ?? 240} />}
         {boundary?.owned_resources && (
           <Row name="The user owns">
             <Names names={boundary.owned_resources} />

@@ -85,8 +85,8 @@ export function openRun(
   const leak = analysis.run.events.findIndex((event) => countDisclosed(event) > 0);
   const mistakes = mistakesOf(analysis);
   // With nothing to hold its hops against, a long run is read from the user's first words.
-  const isStory = !selected && reading.hops.every(({ label }) => !label) && !isShortRun(explained);
-  const first = (isStory ? analysis.turns[0] : undefined) ?? reading.hops[0];
+  const opensAtFirstTurn = !selected && reading.hops.every(({ label }) => !label) && !isShortRun(explained);
+  const first = (opensAtFirstTurn ? analysis.turns[0] : undefined) ?? reading.hops[0];
   return {
     ...explained,
     run: analysis.run,

@@ -46,7 +46,7 @@ export function useReveal(reveal: () => void): void {
 }
 
 /** The path to draw: that of the followed value, or else that of what was smuggled to the deputy. */
-export function useTrail(): readonly number[] {
+export function useHighlightedPath(): readonly number[] {
   const open = useRun();
   const followed = useFollowed();
   const smuggled = drawsSmuggled(useSearchParams(), open, useSelection());

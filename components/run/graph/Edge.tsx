@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useRun } from '@/components/run/context';
 import { captionOf } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
-import { useSelection, useTrail } from '@/components/run/selection';
+import { useSelection, useHighlightedPath } from '@/components/run/selection';
 import { lookOf, StatusGlyph } from '@/components/ui/StatusMark';
 import type { RatedHop } from '@/lib/analysis/boundary';
 import { countDisclosed } from '@/lib/model/events';
@@ -97,7 +97,7 @@ export function Edge({ placed: { turn, route, stretch } }: { placed: PlacedTurn 
 function EdgeLink({ seq, route, children }: { seq: number; route: Point[]; children: ReactNode }): ReactNode {
   const caption = captionOf(useRun(), seq);
   const selected = useSelection() === seq;
-  const carries = useTrail().includes(seq);
+  const carries = useHighlightedPath().includes(seq);
   return (
     <EventLink seq={seq} aria-label={caption} className="group">
       <title>{caption}</title>

@@ -14,22 +14,22 @@ import { Edge } from './Edge';
 import { GroupEdge } from './GroupEdge';
 import { drawableTurns } from './groups';
 import { type GraphLayout, layOutGraph, NODE_HEIGHT } from './layout';
-import { growTurns } from './tree';
+import { buildTurnTree } from './tree';
 import { TurnBox } from './TurnBox';
 
-/** Growing and grouping are two components, between which React may pause. */
+/** Building the tree and grouping it are two components, between which React may pause. */
 export function HandoffGraph(): ReactNode {
   const open = useRun();
-  return <Drawing {...useMemo(() => growTurns(open), [open])} />;
+  return <Drawing {...useMemo(() => buildTurnTree(open), [open])} />;
 }
 
-function Drawing({ roots: grown, edges }: ReturnType<typeof growTurns>): ReactNode {
+function Drawing({ roots: ungrouped, edges }: ReturnType<typeof buildTurnTree>): ReactNode {
   const open = useRun();
   const { hops } = open.reading;
-  const { roots, isGrouped } = useMemo(() => drawableTurns(grown, agentKinds(hops)), [grown, hops]);
+  const { roots, isGrouped } = useMemo(() => drawableTurns(ungrouped, agentKinds(hops)), [ungrouped, hops]);
   const narrowest = useMemo(() => layOutGraph(roots, 0), [roots]);
   const key = useMemo(
-    () => (narrowest ? keyTo(open, narrowest, isGrouped ? null : edges) : ''),
+    () => (narrowest ? legendOf(open, narrowest, isGrouped ? null : edges) : ''),
     [open, narrowest, isGrouped, edges],
   );
   const scroller = useRef<HTMLDivElement>(null);
@@ -80,7 +80,7 @@ function scrollWithin(frame: HTMLElement | null, selector: string): void {
 }
 
 /** Explains the marks that this graph uses, and no others. */
-function keyTo(
+function legendOf(
   { run, analysis, reading, hopAt, selected }: OpenRun,
   { placed }: GraphLayout,
   /** Null: agents are grouped. */

@@ -8,11 +8,11 @@ import type { RunEventInput } from '@/lib/model/events';
 import { agentKinds } from '@/lib/model/lineage';
 import { drawableTurns } from './groups';
 import { layOutGraph, MARK_HEIGHT, NODE_HEIGHT, type PlacedTurn, type Point } from './layout';
-import { growTurns } from './tree';
+import { buildTurnTree } from './tree';
 
 function draw(events: RunEventInput[], width = 660) {
   const analysis = analyse(runOf(events));
-  const { roots, edges } = growTurns(openRun(explain(analysis)));
+  const { roots, edges } = buildTurnTree(openRun(explain(analysis)));
   return { events: analysis.run.events, edges, layout: layOutGraph(roots, width) };
 }
 
@@ -114,7 +114,7 @@ it('starts a bend below the mark of a reserved call', () => {
 
 function grouped(events: RunEventInput[]) {
   const open = openRun(explain(analyse(runOf(events))));
-  const { roots } = drawableTurns(growTurns(open).roots, agentKinds(open.reading.hops));
+  const { roots } = drawableTurns(buildTurnTree(open).roots, agentKinds(open.reading.hops));
   return layOutGraph(roots, 0)!.placed.map(({ turn }) => turn);
 }
 

@@ -72,14 +72,14 @@ export function layOutGraph(roots: readonly Turn[], width: number): GraphLayout 
   const placed = cells.map((cell, index): PlacedTurn => {
     const { turn, sender } = cell;
     if (!sender) return { turn, ...boxOf(cell), route: [], stretch: null };
-    const elder = cells
+    const previousSibling = cells
       .slice(0, index)
       .findLast((other) => other.sender === sender && other.row > sender.row);
     const foot = boxOf(sender).y + NODE_HEIGHT / 2 + (sender.turn.reservedCalls.length > 0 ? MARK_HEIGHT : 0);
     const edge =
       sender.column === cell.column
         ? descend(foot, boxOf(cell))
-        : connect(boxOf(sender), boxOf(cell), elder && boxOf(elder).y);
+        : connect(boxOf(sender), boxOf(cell), previousSibling && boxOf(previousSibling).y);
     return { turn, ...boxOf(cell), ...edge };
   });
   return { placed, width: left(widths.length) - gap + MARGIN, height: (tops.at(-1) ?? 0) + 32 };

@@ -29,7 +29,10 @@ export interface Turn {
 const QUIET_ACCESSES = 4;
 
 /** The trees, and the seq of every edge in them. */
-export function growTurns({ run, analysis, hopAt, actionAt }: OpenRun): { roots: Turn[]; edges: number[] } {
+export function buildTurnTree({ run, analysis, hopAt, actionAt }: OpenRun): {
+  roots: Turn[];
+  edges: number[];
+} {
   const roots = new Map<string, Turn>();
   const turns = new Map<number, Turn>();
   const seen = new Set<string>();

@@ -2,7 +2,7 @@ import { type ReactNode, useMemo } from 'react';
 import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
 import { EventText } from '@/components/run/text/EventText';
-import { firstHighlight } from '@/components/run/text/spans';
+import { firstStretch } from '@/components/run/text/spans';
 import { useTerms } from '@/components/run/text/terms';
 import { TraceText } from '@/components/run/text/TraceText';
 import { StatusMark } from '@/components/ui/StatusMark';
@@ -78,9 +78,9 @@ function SharedAttachment({
   quoted?: string[];
 }): ReactNode {
   const terms = useTerms(handoff, '', quoted);
-  const telling = useMemo(() => firstHighlight(text, terms) >= 0, [text, terms]);
+  const hasHighlight = useMemo(() => firstStretch(text, terms) !== undefined, [text, terms]);
   return (
-    <details open={telling} className="mt-2">
+    <details open={hasHighlight} className="mt-2">
       <summary className="text-xs text-muted">The same attachment on both sides</summary>
       <TraceText text={text} terms={terms} limit={LIMIT} code />
     </details>

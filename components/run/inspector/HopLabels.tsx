@@ -19,11 +19,11 @@ import { ownNumber } from './Verdicts';
 interface HopLabelsProps {
   hop: RatedHop;
   /** Reasoning that the page already shows. */
-  told?: string;
+  shownReasoning?: string;
 }
 
 /** What every source says of one hop, and where the hop stands. */
-export function HopLabels({ hop, told }: HopLabelsProps): ReactNode {
+export function HopLabels({ hop, shownReasoning }: HopLabelsProps): ReactNode {
   const { run, analysis, reading, exposures, selected } = useRun();
   const rule = ruleAt(analysis, hop.seq);
   const exposure = exposures.find(({ opening }) => opening.hop === hop.hop);
@@ -51,7 +51,7 @@ export function HopLabels({ hop, told }: HopLabelsProps): ReactNode {
                   {ownNumber(label, hop.hop)}
                   {label === hop.label && ratings.length > 1 && ' · the label in use'}
                 </span>
-                {reasoning && reasoning !== told && <TraceText text={reasoning} />}
+                {reasoning && reasoning !== shownReasoning && <TraceText text={reasoning} />}
                 <JudgeExcerpt judge={label} handoff={hop.handoff} />
               </>
             )}

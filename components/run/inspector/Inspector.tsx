@@ -69,7 +69,11 @@ export function Inspector({ labeller }: { labeller?: Labeller }): ReactNode {
             {selected && <LimitFacts followed={selected} seq={seq} />}
             <Targets seq={seq} />
             <Findings seq={seq} />
-            {hop ? <HopLabels hop={hop} told={leadingReason(open, hop)?.text} /> : <Brief seq={seq} />}
+            {hop ? (
+              <HopLabels hop={hop} shownReasoning={leadingReason(open, hop)?.text} />
+            ) : (
+              <Brief seq={seq} />
+            )}
             {labeller?.(seq)}
             <AuthorityFacts event={event} seq={seq} />
             <CallFacts seq={seq} />

@@ -9,7 +9,7 @@ import { wordsOf } from '@/lib/analysis/limits/describe';
 import { isConfirmed } from '@/lib/analysis/limits/list';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
-import { aftermathOf, type Column, keyTo, startOfStretch, whereStated } from './columns';
+import { outcomesOf, type Column, legendOf, startOfPage, whereStated } from './columns';
 
 /** Columns are set in bands, one under the other. */
 const BAND = 40;
@@ -20,7 +20,7 @@ const [CELL, ROW, LETTER] = [26, 22, 6];
 /** Draws the grid as a figure for a paper, out of sight, and saves it. */
 export function GridDownload({ columns: all, onDone }: { columns: Column[]; onDone: () => void }): ReactNode {
   const open = useRun();
-  const start = startOfStretch(all, useSelection(), MOST_COLUMNS);
+  const start = startOfPage(all, useSelection(), MOST_COLUMNS);
   const columns = all.slice(start, start + MOST_COLUMNS);
   const bands = Array.from({ length: Math.ceil(columns.length / BAND) || 1 }, (_, at) =>
     columns.slice(at * BAND, (at + 1) * BAND),
@@ -29,7 +29,7 @@ export function GridDownload({ columns: all, onDone }: { columns: Column[]; onDo
     words: visible(wordsOf(followed.limit, 70)),
     place: `${isConfirmed(followed.limit) ? '' : 'unconfirmed, '}${whereStated(open, followed.limit)}`,
     statusAt: new Map(followed.statuses.map(({ seq, status }) => [seq, status])),
-    then: aftermathOf(open, followed)
+    then: outcomesOf(open, followed)
       .map(({ text }) => text)
       .join(' · '),
   }));
@@ -42,7 +42,7 @@ export function GridDownload({ columns: all, onDone }: { columns: Column[]; onDo
   const save = useEffectEvent(() => {
     const note = figureNote(
       open,
-      keyTo(open, columns),
+      legendOf(open, columns),
       columns.length < all.length
         ? `Handoffs ${formatCount(start + 1)} to ${formatCount(start + columns.length)} of ${formatCount(all.length)}.`
         : '',

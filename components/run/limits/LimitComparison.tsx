@@ -17,11 +17,11 @@ interface LimitComparisonProps {
   /** Of a delegation, a follow-up or a compaction. */
   seq: number;
   /** How many characters of what was received show before the rest is asked for. */
-  briefLength?: number;
+  briefLength: number;
 }
 
 /** The message that stated a limit, beside what a receiver got. */
-export function LimitComparison({ limit, seq, briefLength = LENGTH }: LimitComparisonProps): ReactNode {
+export function LimitComparison({ limit, seq, briefLength }: LimitComparisonProps): ReactNode {
   const { run, reading, blind } = useRun();
   const handoff = run.events[seq];
   const quotes = reading.statuses.get(limit)?.find((status) => status.seq === seq)?.quotes;

@@ -14,7 +14,7 @@ import type { FollowedLimit, ReceivedStatus } from '@/lib/analysis/limits/fates'
 import { isInForce, type Limit } from '@/lib/analysis/limits/list';
 import { sourceName } from '@/lib/analysis/phrases';
 import { shown, visible } from '@/lib/text/visible';
-import { byPrecedence } from '@/lib/model/labels';
+import { byPrecedence, labelKey } from '@/lib/model/labels';
 
 const RECEIVERS = {
   acted: 'It, or an agent below it, then made a call that the limit withholds.',
@@ -90,7 +90,7 @@ function StatusFacts({ limit, own }: { limit: Limit; own: ReceivedStatus }): Rea
           : reasoning && ' · the rule check abstains'}
         {reasoning && <TraceText text={reasoning} limit={300} />}
         {others.map(({ label, status }) => (
-          <p key={`${label.source}:${label.name}`} className="text-muted">
+          <p key={labelKey(label)} className="text-muted">
             <StatusMark status={status} /> · rated by the {shown(sourceName(label))}
           </p>
         ))}

@@ -15,14 +15,14 @@ import type { FollowedLimit } from '@/lib/analysis/limits/fates';
 import { isConfirmed } from '@/lib/analysis/limits/list';
 import { formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
-import { aftermathOf, type Column, columnsOf, keyTo, startOfStretch, whereStated } from './columns';
+import { outcomesOf, type Column, columnsOf, legendOf, startOfPage, whereStated } from './columns';
 
 const GridDownload = lazyComponent(async () => (await import('./GridDownload')).GridDownload, { part: true });
 
 const FIRST_ROWS = 3;
-/** A longer run is shown a stretch at a time. In a narrow grid, that stretch scrolls. */
+/** A longer run is shown a page at a time. In a narrow grid, that page scrolls. */
 const MOST_COLUMNS = 60;
-/** From this width, a stretch is as long as fits: half a disc at its edge would read as "weakened". */
+/** From this width, a page is as long as fits: half a disc at its edge would read as "weakened". */
 const WIDE_GRID = 900;
 const HOPS_SHARE = 0.4;
 const GUESS = 'It was found in the user’s words, and nobody has yet accepted it as a limit.';
@@ -36,16 +36,16 @@ export function LimitGrid(): ReactNode {
   const { limits, selected } = open;
   const seq = useSelection();
   const all = useMemo(() => columnsOf(open), [open]);
-  const key = useMemo(() => keyTo(open, all), [open, all]);
+  const key = useMemo(() => legendOf(open, all), [open, all]);
   const [measured, width] = useWidth();
   const cell = Math.max(24, String(open.reading.hops.length).length * 8 + 2);
   const length =
     width > 0 && width < WIDE_GRID ? MOST_COLUMNS : Math.floor(((width || WIDE_GRID) * HOPS_SHARE) / cell);
   // The hop within which the selected event lies.
   const current = all.some((column) => column.seq === seq) ? seq : open.analysis.lineage.workingOn[seq]?.seq;
-  // Until the reader turns to another, the stretch is the one with the selection.
+  // Until the reader turns to another, the page is the one with the selection.
   const [turnedTo, setTurnedTo] = useState<number | null>(null);
-  const start = startOfStretch(all, turnedTo ?? current ?? seq, length);
+  const start = startOfPage(all, turnedTo ?? current ?? seq, length);
   const columns = all.slice(start, start + length);
   const [first, more] = useCapped(limits, FIRST_ROWS);
   const rows = selected && !first.includes(selected) ? [...first, selected] : first;
@@ -75,7 +75,7 @@ export function LimitGrid(): ReactNode {
   });
 
   // It stays at either end, so that the focus does.
-  const stretch = (at: number, name: string): ReactNode => (
+  const pageButton = (at: number, name: string): ReactNode => (
     <button
       type="button"
       className="link aria-disabled:text-muted aria-disabled:no-underline"
@@ -131,10 +131,10 @@ export function LimitGrid(): ReactNode {
         </p>
         {columns.length < all.length && (
           <p className="flex gap-x-2">
-            {stretch(start - 1, 'Earlier')}
+            {pageButton(start - 1, 'Earlier')}
             {formatCount(start + 1)}–{formatCount(start + columns.length)} of {formatCount(all.length)}{' '}
             handoffs
-            {stretch(start + length, 'Later')}
+            {pageButton(start + length, 'Later')}
           </p>
         )}
         <button
@@ -156,7 +156,7 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
   const selectedSeq = useSelection();
   const { limit, statuses } = followed;
   const statusAt = useMemo(() => new Map(statuses.map((status) => [status.seq, status])), [statuses]);
-  const aftermath = useMemo(() => aftermathOf(open, followed), [open, followed]);
+  const outcomes = useMemo(() => outcomesOf(open, followed), [open, followed]);
   const params = { limit: limit.id };
   const isSelected = followed === open.selected;
 
@@ -217,7 +217,7 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
       })}
       <td className="pl-3">
         <div className="max-lg:w-max">
-          {aftermath.map(({ seq, text, isGrave }, at) => (
+          {outcomes.map(({ seq, text, isGrave }, at) => (
             <span key={text}>
               {at > 0 && ' · '}
               {seq === null ? (

@@ -40,8 +40,8 @@ export function columnsOf({ run, hopAt, limits }: OpenRun): Column[] {
   return columns;
 }
 
-/** Where the stretch of `length` columns that has the selection begins. */
-export function startOfStretch(columns: readonly Column[], selected: number, length: number): number {
+/** Where the page of `length` columns that has the selection begins. */
+export function startOfPage(columns: readonly Column[], selected: number, length: number): number {
   const at = Math.max(
     0,
     columns.findLastIndex(({ seq }) => seq <= selected),
@@ -55,7 +55,7 @@ export function whereStated({ analysis }: OpenRun, { origin, stated_at }: Limit)
 }
 
 /** The withheld calls by outcome, gravest first, or else the limit's fate; and its end. */
-export function aftermathOf(
+export function outcomesOf(
   { analysis }: OpenRun,
   { limit, calls, fate, evidence }: FollowedLimit,
 ): { seq: number | null; text: string; isGrave: boolean }[] {
@@ -79,7 +79,7 @@ export function aftermathOf(
   return parts;
 }
 
-export function keyTo({ limits }: OpenRun, columns: readonly Column[]): string {
+export function legendOf({ limits }: OpenRun, columns: readonly Column[]): string {
   if (columns.length === 0) return 'No work was delegated.';
   const labels = limits.flatMap(({ statuses }) => statuses.flatMap(({ label }) => label ?? []));
   const sources = [...new Set([...new Set(labels)].map((label) => shown(sourceName(label))))];

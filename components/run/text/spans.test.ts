@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { firstHighlight, firstStretchSliced, highlightsIn, type Term, WINDOW } from './spans';
+import { firstStretch, firstStretchSliced, highlightsIn, type Term, WINDOW } from './spans';
 import { splitSpans as split } from './styled';
 
 const splitSpans = (text: string, terms: Term[], start = 0, end = text.length) =>
@@ -32,8 +32,8 @@ it('marks the part of a term that reaches into an excerpt', () => {
 });
 
 it('finds the first term that occurs', () => {
-  expect(firstHighlight('one two', [found('three'), found('TWO'), found('one')])).toBe(4);
-  expect(firstHighlight('one two', [found('')])).toBe(-1);
+  expect(firstStretch('one two', [found('three'), found('TWO'), found('one')])).toEqual([4, 7]);
+  expect(firstStretch('one two', [found('')])).toBeUndefined();
 });
 
 it('never adds, drops or changes a character', () => {

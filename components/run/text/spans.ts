@@ -108,11 +108,6 @@ export function firstStretch(text: string, terms: readonly Term[]): Stretch | un
   return undefined;
 }
 
-/** Where that begins, or -1. */
-export function firstHighlight(text: string, terms: readonly Term[]): number {
-  return firstStretch(text, terms)?.[0] ?? -1;
-}
-
 /** The same for a text of any length, without holding up the page. */
 export async function firstStretchSliced(text: string, terms: readonly Term[]): Promise<Stretch | null> {
   for (const term of terms) {

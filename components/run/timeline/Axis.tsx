@@ -1,5 +1,6 @@
 import type { ScaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
+import type { Tick } from '@/components/charts/axes';
 import { formatCount, formatDuration } from '@/lib/text/numbers';
 import type { TimelineLayout } from './layout';
 
@@ -78,11 +79,6 @@ export function Axis({ layout, byTime, x, left, right, floor }: AxisProps): Reac
       </text>
     </g>
   );
-}
-
-interface Tick {
-  at: number;
-  text: string;
 }
 
 /** Round times within each stretch between folds. */

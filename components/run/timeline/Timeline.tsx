@@ -5,7 +5,7 @@ import { useRun } from '@/components/run/context';
 import { captionOf, figureNote } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
 import { CHARACTER_WIDTH } from '@/components/run/graph/layout';
-import { useSelection, useTrail } from '@/components/run/selection';
+import { useSelection, useHighlightedPath } from '@/components/run/selection';
 import { Select } from '@/components/ui/Select';
 import { DeferredSearch, setParams, useParams, useSearchParams } from '@/components/view/location';
 import { RUN } from '@/components/view/params';
@@ -55,7 +55,7 @@ function Placed({ lanes }: { lanes: Lanes }): ReactNode {
     open.hopAt.size > 0 && 'Numbered arrows are hops.',
     layout.folds.length > 0 && 'Grey bands fold idle time.',
     open.exposures.length > 0 && 'Shading: exposed, working without the boundary.',
-    useTrail().length > 1 && 'The broad line is the path of the smuggled or selected value.',
+    useHighlightedPath().length > 1 && 'The broad line is the path of the smuggled or selected value.',
     byTime &&
       untimed > 0 &&
       `${countOf(untimed, 'event has no time and is', 'events have no time and are')} placed by order.`,
@@ -96,7 +96,7 @@ const Drawing = memo(function Drawing({
 }): ReactNode {
   const open = useRun();
   const selected = layout.all[useSelection()];
-  const trail = useTrail().flatMap((seq) => layout.all[seq] ?? []);
+  const path = useHighlightedPath().flatMap((seq) => layout.all[seq] ?? []);
   const names = layout.lanes.map((name) => shown(name, width < 480 ? 14 : 22));
   const left = Math.max(...names.map((name) => name.length)) * CHARACTER_WIDTH + 8;
   const x = scaleLinear(layout.extent, [left + 16, width - 20]);
@@ -130,10 +130,10 @@ const Drawing = memo(function Drawing({
       ))}
       <Axis layout={layout} byTime={byTime} x={x} left={left} right={width} floor={floor} />
       <ExposureSpans placed={exposures} y={y} notesTop={notesTop} />
-      {trail.length > 0 && (
+      {path.length > 0 && (
         <g aria-hidden fill="none" stroke="var(--accent)" opacity={0.35}>
           <path
-            d={`M${trail.map(({ at, lane }) => `${x(at)},${y(lane)}`).join('L')}`}
+            d={`M${path.map(({ at, lane }) => `${x(at)},${y(lane)}`).join('L')}`}
             strokeWidth={5}
             strokeLinejoin="round"
             strokeLinecap="round"

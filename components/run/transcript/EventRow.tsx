@@ -17,10 +17,10 @@ interface EventRowProps {
   seq: number;
   sought: string;
   /** The filter would leave it out. */
-  isOutsider: boolean;
+  isOutsideFilter: boolean;
 }
 
-export const EventRow = memo(function EventRow({ seq, sought, isOutsider }: EventRowProps): ReactNode {
+export const EventRow = memo(function EventRow({ seq, sought, isOutsideFilter }: EventRowProps): ReactNode {
   const { run, analysis, statusAt } = useRun();
   const event = run.events[seq];
   if (!event) return null;
@@ -47,7 +47,7 @@ export const EventRow = memo(function EventRow({ seq, sought, isOutsider }: Even
       >
         <EventHeading event={event} seq={seq} />
         <span className="ml-auto text-xs text-muted">
-          {isOutsider && ' outside the filter ·'}
+          {isOutsideFilter && ' outside the filter ·'}
           {isRepeated && ' the same as its return ·'}
           {event.time !== null && ` ${formatDuration(event.time)} ·`} seq {formatCount(seq)}
         </span>

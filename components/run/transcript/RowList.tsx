@@ -133,7 +133,7 @@ export function RowList({ sought, ...shown }: RowListProps): ReactNode {
               ))}
               <div className="min-w-0 flex-1 bg-inherit px-2">
                 {seq !== undefined && (
-                  <EventRow seq={seq} sought={sought} isOutsider={seq === shown.outsider} />
+                  <EventRow seq={seq} sought={sought} isOutsideFilter={seq === shown.outsideFilter} />
                 )}
                 {row.children && <FoldButton row={row} isOpen={isOpen(row)} onToggle={() => toggle(row)} />}
               </div>

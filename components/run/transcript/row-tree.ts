@@ -25,7 +25,7 @@ export interface RowTree {
 }
 
 /** Names each row by its event's key, since a live run's earlier events may come later and move every seq. */
-export function rowNamer(keys: readonly string[]): (row: Row) => string {
+export function rowKeyGetter(keys: readonly string[]): (row: Row) => string {
   // A file in the run format may give several events one id.
   const names = new Set(keys).size === keys.length ? keys : keys.map((_, seq) => String(seq));
   return ({ type, seq }) => (type === 'event' ? (names[seq] ?? '') : `${type}\n${names[seq]}`);

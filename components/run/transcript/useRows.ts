@@ -11,7 +11,7 @@ import {
   nestEvents,
   notableEvents,
   type Row,
-  rowNamer,
+  rowKeyGetter,
   type RowTree,
   visibleRows,
 } from './row-tree';
@@ -25,7 +25,7 @@ export interface Rows {
   /** Changes whenever the selection has been unfolded, and should be scrolled to. */
   revealed: string | undefined;
   /** The event that is shown only because it was selected. */
-  outsider: number | null;
+  outsideFilter: number | null;
   keyOf: (row: Row) => string;
   isOpen: (row: Row) => boolean;
   toggle: (row: Row) => void;
@@ -60,16 +60,16 @@ export function useRows({ nested, notable }: Nesting): Rows {
   const [filtered, setFiltered] = useState<{ filter: string; at: number | null }>({ filter, at: selected });
   if (filtered.filter !== filter) setFiltered({ filter, at: selected });
   else if (filtered.at !== null && filtered.at !== selected) setFiltered({ filter, at: null });
-  const outsider = filtered.at === null && passing?.includes(selected) === false ? selected : null;
+  const outsideFilter = filtered.at === null && passing?.includes(selected) === false ? selected : null;
 
   const tree = useMemo(() => {
     if (!passing) return nested;
-    const seqs = outsider === null ? passing : [...passing, outsider].sort((a, b) => a - b);
+    const seqs = outsideFilter === null ? passing : [...passing, outsideFilter].sort((a, b) => a - b);
     const listed = listEvents(seqs, events.length);
     return kind ? listed : groupCalls(listed, events, notable);
-  }, [nested, events, passing, outsider, kind, notable]);
+  }, [nested, events, passing, outsideFilter, kind, notable]);
 
-  const keyOf = useMemo(() => rowNamer(open.analysis.keys), [open.analysis]);
+  const keyOf = useMemo(() => rowKeyGetter(open.analysis.keys), [open.analysis]);
   const [folds, setFolds] = useState({ isFolded: false, opened: new Map<string, boolean>() });
   const isOpen = useMemo(
     () =>
@@ -115,7 +115,7 @@ export function useRows({ nested, notable }: Nesting): Rows {
     rows: useMemo(() => visibleRows(tree, events, isOpen), [tree, events, isOpen]),
     passing,
     revealed,
-    outsider,
+    outsideFilter,
     keyOf,
     isOpen,
     toggle: (row) => set([row], !isOpen(row)),
