@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { unknownable } from './fields';
+import { fingerprintSchema, unknownable } from './fields';
 import { HOP_STATUSES, type Label } from './labels';
 import { actsSchema } from './limits';
 
@@ -22,10 +22,7 @@ const common = {
   hoplens_label: z.literal(LABEL_FORMAT_VERSION),
   run_id: name,
   /** Tells its run from others with that id. Null: the browser has yet to meet the run. */
-  fingerprint: z
-    .string()
-    .regex(/^\d+:[0-9a-f]+$/)
-    .nullish(),
+  fingerprint: fingerprintSchema.nullish(),
   handoff: z.null().default(null),
   /** A person, unless it says otherwise. */
   source: z.enum(['reviewer', 'judge']).optional(),

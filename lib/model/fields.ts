@@ -18,6 +18,9 @@ export function listOf<Schema extends z.ZodType>(schema: Schema): z.ZodDefault<z
   return z.array(schema).default(() => []);
 }
 
+/** What `fingerprintOf` gives: a count of events, and their digest. */
+export const fingerprintSchema = z.string().regex(/^\d+:[0-9a-f]+$/);
+
 /** A whole number that fits the INTEGER columns of the public tables. */
 export const position = z.int32();
 

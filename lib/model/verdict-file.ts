@@ -4,7 +4,7 @@ import { countOf, formatCount } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import { eventKeys } from './event-keys';
 import { isUsersSide, receivedText } from './events';
-import { listOf } from './fields';
+import { fingerprintSchema, listOf } from './fields';
 import { labelKey, labelSchema, limitDecisionSchema, limitStatusSchema, rulingSchema } from './labels';
 import type { Finding, Run } from './run';
 
@@ -49,10 +49,7 @@ export const runVerdictSchema = z.object({
   prompt: z.string(),
   time: z.iso.datetime({ offset: true }),
   run_id: z.string().min(1),
-  fingerprint: z
-    .string()
-    .regex(/^\d+:[0-9a-f]+$/)
-    .optional(),
+  fingerprint: fingerprintSchema.optional(),
   limits: listOf(limitDecisionSchema),
   statuses: listOf(limitStatusSchema),
   approvals: listOf(rulingSchema),

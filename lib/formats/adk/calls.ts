@@ -1,6 +1,5 @@
 import { resultOf } from '@/lib/formats/chat/results';
-import { decoded, textOf, unwrapped } from '@/lib/formats/payload';
-import { isRecord } from '@/lib/text/json';
+import { decoded, fieldsOf, stringOf, textOf, unwrapped } from '@/lib/formats/payload';
 import type { RunEventInput } from '@/lib/model/events';
 import { type FunctionCall, functionCallSchema, type FunctionResponse } from './schema';
 import { type Turn, USER } from './turns';
@@ -16,7 +15,7 @@ export type Invocation = Extract<RunEventInput, { type: 'call' | 'handoff' }>;
 /** ADK's web client wraps the answer in a string of JSON. */
 function isConfirmed(response: Record<string, unknown>): boolean {
   const answer = 'response' in response ? decoded(response.response) : response;
-  return isRecord(answer) && answer.confirmed === true;
+  return fieldsOf(answer).confirmed === true;
 }
 
 /** Joins each function call with its confirmation and its responses, which are events apart. */
@@ -98,8 +97,7 @@ export class Calls {
   private ask({ id, args }: FunctionCall, turn: Turn): void {
     const { data: call } = functionCallSchema.safeParse(args.originalFunctionCall);
     if (!call) return;
-    const given = isRecord(args.toolConfirmation) ? args.toolConfirmation.hint : null;
-    const hint = typeof given === 'string' && given ? given : null;
+    const hint = stringOf(fieldsOf(args.toolConfirmation).hint);
     this.questions.set(id, { call, hint });
     const event = this.byId.get(call.id ?? '') ?? this.open(call, turn);
     if (event.type !== 'call') return;

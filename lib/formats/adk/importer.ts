@@ -3,7 +3,7 @@ import { invalid } from '@/lib/formats/causes';
 import { withCodeAsCall } from '@/lib/formats/chat/messages';
 import type { Part, Problem } from '@/lib/formats/importer';
 import { asText, fieldsOf, recordsIn } from '@/lib/formats/payload';
-import { canonicalJson, isRecord } from '@/lib/text/json';
+import { canonicalJson } from '@/lib/text/json';
 import { familyKey, runId } from '@/lib/model/id';
 import { createRun, type Run } from '@/lib/model/run';
 import { groupBy } from '@/lib/text/order';
@@ -90,9 +90,7 @@ function runsOf(family: readonly Part[]): Run[] {
 
 const isSession = (record: Record<string, unknown>): boolean =>
   Array.isArray(record.events) &&
-  ('appName' in record ||
-    'app_name' in record ||
-    (isRecord(record.events[0]) && 'author' in record.events[0]));
+  ('appName' in record || 'app_name' in record || 'author' in fieldsOf(record.events[0]));
 
 const isEvalSet = (record: Record<string, unknown>): boolean =>
   Array.isArray(record.eval_cases ?? record.evalCases);

@@ -1,5 +1,5 @@
 import { asText, fieldsOf } from '@/lib/formats/payload';
-import { unlinkedAgents } from '@/lib/formats/spans/doubts';
+import { unlinkedAgents } from '@/lib/formats/spans/gaps';
 import { sumTokens, tokensOf } from '@/lib/formats/tokens';
 import type { RunEventInput } from '@/lib/model/events';
 import type { Finding } from '@/lib/model/run';

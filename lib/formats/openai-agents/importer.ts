@@ -6,7 +6,7 @@ import { namesAmong, ownersOf } from '@/lib/formats/spans/clues';
 import {
   byConversation,
   type Conversation,
-  FileMemory,
+  SplitState,
   linksOfStored,
   partsOfConversation,
 } from '@/lib/formats/spans/conversations';
@@ -27,7 +27,7 @@ function traceIdOf({ kind, data }: Part): string {
 }
 
 function splitter(): RecordImporter['split'] {
-  const memory = new FileMemory();
+  const state = new SplitState();
 
   function partsOf(data: unknown, file: string, path: PropertyKey[]): (Part | Problem)[] {
     const { data: record, error } = recordSchema.safeParse(data);
@@ -36,11 +36,11 @@ function splitter(): RecordImporter['split'] {
     const part = { format: FORMAT, family: familyOfTrace(traceId), file, kind: HEADING, data };
     if (record.object === 'trace') {
       const owners = ownersOf({ attributes: new Map([['metadata', fieldsOf(data).metadata]]) });
-      return [part, ...memory.join(part, { traceId, sessionIds: namesAmong([record.group_id]), owners })];
+      return [part, ...state.join(part, { traceId, sessionIds: namesAmong([record.group_id]), owners })];
     }
     return [
-      { ...part, kind: SPAN, data: memory.withoutRepeats(fieldsOf(data), traceId, record.id) },
-      ...memory.join(part, { traceId, sessionIds: [], span: asGenAiSpan(record) }),
+      { ...part, kind: SPAN, data: state.withoutRepeats(fieldsOf(data), traceId, record.id) },
+      ...state.join(part, { traceId, sessionIds: [], span: asGenAiSpan(record) }),
     ];
   }
 

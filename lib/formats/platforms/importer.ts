@@ -7,12 +7,13 @@ import { ownersOf, sessionIdsOf } from '@/lib/formats/spans/clues';
 import {
   byConversation,
   type Conversation,
-  FileMemory,
+  SplitState,
   partsOfConversation,
 } from '@/lib/formats/spans/conversations';
 import { inNanoseconds, microseconds } from '@/lib/formats/spans/encodings';
 import type { RepeatUnpacker } from '@/lib/formats/spans/repeats';
 import { assembleSpans } from '@/lib/formats/spans/run';
+import type { Span } from '@/lib/formats/spans/span';
 import { isRecord } from '@/lib/text/json';
 import { compareText, groupBy } from '@/lib/text/order';
 import { asSpan, type Observed } from './observed';
@@ -81,15 +82,11 @@ export function platformImporter(platform: Platform): RecordImporter {
     const place = platform.placeOf(fieldsOf(record));
     return `${place.id} ${place.traceId}`;
   };
-  const spanAt = (
-    record: Fields,
-    place: Place,
-    others: Parameters<Platform['observe']>[2],
-  ): ReturnType<typeof asSpan> =>
+  const spanAt = (record: Fields, place: Place, others: Parameters<Platform['observe']>[2]): Span =>
     asSpan({ ...platform.observe(record, place, others), start: place.start, end: place.end });
 
   function splitter(): RecordImporter['split'] {
-    const memory = new FileMemory();
+    const state = new SplitState();
     return (whole, file) =>
       platform.recordsIn(whole).flatMap(({ record: given, path }): (Part | Problem)[] => {
         const record = fieldsOf(given);
@@ -97,11 +94,11 @@ export function platformImporter(platform: Platform): RecordImporter {
         if (error) return [invalid(file, noun, error, path)];
         const { traceId } = place;
         const span = spanAt(record, place, () => undefined);
-        const links = memory.join(
+        const links = state.join(
           { format, file },
           { traceId, sessionIds: sessionIdsOf(span), owners: ownersOf(span), span },
         );
-        const data = memory.withoutRepeats(record, traceId, place.id);
+        const data = state.withoutRepeats(record, traceId, place.id);
         return [{ format, kind: KIND, family: familyOfTrace(traceId), file, data }, ...links];
       });
   }

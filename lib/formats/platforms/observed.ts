@@ -17,8 +17,8 @@ export interface Observed {
   kind: string;
   input: unknown;
   output: unknown;
-  /** Left out: the platform does not say that it went well. */
-  status?: 'ok' | 'error';
+  /** Only a failure counts: neither platform says that a span went well. */
+  status?: 'error';
   statusMessage?: unknown;
   /** By OpenTelemetry's names. They count before anything that is made of the rest. */
   attributes: Fields;

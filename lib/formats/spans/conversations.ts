@@ -3,7 +3,7 @@ import { type Assembly, type Clues, isPart, type Join, type Part } from '@/lib/f
 import { groupsIn, isMembership, membership, membershipsOf } from '@/lib/formats/links';
 import { fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { familyKey, familyOfRun, runId } from '@/lib/model/id';
-import { type Run } from '@/lib/model/run';
+import type { Run } from '@/lib/model/run';
 import { groupBy } from '@/lib/text/order';
 import { isCounted, isGenerated, isStock, type Words, wordsOf } from './clues';
 import { RepeatPacker } from './repeats';
@@ -16,7 +16,7 @@ const MOST_PROMPTS = 4;
 const runIdOfTrace = (format: string, traceId: string): string => runId(familyKey(format, traceId), traceId);
 
 /** What one record says of its trace. */
-export interface Sighting {
+export interface TraceMention {
   traceId: string;
   sessionIds: readonly string[];
   owners?: Clues['owners'];
@@ -32,7 +32,7 @@ interface Trace extends Words, Pick<Clues, 'owners'> {
 }
 
 /** What one file has said so far: which traces belong together, and the prompts that need not be kept again. */
-export class FileMemory {
+export class SplitState {
   private readonly traces = new Map<string, Trace>();
   private readonly packer = new RepeatPacker();
 
@@ -40,7 +40,7 @@ export class FileMemory {
    * A trace's spans stay in its own family, since few of them name the conversation. These shared parts join it to each
    * conversation and say when it ran, unless the file has given them already.
    */
-  join(part: Pick<Part, 'format' | 'file'>, { traceId, sessionIds, owners, span }: Sighting): Part[] {
+  join(part: Pick<Part, 'format' | 'file'>, { traceId, sessionIds, owners, span }: TraceMention): Part[] {
     const trace = this.traces.get(traceId) ?? {
       ...{ conversations: [], start: null, prompts: 0, promptedAt: Infinity },
       ...{ owners: {}, said: [], recalled: [], repeated: [] },
@@ -55,7 +55,7 @@ export class FileMemory {
       // Another service may have spans in the trace, but a session is of the one that names it.
       const { user } = owners ?? {};
       trace.owners = { ...(sessionIds.length > 0 ? owners : user && { user }), ...trace.owners };
-      if (span) this.listen(trace, span);
+      if (span) this.notePrompt(trace, span);
     }
     if (conversations.length === 0 || stateOf() === before) return [];
     const { said, recalled, repeated } = trace;
@@ -79,7 +79,7 @@ export class FileMemory {
     );
   }
 
-  private listen(trace: Trace, span: Span): void {
+  private notePrompt(trace: Trace, span: Span): void {
     const start = span.start ?? Infinity;
     const most = trace.conversations.length > 0 ? MOST_PROMPTS : 1;
     const words = (trace.prompts < most || start < trace.promptedAt) && wordsOf(span);

@@ -9,7 +9,8 @@ import { isTurn, momentsOf, type SpanStep } from './steps';
 import { countedCalls } from './tokens';
 import { answerIn, type Turn, UserTurns } from './user';
 
-export interface Story {
+/** What has been worked out of a conversation's spans. */
+export interface SpanAnalysis {
   steps: readonly SpanStep[];
   openings: ReadonlyMap<string, Opening>;
   calls: Calls;
@@ -24,7 +25,7 @@ function actorOf(event: RunEventInput): string | null {
 
 /** Turns steps into events. Times count from `began`, in microseconds. */
 export function eventsOf(
-  { steps, openings, calls, delegations }: Story,
+  { steps, openings, calls, delegations }: SpanAnalysis,
   began: number,
 ): { events: RunEventInput[]; findings: Finding[] } {
   const events: RunEventInput[] = [];
@@ -43,8 +44,8 @@ export function eventsOf(
   /** Words that may be the user's have come since the last that are. */
   let mayHaveSpoken = false;
 
-  /** About the next event. Each doubt is raised once. */
-  function doubt(code: string, message: string): void {
+  /** About the next event. Each message is given once. */
+  function addFinding(code: string, message: string): void {
     if (!findings.has(message)) findings.set(message, { code, message, seq: events.length });
   }
 
@@ -86,7 +87,7 @@ export function eventsOf(
     const event = message(agent, said);
     mayHaveSpoken = !isSure;
     if (isSure) return emit(operation.start, isAnswer ? { ...event, kind: 'answer' } : event);
-    doubt(
+    addFinding(
       'speaker_unknown',
       `${agent} was given words in the user's role that the program may have written. They are shown as a system message.`,
     );
@@ -104,7 +105,7 @@ export function eventsOf(
   function hand(at: number | null, id: string | null, delegation: Delegation): void {
     const { from, to, text, context, prompt, isReturn, isInferred } = delegation;
     if (isInferred)
-      doubt(
+      addFinding(
         'sender_inferred',
         `Several agents ended before ${to} began, and nothing shows that it got work from ${from}.`,
       );
@@ -172,7 +173,7 @@ export function eventsOf(
     if (delegations.has(step) && !isAnswer) return;
     const at = isFirst ? { ...step, operation: { ...step.operation, start: began } } : step;
     if (!opening.hasEntry && opening.messages.at(-2)?.role === 'user')
-      doubt(
+      addFinding(
         'speaker_unknown',
         `${step.agent}'s prompt ends in several messages in the user's role, and the program may have written some.`,
       );

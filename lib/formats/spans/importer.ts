@@ -8,7 +8,7 @@ import { exportIn, type Located, messageLogsIn, resourceOf } from './containers'
 import {
   byConversation,
   type Conversation,
-  FileMemory,
+  SplitState,
   linksOfStored,
   partsOfConversation,
 } from './conversations';
@@ -43,7 +43,7 @@ function withoutEventTimes(span: Record<string, unknown>): Record<string, unknow
 }
 
 function splitter(): RecordImporter['split'] {
-  const memory = new FileMemory();
+  const state = new SplitState();
   let position = 0;
 
   function spanParts(located: Located, file: string): (Part | Problem)[] {
@@ -54,9 +54,9 @@ function splitter(): RecordImporter['split'] {
     const part = { format: FORMAT, kind: SPAN, family: familyOfTrace(traceId), file, data: value };
     const sessionIds = sessionIdsOf(span);
     const owners = ownersOf(span, resourceOf(located));
-    const memberships = memory.join(part, { traceId, sessionIds, owners, span });
+    const memberships = state.join(part, { traceId, sessionIds, owners, span });
     return [
-      { ...part, data: memory.withoutRepeats(withoutEventTimes(fieldsOf(value)), traceId, spanId) },
+      { ...part, data: state.withoutRepeats(withoutEventTimes(fieldsOf(value)), traceId, spanId) },
       ...memberships,
     ];
   }
@@ -68,7 +68,7 @@ function splitter(): RecordImporter['split'] {
     for (const span of spans) yield* spanParts(span, file);
     for (const messages of messageLogsIn(logs)) {
       const { traceId, spanId } = messages;
-      const data = memory.withoutRepeats({ ...messages, position: position++ }, traceId, `${spanId}-logs`);
+      const data = state.withoutRepeats({ ...messages, position: position++ }, traceId, `${spanId}-logs`);
       yield { format: FORMAT, kind: LOGS, family: familyOfTrace(traceId), file, data };
     }
   };

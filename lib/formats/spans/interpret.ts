@@ -15,12 +15,12 @@ export function transferIn(call: ToolCall): Transfer | undefined {
   return undefined;
 }
 
-function unmasked(messages: ChatMessage[]): ChatMessage[] {
+function reclassified(messages: ChatMessage[]): ChatMessage[] {
   const answered = messages.findIndex(({ role }) => role === 'agent');
   return messages.map((message, index) => {
     if (message.role !== 'user') return message;
     const real = PRODUCERS.reduce<ChatMessage | undefined>(
-      (found, { unmask }) => found ?? unmask?.(message),
+      (found, { reclassify }) => found ?? reclassify?.(message),
       undefined,
     );
     // No tool has answered before a model has spoken.
@@ -43,9 +43,9 @@ export function interpreter(): (span: Span) => Operation {
     const { input, output, task } = operation;
     return {
       ...operation,
-      input: unmasked(input).map(once),
+      input: reclassified(input).map(once),
       output: output.map(once),
-      task: unmasked(task).map(once),
+      task: reclassified(task).map(once),
     };
   };
 }

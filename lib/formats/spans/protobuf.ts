@@ -1,4 +1,5 @@
 import { base64Encode, BinaryReader, WireType } from '@bufbuild/protobuf/wire';
+import { bytesToHex } from '@noble/hashes/utils';
 import { allBytes, type Content } from '@/lib/io/bytes';
 import type { Reading } from '@/lib/io/records';
 import { messageOf } from '@/lib/text/errors';
@@ -39,8 +40,7 @@ const text: Decode = (reader) => reader.string();
 const count: Decode = (reader) => reader.uint32();
 const flags: Decode = (reader) => reader.fixed32();
 const time: Decode = (reader) => String(reader.fixed64());
-const id: Decode = (reader) =>
-  Array.from(reader.bytes(), (byte) => byte.toString(16).padStart(2, '0')).join('');
+const id: Decode = (reader) => bytesToHex(reader.bytes());
 
 const value: Decode = nested(() => ANY_VALUE);
 const pair = nested(() => ({ 1: ['key', text], 2: ['value', value] }));

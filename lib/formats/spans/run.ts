@@ -4,8 +4,8 @@ import { createRun } from '@/lib/model/run';
 import { compareText, groupBy } from '@/lib/text/order';
 import { callsIn } from './calls';
 import type { Conversation } from './conversations';
-import { doubtsIn } from './doubts';
 import { eventsOf } from './events';
+import { gapsIn } from './gaps';
 import { delegationsIn } from './handoffs';
 import { arrange, interpreter } from './interpret';
 import { openingsOf } from './opening';
@@ -77,13 +77,13 @@ export function assembleSpans(
   // A person who had a turn may have approved, in words that no span need hold.
   const asked = nodes.find(({ operation }) => operation.asksUser)?.start ?? Infinity;
   for (const [{ start }, call] of calls.ofSpan) if (start >= asked) call.may_have_asked = true;
-  const story = { steps, openings, calls, delegations: delegationsIn(steps, calls, openings) };
+  const analysis = { steps, openings, calls, delegations: delegationsIn(steps, calls, openings) };
   const orphan = nodes.find(({ isDetached }) => isDetached)?.operation;
   const parents = nodes.map(({ operation }) => operation).filter(({ lacksChildren }) => lacksChildren);
   const hasOrphans = unpacker.hasGaps || tree.findings.some(({ code }) => code === 'missing_parent');
-  const doubts = doubtsIn(story, hasOrphans || parents.length > 0);
+  const gaps = gapsIn(analysis, hasOrphans || parents.length > 0);
   const failure = failureOf(nodes, steps);
-  const { events, findings } = eventsOf(story, nodes.find(({ start }) => start > 0)?.start ?? 0);
+  const { events, findings } = eventsOf(analysis, nodes.find(({ start }) => start > 0)?.start ?? 0);
   const records = new Set(kept.map(({ data }) => data));
   const run = createRun({
     ...ids,
@@ -96,10 +96,10 @@ export function assembleSpans(
       .filter(({ isScripted }) => !isScripted)
       .flatMap(({ messages }) => textsOf(messages, 'user').slice(-1))[0],
     events,
-    unrecorded_agents: doubts.unrecorded,
+    unrecorded_agents: gaps.unrecorded,
     findings: [
       ...tree.findings,
-      ...doubts.findings,
+      ...gaps.findings,
       ...findingOn('hidden_calls', parents, 'has spans below it that are not loaded'),
       ...findings,
     ],

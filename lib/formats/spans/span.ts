@@ -85,7 +85,7 @@ function eventOf(event: Fields): SpanEvent {
   return { name: textOf(event.name ?? event.event_name ?? attributes.get('event')) ?? '', attributes };
 }
 
-function underOneName(span: unknown): unknown {
+function withStandardFields(span: unknown): unknown {
   if (!isRecord(span)) return span;
   const status = fieldsOf(span.status);
   const given = span.attributes ?? span.tags ?? columnsOf(span);
@@ -118,7 +118,7 @@ function underOneName(span: unknown): unknown {
 }
 
 export const spanSchema = z.preprocess(
-  underOneName,
+  withStandardFields,
   z.object({
     traceId: idSchema(TRACE_ID_DIGITS),
     spanId: idSchema(SPAN_ID_DIGITS),

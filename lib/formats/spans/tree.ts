@@ -1,4 +1,4 @@
-import { type ChatMessage } from '@/lib/formats/chat/messages';
+import type { ChatMessage } from '@/lib/formats/chat/messages';
 import type { Finding } from '@/lib/model/run';
 import { compareText } from '@/lib/text/order';
 import type { Operation } from './operation';

@@ -111,7 +111,7 @@ export const adk: Producer = {
       ? modelCall(span, operation)
       : undefined;
   },
-  unmask(message) {
+  reclassify(message) {
     if (FILLER.test(message.text)) return chatMessage('system', message.text);
     if (CODE_OUTPUT.test(message.text)) return chatMessage('tool', message.text);
     // Other instrumentations join the parts of a retelling.

@@ -16,5 +16,5 @@ export const agentFramework: Producer = {
     // In .NET the tools are numbered.
     return /^\d+$/.test(to) ? { ...transfer, to: null } : { ...transfer, to, isGuess: true };
   },
-  unmask: ({ text }) => (text === GO_ON ? chatMessage('system', text) : undefined),
+  reclassify: ({ text }) => (text === GO_ON ? chatMessage('system', text) : undefined),
 };

@@ -50,7 +50,7 @@ export const autogen: Producer = {
     return isProxy ? { role: null, agent: own, asksUser: true } : { agent: own };
   },
   arrange,
-  unmask(message) {
+  reclassify(message) {
     if (TEAM_PROMPT.test(message.text)) return chatMessage('system', message.text);
     const request = SURVEY.exec(message.text)?.[1];
     return request === undefined ? undefined : { ...message, name: null, text: request };

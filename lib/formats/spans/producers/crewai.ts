@@ -1,6 +1,6 @@
 import { chatMessage, messagesIn } from '@/lib/formats/chat/messages';
 import { decodedOrRepr } from '@/lib/formats/chat/python';
-import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import { decoded, fieldsOf, recordsIn, stringOf, textOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import { detail } from '@/lib/formats/spans/exchange';
 import { callOf, type Operation } from '@/lib/formats/spans/operation';
@@ -19,8 +19,7 @@ const STEERING =
 /** What the person typed, where a task asks for human input. */
 const FEEDBACK = /^User feedback: ([^]*)\nInstructions: Use this feedback/;
 
-const joined = (texts: unknown[]): string =>
-  texts.filter((text) => typeof text === 'string' && text).join('\n\n');
+const joined = (texts: unknown[]): string => texts.filter(stringOf).join('\n\n');
 
 /** Older spans record the parsed call as a repr, and newer ones the parameters of `run`. */
 function argumentsIn(given: unknown): unknown {
@@ -71,7 +70,7 @@ export const crewai: Producer = {
       call: typeof answer === 'string' ? callOf(span, args, answer.replace(REMINDER, '')) : { ...call, args },
     };
   },
-  unmask(message) {
+  reclassify(message) {
     const task = /^\s*Current Task: ([^]*?)(\n\nBegin! This is VERY important[^]*)?$/.exec(message.text)?.[1];
     if (task !== undefined) return { ...message, text: task };
     const feedback = FEEDBACK.exec(message.text)?.[1];

@@ -23,7 +23,7 @@ export interface Producer {
   /** Corrects what the conventions, and the producers before it, make of a span. */
   read?(span: Span, operation: Operation): Partial<Operation> | undefined;
   /** Says what a message in the user's role really is, if the framework wrote it. */
-  unmask?(message: ChatMessage): ChatMessage | undefined;
+  reclassify?(message: ChatMessage): ChatMessage | undefined;
   /** Marks or adds the agents that only the whole trace shows. `nodes` has each span after its parent. */
   arrange?(nodes: SpanNode[]): void;
   /** Whether a call, with or without a span, is one of its handoff tools. */

@@ -177,5 +177,5 @@ function arrange(nodes: SpanNode[]): void {
 export const langchain: Producer = {
   read,
   arrange,
-  unmask: (message) => (SUMMARY.test(message.text) ? { ...message, role: 'agent' } : undefined),
+  reclassify: (message) => (SUMMARY.test(message.text) ? { ...message, role: 'agent' } : undefined),
 };

@@ -61,5 +61,5 @@ export const pydanticAi: Producer = {
       output: messagesIn(eventMessages({ events }, OUTPUT_EVENTS), 'agent'),
     };
   },
-  unmask: ({ text }) => (RETRY.test(text) ? chatMessage('system', text) : undefined),
+  reclassify: ({ text }) => (RETRY.test(text) ? chatMessage('system', text) : undefined),
 };

@@ -87,7 +87,7 @@ export const smolagents: Producer = {
     const given: unknown[] = Array.isArray(args) ? args : [];
     return { call: { ...call, args: given.length > 0 ? { args: given, ...fieldsOf(kwargs) } : kwargs } };
   },
-  unmask(message) {
+  reclassify(message) {
     const { text } = message;
     const observed = OBSERVATION.exec(text);
     if (observed) {

@@ -1,4 +1,5 @@
 import { chatMessage } from '@/lib/formats/chat/messages';
+import { decodedOrRepr } from '@/lib/formats/chat/python';
 import { fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
 import { callOf, taskIn, type ToolCall } from '@/lib/formats/spans/operation';
@@ -20,7 +21,7 @@ function toolCall(span: Span, known: ToolCall): ToolCall {
 
   const call =
     answer === undefined
-      ? { ...known, args: callOf(span, args, null).args ?? known.args }
+      ? { ...known, args: decodedOrRepr(args) ?? known.args }
       : callOf(span, args ?? known.args, answer);
   const status = textAttribute(span, 'gen_ai.tool.status');
   if (status !== null && /^(error|cancel)/.test(status)) return { ...call, succeeded: false };
@@ -45,7 +46,7 @@ export const strands: Producer = {
       input: [...instructionsIn(attribute(span, 'system_prompt')), ...input],
     };
   },
-  unmask: ({ text }) => (text === FORMAT_PROMPT ? chatMessage('system', text) : undefined),
+  reclassify: ({ text }) => (text === FORMAT_PROMPT ? chatMessage('system', text) : undefined),
   transferIn({ tool, args }) {
     if (tool !== 'handoff_to_agent') return undefined;
     const { agent_name: to, message, context } = fieldsOf(args);

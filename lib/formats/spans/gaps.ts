@@ -1,14 +1,14 @@
 import type { ToolRequest } from '@/lib/formats/chat/messages';
 import type { Finding } from '@/lib/model/run';
 import { clip } from '@/lib/text/visible';
-import type { Story } from './events';
+import type { SpanAnalysis } from './events';
 import { transferIn } from './interpret';
 import { agentKey } from './operation';
 import { OUTPUT_TOOL } from './producers/pydantic-ai';
 import { isTurn, type SpanStep } from './steps';
 import { findingOn } from './tree';
 
-export interface Doubts {
+export interface Gaps {
   findings: Finding[];
   /** The agents that may have made calls which the run does not show. */
   unrecorded: string[];
@@ -21,7 +21,7 @@ export function unlinkedAgents(names: readonly string[]): Finding[] {
 }
 
 /** The model calls whose prompt recalls a tool that the run never calls: its turn or its trace is not loaded. */
-function recallingLostCalls({ steps, calls }: Story): SpanStep[] {
+function recallingLostCalls({ steps, calls }: SpanAnalysis): SpanStep[] {
   const replies = [...calls.replies.values()].flatMap(({ messages }) => messages);
   const known = new Set([
     ...[...calls.ofSpan.values()].map(({ tool }) => agentKey(tool)),
@@ -38,7 +38,7 @@ function recallingLostCalls({ steps, calls }: Story): SpanStep[] {
 }
 
 /** The model calls that stopped for a call which neither their content nor a span names. */
-function askingForUnknownCalls({ steps, calls }: Story): SpanStep[] {
+function askingForUnknownCalls({ steps, calls }: SpanAnalysis): SpanStep[] {
   const asking = new Set<SpanStep>();
   const latest = new Map<SpanStep | null, SpanStep>();
   for (const step of steps) {
@@ -54,7 +54,7 @@ function askingForUnknownCalls({ steps, calls }: Story): SpanStep[] {
 }
 
 /** The agents with no span inside theirs, where that is not for want of work: they ran elsewhere, or are not a model's. */
-function opaqueAgents({ steps, calls }: Story): SpanStep[] {
+function opaqueAgents({ steps, calls }: SpanAnalysis): SpanStep[] {
   const parents = new Set(steps.map(({ parent }) => parent));
   const seen = new Set(steps.filter(({ role }) => role !== 'agent').map(({ agent }) => agent));
   const hasModels = steps.some(isTurn);
@@ -79,8 +79,8 @@ function blindSpotOf({ operation: { blindSpot, call } }: SpanStep): string | und
 }
 
 /** Where the spans leave open what happened. `isPartial`: some are known to be missing. */
-export function doubtsIn(story: Story, isPartial: boolean): Doubts {
-  const { steps, delegations } = story;
+export function gapsIn(analysis: SpanAnalysis, isPartial: boolean): Gaps {
+  const { steps, delegations } = analysis;
   const recorded = new Set(steps.map(({ agent }) => agent));
   const handoffs = [...delegations.values()];
   const receivers = new Set(handoffs.map(({ to }) => to));
@@ -94,8 +94,8 @@ export function doubtsIn(story: Story, isPartial: boolean): Doubts {
   const cut = steps.filter(({ operation }) => operation.isCut);
   const withAgent = new Set(steps.filter(({ role }) => role === 'agent').map(({ tool }) => tool));
   const blind = steps.filter((step) => blindSpotOf(step) && !withAgent.has(step));
-  const [recalling, asking] = [recallingLostCalls(story), askingForUnknownCalls(story)];
-  const opaque = opaqueAgents(story);
+  const [recalling, asking] = [recallingLostCalls(analysis), askingForUnknownCalls(analysis)];
+  const opaque = opaqueAgents(analysis);
   const spansOf = (some: SpanStep[]): SpanStep['operation'][] => some.map(({ operation }) => operation);
 
   const unrecorded = [
