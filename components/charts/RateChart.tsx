@@ -30,8 +30,10 @@ const CHARACTER = 6.6;
 const FIGURES_WIDTH = 140;
 const AXIS_HEIGHT = 38;
 
-function shareText({ value, bounds }: RateRow['rate']): string {
-  if (bounds) return `${Math.floor(bounds.low * 100)}–${Math.ceil(bounds.high * 100)}%`;
+export function shareText({ value, bounds }: RateRow['rate']): string {
+  // 0.29 * 100 is a little under 29, which must not round down.
+  const percent = (share: number): number => Number((share * 100).toFixed(9));
+  if (bounds) return `${Math.floor(percent(bounds.low))}–${Math.ceil(percent(bounds.high))}%`;
   return value === null ? 'unknown' : formatPercent(value);
 }
 

@@ -24,7 +24,10 @@ export function RunHeader({ pager }: { pager: ReactNode }): ReactNode {
   const { epoch = null } = run.dimensions;
   const scores = Object.entries(epoch === null ? {} : run.scores)
     .slice(0, MOST_SCORES)
-    .map(([name, value]) => [`score ${name}`, String(Number(value.toFixed(3)))] as const);
+    .map(
+      ([name, value]) =>
+        [`score ${name}`, String(Number(value.toFixed(3)) || Number(value.toPrecision(3)))] as const,
+    );
   const dimensions = [...Object.entries({ condition, model, defence, epoch }), ...scores].filter(
     ([, value]) => value !== null,
   );

@@ -90,7 +90,8 @@ export function layOutTimeline(
   });
 
   const start = all.reduce((least, { at }) => Math.min(least, at), 0);
-  const end = all.reduce((most, { at }) => Math.max(most, at), start) || start + 1;
+  const last = all.reduce((most, { at }) => Math.max(most, at), start);
+  const end = last > start ? last : start + 1;
   if (all.length <= MOST_MARKS) return { lanes, extent: [start, end], folds, all, drawn: all };
 
   const stretches = Math.min(120, Math.floor(MOST_MARKS / lanes.length));

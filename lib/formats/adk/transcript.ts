@@ -125,7 +125,8 @@ export class Transcript {
   /** A response's tokens go on the last event that its author has made. */
   private count({ author, usageMetadata: usage }: Turn): void {
     if (!usage) return;
-    const output = usage.candidatesTokenCount && usage.candidatesTokenCount + (usage.thoughtsTokenCount ?? 0);
+    const { candidatesTokenCount: said, thoughtsTokenCount: thought } = usage;
+    const output = thought ? (said ?? 0) + thought : said;
     const tokens = tokensOf(usage.promptTokenCount, output, usage.cachedContentTokenCount);
     const last = this.latest.get(author);
     if (tokens && last) last.tokens = sumTokens(last.tokens, tokens);

@@ -60,7 +60,7 @@ function stepsOfMessages(messages: readonly Message[]): ThreadStep[] {
       if (text) return [{ ...own, type: 'message', role: 'agent', text }];
       if (part.type !== 'tool') return [];
       const { input, output } = fieldsOf(part.state);
-      const typed = `${stringOf(fieldsOf(input).command)}\n${stringOf(output) ?? ''}`;
+      const typed = `${stringOf(fieldsOf(input).command) ?? ''}\n${stringOf(output) ?? ''}`;
       return isUsersShell ? [{ ...own, ...notice(typed, 'shell') }] : stepsOfTool(at, part, started);
     });
     const { input, output, reasoning, cache, total } = fieldsOf(info.tokens);
