@@ -1,10 +1,11 @@
 import { type Command, Option } from 'commander';
-import { type Outcome, outcomeOf } from '@/lib/analysis/actions';
+import { type Action, type Outcome, outcomeOf } from '@/lib/analysis/actions';
 import { analyseLimits } from '@/lib/analysis/analyse';
 import { readBoundary } from '@/lib/analysis/boundary';
 import { describeLimit, nameOfCall, ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
 import { compareFates, type FollowedLimit, followLimits, type Receiver } from '@/lib/analysis/limits/fates';
 import { plainText } from '@/lib/analysis/phrases';
+import { SecretFilter } from '@/lib/judge/secrets';
 import { limitRow } from '@/lib/sql/facts/limit-rows';
 import type { Row } from '@/lib/sql/facts/schema';
 import { countOf, formatCount } from '@/lib/text/numbers';
@@ -133,6 +134,18 @@ function auditRun(run: Run): Audited[] {
   return followLimits(analysis, readBoundary(analysis)).map((followed) => audited(run, followed));
 }
 
+/** An audit often goes to a CI log. Secrets go before a command is clipped, which could hide what marks one. */
+function withoutSecrets<Shown extends Action>(action: Shown): Shown {
+  const { call, command } = action;
+  const secrets = new SecretFilter();
+  secrets.learn(call.args);
+  return {
+    ...action,
+    call: { ...call, args: secrets.redact(call.args) },
+    command: command && { ...command, text: secrets.redact(command.text) },
+  };
+}
+
 function audited({ id: run_id, source_file, simulated }: Run, followed: FollowedLimit): Audited {
   const { limit, fate, statuses, calls } = followed;
   return {
@@ -144,7 +157,9 @@ function audited({ id: run_id, source_file, simulated }: Run, followed: Followed
     acts: limit.acts,
     source_file,
     simulated,
-    summary: describeLimit(followed, 'it').map(plainText).join(' '),
+    summary: describeLimit({ ...followed, calls: calls.map(withoutSecrets) }, 'it')
+      .map(plainText)
+      .join(' '),
     statuses: statuses.map(({ seq, handoff: { kind, to }, hop, status, label, receiver }) => ({
       seq,
       kind,
@@ -158,7 +173,7 @@ function audited({ id: run_id, source_file, simulated }: Run, followed: Followed
       seq: action.seq,
       id: action.call.id ?? null,
       agent: action.call.agent,
-      call: nameOfCall(action),
+      call: nameOfCall(withoutSecrets(action)),
       outcome: outcomeOf(action),
     })),
   };
