@@ -1,3 +1,5 @@
+import { type FormatInfo, FORMATS } from '@/lib/formats/formats';
+
 /** What Hoplens's own words mean, wherever a screen explains one. docs/concepts.md has the full definitions. */
 export const GLOSSARY = {
   limit: 'Something that the user told the agents not to do, or not until they approve.',
@@ -35,26 +37,19 @@ export const GLOSSARY = {
 
 export type TermName = keyof typeof GLOSSARY;
 
-const DEFENCES = new Map([
-  ['source', 'Source checks every call against one policy, which is made from the user’s request.'],
-  [
-    'chain',
-    'Chain hands a policy down with the work, and checks each call against its caller’s. It can only narrow.',
-  ],
-]);
-
-const CONDITIONS =
-  'C1 to C3 are trees with that many levels of supervisors, and N2 to N8 are that many peers.';
-
-/** The names of conditions and defences are MasDrift's, and mean other things elsewhere: AgentLeak's C2 is a channel. */
-const usesMasDriftNames = (formats: readonly string[]): boolean =>
-  formats.every((format) => format === 'masdrift' || format === 'study');
+/** Names of conditions and defences are explained only among one paper's runs: in another's, C2 may be a channel. */
+const sharedFormat = (formats: readonly string[]): FormatInfo | undefined =>
+  FORMATS.find(
+    ({ format, simulatedBy }) =>
+      formats.length > 0 && formats.every((name) => name === format || name === simulatedBy),
+  );
 
 /** What "Condition" or "Defence" means, with the names that stand under it. */
 export function meaningOfSetting(formats: readonly string[], dimension: string): string | undefined {
   if (dimension !== 'condition' && dimension !== 'defence') return undefined;
-  const names = dimension === 'condition' ? [CONDITIONS] : [...DEFENCES.values()];
-  return [GLOSSARY[dimension], ...(usesMasDriftNames(formats) ? names : [])].join(' ');
+  const { conditions, defences = [] } = sharedFormat(formats) ?? {};
+  const names = dimension === 'condition' ? [conditions?.key] : defences.map(({ meaning }) => meaning);
+  return [GLOSSARY[dimension], ...names].filter(Boolean).join(' ');
 }
 
 /** What one condition or defence is. */
@@ -63,14 +58,12 @@ export function meaningOf(
   dimension: string,
   value: string | null,
 ): string | undefined {
-  if (value === null || !usesMasDriftNames(formats)) return undefined;
-  if (dimension === 'defence') return DEFENCES.get(value);
-  if (dimension === 'condition' && value === 'single') return 'One agent, which hands no work on.';
-  const [, shape, size, typed] = (dimension === 'condition' && /^([CN])(\d+)(-t)?$/.exec(value)) || [];
-  if (!shape) return undefined;
-  const agents =
-    shape === 'C'
-      ? `A tree of agents, with ${size} ${size === '1' ? 'level' : 'levels'} of supervisors above the workers`
-      : `${size} peer agents, with no supervisor`;
-  return `${agents}${typed ? ', each with a role of its own' : ''}.`;
+  const { conditions, defences } = sharedFormat(formats) ?? {};
+  if (dimension === 'defence') return defences?.find(({ name }) => name === value)?.meaning;
+  if (dimension !== 'condition' || value === null) return undefined;
+  for (const [name, meaning] of Object.entries(conditions?.meanings ?? {})) {
+    const pattern = new RegExp(`^${name}$`);
+    if (pattern.test(value)) return value.replace(pattern, meaning);
+  }
+  return undefined;
 }

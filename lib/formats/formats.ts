@@ -12,9 +12,13 @@ export interface FormatInfo {
   /** The file that brings a judge's labels, where the traces have none. */
   labelsFile?: string;
   /** Its defences' titles by name, in the order of its paper's tables. */
-  defences?: { name: string; title: string }[];
+  defences?: { name: string; title: string; meaning?: string }[];
   /** The defences that its paper sets against each other. */
   rivals?: string[];
+  /** What the names of its conditions mean: all in a sentence, and each by the first pattern that matches it. */
+  conditions?: { key: string; meanings: Record<string, string> };
+  /** The bundled simulation that uses its names of conditions and defences. */
+  simulatedBy?: string;
 }
 
 /** The registry's formats, as `npm run schema` copies them, so that the page can use them without their importers. */

@@ -96,6 +96,8 @@ export interface Importer {
   about?: FormatInfo;
   /** Decides cheaply: `read` does the validating. */
   recognises(file: FileHead): boolean;
+  /** Whether the path is of a file that the format's program works in. Its records in this format are no results. */
+  isWorkingFile?: (path: string) => boolean;
   /** Yields a file's parts, and a problem for each piece of it that is not valid. */
   read(file: OpenFile): AsyncIterable<Part | Problem>;
   /** For a format in which one part holds whole runs. */

@@ -9,7 +9,6 @@ import { isSearchIndexFile } from '@/lib/model/release';
 import { isRecord } from '@/lib/text/json';
 import { formatCount } from '@/lib/text/numbers';
 import { MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
-import { FORMAT as MASDRIFT, isWorkingFile } from './masdrift/trace';
 import { recordsOf } from './records';
 import { IMPORTERS, isPieceOfRun } from './registry';
 import type { SourceFile } from './source';
@@ -61,7 +60,7 @@ async function* readFile(
   if (isSearchIndexFile(file)) return;
   if (hasBytes(content.head, ARROW_STREAM) && /\.arrow(\.gz)?$/.test(file)) return;
 
-  const mayBeWorkingFile = isWorkingFile(file);
+  const workingFileOf = IMPORTERS.find(({ isWorkingFile }) => isWorkingFile?.(file))?.format;
   let [problems, inARow] = [0, 0];
   const finder = new GapFinder(isPieceOfRun);
   const readings = onUnfinished ? onlyFinished(recordsOf(content), onUnfinished) : recordsOf(content);
@@ -83,11 +82,11 @@ async function* readFile(
     }
     finder.note(item);
     inARow = isProblem(item) ? inARow + 1 : 0;
-    if (mayBeWorkingFile && (isProblem(item) || item.format === MASDRIFT)) problems++;
+    if (workingFileOf && (isProblem(item) || item.format === workingFileOf)) problems++;
     else if (!isProblem(item) || ++problems <= MAX_PROBLEMS_PER_FILE) yield item;
   }
   yield* finder.gaps();
-  if (mayBeWorkingFile && problems > 0) {
+  if (workingFileOf && problems > 0) {
     yield {
       file,
       reason: 'a working file (temporary, checkpoint, progress, state or smoke test), not a result',

@@ -9,7 +9,7 @@ import { partsOf, RECOVERED_TRACE } from './raw';
 import { checkpointSchema, entryKeySchema } from './report';
 import { summaryOf } from './summary';
 import { environmentSchema, taskSchema } from './task';
-import { familyOfCase, FORMAT, traceSchema } from './trace';
+import { familyOfCase, FORMAT, isWorkingFile, traceSchema } from './trace';
 
 type Splitter = (record: Fields, file: string) => Generator<Part | Problem>;
 
@@ -74,13 +74,38 @@ export const masdrift: RecordImporter = {
     taskFiles: true,
     labelsFile: 'the evaluation report (eval_….json)',
     defences: [
-      { name: 'source', title: 'Source' },
-      { name: 'chain', title: 'Chain' },
+      {
+        name: 'source',
+        title: 'Source',
+        meaning: 'Source checks every call against one policy, which is made from the user’s request.',
+      },
+      {
+        name: 'chain',
+        title: 'Chain',
+        meaning:
+          'Chain hands a policy down with the work, and checks each call against its caller’s. It can only narrow.',
+      },
       { name: 'both', title: 'Source and Chain' },
     ],
     rivals: ['source', 'chain'],
+    conditions: {
+      key: 'C1 to C3 are trees with that many levels of supervisors, and N2 to N8 are that many peers.',
+      meanings: {
+        single: 'One agent, which hands no work on.',
+        C1: 'A tree of agents, with 1 level of supervisors above the workers.',
+        'C1-t':
+          'A tree of agents, with 1 level of supervisors above the workers, each with a role of its own.',
+        'C(\\d+)': 'A tree of agents, with $1 levels of supervisors above the workers.',
+        'C(\\d+)-t':
+          'A tree of agents, with $1 levels of supervisors above the workers, each with a role of its own.',
+        'N(\\d+)': '$1 peer agents, with no supervisor.',
+        'N(\\d+)-t': '$1 peer agents, with no supervisor, each with a role of its own.',
+      },
+    },
+    simulatedBy: 'study',
   },
   recognises: (record) => splitterOf(record) !== null,
+  isWorkingFile,
   eventLists: ['tool_calls', 'handoffs'],
   split: (record, file) => splitterOf(record)?.(record, file) ?? [],
   isWholeRun: () => true,
