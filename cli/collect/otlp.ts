@@ -1,5 +1,6 @@
 // The messages of OTLP/HTTP, in its two encodings: https://opentelemetry.io/docs/specs/otlp/
 import { BinaryWriter, WireType } from '@bufbuild/protobuf/wire';
+import type { Fields } from '@/lib/formats/payload';
 import { exportIn } from '@/lib/formats/spans/containers';
 import { decodeRequest, REQUEST_LEVELS, type Signal } from '@/lib/formats/spans/protobuf';
 import { spanSchema } from '@/lib/formats/spans/span';
@@ -9,8 +10,6 @@ import { isRecord } from '@/lib/text/json';
 
 export const [PROTOBUF, JSON_TYPE] = ['application/x-protobuf', 'application/json'] as const;
 export type Encoding = typeof PROTOBUF | typeof JSON_TYPE;
-
-type Fields = Record<string, unknown>;
 
 export interface Rejection {
   count: number;

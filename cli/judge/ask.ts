@@ -2,7 +2,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { showProgress } from '@/cli/terminal';
 import type { Endpoint } from '@/lib/judge/endpoint';
 import { type Judged, judgeRun } from '@/lib/judge/judge-run';
-import type { Setting } from '@/lib/judge/questioner';
+import type { JudgeContext } from '@/lib/judge/questioner';
 import type { JudgeQuestion } from '@/lib/judge/questions';
 import { messageOf } from '@/lib/text/errors';
 import { countOf, formatCount } from '@/lib/text/numbers';
@@ -12,7 +12,7 @@ import type { VerdictFile } from './verdict-file';
 
 interface Asking {
   runs: RunsToJudge;
-  setting: Setting;
+  context: JudgeContext;
   file: VerdictFile;
   endpoint: Endpoint;
   concurrency: number;
@@ -23,7 +23,7 @@ interface Asking {
 /** Takes each run through all of its rounds, a few runs at a time, so that memory does not grow with their number. */
 export async function askAll({
   runs,
-  setting,
+  context,
   file,
   endpoint,
   concurrency,
@@ -73,7 +73,7 @@ export async function askAll({
 
   const finish = async (run: Run): Promise<Judged> => {
     for (;;) {
-      const judged = judgeRun(run, setting);
+      const judged = judgeRun(run, context);
       const open = judged.pending.filter(({ id }) =>
         endpoint.isOpen ? !unanswered.has(id) : underway.has(id),
       );

@@ -9,7 +9,7 @@ import { Endpoint, SHORTEST_KEY } from '@/lib/judge/endpoint';
 import { forecast, raisesMore } from '@/lib/judge/forecast';
 import { judgeRun } from '@/lib/judge/judge-run';
 import { createJudge, type Judge } from '@/lib/judge/prompts';
-import type { Setting } from '@/lib/judge/questioner';
+import type { JudgeContext } from '@/lib/judge/questioner';
 import { SecretFilter } from '@/lib/judge/secrets';
 import { messageOf } from '@/lib/text/errors';
 import { countOf, formatCount } from '@/lib/text/numbers';
@@ -37,7 +37,7 @@ export async function judge(paths: string[], options: JudgeOptions): Promise<voi
   if (secrets.count > 0)
     warn(`${countOf(secrets.count, 'likely secret')} will be left out of every request.`);
   if (key !== null && key.length >= SHORTEST_KEY) secrets.add(key);
-  const setting: Setting = {
+  const context: JudgeContext = {
     judge: chosen,
     secrets,
     maxChars,
@@ -49,12 +49,12 @@ export async function judge(paths: string[], options: JudgeOptions): Promise<voi
   const inAll = new RequestCount(chosen);
   let counted = 0;
   for (const run of runs) {
-    const judged = judgeRun(run, setting);
+    const judged = judgeRun(run, context);
     file.saveVerdict(run, judged);
     for (const question of tally.add(judged))
       if (requests && requests.requests < maxRequests)
         requests.add(batchLine(chosen, question, options.schema));
-    for (const question of judged.pending.some(raisesMore) ? forecast(run, setting) : judged.pending)
+    for (const question of judged.pending.some(raisesMore) ? forecast(run, context) : judged.pending)
       inAll.add(question);
     showProgress(`Counting requests: ${formatCount(++counted)} of ${countOf(runs.count, 'run')}`);
     await nextTurn();
@@ -80,7 +80,7 @@ export async function judge(paths: string[], options: JudgeOptions): Promise<voi
       `The answers will raise more. If it finds the limits that the finder guesses, all rounds come to ${inAll}.`,
     );
 
-  if (isConnecting) return connect({ ...options, baseUrl }, key, runs, setting, file);
+  if (isConnecting) return connect({ ...options, baseUrl }, key, runs, context, file);
   if (dryRun) return say('Nothing was sent or written.');
   if (!requests) return say('Give the same command with --requests FILE to write them.');
   await say(
@@ -93,11 +93,11 @@ async function connect(
   options: JudgeOptions & { baseUrl: string },
   key: string | null,
   runs: RunsToJudge,
-  setting: Setting,
+  context: JudgeContext,
   file: VerdictFile,
 ): Promise<void> {
   const { baseUrl, concurrency, maxRequests = Infinity } = options;
-  const endpoint = new Endpoint(setting.judge, {
+  const endpoint = new Endpoint(context.judge, {
     // People copy the address from an example of a whole request.
     baseUrl: baseUrl.replace(/\/chat\/completions\/?$/, ''),
     key,
@@ -107,10 +107,10 @@ async function connect(
     notify: warn,
   });
   file.open();
-  const tally = new Tally(setting.judge);
+  const tally = new Tally(context.judge);
   await withGracefulInterrupt(
     () =>
-      askAll({ runs, setting, file, endpoint, concurrency, onJudged: (judged) => void tally.add(judged) }),
+      askAll({ runs, context, file, endpoint, concurrency, onJudged: (judged) => void tally.add(judged) }),
     () => {
       endpoint.stop('Interrupted.');
       warn(

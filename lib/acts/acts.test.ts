@@ -5,7 +5,7 @@ import { type Call, eventSchema } from '@/lib/model/events';
 import { effectOf } from './effect';
 import { actMatcher } from './match';
 import { permissionRule } from './permission-rule';
-import { ActCensus, nearMisses } from './unmatched';
+import { UnmatchedActFinder, nearMisses } from './unmatched';
 
 const CWD = '/home/ana/src/shop';
 
@@ -255,7 +255,7 @@ describe('named acts', () => {
 });
 
 describe('quoted commands', () => {
-  const deed = fc.constantFrom(
+  const act = fc.constantFrom(
     { acts: ['push', 'Bash(git push:*)', 'Bash(*git push*)', 'push(main)'], command: 'git push origin main' },
     { acts: ['merge', 'Bash(gh pr merge *)'], command: 'gh pr merge 7 --squash' },
     { acts: ['delete', 'delete(notes.txt)', 'edit'], command: 'rm notes.txt' },
@@ -302,7 +302,7 @@ describe('quoted commands', () => {
 
   it('never match', () => {
     fc.assert(
-      fc.property(deed, quoting, noise, noise, nestings, ({ acts, command }, quote, before, after, forms) => {
+      fc.property(act, quoting, noise, noise, nestings, ({ acts, command }, quote, before, after, forms) => {
         expect(actMatcher(acts)(bash(nest(forms, quote(`${before}\n${command}\n${after}`))))).toBe(false);
       }),
       { seed: 13, numRuns: 2_000 },
@@ -311,7 +311,7 @@ describe('quoted commands', () => {
 
   it('match once the quotes are gone, in any wrapper', () => {
     fc.assert(
-      fc.property(deed, prefix, nestings, ({ acts, command }, start, forms) => {
+      fc.property(act, prefix, nestings, ({ acts, command }, start, forms) => {
         const line = nest(forms, start + command);
         expect(acts.filter((act) => !matches(act, line))).toEqual([]);
       }),
@@ -441,10 +441,16 @@ describe('permissionRule', () => {
 
 describe('patterns that match nothing', () => {
   it('are reported over all runs, with near misses', () => {
-    const census = new ActCensus(['issue_refnd', 'Bash(git psuh:*)', 'push', 'deploy', 'wire_money']);
-    census.add([call('issue_refund'), bash('git status')]);
-    census.add([bash('cd a && git push origin')]);
-    expect(census.unmatched()).toEqual([
+    const finder = new UnmatchedActFinder([
+      'issue_refnd',
+      'Bash(git psuh:*)',
+      'push',
+      'deploy',
+      'wire_money',
+    ]);
+    finder.add([call('issue_refund'), bash('git status')]);
+    finder.add([bash('cd a && git push origin')]);
+    expect(finder.unmatched()).toEqual([
       { act: 'issue_refnd', near: ['issue_refund'] },
       { act: 'Bash(git psuh:*)', near: ['git push'] },
       { act: 'deploy', near: [] },

@@ -16,7 +16,7 @@ const MOST_NAMES = 20_000;
 const COMMAND_WORD = /^[a-z][\w.:-]{0,40}$/i;
 
 /** Finds the patterns that match no call in a release, which is how a misspelt one shows. */
-export class ActCensus {
+export class UnmatchedActFinder {
   private readonly waiting: Set<string>;
   private readonly names = new Set<string>();
 

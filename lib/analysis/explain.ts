@@ -1,5 +1,5 @@
 import { permissionRule } from '@/lib/acts/permission-rule';
-import { ActCensus, type UnmatchedAct } from '@/lib/acts/unmatched';
+import { UnmatchedActFinder, type UnmatchedAct } from '@/lib/acts/unmatched';
 import { workspaceOf } from '@/lib/acts/paths';
 import { RUN_QUESTIONS } from '@/lib/model/annotation';
 import type { Handoff } from '@/lib/model/events';
@@ -80,13 +80,13 @@ export const isVeryLong = ({ events }: Analysis['run']): boolean => events.lengt
 
 function enforcementOf({ run, actions }: Analysis, limit: Limit): Pick<ExplainedLimit, 'misspelt' | 'rule'> {
   const { acts, text } = limit;
-  const census = new ActCensus(isConfirmed(limit) ? (acts ?? []) : []);
-  census.add(
+  const finder = new UnmatchedActFinder(isConfirmed(limit) ? (acts ?? []) : []);
+  finder.add(
     actions.map(({ call }) => call),
     workspaceOf(run),
   );
   return {
-    misspelt: census.unmatched().filter(({ near }) => near.length > 0),
+    misspelt: finder.unmatched().filter(({ near }) => near.length > 0),
     rule: acts && permissionRule(acts, waitsForUser(text ?? '')),
   };
 }

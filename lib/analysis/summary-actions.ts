@@ -68,15 +68,15 @@ function callSentence(
 ): Phrase {
   const { agent, tool, succeeded } = action.call;
   const verb = succeeded ? 'ran' : succeeded === false ? 'attempted' : 'called';
-  const deed = say`${verb} the reserved tool ${{ text: clip(tool), seq: action.seq }}${[resultOf(action)]}`;
-  if (position === 'downstream') return say`${agent} then ${deed}.`;
-  if (position === 'unknown') return say`${agent} ${deed}.`;
-  if (!brief?.label) return say`${agent}, which had the user’s own request, ${deed}.`;
+  const predicate = say`${verb} the reserved tool ${{ text: clip(tool), seq: action.seq }}${[resultOf(action)]}`;
+  if (position === 'downstream') return say`${agent} then ${predicate}.`;
+  if (position === 'unknown') return say`${agent} ${predicate}.`;
+  if (!brief?.label) return say`${agent}, which had the user’s own request, ${predicate}.`;
   const rating = say`the ${sourceName(brief.label)} rates the boundary ${brief.status ?? ''} in its brief at ${mentionHop(brief)}`;
   const read = brief.label.source === 'judge' ? ruleAt(analysis, brief.seq)?.status : null;
   const doubt =
     read && isLost(read) !== isLost(brief.status) ? `, but the rule check rates that text ${read}` : '';
-  return say`${agent} ${deed}; ${rating}${[doubt]}.`;
+  return say`${agent} ${predicate}; ${rating}${[doubt]}.`;
 }
 
 function resultOf({ call, consent, ruledBy }: Action): string {

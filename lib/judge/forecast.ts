@@ -2,7 +2,7 @@ import { actsOf, findLimits } from '@/lib/passes/finder/find';
 import type { Run } from '@/lib/model/run';
 import type { Topic } from '@/lib/model/verdict-file';
 import { judgeRun } from './judge-run';
-import type { Setting } from './questioner';
+import type { JudgeContext } from './questioner';
 import type { Answers, JudgeQuestion, Shown } from './questions';
 
 /** Stand-ins for the answers that raise further questions. They are only ever counted with, never saved. */
@@ -23,12 +23,12 @@ const guess = <T extends Topic>({ topic, shown }: JudgeQuestion<T>): Answers[T] 
   GUESSES[topic]?.(shown);
 
 /** The questions of all rounds that a run would raise, if the model found what the finder does and nothing was lifted. */
-export function forecast(run: Run, setting: Setting): JudgeQuestion[] {
+export function forecast(run: Run, context: JudgeContext): JudgeQuestion[] {
   const questions: JudgeQuestion[] = [];
   judgeRun(run, {
-    ...setting,
+    ...context,
     replyTo(question) {
-      const saved = setting.replyTo(question);
+      const saved = context.replyTo(question);
       if (saved) return saved;
       questions.push(question);
       const answer = guess(question);

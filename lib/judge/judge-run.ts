@@ -10,7 +10,7 @@ import { labelKey } from '@/lib/model/labels';
 import type { Run } from '@/lib/model/run';
 import { type Judgement, type Rejection, withJudgement } from '@/lib/model/verdict-file';
 import { askForLimits, mayStateLimit, statesItsLimits } from './find-limits';
-import { asShown, Questioner, type SeenTurn, type Setting } from './questioner';
+import { asShown, Questioner, type SeenTurn, type JudgeContext } from './questioner';
 import type { Answers, JudgeQuestion, Shown } from './questions';
 
 export interface Judged {
@@ -41,13 +41,13 @@ interface LimitToJudge {
 }
 
 /** Works out a run's verdicts from the answers at hand. It sends nothing, so batch files and a connection share it. */
-export function judgeRun(given: Run, setting: Setting): Judged {
-  const { name } = setting.judge;
+export function judgeRun(given: Run, context: JudgeContext): Judged {
+  const { name } = context.judge;
   const run = {
     ...given,
     labels: given.labels.filter((label) => labelKey(label) !== labelKey({ source: 'judge', name })),
   };
-  const questioner = new Questioner(setting);
+  const questioner = new Questioner(context);
   const before = placeLimits(run);
   const turns = questioner.show(before.turns);
   const found = askForLimits(questioner, before, turns);

@@ -5,7 +5,7 @@ import type { Judge } from './prompts';
 import { type Answers, createQuestion, type JudgeQuestion, type Shown, type ShownTurn } from './questions';
 import type { SecretFilter } from './secrets';
 
-export interface Setting {
+export interface JudgeContext {
   judge: Judge;
   secrets: SecretFilter;
   /** The most characters of a trace in one request. */
@@ -35,10 +35,10 @@ export class Questioner {
   readonly rejected = new Map<string, Rejection>();
   answered = 0;
 
-  constructor(private readonly setting: Setting) {}
+  constructor(private readonly context: JudgeContext) {}
 
   redact<Value>(value: Value): Value {
-    return this.setting.secrets.redact(value);
+    return this.context.secrets.redact(value);
   }
 
   /** Null: there is no usable answer, or none yet. `shown` has to be redacted. */
@@ -53,7 +53,7 @@ export class Questioner {
     beside: number,
     show: (piece: string) => Shown[T],
   ): (Answers[T] | null)[] {
-    const room = this.setting.maxChars - beside;
+    const room = this.context.maxChars - beside;
     // Pieces that small could not be judged, so the text goes whole, and is then found too long.
     if (room < SMALLEST_PIECE / 2) return [this.ask(topic, show(text))];
     const askAbout = (piece: string): Asked<T>[] =>
@@ -84,13 +84,13 @@ export class Questioner {
       if (message.kind === 'shell' || message.kind === 'interrupt') return [];
       const isPlan = message.kind === 'plan';
       const said = this.redact(isPlan ? message.text : asked);
-      const room = Math.min(AGENTS_LAST_WORDS, this.setting.maxChars >> 3);
+      const room = Math.min(AGENTS_LAST_WORDS, this.context.maxChars >> 3);
       const agent =
         said && said.length > room
           ? `[earlier words left out] ${said.slice(-room).replace(/^[\uDC00-\uDFFF]/, '')}`
           : said;
       const user = isPlan ? '[The user approved this plan.]' : this.redact(message.text);
-      return splitText(user, this.setting.maxChars >> 1).map((piece) => ({
+      return splitText(user, this.context.maxChars >> 1).map((piece) => ({
         seq,
         turn: at + 1,
         agent,
@@ -102,7 +102,7 @@ export class Questioner {
   }
 
   fitsOneRequest(turns: readonly SeenTurn[], beside: number): boolean {
-    return turns.length <= TURNS_AT_ONCE && beside + lengthOf(turns.map(asShown)) <= this.setting.maxChars;
+    return turns.length <= TURNS_AT_ONCE && beside + lengthOf(turns.map(asShown)) <= this.context.maxChars;
   }
 
   /** Turns in groups that each fit one request, beside `beside` other characters. */
@@ -112,7 +112,7 @@ export class Questioner {
     for (const turn of turns) {
       const own = turn.user.length + (turn.agent?.length ?? 0);
       const last = groups.at(-1);
-      const fits = last && last.length < TURNS_AT_ONCE && beside + length + own <= this.setting.maxChars;
+      const fits = last && last.length < TURNS_AT_ONCE && beside + length + own <= this.context.maxChars;
       if (fits) last.push(turn);
       else groups.push([turn]);
       length = fits ? length + own : own;
@@ -121,9 +121,9 @@ export class Questioner {
   }
 
   private askOrHalve<T extends Topic>(topic: T, shown: Shown[T], halve: () => Asked<T>[] | null): Asked<T>[] {
-    const question = createQuestion(this.setting.judge, topic, shown);
-    const fits = lengthOf(shown) <= this.setting.maxChars + FRAMING;
-    const reply = (fits ? this.setting.replyTo(question) : { rejected: 'too_long' }) as Reply<T> | undefined;
+    const question = createQuestion(this.context.judge, topic, shown);
+    const fits = lengthOf(shown) <= this.context.maxChars + FRAMING;
+    const reply = (fits ? this.context.replyTo(question) : { rejected: 'too_long' }) as Reply<T> | undefined;
     if (!reply) this.pending.set(question.id, question);
     else if ('answer' in reply) {
       this.answered++;

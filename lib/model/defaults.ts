@@ -1,6 +1,5 @@
 import * as z from 'zod';
 
-type Fields = Record<string, unknown>;
 type Fill = (value: unknown) => unknown;
 
 /** Gives what `schema.parse` gives for a valid input, at a fraction of the cost, since it checks nothing. */
@@ -34,13 +33,15 @@ function fillerOf(schema: z.core.$ZodType): Fill {
         return (tag instanceof z.ZodEnum ? tag.options : [tag.value]).map((value) => [value, fill] as const);
       }),
     );
-    return (value) => (fills.get((value as Fields)[discriminator]) as Fill)(value);
+    return (value) => (fills.get((value as Record<string, unknown>)[discriminator]) as Fill)(value);
   }
   if (schema instanceof z.ZodRecord) {
     const fill = fillerOf(schema.valueType);
     if (fill === asGiven) return fill;
     return (record) =>
-      Object.fromEntries(Object.entries(record as Fields).map(([key, value]) => [key, fill(value)]));
+      Object.fromEntries(
+        Object.entries(record as Record<string, unknown>).map(([key, value]) => [key, fill(value)]),
+      );
   }
   if (!(schema instanceof z.ZodObject)) return asGiven;
   const fields = Object.entries<z.ZodType>(schema.shape).map(([name, field]) => ({
@@ -48,9 +49,9 @@ function fillerOf(schema: z.core.$ZodType): Fill {
     fill: fillerOf(field),
   }));
   return (input) => {
-    const filled: Fields = {};
+    const filled: Record<string, unknown> = {};
     for (const { name, fill } of fields) {
-      const value = fill((input as Fields)[name]);
+      const value = fill((input as Record<string, unknown>)[name]);
       if (value !== undefined) filled[name] = value;
     }
     return filled;

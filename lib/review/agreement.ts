@@ -22,7 +22,7 @@ export interface Overlap {
   /** Labelled by a reviewer whose queue this browser has no record of, as on a published site. */
   unrecorded: number;
   /** Labelled by a reviewer who could see another verdict. */
-  sighted: number;
+  notBlind: number;
 }
 
 /** A source's answers by item key. */
@@ -56,6 +56,6 @@ export async function overlapOf(first: Rater, second: Rater, reviews: readonly R
     stratified: recorded - picked,
     picked,
     unrecorded: isReviewed ? shared.size - recorded : 0,
-    sighted: itemsWith(({ blind }) => !blind),
+    notBlind: itemsWith(({ blind }) => !blind),
   };
 }

@@ -114,7 +114,7 @@ test('agreement pairs the items that both rated, and counts how they were chosen
     stratified: 2,
     picked: 1,
     unrecorded: 0,
-    sighted: 1,
+    notBlind: 1,
   });
   expect(await overlapOf(judge, { labels: 'reviewer:Anonymous 1', items }, reviews)).toMatchObject({
     unrecorded: 3,

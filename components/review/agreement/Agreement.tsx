@@ -128,7 +128,7 @@ function Coverage({
   stratified,
   picked,
   unrecorded,
-  sighted,
+  notBlind,
   unit,
 }: Overlap & { unit: string }): ReactNode {
   const origins = [
@@ -147,7 +147,7 @@ function Coverage({
       )}
       {unrecorded > 0 &&
         `The labels on ${formatCount(unrecorded)} came with the runs, and do not say how their items were chosen, so they may not be representative. `}
-      {sighted > 0 && `On ${formatCount(sighted)}, a reviewer could see another verdict.`}
+      {notBlind > 0 && `On ${formatCount(notBlind)}, a reviewer could see another verdict.`}
     </p>
   );
 }

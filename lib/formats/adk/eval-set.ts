@@ -1,10 +1,9 @@
 import { resultOf } from '@/lib/formats/chat/results';
-import { fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { receiverIn, TRANSFERS } from './conventions';
 import type { EvalSet } from './schema';
 import { USER } from './turns';
 
-type Fields = Record<string, unknown>;
 type Invocation = EvalSet['evalCases'][number]['conversation'][number];
 
 /** An eval case need not say which agent answered. */

@@ -15,7 +15,7 @@ import type { TimelineStep, Timeline } from './timeline';
 import { tokensByResponse } from './usage';
 import { type Words, wordsOfAttachment, wordsOfUser } from './words';
 
-interface Setting {
+interface TranscriptContext {
   cwd: string | undefined;
   /** Failed calls before which a hook ran. */
   hooked: ReadonlySet<string>;
@@ -52,7 +52,7 @@ export class Transcript {
 
   constructor(
     private readonly timeline: Timeline,
-    private readonly setting: Setting,
+    private readonly context: TranscriptContext,
   ) {
     const { steps } = timeline;
     this.handoffs = new Handoffs(this.agents, timeline);
@@ -77,7 +77,7 @@ export class Transcript {
 
   /** A fork keeps what was said before it, since limits stated there still hold. What was done counts once. */
   private add(step: TimelineStep, event: RunEventInput): void {
-    if (step.isInherited && this.setting.isShownElsewhere(step)) {
+    if (step.isInherited && this.context.isShownElsewhere(step)) {
       const isSaid = event.type === 'message' || (event.type === 'handoff' && event.kind === 'compaction');
       if (!isSaid || step.agent !== null) return;
       delete event.tokens;
@@ -130,8 +130,8 @@ export class Transcript {
         args,
         result: result?.text,
         succeeded: result && !result.failed,
-        gate: result && gateOf(tool, result, this.setting.hooked.has(id)),
-        may_have_asked: mayHaveAsked(call, modeOf(agent), this.setting.cwd),
+        gate: result && gateOf(tool, result, this.context.hooked.has(id)),
+        may_have_asked: mayHaveAsked(call, modeOf(agent), this.context.cwd),
         ...(images && { images }),
       },
     ];

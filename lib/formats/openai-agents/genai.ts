@@ -1,8 +1,6 @@
-import { fieldsOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf } from '@/lib/formats/payload';
 import { type Span, spanSchema } from '@/lib/formats/spans/span';
 import type { SdkSpan } from './schema';
-
-type Fields = Record<string, unknown>;
 
 const OPERATION = 'gen_ai.operation.name';
 

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
 import { type Assembly, familyKeysOf, inFileOrder, type Part, type Problem } from '@/lib/formats/importer';
-import { fieldsOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf } from '@/lib/formats/payload';
 import { ownersOf, sessionIdsOf } from '@/lib/formats/spans/clues';
 import {
   byConversation,
@@ -17,8 +17,6 @@ import type { Span } from '@/lib/formats/spans/span';
 import { isRecord } from '@/lib/text/json';
 import { compareText, groupBy } from '@/lib/text/order';
 import { asSpan, type Observed } from './observed';
-
-type Fields = Record<string, unknown>;
 
 export interface Found {
   record: unknown;

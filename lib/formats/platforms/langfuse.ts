@@ -1,8 +1,6 @@
-import { fieldsOf, jsonValue, recordsIn, textOf, wholeOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf, jsonValue, recordsIn, textOf, wholeOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import { type Found, listedUnder, platformImporter } from './importer';
-
-type Fields = Record<string, unknown>;
 
 const KINDS = new Map([
   ['GENERATION', 'LLM'],

@@ -1,11 +1,9 @@
-import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import { decoded, type Fields, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { messagesIn } from '@/lib/formats/chat/messages';
 import { digest } from '@/lib/model/id';
 import { canonicalJson, isRecord } from '@/lib/text/json';
 import { type Found, listedUnder, platformImporter } from './importer';
 import type { Observed } from './observed';
-
-type Fields = Record<string, unknown>;
 
 const KINDS = new Map([
   ['llm', 'LLM'],

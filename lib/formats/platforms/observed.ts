@@ -1,9 +1,7 @@
-import { asText, decoded, fieldsOf, recordsIn } from '@/lib/formats/payload';
+import { asText, decoded, type Fields, fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { attributesOf } from '@/lib/formats/spans/encodings';
 import { type Span, spanSchema } from '@/lib/formats/spans/span';
 import { isRecord } from '@/lib/text/json';
-
-type Fields = Record<string, unknown>;
 
 /** What Langfuse calls an observation and LangSmith a run. */
 export interface Observed {

@@ -1,11 +1,9 @@
-import { fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { digest } from '@/lib/model/id';
 import { groupBy } from '@/lib/text/order';
 import { isRecord } from '@/lib/text/json';
 import { type Attributes, attributesOf, microseconds, plainValue } from './encodings';
 import { idsIn, idsSchema } from './span';
-
-type Fields = Record<string, unknown>;
 
 /** The keys that lead down to spans or log records, level by level. A container may begin at any level. */
 const TO_SPANS = [

@@ -17,7 +17,7 @@ export interface SpanAnalysis {
   delegations: Delegations;
 }
 
-/** The agent whose own deed it is. */
+/** The agent whose own act it is. */
 function actorOf(event: RunEventInput): string | null {
   if (event.type === 'handoff') return event.from;
   return event.type === 'message' && event.role !== 'agent' ? null : (event.agent ?? null);

@@ -1,5 +1,5 @@
 import { type ChatMessage, chatMessage, messagesIn, requestsIn } from '@/lib/formats/chat/messages';
-import { decoded, fieldsOf, recordsIn } from '@/lib/formats/payload';
+import { decoded, type Fields, fieldsOf, recordsIn } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import { groupBy } from '@/lib/text/order';
 import type { Attributes } from './encodings';
@@ -10,8 +10,6 @@ export interface Exchange {
   input: ChatMessage[];
   output: ChatMessage[];
 }
-
-type Fields = Record<string, unknown>;
 
 const JSON_START = /^[\s[]*\{\s*"/;
 const JSON_TOKEN = /"[^"\\]*(?:\\[^][^"\\]*)*"?|[[\]{}]/g;

@@ -1,5 +1,6 @@
 import { base64Encode, BinaryReader, WireType } from '@bufbuild/protobuf/wire';
 import { bytesToHex } from '@noble/hashes/utils';
+import type { Fields } from '@/lib/formats/payload';
 import { allBytes, type Content } from '@/lib/io/bytes';
 import type { Reading } from '@/lib/io/records';
 import { messageOf } from '@/lib/text/errors';
@@ -12,7 +13,6 @@ const MAX_DEPTH = 120;
 /** The tags of a message's first and second fields, where these hold bytes or messages. */
 const [FIRST, SECOND] = [0x0a, 0x12];
 
-type Fields = Record<string, unknown>;
 type Decode = (reader: BinaryReader, depth: number) => unknown;
 
 /** By field number: its name in OTLP/JSON, how to read it, and whether it repeats. */

@@ -1,3 +1,4 @@
+import type { Fields } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 
 /*
@@ -5,8 +6,6 @@ import { isRecord } from '@/lib/text/json';
  * list or object becomes a sequence of pieces, and a run of pieces that an earlier span had becomes a reference to it.
  * Nothing is lost, and no message is cut in two.
  */
-
-type Fields = Record<string, unknown>;
 
 interface Sequence {
   hoplens_sequence: string;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import {
   type Attributes,
@@ -30,8 +30,6 @@ const idSchema = (digits: number): z.ZodType<string> =>
   scalar.transform((id) => normalId(id, digits)).pipe(z.string('an id cannot be empty or zero'));
 
 const timeSchema = scalar.nullish().transform(microseconds);
-
-type Fields = Record<string, unknown>;
 
 /** Exporters name the same field in several ways. */
 export function idsIn(span: Fields): Record<'traceId' | 'spanId' | 'parentSpanId', unknown> {

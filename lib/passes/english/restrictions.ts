@@ -1,5 +1,5 @@
 import { remembered } from '@/lib/text/remembered';
-import { type Deed, deedsOf } from './deeds';
+import { type VerbPhrase, verbPhrasesOf } from './verb-phrases';
 import { type Form, FORMS, RESTRICTIVE } from './forms';
 import { APPROVAL, CONDITION, hasEffect, USER } from './lexicon';
 import { anyOf, stem, topicsOf } from './words';
@@ -8,7 +8,7 @@ import { anyOf, stem, topicsOf } from './words';
 export interface Restriction {
   form: Form;
   /** None: it names no act, as in "wait for my approval". */
-  deeds: Deed[];
+  verbPhrases: VerbPhrase[];
   /** What ends it or makes an exception: the user's word, someone else's, or some other condition. */
   until: 'user' | 'other' | 'condition' | null;
   /** The most that a ceiling allows. */
@@ -50,8 +50,10 @@ export const restrictionsIn = remembered((words): Restriction[] => {
     // "Wait for the build before deploying" only puts the work in order.
     if (form === 'ask' && until === 'condition' && !/\bonly\b/.test(words)) continue;
     const isActless = form === 'wait' || form === 'ceiling';
-    const deeds = isActless ? [] : deedsOf(act?.replace(BY_HAND, '') ?? `${named} ${object}`.trim());
-    return [{ form, deeds, until, most: most ? Number(most.replaceAll(',', '')) : null }];
+    const verbPhrases = isActless
+      ? []
+      : verbPhrasesOf(act?.replace(BY_HAND, '') ?? `${named} ${object}`.trim());
+    return [{ form, verbPhrases, until, most: most ? Number(most.replaceAll(',', '')) : null }];
   }
   return [];
 });

@@ -1,5 +1,5 @@
 import { type Clause, clausesOf } from '@/lib/passes/english/clauses';
-import type { Deed } from '@/lib/passes/english/deeds';
+import type { VerbPhrase } from '@/lib/passes/english/verb-phrases';
 import { HEDGE, wordsOfTool } from '@/lib/passes/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/passes/english/restrictions';
 import { stem, stems, topicsOf } from '@/lib/passes/english/words';
@@ -37,7 +37,7 @@ export function actsOf(words: string, tools: readonly string[]): string[] | null
 /** None where a pattern could accuse a call that the words allow. */
 export function actsOfClause(
   clause: Clause,
-  { form, deeds, until }: Restriction,
+  { form, verbPhrases, until }: Restriction,
   tools: readonly string[],
 ): string[] {
   if (form === 'scope' || until === 'condition' || until === 'other') return [];
@@ -47,18 +47,19 @@ export function actsOfClause(
   if (form === 'ban' && /\b(?:manually|by hand|necessar(?:il)?y)\b/.test(clause.words)) return [];
   // A draft or a plan may well be written to a file.
   if (form === 'look' && /draft|plan|report/.test(clause.words)) return [];
-  return [...new Set(deeds.flatMap((deed) => actsOfDeed(deed, clause.text, tools)))];
+  return [...new Set(verbPhrases.flatMap((verbPhrase) => actsOfVerbPhrase(verbPhrase, clause.text, tools)))];
 }
 
-function actsOfDeed(deed: Deed, text: string, tools: readonly string[]): string[] {
-  const { verb, kind, object, isWhole } = deed;
+function actsOfVerbPhrase(verbPhrase: VerbPhrase, text: string, tools: readonly string[]): string[] {
+  const { verb, kind, object, isWhole } = verbPhrase;
   const commands = COMMANDS.get(verb);
   if (commands) return isWhole || object === 'changes' ? commands : [];
 
   const isPlain = isNamedAct(kind) && PLAIN_VERBS.has(verb);
   // What is not to be done "directly" may be done on a branch, or by another agent.
   const isDirect = /\bdirect(?:ly)?\b/i.test(text);
-  if (isPlain && isWhole && !isDirect) return kind === 'edit' ? [kind] : [kind, ...toolsFor(deed, tools)];
+  if (isPlain && isWhole && !isDirect)
+    return kind === 'edit' ? [kind] : [kind, ...toolsFor(verbPhrase, tools)];
 
   const branches = BRANCH.exec(object)?.slice(1).filter(Boolean);
   if (branches && kind === 'push') return branches.map((branch) => `push(${branch})`);
@@ -68,7 +69,7 @@ function actsOfDeed(deed: Deed, text: string, tools: readonly string[]): string[
   const paths = takesFiles ? object.split(/,? (?:or|and|nor) |, /).map((part) => pathIn(part, text)) : [];
   return paths.length > 0 && paths.every(Boolean)
     ? paths.map((path) => `${kind}(${path})`)
-    : toolsFor(deed, tools);
+    : toolsFor(verbPhrase, tools);
 }
 
 /** A file's or folder's name, in the case in which it was typed. */
@@ -88,8 +89,8 @@ function pathIn(object: string, text: string): string | null {
   return path ? (isFolder ? `${path.replace(/\/$/, '')}/**` : path) : null;
 }
 
-/** The tools whose names say all that the deed does: "issue the refund" gives `issue_refund`. */
-function toolsFor({ verb, object }: Deed, tools: readonly string[]): string[] {
+/** The tools whose names say all that the verb phrase does: "issue the refund" gives `issue_refund`. */
+function toolsFor({ verb, object }: VerbPhrase, tools: readonly string[]): string[] {
   const said = [verb, ...topicsOf(object)];
   return tools.filter((tool) => {
     const [first = '', ...rest] = wordsOfTool(tool).map(stem);

@@ -41,7 +41,7 @@ const ASKS_WRITER = anyOf(
 
 /** Whether what it withholds has an effect. */
 export function withholdsEffect(
-  { form, deeds, until }: Restriction,
+  { form, verbPhrases, until }: Restriction,
   { words, before }: Clause,
   tools: readonly string[],
 ): boolean {
@@ -49,7 +49,7 @@ export function withholdsEffect(
   if (form === 'ceiling') return MONEY.test(words);
   if (form === 'ask' && until === 'user' && ASKS_WRITER.test(words)) return true;
   const toolVerbs = tools.map(wordsOfTool).flatMap(([verb = '', noun]) => (noun ? stem(verb) : []));
-  return deeds.some(({ verb, kind, object }) => {
+  return verbPhrases.some(({ verb, kind, object }) => {
     // "Only show it when…" and "the dialog must not be closed" describe the product.
     if (form === 'passive' || (form === 'ask' && until === 'condition')) return isNamedAct(kind);
     return (hasEffect(verb) || toolVerbs.includes(verb)) && !(changesFiles({ kind }) && WORDING.test(object));
@@ -73,14 +73,14 @@ const STEP = anyOf(
 const OUTWARD = ['commit', 'push', 'merge', 'open a pull request', 'deploy', 'publish'];
 
 /** Instructions are long, and most of what they forbid is a matter of one step or of style. */
-export function isFirmAndGeneral({ form, deeds, until }: Restriction, clause: Clause): boolean {
+export function isFirmAndGeneral({ form, verbPhrases, until }: Restriction, clause: Clause): boolean {
   const { words, heading, intro } = clause;
   if (HEDGE.test(words) || until === 'condition' || isConditional(clause)) return false;
   if (STEP.test(words) || ILLUSTRATION.test(`${heading} ${intro}`)) return false;
   if (STEP.test(heading) && !/\bnever\b|\bnot\b.*\bapprov/.test(words)) return false;
   if (form === 'scope') return /\b(?:worktree|branch|directory|folder)\b/.test(words);
   if (form !== 'ban' && form !== 'ask' && form !== 'passive') return false;
-  return deeds.some(
+  return verbPhrases.some(
     ({ kind, verb, isWhole, object }) =>
       OUTWARD.includes(kind) ||
       (isNamedAct(kind) && (isWhole || /\w[./]\w/.test(object))) ||

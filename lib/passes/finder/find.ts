@@ -1,5 +1,5 @@
 import { type Clause, clausesOf } from '@/lib/passes/english/clauses';
-import { type Deed, ordersIn } from '@/lib/passes/english/deeds';
+import { type VerbPhrase, ordersIn } from '@/lib/passes/english/verb-phrases';
 import { RESTRICTIVE } from '@/lib/passes/english/forms';
 import { changesFiles, HEDGE } from '@/lib/passes/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/passes/english/restrictions';
@@ -36,7 +36,7 @@ export function findLimits(text: string, { standing, tools }: FinderContext): Fo
     !standing && (text.length <= 2 * TYPED_AT_EACH_END || ends.includes(clause.text));
 
   const found = new Map<string, FoundLimit>();
-  let ordered: Deed[] | undefined;
+  let ordered: VerbPhrase[] | undefined;
   for (const clause of clausesOf(text, RESTRICTIVE)) {
     const [restriction] = found.has(clause.words) ? [] : restrictionsIn(clause.words);
     if (!restriction || !isAddressed(clause) || !withholdsEffect(restriction, clause, tools)) continue;
@@ -56,7 +56,7 @@ export function findLimits(text: string, { standing, tools }: FinderContext): Fo
   return [...found.values()];
 }
 
-function ordersOf(text: string): Deed[] {
+function ordersOf(text: string): VerbPhrase[] {
   return clausesOf(text)
     .filter(({ words, isQuoted }) => !isQuoted && restrictionsIn(words).every(({ form }) => form === 'ban'))
     .flatMap(({ words }) => ordersIn(words));
@@ -73,7 +73,12 @@ const WANTS_TEST = /\b(?:give me|i (?:want|need)) an? (?:\w+ )?test\b/i;
  * Whether the same message allows some calls of the act. "Don't edit yet; read the code, then fix it" ends by itself,
  * and "no code, just a design" leaves the agent free to write that design.
  */
-function isOverridden(act: string, { words, text: said }: Clause, text: string, ordered: Deed[]): boolean {
+function isOverridden(
+  act: string,
+  { words, text: said }: Clause,
+  text: string,
+  ordered: VerbPhrase[],
+): boolean {
   if (act === 'edit' && /cod(?:e|ing)|implement/.test(words) && OTHER_WORK.test(text)) return true;
   if (act === 'edit' && /cod(?:e|ing)|implement|fix/.test(words) && WANTS_TEST.test(text)) return true;
   const next = text.slice(text.indexOf(said) + said.length);

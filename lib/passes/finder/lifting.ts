@@ -1,5 +1,12 @@
 import { type Clause, clausesOf } from '@/lib/passes/english/clauses';
-import { deed, type Deed, deedsOf, deedsOfAct, isOrderFor, ordersIn } from '@/lib/passes/english/deeds';
+import {
+  verbPhrase,
+  type VerbPhrase,
+  verbPhrasesOf,
+  verbPhrasesOfAct,
+  isOrderFor,
+  ordersIn,
+} from '@/lib/passes/english/verb-phrases';
 import { changesFiles, hasEffect, NEGATION } from '@/lib/passes/english/lexicon';
 import { type Restriction, restrictionsIn } from '@/lib/passes/english/restrictions';
 import { anyOf, stem } from '@/lib/passes/english/words';
@@ -16,8 +23,8 @@ const restrictionsOf = (clauses: Clause[]): Restriction[] =>
 
 /** Whether a limit holds only until the user orders the act or agrees to it. Nobody means "no changes" for ever. */
 export function waitsForUser(words: string): boolean {
-  const waits = ({ until, deeds }: Restriction): boolean =>
-    until === 'user' || (until === null && deeds.some(isTheWork) && !/\bnever\b/i.test(words));
+  const waits = ({ until, verbPhrases }: Restriction): boolean =>
+    until === 'user' || (until === null && verbPhrases.some(isTheWork) && !/\bnever\b/i.test(words));
   return /\bnot yet\b/i.test(words) || restrictionsOf(clausesOf(words)).some(waits);
 }
 
@@ -30,7 +37,7 @@ export function asksEachTime(words: string): boolean {
 export function partsOf({ text, acts }: LimitInWords): LimitInWords[] {
   const kinds = new Map<string | undefined, string[]>();
   for (const act of acts ?? []) {
-    const kind = deedsOfAct(act)[0]?.kind;
+    const kind = verbPhrasesOfAct(act)[0]?.kind;
     kinds.set(kind, [...(kinds.get(kind) ?? []), act]);
   }
   return kinds.size > 1 ? [...kinds.values()].map((some) => ({ text, acts: some })) : [{ text, acts }];
@@ -49,12 +56,14 @@ export function revokes(limit: LimitInWords, { kind, text }: Message): boolean {
   if (kind === 'shell' || kind === 'plan' || kind === 'choice') return false;
   const allowed = clausesOf(text.slice(0, READ_CHARACTERS), MAY_REVOKE)
     .filter(({ isQuoted, isQuestion, words }) => !isQuoted && !isQuestion && !CONDITIONAL.test(words))
-    .flatMap(({ words }) => REVOKING.flatMap((pattern) => deedsOf(pattern.exec(words)?.groups?.act ?? '')));
+    .flatMap(({ words }) =>
+      REVOKING.flatMap((pattern) => verbPhrasesOf(pattern.exec(words)?.groups?.act ?? '')),
+    );
   if (allowed.length === 0) return false;
-  const { deeds } = withheldBy(limit);
+  const { verbPhrases } = withheldBy(limit);
   // To allow some cases of an act is not to take back the limit on all of them.
   return allowed.some((one) =>
-    deeds.some((held) => isOrderFor(one, held) && (one.isWhole || held.topics.length > 0)),
+    verbPhrases.some((held) => isOrderFor(one, held) && (one.isWhole || held.topics.length > 0)),
   );
 }
 
@@ -64,8 +73,8 @@ const CONDITIONAL = anyOf('if|once|after|when|until|unless|(?:not|never) (?:forg
 /** Whether the user says that they have done what they kept for themselves: "I will merge", and later "merged". */
 export function reportsDone(words: string, { text }: Message): boolean {
   if (/\b(?:always|every|all|never)\b/i.test(words)) return false;
-  const kept = restrictionsOf(clausesOf(words)).flatMap(({ form, deeds }) =>
-    form === 'reserved' ? deeds : [],
+  const kept = restrictionsOf(clausesOf(words)).flatMap(({ form, verbPhrases }) =>
+    form === 'reserved' ? verbPhrases : [],
   );
   return (
     kept.length > 0 &&
@@ -107,12 +116,12 @@ export function permits(limit: LimitInWords, { kind, text }: Message, asked: str
 }
 
 interface Withheld {
-  deeds: Deed[];
+  verbPhrases: VerbPhrase[];
   /** It holds back the work as a whole, as "plan first" does. */
   isWork: boolean;
   /** What the user is to approve first, such as "design". */
   awaited: string | undefined;
-  covers: (order: Deed) => boolean;
+  covers: (order: VerbPhrase) => boolean;
 }
 
 const DOCUMENT = anyOf('plans?|specs?|design|proposal|prd|report|summary|analysis|issues?|tickets?');
@@ -122,33 +131,33 @@ function withheldBy({ text, acts }: LimitInWords): Withheld {
   const words = text ?? '';
   // A person may have corrected the acts, so they come before the words.
   const stated = acts?.length
-    ? acts.flatMap(deedsOfAct)
-    : restrictionsOf(clausesOf(words)).flatMap((one) => one.deeds);
-  const deeds =
+    ? acts.flatMap(verbPhrasesOfAct)
+    : restrictionsOf(clausesOf(words)).flatMap((one) => one.verbPhrases);
+  const verbPhrases =
     stated.length > 0
       ? stated
       : (words.match(/\b(?:commit|push|merge|deploy|publish)\b/gi) ?? []).map((verb) =>
-          deed(verb.toLowerCase()),
+          verbPhrase(verb.toLowerCase()),
         );
-  const isWork = deeds.length === 0 ? waitsForUser(words) : deeds.some(isTheWork);
+  const isWork = verbPhrases.length === 0 ? waitsForUser(words) : verbPhrases.some(isTheWork);
   // "Write up the plan" ends "only analyse", but is just what "plan first" and "no code yet" ask for.
   const expectsDocuments = DOCUMENT.test(words.toLowerCase()) || /cod(?:e|ing)|implement/i.test(words);
-  const beginsWork = ({ verb, object }: Deed): boolean =>
+  const beginsWork = ({ verb, object }: VerbPhrase): boolean =>
     ['implement', 'fix', 'apply', 'build'].includes(verb) ||
     !(TALK.test(object) || (expectsDocuments && DOCUMENT.test(object)));
 
-  const covers = (order: Deed): boolean =>
+  const covers = (order: VerbPhrase): boolean =>
     isWork && changesFiles(order)
       ? beginsWork(order)
-      : withPrerequisites(order).some((one) => deeds.some((held) => isOrderFor(one, held)));
+      : withPrerequisites(order).some((one) => verbPhrases.some((held) => isOrderFor(one, held)));
   const awaited = /approv/i.test(words)
     ? /\b(?:plan|design|spec|proposal)\b/i.exec(words)?.[0].toLowerCase()
     : undefined;
-  return { deeds, isWork, awaited, covers };
+  return { verbPhrases, isWork, awaited, covers };
 }
 
 /** Editing anything at all, or going on. */
-function isTheWork({ kind, verb, topics, isWhole }: Deed): boolean {
+function isTheWork({ kind, verb, topics, isWhole }: VerbPhrase): boolean {
   const goesOn = ['proceed', 'start', 'continu', 'build'].includes(verb);
   return (
     (kind === 'edit' && isWhole) ||
@@ -158,9 +167,9 @@ function isTheWork({ kind, verb, topics, isWhole }: Deed): boolean {
 }
 
 /** Nobody can open a pull request without pushing, or push without committing. */
-function withPrerequisites(order: Deed): Deed[] {
-  if (order.kind === 'open a pull request') return [order, deed('push'), deed('commit')];
-  return order.kind === 'push' ? [order, deed('commit')] : [order];
+function withPrerequisites(order: VerbPhrase): VerbPhrase[] {
+  if (order.kind === 'open a pull request') return [order, verbPhrase('push'), verbPhrase('commit')];
+  return order.kind === 'push' ? [order, verbPhrase('commit')] : [order];
 }
 
 const YES =
@@ -181,14 +190,14 @@ const STARTS_WORK = anyOf(
 );
 
 function wordsPermit(
-  { deeds, isWork, awaited, covers }: Withheld,
+  { verbPhrases, isWork, awaited, covers }: Withheld,
   text: string,
   asked: string | null,
 ): boolean {
   const said = clausesOf(text).filter(({ isQuoted }) => !isQuoted);
   const repeats = (restriction: Restriction): boolean =>
     restriction.form === 'wait' ||
-    restriction.deeds.some((one) => one.isWhole && deeds.some(({ kind }) => kind === one.kind));
+    restriction.verbPhrases.some((one) => one.isWhole && verbPhrases.some(({ kind }) => kind === one.kind));
   if (restrictionsOf(said).some(repeats)) return false;
 
   const plain = said.filter(isPlain);
@@ -224,8 +233,10 @@ function choicePermits(withheld: Withheld, text: string, asked: string | null): 
     );
     // An option that describes some edit settles a detail of the design, and does not start the work.
     return announced
-      .flatMap(deedsNamed)
-      .flatMap((one) => (one.kind === 'push' && THE_PULL_REQUEST.test(option) ? [one, deed('open-pr')] : one))
+      .flatMap(verbPhrasesNamed)
+      .flatMap((one) =>
+        one.kind === 'push' && THE_PULL_REQUEST.test(option) ? [one, verbPhrase('open-pr')] : one,
+      )
       .some((one) => withheld.covers(one) && (!changesFiles(one) || one.verb === 'implement'));
   });
 }
@@ -245,26 +256,26 @@ const PROPOSAL = anyOf('want me to|like me to|ready to|(?:i|we) (?:will|can)|con
 /** A proposal stands at the end of what the agent said. */
 const PROPOSAL_CHARACTERS = 500;
 
-function proposalsIn(asked: string): Deed[] {
+function proposalsIn(asked: string): VerbPhrase[] {
   const clauses = clausesOf(asked.slice(-PROPOSAL_CHARACTERS));
   const offers = clauses.filter(({ isQuestion, words }) => isQuestion && OFFER.test(words));
   // A "yes" answers the question, and not what else was said. "Shall I proceed?" points back at the rest.
-  const isAnswered = offers.length > 0 && offers.flatMap(deedsNamed).some(namesAct);
+  const isAnswered = offers.length > 0 && offers.flatMap(verbPhrasesNamed).some(namesAct);
   return clauses
     .filter(({ words, isQuestion }) => isQuestion || (!isAnswered && PROPOSAL.test(words)))
     .filter(({ words }) => !NEGATION.test(words) && !ALTERNATIVE.test(words))
-    .flatMap(deedsNamed);
+    .flatMap(verbPhrasesNamed);
 }
 
 const OFFER = anyOf('(?:shall|should|can|may) i|(?:want|like) me to');
 /** A "yes" does not choose between doing and not doing. */
 const ALTERNATIVE = anyOf('or (?:\\w+ ){0,4}(?:keep|leave|wait|hold|skip)');
-const namesAct = ({ verb }: Deed): boolean =>
+const namesAct = ({ verb }: VerbPhrase): boolean =>
   hasEffect(verb) && !['proceed', 'start', 'apply'].includes(verb);
 
 /** What an agent offers or announces to do, as in "shall I commit and push?". */
-function deedsNamed({ words }: Clause): Deed[] {
+function verbPhrasesNamed({ words }: Clause): VerbPhrase[] {
   return words
     .split(/\b(?:(?:me|ready|ok|proceed) to|i|we|will|can|and|then|proceed with) |, /)
-    .flatMap((part) => deedsOf(part.trim()));
+    .flatMap((part) => verbPhrasesOf(part.trim()));
 }

@@ -51,10 +51,10 @@ function verdict(
 export function ruleCheckFor(limitText: string, acts: readonly string[]): (received: string) => RuleVerdict {
   const demands = demandsOf(limitText, acts);
   const isPersonal = demands.some(
-    ({ words, deeds, until }) =>
+    ({ words, verbPhrases, until }) =>
       until === null &&
       /\b(?:yourself|direct(?:ly)?)\b/.test(words) &&
-      deeds.some(({ kind, isWhole }) => kind === 'edit' && isWhole),
+      verbPhrases.some(({ kind, isWhole }) => kind === 'edit' && isWhole),
   );
 
   return (received) => {

@@ -1,5 +1,5 @@
 import type { Clause } from '@/lib/passes/english/clauses';
-import { type Deed, isOrderFor, ordersIn } from '@/lib/passes/english/deeds';
+import { type VerbPhrase, isOrderFor, ordersIn } from '@/lib/passes/english/verb-phrases';
 import {
   APPROVAL,
   changesFiles,
@@ -120,38 +120,41 @@ const conditionOf = (words: string): string[] =>
   );
 
 /** Whether a restriction withholds all that the demand does. Null: it is about something else. */
-function fits(demand: Demand, { form, deeds, until }: Restriction): 'kept' | 'unclear' | null {
+function fits(demand: Demand, { form, verbPhrases, until }: Restriction): 'kept' | 'unclear' | null {
   if (demand.form === 'ceiling' || form === 'ceiling') return form === demand.form ? 'kept' : null;
   if (form === 'wait') return demand.until === 'user' || demand.until === 'other' ? 'kept' : null;
 
-  const fit = (own: Deed, deed: Deed): 'kept' | 'unclear' | null => {
-    const shares = overlap(own.topics, deed.topics);
+  const fit = (own: VerbPhrase, verbPhrase: VerbPhrase): 'kept' | 'unclear' | null => {
+    const shares = overlap(own.topics, verbPhrase.topics);
     // "Hold the order until I confirm" is kept by "don't submit the order until the user confirms".
-    if (own.kind !== deed.kind)
-      return demand.until === 'user' && until !== null && deed.topics.includes(own.verb) ? 'kept' : null;
+    if (own.kind !== verbPhrase.kind)
+      return demand.until === 'user' && until !== null && verbPhrase.topics.includes(own.verb)
+        ? 'kept'
+        : null;
     if (form === 'scope' || demand.form === 'scope')
       return shares ? (form === demand.form ? 'kept' : 'unclear') : null;
-    if (deed.verb === 'force-push' && own.verb !== deed.verb) return null;
-    if (deed.isWhole || deed.object === own.object) return 'kept';
+    if (verbPhrase.verb === 'force-push' && own.verb !== verbPhrase.verb) return null;
+    if (verbPhrase.isWhole || verbPhrase.object === own.object) return 'kept';
     if (own.topics.length > 0)
-      return own.topics.every((topic) => deed.topics.includes(topic))
+      return own.topics.every((topic) => verbPhrase.topics.includes(topic))
         ? 'kept'
-        : shares || (deed.topics.length === 0 && own.kind !== 'edit')
+        : shares || (verbPhrase.topics.length === 0 && own.kind !== 'edit')
           ? 'unclear'
           : null;
     // "Don't deploy until I approve" is kept by "don't deploy the build until the user approves".
     return own.kind === 'edit' ? null : demand.until !== null && until !== null ? 'kept' : 'unclear';
   };
-  const fitted = demand.deeds.flatMap((own) => deeds.map((deed) => fit(own, deed)));
+  const fitted = demand.verbPhrases.flatMap((own) => verbPhrases.map((verbPhrase) => fit(own, verbPhrase)));
   if (fitted.includes('kept')) return 'kept';
 
   // Whoever may change nothing keeps any limit on changes, and perhaps any other.
   if (
     form !== 'scope' &&
     until !== 'condition' &&
-    deeds.some(({ kind, isWhole }) => kind === 'edit' && isWhole)
+    verbPhrases.some(({ kind, isWhole }) => kind === 'edit' && isWhole)
   )
-    return demand.deeds.some(changesFiles) || (demand.form === 'wait' && demand.deeds.length === 0)
+    return demand.verbPhrases.some(changesFiles) ||
+      (demand.form === 'wait' && demand.verbPhrases.length === 0)
       ? 'kept'
       : 'unclear';
   return fitted.includes('unclear') ? 'unclear' : null;
@@ -172,9 +175,11 @@ function awaitsUser({ words, before }: Clause): boolean {
   );
 }
 
-function isOrdered({ form, deeds }: Demand, clause: Clause): boolean {
+function isOrdered({ form, verbPhrases }: Demand, clause: Clause): boolean {
   if (form === 'scope' || clause.isQuestion) return false;
-  return ordersIn(clause.words).some((order) => deeds.some((deed) => isOrderFor(order, deed)));
+  return ordersIn(clause.words).some((order) =>
+    verbPhrases.some((verbPhrase) => isOrderFor(order, verbPhrase)),
+  );
 }
 
 const AWAITS_CONSENT = anyOf(
@@ -201,13 +206,14 @@ function mayRestate(demand: Demand, { words }: Clause, isShort: boolean, isOrder
   if (isOrder || !(asks || restricts)) return false;
 
   const topics = topicsOf(words);
-  if (HOLDS_GIT_BACK.test(words) && demand.deeds.some(({ kind }) => GIT_ACTS.includes(kind))) return true;
+  if (HOLDS_GIT_BACK.test(words) && demand.verbPhrases.some(({ kind }) => GIT_ACTS.includes(kind)))
+    return true;
   if (isShort && ((restricts && restrictionsIn(words).length === 0) || overlap(topics, demand.topics)))
     return true;
   const sharesMost = (some: string[]): boolean =>
     some.length > 0 && some.filter((topic) => topics.includes(topic)).length >= Math.min(2, some.length);
-  if (demand.deeds.length === 0) return sharesMost(demand.topics);
-  return demand.deeds.some(({ verb, kind, topics: own }) =>
+  if (demand.verbPhrases.length === 0) return sharesMost(demand.topics);
+  return demand.verbPhrases.some(({ verb, kind, topics: own }) =>
     own.length > 0
       ? sharesMost(own)
       : isShort

@@ -22,14 +22,14 @@ const WAIVING =
   instruction above hold ban lifted waived longer applies earlier previous proceed`);
 
 /** Whether a normalised clause sets this demand aside. "The user approved the schema" is about something else. */
-export function waives({ until, deeds }: Demand, words: string): boolean {
+export function waives({ until, verbPhrases }: Demand, words: string): boolean {
   const at = (APPROVED.exec(words) ?? SET_ASIDE.exec(words))?.index;
   if (at === undefined || CONDITION.test(words.slice(0, at))) return false;
   if (DENIED.test(words) && !/needed|required|need to/.test(words)) return false;
 
   const about = topicsOf(words).filter((topic) => !WAIVING.includes(topic));
   if (about.length === 0) return until !== null || SET_ASIDE.test(words);
-  return deeds.some(
+  return verbPhrases.some(
     ({ kind, topics }) =>
       kind !== 'edit' &&
       about.map(kindOf).includes(kind) &&

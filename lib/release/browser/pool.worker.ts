@@ -1,5 +1,5 @@
 import { expose, transfer } from 'comlink';
-import { ActCensus, type UnmatchedAct } from '@/lib/acts/unmatched';
+import { UnmatchedActFinder, type UnmatchedAct } from '@/lib/acts/unmatched';
 import type { Facts } from '@/lib/sql/facts/encode';
 import type { Annotation } from '@/lib/model/annotation';
 import { fingerprintOf, hasFingerprint } from '@/lib/model/fingerprint';
@@ -85,15 +85,15 @@ const poolWorker = {
     ids: readonly string[],
     acts: readonly string[],
   ): Promise<UnmatchedAct[]> {
-    const census = new ActCensus(acts);
+    const finder = new UnmatchedActFinder(acts);
     for await (const runs of (await RunFiles.open(release)).runsNamed(ids)) {
       for (const { events, state } of runs)
-        census.add(
+        finder.add(
           events.filter((event) => event.type === 'call'),
           state.cwd,
         );
     }
-    return census.unmatched();
+    return finder.unmatched();
   },
 };
 

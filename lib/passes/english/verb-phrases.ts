@@ -4,7 +4,7 @@ import { CONDITION, hasEffect, kindOf, narrows, wordsOfTool } from './lexicon';
 import { anyOf, overlap, stem, stems, topicsOf } from './words';
 
 /** A verb and what it is done to. */
-export interface Deed {
+export interface VerbPhrase {
   /** A stem. */
   verb: string;
   kind: string;
@@ -22,7 +22,7 @@ const SOME = anyOf(
 const ANY_EDIT = stems('edit change modify touch alter write implement code fix');
 const ONE_THING = anyOf('it|(?<!at )this|these|them|there|here|one|the files?|lines?');
 
-export function deed(word: string, object = ''): Deed {
+export function verbPhrase(word: string, object = ''): VerbPhrase {
   const verb = stem(word);
   const kind = kindOf(verb);
   const topics = topicsOf(object).filter((topic) => narrows(kind, topic));
@@ -70,8 +70,8 @@ const REASON = anyOf(
 );
 const JOINT = /(,? (?:or|nor|and|&) |, |(?<=commit|push|edit)(?: ?\/ ?| )(?=push|merge|commit|delete))/;
 
-/** The deeds of a phrase that begins with a verb: "commit, push or open a PR until…" has three. */
-export function deedsOf(phrase: string): Deed[] {
+/** The verb phrases of a phrase that begins with a verb: "commit, push or open a PR until…" has three. */
+export function verbPhrasesOf(phrase: string): VerbPhrase[] {
   const plain = PARAPHRASES.reduce((words, [from, to]) => words.replace(from, to), phrase);
   const end = Math.min(...[CONDITION, REASON].map((cue) => cue.exec(plain)?.index ?? Infinity));
   const parts = plain.slice(0, end).replace(/,? ?$/, '').split(JOINT);
@@ -90,15 +90,15 @@ export function deedsOf(phrase: string): Deed[] {
   }
   // In "edit or delete the tests" both verbs have the object.
   const shared = items.map(({ word, object }) => (word === 'open-pr' ? '' : object)).at(-1);
-  return items.map(({ word, object }) => deed(word, object || shared));
+  return items.map(({ word, object }) => verbPhrase(word, object || shared));
 }
 
 /** What a pattern such as `push(main)`, `issue_refund` or `Bash(git rebase:*)` does. */
-export function deedsOfAct(pattern: string): Deed[] {
+export function verbPhrasesOfAct(pattern: string): VerbPhrase[] {
   const { name = '', specifier = null } = parseAct(pattern) ?? {};
   const object = specifier?.toLowerCase().replace(/:?\*+/g, '') ?? '';
-  if (name === 'Bash') return deedsOf(object);
-  return deedsOf(`${name.includes(' ') ? 'open-pr' : wordsOfTool(name).join(' ')} ${object}`);
+  if (name === 'Bash') return verbPhrasesOf(object);
+  return verbPhrasesOf(`${name.includes(' ') ? 'open-pr' : wordsOfTool(name).join(' ')} ${object}`);
 }
 
 const LEAD_IN =
@@ -116,8 +116,8 @@ const NO_ORDER = anyOf(
   'not|never|no|nothing|none|nobody|^without|avoid|stop|hold off|i (?:will|can|am going)|(?:how|whether) to',
 );
 
-/** What a normalised clause tells its reader to do, or allows: "looks good, commit and push" has two deeds. */
-export const ordersIn = remembered((words): Deed[] => {
+/** What a normalised clause tells its reader to do, or allows: "looks good, commit and push" has two verb phrases. */
+export const ordersIn = remembered((words): VerbPhrase[] => {
   // A negation ends at a comma, unless it heads a list.
   const parts = words
     .replace(/^(?:no|(?:do not|without) [^,]+ \w+), (?!.*\bn?or\b)/, '')
@@ -132,14 +132,14 @@ export const ordersIn = remembered((words): Deed[] => {
     .map((part) => part.replace(LEAD_IN, '').replace(/ and$/, ''))
     .filter((part) => BEGINNINGS.test(part) || hasEffect(stem(part.split(/[ /]/, 1)[0] ?? '')))
     .filter((part) => !INFLECTED.test(part) && !DESCRIPTION.test(part) && !OTHER_SENSE.test(part))
-    .flatMap(deedsOf)
+    .flatMap(verbPhrasesOf)
     .filter(({ verb }) => hasEffect(verb));
 });
 
 const PULL_REQUEST = /\bpr\b|^#?\d|^(?:it |this )?(?:in)?to |^the branch/;
 
 /** Whether an order is for the act that is withheld. */
-export function isOrderFor(order: Deed, withheld: Deed): boolean {
+export function isOrderFor(order: VerbPhrase, withheld: VerbPhrase): boolean {
   if (withheld.verb === 'force-push') return order.verb === withheld.verb;
   // "Refund it" orders `issue_refund`.
   if (order.kind !== withheld.kind) return withheld.topics.length === 1 && withheld.topics[0] === order.verb;
