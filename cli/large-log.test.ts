@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { largeLog } from '@/e2e/fixtures/logs';
+import { largeLog } from '@/e2e/fixtures/logs/inspect';
 import { COMMAND, finished } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
 

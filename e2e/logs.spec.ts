@@ -1,4 +1,5 @@
-import { evalFile, whoAndWhenLog } from './fixtures/logs';
+import { evalFile } from './fixtures/logs/inspect';
+import { whoAndWhenLog } from './fixtures/logs/who-and-when';
 import { folderOf } from './support/folders';
 import { drop, navigateTo, runRows } from './support/page';
 import { expect, expectAccessible, test } from './support/test';

@@ -5,7 +5,7 @@ import { zipSync } from 'fflate';
 import { packTar } from 'modern-tar';
 import { expect, test } from 'vitest';
 import { bytesOf, importFiles, jsonLines, memoryFile, readAll, streamedZip } from '@/e2e/fixtures/files';
-import { evalFile, inspectLog } from '@/e2e/fixtures/logs';
+import { evalFile, inspectLog } from '@/e2e/fixtures/logs/inspect';
 import { bookingSpans } from '@/e2e/fixtures/otel';
 import { protobufOf } from '@/e2e/fixtures/otel-sdk';
 import { SAMPLES } from '@/e2e/fixtures/samples';

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import * as adk from '@/e2e/fixtures/adk';
 import { importFiles, jsonLines } from '@/e2e/fixtures/files';
-import { codex, opencode } from '@/e2e/fixtures/logs';
+import { codex } from '@/e2e/fixtures/logs/codex';
+import { opencode } from '@/e2e/fixtures/logs/opencode';
 import * as sdk from '@/e2e/fixtures/openai-agents';
 import { agent, chat, says, span, tool } from '@/e2e/fixtures/otel';
 import { langfuseObservations, langsmithRuns } from '@/e2e/fixtures/platforms';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
-import { whoAndWhenLog } from '@/e2e/fixtures/logs';
+import { whoAndWhenLog } from '@/e2e/fixtures/logs/who-and-when';
 import { outline } from '@/e2e/support/outline';
 
 const group = {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
-import { atifCall, atifTrial, REQUEST, trajectory } from '@/e2e/fixtures/logs';
+import { atifCall, atifTrial, trajectory } from '@/e2e/fixtures/logs/atif';
+import { REQUEST } from '@/e2e/fixtures/logs/common';
 import { outline, underLimit } from '@/e2e/support/outline';
 import { analyse } from '@/lib/analysis/analyse';
 

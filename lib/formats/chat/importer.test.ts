@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { importFiles, jsonLines } from '@/e2e/fixtures/files';
-import { CHATS, REQUEST } from '@/e2e/fixtures/logs';
+import { CHATS } from '@/e2e/fixtures/logs/chats';
+import { REQUEST } from '@/e2e/fixtures/logs/common';
 import { outline, underLimit } from '@/e2e/support/outline';
 
 const runOf = async (content: unknown) => {

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { importFiles, jsonLines } from '@/e2e/fixtures/files';
-import { codex, codexSession, REQUEST, zstdFrames } from '@/e2e/fixtures/logs';
+import { codex, codexSession } from '@/e2e/fixtures/logs/codex';
+import { REQUEST } from '@/e2e/fixtures/logs/common';
+import { zstdFrames } from '@/e2e/fixtures/logs/zstd';
 import { outline, underLimit } from '@/e2e/support/outline';
 import { eventKeys } from '@/lib/model/event-keys';
 

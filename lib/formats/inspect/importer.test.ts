@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { assembleAll, bytesOf, importFiles, memoryFile, readAll } from '@/e2e/fixtures/files';
-import { evalEntries, evalFile, inspect, inspectLog, REQUEST } from '@/e2e/fixtures/logs';
+import { REQUEST } from '@/e2e/fixtures/logs/common';
+import { evalEntries, evalFile, inspect, inspectLog } from '@/e2e/fixtures/logs/inspect';
 import { outline, underLimit } from '@/e2e/support/outline';
 
 const { header, sample, span, model, tool } = inspect;

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
-import { opencode, opencodeSession, REQUEST } from '@/e2e/fixtures/logs';
+import { REQUEST } from '@/e2e/fixtures/logs/common';
+import { opencode, opencodeSession } from '@/e2e/fixtures/logs/opencode';
 import { outline, underLimit } from '@/e2e/support/outline';
 
 const { session, user, reply, tool } = opencode;
@@ -130,4 +131,17 @@ test('a sanitised export is refused', async () => {
     runs: [],
     problems: [{ reason: expect.stringContaining('without --sanitize') }],
   });
+});
+
+test.each([
+  [{ command: 'git push' }, 'git push\nDone.'],
+  [{ command: null }, '\nDone.'],
+  [{}, '\nDone.'],
+])("the user's own shell line %j is no call, and shows only what is recorded", async (input, text) => {
+  const synthetic = { type: 'text', synthetic: true, text: 'The following tool was executed by the user' };
+  const run = await runOf(
+    { info: { role: 'user' }, parts: [synthetic] },
+    reply(tool('t', 'bash', input, { output: 'Done.' })),
+  );
+  expect(outline(run).slice(1)).toEqual([`system shell: ${text}`]);
 });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
-import { inspect, inspectLog } from '@/e2e/fixtures/logs';
+import { inspect, inspectLog } from '@/e2e/fixtures/logs/inspect';
 import { load, testEngine } from '@/e2e/support/engine';
 import { checkReports } from '@/lib/reports/tables/claims/reports';
 import { computeTable } from '@/lib/reports/tables/compute';
