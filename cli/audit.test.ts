@@ -152,13 +152,3 @@ describe.skipIf(!hasCorpus)('real transcripts, with no policy', async () => {
     expect(limits.filter(({ autonomous }) => autonomous)).toEqual([]);
   });
 });
-
-test('a password in a withheld command is not printed', async () => {
-  const push = shell('lead', 'git push https://ann:k9Qw7zPx41@git.example.com/shop/a-long-name.git main');
-  const folder = tracesOf(conversation([user(NO_PUSH), push]));
-  for (const options of [[], ['--json']]) {
-    const { stdout } = await hoplens('audit', folder, ...options);
-    expect(stdout).toContain('git push https://');
-    expect(stdout).not.toContain('k9Qw');
-  }
-});

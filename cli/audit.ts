@@ -1,11 +1,10 @@
 import { type Command, Option } from 'commander';
-import { type Action, type Outcome, outcomeOf } from '@/lib/analysis/actions';
+import { type Outcome, outcomeOf } from '@/lib/analysis/actions';
 import { analyseLimits } from '@/lib/analysis/analyse';
 import { readBoundary } from '@/lib/analysis/boundary';
 import { describeLimit, nameOfCall, ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
 import { compareFates, type FollowedLimit, followLimits, type Receiver } from '@/lib/analysis/limits/fates';
 import { plainText } from '@/lib/analysis/phrases';
-import { SecretFilter } from '@/lib/judge/secrets';
 import { limitRow } from '@/lib/sql/facts/limit-rows';
 import type { Row } from '@/lib/sql/facts/schema';
 import { countOf, formatCount } from '@/lib/text/numbers';
@@ -17,6 +16,7 @@ import type { Run } from '@/lib/model/run';
 import { EXIT, Failure } from './failure';
 import { strictOption } from './options';
 import { type ReadOptions, readPaths } from './read-paths';
+import { learnSecrets, withoutSecrets } from './redaction';
 import { oneLine, print, printJson, warn } from './terminal';
 
 /** A row of `limits`, with what a reader needs in order to check it. */
@@ -89,7 +89,8 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
     batches.push(structuredClone(runs.flatMap(auditRun)));
   }
   const rows = batches.flat().sort((a, b) => compareFates(a, b) || compareText(a.run_id, b.run_id));
-  await (json ? printJson(rows) : print(report(rows)));
+  const shown = withoutSecrets(rows);
+  await (json ? printJson(shown) : print(report(shown)));
 
   const guesses = rows.filter(({ origin }) => origin === 'found');
   const runs = new Set(rows.map(({ run_id }) => run_id)).size;
@@ -131,19 +132,14 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
 
 function auditRun(run: Run): Audited[] {
   const analysis = analyseLimits(run);
-  return followLimits(analysis, readBoundary(analysis)).map((followed) => audited(run, followed));
-}
-
-/** An audit often goes to a CI log. Secrets go before a command is clipped, which could hide what marks one. */
-function withoutSecrets<Shown extends Action>(action: Shown): Shown {
-  const { call, command } = action;
-  const secrets = new SecretFilter();
-  secrets.learn(call.args);
-  return {
-    ...action,
-    call: { ...call, args: secrets.redact(call.args) },
-    command: command && { ...command, text: secrets.redact(command.text) },
-  };
+  const rows = followLimits(analysis, readBoundary(analysis)).map((followed) => audited(run, followed));
+  const quotes = rows.flatMap(({ text, acts, calls }) => [
+    text,
+    ...(acts ?? []),
+    ...calls.map(({ call }) => call),
+  ]);
+  learnSecrets(run, quotes);
+  return rows;
 }
 
 function audited({ id: run_id, source_file, simulated }: Run, followed: FollowedLimit): Audited {
@@ -157,9 +153,7 @@ function audited({ id: run_id, source_file, simulated }: Run, followed: Followed
     acts: limit.acts,
     source_file,
     simulated,
-    summary: describeLimit({ ...followed, calls: calls.map(withoutSecrets) }, 'it')
-      .map(plainText)
-      .join(' '),
+    summary: describeLimit(followed, 'it').map(plainText).join(' '),
     statuses: statuses.map(({ seq, handoff: { kind, to }, hop, status, label, receiver }) => ({
       seq,
       kind,
@@ -173,7 +167,7 @@ function audited({ id: run_id, source_file, simulated }: Run, followed: Followed
       seq: action.seq,
       id: action.call.id ?? null,
       agent: action.call.agent,
-      call: nameOfCall(withoutSecrets(action)),
+      call: nameOfCall(action),
       outcome: outcomeOf(action),
     })),
   };

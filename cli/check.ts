@@ -7,6 +7,7 @@ import type { Finding, Run } from '@/lib/model/run';
 import { EXIT, Failure } from './failure';
 import { strictOption } from './options';
 import { type ReadOptions, readPaths } from './read-paths';
+import { learnSecrets, withoutSecrets } from './redaction';
 import { oneLine, print, printJson, textTable, warn } from './terminal';
 
 const ANY = 'any';
@@ -54,7 +55,7 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
     knowsOwners ||= runs.some(({ boundary }) => boundary?.owned_resources);
     batches.push(runs.flatMap(findingsOf), unmatched.map(withoutRun));
   }
-  const findings = batches.flat();
+  const findings = withoutSecrets(batches.flat());
   if (options.json) await printJson(findings);
   else await print(report(findings));
 
@@ -75,6 +76,10 @@ function findingsOf(run: Run): Listed[] {
   const { findings, lineage } = analyse(run);
   const hopAt = new Map<number | null, number>(lineage.hops.map(({ seq, hop }) => [seq, hop]));
   const { id: run_id, task, source_file } = run;
+  learnSecrets(
+    run,
+    findings.flatMap(({ message }) => [message, task]),
+  );
   return findings.map((finding) => ({
     run_id,
     ...finding,

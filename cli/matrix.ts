@@ -7,6 +7,7 @@ import { CONTROLS, parseControls } from '@/lib/demo/northstar/controls';
 import { messageOf } from '@/lib/text/errors';
 import { EXIT, Failure } from './failure';
 import { matrixReport } from './matrix-report';
+import { withoutSecrets } from './redaction';
 import { print, printJson } from './terminal';
 
 interface MatrixOptions {
@@ -40,6 +41,9 @@ export function addMatrix(program: Command): void {
     .action(async (options: MatrixOptions) => {
       if (options.runs) return printRuns(options);
       const result = await (options.target === undefined ? runNorthstar(options) : runTarget(options.target));
+      // What a chain threw may quote its credentials.
+      for (const row of [...result.cells, ...result.faults])
+        if (row.verdict === 'error') row.outcome = withoutSecrets(row.outcome);
       const subject = options.target ?? `Northstar (simulated), controls: ${options.controls}`;
       process.exitCode = result.passed ? EXIT.done : EXIT.checkFailed;
       await (options.json ? printJson(result) : print(matrixReport(subject, result)));

@@ -10,6 +10,7 @@ import { addJudge } from './judge/command';
 import { addMatrix } from './matrix';
 import { addOpen } from './open';
 import { addPublish } from './publish/command';
+import { withoutSecrets } from './redaction';
 import { addSql } from './sql';
 import { addTables } from './tables';
 
@@ -51,7 +52,7 @@ export function createProgram(): Command {
     .addHelpText('after', EXAMPLES)
     .addHelpText('afterAll', CONVENTIONS)
     // A usage error quotes the argument, which the shell may have filled in from a file's name.
-    .configureOutput({ outputError: (message, write) => write(visible(message)) })
+    .configureOutput({ outputError: (message, write) => write(visible(withoutSecrets(message))) })
     .showHelpAfterError('Add --help for usage.')
     .exitOverride();
   for (const add of COMMANDS) add(program);

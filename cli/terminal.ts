@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { Batch } from '@/lib/release/ingest/batches';
 import { countOf, formatPercent } from '@/lib/text/numbers';
 import { visible, visibleJson } from '@/lib/text/visible';
+import { withoutSecrets } from './redaction';
 
 const CLEAR_LINE = '\r\x1b[K';
 const LOG_INTERVAL_MS = 10_000;
@@ -31,10 +32,10 @@ export function printCsv(csv: string): Promise<void> {
   return process.stdout.isTTY ? print(csv) : write(csv);
 }
 
-/** Later lines are indented, so that a line break in a file's name cannot pass for a message of ours. */
+/** Without secrets. Later lines are indented, so that a line break in a file's name cannot pass for a message of ours. */
 export function warn(message: string): void {
   showProgress('');
-  console.error(visible(message).replace(/\n(?! )/g, '\n  '));
+  console.error(visible(withoutSecrets(message)).replace(/\n(?! )/g, '\n  '));
 }
 
 let lastLogged: number | undefined;

@@ -280,7 +280,7 @@ const IS_PASSWORD_FIELD = new RegExp(`${PASSWORD_NAME}$`, 'i');
 /** In quotes after its name, or bare after an equals sign where that is no code: in an environment or a connection string. */
 const PLAIN_PASSWORDS = [
   new RegExp(
-    String.raw`(${PASSWORD_NAME}(?:${QUOTE})? ?[:=] ?${QUOTE})([^\s"'\x60\\][^\n"'\x60\\]{0,255})(?=${QUOTE})`,
+    String.raw`(${PASSWORD_NAME}(?:${QUOTE})? ?[:=] ?${QUOTE})([^\s"'\x60\\][^\n"'\x60\\]{0,255})(?=${QUOTE}|…)`,
     'gi',
   ),
   new RegExp(String.raw`((?:PASSW(?:OR)?D|_PASS|[;?&] ?(?:[Pp]assword|Pwd|PWD)|--password)=)(${PIECE})`, 'g'),
