@@ -1,7 +1,8 @@
 import { warn } from '@/cli/terminal';
 import { labelledTexts } from '@/lib/publish/labelled-text';
 import { Redactor } from '@/lib/publish/redactor';
-import { findSecrets, type Secret, secretsAmong, withoutPlainPasswords } from '@/lib/publish/secrets';
+import { withoutPlainPasswords } from '@/lib/publish/plain-passwords';
+import { findSecrets, type Secret, secretsAmong } from '@/lib/publish/secrets';
 import { countOf } from '@/lib/text/numbers';
 import type { Run } from '@/lib/model/run';
 

@@ -1,5 +1,6 @@
 import { Redactor, STAND_IN } from '@/lib/publish/redactor';
-import { findSecrets, withoutPlainPasswords } from '@/lib/publish/secrets';
+import { withoutPlainPasswords } from '@/lib/publish/plain-passwords';
+import { findSecrets } from '@/lib/publish/secrets';
 import { mapTexts } from '@/lib/publish/map-texts';
 import { REDACTED } from '@/lib/text/locate';
 

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SECRETS } from '@/e2e/fixtures/secrets';
 import { Redactor } from './redactor';
-import { findSecrets, withoutPlainPasswords } from './secrets';
+import { withoutPlainPasswords } from './plain-passwords';
+import { findSecrets } from './secrets';
 
 function redacted<Value>(value: Value) {
   const redactor = new Redactor();
