@@ -186,7 +186,9 @@ test.describe('on the papers’ releases', () => {
   test.skip(!hasCorpus, 'HOPLENS_CORPUS is not set');
 
   for (const path of ['masdrift', 'agentleak/traces.tar.gz', 'agentdojo/runs.tar.gz']) {
-    test(`the browser’s cells are the CLI’s: ${path}`, async ({ page, serve }) => {
+    // The archives hold thousands of runs.
+    const tag = path.endsWith('.gz') ? '@slow' : [];
+    test(`the browser’s cells are the CLI’s: ${path}`, { tag }, async ({ page, serve }) => {
       const [url, { stdout }] = await Promise.all([
         serve(corpusPath(path)),
         hoplens('tables', corpusPath(path), '--format', 'json'),
