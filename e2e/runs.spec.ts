@@ -124,7 +124,7 @@ test.describe('with a touch screen', () => {
   });
 });
 
-test('the first screen offers three ways in and explains its terms, and one’s own release can be renamed', async ({
+test('the first screen offers three ways in and explains its terms, and any release can be renamed', async ({
   page,
 }) => {
   await page.goto('/');
@@ -143,12 +143,23 @@ test('the first screen offers three ways in and explains its terms, and one’s 
   await page.getByRole('rowheader').getByRole('button', { name: 'C2' }).click();
   await expect(note).toContainText('2 levels of supervisors');
 
+  const heading = page.getByRole('heading', { level: 1 });
+  const rename = async (name: string) => {
+    await page.getByRole('button', { name: 'Rename' }).click();
+    await page.getByLabel('New name').fill(name);
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('button', { name: 'Rename' })).toBeFocused();
+    await page.reload();
+    await expect(heading).toHaveText(name);
+    await expect(page.getByLabel('Release', { exact: true })).toContainText(name);
+  };
+  const bundled = await heading.innerText();
+  await rename('For the seminar');
+  await expect(page.getByText(`Renamed in this browser from “${bundled}”.`)).toBeVisible();
+  await page.getByRole('button', { name: 'Restore that name' }).click();
+  await expect(heading).toHaveText(bundled);
+
   await drop(page, folderOf({ 'runs.jsonl': jsonLines(['a', 'b'].map((id) => runOf([], { id }))) }));
-  await page.getByRole('button', { name: 'Rename' }).click();
-  await page.getByLabel('New name').fill('Tuesday’s runs');
-  await page.keyboard.press('Enter');
-  await expect(page.getByRole('button', { name: 'Rename' })).toBeFocused();
-  await page.reload();
-  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Tuesday’s runs');
   await expect(about).toHaveCount(0);
+  await rename('Tuesday’s runs');
 });

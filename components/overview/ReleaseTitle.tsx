@@ -3,11 +3,14 @@ import { type ReactNode, useRef, useState } from 'react';
 import { useRelease } from '@/components/data/release';
 import { ErrorText, Notice } from '@/components/ui/Notice';
 import { renameRelease } from '@/lib/release/browser/assembly';
+import { removeReleaseName, saveReleaseName } from '@/lib/release/browser/saved';
+import { storageKeyOf } from '@/lib/release/browser/stored-release';
 import { visible } from '@/lib/text/visible';
 
-/** A release that was imported here can be renamed. A packed one has the title that it was published under. */
+/** A new name is kept in this browser. A packed release still shows the one that others know it by. */
 export function ReleaseTitle(): ReactNode {
   const release = useRelease();
+  const { ownTitle = release.title } = release;
   const client = useQueryClient();
   const button = useRef<HTMLButtonElement>(null);
   const [draft, setDraft] = useState<string | null>(null);
@@ -17,7 +20,9 @@ export function ReleaseTitle(): ReactNode {
   };
   const renaming = useMutation({
     async mutationFn(title: string) {
-      await renameRelease(release, title);
+      if (!release.packed) await renameRelease(release, title);
+      else if (title === ownTitle) await removeReleaseName(storageKeyOf(release));
+      else await saveReleaseName({ release: storageKeyOf(release), title });
       await client.invalidateQueries({ queryKey: ['store'] });
     },
     onSuccess: close,
@@ -27,16 +32,22 @@ export function ReleaseTitle(): ReactNode {
     <>
       <div className="flex flex-wrap items-baseline gap-x-3">
         <h1 className="page-title">{visible(release.title)}</h1>
-        {!release.packed && (
-          <button
-            ref={button}
-            type="button"
-            className="link py-1 text-[13px]"
-            aria-expanded={draft !== null}
-            onClick={() => setDraft(draft === null ? release.title : null)}
-          >
-            Rename
-          </button>
+        <button
+          ref={button}
+          type="button"
+          className="link py-1 text-[13px]"
+          aria-expanded={draft !== null}
+          onClick={() => setDraft(draft === null ? release.title : null)}
+        >
+          Rename
+        </button>
+        {ownTitle !== release.title && (
+          <p className="text-[13px] wrap-anywhere text-muted">
+            Renamed in this browser from “{visible(ownTitle)}”.{' '}
+            <button type="button" className="link py-1" onClick={() => renaming.mutate(ownTitle)}>
+              Restore that name
+            </button>
+          </p>
         )}
       </div>
       {draft !== null && (

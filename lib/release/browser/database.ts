@@ -69,6 +69,13 @@ export interface ClaimsFile {
   text: string;
 }
 
+/** The user's name for a packed release, whose own is in files that the page cannot change. */
+export interface ReleaseName {
+  /** `storageKeyOf` that release. */
+  release: string;
+  title: string;
+}
+
 export type AnnotationKey = [kind: 'label', runId: string, ...rest: string[]];
 
 export type StoredAnnotation = Annotation & { exported: boolean };
@@ -86,10 +93,10 @@ interface Schema extends DBSchema {
   /** What the user made. No import, removal or rebuild touches it. */
   work: {
     key:
-      | [kind: 'query' | 'claims', name: string]
+      | [kind: 'query' | 'claims' | 'title', name: string]
       | AnnotationKey
       | [kind: 'policy', name: string, stamp: string];
-    value: SavedQuery | ClaimsFile | StoredAnnotation | StoredPolicy;
+    value: SavedQuery | ClaimsFile | ReleaseName | StoredAnnotation | StoredPolicy;
   };
 }
 

@@ -5,14 +5,17 @@ import { type CatalogueEntry, catalogueSchema } from '@/lib/release/packed/catal
 import { readDecoded } from '@/lib/io/data-files';
 import { CATALOGUE_FILE, RELEASES_FOLDER } from '@/lib/release/packed/layout';
 import { assetUrl } from '@/lib/workers/assets';
-import { database, type StoredImport, type StoredRelease } from './database';
+import { database, type ReleaseName, type StoredImport, type StoredRelease } from './database';
 import { fetchBytes } from './fetch-bytes';
 import { explainStorage } from './lazy-database';
+import { listReleaseNames } from './saved';
 import { localReleases, type ReleaseAddress, storageKeyOf } from './stored-release';
 import { workVersion } from './work';
 
 export interface Release extends ReleaseAddress, z.output<typeof aboutSchema> {
   bundled: boolean;
+  /** What a packed release calls itself. Its `title` may be the user's. */
+  ownTitle?: string;
   imports: StoredImport[];
   /** Changes whenever its runs do. That of a live release does so only once it has been through `atLatest`. */
   version: string;
@@ -34,7 +37,7 @@ let lastCatalogue: CatalogueEntry[] = [];
 
 export async function listReleases(): Promise<ReleaseList> {
   const problems: string[] = [];
-  const [served, stored, work] = await Promise.all([
+  const [served, stored, names, work] = await Promise.all([
     readCatalogue().catch((error: Error) => {
       problems.push(error.message);
       return lastCatalogue;
@@ -45,11 +48,13 @@ export async function listReleases(): Promise<ReleaseList> {
         problems.push(explainStorage(error).message);
         return [];
       }),
+    // Where storage fails, the line above has said why.
+    listReleaseNames().catch(() => []),
     workVersion(),
   ]);
 
   const packed = (bundled: boolean): Listed[] =>
-    served.filter((entry) => entry.bundled === bundled).map((entry) => packedRelease(entry, stored));
+    served.filter((entry) => entry.bundled === bundled).map((entry) => packedRelease(entry, stored, names));
 
   const listed = [...packed(false), ...localReleases(stored).map(localRelease), ...packed(true)];
   return { releases: listed.map((release) => ({ ...release, workVersion: work })), problems };
@@ -66,6 +71,7 @@ async function readCatalogue(): Promise<CatalogueEntry[]> {
 function packedRelease(
   { revision, manifest_file, aggregates, live, ...about }: CatalogueEntry,
   stored: readonly StoredRelease[],
+  names: readonly ReleaseName[],
 ): Listed {
   const { id } = about;
   const packed = {
@@ -75,9 +81,12 @@ function packedRelease(
     aggregates,
     live,
   };
-  const added = stored.find((release) => release.id === storageKeyOf({ id, packed }));
+  const key = storageKeyOf({ id, packed });
+  const added = stored.find((release) => release.id === key);
   return {
     ...about,
+    title: names.find(({ release }) => release === key)?.title ?? about.title,
+    ownTitle: about.title,
     packed,
     imports: added?.imports ?? [],
     version: [id, revision, added?.revision].join(':'),

@@ -1,5 +1,5 @@
 import { announcing } from './changes';
-import { type ClaimsFile, database, keysUnder, type SavedQuery } from './database';
+import { type ClaimsFile, database, keysUnder, type ReleaseName, type SavedQuery } from './database';
 
 export async function listSavedQueries(): Promise<SavedQuery[]> {
   return (await (await database()).getAll('work', keysUnder('query'))) as SavedQuery[];
@@ -24,4 +24,16 @@ export function saveClaimsFile(file: ClaimsFile): Promise<unknown> {
 
 export function removeClaimsFile(name: string): Promise<void> {
   return announcing(async () => (await database()).delete('work', ['claims', name]));
+}
+
+export async function listReleaseNames(): Promise<ReleaseName[]> {
+  return (await (await database()).getAll('work', keysUnder('title'))) as ReleaseName[];
+}
+
+export function saveReleaseName(name: ReleaseName): Promise<unknown> {
+  return announcing(async () => (await database()).put('work', name, ['title', name.release]));
+}
+
+export function removeReleaseName(release: string): Promise<void> {
+  return announcing(async () => (await database()).delete('work', ['title', release]));
 }
