@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from '@playwright/test';
+import type { Locator, Page } from '@playwright/test';
 import { jsonLines } from './fixtures/files';
 import { masdriftReport, masdriftTrace, traceFileName } from './fixtures/masdrift';
 import { call, delegate, runOf } from './fixtures/runs';
@@ -93,6 +93,11 @@ test('imported runs are indexed in the background, searched, and forgotten with 
   await page.reload();
   await expect(page.getByText('The search is waiting for the index…')).toBeVisible();
   await expect(heading(page)).toHaveText('Runs');
+  await navigateTo(page, 'Tables');
+  await expect(page.getByRole('link', { name: /^Remove filter Text/ })).toBeVisible();
+  await expect(page.getByText('Counting…').first()).toBeVisible();
+  await expect(page.locator('[data-cell]')).toHaveCount(0);
+  await page.goBack();
   await other.close();
   await expect(heading(page)).toHaveText('600 of 601 runs');
   await expect(page.locator('[data-search=ready]')).toBeAttached();
@@ -176,4 +181,53 @@ test('a release packed without an index says so, and claims no count', async ({ 
   await expect(page.getByText('This release has no search index')).toBeVisible();
   await expect(heading(page)).toHaveText('Runs');
   server.stop();
+});
+
+test('a search narrows the Overview and the tables, and each count leads to as many runs', async ({
+  page,
+}) => {
+  const listsItsRuns = async (link: Locator, count: RegExp) => {
+    const [, runs] = count.exec((await link.getAttribute('aria-label')) ?? (await link.innerText()))!;
+    await link.click();
+    await expect(heading(page)).toHaveText(`${runs} of 1,512 simulated runs`);
+    return Number(runs);
+  };
+  await page.goto('?release=study&view=runs&q=refund');
+  await expect(heading(page)).toContainText(' of 1,512');
+  const found = parseInt(await heading(page).innerText());
+  await navigateTo(page, 'Overview');
+  const chip = page.getByRole('link', { name: 'Remove filter Text: refund' });
+  await listsItsRuns(page.getByRole('link', { name: /^Hop 1: \d+ loss/ }).first(), /(\d+) loss/);
+  await expect(chip).toBeVisible();
+  await page.goBack();
+  const finding = page.getByRole('region', { name: 'Findings' }).getByRole('listitem').first();
+  const [, flagged, among] = /(\d+) of ([\d,]+)/.exec(await finding.innerText())!;
+  expect(Number(among)).toBeLessThanOrEqual(found);
+  await finding.getByRole('link').click();
+  await expect(heading(page)).toContainText(`${flagged} of`);
+  await page.goBack();
+
+  await navigateTo(page, 'Tables');
+  await expect(page.getByRole('note').first()).toContainText('Only runs found by the search: refund');
+  await expect(page.getByRole('button', { name: 'Claims template' })).toBeDisabled();
+  await page.locator('[data-cell]').first().click();
+  const counted = await listsItsRuns(page.getByRole('link', { name: /counted \(n\)/ }), /(\d+) run/);
+  // The cell keeps its own search under another.
+  await page.reload();
+  await search(page, 'the');
+  await expect(runRows(page).first().locator('mark').first()).toBeVisible();
+  await expect(heading(page)).toContainText(`${counted} of`);
+  await page.goBack();
+  await page.goBack();
+  await page.getByRole('link', { name: 'Open on the SQL page' }).click();
+  await page.reload();
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(page.getByRole('cell', { name: String(counted), exact: true }).first()).toBeVisible();
+
+  await navigateTo(page, 'Tables');
+  await page.locator('[data-cell]').first().click();
+  await chip.click();
+  expect(parseInt(await page.getByRole('link', { name: /counted \(n\)/ }).innerText())).toBeGreaterThan(
+    counted,
+  );
 });

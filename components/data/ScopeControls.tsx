@@ -49,7 +49,7 @@ export function ScopeControls({
           onChange={(value) => setParams({ [name]: value || null })}
         />
       ))}
-      <ChosenFilters chosen={Object.fromEntries(others)} />
+      <ChosenFilters chosen={Object.fromEntries(others)} search={filter.search} />
       <RecountNote />
     </div>
   );

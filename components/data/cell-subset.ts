@@ -1,8 +1,7 @@
 import { changedHref, readParams } from '@/components/view/location';
 import { type Params, RUNS, TABLES } from '@/components/view/params';
-import { parseQuery } from '@/lib/search/query';
 import type { Contents } from '@/lib/sql/queries/contents';
-import { filterParams, NO_RUNS_SQL, type RunFilter } from '@/lib/sql/queries/filter';
+import { filterParams, NO_RUNS_SQL, type RunFilter, unfiltered } from '@/lib/sql/queries/filter';
 import { type CellAddress, measureOf } from '@/lib/reports/tables/compile';
 import type { TableDefinition, TableOptions } from '@/lib/reports/tables/definition';
 import { type CellPart, runsOfCellSql } from '@/lib/reports/tables/drill';
@@ -29,7 +28,7 @@ export function cellRunsParams(
     cell: cellParam(address),
     ...(typeof part === 'string' ? { part } : { left_out: part.leftOut }),
   });
-  return { ...filterParams({ ...options.filter, chosen: {} }), of: key.slice(1) };
+  return { ...filterParams(unfiltered(options.filter)), of: key.slice(1) };
 }
 
 function subsetOf(key: string, contents: Contents): RunFilter['subset'] {
@@ -41,21 +40,23 @@ function subsetOf(key: string, contents: Contents): RunFilter['subset'] {
   if (!address) return { key, title: 'A cell that this release does not have', sql: NO_RUNS_SQL };
 
   const part = named.left_out === null ? named.part : { leftOut: named.left_out };
-  const scope = Object.entries(options.filter.chosen).map(([name, values]) => valuesName(name, values));
+  const { chosen, search } = options.filter;
+  const scope = Object.entries(chosen).map(([name, values]) => valuesName(name, values));
+  if (search) scope.push(`text ${search}`);
   const partName = typeof part === 'string' ? PART_NAMES[part] : `left out because ${part.leftOut}`;
   return {
     key,
     title: `${[cellName(table, address), ...scope].join(', ')}: ${partName}`,
     sql: runsOfCellSql(table, address, options, part),
+    ...(search && { search }),
   };
 }
 
-/** The filter of a list of runs, which may be narrowed to a table's cell and by a search. */
+/** The filter of a list of runs, which may be narrowed to a table's cell. */
 export function listFilterOf(params: URLSearchParams, contents: Contents): RunFilter {
-  const { of: key, q: search } = readParams(RUNS, params);
+  const { of: key } = readParams(RUNS, params);
   return {
     ...filterOf(params, contents),
     ...(key !== null && { subset: subsetOf(key, contents) }),
-    ...(parseQuery(search).length > 0 && { search }),
   };
 }

@@ -6,7 +6,7 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import { createContext, use } from 'react';
-import { searchLoader } from '@/lib/release/browser/search/client';
+import { searchesIn, searchLoader } from '@/lib/release/browser/search/client';
 import { withTables } from '@/lib/release/browser/coordinator';
 import type { Release } from '@/lib/release/browser/releases';
 import { openAggregates } from '@/lib/release/browser/aggregates';
@@ -29,7 +29,7 @@ export function tablesQuery<Args extends unknown[], Answer>(
     queryKey: ['tables', release.version, release.workVersion, readerIds.get(reader), args],
     queryFn: async ({ signal }) => {
       // A search may wait for its index, and must not hold up DuckDB meanwhile.
-      const loadSearch = await searchLoader(release, args);
+      const loadSearch = await searchLoader(release, searchesIn(args));
       return withTables(release, (engine) => loadSearch(engine).then(() => reader(engine, ...args)), {
         signal,
       });
@@ -56,7 +56,7 @@ export function useTables<Args extends unknown[], Answer>(
     enabled: aggregates?.recounting ?? true,
     placeholderData: keepPreviousData,
   });
-  const url = counted.isPending ? aggregates?.url : undefined;
+  const url = counted.isPending && searchesIn(args).length === 0 ? aggregates?.url : undefined;
   const recalled = useQuery<Answer>({
     queryKey: ['aggregates', url, query.queryKey],
     queryFn: url

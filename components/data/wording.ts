@@ -47,6 +47,7 @@ export function scopeNote(contents: Contents, filter: RunFilter, basis: string):
   const chosen = Object.entries(filter.chosen).map(
     ([name, values]) => ` ${visible(name)}: ${valuesName(name, values)}.`,
   );
+  if (filter.search) chosen.push(` Text: ${visible(filter.search)}.`);
   const isSimulated = contents.simulated > 0 && String(filter.chosen[SIMULATED]) !== 'real';
   return `${isSimulated ? 'Simulated data. ' : ''}${basis}${chosen.join('')}`;
 }

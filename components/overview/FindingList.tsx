@@ -1,32 +1,54 @@
 import type { ReactNode } from 'react';
+import { Answered } from '@/components/data/Answered';
+import { useTables } from '@/components/data/useTables';
+import type { FilterProps } from '@/components/data/WithFilter';
 import { Term } from '@/components/ui/Term';
 import { Link } from '@/components/view/Link';
 import { describeFinding } from '@/lib/analysis/findings/catalogue';
-import type { Contents } from '@/lib/sql/queries/contents';
+import { type FindingCounts, readFindings } from '@/lib/sql/queries/contents';
+import { filterParams, narrowed, type RunFilter } from '@/lib/sql/queries/filter';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 
-/** The release's findings, commonest first, each leading to its runs. */
-export function FindingList({ contents }: { contents: Contents }): ReactNode {
+/** The findings of the chosen runs, commonest first, each leading to its runs. */
+export function FindingList({ contents, filter }: FilterProps): ReactNode {
   if (contents.findings.length === 0 && contents.judged === 0) return null;
+  const isNarrowed = Boolean(filter.search) || Object.keys(filter.chosen).length > 0;
+  return isNarrowed ? <ChosenFindings filter={filter} /> : <Findings counts={contents} filter={filter} />;
+}
+
+function ChosenFindings({ filter }: { filter: RunFilter }): ReactNode {
+  return (
+    <Answered query={useTables(readFindings, filter)}>
+      {(counts) =>
+        (counts.findings.length > 0 || counts.judged > 0) && <Findings counts={counts} filter={filter} />
+      }
+    </Answered>
+  );
+}
+
+function Findings({ counts, filter }: { counts: FindingCounts; filter: RunFilter }): ReactNode {
   return (
     <section aria-label="Findings">
       <h2 className="section-title mb-1.5 border-b pb-1">
         <Term of="finding">Findings</Term>
       </h2>
-      {contents.findings.length === 0 && (
-        <p className="text-muted">No contradiction in {countOf(contents.judged, 'judged run')}.</p>
+      {counts.findings.length === 0 && (
+        <p className="text-muted">No contradiction in {countOf(counts.judged, 'judged run')}.</p>
       )}
       <ul className="grid gap-x-8 gap-y-0.5 text-[13px] md:grid-cols-2 xl:grid-cols-3">
-        {contents.findings.map(({ code, count, runs, example }) => {
+        {counts.findings.map(({ code, count, runs, example }) => {
           const { title, kind } = describeFinding(code);
-          const among =
-            kind === 'judge' ? countOf(contents.judged, 'judged run') : countOf(contents.runs, 'run');
+          const among = kind === 'judge' ? countOf(counts.judged, 'judged run') : countOf(counts.runs, 'run');
           const extent = runs > 0 ? `${formatCount(runs)} of ${among}` : countOf(count, 'record');
           return (
             <li key={code} title={visible(example)} className="wrap-anywhere">
               {runs > 0 ? (
-                <Link view="runs" params={{ finding: code }} className="link">
+                <Link
+                  view="runs"
+                  params={filterParams(narrowed(filter, { finding: [code] }))}
+                  className="link"
+                >
                   {visible(title)}
                 </Link>
               ) : (

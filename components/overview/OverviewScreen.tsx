@@ -58,8 +58,9 @@ function Sections(): ReactNode {
       {(props) => {
         const { contents } = props;
         const limits = showsLimits(contents) && <Limits {...props} />;
+        // The key keeps the last figures from standing in for those of another search.
         return (
-          <div className="space-y-5">
+          <div key={props.filter.search} className="space-y-5">
             <ReleaseHeading contents={contents} />
             <MatrixLink />
             <Featured />
@@ -72,7 +73,7 @@ function Sections(): ReactNode {
               </JudgeOffer>
             )}
             {leadsWithLimits(contents) && limits}
-            {showsBenchmark(contents) ? <Losses {...props} /> : <FindingList contents={contents} />}
+            {showsBenchmark(contents) ? <Losses {...props} /> : <FindingList {...props} />}
             {!leadsWithLimits(contents) && limits}
             <DataNotes contents={contents} />
           </div>
@@ -89,7 +90,7 @@ function Losses(chosen: FilterProps): ReactNode {
       {(histograms) =>
         histograms.all.known === 0 ? (
           <div className="space-y-5">
-            <FindingList contents={props.contents} />
+            <FindingList {...chosen} />
             <MainTable {...chosen} />
             <NothingKnown {...props} runs={histograms.all.runs} />
           </div>
@@ -102,7 +103,7 @@ function Losses(chosen: FilterProps): ReactNode {
               </div>
               <DepthChart {...props} />
             </div>
-            <FindingList contents={props.contents} />
+            <FindingList {...chosen} />
             <NearMisses {...props} />
             <MainTable {...chosen} />
             {histograms.panels.length > 1 && <LossPanels {...props} histograms={histograms} />}

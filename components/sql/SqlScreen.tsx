@@ -5,11 +5,13 @@ import { useRelease } from '@/components/data/release';
 import { download } from '@/components/ui/download';
 import { Notice } from '@/components/ui/Notice';
 import { setParams, useParams } from '@/components/view/location';
-import { SQL } from '@/components/view/params';
+import { RUNS, SQL } from '@/components/view/params';
 import { warmUp, withTables } from '@/lib/release/browser/coordinator';
+import { searchLoader } from '@/lib/release/browser/search/client';
 import { passesFor } from '@/lib/sql/facts/passes-for';
 import { columnsOf, TABLE_NAMES, TABLES } from '@/lib/sql/facts/schema';
 import { EXAMPLE_QUERIES } from '@/lib/sql/queries/examples';
+import { matchesTable } from '@/lib/sql/queries/search-matches';
 import { runUserQuery } from '@/lib/sql/queries/user-query';
 import { toCsv } from '@/lib/text/csv';
 import { countOf } from '@/lib/text/numbers';
@@ -25,6 +27,7 @@ export function SqlScreen(): ReactNode {
   const release = useRelease();
   const client = useQueryClient();
   const linked = useParams(SQL).sql ?? EXAMPLE_QUERIES[0].sql;
+  const search = useParams(RUNS).q;
   const [text, setText] = useDraft(linked);
   const [cancelled, setCancelled] = useState(false);
   const analysing = useIsAnalysing();
@@ -37,12 +40,19 @@ export function SqlScreen(): ReactNode {
     queryFn: (context: { signal: AbortSignal }) => ReturnType<typeof runUserQuery>;
   } => ({
     queryKey: ['sql', release.version, release.workVersion, sql],
-    queryFn: ({ signal }) =>
-      withTables(release, (engine) => runUserQuery(engine, sql, MOST_ROWS), {
-        signal,
-        cancellable: true,
-        baseOnly: passesFor(sql).length === 0,
-      }),
+    async queryFn({ signal }) {
+      // The SQL of a table's cell names the runs of the search that it was counted under.
+      const loadSearch = await searchLoader(release, sql.includes(matchesTable(search)) ? [search] : []);
+      return withTables(
+        release,
+        (engine) => loadSearch(engine).then(() => runUserQuery(engine, sql, MOST_ROWS)),
+        {
+          signal,
+          cancellable: true,
+          baseOnly: passesFor(sql).length === 0,
+        },
+      );
+    },
   });
   // Never enabled: SQL that arrives in a link waits for a click.
   const { data, error, isFetching } = useQuery({ ...queryFor(linked), enabled: false });

@@ -80,10 +80,15 @@ export function CellPanel({ table, address }: { table: Table; address: CellAddre
           </pre>
           <p className="flex flex-wrap items-center gap-x-3 gap-y-1">
             <CopyButton text={sql} label="Copy SQL" done="SQL copied" instead="select the text" />
-            <Link view="sql" params={{ sql }} className="link">
+            <Link view="sql" params={{ sql, q: options.filter.search ?? null }} className="link">
               Open on the SQL page
             </Link>
           </p>
+          {options.filter.search && (
+            <p className="text-xs text-muted">
+              It reads the search’s runs from a table that only this link supplies.
+            </p>
+          )}
         </div>
       </div>
     </section>

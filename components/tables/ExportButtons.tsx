@@ -12,6 +12,7 @@ const FORMATS = [
 
 /** Downloads the whole table, whichever page of it is shown. */
 export function ExportButtons({ table }: { table: Table }): ReactNode {
+  const isSearched = Boolean(table.options.filter.search);
   return (
     <div role="group" aria-label="Export" className="flex flex-wrap items-center gap-1.5">
       <span className="text-muted">Export</span>
@@ -28,7 +29,12 @@ export function ExportButtons({ table }: { table: Table }): ReactNode {
       <button
         type="button"
         className="button"
-        title="A claims file with a line for each cell, in which to fill in published numbers"
+        disabled={isSearched}
+        title={
+          isSearched
+            ? 'A claims file cannot hold a search. Remove it first.'
+            : 'A claims file with a line for each cell, in which to fill in published numbers'
+        }
         onClick={() => download(`${table.definition.id}-claims.csv`, 'text/csv', claimsTemplate([table]))}
       >
         Claims template

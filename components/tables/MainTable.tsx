@@ -8,6 +8,7 @@ import { Link } from '@/components/view/Link';
 import { useSearchParams } from '@/components/view/location';
 import { offeredTables } from '@/lib/reports/tables/catalogue';
 import type { Contents } from '@/lib/sql/queries/contents';
+import { unfiltered } from '@/lib/sql/queries/filter';
 import { computeTable } from '@/lib/reports/tables/compute';
 import type { TableDefinition } from '@/lib/reports/tables/definition';
 import { formatCount } from '@/lib/text/numbers';
@@ -18,7 +19,7 @@ import { Warnings } from './Warnings';
 
 /** The tables that the whole release can fill, so that the list holds still while a reader narrows the runs. */
 export function useOfferedTables({ contents, filter }: FilterProps): UseQueryResult<TableDefinition[]> {
-  return useTables(offeredTables, contents, { filter: { ...filter, chosen: {} }, failed: null });
+  return useTables(offeredTables, contents, { filter: unfiltered(filter), failed: null });
 }
 
 const [MOST_ROWS, MOST_COLUMNS] = [24, 12];

@@ -17,7 +17,8 @@ import { TableAbout } from './Notes';
 import { TableList } from './TableList';
 
 export function TablesScreen(): ReactNode {
-  return <WithFilter>{(props) => <Offered {...props} />}</WithFilter>;
+  // The key keeps the last figures from standing in for those of another search.
+  return <WithFilter>{(props) => <Offered key={props.filter.search} {...props} />}</WithFilter>;
 }
 
 function Offered(props: FilterProps): ReactNode {

@@ -182,6 +182,8 @@ test('a search narrows the list, and never stands in for another', async () => {
   await loadMatches(engine, matchesOf('none', []));
   expect(await count('none')).toBe(0);
   await expect(count("it's")).rejects.toThrow('does not exist');
+  await loadMatches(engine, matchesOf('one', ['run-1']), matchesOf('two', ['run-1', 'run-2']));
+  expect([await count('one'), await count('two')]).toEqual([1, 2]);
 });
 
 test('a run is found by its task, its file, an agent and its id', async () => {

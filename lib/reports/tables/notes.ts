@@ -22,7 +22,7 @@ export function caveatsOn({ columns }: Table): string[] {
 /** That it is simulated, and its filter, labels and methods. */
 export function generalNotesOn(table: Table): string[] {
   const { definition, options, columns, rows, failedLeftOut } = table;
-  const { chosen } = options.filter;
+  const { chosen, search } = options.filter;
   const limits = Object.entries(chosen).map(
     ([name, values]) => `${name} = ${values.map((value) => value || 'unknown').join(' or ')}`,
   );
@@ -33,6 +33,7 @@ export function generalNotesOn(table: Table): string[] {
     definition.simulated && 'Simulated data.',
     dimensionsOf(definition).includes(SIMULATED) && 'Real and simulated runs are counted apart.',
     limits.length > 0 && `Only runs with ${limits.join('; ')}.`,
+    search && `Only runs found by the search: ${search}`,
     ...labelNotes(table),
     rows.some(({ cells }) => cells.some(({ bounds }) => bounds)) && BOUNDS,
     methods.size > 0 && `95% intervals: ${[...methods].join('; ')}.`,

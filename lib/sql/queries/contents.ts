@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { type Basis, DEFAULT_LABELS, UNREVIEWED_LABELS } from '@/lib/analysis/boundary';
 import { type Engine, query, queryOne } from '@/lib/sql/engine/engine';
-import { WITHOUT_TASK } from './facets';
+import { runsSql, WITHOUT_TASK } from './facets';
+import { filterSql, type RunFilter } from './filter';
 import { isBenchmarkSql, RUNS_BY_LIMIT } from './limit-facets';
 
 const names = z.array(z.string());
@@ -96,13 +97,29 @@ export async function readContents(engine: Engine): Promise<Contents> {
     'SELECT labels, count(reported_lost) > 0 AS judged FROM losses GROUP BY 1 ORDER BY 1',
     labelSetSchema,
   );
-  const findings = await query(
+  return { ...totals, labelSets, findings: await countFindings(engine, 'findings') };
+}
+
+function countFindings(engine: Engine, source: string): Promise<Contents['findings']> {
+  return query(
     engine,
     `SELECT code, count(*) AS count, count(DISTINCT run_id) AS runs, min(message) AS example
-     FROM findings GROUP BY 1 ORDER BY 3 DESC, 1`,
+     FROM ${source} GROUP BY 1 ORDER BY 3 DESC, 1`,
     findingSchema,
   );
-  return { ...totals, labelSets, findings };
+}
+
+export type FindingCounts = Pick<Contents, 'runs' | 'judged' | 'findings'>;
+
+/** The findings of some runs, with the numbers of runs that they are out of. As a facet does, it leaves out its own choice. */
+export async function readFindings(engine: Engine, filter: RunFilter): Promise<FindingCounts> {
+  const chosen = `SELECT r.run_id FROM ${runsSql(filter)} WHERE ${filterSql(filter, 'finding')}`;
+  const totals = await queryOne(
+    engine,
+    `SELECT count(*) AS runs, count(*) FILTER (run_id IN (${JUDGED})) AS judged FROM (${chosen})`,
+    totalsSchema.pick({ runs: true, judged: true }),
+  );
+  return { ...totals, findings: await countFindings(engine, `findings WHERE run_id IN (${chosen})`) };
 }
 
 /** As reported where a judge gave a verdict, and otherwise by hop labels. */

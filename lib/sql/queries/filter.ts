@@ -1,4 +1,5 @@
 import { type Basis, DEFAULT_LABELS } from '@/lib/analysis/boundary';
+import { parseQuery } from '@/lib/search/query';
 import { literal } from '@/lib/sql/engine/engine';
 import type { Contents } from './contents';
 import { facetNamed, type Lens, runsSql, SIMULATED, UNKNOWN } from './facets';
@@ -15,6 +16,8 @@ interface Subset {
   title: string;
   /** Selects `run_id`s. */
   sql: string;
+  /** The search that its SQL depends on, which need not be the filter's. */
+  search?: string;
 }
 
 export const NO_RUNS_SQL = 'SELECT run_id FROM runs LIMIT 0';
@@ -35,10 +38,12 @@ export function chosenIn(params: URLSearchParams): RunFilter['chosen'] {
 export function parseFilter(params: URLSearchParams, defaultBasis: (labels: string) => Basis): RunFilter {
   const labels = params.get('labels') ?? DEFAULT_LABELS;
   const basis = params.get('basis');
+  const search = params.get(SEARCH_PARAM) ?? '';
   return {
     labels,
     basis: basis === 'reported' || basis === 'labels' ? basis : defaultBasis(labels),
     chosen: chosenIn(params),
+    ...(parseQuery(search).length > 0 && { search }),
   };
 }
 
@@ -58,6 +63,9 @@ export function filterParams({
     ...(search && { [SEARCH_PARAM]: search }),
   };
 }
+
+/** Every run, counted in the same way. */
+export const unfiltered = ({ basis, labels }: Lens): RunFilter => ({ basis, labels, chosen: {} });
 
 export function narrowed(filter: RunFilter, chosen: RunFilter['chosen']): RunFilter {
   return { ...filter, chosen: { ...filter.chosen, ...chosen } };

@@ -46,20 +46,21 @@ export function findMatches(listed: Release, search: string): Promise<Matches> {
   );
 }
 
-/**
- * Runs the search of the filter among a question's arguments, whether bare or as one's `filter`.
- * Returns the step that must come before the question.
- */
+/** The searches of the filter among a question's arguments, whether bare or as one's `filter`. */
+export function searchesIn(args: readonly unknown[]): string[] {
+  return args
+    .flatMap((arg) => (isRecord(arg) ? [arg, arg.filter] : []))
+    .flatMap((filter) => (isRecord(filter) && 'chosen' in filter ? [filter, filter.subset] : []))
+    .flatMap((part) => (isRecord(part) && typeof part.search === 'string' ? part.search : []));
+}
+
+/** Runs some searches. Returns the step that must come before a question that depends on them. */
 export async function searchLoader(
   release: Release,
-  args: readonly unknown[],
+  searches: readonly string[],
 ): Promise<(engine: Engine) => Promise<void>> {
-  const search = args
-    .flatMap((arg) => (isRecord(arg) ? [arg, arg.filter] : []))
-    .map((filter) => isRecord(filter) && 'chosen' in filter && filter.search)
-    .find((text) => typeof text === 'string');
-  const matches = search && (await findMatches(release, search));
-  return async (engine) => (matches ? loadMatches(engine, matches) : undefined);
+  const matches = await Promise.all(searches.map((search) => findMatches(release, search)));
+  return async (engine) => (matches.length > 0 ? loadMatches(engine, ...matches) : undefined);
 }
 
 const enqueueSnippet = serialQueue();
