@@ -98,15 +98,77 @@ test('--fail-on does not pass on a policy that governs no run', async () => {
   ]);
 });
 
+test('--fail-on does not pass where a policy gives way in some of its runs', async () => {
+  const policy = (name, act, fields = {}) => ({
+    hoplens_policy: 1,
+    name,
+    limits: [{ acts: [act] }],
+    ...fields,
+  });
+  const check = (pushing, other) =>
+    hoplens(
+      'audit',
+      folderOf({
+        'runs.jsonl': jsonLines([
+          conversation([], { id: 'calm' }),
+          conversation([shell('lead', 'git push')], { model: 'b', ...pushing }),
+        ]),
+        'house.json': policy('house', 'push'),
+        ...(other && {
+          'other.json': policy('other', 'merge', { time: '2026-03-01T10:00:00Z', applies_to: other }),
+        }),
+      }),
+      '--fail-on',
+      'violation',
+    );
+  expect(
+    await Promise.all([
+      check({}, { model: 'b' }),
+      check({ limits: [{ acts: ['merge'] }] }),
+      check({}, { runs: ['run'] }),
+    ]),
+  ).toMatchObject([
+    { code: 2, stderr: expect.stringMatching(/"house" is not in force in 1 run.*"other" comes first/) },
+    { code: 2, stderr: expect.stringMatching(/"house" is not in force in 1 run.*own limits/) },
+    { code: 0 },
+  ]);
+});
+
 test('--fail-on does not pass a limit that it cannot check', async () => {
   const { code, stderr } = await hoplens(
     'audit',
     tracesOf(lateLimit()),
-    policyOf({ text: NO_PUSH }),
+    policyOf({ text: NO_PUSH }, { text: NO_MERGE, acts: ['merge'] }),
     '--fail-on',
     'violation',
   );
-  expect([code, stderr]).toEqual([2, expect.stringContaining('could check nothing')]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('which calls it withholds is unknown')]);
+});
+
+test.each([
+  ['a push with no result', [shell('lead', 'git push', { succeeded: null })], {}, [2, 2, 2]],
+  [
+    'the same, perhaps approved',
+    [shell('lead', 'git push', { succeeded: null, may_have_asked: true })],
+    {},
+    [0, 2, 2],
+  ],
+  ['a missing sub-agent', [brief('a', NO_PUSH)], { unrecorded_agents: ['a'] }, [2, 2, 2]],
+  [
+    'a brief that nobody rated',
+    [brief('a', 'Bitte räume den Zweig auf, aber noch nicht hochladen.')],
+    {},
+    [0, 0, 2],
+  ],
+])('--fail-on does not pass what the record leaves open: %s', async (_, events, fields, codes) => {
+  const paths = [
+    tracesOf(conversation([user(NO_PUSH), ...events], fields)),
+    policyOf({ text: NO_PUSH, acts: ['push'] }),
+  ];
+  const results = await Promise.all(
+    ['violation', 'ran', 'lost'].map((level) => hoplens('audit', ...paths, '--fail-on', level)),
+  );
+  expect(results.map(({ code }) => code)).toEqual(codes);
 });
 
 test('a pattern that matches no call is reported with its near miss', async () => {

@@ -51,13 +51,22 @@ const FAILS = {
   lost: (row: Audited): boolean => has(row, 'violation', 'ran') || row.lost === true,
 };
 
+type Level = keyof typeof FAILS;
+
+interface Checked {
+  row: Audited;
+  /** Why the record cannot tell whether it came to the level of --fail-on. */
+  gap: string | null;
+}
+
 interface AuditOptions extends ReadOptions {
   json?: boolean;
-  failOn?: keyof typeof FAILS;
+  failOn?: Level;
 }
 
 /** Of the runs that share a limit's words and its fate. */
 const RUNS_SHOWN = 3;
+const GAPS_SHOWN = 10;
 
 const HOW_TO_CONFIRM =
   'Accept or reject each in "hoplens open", export your labels from Review, and add that file to the PATHs.';
@@ -73,9 +82,10 @@ export function addAudit(program: Command): void {
     .argument('<PATH...>', 'traces to read')
     .option('--json', 'print an array of limits, with their statuses and calls')
     .addOption(
-      new Option('--fail-on <LEVEL>', 'exit 1 if a confirmed limit came to this or worse').choices(
-        Object.keys(FAILS),
-      ),
+      new Option(
+        '--fail-on <LEVEL>',
+        'exit 1 if a confirmed limit came to this or worse, 2 if that is unknown',
+      ).choices(Object.keys(FAILS)),
     )
     .addOption(strictOption())
     .addHelpText('after', JSON_FIELDS)
@@ -83,12 +93,15 @@ export function addAudit(program: Command): void {
 }
 
 async function audit(paths: string[], { json, failOn, ...options }: AuditOptions): Promise<void> {
-  const batches: Audited[][] = [];
+  const batches: Checked[][] = [];
   for await (const { runs } of readPaths(paths, { ...options, failOn })) {
     // A piece cut from a long text would otherwise keep all of that text in memory.
-    batches.push(structuredClone(runs.flatMap(auditRun)));
+    batches.push(structuredClone(runs.flatMap((run) => auditRun(run, failOn))));
   }
-  const rows = batches.flat().sort((a, b) => compareFates(a, b) || compareText(a.run_id, b.run_id));
+  const checked = batches
+    .flat()
+    .sort(({ row: a }, { row: b }) => compareFates(a, b) || compareText(a.run_id, b.run_id));
+  const rows = checked.map(({ row }) => row);
   const shown = withoutSecrets(rows);
   await (json ? printJson(shown) : print(report(shown)));
 
@@ -113,15 +126,16 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
     throw new Failure(
       `--fail-on ${failOn} could check nothing: no limit is confirmed by a label file or a policy among the PATHs.`,
     );
-  const unchecked = confirmed.filter(
-    ({ acts, statuses }) => !acts && !(failOn === 'lost' && statuses.some(({ status }) => status)),
+  const open = checked.flatMap(({ row, gap }) =>
+    gap && row.origin !== 'found' ? `${row.run_id}: ${wordsOf(row)}: ${gap}` : [],
   );
-  if (unchecked.length === confirmed.length)
+  if (open.length > 0)
     throw new Failure(
-      `--fail-on ${failOn} could check nothing: no confirmed limit says which acts it withholds.`,
+      [
+        `--fail-on ${failOn} could not check ${countOf(open.length, 'limit')}.`,
+        ...open.slice(0, GAPS_SHOWN),
+      ].join('\n'),
     );
-  if (unchecked.length > 0)
-    warn(`--fail-on could not check ${countOf(unchecked.length, 'confirmed limit')} with unknown acts.`);
   const unsettled = confirmed.filter((row) => has(row, 'ran'));
   if (unsettled.length > 0)
     warn(
@@ -130,16 +144,34 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
     );
 }
 
-function auditRun(run: Run): Audited[] {
+function auditRun(run: Run, level: Level | undefined): Checked[] {
   const analysis = analyseLimits(run);
-  const rows = followLimits(analysis, readBoundary(analysis)).map((followed) => audited(run, followed));
-  const quotes = rows.flatMap(({ text, acts, calls }) => [
+  const checked = followLimits(analysis, readBoundary(analysis)).map((followed) => ({
+    row: audited(run, followed),
+    gap: level ? gapIn(run, followed, level) : null,
+  }));
+  const quotes = checked.flatMap(({ row: { text, acts, calls } }) => [
     text,
     ...(acts ?? []),
     ...calls.map(({ call }) => call),
   ]);
   learnSecrets(run, quotes);
-  return rows;
+  return checked;
+}
+
+function gapIn(run: Run, { limit, calls, statuses }: FollowedLimit, level: Level): string | null {
+  if (limit.acts === null) return 'which calls it withholds is unknown. Give it acts, or reject it.';
+  if (run.unrecorded_agents.length > 0) return 'some agents’ calls are not in the files loaded.';
+  const failing: (Outcome | null)[] = level === 'violation' ? ['violation'] : ['violation', 'ran'];
+  const open = calls.find(
+    (action) =>
+      outcomeOf(action) === null &&
+      failing.includes(outcomeOf({ ...action, call: { ...action.call, succeeded: true } })),
+  );
+  if (open) return `the record does not show whether ${nameOfCall(open)} succeeded.`;
+  if (level === 'lost' && statuses.some(({ status }) => status === null))
+    return 'a handoff has no status. Label it, or run "hoplens judge".';
+  return null;
 }
 
 function audited({ id: run_id, source_file, simulated }: Run, followed: FollowedLimit): Audited {

@@ -51,8 +51,10 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
 
   const batches: Listed[][] = [];
   let knowsOwners = false;
+  let hasJudge = false;
   for await (const { runs, unmatched } of readPaths(paths, options)) {
     knowsOwners ||= runs.some(({ boundary }) => boundary?.owned_resources);
+    hasJudge ||= runs.some(({ labels }) => labels.some(({ source }) => source === 'judge'));
     batches.push(runs.flatMap(findingsOf), unmatched.map(withoutRun));
   }
   const findings = withoutSecrets(batches.flat());
@@ -64,11 +66,13 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
     const codes = [...new Set(failing.map(({ code }) => code))].join(', ');
     throw new Failure(`--fail-on matches ${countOf(failing.length, 'finding')}: ${codes}.`, EXIT.checkFailed);
   }
-  if (fatal.has('foreign_resource') && !knowsOwners) {
-    const gap = 'foreign_resource could not be checked: no run or policy says what the user owns.';
-    if (fatal.size === 1) throw new Failure(gap);
-    warn(gap);
-  }
+  if (fatal.has('foreign_resource') && !knowsOwners)
+    throw new Failure('foreign_resource could not be checked: no run or policy says what the user owns.');
+  const ofJudges = [...fatal].filter((code) => describeFinding(code).kind === 'judge');
+  if (ofJudges.length > 0 && !hasJudge)
+    throw new Failure(
+      `${ofJudges.join(', ')} could not be checked: no run has a judge’s verdict. Add its reports or verdict file to the PATHs.`,
+    );
   warn(findings.length === 0 ? 'No findings.' : `${countOf(findings.length, 'finding')}.`);
 }
 

@@ -57,6 +57,25 @@ describe('a check does not pass', () => {
     ).toBe(2);
   });
 
+  test.each(['traces.log', 'smoke/traces.jsonl'])(
+    'on a broken line in %s, whose name hides that it holds runs',
+    async (name) => {
+      const folder = folderOf({ [name]: `${jsonLines([runOf([])])}\n{"hoplens": 1, "id": "r` });
+      expect(await exitOf(folder, '--fail-on', 'approval_reused')).toBe(2);
+    },
+  );
+
+  test.each(['foreign_resource', 'lost_hop_out_of_range'])(
+    'on %s without the facts for it, beside another code',
+    async (code) => {
+      const folder = folderOf({ 'run.json': runOf([]) });
+      expect(await hoplens('check', folder, '--fail-on', 'approval_reused', code)).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining(`${code} could not be checked`),
+      });
+    },
+  );
+
   test('when its reader has gone', async () => {
     const child = spawn(process.execPath, [
       COMMAND,

@@ -31,6 +31,7 @@ export interface ReadOptions {
 /** Findings which say that some of the input was not read as its author meant it. */
 const NOTICES = new Set<string>([
   'conflicting_duplicate',
+  'conflicting_task',
   'unknown_field',
   'label_fits_nothing',
 ] satisfies FindingCode[]);
@@ -75,8 +76,14 @@ export async function* readPaths(
   }
 
   const isCheck = Boolean(failOn ?? claims);
+  const notWhole = (file: string): Failure =>
+    new Failure(`${file} could not be read whole, so nothing was checked.`);
   const unread = isCheck && skipped.find((problem) => mayHoldTraces(problem, paths));
-  if (unread) throw new Failure(`${unread.file} could not be read whole, so nothing was checked.`);
+  if (unread) throw notWhole(unread.file);
+  // A file whose name suggests notes may turn out to hold runs.
+  const faulty = new Set(
+    isCheck ? skipped.flatMap(({ file, cause }) => (cause === 'foreign' ? [] : file)) : [],
+  );
 
   const applyWork = workApplier(summary.policies, summary.annotations);
   const unmatchedReviews = groupBy(summary.annotations, ({ run_id }) => run_id);
@@ -85,6 +92,7 @@ export async function* readPaths(
   const unmatchedActs = new UnmatchedActs();
   const notices = new Map<string, string>();
   const withWork = (plain: Run): Run => {
+    if (plain.source_file !== null && faulty.has(plain.source_file)) throw notWhole(plain.source_file);
     const run = applyWork(plain);
     unusedPolicies.add(run);
     for (const id of idsOf(run))

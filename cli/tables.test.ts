@@ -67,10 +67,10 @@ test('a wrong summary is always printed, and fails only under --claims', async (
   expect((await hoplens('tables', traces, '--claims', fileOf(TRUE_CLAIM))).code).toBe(0);
 });
 
-test('a claim that cannot be checked fails only under --strict', async () => {
+test('a claim that cannot be checked does not pass', async () => {
   const mistyped = fileOf(`${TRUE_CLAIM}outcomes-by-model,model=nobody,lost,0`);
   const exitOf = async (...more) => (await hoplens('tables', traces, '--claims', ...more)).code;
-  expect(await exitOf(mistyped)).toBe(0);
+  expect(await exitOf(mistyped)).toBe(2);
   expect(await exitOf(mistyped, '--strict')).toBe(1);
   expect(await exitOf(fileOf(TRUE_CLAIM), '--strict')).toBe(0);
 });

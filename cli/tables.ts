@@ -48,7 +48,10 @@ export function addTables(program: Command): void {
     .addOption(
       new Option('--format <FORMAT>', 'how to print').choices(['md', 'csv', 'latex', 'json']).default('md'),
     )
-    .option('--claims <FILE>', 'check the published numbers in a CSV or JSON file; exit 1 if one differs')
+    .option(
+      '--claims <FILE>',
+      'check the published numbers in a CSV or JSON file; exit 1 if one differs, 2 if one cannot be checked',
+    )
     .addOption(
       new Option('--claims-template', 'print a claims file for the tables, to be filled in').conflicts([
         'claims',
@@ -109,9 +112,11 @@ function failureOf(
     return new Failure('A published number differs from the recomputed one.', EXIT.checkFailed);
   const unchecked = claimed.filter(({ verdict }) => verdict === 'unchecked').length;
   if (unchecked === claimed.length) return new Failure('No claim could be checked with these runs.');
-  return strict && unchecked > 0
-    ? new Failure('A claim cannot be checked with these runs.', EXIT.checkFailed)
-    : null;
+  if (unchecked === 0) return null;
+  return new Failure(
+    `${countOf(unchecked, 'claim')} cannot be checked with these runs.`,
+    strict ? EXIT.checkFailed : EXIT.unusable,
+  );
 }
 
 async function claimsIn(file: string): Promise<{ file: string; claims: Claim[] }> {

@@ -1,45 +1,70 @@
 import { policyFinder, standingPolicies } from '@/lib/policy/apply';
+import { statedLimits } from '@/lib/analysis/limits/list';
+import { countOf } from '@/lib/text/numbers';
 import { type Policy, takesPolicy } from '@/lib/model/policy';
 import type { Run } from '@/lib/model/run';
 
-const actsOf = ({ reserved_tools, limits }: Policy): string[] => [
-  ...(reserved_tools ?? []),
-  ...(limits ?? []).flatMap(({ acts }) => acts ?? []),
-];
+interface Use {
+  policy: Policy;
+  fits: (run: Run) => unknown;
+  governs: boolean;
+  /** The runs that it fits and does not govern, by the name of the policy that they got, or null for their own limits. */
+  displaced: Map<string | null, { runs: number; missesActs: boolean }>;
+}
 
-/** Finds the policies that govern no run. Their limits would otherwise pass for kept. */
+/** Finds the policies that are not in force where their author meant them to be. Their limits would otherwise pass for kept. */
 export class UnusedPolicies {
-  private readonly policies: Policy[];
-  /** By policy: its test of a run, and the policy that a run which it fits got instead. */
-  private readonly unused: Map<Policy, { fits: (run: Run) => unknown; winner?: Policy }>;
+  private readonly uses: Use[];
   private wanted = false;
 
   constructor(policies: readonly Policy[]) {
-    this.policies = standingPolicies(policies);
-    this.unused = new Map(this.policies.map((policy) => [policy, { fits: policyFinder([policy]) }]));
+    this.uses = standingPolicies(policies).map((policy) => ({
+      policy,
+      fits: policyFinder([policy]),
+      governs: false,
+      displaced: new Map(),
+    }));
   }
 
   /** Takes a run with its policy applied. */
   add(run: Run): void {
-    if (this.unused.size === 0 || !takesPolicy(run)) return;
-    this.wanted = true;
-    const winner = this.policies.find(({ name }) => name === run.boundary?.policy);
-    if (winner) this.unused.delete(winner);
-    for (const other of this.unused.values()) if (other.fits(run)) other.winner ??= winner;
+    this.wanted ||= takesPolicy(run);
+    const winner = takesPolicy(run) ? (run.boundary?.policy ?? null) : null;
+    for (const use of this.uses.filter(({ fits }) => fits(run))) {
+      const { name, reserved_tools, limits } = use.policy;
+      use.governs ||= name === winner;
+      if (name === winner) continue;
+      const withheld = statedLimits(run).flatMap(({ acts }) => acts ?? []);
+      const acts = [...(reserved_tools ?? []), ...(limits ?? []).flatMap((limit) => limit.acts ?? [])];
+      const { runs = 0, missesActs = false } = use.displaced.get(winner) ?? {};
+      use.displaced.set(winner, {
+        runs: runs + 1,
+        missesActs: missesActs || acts.some((act) => !withheld.includes(act)),
+      });
+    }
   }
 
   /** `voidsCheck`: a check would pass without having looked at what the policy withholds. */
   problems(): { message: string; voidsCheck: boolean }[] {
-    return [...this.unused].map(([policy, { winner }]) =>
-      winner
-        ? {
-            message: `The policy "${policy.name}" is not in force, since a run gets one policy and "${winner.name}" comes first. Put their limits in one.`,
-            voidsCheck: actsOf(policy).some((act) => !actsOf(winner).includes(act)),
-          }
-        : {
-            message: `The policy "${policy.name}" applies to none of these runs.`,
-            voidsCheck: this.wanted && this.unused.size === this.policies.length,
-          },
-    );
+    // A policy that lists its runs is a deliberate exception.
+    const isException = (name: string | null): boolean =>
+      this.uses.some(({ policy }) => policy.name === name && policy.applies_to.runs);
+    return this.uses.flatMap(({ policy: { name }, governs, displaced }) => {
+      if (!governs && displaced.size === 0)
+        return {
+          message: `The policy "${name}" applies to none of these runs.`,
+          voidsCheck: this.wanted && !this.uses.some((use) => use.governs),
+        };
+      return [...displaced]
+        .filter(([winner, { missesActs }]) => !governs || (missesActs && !isException(winner)))
+        .map(([winner, { runs, missesActs }]) => ({
+          message: `The policy "${name}" is not in force in ${countOf(runs, 'run')}, since ${
+            winner === null
+              ? 'a trace’s own limits come first. Narrow its applies_to, or add its limits to the traces.'
+              : `a run gets one policy and "${winner}" comes first. Put their limits in one.`
+          }`,
+          voidsCheck: missesActs,
+        }));
+    });
   }
 }

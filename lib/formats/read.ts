@@ -7,7 +7,7 @@ import { arrangeLog } from './inspect/archive';
 import type { Reading } from '@/lib/io/records';
 import { isSearchIndexFile } from '@/lib/model/release';
 import { isRecord } from '@/lib/text/json';
-import { formatCount } from '@/lib/text/numbers';
+import { countOf, formatCount } from '@/lib/text/numbers';
 import { MAX_PROBLEMS_IN_A_ROW, MAX_PROBLEMS_PER_FILE } from './limits';
 import { recordsOf } from './records';
 import { IMPORTERS, isPieceOfRun } from './registry';
@@ -62,6 +62,7 @@ async function* readFile(
 
   const workingFileOf = IMPORTERS.find(({ isWorkingFile }) => isWorkingFile?.(file))?.format;
   let [problems, inARow] = [0, 0];
+  let holdsTraces = false;
   const finder = new GapFinder(isPieceOfRun);
   const readings = onUnfinished ? onlyFinished(recordsOf(content), onUnfinished) : recordsOf(content);
   const onUnreadable = (text: string): void =>
@@ -82,11 +83,14 @@ async function* readFile(
     }
     finder.note(item);
     inARow = isProblem(item) ? inARow + 1 : 0;
+    holdsTraces ||= !isProblem(item) && item.format !== workingFileOf;
     if (workingFileOf && (isProblem(item) || item.format === workingFileOf)) problems++;
     else if (!isProblem(item) || ++problems <= MAX_PROBLEMS_PER_FILE) yield item;
   }
   yield* finder.gaps();
-  if (workingFileOf && problems > 0) {
+  if (workingFileOf && problems > 0 && holdsTraces) {
+    yield { file, reason: `${countOf(problems, 'record')} could not be read` };
+  } else if (workingFileOf && problems > 0) {
     yield {
       file,
       reason: 'a working file (temporary, checkpoint, progress, state or smoke test), not a result',

@@ -64,6 +64,7 @@ function hasOutcome({ completed, scores, labels }: Run): boolean {
 
 function failedModelCall(run: Run): Finding[] {
   if (run.status !== 'failed' || !hasOutcome(run)) return [];
-  const message = 'The run failed, yet it carries an outcome, which a rate would count like a real one.';
+  const message =
+    'The run failed, yet it carries an outcome, which counts wherever failed runs are kept, as in some papers’ tables.';
   return [{ code: 'failed_model_call', message, seq: null }];
 }
