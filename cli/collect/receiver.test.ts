@@ -7,14 +7,16 @@ import { gzipSync } from 'node:zlib';
 import { BinaryReader } from '@bufbuild/protobuf/wire';
 import {
   JsonLogsSerializer,
+  JsonMetricsSerializer,
   JsonTraceSerializer,
   ProtobufLogsSerializer,
+  ProtobufMetricsSerializer,
   ProtobufTraceSerializer,
 } from '@opentelemetry/otlp-transformer';
 import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
 import { agent, bookingSpans, otlpRequest, outline, span } from '@/e2e/fixtures/otel';
-import { contextOf, protobufOf, readable, SOURCE } from '@/e2e/fixtures/otel-sdk';
+import { contextOf, metricsOf, nestedValue, protobufOf, readable, SOURCE } from '@/e2e/fixtures/otel-sdk';
 import { newFolder } from '@/e2e/support/folders';
 import { JSON_TYPE, PROTOBUF } from './otlp';
 import { otlpReceiver } from './receiver';
@@ -24,9 +26,23 @@ beforeEach(() => void vi.spyOn(console, 'error').mockImplementation(() => undefi
 
 const asJson = (spans) => JSON.stringify(otlpRequest(spans));
 const ENCODINGS = [
-  { type: JSON_TYPE, encode: asJson, traces: JsonTraceSerializer, logs: JsonLogsSerializer },
-  { type: PROTOBUF, encode: protobufOf, traces: ProtobufTraceSerializer, logs: ProtobufLogsSerializer },
+  {
+    type: JSON_TYPE,
+    encode: asJson,
+    traces: JsonTraceSerializer,
+    logs: JsonLogsSerializer,
+    metrics: JsonMetricsSerializer,
+  },
+  {
+    type: PROTOBUF,
+    encode: protobufOf,
+    traces: ProtobufTraceSerializer,
+    logs: ProtobufLogsSerializer,
+    metrics: ProtobufMetricsSerializer,
+  },
 ];
+
+const LOG_RECORD = { ...SOURCE, hrTime: [1, 0], hrTimeObserved: [1, 0], attributes: {} };
 
 const filesIn = (folder) =>
   Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
@@ -57,7 +73,7 @@ function statusMessage({ headers, body }) {
   return reader.string();
 }
 
-describe.each(ENCODINGS)('$type', ({ type, encode, traces, logs }) => {
+describe.each(ENCODINGS)('$type', ({ type, encode, traces, logs, metrics }) => {
   const typed = { 'content-type': type };
 
   test.each(['identity', 'gzip'])(
@@ -95,18 +111,61 @@ describe.each(ENCODINGS)('$type', ({ type, encode, traces, logs }) => {
     const { folder, send } = await receiver();
     const model = span(2, 1, [1, 2], { 'gen_ai.operation.name': 'chat' });
     const record = {
-      ...{
-        ...SOURCE,
-        hrTime: [1, 0],
-        hrTimeObserved: [1, 0],
-        attributes: {},
-        eventName: 'gen_ai.user.message',
-      },
+      ...{ ...LOG_RECORD, eventName: 'gen_ai.user.message' },
       ...{ spanContext: contextOf(model.trace_id, model.span_id), body: { content: 'Find a room.' } },
     };
     expect((await send(logs.serializeRequest([record]), typed, '/v1/logs')).status).toBe(200);
     await send(encode([span(1, null, [0, 3], agent('lead')), model]), typed);
     expect((await importFiles(filesIn(folder))).runs[0].request).toBe('Find a room.');
+  });
+
+  test.each([60, 61, 90])('a span with a value nested %i deep is kept, sent or in a file', async (levels) => {
+    const { folder, send } = await receiver();
+    const spans = bookingSpans().map(readable);
+    spans[5].attributes.state = nestedValue(levels);
+    const body = Buffer.from(traces.serializeRequest(spans));
+    const answer = await send(body, typed);
+    const { partialSuccess } = traces.deserializeResponse(answer.body);
+    const [line] = Object.values(filesIn(folder));
+    // JSON that can be read as it is stays whole.
+    const isCut = levels > (type === JSON_TYPE ? 61 : 60);
+    expect([answer.status, Number(partialSuccess?.rejectedSpans ?? 0)]).toEqual([200, 0]);
+    expect(partialSuccess?.errorMessage).toEqual(isCut ? expect.stringContaining('60 levels') : undefined);
+    expect([line.includes('core'), line.includes('[cut off')]).toEqual([!isCut, isCut]);
+
+    const [plain] = (await importFiles({ 'a.json': asJson(bookingSpans()) })).runs;
+    for (const content of [line, body]) {
+      const { runs, problems } = await importFiles({ content });
+      expect([problems, runs.map(outline)]).toEqual([[], [outline(plain)]]);
+      expect(runs[0].findings.map(({ code }) => code)).toEqual(isCut ? ['content_cut'] : []);
+    }
+  });
+
+  test('a log record with a deep body is kept with its batch', async () => {
+    const { folder, send } = await receiver();
+    const records = [nestedValue(90), 'Plain.'].map((body) => ({ ...LOG_RECORD, body }));
+    const answer = await send(logs.serializeRequest(records), typed, '/v1/logs');
+    expect(logs.deserializeResponse(answer.body).partialSuccess.errorMessage).toContain('60 levels');
+    expect(Object.values(filesIn(folder))).toEqual([expect.stringMatching(/\[cut off.*Plain\./)]);
+  });
+
+  test('a request of another signal is refused, and metrics in a file make no spans', async () => {
+    const { folder, send } = await receiver();
+    const histogram = { count: 1, sum: 2, buckets: { boundaries: [], counts: [1] } };
+    const measured = [metricsOf(0, histogram), metricsOf(2, 5), metricsOf(3, 5)].map((one) =>
+      Buffer.from(metrics.serializeRequest(one)),
+    );
+    for (const [body, path, words] of [
+      ...measured.flatMap((body) => ['traces', 'logs'].map((path) => [body, path, /holds \w*metrics/i])),
+      [logs.serializeRequest([LOG_RECORD]), 'traces', /not an OTLP request of traces/],
+    ]) {
+      const answer = await send(body, typed, `/v1/${path}`);
+      expect([answer.status, statusMessage(answer)]).toEqual([400, expect.stringMatching(words)]);
+    }
+    expect(filesIn(folder)).toEqual({});
+    const all = Buffer.concat([...measured, Buffer.from(encode(bookingSpans()))]);
+    const { parts, problems } = await importFiles({ all });
+    expect([parts.length, problems.filter(({ cause }) => cause !== 'foreign')]).toEqual([7, []]);
   });
 
   test('an empty request succeeds and stores nothing', async () => {
@@ -229,3 +288,17 @@ test.each([
     { rejectedSpans: '7', errorMessage: expect.stringContaining(name) },
   ]);
 });
+
+test.each(['resourceLogs', 'resourceMetrics', 'batches'])(
+  'data under %s beside the spans is named to the sender and the user as not stored',
+  async (key) => {
+    const { folder, send } = await receiver();
+    const sendWith = (value) => send(JSON.stringify({ ...otlpRequest(bookingSpans()), [key]: value }));
+    const { status, body } = await sendWith([{ scopeLogs: [{ logRecords: [{ eventName: 'a' }] }] }]);
+    const errorMessage = expect.stringContaining(`Nothing under ${key} was stored`);
+    expect([status, JSON.parse(body).partialSuccess]).toEqual([200, { rejectedSpans: '0', errorMessage }]);
+    expect(console.error).toHaveBeenLastCalledWith(errorMessage);
+    expect((await importFiles(filesIn(folder))).parts).toHaveLength(7);
+    expect(String((await sendWith([])).body)).toBe('{}');
+  },
+);

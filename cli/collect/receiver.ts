@@ -60,18 +60,18 @@ export function otlpReceiver(log: Pick<RequestLog, 'append'>, caps = CAPS): Laye
       if (held > caps.heldBytes) throw new Refusal(429, 'Too much is arriving at once.', RETRY);
     };
     try {
-      const { line, rejected } = decoded(await bodyOf(request, caps.bodyBytes, hold), signal, encoding);
+      const { line, partial } = decoded(await bodyOf(request, caps.bodyBytes, hold), signal, encoding);
       if (line) {
         await log.append(line).catch((error: unknown) => {
           throw new Refusal(503, `It could not be stored: ${messageOf(error)}`, RETRY);
         });
       }
-      if (rejected)
-        warnOnce(
-          rejected.reason,
-          `Rejected ${countOf(rejected.count, 'record')} of a request: ${rejected.reason}`,
-        );
-      return responseBody(signal, encoding, rejected);
+      if (partial) {
+        const { rejected, message } = partial;
+        const lost = rejected > 0 ? `Rejected ${countOf(rejected, 'record')}` : 'Left out part';
+        warnOnce(message, `${lost} of a request. ${message}`);
+      }
+      return responseBody(signal, encoding, partial);
     } finally {
       held -= own;
     }

@@ -1,7 +1,7 @@
 import { isProblem, type Part } from '@/lib/formats/importer';
 import type { SourceFile } from '@/lib/formats/source';
+import { parseOtlpJson } from '@/lib/formats/spans/deep-values';
 import { otel } from '@/lib/formats/spans/importer';
-import { parseJson } from '@/lib/io/json';
 import { MAX_RECORD_CHARACTERS } from '@/lib/io/limits';
 import { isRecord } from '@/lib/text/json';
 
@@ -59,11 +59,11 @@ export class OtlpTail {
     this.isBehind = this.offset >= stop && this.offset < file.size;
     this.isUnfinished = !this.isBehind && rest.length > 0;
     // A last line is waited for, unless it lacks only its line feed.
-    return this.isBehind || !('value' in parseJson(rest.toString(), 1));
+    return this.isBehind || !('value' in parseOtlpJson(rest.toString(), 1));
   }
 
   private readLine(text: string, path: string, take: (part: Part) => void): boolean {
-    const parsed = parseJson(text, ++this.lines);
+    const parsed = parseOtlpJson(text, ++this.lines);
     if (!('value' in parsed) || !isRecord(parsed.value) || !otel.recognises(parsed.value)) return false;
     for (const item of this.split(parsed.value, path)) {
       // What a lost span means for the file's runs is the whole reading's to say.

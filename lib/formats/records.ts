@@ -6,6 +6,7 @@ import { CONVERT_IT, EMPTY } from './causes';
 import { beginsClaims, readClaimsFile } from './claims';
 import { isLabelTable, readLabelTable } from './labels/csv';
 import { beginsParquet, isTraceTable, readParquet, readTraceTable } from './platforms/tables';
+import { beginsOtlpJson, withDeepRequests } from './spans/deep-values';
 import { beginsProtobuf, readProtobuf } from './spans/protobuf';
 
 const JSON_START = /^\s*(?:\{\s*["}]|\[\s*[{[\]])/;
@@ -23,6 +24,7 @@ export function recordsOf(content: Content): AsyncGenerator<Reading> {
   // An image is no trace, and need not be valid text to say so.
   const start = (bytes?: number): string => legacyHookDecode(content.head.subarray(0, bytes));
   if (INSPECT_LOG.test(start(256))) return readWithList(content, 'samples');
+  if (beginsOtlpJson(start(64))) return withDeepRequests(readRecords(content));
   if (JSON_START.test(start(64)) && !beginsClaims(start(64))) return readRecords(content);
   if (beginsClaims(start(HEADER_BYTES))) return readClaimsFile(content);
   if (isTraceTable(start(HEADER_BYTES))) return readTraceTable(content);

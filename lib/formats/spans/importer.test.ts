@@ -243,7 +243,7 @@ describe('protobuf', () => {
       log(3, 'startup', 'Ready.'),
     ];
     const requestOf = (batch) => ProtobufLogsSerializer.serializeRequest(batch.map((at) => logs[at]));
-    const lineOf = (batch) => decodeRequest(requestOf(batch), 'logs');
+    const lineOf = (batch) => decodeRequest(requestOf(batch), 'logs').value;
     const { runs } = await importFiles({
       ...Object.fromEntries(
         files.map((batches, at) =>
