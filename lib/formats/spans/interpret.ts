@@ -41,12 +41,10 @@ export function interpreter(): (span: Span) => Operation {
     const operation = conventionalOperation(span);
     for (const { read } of PRODUCERS) Object.assign(operation, read?.(span, operation));
     const { input, output, task } = operation;
-    return {
-      ...operation,
-      input: reclassified(input).map(once),
-      output: output.map(once),
-      task: reclassified(task).map(once),
-    };
+    operation.input = reclassified(input).map(once);
+    operation.output = output.map(once);
+    operation.task = reclassified(task).map(once);
+    return operation;
   };
 }
 

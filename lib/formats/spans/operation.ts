@@ -186,8 +186,15 @@ export function conventionalOperation(span: Span): Operation {
     call.transfer = { from, to: to ?? null, text: '', context: 'shared', returns: false };
   }
   return {
-    ...{ traceId, spanId, parentSpanId, name, start, end, lacksChildren, role, call },
-    ...exchange,
+    traceId,
+    spanId,
+    parentSpanId,
+    name,
+    start,
+    end,
+    lacksChildren,
+    role,
+    call,
     agent:
       textAttribute(span, 'gen_ai.agent.name', 'agent.name', 'graph.node.name', 'graph.node.id') ??
       /^(?:invoke_agent|agent_run) \[?([^\]]+)\]?$/.exec(name)?.[1] ??
@@ -203,6 +210,7 @@ export function conventionalOperation(span: Span): Operation {
     stopsForCall: /tool[_-](call|use)|function_call/i.test(
       textAttribute(span, 'gen_ai.response.finish_reasons', 'llm.finish_reason') ?? '',
     ),
+    ...exchange,
   };
 }
 

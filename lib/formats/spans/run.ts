@@ -86,8 +86,8 @@ export function assembleSpans(
   const { events, findings } = eventsOf(analysis, nodes.find(({ start }) => start > 0)?.start ?? 0);
   const records = new Set(kept.map(({ data }) => data));
   const run = createRun({
-    ...ids,
     format,
+    ...ids,
     source_file: file,
     model: modelOf(steps),
     status: failure ? 'failed' : 'ok',

@@ -91,8 +91,12 @@ function withStandardFields(span: unknown): unknown {
   const start = inNanoseconds(span.start_time ?? span.startTime ?? span.timestamp);
   const lasted = typeof span.duration === 'number' ? Number(start) + span.duration * 1000 : undefined;
   const tagged = attributes?.get('otel.status_code') ?? (attributes?.get('error') === true ? 'error' : null);
+  const { traceId, spanId, parentSpanId } = idsIn(span);
+  // Node makes a new shape for each object that begins with a spread and adds to it, which slows all that reads it.
   return {
-    ...idsIn(span),
+    traceId,
+    spanId,
+    parentSpanId,
     name: span.name ?? span.operationName ?? '',
     kind: textOf(span.span_kind),
     start: span.startTimeUnixNano ?? span.start_time_unix_nano ?? start,

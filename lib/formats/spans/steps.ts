@@ -120,7 +120,7 @@ export function stepsOf(nodes: readonly SpanNode[], hasExactParents: boolean): S
     const agent =
       role === 'agent' ? nameOf(operation, tool) : (owner?.agent ?? operation.agent ?? parent?.agent);
     const turn = inner?.turn ?? (inner?.role === 'model' ? inner : null);
-    const step = { ...own, agent: agent || UNNAMED_AGENT, owner, tool, turn };
+    const step = { agent: agent || UNNAMED_AGENT, owner, tool, turn, ...own };
     steps.push(step);
     if (operation.start === null || operation.end === null) return step;
     if (role === 'tool') running.tools.push(step);

@@ -274,9 +274,11 @@ export type TableName = keyof typeof TABLES;
 
 export const TABLE_NAMES = Object.keys(TABLES) as TableName[];
 
-export function columnsOf(table: TableName): [name: string, column: Column][] {
-  return Object.entries(TABLES[table].columns);
-}
+type ColumnList = readonly [name: string, column: Column][];
+
+const COLUMNS = new Map(TABLE_NAMES.map((table) => [table, Object.entries(TABLES[table].columns)]));
+
+export const columnsOf = (table: TableName): ColumnList => COLUMNS.get(table) as ColumnList;
 
 interface Values {
   VARCHAR: string;
