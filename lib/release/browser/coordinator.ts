@@ -38,9 +38,11 @@ export async function withTables<Result>(
 ): Promise<Result> {
   const release = atLatest(listed);
   if (!session) warmUp();
+  // The command runs a live release's passes. Asking would fetch a manifest of all its runs at each revision.
+  const isAnalysed = release.packed?.live && release.imports.length === 0;
   // Waiting here, outside the queue, lets the jobs that need no pass go ahead.
-  const hasPasses = !baseOnly || !(await hasBaseFacts(release));
-  if (hasPasses) await finishPasses(release);
+  const hasPasses = isAnalysed || !baseOnly || !(await hasBaseFacts(release));
+  if (hasPasses && !isAnalysed) await finishPasses(release);
   const ticket = ++lastTicket;
   return enqueue(async () => {
     signal?.throwIfAborted();

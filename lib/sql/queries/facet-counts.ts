@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Engine, literal, query } from '@/lib/sql/engine/engine';
+import { type Engine, identifier, literal, query } from '@/lib/sql/engine/engine';
 import type { Contents } from './contents';
 import { DIMENSION_PREFIX, facetNamed, FACETS, orderedValues, runsSql, UNKNOWN } from './facets';
 import { filterSql, limitsSql, type RunFilter } from './filter';
@@ -23,24 +23,34 @@ export async function countFacets(
       return facet?.listed ? [{ name, facet }] : [];
     },
   );
+  const columns = facets.flatMap(({ name, facet }) =>
+    'value' in facet ? `coalesce(${facet.value(filter)}, '${UNKNOWN}') AS ${identifier(name)}` : [],
+  );
+  const valuesSql = (except?: string): string =>
+    `SELECT r.run_id, ${columns.join(', ')} FROM ${runsSql(filter)} WHERE ${filterSql(filter, except)}`;
+  // The facets without a choice of their own count the same runs and limits, so those are found once.
+  const runsFor = (name: string): string => (filter.chosen[name] ? `(${valuesSql(name)})` : 'chosen_runs');
+  const limitsFor = (name: string): string =>
+    filter.chosen[name] ? `(${limitsSql(filter, name)})` : 'chosen_limits';
+
   const counts = facets.map(({ name, facet }) => {
-    const [value, join] =
+    const [value, from] =
       'value' in facet
-        ? [`coalesce(${facet.value(filter)}, '${UNKNOWN}')`, '']
-        : ['v.value', `JOIN (${facet.values(filter)}) v ON v.run_id = r.run_id`];
-    return `SELECT ${literal(name)} AS facet, ${value} AS value, count(*) AS runs
-            FROM ${runsSql(filter)} ${join} WHERE ${filterSql(filter, name)} GROUP BY 2`;
+        ? [identifier(name), runsFor(name)]
+        : ['value', `(${facet.values(filter)}) SEMI JOIN ${runsFor(name)} USING (run_id)`];
+    return `SELECT ${literal(name)} AS facet, ${value} AS value, count(*) AS runs FROM ${from} GROUP BY 2`;
   });
   const ofLimits = Object.entries(LIMIT_FACETS).flatMap(([name, facet]) =>
     facet.listed && byLimit > 0 ? [{ name, facet }] : [],
   );
   const limitCounts = ofLimits.map(
     ({ name, facet }) => `SELECT ${literal(name)} AS facet, value, count(DISTINCT run_id) AS runs
-      FROM (${facet.ofLimits}) SEMI JOIN (${limitsSql(filter, name)}) USING (run_id, limit_id) GROUP BY 2`,
+      FROM (${facet.ofLimits}) SEMI JOIN ${limitsFor(name)} USING (run_id, limit_id) GROUP BY 2`,
   );
   const rows = await query(
     engine,
-    [...limitCounts, ...counts].join(' UNION ALL '),
+    `WITH chosen_runs AS MATERIALIZED (${valuesSql()}), chosen_limits AS MATERIALIZED (${limitsSql(filter)})
+     ${[...limitCounts, ...counts].join(' UNION ALL ')}`,
     z.object({ facet: z.string(), value: z.string(), runs: z.number() }),
   );
 
