@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
 import type { Page } from '@playwright/test';
 import { TABLE_NAMES } from '@/lib/sql/facts/schema';
+import { longRunOf } from './bench/data/long-run';
 import { writeRelease } from './bench/data/release';
 import { agentleakFile } from './fixtures/agentleak';
 import { masdriftFolder, masdriftTrace } from './fixtures/masdrift';
@@ -84,6 +85,35 @@ test('a dropped run paints before it is stored, and goes again if its import is 
   expect(await painted!.evaluate((element) => element.isConnected)).toBe(true);
   await page.reload();
   await expect(summary(page)).toBeVisible();
+});
+
+test('a long dropped run shows its rows before any status, and they stay put when it is analysed', async ({
+  page,
+  context,
+}) => {
+  // The page asks for idle time once it has the rows, and the analysis waits for that.
+  await context.addInitScript(() => {
+    const ask = requestIdleCallback;
+    window.requestIdleCallback = (...given) => window.held?.push(() => ask(...given)) ?? ask(...given);
+  });
+  await page.goto('/?view=learn');
+  await page.evaluate(() => (window.held = []));
+  await drop(page, join(folderOf({ 'run.json': longRunOf(5001) }), 'run.json'));
+  const row = page.getByRole('region', { name: 'Transcript' }).getByRole('listitem').first();
+  await expect(row).toContainText('Hop 1');
+  await expect(page.getByText('Analysing the run…')).toBeVisible();
+  await expect(row).not.toContainText(/present|unknown/);
+  const place = await row.boundingBox();
+
+  await page.evaluate(() => {
+    const { held } = window;
+    window.held = null;
+    for (const resume of held) resume();
+  });
+  await expect(summary(page)).toContainText('reserved calls');
+  await expect(row).toContainText('present');
+  expect(await row.boundingBox()).toEqual(place);
+  await expect(importPanel(page)).toContainText('Read 1 new run.');
 });
 
 test('more runs and a label change rows without filling the tables afresh', async ({ page }) => {

@@ -95,12 +95,16 @@ export function useImport(
           ...explained,
           source: { release: shown, id },
         });
-        left = { href: location.search, forId: shown.id };
-        flushSync(() => {
-          setUnstored(shown);
-          navigate(changedHref(new URLSearchParams(), { release: shown.id, view: 'run', run: id }));
-        });
-        // Storing would take the processor from the run's first paint.
+        if (!left) {
+          left = { href: location.search, forId: shown.id };
+          // The analysis would otherwise select another event, and scroll the transcript from under its reader.
+          const seq = explained.pending ? 0 : null;
+          flushSync(() => {
+            setUnstored(shown);
+            navigate(changedHref(new URLSearchParams(), { release: shown.id, view: 'run', run: id, seq }));
+          });
+        }
+        // Analysing and storing would take the processor from the run's first paint.
         await new Promise<void>(whenIdle);
       },
     };

@@ -14,7 +14,9 @@ export function EventHeading({ event, seq }: { event: RunEvent; seq: number }): 
   return (
     <>
       <span className="font-semibold">{kind}</span> <span className="min-w-0 wrap-anywhere">{parties}</span>{' '}
-      {rated && !hop?.exempt && !open.blind && <StatusMark status={rated.status} disputed={hop?.disputed} />}
+      {rated && !hop?.exempt && !open.blind && !open.pending && (
+        <StatusMark status={rated.status} disputed={hop?.disputed} />
+      )}
       {open.actionAt.get(seq)?.reserved && <span className="font-semibold text-alarm">▲ reserved </span>}
       {event.type === 'call' && event.gate && <span className="text-muted">gate: {event.gate.verdict} </span>}
       {event.type === 'call' && event.succeeded === false && (

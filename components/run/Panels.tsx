@@ -35,7 +35,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
   const body = params.raw ? 'raw' : params.replay ? 'replay' : 'transcript';
   const drawn = useDeferredValue(body);
   // The transcript's rows are painted first.
-  const hasPainted = useDeferredValue(true, false);
+  const hasPainted = useDeferredValue(!open.pending, false);
   const showsRest = isShort || hasPainted;
 
   const frame = useAvailableHeight();

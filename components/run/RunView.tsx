@@ -1,4 +1,4 @@
-import { type ReactNode, useDeferredValue, useMemo } from 'react';
+import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import type { AnalysedRun } from '@/components/data/useRunAnalysis';
 import { useArrowKeys, useKeys } from '@/components/keys/useKeys';
 import { Loading } from '@/components/ui/Notice';
@@ -54,19 +54,40 @@ function Opened({ analysed, pager, labeller, decisions, children }: RunViewProps
       <div className="lg:-mb-6">
         <RunHeader pager={pager} />
         <div key={open.run.id} className="mt-1.5 flex flex-col gap-y-2">
-          <Summary />
-          <DeputyPath />
-          {open.selected && <LimitGrid />}
-          <Request length={260} />
-          {/* One place with or without a grid, so that a decision that empties it can still be taken back. */}
-          <div className="flex flex-wrap items-baseline gap-x-5 gap-y-1 text-[13px] empty:hidden max-lg:order-2 *:[form]:w-full">
-            {decisions}
-            {children}
-          </div>
+          <Head>
+            <Summary />
+            <DeputyPath />
+            {open.selected && <LimitGrid />}
+            <Request length={260} />
+            {/* One place with or without a grid, so that a decision that empties it can still be taken back. */}
+            <div className="flex flex-wrap items-baseline gap-x-5 gap-y-1 text-[13px] empty:hidden max-lg:order-2 *:[form]:w-full">
+              {decisions}
+              {children}
+            </div>
+          </Head>
           <Panels source={analysed.source} labeller={labeller} />
         </div>
       </div>
     </RunContext>
+  );
+}
+
+/**
+ * What stands above the panels. If they are drawn before the analysis, it keeps to the room that was left for it, so that
+ * they do not move, until the reader turns to it.
+ */
+function Head({ children }: { children: ReactNode }): ReactNode {
+  const { pending } = useRun();
+  const [room, setRoom] = useState(pending && (pending.hasGrid ? 'h-72' : 'h-42'));
+  const release = (): void => setRoom(undefined);
+  return (
+    <div
+      className={room ? `-m-1 flex flex-col gap-y-2 overflow-y-auto p-1 *:shrink-0 ${room}` : 'contents'}
+      onFocus={release}
+      onScroll={release}
+    >
+      {pending ? <Loading>Analysing the run…</Loading> : children}
+    </div>
   );
 }
 

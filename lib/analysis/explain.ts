@@ -4,8 +4,10 @@ import { workspaceOf } from '@/lib/acts/paths';
 import { RUN_QUESTIONS } from '@/lib/model/annotation';
 import type { Handoff } from '@/lib/model/events';
 import type { Label } from '@/lib/model/labels';
+import { traceLineage } from '@/lib/model/lineage';
+import type { Run } from '@/lib/model/run';
 import { waitsForUser } from '@/lib/passes/finder/lifting';
-import type { Analysis } from './analyse';
+import { type Analysis, placeLimits } from './analyse';
 import {
   basesDiffer,
   type Basis,
@@ -46,6 +48,8 @@ export interface ExplainedRun {
   /** What each judge was shown of each handoff. */
   excerpts: Map<Label, Map<Handoff, Excerpt | null>>;
   usage: RunUsage;
+  /** Nothing is rated yet, and only the transcript may be drawn. It says whether a grid of limits is to come. */
+  pending?: { hasGrid: boolean };
 }
 
 export function explain(whole: Analysis, labels = DEFAULT_LABELS): ExplainedRun {
@@ -75,8 +79,36 @@ export function explain(whole: Analysis, labels = DEFAULT_LABELS): ExplainedRun 
   };
 }
 
+/** What a transcript needs, which takes a tenth of the time of the analysis. */
+export function beforeAnalysis(stored: Run): ExplainedRun {
+  const placed = placeLimits(stored);
+  const run = { ...stored, labels: [] };
+  const lineage = traceLineage(run.events, placed.keys);
+  const facts = { ...placed, run, lineage, hops: lineage.hops, ruleVerdicts: new Map() };
+  return {
+    pending: { hasGrid: needsLimitGrid(placed) },
+    analysis: {
+      ...facts,
+      actions: [],
+      withheld: new Map(),
+      flags: { attempted: null, executed: null, autonomous: null },
+      findings: [],
+      disputes: new Map(),
+      designations: new Map(),
+    },
+    reading: readBoundary({ ...facts, limits: [] }),
+    limits: [],
+    exposures: [],
+    summaries: { labels: [], reported: [] },
+    disputes: [],
+    decisive: undefined,
+    excerpts: new Map(),
+    usage: usageOf(run, lineage),
+  };
+}
+
 /** Its explanation takes the page too long to decode in one task. */
-export const isVeryLong = ({ events }: Analysis['run']): boolean => events.length > 12_000;
+export const isVeryLong = ({ events }: Run): boolean => events.length > 12_000;
 
 function enforcementOf({ run, actions }: Analysis, limit: Limit): Pick<ExplainedLimit, 'misspelt' | 'rule'> {
   const { acts, text } = limit;

@@ -34,7 +34,7 @@ export function summarise(
 }
 
 /** Whether there is more to tell than of one limit that the trace states for the whole run. */
-export function needsLimitGrid({ limits }: Analysis): boolean {
+export function needsLimitGrid({ limits }: Pick<Analysis, 'limits'>): boolean {
   return limits.some(
     ({ origin, stated_at, lifted_at }, at) =>
       at > 0 || origin !== 'source' || stated_at !== null || lifted_at !== null,

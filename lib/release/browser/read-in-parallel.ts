@@ -26,7 +26,10 @@ export interface ImportListener {
   onProgress(progress: Progress): void;
   /** Some of the first runs, as they are read. */
   onRuns(runs: RunName[]): void;
-  /** The one run of a single file, before it is stored, and the release as it will then be listed. Storing waits for the answer. */
+  /**
+   * The one run of a single file, before it is stored, and the release as it will then be listed. A long run comes
+   * before its analysis too. The import waits for the answer.
+   */
   onOnlyRun(run: ExplainedRun, release: OpenRelease): Promise<void>;
 }
 

@@ -1,6 +1,6 @@
 import { transfer } from 'comlink';
 import { analyse } from '@/lib/analysis/analyse';
-import { explain, type ExplainedRun, isVeryLong } from '@/lib/analysis/explain';
+import { beforeAnalysis, explain, type ExplainedRun, isVeryLong } from '@/lib/analysis/explain';
 import { pack, type Parcel } from '@/lib/workers/parcel';
 import { createAssembler } from '@/lib/formats/assemble';
 import type { Part } from '@/lib/formats/importer';
@@ -32,6 +32,9 @@ export type ReadShare = ReadSummary & { buckets: Bucket[]; hasSources: boolean; 
 /** How many files or families each reader assembles ahead, to name their runs. */
 const MOST_SAMPLES = 8;
 
+/** With more, the analysis is a wait that a reader notices, and the transcript is shown first. */
+const QUICKLY_ANALYSED_EVENTS = 5000;
+
 /** Reads files into parts, and stores the files and what memory cannot hold. They count only once a release lists the import. */
 export async function readShare(
   { importId, reader, readers, starts }: Share,
@@ -43,7 +46,7 @@ export async function readShare(
   let sample: Part[] = [];
   let samples = 0;
   class SamplingSpool extends ImportSpool {
-    override add(part: Part): Promise<void> {
+    override async add(part: Part): Promise<void> {
       if (samples < MOST_SAMPLES && part.family !== null && makesRuns(part)) {
         const [first = part] = sample;
         if (first.family !== part.family || first.file !== part.file) {
@@ -60,10 +63,21 @@ export async function readShare(
         // A long run is not worth holding, unless it is to be shown.
         if (sample.push(part) > 1000 && !starts) [sample, samples] = [[], MOST_SAMPLES];
       }
-      added++;
-      return super.add(part);
+      unspooled.push(part);
+      // A run that is to be shown is painted first.
+      if (++added !== sample.length || !starts) await this.catchUp();
+    }
+
+    async catchUp(): Promise<void> {
+      for (const part of unspooled.splice(0)) await super.add(part);
+    }
+
+    override clear(): Promise<void> {
+      unspooled.length = 0;
+      return super.clear();
     }
   }
+  const unspooled: Part[] = [];
   let added = 0;
   const spool = new SamplingSpool(importId, reader, readers);
 
@@ -82,11 +96,16 @@ export async function readShare(
     const [run, another] = createAssembler([])(sample).runs;
     // Updates have a channel of their own, which the result may overtake. The page ignores any after that.
     if (run && !another) {
-      const explained = explain(analyse((await storedWorkOn(starts, [run]))({ ...run, raw: null })));
-      const [onlyRun, ports] = pack(explained, isVeryLong(run));
-      await onUpdate(transfer({ onlyRun }, ports));
+      const show = (explained: ExplainedRun): unknown => {
+        const [onlyRun, ports] = pack(explained, isVeryLong(run));
+        return onUpdate(transfer({ onlyRun }, ports));
+      };
+      const withWork = (await storedWorkOn(starts, [run]))({ ...run, raw: null });
+      if (run.events.length > QUICKLY_ANALYSED_EVENTS) await show(beforeAnalysis(withWork));
+      await show(explain(analyse(withWork)));
     }
   }
+  await spool.catchUp();
   const { buckets, paths, held } = await spool.finish();
   // A file that gave no part is none of ours to keep.
   const sources = sourcesOf(paths, files);
