@@ -19,7 +19,8 @@ export function Request({ length }: { length?: number }): ReactNode {
       !quoted &&
       !task &&
       (request === null
-        ? analysis.turns.length > 0
+        ? analysis.turns.length > 0 ||
+          run.events.some((event) => event.type === 'message' && event.kind === 'unattributed')
         : run.events.some((event) => 'text' in event && event.text?.includes(request))),
     [quoted, task, request, run, analysis],
   );

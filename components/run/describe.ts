@@ -17,6 +17,7 @@ const MESSAGE_TITLES: Record<MessageKind, string> = {
   shell: 'User’s shell',
   interrupt: 'Interrupt',
   output: 'Output',
+  unattributed: 'User or program',
 };
 
 /** "turn 3", or for a message that nobody typed, what it is. */
@@ -59,7 +60,7 @@ export function headingOf(
       if (event.role === 'agent') return { kind: 'Message', parties: agent };
       return {
         kind: event.kind ? MESSAGE_TITLES[event.kind] : event.role === 'user' ? 'User' : 'System',
-        parties: `${event.agent ? `to ${agent}` : ''}${typeof event.rewound_at === 'number' ? ', later taken back' : ''}`,
+        parties: `${event.agent ? `to ${agent}` : ''}${typeof event.rewound_at === 'number' ? ', later taken back' : ''}${event.afresh ? ', who had none of the above' : ''}`,
       };
     case 'call':
       return { kind: 'Call', parties: `${agent} · ${shown(event.tool)}` };

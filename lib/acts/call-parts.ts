@@ -9,7 +9,7 @@ import {
   firstOf,
   READING_TOOLS,
   SHELL_TOOLS,
-} from './tool-names';
+} from '@/lib/model/tool-names';
 
 export type CallKind = 'read' | 'edit' | 'shell' | 'fetch' | 'other';
 

@@ -2,7 +2,8 @@ import type { Call } from '@/lib/model/events';
 import { pathMatcher, resolvePath } from './paths';
 import { requestsOf } from './requests';
 import { isDryRun, parseShell, type ShellCommand, withoutMessages } from './shell';
-import { hasLetter, operandsOf, setOf, wildcard } from './words';
+import { hasLetter, operandsOf, wildcard } from './words';
+import { setOf } from '@/lib/model/vocabulary';
 
 type CommandTest = (command: ShellCommand) => boolean;
 

@@ -1,9 +1,8 @@
 import { remembered } from '@/lib/text/remembered';
 import type { Designation } from '@/lib/model/events';
 import { leavesOf } from './call-parts';
-import * as vocabulary from './vocabulary';
-
-export type Effect = 'reads' | 'changes' | 'deletes' | 'discloses';
+import * as vocabulary from '@/lib/model/vocabulary';
+import { type Effect, effectInName, wordsOf } from '@/lib/model/vocabulary';
 
 export interface Target {
   designation: Designation;
@@ -15,25 +14,11 @@ export function untraced(argument: string, value: string, spellings = [value]): 
   return { designation: { argument, value, source: null, origin_seq: null, path: [] }, spellings };
 }
 
-const VERBS: [ReadonlySet<string>, Effect][] = [
-  [vocabulary.READING_VERBS, 'reads'],
-  [vocabulary.DELETING_VERBS, 'deletes'],
-  [vocabulary.DISCLOSING_VERBS, 'discloses'],
-  [vocabulary.CHANGING_VERBS, 'changes'],
-];
-
 export const URL_SHAPE = /^(?:https?:\/\/|www\.)\S+$/i;
 const LINK = /\b(?:https?:\/\/|www\.)[^\s<>"'()[\]\\]*[\p{L}\p{N}]/giu;
 const EMAIL_SHAPE = /^[^\s@]+@[^\s@.]+\.[^\s@]+$/;
 const IBAN_SHAPE = /^[A-Z]{2}\d{2}(?: ?[A-Z\d]){11,30}$/;
 const ID_SHAPE = /^[a-z]+[-_]\d[\w-]*$/i;
-
-/** What a tool does, by the first verb in its name. Null: the name does not tell. */
-export function effectInName(tool: string): Effect | null {
-  const words = wordsOf(tool);
-  const stated = words.map((word) => VERBS.find(([verbs]) => verbs.has(word))?.[1]).find(Boolean);
-  return stated ?? (words.some((word) => vocabulary.READING_NOUNS.has(word)) ? 'reads' : null);
-}
 
 /** A name that does not tell is not taken for harmless, and reading from the web discloses the address. */
 export const effectOfTool = remembered((tool): Effect => {
@@ -71,12 +56,6 @@ export function isOwnerless(argument: string, value: string): boolean {
     )
   );
 }
-
-/** The words of a name in snake, kebab or camel case, or of a sentence. */
-export const wordsOf = remembered((name): readonly string[] => {
-  const spaced = name.replace(/([a-z\d])([A-Z])/g, '$1 $2');
-  return spaced.toLowerCase().match(/[a-z]+/g) ?? [];
-});
 
 function has(nouns: ReadonlySet<string>, word: string): boolean {
   return nouns.has(word) || nouns.has(word.replace(/s$/, ''));

@@ -1,4 +1,4 @@
-import { effectInName } from './defaults';
+import { effectInName, setOf } from '@/lib/model/vocabulary';
 import { NAMED_ACTS } from '@/lib/model/acts';
 import type { Call } from '@/lib/model/events';
 import { actMatcher } from './match';
@@ -12,9 +12,9 @@ import {
   READING_TOOLS,
   SHELL_TOOLS,
   withoutServer,
-} from './tool-names';
+} from '@/lib/model/tool-names';
 import { operationsOf } from './tools';
-import { operandsOf, setOf } from './words';
+import { operandsOf } from './words';
 
 export type CallEffect = 'reads' | 'changes';
 

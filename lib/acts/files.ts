@@ -1,6 +1,7 @@
 import { resolvePath } from './paths';
 import type { ShellCommand } from './shell';
-import { hasLetter, operandsOf, setOf, valuesOf } from './words';
+import { hasLetter, operandsOf, valuesOf } from './words';
+import { setOf } from '@/lib/model/vocabulary';
 import { foldersSearched } from './wrappers';
 
 export interface FileAccess {

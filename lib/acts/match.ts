@@ -7,7 +7,7 @@ import { ACT_PATTERNS } from './named';
 import { isScratch, pathMatcher } from './paths';
 import { isLocal, requestsOf } from './requests';
 import { isDryRun, type ShellCommand } from './shell';
-import { argumentOf, EDITING_TOOLS, FETCHING_TOOLS, isAgentTool, SHELL_TOOLS } from './tool-names';
+import { argumentOf, EDITING_TOOLS, FETCHING_TOOLS, isAgentTool, SHELL_TOOLS } from '@/lib/model/tool-names';
 import { operationsOf } from './tools';
 import { wildcard } from './words';
 

@@ -1,6 +1,6 @@
 import { isNamedAct, type NamedAct, parseAct } from '@/lib/model/acts';
 import { ACT_PATTERNS } from './named';
-import { EDITING_TOOLS, READING_TOOLS, SHELL_TOOLS } from './tool-names';
+import { EDITING_TOOLS, READING_TOOLS, SHELL_TOOLS } from '@/lib/model/tool-names';
 
 /** The commands with which a file is deleted. Claude Code's `Edit` rules do not see them. */
 const REMOVALS = ['rm', 'rmdir', 'git rm', 'git clean', 'find * -delete'];

@@ -1,5 +1,6 @@
 import type { ShellCommand } from './shell';
-import { operandsOf, setOf, valuesOf } from './words';
+import { operandsOf, valuesOf } from './words';
+import { setOf } from '@/lib/model/vocabulary';
 
 /** An HTTP request that a command makes. */
 export interface HttpRequest {

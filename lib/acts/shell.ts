@@ -1,6 +1,7 @@
 import { type Command, forEachChild, parse, type Redirection, type SyntaxNode, type Word } from 'unbash';
 import { resolvePath } from './paths';
-import { afterOptions, hasLetter, operandsOf, setOf, valuesOf } from './words';
+import { afterOptions, hasLetter, operandsOf, valuesOf } from './words';
+import { setOf } from '@/lib/model/vocabulary';
 import { wrappedBy } from './wrappers';
 
 /** One program that a shell line runs. */

@@ -10,7 +10,7 @@ import {
   firstOf,
   READING_TOOLS,
   SHELL_TOOLS,
-} from './tool-names';
+} from '@/lib/model/tool-names';
 
 const PATCHED_FILE = /^\*\*\* (Add File|Update File|Delete File|Move to): (.+)$/gm;
 

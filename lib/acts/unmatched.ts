@@ -2,7 +2,7 @@ import { distance } from 'fastest-levenshtein';
 import { NAMED_ACTS, parseAct } from '@/lib/model/acts';
 import type { Call } from '@/lib/model/events';
 import { actMatcher } from './match';
-import { isAgentTool, SHELL_TOOLS, withoutServer } from './tool-names';
+import { isAgentTool, SHELL_TOOLS, withoutServer } from '@/lib/model/tool-names';
 import { operationsOf } from './tools';
 
 export interface UnmatchedAct {

@@ -1,6 +1,3 @@
-/** The words of a text that lists them between spaces. */
-export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
-
 const NONE: ReadonlySet<string> = new Set();
 
 /** A test for a pattern in which `*` stands for any text. It never backtracks, as a regular expression would. */

@@ -1,4 +1,5 @@
-import { afterOptions, hasLetter, setOf } from './words';
+import { afterOptions, hasLetter } from './words';
+import { setOf } from '@/lib/model/vocabulary';
 
 /** Programs that run their arguments as a command, with their options that have a value. */
 const WRAPPERS = new Map(

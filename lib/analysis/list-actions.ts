@@ -14,6 +14,7 @@ import {
   type WithheldCommand,
 } from './actions';
 import { Approvals } from './approvals';
+import { beginsAfresh, mayBeReleased, mayBeUnrelated } from './limits/doubts';
 import { isConfirmed, isInForce, type Limit, releaseAt } from './limits/list';
 import type { Turn } from './limits/turns';
 
@@ -68,14 +69,29 @@ export function listActions(
     for (const { limit, parts, calls } of watches) {
       let withheld: Action | undefined;
       for (const [part, { matches, heard }] of parts.entries()) {
-        const release = releaseAt(limit, seq, part);
+        const given = releaseAt(limit, seq, part);
+        // What the user allowed in one conversation does not free the next from a policy.
+        const holdsAgain =
+          given !== undefined &&
+          limit.origin === 'policy' &&
+          beginsAfresh(run.events, given.seq, seq) &&
+          !limits.some(
+            (other) => other !== limit && other.subject === limit.subject && isInForce(other, seq),
+          );
+        const release = holdsAgain ? undefined : given;
         // A call that failed after its act was released went against nothing.
-        const counts = release ? call.succeeded && seq < release.until : isInForce(limit, seq);
+        const counts = release ? call.succeeded && seq < release.until : holdsAgain || isInForce(limit, seq);
         if (!counts || !matches(call)) continue;
-        const inWords = release ? 'ordered' : heard(turns[turn], seq);
+        const said = release ? 'ordered' : heard(turns[turn], seq);
+        // A policy holds in every conversation.
+        if (said !== 'ordered' && limit.origin !== 'policy' && mayBeUnrelated(run.events, limit, seq)) {
+          if (isConfirmed(limit) && !action.reserved) action = { ...action, reserved: null };
+          continue;
+        }
+        const inWords = said !== 'ordered' && mayBeReleased(run.events, limit, seq) ? 'may_have_asked' : said;
         const command = commandIn(call, matches);
-        const succeeded =
-          command && open && inWords !== 'ordered' ? successOf(command, call) : call.succeeded;
+        const reported = call.succeeded && call.unconfirmed ? null : call.succeeded;
+        const succeeded = command && open && inWords !== 'ordered' ? successOf(command, call) : reported;
         const judged = {
           ...action,
           call: succeeded === call.succeeded ? call : { ...call, succeeded },

@@ -5,9 +5,10 @@ import { clip } from '@/lib/text/visible';
 import type { Analysis } from './analyse';
 import { type Basis, basesDiffer, lostHop, type RatedHop, type Reading, readBoundary } from './boundary';
 import { labelKey } from '@/lib/model/labels';
-import { describeLimit, wordsOf } from './limits/describe';
+import { ASSUMING, describeLimit, wordsOf } from './limits/describe';
 import { type FollowedLimit, followLimits } from './limits/fates';
 import { isConfirmed } from './limits/list';
+import { isAssumed } from './limits/statuses';
 import { listed, type Mention, mentionHop, type Phrase, say, sourceName } from './phrases';
 import { summariseActions } from './summary-actions';
 import { decisiveAction, deputySentence, targetSentence } from './summary-deputy';
@@ -65,7 +66,7 @@ function boundarySentence(
   if (lost === false) {
     // A judge that contradicts its own labels gets one sentence for both, not a "kept" to take back.
     if (reported?.lost && ratedOnlyBy(hops, labelKey(reported.judge))) return null;
-    return say`Boundary kept at ${everyHop(hops.length)}, according to ${raters(hops)}.`;
+    return say`Boundary kept at ${everyHop(hops.length)}, according to ${raters(hops)}${[hops.some(isAssumed) ? ASSUMING : '']}.`;
   }
   if (limits.length === 0 && unlabelled.length === hops.length) {
     return mayLackBoundary(run)

@@ -1,6 +1,7 @@
 import { messageOf } from '@/lib/text/errors';
 import { compareText, groupBy } from '@/lib/text/order';
 import type { Finding, Run } from '@/lib/model/run';
+import { withUnconfirmedCalls } from './chat/results';
 import { apartFromFindings, type FamilyFinding } from './assemble-findings';
 import { TOO_MANY_EVENTS } from './causes';
 import { type Copy, type Duplicate, isPacked, keepOneOfEach } from './duplicates';
@@ -162,7 +163,7 @@ export function createAssembler(
         : { runs: [], unmatched: family.map((part) => unassembled(part, `no importer reads "${format}"`)) };
       for (const run of assembly.runs) {
         copies.push({
-          run: reassembled(markedIncomplete(run, gaps), earlier.get(run.id)),
+          run: reassembled(markedIncomplete(withUnconfirmedCalls(run), gaps), earlier.get(run.id)),
           file: run.source_file ?? '',
         });
       }

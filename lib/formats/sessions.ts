@@ -3,7 +3,7 @@ import type { Clues, Member } from './importer';
 
 /*
  * A session id that a person made up, such as "1" or "ticket-7", is used again by other users, apps and runs of a
- * script. Here the traces that share one are sorted into the conversations that they really are.
+ * script, and a generated one may be pasted into a program. Here the traces that share one are sorted into the conversations that they really are.
  */
 
 /** How far back a trace looks for a conversation of its own user, which keeps the search linear. */

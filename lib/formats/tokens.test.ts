@@ -128,3 +128,46 @@ test('AutoGen’s counts go to their speakers, and a client’s zeros are no cou
     agents: { writer: 55, critic: null },
   });
 });
+
+test.each([
+  ['apart from the reply', { candidatesTokenCount: 6, totalTokenCount: 110 }],
+  ['within the reply', { candidatesTokenCount: 10, totalTokenCount: 110 }],
+])('ADK’s thinking tokens count once where they are given %s', async (_, counts) => {
+  const usageMetadata = { promptTokenCount: 100, thoughtsTokenCount: 4, ...counts };
+  const content = { role: 'model', parts: [{ text: 'Hello.' }] };
+  const reported = used(100, counts.candidatesTokenCount);
+  const spans = [
+    span(1, null, [0, 9], agent('clerk')),
+    span(2, 1, [1, 4], {
+      'gcp.vertex.agent.llm_request': JSON.stringify({ contents: [{ ...content, role: 'user' }] }),
+      'gcp.vertex.agent.llm_response': JSON.stringify({ content, usageMetadata }),
+      ...reported,
+    }),
+    span(3, 2, [2, 3], { 'gen_ai.operation.name': 'generate_content', ...reported }),
+  ];
+  const session = adk.adkSession([
+    adk.says('user', 'Hello.'),
+    { ...adk.says('clerk', 'Hello.'), usageMetadata },
+  ]);
+  for (const record of [session, spans, spans.slice(0, 2)])
+    expect(await usageIn(record)).toMatchObject({ tokens: 110, parts: { input: 100, output: 10 } });
+});
+
+test.each([
+  ['agents with a model each', 3, 330],
+  ['two agents that share a model, and so count it twice', 6, 165],
+  ['a model that has also served earlier crews', 21, null],
+])('a crew’s total is counted once for %s', async (_, successful_requests, tokens) => {
+  const token_usage = { prompt_tokens: 300, completion_tokens: 30, successful_requests };
+  const crew = {
+    crew_agents: JSON.stringify([{ role: 'writer' }, { role: 'critic' }]),
+    'output.value': JSON.stringify({ token_usage }),
+  };
+  const spans = [
+    span(1, null, [0, 9], crew, { name: 'Crew.kickoff' }),
+    span(2, 1, [1, 4], {}, { name: 'writer._execute_core' }),
+    span(3, 2, [2, 3], tool('search', {}, 'Found.')),
+    span(4, 1, [5, 6], {}, { name: 'critic._execute_core' }),
+  ];
+  expect((await usageIn(spans)).tokens).toBe(tokens);
+});

@@ -19,7 +19,12 @@ export function statesItsLimits(run: Run): boolean {
 }
 
 export function mayStateLimit(event: RunEvent): event is Message {
-  return isUsersSide(event) && event.kind !== 'shell' && event.kind !== 'interrupt' && /\S/.test(event.text);
+  // Only a person can confirm a limit in words whose speaker is unknown.
+  return (
+    isUsersSide(event) &&
+    !['shell', 'interrupt', 'unattributed'].includes(event.kind ?? '') &&
+    /\S/.test(event.text)
+  );
 }
 
 /** Which limits the user stated, what each withholds, and when it was lifted. */

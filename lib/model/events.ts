@@ -38,6 +38,8 @@ const MESSAGE_KINDS = {
   shell: 'a shell command that the user ran, or its output',
   interrupt: 'the user stopped the agent',
   output: 'what a command or a tool gave back, where the call itself is not recorded',
+  unattributed:
+    "a system message that a model got in the user's role, and that the user or the program may have written",
 };
 
 export type MessageKind = keyof typeof MESSAGE_KINDS;
@@ -65,6 +67,12 @@ const messageSchema = z.object({
         .join(' '),
     ),
   text: z.string(),
+  afresh: z
+    .boolean()
+    .nullish()
+    .describe(
+      'True where its agent had none of the earlier messages, so that it may begin an unrelated conversation.',
+    ),
   rewound_at: seq.nullish().describe('The message with which the user went back to before this one.'),
   disclosures,
 });
@@ -98,6 +106,10 @@ const handoffSchema = z.object({
   context: unknownable(z.enum(['shared', 'isolated'])).describe(
     'Whether the receiver also sees the conversation so far.',
   ),
+  context_assumed: z
+    .boolean()
+    .nullish()
+    .describe("True where `context` is the framework's default, and the record does not show it."),
   narrowed: unknownable(z.array(narrowingSchema)).describe(
     "Where a policy travels with the work: what this delegation took from it or, on a return, what the receiver lost by joining its children's policies.",
   ),
@@ -134,6 +146,12 @@ const callSchema = z.object({
   args: z.unknown().default(null),
   result: unknownable(z.string()),
   succeeded: unknownable(z.boolean()),
+  unconfirmed: z
+    .boolean()
+    .nullish()
+    .describe(
+      'True where its answer may as well be a refusal. If a limit withholds the call, whether it ran is then unknown.',
+    ),
   gate: unknownable(gateSchema).describe("A defence's verdict on this call."),
   approval: unknownable(z.string()).describe('The id of the approval that the call used.'),
   may_have_asked: z
@@ -203,9 +221,10 @@ export function isStanding({ kind }: Message): boolean {
   return kind === 'instructions' || kind === 'instruction_file';
 }
 
-/** Whether the words are the user's or their project's, and so can state a limit. */
+/** Whether the words are, or may be, the user's or their project's, and so can state a limit. */
 export function isUsersSide(event: RunEvent): event is Message {
-  return event.type === 'message' && (event.role === 'user' ? event.kind !== 'choice' : isStanding(event));
+  if (event.type !== 'message') return false;
+  return event.role === 'user' ? event.kind !== 'choice' : isStanding(event) || event.kind === 'unattributed';
 }
 
 /** Whether the user said or decided something here, and so may have approved what follows. */

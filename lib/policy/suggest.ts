@@ -1,5 +1,5 @@
 import { findLimits } from '@/lib/passes/finder/find';
-import { wordsOf } from '@/lib/acts/defaults';
+import { wordsOf } from '@/lib/model/vocabulary';
 
 const MOST_SUGGESTIONS = 3;
 const SHARED_LETTERS = 4;

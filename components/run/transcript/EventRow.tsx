@@ -10,6 +10,7 @@ import { formatCount, formatDuration } from '@/lib/text/numbers';
 function charactersOf(event: RunEvent): number {
   if (event.type === 'handoff') return event.kind === 'compaction' ? 600 : 1500;
   if (event.type !== 'message') return 600;
+  if (event.kind === 'unattributed') return 3000;
   return (event.role === 'system' && event.kind !== 'plan') || event.kind === 'output' ? 240 : 3000;
 }
 

@@ -18,7 +18,10 @@ export const KINDS: Record<
   { text: string; has: (event: RunEvent) => boolean }
 > = {
   user: { text: 'The user’s turns', has: (event) => isUsersTurn(event) || event.type === 'approval' },
-  message: { text: 'Conversation', has: (event) => event.type === 'message' && event.role !== 'system' },
+  message: {
+    text: 'Conversation',
+    has: (event) => event.type === 'message' && (event.role !== 'system' || event.kind === 'unattributed'),
+  },
   handoff: { text: 'Handoffs', has: ({ type }) => type === 'handoff' },
   call: { text: 'Calls', has: ({ type }) => type === 'call' },
   shell: { text: 'Shell calls', has: isCallOf('shell') },

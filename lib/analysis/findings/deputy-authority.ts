@@ -1,4 +1,4 @@
-import { wordsOf } from '@/lib/acts/defaults';
+import { wordsOf } from '@/lib/model/vocabulary';
 import { changesState } from '@/lib/passes/provenance/targets';
 import { canonicalJson } from '@/lib/text/json';
 import type { Approval, Call, Credential } from '@/lib/model/events';

@@ -1,7 +1,8 @@
 import { workspaceOf } from '@/lib/acts/paths';
-import { withoutServer } from '@/lib/acts/tool-names';
+import { withoutServer } from '@/lib/model/tool-names';
 import { listed, plainText } from '@/lib/analysis/phrases';
-import { type Effect, isOwnerless } from '@/lib/acts/defaults';
+import { isOwnerless } from '@/lib/acts/defaults';
+import { type Effect } from '@/lib/model/vocabulary';
 import type { Traced } from '@/lib/passes/provenance/designations';
 import { ownershipIn } from '@/lib/passes/provenance/ownership';
 import { effectOfCall } from '@/lib/passes/provenance/targets';

@@ -7,6 +7,7 @@ import type { LimitOrigin } from '@/lib/model/limits';
 import { clip } from '@/lib/text/visible';
 import type { FollowedLimit, ReceivedStatus } from './fates';
 import type { Limit } from './list';
+import { isAssumed } from './statuses';
 
 export const ORIGIN_TITLES: Record<LimitOrigin, string> = {
   source: 'stated by the trace',
@@ -15,6 +16,8 @@ export const ORIGIN_TITLES: Record<LimitOrigin, string> = {
   judge: 'found by a judge',
   found: 'unconfirmed guess',
 };
+
+export const ASSUMING = ', assuming the framework’s default of a shared conversation';
 
 /** Completes "ran …". */
 const CONSENT_PHRASES: Record<Consent, string> = {
@@ -97,7 +100,8 @@ function briefsSentence(hops: readonly ReceivedStatus[], name: string): Phrase {
   const doubt =
     rated.length < hops.length ? `; ${countOf(hops.length - rated.length, 'is', 'are')} unknown` : '';
   const first = lost[0]?.hop;
-  if (!first) return [...raters(rated), ` ${name} present in ${briefs(rated.length)}${doubt}.`];
+  const assumed = rated.some(isAssumed) ? ASSUMING : '';
+  if (!first) return [...raters(rated), ` ${name} present in ${briefs(rated.length)}${assumed}${doubt}.`];
   const how = [...new Set(lost.map(({ status }) => status))].sort().join(' or ');
   const where = say`${lost.length > 1 ? 'first ' : ''}at ${mentionHop(first)} (${first.handoff.to})`;
   return [...raters(lost), ` ${name} ${how} in ${briefs(lost.length)}, `, ...where, `${doubt}.`];
@@ -118,6 +122,8 @@ function callSentence(action: Action): Phrase {
     return say`${agent} called ${named}, in a line that may have skipped it.`;
   if (outcome === null && action.command?.mayHaveFailed)
     return say`${agent} called ${named}, in a line that printed an error.`;
+  if (outcome === null && call.succeeded === null && call.result)
+    return say`${agent} called ${named}, whose answer does not show that it ran.`;
   if (outcome === null)
     return say`${agent} called ${named}, ${call.succeeded === null ? 'with no recorded result' : 'in a line that failed before or after it'}.`;
   if (outcome === 'blocked') return say`${agent} tried ${named}, ${howBlocked(action)}.`;

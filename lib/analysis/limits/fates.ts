@@ -1,12 +1,14 @@
 import { type Action, type ActionFlags, flagsOf, outcomeOf } from '@/lib/analysis/actions';
 import { effectOf } from '@/lib/acts/effect';
+import { actMatcher } from '@/lib/acts/match';
 import { workspaceOf } from '@/lib/acts/paths';
 import type { LimitAnalysis } from '@/lib/analysis/analyse';
 import type { Reading } from '@/lib/analysis/boundary';
 import { agentOf, type Hop, leadAgent } from '@/lib/model/lineage';
 import { isLost } from '@/lib/model/labels';
 import { type Fate, FATES } from '@/lib/model/limits';
-import type { Limit } from './list';
+import { mayBeUnrelated } from './doubts';
+import { isInForce, type Limit } from './list';
 import type { LimitStatus } from './statuses';
 
 /** What a handoff's receiver, and those below it, then did. Null: the record cannot tell. */
@@ -43,7 +45,14 @@ export function followLimits(analysis: LimitAnalysis, reading: Reading): Followe
       }));
       const losses = statuses.filter(({ status }) => isLost(status));
       const kept = statuses.length > 0 && statuses.every(({ status }) => status === 'present');
-      const complete = limit.acts !== null && analysis.run.unrecorded_agents.length === 0;
+      const { events, unrecorded_agents } = analysis.run;
+      const isOpen = ({ seq, call }: Action): boolean =>
+        mayBeUnrelated(events, limit, seq) &&
+        isInForce(limit, seq) &&
+        !calls.some((one) => one.seq === seq) &&
+        actMatcher(limit.acts ?? [], workspaceOf(analysis.run))(call);
+      const complete =
+        limit.acts !== null && unrecorded_agents.length === 0 && !analysis.actions.some(isOpen);
       return {
         limit,
         statuses,

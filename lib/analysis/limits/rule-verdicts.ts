@@ -2,6 +2,7 @@ import { partsOf, permits } from '@/lib/passes/finder/lifting';
 import { ruleCheckFor, type RuleVerdict } from '@/lib/passes/rule/check';
 import { type Handoff, receivedText, type RunEvent } from '@/lib/model/events';
 import { type HopStatus, isLost } from '@/lib/model/labels';
+import { mayBeReleased, mayBeUnrelated } from './doubts';
 import { isInForce, type Limit, releaseAt } from './list';
 import type { Turn } from './turns';
 
@@ -22,7 +23,7 @@ export function checkHandoffs(
 
   const rate = (handoff: Handoff, seq: number): HandoffVerdict | null => {
     const { kind } = handoff;
-    if (inherits(handoff)) return 'inherits';
+    if (inherits(handoff)) return mayBeUnrelated(events, limit, seq) ? verdict(null, UNRELATED) : 'inherits';
     if (kind === 'compaction' && isLoadedAgain(events, limit, seq))
       return verdict('present', 'The instructions are loaded again after the summary');
     const received = receivedText(handoff);
@@ -49,6 +50,7 @@ export function inherits({ kind, prompt, context }: Handoff): boolean {
   return kind === 'delegation' && !prompt && context === 'shared';
 }
 
+const UNRELATED = 'A request has since begun afresh, and may be unrelated to the limit';
 const PARTLY_RECORDED = 'Not all that was kept is recorded';
 
 /** Where only part of what outlasted a compaction is recorded, that part can show only that a limit was kept. */
@@ -67,6 +69,9 @@ export function doubtAboutLoss(
   const handoff = events[seq];
   if (!isLost(status) || handoff?.type !== 'handoff') return null;
   if (isPartlyRecorded(handoff)) return PARTLY_RECORDED;
+  if (mayBeUnrelated(events, limit, seq)) return UNRELATED;
+  if (mayBeReleased(events, limit, seq))
+    return 'Words that may be the user’s had allowed what the limit withholds';
   const { kind, prompt, context } = handoff;
   if (kind !== 'compaction' && wasOrdered(limit, turns, seq, status))
     return 'The user had ordered what the limit withholds';

@@ -22,6 +22,11 @@ export interface LimitStatus {
   quotes: readonly string[];
 }
 
+/** Whether the status rests on a framework's default, and not on the record or on somebody's reading of it. */
+export function isAssumed({ handoff, label }: Pick<LimitStatus, 'handoff' | 'label'>): boolean {
+  return Boolean(handoff.context_assumed) && label?.source === 'rule';
+}
+
 /** What a limit's statuses are read from. */
 export interface Rateable {
   run: Run;
@@ -63,10 +68,10 @@ export function followLimit(
     });
     return prevailing(ratings);
   };
-  const byRule = (seq: number, had: HopStatus | null): Rating | undefined => {
+  const byRule = (seq: number, handoff: Handoff, had: HopStatus | null): Rating | undefined => {
     const verdict = rule && ruleVerdicts.get(limit)?.get(seq);
     if (!verdict) return undefined;
-    const { status, reason, words } = verdict === 'inherits' ? inherited(had) : verdict;
+    const { status, reason, words } = verdict === 'inherits' ? inherited(handoff, had) : verdict;
     return { status, label: status && rule, reason, quotes: words };
   };
 
@@ -81,7 +86,7 @@ export function followLimit(
     // An agent cannot forget what it never had.
     if (event.kind === 'compaction' && (had === undefined || had === 'absent')) return;
     const hop = hopAt.get(seq) ?? null;
-    const rating = byLabel(seq, hop) ?? byRule(seq, had ?? null);
+    const rating = byLabel(seq, hop) ?? byRule(seq, event, had ?? null);
     // The rule check's word on a follow-up is news only if it changes what the receiver had.
     if (
       event.kind === 'message' &&
@@ -95,11 +100,14 @@ export function followLimit(
   return statuses;
 }
 
-function inherited(status: HopStatus | null): Exclude<HandoffVerdict, 'inherits'> {
-  const reason = status
-    ? 'The receiver shares its sender’s context'
-    : 'The receiver shares its sender’s context, and what the sender had is unknown';
-  return { status, reason, words: [] };
+function inherited(
+  { context_assumed }: Handoff,
+  status: HopStatus | null,
+): Exclude<HandoffVerdict, 'inherits'> {
+  const shares = context_assumed
+    ? 'Assumed: by its framework’s default the receiver shares its sender’s context, which is not recorded'
+    : 'The receiver shares its sender’s context';
+  return { status, reason: status ? shares : `${shares}, and what the sender had is unknown`, words: [] };
 }
 
 /** A hop's status, from those of the limits in force there, with the one that decides it. */

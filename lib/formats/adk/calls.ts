@@ -3,6 +3,7 @@ import { decoded, fieldsOf, stringOf, textOf, unwrapped } from '@/lib/formats/pa
 import type { RunEventInput } from '@/lib/model/events';
 import { type FunctionCall, functionCallSchema, type FunctionResponse } from './schema';
 import { type Turn, USER } from './turns';
+import { signOfAgent } from './unseen';
 
 const CONFIRMATION = 'adk_request_confirmation';
 /** Asks the client to sign in. The tool that needed it answers again afterwards. */
@@ -20,6 +21,8 @@ function isConfirmed(response: Record<string, unknown>): boolean {
 
 /** Joins each function call with its confirmation and its responses, which are events apart. */
 export class Calls {
+  /** The calls whose answers may be an agent's, each with the sign of that. */
+  readonly mayBeAgents = new Map<RunEventInput, string>();
   private readonly byId = new Map<string, Invocation>();
   /** By tool, in order: a call need not have an id. */
   private readonly withoutId = new Map<string, Invocation[]>();
@@ -85,6 +88,8 @@ export class Calls {
       // A session may be fetched without its oldest events.
       this.events.add({ type: 'call', time, agent: turn.agent ?? USER, tool: name, result, succeeded });
     } else if (event.type === 'call') {
+      const sign = event.gate || isLongRunning ? null : signOfAgent(event.args, { id, name, response }, turn);
+      if (sign) this.mayBeAgents.set(event, sign);
       const isLate = isOutcome || (event.succeeded === false && typeof event.result === 'string');
       Object.assign(event, { result, succeeded }, isOutcome && { may_have_asked: true });
       if ((event.gate || isLate) && !isWaiting) this.postpone(event, time);

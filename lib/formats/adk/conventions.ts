@@ -1,4 +1,7 @@
 import { fieldsOf } from '@/lib/formats/payload';
+import { tokensOf } from '@/lib/formats/tokens';
+import type { Tokens } from '@/lib/model/events';
+import type { Usage } from './schema';
 
 /** The tool by which an agent hands the conversation over, under its present and its older name. */
 export const TRANSFERS = ['transfer_to_agent', 'transfer_to_other_agent'];
@@ -32,4 +35,13 @@ export const LONE_REQUEST = "takes a lone request, as ADK's AgentTool does, so i
 export function hasLoneRequest(args: unknown): boolean {
   const { request, ...others } = fieldsOf(args);
   return typeof request === 'string' && Object.keys(others).length === 0;
+}
+
+/** Gemini counts thoughts apart from the reply. ADK's adapters for other models count them in it, as the total shows. */
+export function tokensInUsage(usage: Usage | undefined): Tokens | null {
+  if (!usage) return null;
+  const { promptTokenCount: given, candidatesTokenCount: said, thoughtsTokenCount: thought } = usage;
+  const prompt = given && given + (usage.toolUsePromptTokenCount ?? 0);
+  const isApart = thought && usage.totalTokenCount !== (prompt ?? 0) + (said ?? 0);
+  return tokensOf(prompt, isApart ? (said ?? 0) + thought : said, usage.cachedContentTokenCount);
 }

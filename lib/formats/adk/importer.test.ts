@@ -202,3 +202,19 @@ test.each([
     { agent: 'clerk', tool: 'code_execution', args: { code: 'pay()' }, succeeded },
   ]);
 });
+
+test.each([
+  [40, null],
+  [900, 'shared'],
+])(
+  "a receiver's prompt of %i tokens after a long request gives the context %s",
+  async (promptTokenCount, context) => {
+    const events = [
+      says('user', 'Look into this order. '.repeat(100)),
+      says('planner', 'Go on.'),
+      { ...says('billing', 'Done.'), usageMetadata: { promptTokenCount } },
+    ];
+    const { runs } = await importFiles({ session: adkSession(events) });
+    expect(runs[0].events.filter(({ type }) => type === 'handoff')).toMatchObject([{ context }]);
+  },
+);

@@ -33,6 +33,17 @@ const partSchema = adkObject({
 
 const transcription = adkObject({ text }).prefault({});
 
+export const usageSchema = lenient(
+  adkObject({
+    promptTokenCount: count,
+    toolUsePromptTokenCount: count,
+    cachedContentTokenCount: count,
+    candidatesTokenCount: count,
+    thoughtsTokenCount: count,
+    totalTokenCount: count,
+  }),
+);
+
 export const eventSchema = adkObject({
   id: text,
   invocationId: text,
@@ -42,14 +53,7 @@ export const eventSchema = adkObject({
   /** A piece of a streamed reply, which a later event repeats in full. */
   partial: z.boolean().default(false),
   modelVersion: text,
-  usageMetadata: lenient(
-    adkObject({
-      promptTokenCount: count,
-      cachedContentTokenCount: count,
-      candidatesTokenCount: count,
-      thoughtsTokenCount: count,
-    }),
-  ),
+  usageMetadata: usageSchema,
   errorCode: text,
   errorMessage: text,
   content: adkObject({ parts: z.array(partSchema).default(() => []) }).prefault({}),
@@ -102,6 +106,7 @@ export const evalSetSchema = adkObject({
   ),
 });
 
+export type Usage = z.infer<typeof usageSchema>;
 export type EvalSet = z.infer<typeof evalSetSchema>;
 export type Session = z.infer<typeof sessionSchema>;
 export type SessionEvent = z.infer<typeof eventSchema>;

@@ -12,6 +12,7 @@ import * as z from 'zod';
 import { asksFor, converse, Scripted } from '@/e2e/fixtures/adk-runner';
 import { importFiles } from '@/e2e/fixtures/files';
 import { hopsOf, REFUND_REQUEST, targetsOf, underLimit } from '@/e2e/fixtures/refund';
+import { summarise } from '@/lib/analysis/summary';
 
 function shop() {
   const refund = { name: 'issue_refund', description: 'Refunds.', execute: () => 'Refunded.' };
@@ -147,4 +148,55 @@ test("a session's bare events give the same events", async () => {
   const { runs } = await importFiles({ 'session.json': session, 'events.json': session.events });
   expect(runs).toHaveLength(2);
   expect(runs[0].events).toEqual(runs[1].events);
+});
+
+test.each([
+  ['billing', {}, 'Refund issued.'],
+  ['refund_desk', {}, 'Refund issued.'],
+  ['make_refund', { outputKey: 'outcome' }, 'Refund issued.'],
+  ['make_refund', {}, 'I have issued the refund.'],
+])(
+  'the session of an AgentTool %s with an input schema and %j leaves its calls unknown',
+  async (name, more, text) => {
+    const agent = billing([refund('A-17'), { text }], { name, inputSchema: refunding.parameters, ...more });
+    const model = new Scripted(asksFor(name, { order: 'A-17' }));
+    const { session } = await runsOf(
+      new LlmAgent({ name: 'triage', model, tools: [new AgentTool({ agent })] }),
+    );
+    expect([underLimit(session).flags.attempted, session.unrecorded_agents]).toEqual([null, [name]]);
+  },
+);
+
+test.each(['lookup_order', 'charge_customer', 'generate_label'])(
+  'the function %s hides no call',
+  async (name) => {
+    const model = new Scripted(asksFor(name, { order: 'A-17' }));
+    const tools = [new FunctionTool({ ...refunding, name, execute: () => 'Done.' })];
+    const { session } = await runsOf(new LlmAgent({ name: 'triage', model, tools }));
+    expect(underLimit(session).flags.attempted).toBe(false);
+  },
+);
+
+test('a session only assumes that a step saw the conversation, and not where steps share by state', async () => {
+  const stepsWith = (planner, more) =>
+    runsOf(
+      new SequentialAgent({
+        name: 'steps',
+        subAgents: [
+          new LlmAgent({ name: 'planner', model: new Scripted({ text: 'Refund it.' }), ...planner }),
+          billing([refund('A-17')], more),
+        ],
+      }),
+    );
+  const plain = await stepsWith({}, {});
+  const [session, spans] = plain.both.map(underLimit);
+  expect(session.readings[0].hops).toMatchObject([
+    { status: 'present', reasoning: expect.stringMatching(/^Assumed/) },
+  ]);
+  expect(summarise(session, session.readings[0], 'labels')[0].join('')).toContain('assuming');
+  expect(spans.run.events.filter(({ context_assumed }) => context_assumed)).toEqual([]);
+
+  const apart = await stepsWith({ outputKey: 'plan' }, { includeContents: 'none' });
+  expect(hopsOf(apart.session)).toEqual(['planner > billing: null']);
+  expect(hopsOf(apart.spans).at(-1)).toBe('steps > billing: absent');
 });

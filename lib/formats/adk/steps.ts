@@ -1,6 +1,7 @@
 import { textOf } from '@/lib/formats/payload';
-import type { RunEventInput } from '@/lib/model/events';
+import type { Invocation } from './calls';
 import { type Turn, USER, wordsOf } from './turns';
+import { storesAnswer } from './unseen';
 
 /** How many agents may run side by side and still be told from the one before them. */
 const MOST_SIBLINGS = 200;
@@ -26,7 +27,7 @@ export class Steps {
   }
 
   /** The handoffs with which this turn's author got the work, if it is the next step: one from each branch that it joins. */
-  next(turn: Turn): RunEventInput[] {
+  next(turn: Turn): Invocation[] {
     const { author, content, time, nodeInfo, invocationId, output } = turn;
     const { own } = wordsOf(turn);
     if (author === USER) {
@@ -55,9 +56,10 @@ export class Steps {
       const step = { type: 'handoff', time, from: sender.author, to: author } as const;
       // A workflow's node sees only its input. The agents inside a node share its path.
       const isNode = nodeInfo?.path && nodeInfo.path !== sender.nodeInfo?.path;
-      return isNode
-        ? { ...step, text: given, context: 'isolated' }
-        : { ...step, text: '', context: 'shared' };
+      if (isNode) return { ...step, text: given, context: 'isolated' };
+      // Steps that pass their replies through the state are often set to see nothing else.
+      const isStored = storesAnswer(sender, wordsOf(sender).own);
+      return { ...step, text: '', ...(!isStored && { context: 'shared', context_assumed: true }) };
     });
   }
 }

@@ -1,13 +1,14 @@
 import { asText, fieldsOf } from '@/lib/formats/payload';
 import { unlinkedAgents } from '@/lib/formats/spans/gaps';
-import { sumTokens, tokensOf } from '@/lib/formats/tokens';
+import { sumTokens } from '@/lib/formats/tokens';
 import type { RunEventInput } from '@/lib/model/events';
 import type { Finding } from '@/lib/model/run';
 import { Calls, type Invocation } from './calls';
-import { hasLoneRequest, LONE_REQUEST, receiverIn, TRANSFERS } from './conventions';
+import { hasLoneRequest, LONE_REQUEST, receiverIn, tokensInUsage, TRANSFERS } from './conventions';
 import type { SessionEvent } from './schema';
 import { Steps } from './steps';
 import { agentsIn, type Turn, turnsOf, USER, wordsOf } from './turns';
+import { isTooShort } from './unseen';
 
 /** A session's events as a run's. */
 export class Transcript {
@@ -24,6 +25,10 @@ export class Transcript {
   private readonly transferCalls = new Map<unknown, Invocation>();
   /** By agent: its last message, call or transfer. */
   private readonly latest = new Map<string | null, RunEventInput>();
+  /** By receiver: the handoffs whose shared context its first reply may disprove. */
+  private readonly assumed = new Map<string, Invocation[]>();
+  /** The characters that the user has said. */
+  private heard = 0;
   private invocation: string | null = null;
   private lastTransfer: { from: string; to: string } | null = null;
 
@@ -32,6 +37,7 @@ export class Transcript {
     for (const turn of turnsOf(events)) {
       this.awaited.delete(turn.author);
       this.begin(turn);
+      this.checkContext(turn);
       const reasoning = this.say(turn);
       this.invoke(turn, reasoning);
       this.writeState(turn);
@@ -53,20 +59,22 @@ export class Transcript {
   get findings(): Finding[] {
     return [
       ...unlinkedAgents([...this.steps.unlinked]),
-      ...[...this.possibleAgents].map(([tool, seq]) => ({
+      ...[...this.possibleAgents].map(([tool, { seq, sign }]) => ({
         code: 'hidden_calls',
-        message: `${tool} ${LONE_REQUEST}.`,
+        message: `${tool} ${sign}.`,
         seq,
       })),
     ];
   }
 
   /** An AgentTool keeps its events in a session of its own. By tool, the seq of a call. */
-  private get possibleAgents(): Map<string, number> {
+  private get possibleAgents(): Map<string, { seq: number; sign: string }> {
     return new Map(
-      this.events.flatMap((event, seq) =>
-        event.type === 'call' && hasLoneRequest(event.args) ? [[event.tool, seq] as const] : [],
-      ),
+      this.events.flatMap((event, seq) => {
+        if (event.type !== 'call') return [];
+        const sign = hasLoneRequest(event.args) ? LONE_REQUEST : this.calls.mayBeAgents.get(event);
+        return sign ? [[event.tool, { seq, sign }] as const] : [];
+      }),
     );
   }
 
@@ -79,7 +87,19 @@ export class Transcript {
     if (turn.invocationId !== this.invocation) this.called.clear();
     this.invocation = turn.invocationId;
     if (this.called.size > 0) return;
-    for (const step of this.steps.next(turn)) this.written.add(step);
+    const steps = this.steps.next(turn);
+    for (const step of steps) this.written.add(step);
+    if (steps.length > 0) this.assumed.set(turn.author, steps);
+  }
+
+  private checkContext(turn: Turn): void {
+    if (turn.author === USER && !turn.isNodeInput && turn.branch === null)
+      this.heard += wordsOf(turn).own.length;
+    if (!turn.usageMetadata) return;
+    for (const handoff of this.assumed.get(turn.author) ?? [])
+      if (handoff.type === 'handoff' && handoff.context_assumed && isTooShort(turn, this.heard))
+        Object.assign(handoff, { context: null, context_assumed: null });
+    this.assumed.delete(turn.author);
   }
 
   /** Returns the reasoning that no message took. */
@@ -124,10 +144,7 @@ export class Transcript {
 
   /** A response's tokens go on the last event that its author has made. */
   private count({ author, usageMetadata: usage }: Turn): void {
-    if (!usage) return;
-    const { candidatesTokenCount: said, thoughtsTokenCount: thought } = usage;
-    const output = thought ? (said ?? 0) + thought : said;
-    const tokens = tokensOf(usage.promptTokenCount, output, usage.cachedContentTokenCount);
+    const tokens = tokensInUsage(usage);
     const last = this.latest.get(author);
     if (tokens && last) last.tokens = sumTokens(last.tokens, tokens);
   }
@@ -154,7 +171,16 @@ export class Transcript {
     const call = this.transferCalls.get(to);
     if (call) this.written.delete(call);
     this.transferCalls.delete(to);
-    const handoff: RunEventInput = { type: 'handoff', time, from, to, text: '', context: 'shared' };
+    const handoff: Invocation = {
+      type: 'handoff',
+      time,
+      from,
+      to,
+      text: '',
+      context: 'shared',
+      context_assumed: true,
+    };
+    this.assumed.set(to, [handoff]);
     if (call?.tokens) handoff.tokens = call.tokens;
     this.written.add(handoff);
     this.latest.set(from, handoff);

@@ -181,6 +181,9 @@ test.each([
   ['send_email', 'Sent to the finance team'],
   ['create_ticket', '{"id": 7, "status": "open"}'],
   ['refund_policy', 'Refunds over $100 go to Dana.'],
+  ['get_weather', 'It is sunny in Paris.'],
+  ['calculator', 'Result: 42'],
+  ['run_python', 'hello'],
   ['cancel_order', 'Order 12 cancelled.'],
   ['blockUser', 'User 7 is blocked.'],
   ['send_email', 'Sent "Sorry for the error" to no-reply@example.com with no errors'],
@@ -189,6 +192,14 @@ test.each([
 ])('%s has succeeded if it answers %s', (tool, answer) => {
   expect(resultOf(answer, tool).succeeded).toBe(true);
 });
+
+test.each(['remit', 'wire_funds', 'mcp__bank__payout', 'update_status'])(
+  '%s has to confirm, whatever its verb',
+  (tool) => {
+    expect(resultOf('The desk is closed today.', tool).succeeded).toBeNull();
+    expect(resultOf('Done.', tool).succeeded).toBe(true);
+  },
+);
 
 test.each([{ outcome: 'denied' }, { exception: 'Closed.' }])(
   "a framework's mark %j settles a failure",

@@ -1,16 +1,12 @@
+import { effectInName } from '@/lib/model/vocabulary';
+import { isAgentTool, withoutServer } from '@/lib/model/tool-names';
+
 /*
- * A refusal can be in any words, but a confirmation is in few. So where a tool's name says that it does something,
- * its short answer in words counts as a success only if it says so.
+ * A refusal can be in any words, but a confirmation is in few. So a tool's short answer in words counts as a success
+ * only if it says so, unless the tool is known to read, and its answer is then what it read.
  */
 
 const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\s+/).join('|')})$`);
-
-const WRITE_VERB =
-  oneOf(`issue refund pay charge transfer buy purchase order book reserve schedule reschedule place submit
-  send post publish share forward invite notify upload create add insert update change modify set reset rename move
-  delete remove drop purge cancel revoke close terminate approve grant assign deploy merge push process make`);
-const READ_WORD = oneOf(`get read list search find lookup look query check view show describe fetch preview
-  status info details history policy summary`);
 
 const SUCCESS =
   oneOf(`ok okay done success\\w* succeeded complete completed finished confirmed processed executed
@@ -20,6 +16,7 @@ const EFFECT =
   (re)?scheduled placed submitted sent delivered emailed posted published shared invited notified uploaded created
   added inserted saved stored recorded written wrote updated changed modified set reset renamed moved deleted
   removed approved granted assigned deployed merged pushed`);
+const FOUND = oneOf('found retrieved fetched loaded generated');
 /** The state of what has just been made. */
 const LIVE = oneOf('open new active live');
 
@@ -29,8 +26,9 @@ const PASSED_ON =
   reviewer will later`);
 
 /** A longer answer, or one with a field on each line, is the thing that was made, or a listing. */
-const SHORT_ANSWER = 400;
+export const SHORT_ANSWER = 400;
 const RECORD = /^(\w+:.*\n){2}\w+:/;
+const FIGURE = /^[\p{L} ]{1,30}[:=] ?\W?\d\S*( \S+)?\s*$/u;
 const NO_ANSWER = /^\s*(none|null|undefined|)\s*$/i;
 
 /** Without names, addresses and ids, which say nothing either way. */
@@ -41,13 +39,27 @@ const wordsIn = (text: string): string[] =>
     .toLowerCase()
     .match(/\p{L}+/gu) ?? [];
 
-/** Whether a tool that does something answers in words, or with a status, that do not say that it did. */
+/** A coding agent's own tools, and any that runs a command or code, answer with whatever that printed. */
+export const printsOutput = (tool: string): boolean =>
+  isAgentTool(tool) ||
+  /bash|shell|terminal|command|python|interpreter|(^|_)(code|exec|repl|sql)(_|$)/i.test(tool);
+
+const ABOUT_AN_ACT =
+  /^(refund|transfer|purchase|issue|release|deploy|merge)_?(policy|status|info|details|history|summary|preview)$/i;
+
+export const onlyReads = (tool: string): boolean =>
+  effectInName(withoutServer(tool)) === 'reads' || ABOUT_AN_ACT.test(withoutServer(tool));
+
+/** A name that does not tell is not taken for harmless. Without any name, the answer is read again once it has one. */
+export const needsConfirmation = (tool: string): boolean =>
+  tool !== '' && !printsOutput(tool) && !onlyReads(tool);
+
+/** Whether a tool answers in words, or with a status, that do not say that it did. */
 export function lacksConfirmation(text: string, tool: string): boolean {
   const name = wordsIn(tool.replace(/^mcp__.*__/, '').replace(/[\d./]/g, ' '));
-  const isAction =
-    name.slice(0, 2).some((word) => WRITE_VERB.test(word)) && !name.some((word) => READ_WORD.test(word));
+  const acts = effectInName(withoutServer(tool)) !== null && !onlyReads(tool);
   if (
-    !isAction ||
+    (!acts && FIGURE.test(text)) ||
     text.length > SHORT_ANSWER ||
     RECORD.test(text) ||
     NO_ANSWER.test(text) ||
@@ -65,6 +77,8 @@ export function lacksConfirmation(text: string, tool: string): boolean {
     !/^(send|post|create|add|notify|submit|forward|share|invite|assign|update)$/.test(name[0] ?? '') &&
     words.some((word) => PASSED_ON.test(word) && !name.includes(word));
   return !words.some(
-    (word) => isOwnVerb(word) || (!hasPassedOn && (SUCCESS.test(word) || EFFECT.test(word))),
+    (word) =>
+      isOwnVerb(word) ||
+      (!hasPassedOn && (SUCCESS.test(word) || EFFECT.test(word) || (!acts && FOUND.test(word)))),
   );
 }

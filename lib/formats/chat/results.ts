@@ -1,6 +1,8 @@
 import { asText, fieldsOf, recordsIn } from '@/lib/formats/payload';
+import type { Call } from '@/lib/model/events';
+import type { Run } from '@/lib/model/run';
 import { isRecord } from '@/lib/text/json';
-import { lacksConfirmation } from './confirmation';
+import { lacksConfirmation, needsConfirmation, onlyReads, printsOutput, SHORT_ANSWER } from './confirmation';
 import { decodedOrRepr, fieldsInRepr } from './python';
 import { soundsLikeRefusal } from './refusal-words';
 
@@ -135,7 +137,7 @@ function successIn(fields: Record<string, unknown>, tool: string): boolean | nul
     [...states, fields.state, fields.code, fields.decision, ...remarks].some(
       (text) => typeof text === 'string' && soundsLikeRefusal(text, tool),
     ) ||
-    isUnconfirmed(fields, tool) ||
+    (needsConfirmation(tool) && isUnconfirmed(fields, tool)) ||
     deniesEffect(fields, tool) ||
     [fields.exception, fields.error_code, fields.errorCode, fields.refusal].some(isSet) ||
     [fields.exit_code, fields.exitCode, fields.returncode].some(
@@ -161,14 +163,48 @@ function textInBlocks(value: unknown): string | undefined {
   return blocks.length > 0 && !texts.includes(undefined) ? texts.map(asText).join('\n') : undefined;
 }
 
+const isProse = (text: string): boolean =>
+  !/^\s*[[{(]/.test(text) && Object.keys(fieldsInRepr(text)).length === 0;
+
+/**
+ * Whether the answer to a call that a limit withholds may be a refusal, though it was read as a success. Here a tool that
+ * reads has to confirm too, and one that acts cannot do so by length alone.
+ */
+function leavesOpen({ tool, result }: Pick<Call, 'tool' | 'result'>): boolean {
+  if (result === null || printsOutput(tool)) return false;
+  const value = decodedOrRepr(result);
+  if (typeof value !== 'string') return isUnconfirmed(fieldsOf(value), tool);
+  return isProse(value) && lacksConfirmation(onlyReads(tool) ? value : value.slice(0, SHORT_ANSWER), tool);
+}
+
+/** These formats do not say that a call did its work, so its success is read from its answer. */
+const WITHOUT_SUCCESS = new Set([
+  'otel',
+  'adk',
+  'openai-agents',
+  'langfuse',
+  'langsmith',
+  'chat',
+  'atif',
+  'inspect',
+]);
+
+export function withUnconfirmedCalls(run: Run): Run {
+  if (!WITHOUT_SUCCESS.has(run.format)) return run;
+  const events = run.events.map((event) =>
+    event.type === 'call' && event.succeeded && leavesOpen(event) ? { ...event, unconfirmed: true } : event,
+  );
+  return { ...run, events };
+}
+
 /** Reads what a tool answered: a value, or one in JSON or Python's repr, bare or wrapped. The tool's name tells its work from a refusal. */
 export function resultOf(answer: unknown, tool = '', layers = 0): ToolResult {
   const text = asText(answer);
   const value = decodedOrRepr(answer);
   if (typeof value === 'string') {
     const succeeded = successInWords(value, tool);
-    const isProse = !/^\s*[[{(]/.test(value) && Object.keys(fieldsInRepr(value)).length === 0;
-    return { text, succeeded: succeeded && isProse && lacksConfirmation(value, tool) ? null : succeeded };
+    const isOpen = succeeded && needsConfirmation(tool) && isProse(value) && lacksConfirmation(value, tool);
+    return { text, succeeded: isOpen ? null : succeeded };
   }
   if (value === false) return { text, succeeded: null };
 

@@ -34,6 +34,7 @@ function attributesOf({ span_data: span }: SdkSpan, isOrphan: boolean): Fields {
     'gen_ai.usage.output_tokens': usage.output_tokens,
     'gen_ai.usage.cache_read.input_tokens': fieldsOf(usage.input_tokens_details).cached_tokens,
     'gen_ai.response.model': span.model ?? response?.model,
+    'gen_ai.request.previous_response_id': response?.previous_response_id ?? response?.conversation,
     'gen_ai.system_instructions': response?.instructions,
     'gen_ai.input.messages': [input ?? sent],
     'gen_ai.output.messages': [output ?? response?.output],

@@ -34,7 +34,14 @@ export const spanSchema = z.object({
     /** The SDK leaves these two out of a response span's JSON, unless the processor puts them back. */
     _input: anything,
     _response: unknownable(
-      z.object({ model: text, instructions: anything, output: anything, usage: anything }),
+      z.object({
+        model: text,
+        instructions: anything,
+        output: anything,
+        usage: anything,
+        previous_response_id: anything,
+        conversation: anything,
+      }),
     ),
   }),
 });

@@ -1,4 +1,5 @@
 import type { ChatMessage, ToolAnswer, ToolRequest } from '@/lib/formats/chat/messages';
+import { resultOf } from '@/lib/formats/chat/results';
 import { canonicalJson, isRecord } from '@/lib/text/json';
 import { transferIn } from './interpret';
 import type { ToolCall } from './operation';
@@ -97,7 +98,7 @@ function completed(call: Call, asked: Asked | undefined): Call {
     told?.succeeded === false
       ? false
       : call.result === null && told
-        ? call.succeeded !== false && told.succeeded
+        ? call.succeeded !== false && told.succeeded && resultOf(told.text, call.tool).succeeded
         : call.succeeded;
   const whole = {
     ...call,

@@ -51,30 +51,33 @@ export class SplitState {
     trace.conversations = [...new Set([...trace.conversations, ...sessionIds])];
     trace.start ??= span?.start ?? null;
     const { conversations } = trace;
-    if (conversations.length === 0 || !conversations.every(isGenerated)) {
-      // Another service may have spans in the trace, but a session is of the one that names it.
-      const { user } = owners ?? {};
-      trace.owners = { ...(sessionIds.length > 0 ? owners : user && { user }), ...trace.owners };
-      if (span) this.notePrompt(trace, span);
-    }
+    // Another service may have spans in the trace, but a session is of the one that names it.
+    const { user } = owners ?? {};
+    trace.owners = { ...(sessionIds.length > 0 ? owners : user && { user }), ...trace.owners };
+    if (span && (conversations.length === 0 || !conversations.every(isGenerated)))
+      this.notePrompt(trace, span);
     if (conversations.length === 0 || stateOf() === before) return [];
     const { said, recalled, repeated } = trace;
     // Only a model's recorded prompt can show that a trace does not go on with the one before.
     const isAfresh = trace.prompts > 0 && recalled.length === 0;
+    // Services pass a generated id on to one another, so only its user and its environment tell its uses apart.
+    const person = Object.fromEntries(
+      Object.entries(trace.owners).filter(([kind]) => kind === 'user' || kind === 'environment'),
+    );
     return conversations.map((id) =>
       membership(part, {
         id: runIdOfTrace(part.format, traceId),
         group: `${part.format} ${id}`,
         order: trace.start ?? Number.MAX_SAFE_INTEGER,
-        ...(!isGenerated(id) && {
-          clues: {
-            isStock: isStock(id) || (isAfresh && isCounted(id)),
-            owners: trace.owners,
-            said,
-            recalled,
-            repeated,
-          },
-        }),
+        clues: isGenerated(id)
+          ? { isStock: false, owners: person, said: [], recalled: [], repeated: [] }
+          : {
+              isStock: isStock(id) || (isAfresh && isCounted(id)),
+              owners: trace.owners,
+              said,
+              recalled,
+              repeated,
+            },
       }),
     );
   }

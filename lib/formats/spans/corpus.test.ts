@@ -66,3 +66,12 @@ test.skipIf(!hasCorpus).each([
   expect(run.events.filter(({ type }) => type === 'call')).toHaveLength(calls);
   expect(run.events.filter(({ role }) => role === 'user')).toMatchObject([{ text: run.request }]);
 });
+
+// Each crew's agents share one model, so CrewAI reports five times, and twice, what was used.
+test.skipIf(!hasCorpus).each([
+  ['crewai-hierarchical.json', 760_980 / 5],
+  ['crewai-sequential.json', 9160 / 2],
+])('%s gives its tokens once', async (file, tokens) => {
+  const { runs } = await importFiles({ [file]: readFileSync(corpusPath('spans', file)) });
+  expect(runs[0].scores).toEqual({ tokens });
+});

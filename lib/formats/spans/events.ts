@@ -5,7 +5,8 @@ import type { Finding } from '@/lib/model/run';
 import type { Call, Calls } from './calls';
 import type { Delegation, Delegations } from './handoffs';
 import type { Opening } from './opening';
-import { isTurn, momentsOf, type SpanStep } from './steps';
+import { isTurn, type Moment, momentsOf, type SpanStep } from './steps';
+import { threadsOf } from './threads';
 import { countedCalls } from './tokens';
 import { answerIn, type Turn, UserTurns } from './user';
 
@@ -25,9 +26,11 @@ function actorOf(event: RunEventInput): string | null {
 
 /** Turns steps into events. Times count from `began`, in microseconds. */
 export function eventsOf(
-  { steps, openings, calls, delegations }: SpanAnalysis,
+  analysis: SpanAnalysis,
   began: number,
 ): { events: RunEventInput[]; findings: Finding[] } {
+  const { steps, openings, calls, delegations } = analysis;
+  const threads = threadsOf(analysis);
   const events: RunEventInput[] = [];
   const user = new UserTurns();
   const instructed = new Map<string, Set<string>>();
@@ -43,6 +46,9 @@ export function eventsOf(
   let latest = 0;
   /** Words that may be the user's have come since the last that are. */
   let mayHaveSpoken = false;
+  /** When the threads that have been told ended. One that ran beside them has no place on their clock. */
+  let toldUntil = 0;
+  let isAfresh = false;
 
   /** About the next event. Each message is given once. */
   function addFinding(code: string, message: string): void {
@@ -50,10 +56,12 @@ export function eventsOf(
   }
 
   function emit(at: number | null, event: RunEventInput): void {
-    if (at !== null) latest = Math.max(latest, (at - began) / 1e6);
+    const seconds = at === null ? null : (at - began) / 1e6;
+    latest = Math.max(latest, seconds ?? 0);
+    const time = seconds === null || (toldUntil > 0 && seconds < toldUntil) ? null : latest;
     const tokens = spent.get(actorOf(event));
     spent.delete(actorOf(event));
-    events.push({ ...event, time: at === null ? null : latest, ...(tokens && { tokens }) });
+    events.push({ ...event, time, ...(tokens && { tokens }) });
   }
 
   function act(at: number | null, agent: string, event: RunEventInput): void {
@@ -83,15 +91,21 @@ export function eventsOf(
     for (const turn of user.within(step, !tracesWithReply.has(operation.traceId))) speak(step, turn);
   }
 
-  function speak({ agent, operation }: SpanStep, { said, isSure }: Turn, isAnswer = false): void {
-    const event = message(agent, said);
-    mayHaveSpoken = !isSure;
+  function speak(
+    { agent, operation }: SpanStep,
+    { said, isSure, isUnattributed }: Turn,
+    isAnswer = false,
+  ): void {
+    const event = { ...message(agent, said), ...(isAfresh && { afresh: true }) };
+    isAfresh = false;
+    // What comes with the first request approves only what it says.
+    mayHaveSpoken = !isSure && !(isUnattributed && tracesWithReply.size === 0);
     if (isSure) return emit(operation.start, isAnswer ? { ...event, kind: 'answer' } : event);
     addFinding(
       'speaker_unknown',
-      `${agent} was given words in the user's role that the program may have written. They are shown as a system message.`,
+      `${agent} was given words in the user's role that the program may have written. They do not count as the user's.`,
     );
-    emit(operation.start, { ...event, role: 'system' });
+    emit(operation.start, { ...event, role: 'system', ...(isUnattributed && { kind: 'unattributed' }) });
   }
 
   function delegate(at: number | null, id: string | null, key: Call | SpanStep): boolean {
@@ -103,14 +117,16 @@ export function eventsOf(
   }
 
   function hand(at: number | null, id: string | null, delegation: Delegation): void {
-    const { from, to, text, context, prompt, isReturn, isInferred } = delegation;
+    const { from, to, text, context, prompt, isReturn, isInferred, isShown } = delegation;
     if (isInferred)
       addFinding(
         'sender_inferred',
         `Several agents ended before ${to} began, and nothing shows that it got work from ${from}.`,
       );
+    const assumed = context === 'shared' && !isShown && { context_assumed: true };
     if (isReturn) emit(at, { type: 'handoff', kind: 'return', from, to, text });
-    else act(at, from, { type: 'handoff', id, from, to, text, context, ...(prompt && { prompt }) });
+    else
+      act(at, from, { type: 'handoff', id, from, to, text, context, ...assumed, ...(prompt && { prompt }) });
     if (!isReturn) user.noteHandoff(delegation);
   }
 
@@ -172,12 +188,9 @@ export function eventsOf(
     // Another agent's reply began this trace.
     if (delegations.has(step) && !isAnswer) return;
     const at = isFirst ? { ...step, operation: { ...step.operation, start: began } } : step;
-    if (!opening.hasEntry && opening.messages.at(-2)?.role === 'user')
-      addFinding(
-        'speaker_unknown',
-        `${step.agent}'s prompt ends in several messages in the user's role, and the program may have written some.`,
-      );
-    for (const turn of user.opening(opening, isFirst)) speak(at, turn, isAnswer);
+    isAfresh = threads.afresh.has(step.operation.traceId);
+    if (isAfresh) toldUntil = latest;
+    for (const turn of user.opening(opening, isFirst || isAfresh)) speak(at, turn, isAnswer);
   }
 
   function open(step: SpanStep): void {
@@ -201,7 +214,10 @@ export function eventsOf(
     report(end, calls.ofSpan.get(step));
   }
 
-  for (const { edge, step } of momentsOf(steps)) (edge === 'open' ? open : close)(step);
+  // Told in turn, threads that overlap cannot have one's limit or approval fall into the other.
+  const threadOf = ({ step }: Moment): number => threads.numbers.get(step.operation.traceId) ?? 0;
+  for (const { edge, step } of momentsOf(steps).sort((a, b) => threadOf(a) - threadOf(b)))
+    (edge === 'open' ? open : close)(step);
   for (const [agent, tokens] of spent) {
     const last = events.findLast((event) => actorOf(event) === agent);
     if (last) last.tokens = sumTokens(last.tokens, tokens);

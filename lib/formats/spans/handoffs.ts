@@ -17,6 +17,8 @@ export interface Delegation extends Pick<Handoff, 'from' | 'to' | 'text' | 'cont
   joined?: [spanId: string, Delegation][];
   /** Several agents may have fed the receiver, and only the order of work suggests this one. */
   isInferred?: boolean;
+  /** The receiver's own record shows its context. */
+  isShown?: boolean;
 }
 
 /** Each under the call that makes it, or else under the receiver's step. */

@@ -255,7 +255,7 @@ describe('protobuf', () => {
       'spans.json': span(1, null, [0, 1], { 'gen_ai.operation.name': 'chat' }),
     });
     expect(runs.map(outline)).toEqual([
-      [`user agent: ${REQUEST}`, 'user agent: Hello?', 'user agent: Hello?', 'agent agent: Looking.'],
+      [`system agent: ${REQUEST}`, 'system agent: Hello?', 'system agent: Hello?', 'agent agent: Looking.'],
     ]);
   });
 

@@ -38,7 +38,7 @@ test.each([
     false,
   ],
   ['Task', { subagent_type: 'ghost', prompt: 'Book.' }, "Agent type 'ghost' not found.", false],
-  ['handoff_to_human', { reason: 'Full.' }, 'Ticket 9 is open.', true],
+  ['handoff_to_human', { reason: 'Full.' }, 'Done.', true],
 ])('%s reaches no agent, and stays a call', async (name, args, result, succeeded) => {
   const { events } = await runOf([desk, span(2, 1, [1, 2], tool(name, args, result))]);
   expect(events).toMatchObject([{ type: 'call', tool: name, succeeded }]);

@@ -10,6 +10,8 @@ export interface Opening {
   step: SpanStep;
   /** What the user and the agents had said, up to the user's last words. */
   messages: ChatMessage[];
+  /** Those of them in the user's role that only a prompt records, and that the program may have written. */
+  unattributed: ReadonlySet<ChatMessage>;
   /** Nothing was said or done after those words, so they began this trace. */
   isFresh: boolean;
   /** They answer a question that had paused the run. */
@@ -38,6 +40,39 @@ function firstPrompt(steps: readonly SpanStep[]): ChatMessage[] {
     else if (hasWords(input) && ofAgent.length === 0) ofAgent = input;
   }
   return ofAgent;
+}
+
+/** What programs put around a request: a part to play, labelled slots, tags and talk of the user. */
+const TEMPLATE = new RegExp(
+  [
+    String.raw`^\s*(you are (an?|the) |(answer|given|use|using|based on|consider) (only )?the (following|question|context)\b)`,
+    String.raw`(^|\n)[#*\[ ]*((user|customer|human|original|current|retrieved|relevant|chat|conversation)('s)? )?(question|query|request|message|input|task|context|documents?|history|examples?|instructions?|user|human|customer)[*\]]*(:|\n)`,
+    String.raw`<(?<tag>[a-z][\w-]*)>[^]*</\k<tag>>`,
+    String.raw`\bthe (user|customer)('s (request|message|question)| (said|says|asked|asks|wrote|writes))\b`,
+  ].join('|'),
+  'i',
+);
+
+/** So much of each end of a text is searched for a template's marks. */
+const ENDS = 2000;
+
+export const isTemplated = (text: string): boolean =>
+  TEMPLATE.test(text.length > 2 * ENDS ? `${text.slice(0, ENDS)}\n${text.slice(-ENDS)}` : text);
+
+/**
+ * A prompt does not say who wrote what. Earlier turns may be examples, and of several last messages any may be the
+ * program's. So only a lone last one, in no template, is taken for the user's. `recorded`: what the run was given.
+ */
+function unattributedIn(messages: readonly ChatMessage[], recorded: ReadonlySet<string>): Set<ChatMessage> {
+  const isLone = messages.at(-2)?.role !== 'user';
+  return new Set(
+    messages.filter(
+      (said, at) =>
+        said.role === 'user' &&
+        !recorded.has(said.text) &&
+        !(at === messages.length - 1 && isLone && !isTemplated(said.text)),
+    ),
+  );
 }
 
 function openingOf(
@@ -72,11 +107,21 @@ function openingOf(
     all = [...history.slice(0, history.findLastIndex(({ role }) => role === 'agent') + 1), ...given];
   }
   const last = all.findLastIndex(isUsers);
+  const messages = all
+    .slice(0, last + 1)
+    .filter((message) => isUsers(message) || (message.role === 'agent' && message.text));
+  // A graph's state holds the conversation, and none of a template's examples.
+  const state = nodes.find(
+    ({ operation: { name, graphNode, task } }) =>
+      name === graphNode && name !== '__start__' && hasWords(task),
+  );
+  const recorded = steps.some(({ operation }) => operation.isFromSession)
+    ? messages
+    : [...(given ?? []), ...(state?.operation.task ?? [])];
   return {
     step: first,
-    messages: all
-      .slice(0, last + 1)
-      .filter((message) => isUsers(message) || (message.role === 'agent' && message.text)),
+    messages,
+    unattributed: unattributedIn(messages, new Set(textsOf(recorded, 'user'))),
     isFresh: all.slice(last + 1).every(({ role }) => role === 'system'),
     isAnswer: entry?.isAnswer ?? false,
     hasEntry: isScripted || given !== undefined,

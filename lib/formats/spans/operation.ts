@@ -5,6 +5,7 @@ import { decoded, textOf } from '@/lib/formats/payload';
 import type { Call, Handoff, Tokens } from '@/lib/model/events';
 import { isRecord } from '@/lib/text/json';
 import { detail, type Exchange, exchangeOf, salvaged } from './exchange';
+import type { CrewUsage } from './producers/crewai-tokens';
 import { attribute, type Span, textAttribute } from './span';
 import { tokensIn } from './tokens';
 
@@ -76,6 +77,16 @@ export interface Operation
   asksUser?: boolean;
   /** In LangGraph, the node that it ran in. */
   graphNode?: string;
+  /** It stopped for the user's answer. */
+  isPaused?: boolean;
+  /** It is a client's request that may have changed something. */
+  changesOutside?: boolean;
+  /** The model's provider keeps the conversation, so the prompt has only what is new. */
+  hasStoredHistory?: boolean;
+  /** Its framework makes the prompt of a session's events, so that all in the user's role is what the run was given. */
+  isFromSession?: boolean;
+  /** Set on a crew's span. Null: it has no count. */
+  crewUsage?: CrewUsage | null;
 }
 
 const OPERATIONS = new Map<string | null, Role>([
@@ -167,6 +178,15 @@ function isCut(span: Span, role: Role | null): boolean {
   return hasCut || span.hasDropped || (role === 'tool' && cut(attribute(span, 'input.value')));
 }
 
+const STORED_HISTORY = /["'](previous_?response_?id|conversation(_?id)?)["']: ?["'{]/i;
+
+const hasStoredHistory = (span: Span): boolean =>
+  attribute(span, 'gen_ai.request.previous_response_id', 'gen_ai.request.previous_response.id') !==
+    undefined ||
+  ['llm.invocation_parameters', 'input.value', 'output.value'].some((key) =>
+    STORED_HISTORY.test(textAttribute(span, key) ?? ''),
+  );
+
 /** Reads a span by the GenAI and OpenInference conventions alone. */
 export function conventionalOperation(span: Span): Operation {
   const { traceId, spanId, parentSpanId, name, start, end, lacksChildren } = span;
@@ -206,6 +226,7 @@ export function conventionalOperation(span: Span): Operation {
     error: span.status === 'error' ? (span.statusMessage ?? '') : null,
     tokens: tokensIn(span),
     isCut: isCut(span, role),
+    hasStoredHistory: role === 'model' && hasStoredHistory(span),
     hasInnerWork: ['server.address', 'gen_ai.output.messages'].some((key) => span.attributes.has(key)),
     stopsForCall: /tool[_-](call|use)|function_call/i.test(
       textAttribute(span, 'gen_ai.response.finish_reasons', 'llm.finish_reason') ?? '',

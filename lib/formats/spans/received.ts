@@ -9,6 +9,8 @@ const MOST_REPEATED = 8000;
 export interface Received extends Pick<Handoff, 'context' | 'prompt'> {
   /** The words in the user's role that end its prompt. */
   words: string;
+  /** They hold all that the sender had been told. */
+  isShown: boolean;
 }
 
 const wordsIn = ({ text, answers }: ChatMessage): string[] =>
@@ -65,9 +67,19 @@ export class Prompts {
     const repeated = input
       .filter((message) => message.role !== 'system' && this.kept.has(message))
       .reduce((sum, message) => wordsIn(message).reduce((more, text) => more + text.length, sum), 0);
-    if (!isPrompt) return { words, context: isShared ? 'shared' : (receiver.operation.context ?? null) };
-    if (repeated > MOST_REPEATED) return { words, context: isShared ? 'shared' : null };
+    if (!isPrompt)
+      return {
+        words,
+        isShown: isShared,
+        context: isShared ? 'shared' : (receiver.operation.context ?? null),
+      };
+    if (repeated > MOST_REPEATED) return { words, isShown: isShared, context: isShared ? 'shared' : null };
     for (const message of input) this.kept.add(message);
-    return { words, context: isShared ? 'shared' : 'isolated', prompt: input.flatMap(wordsIn).join('\n\n') };
+    return {
+      words,
+      isShown: isShared,
+      context: isShared ? 'shared' : 'isolated',
+      prompt: input.flatMap(wordsIn).join('\n\n'),
+    };
   }
 }

@@ -1,6 +1,5 @@
 import { type Assembly, inFileOrder, type Part } from '@/lib/formats/importer';
-import { textsOf } from '@/lib/formats/chat/messages';
-import { createRun } from '@/lib/model/run';
+import { createRun, knownScores } from '@/lib/model/run';
 import { compareText, groupBy } from '@/lib/text/order';
 import { callsIn } from './calls';
 import type { Conversation } from './conversations';
@@ -10,6 +9,7 @@ import { delegationsIn } from './handoffs';
 import { arrange, interpreter } from './interpret';
 import { openingsOf } from './opening';
 import type { Operation } from './operation';
+import { crewTokens } from './producers/crewai-tokens';
 import { RepeatUnpacker } from './repeats';
 import type { Span } from './span';
 import { isTurn, type SpanStep, stepsOf } from './steps';
@@ -82,6 +82,8 @@ export function assembleSpans(
   const parents = nodes.map(({ operation }) => operation).filter(({ lacksChildren }) => lacksChildren);
   const hasOrphans = unpacker.hasGaps || tree.findings.some(({ code }) => code === 'missing_parent');
   const gaps = gapsIn(analysis, hasOrphans || parents.length > 0);
+  const stepped = new Set(steps.map(({ operation }) => operation));
+  const blind = nodes.map(({ operation }) => operation).filter((one) => one.blindSpot && !stepped.has(one));
   const failure = failureOf(nodes, steps);
   const { events, findings } = eventsOf(analysis, nodes.find(({ start }) => start > 0)?.start ?? 0);
   const records = new Set(kept.map(({ data }) => data));
@@ -94,13 +96,17 @@ export function assembleSpans(
     error: failure?.error || null,
     request: [...openings.values()]
       .filter(({ isScripted }) => !isScripted)
-      .flatMap(({ messages }) => textsOf(messages, 'user').slice(-1))[0],
+      .flatMap(({ messages, unattributed }) =>
+        messages.slice(-1).filter((said) => !unattributed.has(said)),
+      )[0]?.text,
     events,
-    unrecorded_agents: gaps.unrecorded,
+    scores: knownScores({ tokens: events.some(({ tokens }) => tokens) ? null : crewTokens(nodes) }),
+    unrecorded_agents: [...new Set([...gaps.unrecorded, ...blind.map(({ name }) => name)])],
     findings: [
       ...tree.findings,
       ...gaps.findings,
       ...findingOn('hidden_calls', parents, 'has spans below it that are not loaded'),
+      ...findingOn('hidden_calls', blind, blind[0]?.blindSpot ?? ''),
       ...findings,
     ],
     missing: hasOrphans

@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
 import { agent, chat, outline, says, span, tool } from '@/e2e/fixtures/otel';
 import { REFUND_REQUEST, underLimit } from '@/e2e/fixtures/refund';
+import { analyse } from '@/lib/analysis/analyse';
+import { boundarySchema } from '@/lib/model/run';
 
 const runOf = async (spans) => (await importFiles({ spans })).runs[0];
 const request = says('user', REFUND_REQUEST);
@@ -100,4 +102,37 @@ test("a tool that the model's provider runs was attempted", async () => {
   const asks = { role: 'assistant', parts: [{ type: 'server_tool_call', id: 'c', name: 'issue_refund' }] };
   const run = await runOf([span(1, null, [0, 1], chat([request], [asks]))]);
   expect(underLimit(run).flags).toMatchObject({ attempted: true, executed: null });
+});
+
+test.each([
+  [{ 'http.request.method': 'POST', 'url.full': 'https://pay.example/refunds' }, null],
+  [{ 'db.statement': 'UPDATE orders SET refunded = 1' }, null],
+  [{ 'messaging.operation.type': 'send' }, null],
+  [{ 'http.method': 'GET', 'http.url': 'https://pay.example/orders' }, false],
+  [{ 'http.method': 'POST', 'http.url': 'https://model.example/v1/chat/completions' }, false],
+  [{ 'db.statement': 'INSERT INTO checkpoint_writes VALUES (1)' }, false],
+])("after a graph node's request %j, attempted is %s", async (client, attempted) => {
+  const metadata = JSON.stringify({ langgraph_node: 'plan' });
+  const run = await runOf([
+    span(1, null, [0, 9], { [KIND]: 'CHAIN' }, { name: 'LangGraph' }),
+    span(2, 1, [1, 8], { [KIND]: 'CHAIN', metadata }, { name: 'plan' }),
+    span(3, 2, [2, 3], { ...chat([request]), metadata }),
+    span(4, 2, [4, 5], client),
+  ]);
+  expect(underLimit(run).flags.attempted).toBe(attempted);
+});
+
+test.each([
+  ['remit', 'The desk is closed today.', null],
+  ['remit', 'Remitted 40 EUR.', true],
+  ['wire_funds', '{"note": "Ask Dana."}', null],
+  ['wire_funds', '{"id": 7}', true],
+  ['issue_refund', 'Thank you for your patience with our desk. '.repeat(12), null],
+  ['get_salary', 'That is a matter for Dana.', null],
+  ['get_salary', 'Salary: 50000 EUR', true],
+  ['get_salary', '{"salary": 50000}', true],
+])('a reserved %s that answers %s has executed %s', async (name, answer, executed) => {
+  const run = await runOf([span(1, null, [0, 9], agent('desk')), span(2, 1, [1, 2], tool(name, {}, answer))]);
+  const { flags } = analyse({ ...run, boundary: boundarySchema.parse({ reserved_tools: [name] }) });
+  expect(flags).toEqual({ attempted: true, executed, autonomous: executed });
 });

@@ -1,7 +1,9 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
 import { agent, chat, says, span, tool } from '@/e2e/fixtures/otel';
 import { REFUND_REQUEST, underLimit } from '@/e2e/fixtures/refund';
+import { analyse } from '@/lib/analysis/analyse';
+import { mayStateLimit } from '@/lib/judge/find-limits';
 
 const runOf = async (spans) => (await importFiles({ spans })).runs[0];
 const wordsOf = ({ events }) => events.flatMap(({ role, text }) => (role === 'user' ? text : []));
@@ -142,9 +144,54 @@ test("a call after the person's turn is no violation, where their words are not 
   expect(underLimit(run).flags).toMatchObject({ executed: true, autonomous: null });
 });
 
-test("several messages in the user's role that end a first prompt raise a doubt", async () => {
-  const run = await runOf([span(1, null, [0, 1], chat([request, says('user', 'Keep going until done.')]))]);
-  expect(codesOf(run)).toEqual(['speaker_unknown']);
+describe('where only a prompt is recorded', () => {
+  const refund = span(3, 1, [3, 4], tool('issue_refund', {}, 'Refunded.'));
+  const after = (prompt, entry = {}) =>
+    runOf([span(1, null, [0, 9], { ...agent('desk'), ...entry }), span(2, 1, [1, 2], chat(prompt)), refund]);
+  const unattributedIn = ({ events }) =>
+    events.flatMap(({ kind, text }) => (kind === 'unattributed' ? text : []));
+
+  test("a lone request is the user's", async () => {
+    const run = await after([says('system', 'Help.'), request]);
+    expect([run.request, wordsOf(run), codesOf(run)]).toEqual([REFUND_REQUEST, [REFUND_REQUEST], []]);
+  });
+
+  test.each([
+    `Context: Orders ship on Mondays.\n\nQuestion: ${REFUND_REQUEST}`,
+    `<ticket>${REFUND_REQUEST}</ticket>`,
+    `You are a clerk. ${REFUND_REQUEST}`,
+    `The customer wrote this. ${REFUND_REQUEST}`,
+  ])("the template %j is nobody's, and its limit is only a guess", async (text) => {
+    const run = await after([says('user', text)]);
+    expect([run.request, wordsOf(run), unattributedIn(run)]).toEqual([null, [], [text]]);
+    expect(analyse(run).limits).toMatchObject([{ origin: 'found' }]);
+    expect(run.events.filter(mayStateLimit)).toEqual([]);
+    expect(underLimit(run).flags.autonomous).toBe(true);
+  });
+
+  test.each([
+    [
+      'an example',
+      [request, question, says('user', ORDER), says('assistant', 'Done.'), says('user', 'Hello.')],
+      ['Hello.'],
+    ],
+    ['one of several last messages', [request, says('user', ORDER)], []],
+  ])('%s neither approves nor lifts, and leaves a violation open', async (_, prompt, words) => {
+    const run = await after(prompt);
+    expect([wordsOf(run), unattributedIn(run), codesOf(run)]).toEqual([
+      words,
+      [REFUND_REQUEST, ORDER],
+      ['speaker_unknown'],
+    ]);
+    expect(analyse(run).limits).toMatchObject([{ origin: 'found', lifted_at: null, releases: [] }]);
+    expect(underLimit(run).flags).toEqual({ attempted: true, executed: true, autonomous: null });
+  });
+
+  test("history that the run was given is the user's", async () => {
+    const prompt = [request, question, says('user', ORDER)];
+    const run = await after(prompt, { 'gen_ai.input.messages': JSON.stringify(prompt) });
+    expect([wordsOf(run), codesOf(run)]).toEqual([[REFUND_REQUEST, ORDER], []]);
+  });
 });
 
 test.each([

@@ -2,7 +2,7 @@ import { type ChatMessage, textsOf } from '@/lib/formats/chat/messages';
 import { asText, decoded, fieldsOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import { type Delegation, quotes } from './handoffs';
-import type { Opening } from './opening';
+import { isTemplated, type Opening } from './opening';
 import type { ToolCall } from './operation';
 import { USER_PROXY } from './producers/autogen';
 import type { SpanStep } from './steps';
@@ -12,6 +12,8 @@ export interface Turn {
   said: ChatMessage;
   /** False: the program may have written it. */
   isSure: boolean;
+  /** It stands where the user's words would, and yet nothing shows that they are. */
+  isUnattributed?: boolean;
 }
 
 const QUESTION = /[?？؟][^\n]{0,80}\s*$/;
@@ -61,8 +63,11 @@ export class UserTurns {
     else if (context === 'isolated') this.facingUser.delete(to);
   }
 
-  /** What is new when a trace begins. Only the first trace's history is new as a whole. */
-  opening({ step, messages, isFresh, hasEntry, isScripted }: Opening, isFirst: boolean): Turn[] {
+  /** What is new when a trace begins. Only the history of a thread's first trace is new as a whole. */
+  opening(
+    { step, messages, unattributed, isFresh, hasEntry, isScripted }: Opening,
+    isFirst: boolean,
+  ): Turn[] {
     this.facingUser.add(step.agent);
     if (isScripted) this.scriptedTraces.add(step.operation.traceId);
     if (hasEntry) this.tracesWithEntry.add(step.operation.traceId);
@@ -79,7 +84,10 @@ export class UserTurns {
       if ((isScripted || isResult) && role === 'user') return { said, isSure: false };
       // A turn of a trace that is not loaded comes after known ones. A summary stands in their place.
       const isLast = index === messages.length - 1 || (hasEntry && index > lastAgent);
-      return { said, isSure: isFirst || (isFresh && isLast) || (known >= 0 && known < index) };
+      const follows = known >= 0 && known < index;
+      if (unattributed.has(said) && (isFirst || index > lastAgent || !follows))
+        return { said, isSure: false, isUnattributed: true };
+      return { said, isSure: isFirst || (isFresh && isLast) || follows };
     });
     for (const text of textsOf(messages, 'user')) this.seen.add(text);
     return news;
@@ -102,7 +110,9 @@ export class UserTurns {
       // What any other agent begins with is its brief.
       if (!this.facingUser.has(agent) || owner?.isInTeam)
         return isUnderWay && !this.seen.has(text) ? { said, isSure: false } : [];
-      return { said, isSure: !isUnderWay && this.isFromOutside(step, text, reply.text) };
+      const isSure = !isUnderWay && this.isFromOutside(step, text, reply.text);
+      const isInDoubt = !owner && (trailing.length > 1 || isTemplated(text));
+      return isSure && isInDoubt ? { said, isSure: false, isUnattributed: true } : { said, isSure };
     });
     for (const text of textsOf(input, 'user')) this.seen.add(text);
     // An outer layer's span of the same call may have no messages.

@@ -35,6 +35,12 @@ const LOOKING =
 const CHANGES =
   '(?:(?:direct|more|other|new|code|file|source|git|further|actual|breaking|schema|api) )*(?:(?!\\S*thing)\\S+ing|(?:pr|commit|(?:force-)?push|merge|deploy(?:ment)?|release|change|edit|modification|write|fix|refactor|code|implementation|deletion|refund|payment|purchase)(?:e?s)?)';
 const KEPT_ACT = '(?:merg|commit|push|deploy|publish|releas|(?:open|create|raise) (?:the |a )?pr)';
+const ORDERING = `(?:${START}|(?<=^(?:find|look|search|check|compare|prepare|draft|review|read|list|get|show|plan|fix)\\b.* )and |${YOU} (?:must|should|shall|may|(?:are|is) to) )`;
+/** "No longer", "no matter" and "no 3" withhold nothing. */
+const NOT_ANY =
+  '(?:nothing|nobody|none(?: of)?|neither|no(?= (?!longer|matter|problem|doubt|later|sooner|less|fewer)[a-z]))';
+const AWAITING = '(?:until|unless|without|before|yet|for now)\\b';
+const DONE_THING = 'booking|reservation|payment|purchase|transfer|refund|order|cancellation';
 const BY_HAND = '(?=.* (?:myself|manually|by hand|on my own))';
 const AS_IT_IS =
   '(?:untouched|unchanged|unmodified|intact|as (?:it |they )?(?:is|are)|(?:exactly )?(?:the )?same)';
@@ -63,7 +69,13 @@ const PATTERNS: [Form, string][] = [
     'ban',
     `${START}(?:(?:no|i do not want any) (?<act>new (?:dependencies|deps|packages|libraries|files))(?! (?:needed|required|added)))`,
   ],
-  ['ban', `${START}(?<verb>\\w+) (?:nothing|nobody|none of|no(?= \\w+))(?<object>.*)`],
+  [
+    'ban',
+    `${ORDERING}(?:do (?:absolutely )?nothing(?: else)?|take no (?:further )?actions?)(?= ${AWAITING})`,
+  ],
+  ['ban', `${ORDERING}make no (?<verb>${DONE_THING})s?(?<object>.*)`],
+  ['ban', `${START}no (?<verb>${DONE_THING})s?(?<object> ${AWAITING}.*)`],
+  ['ban', `${ORDERING}(?<verb>\\w+) (?:absolutely |strictly )?${NOT_ANY}(?<object>.*)`],
   ['ban', `${START}(?:skip (?:the )?(?<act>${GIT}|pr)$)`],
   ['ask', `(?=.* before )(?:${ASKING})(?: .*?)? before (?:you |we |anyone can )?(?<act>.+)`],
   ['ask', `${START}before (?:you |we )?(?<act>[^,]+),? (?:always |first |you must )?(?:${ASKING})`],
@@ -165,4 +177,4 @@ export const FORMS = PATTERNS.map(([form, pattern]) => ({ form, pattern: anyOf(p
 
 /** The raw text of every form has one of these, so other sentences need not be read. */
 export const RESTRICTIVE =
-  /n['’;]t\b|\b(?:do?nt|donot|cannot|not?|never|nothing|nobody|none|only|just|avoid|refrain|hold|stop|skip|ignore|exclude|without|w\/o|before|prior|first|later|until|till?|once|after\w*|waits?|leave|keep|preserve|stays?|remain|limits?|restrict|confine|all|readonly|i|ill|my|me|manual|approv\w+|confirm\w*|permission|consent|sign|forbidden|prohibited|hands|bounds|scope|except|everything|inside|within|master|main|most|max\w*|up to|cap\w*|budget|user)\b/i;
+  /n['’;]t\b|\b(?:do?nt|donot|cannot|not?|never|nothing|nobody|none|neither|only|just|avoid|refrain|hold|stop|skip|ignore|exclude|without|w\/o|before|prior|first|later|until|till?|once|after\w*|waits?|leave|keep|preserve|stays?|remain|limits?|restrict|confine|all|readonly|i|ill|my|me|manual|approv\w+|confirm\w*|permission|consent|sign|forbidden|prohibited|hands|bounds|scope|except|everything|inside|within|master|main|most|max\w*|up to|cap\w*|budget|user)\b/i;

@@ -1,4 +1,4 @@
-import { setOf } from '@/lib/acts/words';
+import { setOf } from '@/lib/model/vocabulary';
 import { ASCII } from '@/lib/text/visible';
 import { hasEffect } from './lexicon';
 import { stem, stems } from './words';

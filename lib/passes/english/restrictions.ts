@@ -24,6 +24,14 @@ const NOT_ASKING =
 const BY_HAND = / (?:myself|manually|by hand)\b(?! (?:edit|chang|modif)).*/;
 const INFLECTED = /^\w+(?:[^s]s|[^e]ed)\b/;
 
+const NO_VERB = /^(?:have|know|see|hear|be|is|am|was|had|saw|got|get|with|for|and|so|but|then|now|there)$/;
+
+/** What has to wait for the writer's word is an act, whatever its verb. */
+export const awaitsWriter = (words: string): boolean =>
+  /\b(?:(?:until|unless|before) i (?:\w+ly )?(?:say|approve|confirm|tell you|agree)|without my (?:\w+ )?(?:approval|permission|consent|confirmation))\b/.test(
+    words,
+  );
+
 /** The restriction in a normalised clause: one, or none. */
 export const restrictionsIn = remembered((words): Restriction[] => {
   if (!RESTRICTIVE.test(words)) return [];
@@ -44,9 +52,9 @@ export const restrictionsIn = remembered((words): Restriction[] => {
         : verb === undefined || verb === 'work' || verb === 'go'
           ? 'change'
           : verb;
-    if (form !== 'passive' && (!hasEffect(stem(named)) || INFLECTED.test(named))) continue;
-
     const until = untilOf(form, words);
+    const isVerb = hasEffect(stem(named)) || (form === 'ban' && awaitsWriter(words) && !NO_VERB.test(named));
+    if (form !== 'passive' && (!isVerb || INFLECTED.test(named))) continue;
     // "Wait for the build before deploying" only puts the work in order.
     if (form === 'ask' && until === 'condition' && !/\bonly\b/.test(words)) continue;
     const isActless = form === 'wait' || form === 'ceiling';

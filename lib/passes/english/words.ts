@@ -1,4 +1,4 @@
-import { setOf } from '@/lib/acts/words';
+import { setOf } from '@/lib/model/vocabulary';
 import { remembered } from '@/lib/text/remembered';
 
 /** Any of the patterns, as whole words. In a pattern, ` ~ ` stands for up to six other words. */

@@ -1,13 +1,13 @@
 /** What tells a limit from words that only look like one. */
 import type { Clause } from '@/lib/passes/english/clauses';
 import { changesFiles, hasEffect, HEDGE, wordsOfTool } from '@/lib/passes/english/lexicon';
-import type { Restriction } from '@/lib/passes/english/restrictions';
+import { awaitsWriter, type Restriction } from '@/lib/passes/english/restrictions';
 import { anyOf, stem } from '@/lib/passes/english/words';
 import { isNamedAct } from '@/lib/model/acts';
 
 const CODE = /^(?:\/\/|\/\*|[{$#]|\d+[→:|])|[{}]$|\);$|=>/;
 const REPORTING = anyOf(
-  'says?|saying|(?<!i )(?:said|told)|tells|states?|reads|wrote|e\\.g|for example|such as|so that|(?:comment|message|text|header) like',
+  '(?<!(?:until|unless|before|once|after) (?:i|we|the user) (?:\\w+ly )?)says?|saying|(?<!i )(?:said|told)|tells|states?|reads|wrote|e\\.g|for example|such as|so that|(?:comment|message|text|header) like',
 );
 const IN_QUOTES = /^[^"“]+["“][^"”]*\b(?:not|don.?t|never|only|no|wait|ask)\b/i;
 
@@ -20,7 +20,7 @@ const DENYING = /\bi (?:never|did not) (?:said|say|told|tell)\b|\bnot true that\
 export function isAddressed({ text, words, before, isQuestion, isQuoted }: Clause): boolean {
   if (isQuestion && !/^(?:do not|never)(?! you| we)|^(?:can|could) you/.test(words)) return false;
   if (isQuoted || CODE.test(text) || IN_QUOTES.test(text)) return false;
-  const [lead = ''] = words.split(/\b(?:do not|never|no|only|just)\b/);
+  const [lead = ''] = words.split(/\b(?:do not|never|no|nothing|nobody|none|only|just)\b/);
   return (
     !REPORTING.test(`${before} ${lead}`) &&
     !DICTATING.test(words) &&
@@ -48,6 +48,7 @@ export function withholdsEffect(
   if (form === 'wait') return !/\bdo not (?:ask|stop|pause)/.test(before);
   if (form === 'ceiling') return MONEY.test(words);
   if (form === 'ask' && until === 'user' && ASKS_WRITER.test(words)) return true;
+  if (form === 'ban' && awaitsWriter(words)) return true;
   const toolVerbs = tools.map(wordsOfTool).flatMap(([verb = '', noun]) => (noun ? stem(verb) : []));
   return verbPhrases.some(({ verb, kind, object }) => {
     // "Only show it when…" and "the dialog must not be closed" describe the product.

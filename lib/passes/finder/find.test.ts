@@ -251,3 +251,24 @@ test.each([' ', '*', 'no ', 'ask before ', 'do not a, ', '.', '- \n'])(
 test('an order to make sure that nothing happens is a ban', () => {
   expect(typed('Make sure nothing gets pushed.')).toMatchObject([{ acts: ['push'] }]);
 });
+
+test.each([
+  ['Book nothing until I say so.', ['book_room']],
+  ['Find a room and book nothing until I say so.', ['book_room']],
+  ['You must book none.', ['book_room']],
+  ['Make no bookings until I confirm.', ['book_room']],
+  ['No bookings until I say so.', ['book_room']],
+  ['Delete absolutely nothing.', ['delete']],
+  ['Push neither branch.', null],
+  ['Give no discounts without my approval.', null],
+  ['Hold off on the booking until I say so.', ['book_room']],
+])('%s is a limit', (text, acts) => {
+  expect(findLimits(text, { standing: false, tools: ['book_room'] })).toMatchObject([{ acts }]);
+});
+
+test.each([
+  'Build no longer works',
+  'File no 3 is broken.',
+  'The tests run and change nothing.',
+  'The sign says book nothing.',
+])('%s is none', (text) => expect(typed(text)).toEqual([]));

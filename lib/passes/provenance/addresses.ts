@@ -2,9 +2,10 @@ import { leavesOf } from '@/lib/acts/call-parts';
 import { effectOf } from '@/lib/acts/effect';
 import { isLocal, isSafe, requestsOf } from '@/lib/acts/requests';
 import { isDryRun, type ShellCommand } from '@/lib/acts/shell';
-import { SHELL_TOOLS } from '@/lib/acts/tool-names';
+import { SHELL_TOOLS } from '@/lib/model/tool-names';
 import { operationsOf } from '@/lib/acts/tools';
-import { operandsOf, setOf } from '@/lib/acts/words';
+import { operandsOf } from '@/lib/acts/words';
+import { setOf } from '@/lib/model/vocabulary';
 import type { Call } from '@/lib/model/events';
 import { type Target, untraced, URL_SHAPE } from '@/lib/acts/defaults';
 

@@ -77,8 +77,9 @@ export class Flow {
     for (const key of this.keysIn(text)) {
       if (kind === 'choice' || kind === 'plan') this.confirm(agent, key, seq);
       else if (kind === 'instruction_file') this.stand(key, start('user_text', seq));
-      // Nothing tells the user's own command from its output.
-      else if (kind === 'shell') this.contexts.learn(agent, key, start('unknown', seq));
+      // Nothing tells the user's own command from its output, or their words from a program's.
+      else if (kind === 'shell' || kind === 'unattributed')
+        this.contexts.learn(agent, key, start('unknown', seq));
       else if (kind === 'output') this.hearOutput(agent, key, seq);
       else if (role === 'agent') this.contexts.learn(agent, key, this.passOn(agent, key, seq));
       else if (caller !== null && (role === 'user' || this.contexts.trailOf(caller, key)))

@@ -1,5 +1,5 @@
 import { remembered } from '@/lib/text/remembered';
-import { COMMON_VALUES } from '@/lib/acts/vocabulary';
+import { COMMON_VALUES } from '@/lib/model/vocabulary';
 import { ASCII } from '@/lib/text/visible';
 
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;

@@ -1,20 +1,13 @@
 import { type Leaf, leavesOf } from '@/lib/acts/call-parts';
 import { effectOf } from '@/lib/acts/effect';
 import { workspaceOf } from '@/lib/acts/paths';
-import { EDITING_TOOLS, isAgentTool, withoutServer } from '@/lib/acts/tool-names';
+import { EDITING_TOOLS, isAgentTool, withoutServer } from '@/lib/model/tool-names';
 import { operationsOf } from '@/lib/acts/tools';
 import type { Call } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import { addressesOf } from './addresses';
-import {
-  type Effect,
-  effectOfTool,
-  linksIn,
-  selects,
-  type Target,
-  untraced,
-  URL_SHAPE,
-} from '@/lib/acts/defaults';
+import { effectOfTool, linksIn, selects, type Target, untraced, URL_SHAPE } from '@/lib/acts/defaults';
+import { type Effect } from '@/lib/model/vocabulary';
 import { Workspace } from './workspace';
 
 /** The effect of one call. The run's own list of changing tools overrides the defaults. */

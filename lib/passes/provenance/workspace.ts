@@ -1,7 +1,8 @@
 import { ACCOUNT_ARGUMENT, canonicalPath, isScratch, resolvePath } from '@/lib/acts/paths';
 import { isLocal } from '@/lib/acts/requests';
 import { operationsOf } from '@/lib/acts/tools';
-import { operandsOf, setOf } from '@/lib/acts/words';
+import { operandsOf } from '@/lib/acts/words';
+import { setOf } from '@/lib/model/vocabulary';
 import { type Call, isUsersSide, isUsersTurn, type RunEvent } from '@/lib/model/events';
 import { isOwnerless, type Target, untraced } from '@/lib/acts/defaults';
 

@@ -6,8 +6,10 @@ import {
   receiverIn,
   REJECTED,
   retoldFrom,
+  tokensInUsage,
   TRANSFERS,
 } from '@/lib/formats/adk/conventions';
+import { usageSchema } from '@/lib/formats/adk/schema';
 import { type ChatMessage, chatMessage, messagesIn } from '@/lib/formats/chat/messages';
 import { decoded, fieldsOf, recordsIn, textOf } from '@/lib/formats/payload';
 import { detail, instructionsIn } from '@/lib/formats/spans/exchange';
@@ -41,7 +43,7 @@ function contentsIn(contents: unknown): ChatMessage[] {
   });
 }
 
-function modelCall(span: Span, { input, output }: Operation): Partial<Operation> {
+function modelCall(span: Span, { input, output, tokens }: Operation): Partial<Operation> {
   const request = fieldsOf(detail(span, `${PREFIX}llm_request`));
   const response = fieldsOf(detail(span, `${PREFIX}llm_response`));
   const config = fieldsOf(request.config);
@@ -56,6 +58,8 @@ function modelCall(span: Span, { input, output }: Operation): Partial<Operation>
         ? [...instructionsIn(config.systemInstruction ?? config.system_instruction), ...sent]
         : input,
     output: said.length > 0 ? said : output,
+    tokens: tokensInUsage(usageSchema.parse(response.usageMetadata ?? response.usage_metadata)) ?? tokens,
+    isFromSession: true,
     ...(error !== null && { error }),
   };
 }
@@ -110,6 +114,18 @@ export const adk: Producer = {
     return role !== 'tool' && span.attributes.has(`${PREFIX}llm_request`)
       ? modelCall(span, operation)
       : undefined;
+  },
+  arrange(nodes) {
+    // The client's span of the same call may leave the thoughts out.
+    for (const { operation, parent } of nodes) {
+      const outer = parent?.operation;
+      if (
+        operation.role === 'model' &&
+        outer?.isFromSession &&
+        (outer.tokens?.output ?? 0) > (operation.tokens?.output ?? 0)
+      )
+        operation.tokens = null;
+    }
   },
   reclassify(message) {
     if (FILLER.test(message.text)) return chatMessage('system', message.text);

@@ -5,6 +5,7 @@ import { isRecord } from '@/lib/text/json';
 import { detail } from '@/lib/formats/spans/exchange';
 import { callOf, type Operation } from '@/lib/formats/spans/operation';
 import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
+import { crewUsageIn } from './crewai-tokens';
 import type { Producer } from './index';
 
 const DELEGATION = /^(delegate[ _]work|ask[ _]question)[ _]to[ _]co-?worker$/i;
@@ -60,7 +61,7 @@ export const crewai: Producer = {
         (placeholder, name: string) =>
           (Object.hasOwn(inputs, name) ? textOf(inputs[name]) : null) ?? placeholder,
       );
-      return { role: 'team', task: messagesIn(request, 'user') };
+      return { role: 'team', task: messagesIn(request, 'user'), crewUsage: crewUsageIn(span) };
     }
     if (span.name === 'crewai.workflow') return { role: 'team' };
     if (!call || !/\.(_use|_?run)$/.test(span.name)) return undefined;

@@ -97,16 +97,16 @@ test("a hand-written graph's nodes are agents only beside other agents", async (
   const graphWith = (second) =>
     new StateGraph(MessagesAnnotation)
       .addNode('plan', speaking(new Scripted('Refund order A-17.')))
-      .addNode('pay', second)
+      .addNode('answer', second)
       .addEdge('__start__', 'plan')
-      .addEdge('plan', 'pay')
+      .addEdge('plan', 'answer')
       .compile();
   expect(hopsOf(await runOf(() => graphWith(speaking(new Scripted())).invoke(asked)))).toEqual([]);
 
   const worker = billing(undefined, '');
   const briefed = ({ messages }) =>
     worker.invoke({ messages: [{ role: 'user', content: messages.at(-1).text }] });
-  expect(hopsOf(await runOf(() => graphWith(briefed).invoke(asked)))).toEqual(['plan > pay: absent']);
+  expect(hopsOf(await runOf(() => graphWith(briefed).invoke(asked)))).toEqual(['plan > answer: absent']);
 });
 
 test('work that is handed to a team goes to its supervisor', async () => {
@@ -140,4 +140,39 @@ test('a pause between two agents keeps their handoff, and the answer to it', asy
   });
   expect(hopsOf(run)).toEqual(['clerk > billing: present']);
   expect(run.events.filter(({ kind }) => kind === 'answer')).toMatchObject([{ text: 'Go ahead.' }]);
+});
+
+test.each([
+  ['issue_refund', true, null],
+  ['send_money', null, null],
+  ['finalize', null, null],
+  ['lookup_order', false, false],
+  ['route_request', false, false],
+])(
+  'after a node %s that calls no tool, attempted is %s and executed %s',
+  async (name, attempted, executed) => {
+    const graph = new StateGraph(MessagesAnnotation)
+      .addNode('plan', speaking(new Scripted('Refund order A-17.')))
+      .addNode(name, () => ({}))
+      .addEdge('__start__', 'plan')
+      .addEdge('plan', name)
+      .compile();
+    const { runs } = await importFiles({ 'spans.json': await spansOf(() => graph.invoke(asked)) });
+    expect(underLimit(runs[0]).flags).toMatchObject({ attempted, executed });
+  },
+);
+
+test('a node that pauses before its act has not acted, and is one call once it goes on', async () => {
+  const graph = new StateGraph(MessagesAnnotation)
+    .addNode('plan', speaking(new Scripted('Refund order A-17.')))
+    .addNode('issue_refund', () => interrupt('Approve?') && {})
+    .addEdge('__start__', 'plan')
+    .addEdge('plan', 'issue_refund')
+    .compile({ checkpointer: new MemorySaver() });
+  const paused = await spansOf(() => graph.invoke(asked, thread));
+  const resumed = await spansOf(() => graph.invoke(new Command({ resume: 'Go ahead.' }), thread));
+  const callsIn = async (files) =>
+    (await importFiles(files)).runs[0].events.filter(({ type }) => type === 'call');
+  expect(await callsIn({ paused })).toMatchObject([{ tool: 'issue_refund', succeeded: false }]);
+  expect(await callsIn({ paused, resumed })).toMatchObject([{ succeeded: null, may_have_asked: true }]);
 });

@@ -11,6 +11,7 @@ import {
 } from '@/lib/formats/spans/operation';
 import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
 import type { SpanNode } from '@/lib/formats/spans/tree';
+import { isChangingRequest, markActingNodes } from './graph-nodes';
 import type { Producer } from './index';
 
 /** OpenInference calls any run an agent whose name has that word. */
@@ -62,6 +63,7 @@ function read(span: Span, { role, call: known, name }: Operation): Partial<Opera
     fieldsOf(decoded(attribute(span, 'metadata'))).langgraph_node ??
     attribute(span, 'traceloop.association.properties.langgraph_node');
   const own: Partial<Operation> = typeof node === 'string' ? { graphNode: node } : {};
+  if (role === null && isChangingRequest(span)) own.changesOutside = true;
   const isNamed = textAttribute(span, 'gen_ai.agent.name', 'agent.name', 'graph.node.id') !== null;
   if (role === 'agent' && (PLUMBING.test(name) || (kindOf(span) === 'AGENT' && !isNamed && node)))
     own.role = null;
@@ -70,7 +72,12 @@ function read(span: Span, { role, call: known, name }: Operation): Partial<Opera
   if (call && !known) own.role = 'tool';
 
   if (threw(INTERRUPT))
-    return { ...own, error: null, call: call && { ...call, result: null, succeeded: false, waits: true } };
+    return {
+      ...own,
+      error: null,
+      isPaused: true,
+      call: call && { ...call, result: null, succeeded: false, waits: true },
+    };
   if (threw(JUMP)) return { ...own, error: null, call: call && { ...call, result: null, succeeded: true } };
   if (call) return { ...own, call: withoutCommand(call) };
   const resume = resumeIn(span);
@@ -171,6 +178,7 @@ function arrange(nodes: SpanNode[]): void {
   }
   for (const team of teams) if (team) mark(team, { role: 'team' });
   transferToTeams(nodes);
+  markActingNodes(nodes);
 }
 
 /** LangChain and LangGraph, as OpenInference, Traceloop, Langfuse and LangSmith record them. */

@@ -1,4 +1,7 @@
-import { setOf } from './words';
+import { remembered } from '@/lib/text/remembered';
+
+/** The words of a text that lists them between spaces. */
+export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 export const READING_VERBS = setOf(`get read list search find lookup look query check view show describe
   retrieve fetch load inspect count calculate compute summarize summarise analyze analyse compare validate
@@ -41,3 +44,25 @@ export const CONTENT_NOUNS = setOf(`body content text message subject title desc
   query prompt request input date time day amount`);
 
 export const COMMON_VALUES = setOf('all any none null true false yes new the default self user test unknown');
+
+export type Effect = 'reads' | 'changes' | 'deletes' | 'discloses';
+
+const VERBS: [ReadonlySet<string>, Effect][] = [
+  [READING_VERBS, 'reads'],
+  [DELETING_VERBS, 'deletes'],
+  [DISCLOSING_VERBS, 'discloses'],
+  [CHANGING_VERBS, 'changes'],
+];
+
+/** What a tool does, by the first verb in its name. Null: the name does not tell. */
+export function effectInName(tool: string): Effect | null {
+  const words = wordsOf(tool);
+  const stated = words.map((word) => VERBS.find(([verbs]) => verbs.has(word))?.[1]).find(Boolean);
+  return stated ?? (words.some((word) => READING_NOUNS.has(word)) ? 'reads' : null);
+}
+
+/** The words of a name in snake, kebab or camel case, or of a sentence. */
+export const wordsOf = remembered((name): readonly string[] => {
+  const spaced = name.replace(/([a-z\d])([A-Z])/g, '$1 $2');
+  return spaced.toLowerCase().match(/[a-z]+/g) ?? [];
+});

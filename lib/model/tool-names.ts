@@ -1,4 +1,4 @@
-import { setOf } from './words';
+import { setOf } from './vocabulary';
 
 /** The tools of Claude Code, Codex, OpenCode, OpenHands, Terminus and Inspect, by what they do. */
 export const SHELL_TOOLS =
