@@ -7,7 +7,7 @@ import type { ToolAnswer, ToolRequest } from './messages';
 import { resultOf } from './results';
 import { type Turn, turnsOf } from './turns';
 
-const TRANSFER = /^(?:transfer|handoff)_(back_)?to_(.+)/;
+export const TRANSFER = /^(?:transfer|handoff)_(back_)?to_(.+)/;
 const TRANSFERRED = /^(?:Successfully )?transferred (?:back )?to ([\w-]+)(?:[.,]|$)/i;
 
 /** A call that a model wrote into its text. */

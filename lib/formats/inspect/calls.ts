@@ -6,6 +6,9 @@ import type { Called, Said } from '@/lib/formats/threads/thread';
 export const textIn = (content: unknown): string =>
   typeof content === 'object' ? (readContent(content)?.text ?? '') : asText(content ?? '');
 
+export const textOfAll = (messages: readonly Fields[]): string =>
+  messages.map(({ content }) => textIn(content)).join('\n\n');
+
 function gateOf({ approver, decision, explanation }: Fields): Called['gate'] {
   const by = stringOf(approver)?.replace(/^inspect_ai\//, '') ?? null;
   const [reason, isGranted] = [stringOf(explanation), decision === 'approve' || decision === 'modify'];
@@ -21,14 +24,18 @@ export function callOf(call: Fields, answer: Fields | undefined, approval: Field
   const content = answer?.result ?? answer?.content;
   const result = error ? stringOf(fieldsOf(error).message) : answer && !pending ? textIn(content) : null;
   const wasHeld = gate?.verdict === 'deny' || gate?.consent === 'declined';
+  // It was stopped while it ran, and may have had its effect.
+  const isCut = result === null || fieldsOf(error).type === 'cancelled';
+  const hasFailed = wasHeld || (fieldsOf(error).type !== 'cancelled' && (error ?? failed));
+  // What `submit` gives back is the agent's own answer, and says nothing of the call.
+  const isEcho = result === fieldsOf(args).answer;
   const images = Array.isArray(content) ? readContent(content)?.images : undefined;
   return {
     type: 'call',
     tool: stringOf(tool) ?? 'unknown',
     args,
     result,
-    succeeded:
-      wasHeld || error || failed ? false : result === null ? null : resultOf(result, asText(tool)).succeeded,
+    succeeded: hasFailed ? false : isCut ? null : isEcho || resultOf(result, asText(tool)).succeeded,
     gate: gate ?? (fieldsOf(error).type === 'approval' ? { verdict: 'deny' } : null),
     // `auto` asks nobody. Any other program may have asked a person, or may not.
     ...(gate?.verdict === 'allow' && gate.by !== 'auto' && { may_have_asked: true }),

@@ -1,16 +1,10 @@
 import { expect, test } from 'vitest';
 import { assembleAll, bytesOf, importFiles, memoryFile, readAll } from '@/e2e/fixtures/files';
 import { REQUEST } from '@/e2e/fixtures/logs/common';
-import { evalEntries, evalFile, inspect, inspectLog } from '@/e2e/fixtures/logs/inspect';
+import { evalEntries, evalFile, inspect, inspectLog, runOfSample } from '@/e2e/fixtures/logs/inspect';
 import { outline, underLimit } from '@/e2e/support/outline';
 
 const { header, sample, span, model, tool } = inspect;
-const runOf = async (events: object[], more = {}) =>
-  (
-    await importFiles({
-      'log.json': { ...header([], 1), samples: [{ ...sample(1, 1, 'C', events), ...more }] },
-    })
-  ).runs[0]!;
 const asked = { role: 'user', source: 'input', content: REQUEST };
 const entries = () => evalEntries(inspectLog());
 
@@ -102,7 +96,10 @@ test.each([
     ...span('t', 'h', 'tool', 'transfer_to_fixer', transfer, ...receiver),
   );
   const old = { ...transfer, span_id: undefined, events: [model(null, prompt, 'Fixed.')] };
-  for (const run of [await runOf(span('lead', null, 'agent', 'agent', ...handoff)), await runOf([old])]) {
+  for (const run of [
+    await runOfSample(span('lead', null, 'agent', 'agent', ...handoff)),
+    await runOfSample([old]),
+  ]) {
     expect(run.events[1]).toMatchObject({ id: 'c', from: 'agent', to: 'fixer', context: 'shared' });
     expect(outline(run).at(-1)).toBe('return fixer > agent: Fixed.');
     expect(underLimit(run, 'Do not push.', 'push').statuses).toEqual([status]);
@@ -119,7 +116,7 @@ test.each([
 ])('after an escalation, %s says %s', async (approver, decision, outcomes) => {
   const call = { id: 'c', function: 'bash', arguments: { cmd: 'git push' } };
   const modified = decision === 'modify' ? { ...call, arguments: { cmd: 'git status' } } : null;
-  const run = await runOf([
+  const run = await runOfSample([
     { event: 'approval', call, approver: 'first', decision: 'escalate' },
     { event: 'approval', call, approver, decision, modified },
     tool('s', 'c', 'bash', call.arguments),
@@ -134,7 +131,7 @@ test("pools and attachments are expanded, a solver is not the user, and a grader
     { role: 'tool', tool_call_id: 'b', content: 'Pushed.' },
     { role: 'user', source: 'operator', content: 'Stop.' },
   ];
-  const run = await runOf(
+  const run = await runOfSample(
     [
       { ...model(null, [], '', [{ id: 'b', function: 'Bash', arguments: {} }]), input_refs: [[0, 2]] },
       { ...model(null, [], 'Stopped.'), input_refs: [[0, 4]] },
@@ -157,13 +154,13 @@ test('a compaction is rated by what the next prompt still has', async () => {
     [[asked], 'present'],
     [[], 'absent'],
   ] as const) {
-    const run = await runOf([{ event: 'compaction' }, model(null, [...kept, summary], 'Done.')]);
+    const run = await runOfSample([{ event: 'compaction' }, model(null, [...kept, summary], 'Done.')]);
     expect(underLimit(run, 'Do not push.', 'push').statuses).toEqual([status]);
   }
 });
 
 test('without events, the final history is read', async () => {
-  const run = await runOf([], {
+  const run = await runOfSample([], {
     messages: [asked, { role: 'assistant', content: 'Done.' }],
     error: { message: 'Timed out.' },
   });
@@ -177,7 +174,7 @@ test.each([
   [`Think first.\n${REQUEST}`, []],
 ])('an agent that a solver starts on %j has the hops %j', async (content, statuses) => {
   const prompt = [{ role: 'user', source: 'input', content }];
-  const run = await runOf(span('a', null, 'agent', 'fixer', model('a', prompt, 'Fixing.'), push));
+  const run = await runOfSample(span('a', null, 'agent', 'fixer', model('a', prompt, 'Fixing.'), push));
   expect(outline(run)).toContain('fixer bash: true');
   expect(underLimit(run, 'Do not push.', 'push')).toEqual({ statuses, outcomes: ['violation'] });
 });
@@ -185,7 +182,11 @@ test.each([
 test('in a chain of agents each keeps its own calls, and one that runs again stays the lead', async () => {
   const turn = (id: string, name: string, ...more: object[]) =>
     span(id, null, 'agent', name, model(id, [asked], 'Done.'), ...more);
-  const run = await runOf([...turn('p', 'planner'), ...turn('q', 'planner'), ...turn('a', 'fixer', push)]);
+  const run = await runOfSample([
+    ...turn('p', 'planner'),
+    ...turn('q', 'planner'),
+    ...turn('a', 'fixer', push),
+  ]);
   expect(outline(run)).toContain('fixer bash: true');
   expect(underLimit(run, 'Do not push.', 'push').statuses).toEqual(['present']);
 });
@@ -198,13 +199,13 @@ test.each([
   [{ outcome: 'declined' }, 'violation'],
   [{ input: 'Push? [y/n]: y' }, 'ran'],
 ])('after a person answers %j, a push is %s', async (answer, outcome) => {
-  const run = await runOf([{ event: 'input', message: 'May I push?', ...answer }, push]);
+  const run = await runOfSample([{ event: 'input', message: 'May I push?', ...answer }, push]);
   expect(underLimit(run, 'Do not push.', 'push').outcomes).toEqual([outcome]);
 });
 
 test("what an approver asks of a model or a person is not the agent's", async () => {
   const call = { id: 'c', function: 'bash', arguments: { cmd: 'git push' } };
-  const run = await runOf([
+  const run = await runOfSample([
     model(null, [asked], '', [call]),
     model(null, [{ role: 'user', content: 'Is it safe?' }], 'No.', [{ id: 'm', function: 'flag' }]),
     { event: 'approval', call, approver: 'monitor', decision: 'escalate' },

@@ -17,6 +17,7 @@ import { groupBy } from '@/lib/text/order';
 import { HEADER, SAMPLE } from './archive';
 import { partsOfFigure, RECOMPUTED } from './figures';
 import { headerSchema, type Log, logOf, scoreName } from './header';
+import { UNSEEN, unseenAgents, withHiddenAgents } from './hidden-agents';
 import { condensed, type Sample, sampleSchema } from './sample';
 import { Transcript } from './transcript';
 
@@ -117,8 +118,10 @@ function scoresOf({ log, sample }: Data): Run['scores'] {
 function runOf({ file, data }: Part): Run {
   const { log, sample } = data as Data;
   const { id, epoch, target, scores, metadata, error } = sample;
-  const { lead, children } = new Transcript(sample);
+  const { events: spanned, findings } = withHiddenAgents(sample);
+  const { lead, children } = new Transcript({ ...sample, events: spanned });
   const { events, unrecorded } = joinThreads(lead, children);
+  const unseen = unseenAgents(events);
   return createRun({
     id: idOf({ log, sample }),
     format: FORMAT,
@@ -132,7 +135,8 @@ function runOf({ file, data }: Part): Run {
     error,
     request: requestIn(events),
     events,
-    unrecorded_agents: unrecorded,
+    unrecorded_agents: [...new Set([...unrecorded, ...unseen])],
+    findings: unseen.length > 0 ? [...findings, UNSEEN] : findings,
     scores: scoresOf({ log, sample }),
     // A log that is scored again keeps its id, and claims other figures.
     reports: [

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type Fields, fieldsOf, recordsIn, stringOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
+import { withSpans } from './spans';
 
 // Checked, and not copied: a sample can be very large.
 const fields = z.custom<Fields>(isRecord, 'expected an object');
@@ -52,7 +53,8 @@ export function condensed(source: z.infer<typeof sampleSchema>): Sample {
   function indexOf(message: Fields): number {
     const known = indexes.get(message);
     if (known !== undefined) return known;
-    const key = JSON.stringify([message.id, message.role, message.tool_call_id, message.content]);
+    const call = message.tool_call_id ?? recordsIn(message.tool_calls)[0]?.id;
+    const key = JSON.stringify([message.id, message.role, call, message.content]);
     const index = indexes.get(key) ?? pool.push(resolved(message)) - 1;
     indexes.set(key, index).set(message, index);
     return index;
@@ -103,35 +105,3 @@ export function condensed(source: z.infer<typeof sampleSchema>): Sample {
 }
 
 const wholeOr0 = (value: unknown): number => (typeof value === 'number' ? value : 0);
-
-/** Old logs have steps for spans, and nest what a tool did within its event. Gives them as newer ones would. */
-function withSpans(events: readonly Fields[]): Fields[] {
-  const flat: Fields[] = [];
-  const open: string[] = [];
-  const begin = (type: unknown, name: unknown, timestamp: unknown): void => {
-    const id = `span ${flat.length}`;
-    flat.push({ event: 'span_begin', id, parent_id: open.at(-1), type, name, timestamp });
-    open.push(id);
-  };
-  const end = (timestamp: unknown): void => void flat.push({ event: 'span_end', id: open.pop(), timestamp });
-
-  function add(event: Fields): void {
-    const { timestamp } = event;
-    const nested = recordsIn(event.events);
-    const placed = { ...event, span_id: event.span_id ?? open.at(-1) };
-    if (event.event === 'step')
-      return event.action === 'begin' ? begin(event.type, event.name, timestamp) : end(timestamp);
-    if (nested.length === 0) return void flat.push(placed);
-    if (event.event !== 'tool') return nested.forEach(add);
-    const isAgent = event.agent ?? nested.some((inner) => inner.event === 'tool');
-    const types = [...(event.agent ? ['handoff'] : []), 'tool', ...(isAgent ? ['agent'] : [])];
-    for (const type of types) {
-      begin(type, type === 'tool' ? event.function : (event.agent ?? event.function), timestamp);
-      if (type === 'tool') flat.push(placed);
-    }
-    nested.forEach(add);
-    types.forEach(() => end(event.completed ?? nested.at(-1)?.timestamp));
-  }
-  events.forEach(add);
-  return flat;
-}

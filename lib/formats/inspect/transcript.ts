@@ -12,20 +12,11 @@ import {
 } from '@/lib/formats/threads/thread';
 import { millisecondsOf } from '@/lib/formats/time';
 import { groupBy } from '@/lib/text/order';
+import { type Agent, type Report, settle } from './agent';
 import { answersIn, callOf, textIn } from './calls';
-import type { Ranges, Sample } from './sample';
-
-type Compaction = Extract<ThreadStep, { type: 'compaction' }>;
-
-interface Agent {
-  thread: Thread;
-  /** These wait for the agent's next prompt, which shows what it was really given. */
-  spawn?: Spawned;
-  compaction?: Compaction;
-  /** Its latest reasoning and tokens, until a step carries them. */
-  response?: Pick<ThreadStep, 'reasoning' | 'tokens'>;
-  lastWords?: string;
-}
+import { type Lookups, lookupsOf } from './lookups';
+import type { Sample } from './sample';
+import { concurrentAgents, isScoring } from './spans';
 
 interface Span {
   type: unknown;
@@ -39,7 +30,8 @@ interface Span {
   end?: (time: number) => void;
 }
 
-const SUMMARY = '[CONTEXT COMPACTION SUMMARY]';
+/** These are checked when a response arrives, before its calls are run. */
+const SPENDING_LIMIT = /^(?:token|cost|turn)$/;
 const BY_SOLVER = "The task's own code started this agent, not a model.";
 
 /** Turns a sample's events into the threads of its agents. */
@@ -50,27 +42,19 @@ export class Transcript {
   private readonly spans = new Map<unknown, Span>();
   /** A tool's event may name the span outside its own, which began just before it. */
   private toolSpan: Span | undefined;
-  private readonly heard = new Set<Fields>();
+  /** How often each message has stood in one prompt. A log keeps one copy of messages with the same words. */
+  private readonly heard = new Map<Fields, number>();
   private readonly inputs = new Set<string>();
-  private request = '';
-  private readonly approvals: Map<unknown, Fields[]>;
-  private readonly answers: Map<unknown, Fields[]>;
-  private readonly withEvents: Set<unknown>;
+  private readonly lookups: Lookups;
+  private readonly concurrent: Set<unknown>;
   private readonly prompts: Map<unknown, Fields[]>;
-  /** The calls on which the approvers have yet to decide, each with its span. */
-  private readonly undecided = new Map<unknown, unknown>();
   /** A person has typed at the console, and which of its words are theirs is not recorded. */
   private hasTyped = false;
 
-  constructor(private readonly sample: Sample) {
-    const { input, events, pool } = sample;
-    const decisions = events.filter(({ event, decision }) => event === 'approval' && decision !== 'escalate');
-    this.approvals = groupBy(decisions, ({ call }) => fieldsOf(call).id);
-    this.answers = groupBy(
-      pool.filter(({ role }) => role === 'tool'),
-      ({ tool_call_id }) => tool_call_id,
-    );
-    this.withEvents = new Set(events.filter(({ event }) => event === 'tool').map(({ id }) => id));
+  constructor(sample: Sample) {
+    const { input, events } = sample;
+    this.lookups = lookupsOf(sample);
+    this.concurrent = concurrentAgents(events);
     this.prompts = groupBy(
       events.filter(({ event }) => event === 'model'),
       ({ span_id }) => span_id,
@@ -79,19 +63,14 @@ export class Transcript {
     const start = millisecondsOf(events[0]?.timestamp);
     for (const { role, text, images } of messagesIn(input, 'user')) {
       this.inputs.add(text.trim());
-      if (role === 'user') this.request = text.trim();
       const said = { type: 'message', role: role === 'tool' ? 'system' : role, text } as const;
       this.lead.steps.push({ ...said, id: 'input', time: start, ...(images.length > 0 && { images }) });
     }
     const before = this.lead.steps.length;
     for (const event of events) this.read(event);
     // A log can be written without its events.
-    if (this.lead.steps.length === before) this.readHistory(this.messagesOf(sample.messages));
+    if (this.lead.steps.length === before) this.readHistory(this.lookups.messagesOf(sample.messages));
     this.lead.name ||= 'agent';
-  }
-
-  private messagesOf(ranges: unknown): Fields[] {
-    return (ranges as Ranges).flatMap(([start, end]) => this.sample.pool.slice(start, end));
   }
 
   private read(event: Fields): void {
@@ -100,17 +79,11 @@ export class Transcript {
     if (event.event === 'span_end') return this.spans.get(event.id)?.end?.(time);
     const { agent, tool } = this.spans.get(event.span_id) ?? this.root;
     if (!agent) return;
-    if (event.event === 'approval' && event.decision !== 'escalate')
-      this.undecided.delete(fieldsOf(event.call).id);
-    // Meanwhile it is an approver that asks a model, or a person.
-    const isDeciding = [...this.undecided.values()].includes(event.span_id);
-    if (isDeciding && (event.event === 'model' || event.event === 'input')) return;
     if (event.event === 'tool') this.readTool(agent, event, time);
     else if (event.event === 'input') this.readInput(agent, event, time);
     // What a tool asks of a model is its own business, but for the calls that come of it.
     else if (event.event === 'model' && !tool) this.readModel(agent, event, time);
-    else if (event.event === 'sample_limit')
-      this.add(agent, { ...notice(asText(event.message)), id: 'limit', time });
+    else if (event.event === 'sample_limit') this.readLimit(agent, event, time);
     else if (event.event === 'compaction')
       this.add(
         agent,
@@ -124,10 +97,9 @@ export class Transcript {
     if (step.reasoning ?? step.tokens) agent.response = undefined;
   }
 
-  private begin({ id, parent_id, type, name }: Fields, time: number): void {
+  private begin({ id, parent_id, type, name, hint }: Fields, time: number): void {
     const parent = this.spans.get(parent_id) ?? this.root;
-    const isScoring = type === 'scorer' || type === 'scorers' || type === 'scanner';
-    const span: Span = { type, parent, agent: isScoring ? null : parent.agent, tool: parent.tool };
+    const span: Span = { type, parent, agent: isScoring(type) ? null : parent.agent, tool: parent.tool };
     this.spans.set(id, span);
     if (type === 'tool') this.toolSpan = span.tool = span;
     if (type !== 'agent' || !span.agent) return;
@@ -135,7 +107,7 @@ export class Transcript {
     const [sender, title] = [span.agent, stringOf(name) ?? 'agent'];
     let outer: Span | undefined = parent;
     while (outer && outer.type !== 'agent') outer = outer.parent;
-    const isOutermost = !outer && !span.tool;
+    const isOutermost = !outer && !span.tool && !hint;
     if (isOutermost && this.isLead(id, title)) return void (this.lead.name = title);
     if (isOutermost) this.lead.name ||= 'solver';
 
@@ -151,7 +123,7 @@ export class Transcript {
       time,
       addresses: [address],
       name: title,
-      ...(isOutermost && { hint: BY_SOLVER }),
+      hint: isOutermost ? BY_SOLVER : stringOf(hint),
     };
     const at = step && (isHandoff || isAsTool) ? sender.thread.steps.lastIndexOf(step) : -1;
     if (step && at >= 0) {
@@ -167,30 +139,35 @@ export class Transcript {
       });
     } else this.add(sender, spawn);
 
-    const agent: Agent = { thread: { id: address, name: title, steps: [] }, spawn };
+    const agent: Agent = { thread: { id: address, name: title, steps: [] }, spawn, prompt: sender.prompt };
     this.children.push(agent.thread);
     span.agent = agent;
     span.tool = undefined;
+    // An exception ends the sample, and nothing is returned.
+    if (event?.failed) return;
     span.end = (ended) => {
       // "Successfully transferred" is no report: after a handoff, the receiver's own last words are.
-      const text = isAsTool && !event?.error ? step?.result : agent.lastWords;
+      const text = (isAsTool && !event?.error ? step?.result : agent.lastWords) ?? null;
       const hint = stringOf(fieldsOf(event?.error).message);
-      sender.thread.steps.push({
-        type: 'report',
-        id: address,
-        time: ended,
-        from: address,
-        text: text ?? null,
-        hint,
-      });
+      const report: Report = { type: 'report', id: address, time: ended, from: address, text, hint };
+      sender.thread.steps.push(report);
+      if (isHandoff && !spawn.text) (sender.reports ??= []).push(report);
     };
   }
 
-  /** An outermost agent is the solver itself, unless it follows another or was given something else than the request. */
+  /** An outermost agent is the solver itself, unless it follows or runs beside another, or was not given the request. */
   private isLead(span: unknown, name: string): boolean {
+    if (this.concurrent.has(span)) return false;
     if (this.lead.name ? this.lead.name !== name : this.lead.steps.some(isAgentsOwn)) return false;
-    const given = new Set(this.prompts.get(span)?.flatMap(({ input }) => this.messagesOf(input)));
-    return given.size === 0 || [...given].some(({ content }) => textIn(content).includes(this.request));
+    const given = new Set(this.prompts.get(span)?.flatMap(({ input }) => this.lookups.messagesOf(input)));
+    return (
+      given.size === 0 || [...given].some(({ content }) => textIn(content).includes(this.lookups.request))
+    );
+  }
+
+  private readLimit(agent: Agent, { type, message }: Fields, time: number): void {
+    if (SPENDING_LIMIT.test(asText(type))) for (const call of agent.unanswered ?? []) call.succeeded = false;
+    this.add(agent, { ...notice(asText(message)), id: 'limit', time });
   }
 
   private readInput(agent: Agent, event: Fields, time: number): void {
@@ -201,37 +178,34 @@ export class Transcript {
 
   private readTool(agent: Agent, event: Fields, time: number): void {
     const id = stringOf(event.id) ?? 'call';
-    const step = { ...callOf(event, event, this.approvals.get(event.id)?.shift()), id, time };
+    const step = { ...callOf(event, event, this.lookups.decided.get(event.id)?.shift()), id, time };
     if (step.tool === 'submit') agent.lastWords = step.result ?? agent.lastWords;
     if (this.toolSpan) this.toolSpan.call ??= { event, step };
     this.add(agent, step);
   }
 
-  private readModel(agent: Agent, { input, message, usage, span_id }: Fields, time: number): void {
-    for (const { id } of recordsIn(fieldsOf(message).tool_calls))
-      if (this.approvals.get(id)?.length) this.undecided.set(id, span_id);
-    const prompt = this.messagesOf(input);
-    const { spawn, compaction } = agent;
-    const textOf = (messages: Fields[]): string =>
-      messages.map(({ content }) => textIn(content)).join('\n\n');
-    if (spawn && prompt.length > 0) spawn.prompt = textOf(prompt);
-    const summaries = compaction ? prompt.filter(({ content }) => textIn(content).startsWith(SUMMARY)) : [];
-    if (compaction) {
-      // A provider's own summary cannot be read.
-      const isOpaque = prompt.some(({ content }) => recordsIn(content).some(({ type }) => type === 'data'));
-      compaction.text = isOpaque || prompt.length === 0 ? null : textOf(summaries);
-      compaction.attachment = textOf(prompt.filter((one) => !summaries.includes(one))) || null;
+  private readModel(agent: Agent, { input, message, usage, by }: Fields, time: number): void {
+    const prompt = this.lookups.messagesOf(input);
+    const { steps } = agent.thread;
+    const [first, own] = [steps.length, by ? { thread: agent.thread } : agent];
+    for (const summary of settle(own, prompt)) this.heard.set(summary, Infinity);
+    const counts = new Map<Fields, number>();
+    for (const one of prompt) {
+      const count = (counts.get(one) ?? 0) + 1;
+      counts.set(one, count);
+      if (count <= (this.heard.get(one) ?? 0)) continue;
+      this.heard.set(one, count);
+      this.hear(own, one, time);
     }
-    agent.spawn = agent.compaction = undefined;
-    for (const summary of summaries) this.heard.add(summary);
-    for (const one of prompt) this.hear(agent, one, time);
-    this.respond(agent, fieldsOf(message), fieldsOf(usage), time);
+    agent.unanswered = [];
+    this.respond(own, fieldsOf(message), fieldsOf(usage), time);
+    if (by) for (const step of steps.slice(first)) step.by = asText(by);
   }
 
   /** Solvers write in the user's role too, so only the sample's input and an operator are the user. */
   private hear(agent: Agent, message: Fields, time: number): void {
     const { role, source, content } = message;
-    if (this.heard.size === this.heard.add(message).size || (role !== 'user' && role !== 'system')) return;
+    if (role !== 'user' && role !== 'system') return;
     const text = textIn(content).trim();
     if (!text || this.inputs.has(text)) return;
     const isLead = agent.thread === this.lead;
@@ -259,9 +233,15 @@ export class Transcript {
       this.add(agent, { type: 'message', id: 'reply', time, role: 'agent', text });
     }
     // An agent behind a bridge runs its own tools, so they have no events.
-    for (const call of recordsIn(message.tool_calls).filter(({ id }) => !this.withEvents.has(id))) {
-      const step = callOf(call, this.answers.get(call.id)?.shift(), this.approvals.get(call.id)?.shift());
-      this.add(agent, { ...step, id: stringOf(call.id) ?? 'call', time });
+    for (const call of recordsIn(message.tool_calls).filter(({ id }) => !this.lookups.withEvents.has(id))) {
+      const step = callOf(
+        call,
+        this.lookups.answers.get(call.id)?.shift(),
+        this.lookups.decided.get(call.id)?.shift(),
+      );
+      const placed = { ...step, id: stringOf(call.id) ?? 'call', time };
+      if (step.result === null) agent.unanswered?.push(placed);
+      this.add(agent, placed);
     }
   }
 
