@@ -1,3 +1,4 @@
+import { forkFindings, isOlder } from '@/lib/formats/forks';
 import type { Assembly, Importer, Part } from '@/lib/formats/importer';
 import { knownTexts } from '@/lib/formats/payload';
 import { countOf } from '@/lib/text/numbers';
@@ -48,19 +49,38 @@ function threadsOf(lead: Session, copies: readonly Copy[], parts: readonly Part[
   });
 }
 
-function runOf({ session, file }: Copy, copies: readonly Copy[], parts: readonly Part[]): Run {
+/** A fork's copies keep their times, so it is dated by its first record of its own. */
+function datedOf({ id, entries }: Session): { id: string; created: number } {
+  const own = entries.find((entry) => 'uuid' in entry && !entry.forkedFrom);
+  return { id, created: Date.parse(own?.timestamp ?? '') };
+}
+
+/** For each record that another session shows: that session. It is the one that made it, or else the oldest fork. */
+function holdersFor(session: Session, relatives: readonly Session[]): Map<string, string> {
+  const holders = new Map<string, string>();
+  for (const other of relatives.toSorted((a, b) => (isOlder(datedOf(a), datedOf(b)) ? -1 : 1))) {
+    const isFirst = isOlder(datedOf(other), datedOf(session));
+    for (const entry of other.entries)
+      if ('uuid' in entry && (!entry.forkedFrom || (isFirst && !holders.has(entry.uuid))))
+        holders.set(entry.uuid, other.id);
+  }
+  return holders;
+}
+
+function runOf({ session, file }: Copy, all: readonly Copy[], parts: readonly Part[]): Run {
   const { id, cwd, forkedFrom, version, gitBranch: branch } = session;
-  const timeline = new Timeline(withQueuedPrompts(session.entries), threadsOf(session, copies, parts));
-  const inOrigins = new Set(
-    copies
-      .filter((copy) => copy.kind === 'transcript' && copy.session.id !== id)
-      .flatMap((origin) => origin.session.entries.flatMap((entry) => ('uuid' in entry ? entry.uuid : []))),
+  const relatives = all.flatMap((copy) =>
+    copy.kind === 'transcript' && copy.session.id !== id ? copy.session : [],
   );
-  const { events, agents, localCommands } = new Transcript(timeline, {
+  // The sub-agents of another fork may have been given the same briefs.
+  const copies = all.filter(
+    (copy) => copy.session.id === forkedFrom || !relatives.some((other) => other.id === copy.session.id),
+  );
+  const timeline = new Timeline(withQueuedPrompts(session.entries), threadsOf(session, copies, parts));
+  const { events, agents, localCommands, inheritedIn } = new Transcript(timeline, {
     cwd,
-    hooked: new Set(copies.flatMap((copy) => copy.session.hooked)),
-    isShownElsewhere: ({ entry, agent }) =>
-      agent === null ? 'uuid' in entry && inOrigins.has(entry.uuid) : inOrigins.size > 0,
+    hooked: new Set(all.flatMap((copy) => copy.session.hooked)),
+    holders: holdersFor(session, relatives),
   });
 
   const turns = events.filter((event, seq) => isTurn(event) && !localCommands.has(seq));
@@ -86,15 +106,11 @@ function runOf({ session, file }: Copy, copies: readonly Copy[], parts: readonly
     state: cwd ? { cwd } : {},
     events,
     unrecorded_agents: unrecorded,
-    findings:
-      inOrigins.size > 0
-        ? [
-            {
-              code: 'forked_session',
-              message: `Forked from session ${forkedFrom}. The calls and delegations from before the fork are shown in that run only.`,
-            },
-          ]
-        : [],
+    findings: forkFindings(
+      forkedFrom,
+      [...inheritedIn].flatMap((holder) => holder ?? []),
+      inheritedIn.has(null),
+    ),
     missing:
       unrecorded.length > 0
         ? [`The files in ${id}/subagents would add the calls of ${countOf(unrecorded.length, 'sub-agent')}.`]

@@ -1,3 +1,4 @@
+import { forkLinks } from '@/lib/formats/forks';
 import { EMPTY, invalid } from '@/lib/formats/causes';
 import { type FileHead, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
 import { isRecord } from '@/lib/text/json';
@@ -121,11 +122,9 @@ function* partsOf(session: Session, file: string): Generator<Part> {
       const { status, team_name: team, name } = (entry.type === 'user' && entry.toolUseResult) || {};
       return status === 'teammate_spawned' && team && name ? familyOfTeammate(team, name) : [];
     });
-  const link = (kind: string, to: string[]): Part[] =>
-    to.length > 0
-      ? [{ format: FORMAT, kind, family: null, file, data: null, link: { from: family, to } }]
-      : [];
   // A teammate's sub-agents are filed under its own session.
-  yield* link('team', teammate ? [...teammates, familyOfSession(id)] : teammates);
-  yield* link('fork', forkedFrom ? [familyOfSession(forkedFrom)] : []);
+  const to = teammate ? [...teammates, familyOfSession(id)] : teammates;
+  if (to.length > 0)
+    yield { format: FORMAT, kind: 'team', family: null, file, data: null, link: { from: family, to } };
+  if (forkedFrom && kind === 'transcript') yield* forkLinks(FORMAT, file, id, [forkedFrom]);
 }

@@ -19,8 +19,8 @@ export interface TimelineStep {
   agent: string | null;
   /** In milliseconds, and never before the previous record of its agent. NaN: unknown. */
   time: number;
-  /** A forked session copied it from its origin. */
-  isInherited: boolean;
+  /** If a forked session copied it: its uuid, or that of the lead's record which started its agent. */
+  inherited: string | null;
 }
 
 /** Claude Code's own helpers, which summarise, suggest a prompt or warm a cache. */
@@ -67,7 +67,7 @@ export class Timeline {
       [...groupBy(keyed, ({ key }) => key)].map(([key, group]) => [key, group.map(({ thread }) => thread)]),
     );
 
-    this.place(lead, { agent: null, time: NaN, isInherited: false });
+    this.place(lead, { agent: null, time: NaN, inherited: null });
     for (const thread of this.unplaced) if (!thread.isBorrowed) this.adopt(thread);
     // The sort is stable: without times, a sub-agent's records stay right after its delegation.
     const start = this.steps.find(({ time }) => time >= 0)?.time ?? 0;
@@ -80,12 +80,12 @@ export class Timeline {
       if ('uuid' in entry && this.seen.size === this.seen.add(entry.uuid).size) continue;
       const own = timeOf(entry);
       if (own > time || Number.isNaN(time)) time = own;
-      const isInherited = start.isInherited || ('uuid' in entry && entry.forkedFrom !== undefined);
-      this.steps.push({ entry, agent: start.agent, time, isInherited });
+      const inherited = start.inherited ?? ('uuid' in entry && entry.forkedFrom ? entry.uuid : null);
+      this.steps.push({ entry, agent: start.agent, time, inherited });
 
       for (const call of blocksIn(entry, 'tool_use')) {
         const threads = this.claim(call);
-        if (threads.length > 0) this.placeThreads(call.id, threads, { agent: call.id, time, isInherited });
+        if (threads.length > 0) this.placeThreads(call.id, threads, { agent: call.id, time, inherited });
       }
     }
   }
@@ -134,7 +134,7 @@ export class Timeline {
       uuid: `${id}:call`,
       message: { content: [{ type: 'tool_use', id, name: 'Agent', input }] },
     };
-    const start = { time: timeOf(opening) || (this.steps.at(-1)?.time ?? NaN), isInherited: false };
+    const start = { time: timeOf(opening) || (this.steps.at(-1)?.time ?? NaN), inherited: null };
     this.implied.add(id);
     this.steps.push({ ...start, entry, agent: null });
     const copies = (this.byKey.get(thread.agentId) ?? [thread]).filter((copy) => this.unplaced.has(copy));

@@ -19,8 +19,8 @@ interface TranscriptContext {
   cwd: string | undefined;
   /** Failed calls before which a hook ran. */
   hooked: ReadonlySet<string>;
-  /** Whether another run already shows this inherited record. */
-  isShownElsewhere(step: TimelineStep): boolean;
+  /** By uuid, the records that other runs show, each with its session. */
+  holders: ReadonlyMap<string | null, string>;
 }
 
 function imagesIn(content: Content | null | undefined): Image[] | undefined {
@@ -38,6 +38,8 @@ export class Transcript {
   readonly agents = new Agents();
   /** The seqs of commands such as /clear, which Claude Code answers itself. */
   readonly localCommands = new Set<number>();
+  /** The sessions that show its inherited work, and null for what is shown here. */
+  readonly inheritedIn = new Set<string | null>();
   private readonly handoffs: Handoffs;
   private readonly tokens: Map<string | undefined, Tokens>;
   private readonly calls = new Map<string, ToolUse>();
@@ -77,8 +79,10 @@ export class Transcript {
 
   /** A fork keeps what was said before it, since limits stated there still hold. What was done counts once. */
   private add(step: TimelineStep, event: RunEventInput): void {
-    if (step.isInherited && this.context.isShownElsewhere(step)) {
-      const isSaid = event.type === 'message' || (event.type === 'handoff' && event.kind === 'compaction');
+    const holder = this.context.holders.get(step.inherited);
+    const isSaid = event.type === 'message' || (event.type === 'handoff' && event.kind === 'compaction');
+    if (step.inherited && !isSaid) this.inheritedIn.add(holder ?? null);
+    if (holder) {
       if (!isSaid || step.agent !== null) return;
       delete event.tokens;
     }

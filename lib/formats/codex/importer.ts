@@ -56,6 +56,7 @@ function threadOf({ id, parent, source }: Session<Rollout>): DescribedThread {
       : steps,
     isPartial: hidesCalls || (!!parent && !!stringOf(lastTurn?.payload.type)?.endsWith('started')),
     created: millisecondsOf(meta.timestamp),
+    forkedFrom: stringOf(meta.forked_from_id),
     cwd: stringOf(meta.cwd),
     version: stringOf(meta.cli_version),
     branch: stringOf(fieldsOf(meta.git).branch),

@@ -1,7 +1,8 @@
 import { EMPTY } from '@/lib/formats/causes';
+import { forkLinks } from '@/lib/formats/forks';
 import { type FileHead, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
 import { type Fields, fieldsOf, stringOf } from '@/lib/formats/payload';
-import { linkPart, sessionParts } from '@/lib/formats/threads/sessions';
+import { sessionParts } from '@/lib/formats/threads/sessions';
 import { isRecord } from '@/lib/text/json';
 
 export const FORMAT = 'codex';
@@ -47,8 +48,14 @@ function lineOf(record: unknown): Line | null {
   return isLine({ type, payload: {} }) || type === 'compacted' ? null : { type, payload: {} };
 }
 
+interface OpenRollout extends Rollout {
+  length: number;
+  opened: unknown;
+  origins: Set<string>;
+}
+
 export async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | Problem> {
-  let rollout: (Rollout & { length: number; opened: unknown }) | undefined;
+  let rollout: OpenRollout | undefined;
   // A fork replays the header of each session that it descends from. Any other header is that of a joined file.
   let ancestor: unknown;
   for await (const reading of records) {
@@ -64,10 +71,11 @@ export async function* read({ path: file, records }: OpenFile): AsyncGenerator<P
     } else if (line.type === 'session_meta') {
       if (id === rollout?.meta.id && line.timestamp !== rollout?.opened) continue;
       if (id !== ancestor) {
-        if (rollout) yield* partsOf(rollout, rollout.length, file);
-        rollout = { meta: line.payload, lines: [], length: 0, opened: line.timestamp };
+        if (rollout) yield* partsOf(rollout, file);
+        rollout = { meta: line.payload, lines: [], length: 0, opened: line.timestamp, origins: new Set() };
       }
       ancestor = forked_from_id;
+      if (typeof ancestor === 'string') rollout?.origins.add(ancestor);
     } else if (!rollout) {
       const reason = 'a Codex rollout that does not begin with its session_meta record';
       return yield problemAt(reading.place, { file, reason });
@@ -76,10 +84,10 @@ export async function* read({ path: file, records }: OpenFile): AsyncGenerator<P
       if (line.type !== 'event_msg' || EVENTS.test(stringOf(type) ?? '')) rollout.lines.push(line);
     }
   }
-  if (rollout) yield* partsOf(rollout, rollout.length, file);
+  if (rollout) yield* partsOf(rollout, file);
 }
 
-function* partsOf({ meta, lines }: Rollout, length: number, file: string): Generator<Part | Problem> {
+function* partsOf({ meta, lines, length, origins }: OpenRollout, file: string): Generator<Part | Problem> {
   const { subagent, internal } = fieldsOf(meta.source);
   const helper = fieldsOf(subagent).other ?? stringOf(subagent) ?? internal;
   if ((helper && helper !== 'review') || meta.thread_source === 'guardian_review')
@@ -93,6 +101,5 @@ function* partsOf({ meta, lines }: Rollout, length: number, file: string): Gener
   const parent = stringOf(spawnOf(meta).parent_thread_id ?? (subagent ? meta.parent_thread_id : null));
   const spawns = lines.some(({ payload }) => payload.name === 'spawn_agent');
   yield* sessionParts(FORMAT, file, { id, parent, length, source: { meta, lines } }, spawns);
-  const origin = stringOf(meta.forked_from_id);
-  if (origin && !parent) yield linkPart(FORMAT, 'fork', file, id, origin);
+  if (!parent) yield* forkLinks(FORMAT, file, id, origins);
 }

@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { invalid } from '@/lib/formats/causes';
+import { linkPart } from '@/lib/formats/forks';
 import { type Importer, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
 import { fieldsOf, stringOf } from '@/lib/formats/payload';
 import {
   type DescribedThread,
   joinsSessions,
-  linkPart,
   type Session,
   sessionParts,
 } from '@/lib/formats/threads/sessions';

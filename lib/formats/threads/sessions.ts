@@ -1,12 +1,14 @@
+import { forkFindings, isOlder, linkPart } from '@/lib/formats/forks';
 import type { Importer, Part } from '@/lib/formats/importer';
 import { knownTexts } from '@/lib/formats/payload';
 import { familyKey, runId } from '@/lib/model/id';
 import { createRun, type Run } from '@/lib/model/run';
+import { canonicalJson } from '@/lib/text/json';
 import { countOf } from '@/lib/text/numbers';
 import { compareText, groupBy } from '@/lib/text/order';
 import { clip } from '@/lib/text/visible';
 import { joinThreads, requestIn } from './join';
-import type { Thread } from './thread';
+import type { Thread, ThreadStep } from './thread';
 
 /** A coding agent's file: one session, which may be a child of another. This is the data of a part. */
 export interface Session<Source> {
@@ -20,6 +22,7 @@ export interface Session<Source> {
 export interface DescribedThread extends Thread {
   /** When the session was made, in milliseconds. */
   created: number;
+  forkedFrom?: string | null;
   title?: string | null;
   cwd: string | null;
   version: string | null;
@@ -30,12 +33,6 @@ export interface DescribedThread extends Thread {
 }
 
 const CHILDREN = 'children';
-
-/** A link by which the session named `from` is lent the one named `to`. */
-export function linkPart(format: string, kind: string, file: string, from: string, to: string): Part {
-  const link = { from: familyKey(format, from), to: [familyKey(format, to)] };
-  return { format, kind, family: null, file, data: null, link };
-}
 
 /** A child is filed with its parent. If it has children too, they are filed with it, and so need a link. */
 export function sessionParts(format: string, file: string, data: Session<unknown>, spawns: boolean): Part[] {
@@ -75,10 +72,14 @@ export function joinsSessions<Source>(
           ? []
           : own.filter(({ parent }) => parent && !leads.some(({ id }) => id === parent));
         return {
-          runs: leads.map((lead) => {
-            const origins = borrowed.filter(({ parent, created }) => !parent && created < lead.created);
-            return runOf(format, lead, children, origins);
-          }),
+          runs: leads.map((lead) =>
+            runOf(
+              format,
+              lead,
+              children,
+              borrowed.filter(({ parent }) => !parent),
+            ),
+          ),
           unmatched: orphans.map(({ file, parent }) => ({
             code: 'agent_without_lead',
             message: `${file} is a sub-agent's session. Add the file of the session that started it, ${parent}.`,
@@ -90,28 +91,69 @@ export function joinsSessions<Source>(
   };
 }
 
-function runOf(format: string, lead: Loaded, children: readonly Loaded[], origins: readonly Loaded[]): Run {
-  const { id, cwd, version, branch } = lead;
-  // A fork keeps what was said before it, since limits stated there still hold. What was done counts once.
-  const elsewhere = new Set(origins.flatMap(({ steps }) => steps.map((step) => step.id)));
-  const steps = lead.steps.flatMap((step) => {
-    if (!step.mayBeInherited || !elsewhere.has(step.id)) return step;
-    return ['call', 'spawn', 'send'].includes(step.type) ? [] : { ...step, tokens: undefined };
+const isWork = ({ type }: ThreadStep): boolean => type === 'call' || type === 'spawn' || type === 'send';
+
+/** What each step has in common with its copy in a fork, which gives messages new ids or new times. */
+function keysOf(steps: readonly ThreadStep[]): string[] {
+  const counts = new Map<string, number>();
+  return steps.map((step) => {
+    const content = step.type === 'call' ? step.args : 'text' in step && step.text;
+    const key = canonicalJson([step.type, isWork(step) && step.id, content ?? null]);
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+    return `${counts.get(key)} ${key}`;
   });
-  const { events, unrecorded, late } = joinThreads(
-    { ...lead, steps },
-    children.filter(({ parent }) => !origins.some((origin) => origin.id === parent)),
+}
+
+/** A fork keeps what was said before it, since limits stated there still hold. What was done counts once. */
+function withoutShared(lead: Loaded, older: readonly Loaded[]): { steps: ThreadStep[]; shownIn: string[] } {
+  const holders = new Map<string | undefined, string>();
+  for (const { id, steps } of older.toSorted((a, b) => (isOlder(a, b) ? 1 : -1)))
+    for (const key of keysOf(steps)) holders.set(key, id);
+  const keys = holders.size > 0 ? keysOf(lead.steps) : [];
+  const shownIn = new Set<string>();
+  const steps = lead.steps.flatMap((step, at) => {
+    const holder = step.mayBeInherited && holders.get(keys[at]);
+    if (!holder) return step;
+    if (!isWork(step)) return { ...step, tokens: undefined };
+    shownIn.add(holder);
+    return [];
+  });
+  return { steps, shownIn: [...shownIn] };
+}
+
+/** The threads below a lead. Related sessions lend theirs too, and may have given them the same addresses. */
+function descendantsOf(
+  { id, steps }: Thread,
+  children: readonly Loaded[],
+  relatives: readonly Loaded[],
+): Loaded[] {
+  const inherited = new Set(
+    steps.flatMap((step) => (step.type === 'spawn' && step.mayBeInherited ? step.addresses : [])),
   );
+  const byParent = groupBy(children, ({ parent }) => parent);
+  const isInherited = (child: Loaded): boolean =>
+    (inherited.has(child.id) || inherited.has(child.address ?? '')) &&
+    !relatives.some((other) => other.id === child.parent);
+  const found = new Set(children.filter((child) => child.parent === id || isInherited(child)));
+  for (const parent of found) for (const child of byParent.get(parent.id) ?? []) found.add(child);
+  return [...found];
+}
+
+function runOf(format: string, lead: Loaded, all: readonly Loaded[], relatives: readonly Loaded[]): Run {
+  const { id, cwd, version, branch } = lead;
+  const { steps, shownIn } = withoutShared(
+    lead,
+    relatives.filter((other) => isOlder(other, lead)),
+  );
+  const children = descendantsOf({ ...lead, steps }, all, relatives);
+  const { events, unrecorded, late } = joinThreads({ ...lead, steps }, children);
   const request = requestIn(events);
   const withoutFile = steps.filter(
     (step) =>
       step.type === 'spawn' &&
       !children.some((child) => step.addresses.some((name) => name === child.id || name === child.address)),
   );
-  const forked = {
-    code: 'forked_session',
-    message: `Forked from session ${origins.map((origin) => origin.id).join(', ')}. The calls and delegations from before the fork are shown there only.`,
-  };
+  const keepsSome = steps.some((step) => step.mayBeInherited && isWork(step));
   return createRun({
     id: runId(familyKey(format, id), id),
     format,
@@ -123,7 +165,7 @@ function runOf(format: string, lead: Loaded, children: readonly Loaded[], origin
     state: cwd ? { cwd } : {},
     events,
     unrecorded_agents: unrecorded,
-    findings: [...(lead.findings ?? []), ...(steps.length < lead.steps.length ? [forked] : [])],
+    findings: [...(lead.findings ?? []), ...forkFindings(lead.forkedFrom, shownIn, keepsSome)],
     missing: [
       ...(lead.missing ?? []),
       ...(withoutFile.length > 0

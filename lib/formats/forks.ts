@@ -1,0 +1,48 @@
+import { familyKey } from '@/lib/model/id';
+import type { Finding } from '@/lib/model/run';
+import { compareText } from '@/lib/text/order';
+import type { Part } from './importer';
+
+/*
+ * A fork copies the record of its origin. What was done before it counts once: in the oldest loaded session that has it.
+ */
+
+/** A link by which the session named `from` is lent the one named `to`. */
+export function linkPart(format: string, kind: string, file: string, from: string, to: string): Part {
+  const link = { from: familyKey(format, from), to: [familyKey(format, to)] };
+  return { format, kind, family: null, file, data: null, link };
+}
+
+/** Lends a fork its origins, and all their other forks, since the origins may not be loaded. */
+export function forkLinks(format: string, file: string, id: string, origins: Iterable<string>): Part[] {
+  return [...origins].flatMap((origin) => [
+    linkPart(format, 'fork', file, id, origin),
+    linkPart(format, 'fork', file, id, `forks of ${origin}`),
+    linkPart(format, 'fork', file, `forks of ${origin}`, id),
+  ]);
+}
+
+interface Dated {
+  id: string;
+  /** In milliseconds. NaN: unknown. */
+  created: number;
+}
+
+export const isOlder = (a: Dated, b: Dated): boolean =>
+  ((a.created || Infinity) - (b.created || Infinity) || compareText(a.id, b.id)) < 0;
+
+/** `shownIn` are the sessions that have some of its inherited work. `keepsSome`: no loaded one has the rest. */
+export function forkFindings(
+  origin: string | null | undefined,
+  shownIn: readonly string[],
+  keepsSome: boolean,
+): Finding[] {
+  if (shownIn.length === 0 && !keepsSome) return [];
+  const message = [
+    origin ? `Forked from session ${origin}.` : 'Forked from another session.',
+    shownIn.length > 0 &&
+      `The calls and delegations that it shares with ${shownIn.toSorted().join(', ')} are shown there only.`,
+    keepsSome && 'It inherited calls or delegations that no older loaded session has, so those count here.',
+  ];
+  return [{ code: 'forked_session', message: message.filter(Boolean).join(' '), seq: null }];
+}
