@@ -49,7 +49,7 @@ export function HopComparison({ hop, limit = LIMIT }: { hop: RatedHop; limit?: n
                   </>
                 )}
               </p>
-              <EventText event={differing(parent.handoff)} limit={limit} />
+              <EventText event={{ ...differing(parent.handoff), reasoning: null }} limit={limit} />
             </>
           ) : (
             <UsersRequest handoff={hop.handoff} />

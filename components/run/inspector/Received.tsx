@@ -33,7 +33,12 @@ export function Received({ handoff, limit, length, relied }: ReceivedProps): Rea
       ? null
       : nearestSentences(limit.text, brief, relied);
   }, [handoff, limit, relied, quoted]);
-  const event = handoff.prompt ? { ...handoff, text: handoff.prompt, attachment: null } : handoff;
+  // What the sender thought was not sent.
+  const event = {
+    ...handoff,
+    reasoning: null,
+    ...(handoff.prompt && { text: handoff.prompt, attachment: null }),
+  };
 
   return (
     <section aria-label="Receiver got" className="min-w-0 sm:pl-3">

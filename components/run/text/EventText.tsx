@@ -18,6 +18,8 @@ const BRIEFLY: Partial<Record<SectionName, [number, number]>> = {
   Result: [400, 5],
 };
 
+const REPEATED: [number, number] = [120, 3];
+
 /** These stand beside a call's parts in place of their names. */
 const SIGNS: Partial<Record<SectionName, string>> = { Command: '$', Result: '→' };
 
@@ -26,13 +28,15 @@ interface EventTextProps {
   limit: number;
   /** Show only the start of reasoning, arguments and results. */
   brief?: boolean;
+  /** A call's result is read in another event, so its first lines will do. */
+  repeatsResult?: boolean;
   sought?: string;
   /** Words that a judge quoted, or the rule check relied on. */
   relied?: readonly string[];
 }
 
 /** All that an event says. An empty text is told apart from one that was not recorded. */
-export function EventText({ event, limit, brief, sought, relied }: EventTextProps): ReactNode {
+export function EventText({ event, limit, brief, repeatsResult, sought, relied }: EventTextProps): ReactNode {
   const { source } = useParams(RUN);
   const sections = useMemo(() => sectionsOf(event, source), [event, source]);
   const terms = useTerms(event, sought, relied);
@@ -40,7 +44,10 @@ export function EventText({ event, limit, brief, sought, relied }: EventTextProp
     <SectionText
       section={section}
       terms={terms}
-      size={(brief && BRIEFLY[section.name]) || [limit, Math.ceil(limit / 30)]}
+      size={
+        (repeatsResult && section.name === 'Result' && REPEATED) ||
+        (brief && BRIEFLY[section.name]) || [limit, Math.ceil(limit / 30)]
+      }
     />
   );
   const isOfCall = ({ name }: Section): boolean => event.type === 'call' && name !== 'Reasoning';
@@ -60,7 +67,11 @@ export function EventText({ event, limit, brief, sought, relied }: EventTextProp
               key={section.name}
               className={`my-1 border-s-2 border-dotted ps-2 ${section.name === 'Reasoning' ? 'text-[13px] text-muted' : ''}`}
             >
-              <p className="text-xs text-muted italic">{section.name}</p>
+              <p className="text-xs text-muted italic">
+                {section.name === 'Reasoning' && event.type === 'handoff'
+                  ? 'The sender’s reasoning, not part of the message'
+                  : section.name}
+              </p>
               {body(section)}
             </div>
           ),

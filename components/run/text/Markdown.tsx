@@ -2,6 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { type ElementType, Fragment, type ReactNode, useMemo } from 'react';
 import { loadCode } from '@/lib/workers/assets';
 import type { MarkdownKind, MarkdownPart } from './markdown-tree';
+import { decodeLetters } from './json';
 import { Marked } from './Marked';
 import type { Highlight } from './spans';
 import { splitSpans, unstyled } from './styled';
@@ -64,15 +65,18 @@ export function Markdown({ text, start, highlights, children }: MarkdownProps): 
   const tree = useMemo(() => (isWanted ? parse?.(source) : undefined), [isWanted, parse, source]);
   if (!tree) return children;
 
-  const draw = (part: MarkdownPart, key: number): ReactNode => {
+  const draw = (part: MarkdownPart, key: number, isJson = false): ReactNode => {
     const [from, to] = Array.isArray(part) ? part : [part.from, part.to];
     if (to <= start || from >= end) return null;
     if (Array.isArray(part)) {
       const first = Math.max(from, start);
+      const spans = splitSpans(unstyled(text), highlights.slice(first - start, to - start), first);
       return (
         <Fragment key={key}>
           {from < start && '… '}
-          <Marked spans={splitSpans(unstyled(text), highlights.slice(first - start, to - start), first)} />
+          <Marked
+            spans={isJson ? spans.map((span) => ({ ...span, text: decodeLetters(span.text) })) : spans}
+          />
           {to > end && text[end] !== '\n' && '…'}
         </Fragment>
       );
@@ -81,7 +85,7 @@ export function Markdown({ text, start, highlights, children }: MarkdownProps): 
     const [Tag, className] = LOOKS[kind];
     const element = (
       <Tag key={key} data-markdown={kind} dir={DIRECTED.has(kind) ? 'auto' : undefined} className={className}>
-        {kind === 'rule' ? undefined : part.children.map(draw)}
+        {kind === 'rule' ? undefined : part.children.map((child, at) => draw(child, at, kind === 'data'))}
       </Tag>
     );
     if (kind !== 'table') return element;
@@ -91,5 +95,5 @@ export function Markdown({ text, start, highlights, children }: MarkdownProps): 
       </div>
     );
   };
-  return <div className="trace-text space-y-2">{tree.map(draw)}</div>;
+  return <div className="trace-text space-y-2">{tree.map((part, at) => draw(part, at))}</div>;
 }

@@ -18,7 +18,7 @@ interface TraceTextProps {
   limit?: number;
   /** Likewise, how many lines. */
   lines?: number;
-  /** So many characters at its start are boilerplate, and are left out until then. */
+  /** So many characters at its start matter least, and are left out until then. */
   lead?: number;
   code?: boolean;
   markdown?: boolean;

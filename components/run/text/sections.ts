@@ -4,7 +4,7 @@ import { jsonText, passagesOf } from '@/lib/model/passages';
 import { isRecord } from '@/lib/text/json';
 import { formatCount } from '@/lib/text/numbers';
 import { formatOutput, formatPatch, formatReplacements } from './code';
-import { formatJson, isJson } from './json';
+import { formatJson, isJson, isJsonLike } from './json';
 import { append, type Styled, unstyled } from './styled';
 
 export type SectionName =
@@ -18,7 +18,7 @@ export interface Section {
   content: Styled | null;
   /** Those that stood in the text as base64. */
   images?: Image[];
-  /** The length of what a harness put before a command's own output. */
+  /** So many characters at its start are left out of an excerpt. */
   lead?: number;
 }
 
@@ -33,7 +33,15 @@ const MEDIA_TYPES: Record<string, string> = { i: 'image/png', '/': 'image/jpeg',
 
 /** Codex heads each output with some lines of this sort. */
 const OUTPUT_HEADER =
-  /^(?:Command: [^]{1,5000}?\n)?(?:(?:Chunk ID|Wall time|Exit code|Original token count|Total output lines): [\w. -]{1,40}\n|Process [\w -]{1,40}\n)+Output:\n(?=\s*\S)/;
+  /^(?:Command: ([^]{1,5000}?)\n)?((?:(?:Chunk ID|Wall time|Exit code|Original token count|Total output lines): [\w. -]{1,40}\n|Process [\w -]{1,40}\n)+)Output:(?:\n|$)/;
+/** Those that tell a reader nothing. None has room for a word. */
+const BOOKKEEPING_LINE =
+  /^(?:Chunk ID: [\da-f]+|Wall time: [\d.]+ seconds|Original token count: \d+|(?:Exit code:|Process exited with code) 0)\n/gm;
+
+/** Arguments are read for their values, so a small object of them stays on one line. */
+const ARGUMENTS_LINE = 160;
+/** A harness's notices are many, and seldom read. */
+const NOTICE_LINE = 400;
 
 function section(
   name: SectionName,
@@ -50,54 +58,103 @@ function section(
   const text = recorded.length > LONGEST_WITH_IMAGES ? recorded : recorded.replace(EMBEDDED_IMAGE, extract);
   if (text.length > LONGEST_FORMATTED) return { name, form, content: unstyled(text), images };
   // A message in quotation marks is a quotation.
-  if (isJson(text) && (form === 'code' || !text.trimStart().startsWith('"')))
+  if (form === 'code' ? isJson(text) || isJsonLike(text) : isJson(text) && !text.trimStart().startsWith('"'))
     return { name, form: 'code', content: formatJson(text, oneLine), images };
   const content = formatOutput(text);
   return { name, form: content.styles.length > 0 ? 'code' : form, content, images };
 }
 
-function argumentsOf(call: Call, args: unknown): Section {
-  if (args === null || typeof args === 'string') return section('Arguments', args);
-  const entries = isRecord(args) && kindOfCall(call) !== 'other' ? Object.entries(args) : [];
+/** A few short values read best as one line, without brackets or quotes. */
+function optionsLine(entries: readonly [string, unknown][]): Styled | null {
   const isBrief = (value: unknown): boolean =>
     typeof value === 'string' ? value.length < 300 && !value.includes('\n') : typeof value !== 'object';
   if (entries.length === 0 || entries.length > 12 || !entries.every(([, value]) => isBrief(value)))
-    return section('Arguments', jsonText(args));
-  // The options of a well-known tool read best as one line.
-  const content = unstyled('');
+    return null;
+  const line = unstyled('');
   for (const [name, value] of entries) {
-    append(content, `${content.text && '  '}${name}: `, 'key');
-    append(content, String(value), 'faint');
+    append(line, `${line.text && '  '}${name}: `, 'key');
+    append(line, String(value) || '""', 'faint');
   }
-  return { name: 'Arguments', form: 'code', content };
+  return line;
+}
+
+/** Coding agents put these on nearly every call. The source has them. */
+const isRoutineOption = ([name, value]: [string, unknown]): boolean =>
+  name === 'replace_all'
+    ? value === false
+    : (name === 'yield_time_ms' || name === 'max_output_tokens') && typeof value === 'number';
+
+function argumentsOf(call: Call, args: unknown): Section | false {
+  if (args === null || typeof args === 'string') return section('Arguments', args);
+  const given = isRecord(args) && kindOfCall(call) !== 'other' ? Object.entries(args) : [];
+  const entries = given.filter((entry) => !isRoutineOption(entry));
+  if (given.length > 0 && entries.length === 0) return false;
+  const content = optionsLine(entries);
+  return content
+    ? { name: 'Arguments', form: 'code', content }
+    : section('Arguments', jsonText(args), 'code', ARGUMENTS_LINE);
+}
+
+/** Of a harness's header it keeps what says something: a failure, a process that still runs, or another call's command. */
+function withoutBookkeeping(result: string, command = ''): string {
+  const [header, echo, lines = ''] = OUTPUT_HEADER.exec(result) ?? [];
+  if (!header) return result;
+  const unquoted = (line: string): string =>
+    line.replace(/^(?:\/[a-z/]{1,20})?(?:ba|z)?sh -l?c |['"\\]/g, '');
+  const other = echo && unquoted(echo) !== unquoted(command) ? `Command: ${echo}\n` : '';
+  return other + lines.replace(BOOKKEEPING_LINE, '') + result.slice(header.length);
+}
+
+/** Two lines above an edit's first change, where many unchanged ones would push that out of view. */
+function leadOf({ text, styles }: Styled): number {
+  const above = text
+    .slice(0, styles[0]?.from ?? 0)
+    .split('\n')
+    .slice(0, -3);
+  return above.length < 3 ? 0 : above.join('\n').length + 1;
 }
 
 function sectionsOfCall(call: Call): Section[] {
   const { path, command, patch, replacements, rest } = partsOfCall(call);
   const code = (name: SectionName, content: Styled): Section => ({ name, form: 'code', content });
   const size = replacements.reduce((sum, { before, after }) => sum + (before?.length ?? 0) + after.length, 0);
-  const result = section('Result', call.result);
-  // Where it failed, the header says how.
-  if (call.succeeded !== false) result.lead = OUTPUT_HEADER.exec(result.content?.text ?? '')?.[0].length;
-  if (size + (patch?.length ?? 0) > LONGEST_FORMATTED) return [argumentsOf(call, call.args), result];
+  const result = section('Result', call.result && withoutBookkeeping(call.result, command));
+  if (size + (patch?.length ?? 0) > LONGEST_FORMATTED)
+    return [argumentsOf(call, call.args), result].filter((one) => one !== false);
+  const change = formatReplacements(replacements);
   return [
     path !== undefined && code('File', unstyled(path)),
     command !== undefined && code('Command', unstyled(command)),
     rest !== undefined && argumentsOf(call, rest),
     patch !== undefined && code('Change', formatPatch(patch)),
-    replacements.length > 0 && code('Change', formatReplacements(replacements)),
+    replacements.length > 0 && { ...code('Change', change), lead: leadOf(change) },
     result,
   ].filter((one) => one !== false);
+}
+
+function noticeLine(text: string): Styled | null {
+  const fields: unknown = text.length <= NOTICE_LINE && isJson(text) && JSON.parse(text);
+  // Parsing must have lost nothing, such as a repeated key.
+  return isRecord(fields) && JSON.stringify(fields) === text.trim()
+    ? optionsLine(Object.entries(fields))
+    : null;
 }
 
 function renderedSections(event: RunEvent): Section[] {
   if (event.type === 'call') return sectionsOfCall(event);
   const isOutput = event.type === 'message' && (event.kind === 'output' || event.kind === 'shell');
-  // A harness's notices are many, and seldom read.
-  const oneLine = event.type === 'message' && event.role === 'system' ? 300 : undefined;
-  return passagesOf(event).map(({ name, text, code }) =>
-    section((name ?? 'Text') as SectionName, text, code || isOutput ? 'code' : 'markdown', oneLine),
-  );
+  const isNotice = event.type === 'message' && event.role === 'system';
+  return passagesOf(event).map((passage) => {
+    const name = (passage.name ?? 'Text') as SectionName;
+    const content = isNotice && noticeLine(passage.text ?? '');
+    if (content) return { name, form: 'code', content };
+    return section(
+      name,
+      passage.text,
+      passage.code || isOutput ? 'code' : 'markdown',
+      isNotice ? NOTICE_LINE : undefined,
+    );
+  });
 }
 
 /** All that an event says. Its `source` is each text exactly as it was recorded. */

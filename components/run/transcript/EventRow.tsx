@@ -5,6 +5,7 @@ import { EventLink } from '@/components/run/EventLink';
 import { EventText } from '@/components/run/text/EventText';
 import { isUsersTurn, type RunEvent } from '@/lib/model/events';
 import { formatCount, formatDuration } from '@/lib/text/numbers';
+import { shown } from '@/lib/text/visible';
 
 /** What people and agents say is there to be read. What a harness adds is there to be looked up. */
 function charactersOf(event: RunEvent): number {
@@ -33,6 +34,13 @@ export const EventRow = memo(function EventRow({ seq, sought, isOutsideFilter }:
     report?.type === 'handoff' &&
     Boolean(event.text) &&
     report.text === event.text;
+  // A call that waits for a sub-agent has its report in the result.
+  const next = run.events[seq + 1];
+  const holdsReturn =
+    event.type === 'call' &&
+    next?.type === 'handoff' &&
+    next.kind === 'return' &&
+    Boolean(next.text && event.result?.includes(JSON.stringify(next.text)));
   const look = isUsersTurn(event)
     ? 'my-2 rounded-sm border border-unknown bg-wash px-2.5 py-1.5'
     : event.type === 'call'
@@ -50,6 +58,7 @@ export const EventRow = memo(function EventRow({ seq, sought, isOutsideFilter }:
         <span className="ml-auto text-xs text-muted">
           {isOutsideFilter && ' outside the filter ·'}
           {isRepeated && ' the same as its return ·'}
+          {holdsReturn && ` its result holds ${shown(next.from, 40)}’s return ·`}
           {event.time !== null && ` ${formatDuration(event.time)} ·`} seq {formatCount(seq)}
         </span>
       </EventLink>
@@ -58,6 +67,7 @@ export const EventRow = memo(function EventRow({ seq, sought, isOutsideFilter }:
           event={event}
           limit={isRepeated ? 160 : charactersOf(event)}
           brief
+          repeatsResult={holdsReturn}
           sought={sought}
           relied={statusAt.get(seq)?.quotes}
         />

@@ -1,53 +1,10 @@
 import { type ReactNode, useMemo } from 'react';
 import { type OpenRun, useRun } from '@/components/run/context';
-import { type CallKind, kindOfCall, partsOfCall } from '@/lib/acts/call-parts';
-import type { Call, RunEvent } from '@/lib/model/events';
+import type { RunEvent } from '@/lib/model/events';
 import { countOf, describeUsage, formatCount } from '@/lib/text/numbers';
-import { groupBy } from '@/lib/text/order';
 import { shown } from '@/lib/text/visible';
+import { describeCalls } from './describe-calls';
 import { isReportOf, type Row } from './row-tree';
-
-const NOUNS: Partial<Record<CallKind, [string, string]>> = {
-  read: ['read', 'reads'],
-  edit: ['edit', 'edits'],
-  shell: ['shell', 'shell'],
-  fetch: ['fetch', 'fetches'],
-};
-const MOST_NAMED = 4;
-const MOST_SUBJECTS = 3;
-
-/** A file's name, or the first words of a command. */
-function subjectOf(call: Call): string | undefined {
-  const { path, patch, command } = partsOfCall(call);
-  const file = path ?? /^\*\*\* \w+ File: (.+)/m.exec(patch ?? '')?.[1];
-  const opening = /^(?:(?:ba|z)?sh -l?c ')?(?:cd \S+ && )?([\w./-]+(?: [a-z][a-z-]*(?!\S))?)/;
-  return file?.split(/[/\\]/).at(-1) ?? opening.exec(command ?? '')?.[1];
-}
-
-/** "(git status, npm test…)". Only the first few calls are looked at, and a command may go on. */
-function describeSubjects(calls: readonly Call[]): string {
-  const subjects = [...new Set(calls.slice(0, 20).flatMap((call) => subjectOf(call) ?? []))];
-  const isAll =
-    subjects.length <= MOST_SUBJECTS && calls.length <= 20 && calls.every((call) => partsOfCall(call).path);
-  const named = subjects.slice(0, MOST_SUBJECTS).map((subject) => shown(subject, 32));
-  return named.length > 0 ? ` (${named.join(', ')}${isAll ? '' : '…'})` : '';
-}
-
-/** "14 calls: 9 reads, 4 edits, 1 shell". A tool of no known kind goes by its name. */
-function describeCalls(calls: readonly Call[]): string {
-  const kinds = [...groupBy(calls, (call) => NOUNS[kindOfCall(call)] ?? call.tool)].sort(
-    ([, a], [, b]) => b.length - a.length,
-  );
-  const named = kinds
-    .slice(0, MOST_NAMED)
-    .map(([noun, same]) =>
-      typeof noun === 'string'
-        ? `${formatCount(same.length)} ${shown(noun, 40)}`
-        : countOf(same.length, ...noun) + describeSubjects(same),
-    );
-  const others = kinds.slice(MOST_NAMED).reduce((sum, [, { length }]) => sum + length, 0);
-  return `${countOf(calls.length, 'call')}: ${[...named, ...(others > 0 ? [countOf(others, 'other')] : [])].join(', ')}`;
-}
 
 const holdsOnlyReports = (events: readonly RunEvent[], { children }: Row): boolean =>
   (children ?? []).every((child) => isReportOf(events, child));
