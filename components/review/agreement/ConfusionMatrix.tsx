@@ -11,7 +11,8 @@ import type { Pairing } from './readers';
 
 /** As the judge validation table prints it. Both sides rated every item here, so a missing score had nothing to divide by. */
 export function formatScore(name: keyof ValidationScores, score: number | null): string {
-  return score === null ? 'undefined' : formatValue(SCORE_MEASURES[name], score);
+  const measure = SCORE_MEASURES[name];
+  return score === null && measure.kind === 'rate' ? 'nothing to count' : formatValue(measure, score);
 }
 
 /** A mean of scores is no share of runs, so it is never a percentage. */

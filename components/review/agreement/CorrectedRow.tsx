@@ -48,7 +48,7 @@ export function CorrectedRow({ correction, width, simulated }: RowProps): ReactN
         {correction.wording && <Detail>The chosen limit only</Detail>}
       </th>
       <td>
-        {size > 0 ? formatPercent(flagged.size / size) : 'undefined'}
+        {size > 0 ? formatPercent(flagged.size / size) : 'nothing to count'}
         <Detail>
           {formatCount(flagged.size)} of {countOf(size, RATE_NAMES[question].unit)}
         </Detail>

@@ -25,7 +25,7 @@ const signed = new Intl.NumberFormat('en', {
 });
 
 export function formatValue({ kind }: Pick<Measure, 'kind'>, value: number | null): string {
-  if (value === null) return kind === 'index' ? 'undefined' : 'unknown';
+  if (value === null) return kind === 'index' ? 'cannot be computed' : 'unknown';
   if (kind === 'rate') return formatPercent(value);
   if (kind === 'index') return value.toFixed(3);
   return kind === 'difference' ? signed.format(value * 100) : significant.format(value);
