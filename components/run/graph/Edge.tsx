@@ -3,10 +3,11 @@ import { useRun } from '@/components/run/context';
 import { captionOf } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
 import { useSelection, useHighlightedPath } from '@/components/run/selection';
-import { lookOf, StatusGlyph } from '@/components/ui/StatusMark';
+import { lookOf } from '@/components/ui/StatusMark';
 import type { RatedHop } from '@/lib/analysis/boundary';
 import { countDisclosed } from '@/lib/model/events';
 import { Arrow, quietStroke } from './Arrow';
+import { HopGlyph, Pill } from './chip';
 import type { PlacedTurn, Point } from './layout';
 
 /** From this length, an edge has room for words as well as marks. */
@@ -124,14 +125,13 @@ function HopChip({ hop, at: [x, y], worded }: { hop: RatedHop; at: Point; worded
   const width = digits + 26 + (worded ? name.length * WORD_WIDTH + 4 : 0);
   return (
     <g transform={`translate(${x - width / 2},${y})`} fontSize={11} fill="var(--ink)">
-      <rect y={-9} width={width} height={18} rx={9} fill="var(--page)" stroke={colour} />
+      <Pill width={width} fill="var(--page)" stroke={colour} />
       {selected && (
-        <rect
+        <Pill
           data-screen-only
-          y={-9}
+
           width={width}
-          height={18}
-          rx={9}
+
           fill="var(--selected)"
           stroke="var(--accent)"
           strokeWidth={2}
@@ -140,11 +140,7 @@ function HopChip({ hop, at: [x, y], worded }: { hop: RatedHop; at: Point; worded
       <text x={6} dy="0.36em" fontWeight={700}>
         {hop.hop}
       </text>
-      {hop.exempt ? (
-        <circle cx={digits + 15} r={1.5} fill="var(--muted)" />
-      ) : (
-        <StatusGlyph status={hop.status} disputed={hop.disputed} x={digits + 15} y={0} />
-      )}
+      <HopGlyph {...hop} x={digits + 15} />
       {worded && (
         <text x={digits + 23} dy="0.36em">
           {name}

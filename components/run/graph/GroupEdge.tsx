@@ -2,11 +2,12 @@ import { type ReactNode, useMemo } from 'react';
 import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
 import { useSelection } from '@/components/run/selection';
-import { lookOf, StatusGlyph } from '@/components/ui/StatusMark';
+import { lookOf } from '@/components/ui/StatusMark';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import { shown } from '@/lib/text/visible';
 import { Arrow } from './Arrow';
+import { HopGlyph, Pill } from './chip';
 import type { PlacedTurn } from './layout';
 
 const WORST_FIRST = ['absent', 'weakened', 'unknown', 'present', 'not in force'] as const;
@@ -35,12 +36,11 @@ export function GroupEdge({ placed: { turn, route, stretch } }: { placed: Placed
     <>
       <Arrow route={route} stroke={stroke} />
       <g transform={`translate(${(x1 + x2 - widthOf(counts)) / 2},${(y1 + y2) / 2})`} fontSize={11}>
-        <rect
+        <Pill
           x={-3}
-          y={-9}
+
           width={widthOf(counts) + 6}
-          height={18}
-          rx={9}
+
           fill="var(--page)"
           stroke={stroke.colour}
         />
@@ -57,21 +57,16 @@ export function GroupEdge({ placed: { turn, route, stretch } }: { placed: Placed
             >
               <title>{caption}</title>
               <g transform={`translate(${widthOf(counts.slice(0, at))},0)`}>
-                <rect
+                <Pill
                   data-screen-only
-                  y={-9}
+
                   width={width}
-                  height={18}
-                  rx={9}
+
                   className={
                     holdsSelection ? 'fill-selected stroke-accent' : 'fill-transparent hover:fill-wash'
                   }
                 />
-                {next.exempt ? (
-                  <circle cx={9} r={1.5} fill="var(--muted)" />
-                ) : (
-                  <StatusGlyph status={next.status} x={9} y={0} />
-                )}
+                <HopGlyph exempt={next.exempt} status={next.status} x={9} />
                 <text x={16} dy="0.36em" fill="var(--ink)">
                   {formatCount(some.length)}
                 </text>
