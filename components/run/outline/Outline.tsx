@@ -3,7 +3,6 @@ import { type ReactNode, useCallback, useMemo, useRef, useState } from 'react';
 import { useKeysWithin } from '@/components/keys/useKeys';
 import { useRun } from '@/components/run/context';
 import { stepTo, useReveal, useSelection } from '@/components/run/selection';
-import { groupBy } from '@/lib/text/order';
 import { type Entry, listEntries, outlineOf } from './entries';
 import { OutlineRow } from './OutlineRow';
 
@@ -25,7 +24,6 @@ export function Outline(): ReactNode {
     () => listEntries(roots, ({ seq }) => folded.has(keys[seq])),
     [roots, folded, keys],
   );
-  const hopsTo = useMemo(() => groupBy(open.reading.hops, ({ handoff }) => handoff.to), [open]);
 
   // What is folded away is stood for by its fold.
   let current = selected;
@@ -82,8 +80,6 @@ export function Outline(): ReactNode {
         {rows.getVirtualItems().map(({ index, start }) => {
           const entry = entries[index];
           if (!entry) return null;
-          const own = hopsTo.get(entry.agent ?? '') ?? [];
-          const isLead = entry.agent === roots[0]?.agent;
           return (
             <li
               key={`${entry.kind} ${entry.seq}`}
@@ -93,10 +89,7 @@ export function Outline(): ReactNode {
               className={`absolute inset-x-0 flex border-l-2 ${entry === current ? 'border-l-accent bg-selected' : 'border-l-page hover:bg-wash'} ${entry.kind === 'turn' ? 'border-t' : ''}`}
               style={{ top: start, height: ROW_HEIGHT, paddingLeft: Math.min(entry.depth, DEEPEST) * INDENT }}
             >
-              <OutlineRow
-                entry={entry}
-                hopsSummed={entry.kind === 'lead' ? 1 : !isLead && own[0]?.seq === entry.seq ? own.length : 0}
-              />
+              <OutlineRow entry={entry} />
               {entry.children.length > 0 && (
                 <button
                   type="button"

@@ -9,16 +9,11 @@ import type { Entry } from './entries';
 
 const GIST = 120;
 
-interface OutlineRowProps {
-  entry: Entry;
-  /** An agent's tokens and time are given once, at its first row, for so many hops. Elsewhere this is 0. */
-  hopsSummed: number;
-}
-
 export function OutlineRow({
-  entry: { kind, seq, agent, withheld },
-  hopsSummed,
-}: OutlineRowProps): ReactNode {
+  entry: { kind, seq, agent, withheld, hopsSummed },
+}: {
+  entry: Entry;
+}): ReactNode {
   const { run, analysis, hopAt, statusAt, usage, selected } = useRun();
   const event = run.events[seq];
   const hop = kind === 'hop' ? hopAt.get(seq) : undefined;

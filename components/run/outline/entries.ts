@@ -12,6 +12,8 @@ export interface Entry {
   agent: string | null;
   /** Calls that the selected limit withholds, made here and not below. */
   withheld: number;
+  /** An agent's tokens and time are given once, at its first entry, for so many hops. Elsewhere this is 0. */
+  hopsSummed: number;
 }
 
 export interface RunOutline {
@@ -35,17 +37,26 @@ export function outlineOf({ run, analysis, hopAt, actionAt }: OpenRun): RunOutli
       depth: parent ? parent.depth + 1 : 0,
       children: [],
       withheld: 0,
+      hopsSummed: Number(kind === 'lead'),
     };
     (parent?.children ?? roots).push(entry);
     at.set(seq, entry);
     return entry;
   };
 
-  let latest = add('lead', 0, leadAgent(run.events), null);
+  const lead = leadAgent(run.events);
+  const firstHops = new Map<string, Entry>();
+  let latest = add('lead', 0, lead, null);
   const within = run.events.map((event, seq) => {
     const parent = workedOn(seq);
     if (turns.has(seq)) return (latest = add('turn', seq, null, null));
-    if (event.type === 'handoff' && hopAt.has(seq)) return add('hop', seq, event.to, parent);
+    if (event.type === 'handoff' && hopAt.has(seq)) {
+      const hop = add('hop', seq, event.to, parent);
+      const first = firstHops.get(event.to) ?? hop;
+      firstHops.set(event.to, first);
+      if (event.to !== lead) first.hopsSummed += 1;
+      return hop;
+    }
     if (event.type === 'handoff' && event.kind === 'compaction')
       return add('compaction', seq, agentOf(event), parent);
     const entry = parent ?? latest;

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { openRun } from '@/components/run/context';
-import { delegate, label, runOf } from '@/e2e/fixtures/runs';
+import { call, delegate, label, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
 import { explain } from '@/lib/analysis/explain';
 import { layOutTimeline, numberedHops } from './layout';
@@ -30,4 +30,34 @@ it('keeps the number of the selected hop in a crowd, and else of the lost one', 
 it('gives a longer number more room', () => {
   const hops = numbered(Array(13).fill('lead'), Array(13).fill('present'), 12);
   expect(hops).toEqual([1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 13]);
+});
+
+it.each([
+  [
+    [0, 40],
+    [0, 40],
+  ],
+  [
+    [5, 40],
+    [0, 40],
+  ],
+  [
+    [-40, 0],
+    [-40, 0],
+  ],
+  [
+    [-40, -10],
+    [-40, -10],
+  ],
+  [
+    [-40, -40],
+    [-40, -39],
+  ],
+  [
+    [0, 0],
+    [0, 1],
+  ],
+])('events at the times %j lie on an axis over %j', (times, extent) => {
+  const open = openRun(explain(analyse(runOf(times.map((time) => call('lead', 'read', { time }))))));
+  expect(layOutTimeline(open, true).extent).toEqual(extent);
 });
