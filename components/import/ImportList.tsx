@@ -12,7 +12,8 @@ interface ImportListProps {
   onRemoved: (releaseIsGone: boolean) => void;
 }
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+const when = (time: number): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 
 export function ImportList({ release, onRemoved }: ImportListProps): ReactNode {
   const client = useQueryClient();
@@ -47,7 +48,7 @@ export function ImportList({ release, onRemoved }: ImportListProps): ReactNode {
             <span className="min-w-0 flex-1 wrap-anywhere">
               {visible(title)}{' '}
               <span className="text-muted">
-                · {countOf(fileCount, 'file')} · {when.format(importedAt)}
+                · {countOf(fileCount, 'file')} · {when(importedAt)}
               </span>
             </span>
             {removeButton('Remove', `Remove ${visible(title)}`, [id])}

@@ -25,9 +25,8 @@ export const PUBLIC_RELEASES = [
   },
 ];
 
-const list = new Intl.ListFormat('en-GB', { type: 'disjunction' });
-
 export function PublicReleases(): ReactNode {
+  const list = new Intl.ListFormat('en-GB', { type: 'disjunction' });
   return (
     <details className="text-[13px] text-muted">
       <summary>

@@ -36,7 +36,6 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
   const drawn = useDeferredValue(body);
   // The transcript's rows are painted first.
   const hasPainted = useDeferredValue(!open.pending, false);
-  const showsRest = isShort || hasPainted;
 
   const frame = useAvailableHeight();
   const panels = useRef<HTMLDivElement>(null);
@@ -65,7 +64,8 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
     );
   }
   return (
-    <div ref={frame} className="[overflow-anchor:none] max-lg:contents lg:min-h-dvh">
+    // Without a height to begin with, the transcript would draw no rows until the second frame.
+    <div ref={frame} className="[--room:0px] [overflow-anchor:none] max-lg:contents lg:min-h-dvh">
       <div className="flex min-h-(--room) flex-col max-lg:contents">
         <div
           ref={panels}
@@ -76,7 +76,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
               <Tab isOpen={map === 'outline'} params={{ map: 'outline' }} name="Outline" />
               <Tab isOpen={map === 'graph'} params={{ map: 'graph' }} name="Graph" />
             </Tabs>
-            {showsRest && (map === 'graph' ? <HandoffGraph /> : <Outline />)}
+            {(isShort || hasPainted) && (map === 'graph' ? <HandoffGraph /> : <Outline />)}
           </div>
           <div ref={bodyPanel} className="flex min-h-0 min-w-0 flex-col [grid-area:body] max-lg:h-[80dvh]">
             <Tabs label="Record of the run">
@@ -100,7 +100,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
             </div>
           </div>
           <div ref={inspector} className="min-h-0 min-w-0 [grid-area:inspector] max-lg:order-1">
-            {showsRest && <Inspector labeller={labeller} />}
+            {hasPainted && <Inspector labeller={labeller} />}
           </div>
         </div>
         <div

@@ -3,9 +3,13 @@ export function compareText(a: string, b: string): number {
   return Number(a > b) - Number(a < b);
 }
 
+// Making one takes milliseconds, which the page and each worker would otherwise pay as they start.
+let collator: Intl.Collator | undefined;
+
 /** For people: hop 2 comes before hop 10. */
-export const compareNaturally: (a: string, b: string) => number = new Intl.Collator('en', { numeric: true })
-  .compare;
+export function compareNaturally(a: string, b: string): number {
+  return (collator ??= new Intl.Collator('en', { numeric: true })).compare(a, b);
+}
 
 /** Map.groupBy, which Node 20 lacks. */
 export function groupBy<Item, Key>(

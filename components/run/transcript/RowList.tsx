@@ -20,20 +20,6 @@ export function RowList({ sought, ...shown }: RowListProps): ReactNode {
   const selected = useSelection();
   const scroller = useRef<HTMLDivElement>(null);
   const clicked = useRef<number>(null);
-  const list = useVirtualizer({
-    count: rows.length,
-    getScrollElement: () => scroller.current,
-    getItemKey: useCallback((index: number) => (rows[index] ? keyOf(rows[index]) : -1), [rows, keyOf]),
-    // Holds the row that is being read in place as others arrive above it, and never sticks to the end.
-    anchorTo: 'end',
-    scrollEndThreshold: -1,
-    estimateSize: (index) => (rows[index]?.type === 'event' ? 96 : 30),
-    overscan: 3,
-    useFlushSync: false,
-  });
-  // Rows above change their height when Markdown or an image arrives. By default that moves the text after any scroll upwards.
-  list.shouldAdjustScrollPositionOnItemSizeChange = ({ key, start, end }): boolean =>
-    (list.itemSizeCache.has(key) ? end - 1 : start) < (list.scrollOffset ?? 0);
 
   /** The selected row, or the folded one that hides it. */
   const currentIndex = (): number => {
@@ -42,6 +28,25 @@ export function RowList({ sought, ...shown }: RowListProps): ReactNode {
       for (let row = shownRow.parent; row; row = row.parent) if (!isOpen(row)) shownRow = row;
     return shownRow ? rows.indexOf(shownRow) : -1;
   };
+
+  const sizeOf = (row?: Row): number => (row?.type === 'event' ? 96 : 30);
+  const list = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => (rows[index] ? keyOf(rows[index]) : -1), [rows, keyOf]),
+    // Holds the row that is being read in place as others arrive above it, and never sticks to the end.
+    anchorTo: 'end',
+    scrollEndThreshold: -1,
+    estimateSize: (index) => sizeOf(rows[index]),
+    // The first rows drawn are then the selected one and its neighbours.
+    initialOffset: () =>
+      rows.slice(0, Math.max(0, currentIndex())).reduce((sum, row) => sum + sizeOf(row), 0),
+    overscan: 3,
+    useFlushSync: false,
+  });
+  // Rows above change their height when Markdown or an image arrives. By default that moves the text after any scroll upwards.
+  list.shouldAdjustScrollPositionOnItemSizeChange = ({ key, start, end }): boolean =>
+    (list.itemSizeCache.has(key) ? end - 1 : start) < (list.scrollOffset ?? 0);
 
   /** In a row that is taller than the list, what was sought may lie further down. */
   const revealMark = (): void => {
