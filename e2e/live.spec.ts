@@ -139,10 +139,28 @@ test('with --watch the page keeps its place as files grow, appear and go', async
   await page.goto(`${url}?view=runs&q=parser`);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('41 runs');
   const list = page.getByRole('table', { name: 'Runs' }).locator('../..');
-  await list.evaluate((element) => element.scrollTo(0, 300));
+  await list.evaluate((element) => element.scrollTo(0, 310));
+  const read = runRows(page).getByRole('link', { name: 'short17 parser' }).first();
+  await read.focus();
+  const heightOfRead = async () => (await read.boundingBox())?.y;
+  const readAt = await heightOfRead();
   writeFileSync(join(folder, 'new.jsonl'), jsonLines(session('new').records));
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('42 runs');
-  expect(await scrollOf(list)).toBe(300);
+  await expect.poll(() => scrollOf(list)).toBe(360);
+  expect(await heightOfRead()).toBe(readAt);
+  await expect(read).toBeFocused();
+
+  // More arrive above than are fetched at once, and go again while a run is open.
+  const many = Array.from({ length: 250 }, (_, at) => session(`many${at}`).records);
+  writeFileSync(join(folder, 'many.jsonl'), jsonLines(many.flat()));
+  await expect.poll(() => scrollOf(list)).toBe(360 + 250 * 50);
+  await expect(read).toBeFocused();
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('link', { name: / of 292$/ })).toBeVisible();
+  rmSync(join(folder, 'many.jsonl'));
+  await expect(page.getByRole('link', { name: / of 42$/ })).toBeVisible();
+  await page.goBack();
+  await expect.poll(heightOfRead).toBe(readAt);
   await expect(page.getByRole('searchbox')).toHaveValue('parser');
 
   const [[id]] = await sqlCells(page, "SELECT run_id FROM runs WHERE source_file = 'traces/long.jsonl'");

@@ -1,37 +1,68 @@
-import { useQueries } from '@tanstack/react-query';
+import { useQuery } from '@tanstack/react-query';
 import { useRelease } from '@/components/data/release';
 import { tablesQuery } from '@/components/data/useTables';
+import type { Engine } from '@/lib/sql/engine/engine';
 import type { RunFilter } from '@/lib/sql/queries/filter';
-import { type Extras, type ListedRun, listRuns, type Sorting } from '@/lib/sql/queries/run-list';
+import { type Extras, type ListedRun, listRuns, shiftOfRuns, type Sorting } from '@/lib/sql/queries/run-list';
 
-const PAGE = 200;
+/** A stretch of the list begins and ends at a multiple of this. */
+export const STEP = 100;
 
-interface RunWindow {
-  /** The runs that have arrived, by their place in the list. */
-  runs: Map<number, ListedRun>;
-  error: Error | null;
+/** Where the reader is in a list. */
+interface Place {
+  scrollTop: number;
+  /** By how many rows the list has moved under them, in all. */
+  shift: number;
+  /** The first runs in view, by their index. They are held in place as a live list changes. */
+  anchors: Map<number, ListedRun>;
 }
 
-/** Fetches only the pages of the run list that cover the rows from `first` to `last`. */
+// Outside React, so that Back from a run returns to the same rows.
+const places = new Map<string, Place>();
+
+export function placeIn(listKey: string): Place {
+  const place = places.get(listKey) ?? { scrollTop: 0, shift: 0, anchors: new Map() };
+  places.set(listKey, place);
+  return place;
+}
+
+interface RunWindow extends Pick<Place, 'shift'> {
+  /** The runs that have arrived, by their index in the list. */
+  runs: ReadonlyMap<number, ListedRun>;
+}
+
+type Wanted = Extras & { listKey: string; offset: number; limit: number };
+
+/** The rows and their shift are one answer, so that no frame shows one without the other. */
+async function readWindow(
+  engine: Engine,
+  filter: RunFilter,
+  sorting: Sorting,
+  { listKey, ...wanted }: Wanted,
+): Promise<RunWindow> {
+  const { shift, anchors } = placeIn(listKey);
+  const moved = await shiftOfRuns(engine, filter, sorting, anchors);
+  // After a small move the same stretch is still wanted, and is not asked for again.
+  const margin = Math.min(Math.abs(moved), STEP);
+  const [offset, limit] = [Math.max(0, wanted.offset + moved - margin), wanted.limit + 2 * margin];
+  const runs = await listRuns(engine, filter, sorting, { ...wanted, offset, limit });
+  return { runs: new Map(runs.map((run, at) => [offset + at, run])), shift: shift + moved };
+}
+
+/** Fetches a stretch of the run list. The last one stays until the next is in. */
 export function useRunWindow(
   filter: RunFilter,
   sorting: Sorting,
-  extras: Extras,
-  [first, last]: [number, number],
-): RunWindow {
+  wanted: Wanted,
+): RunWindow & { error: Error | null } {
   const release = useRelease();
-  const offsets = [...new Set([first, last].map((row) => row - (row % PAGE)))];
-  const pages = useQueries({
-    queries: offsets.map((offset) =>
-      tablesQuery(release, listRuns, filter, sorting, { offset, limit: PAGE, ...extras }),
-    ),
+  const list = JSON.stringify([wanted.listKey, wanted.values]);
+  const { data, error } = useQuery({
+    ...tablesQuery(release, readWindow, filter, sorting, wanted),
+    meta: { list },
+    placeholderData: (last, query) => (query?.meta?.list === list ? last : undefined),
+    // A stretch that was left has since moved.
+    ...(release.packed?.live && { gcTime: 0 }),
   });
-
-  const runs = new Map<number, ListedRun>();
-  offsets.forEach((offset, page) => {
-    pages[page]?.data?.forEach((run, at) => {
-      if (offset + at >= first && offset + at <= last) runs.set(offset + at, run);
-    });
-  });
-  return { runs, error: pages.find((page) => page.error)?.error ?? null };
+  return { ...(data ?? { runs: new Map(), shift: placeIn(wanted.listKey).shift }), error };
 }

@@ -24,13 +24,15 @@ interface DataTableProps<Row> {
   virtualizer: Virtualizer<HTMLDivElement, Element>;
   /** Those in view that have arrived, by their place in the list. */
   rows: ReadonlyMap<number, Row>;
+  /** Keeps the focus on a row whose place changes. */
+  keyOf?: (row: Row) => string;
   /** A second line for each row. */
   below?: Pick<Column<Row>, 'title' | 'cell'>;
 }
 
 /** A virtualised table, inside its virtualizer's scrolling element, whose columns can be sorted and resized. */
 export function DataTable<Row extends RowData>(props: DataTableProps<Row>): ReactNode {
-  const { label, place, columns, layout, virtualizer, rows, below } = props;
+  const { label, place, columns, layout, virtualizer, rows, keyOf, below } = props;
   const [measured, room] = useWidth();
   const table = useDataTable(columns, [...rows.values()], layout, room);
   const { stop, handlers } = useRowKeys(place, virtualizer);
@@ -66,7 +68,7 @@ export function DataTable<Row extends RowData>(props: DataTableProps<Row>): Reac
             const at = places[row.index] ?? 0;
             return (
               <BodyRow
-                key={at}
+                key={keyOf?.(row.original as Row) ?? at}
                 {...{ row, at, columns, shown, below }}
                 height={virtualizer.options.estimateSize(at)}
                 isTabStop={at === stop}

@@ -11,7 +11,7 @@ import { filterParams, narrowed, parseFilter } from './filter';
 import { BREAKDOWNS, LIMIT_FACETS } from './limit-facets';
 import { readLimitGroups, readLimitLosses, readLimitTotals } from './limits';
 import { readDepthRates, readLossHistograms } from './losses';
-import { countRuns, listRuns, parseSorting, placeOfRun } from './run-list';
+import { countRuns, listRuns, parseSorting, placeOfRun, shiftOfRuns } from './run-list';
 
 const engine = await testEngine();
 const ALL = { basis: 'labels', labels: 'default', chosen: {} };
@@ -120,6 +120,23 @@ test('pages of any sorting hold each run once, in the order that the pager steps
     },
     anyMixed,
   ));
+
+test('the shift of a list is that of most of the runs that were in view', async () => {
+  await load(
+    engine,
+    [...'abcdef'].map((id) => runOf([], { id, task: id })),
+  );
+  const shiftOf = (first, ids) =>
+    shiftOfRuns(
+      engine,
+      ALL,
+      parseSorting('task'),
+      new Map([...ids].map((run_id, at) => [first + at, { run_id }])),
+    );
+  expect([await shiftOf(1, 'def'), await shiftOf(3, 'bcd')]).toEqual([2, -2]);
+  // One has risen to the top, one has gone, and all have gone.
+  expect([await shiftOf(3, 'aef'), await shiftOf(2, 'xef'), await shiftOf(2, 'xyz')]).toEqual([0, 1, 0]);
+});
 
 test('runs without a task are titled and sorted by their request', async () => {
   await load(engine, [

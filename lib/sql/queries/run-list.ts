@@ -208,3 +208,21 @@ export async function placeOfRun(
     FROM ${sortableSql(filter, sorting)} WINDOW list AS (${orderSql(sorting)}) QUALIFY run_id = ${literal(id)}`;
   return (await query(engine, sql, placeSchema))[0] ?? null;
 }
+
+/**
+ * By how many rows these runs have moved from their indexes. It is the median, so that one run whose own rank has
+ * changed does not count, and 0 if none is listed.
+ */
+export async function shiftOfRuns(
+  engine: Engine,
+  filter: RunFilter,
+  sorting: Sorting,
+  runs: ReadonlyMap<number, Pick<ListedRun, 'run_id'>>,
+): Promise<number> {
+  if (runs.size === 0) return 0;
+  const before = [...runs].map(([index, { run_id }]) => `(${index}, ${literal(run_id)})`);
+  const sql = `SELECT coalesce(quantile_disc(now - was, 0.5), 0) AS shift
+    FROM (SELECT run_id, row_number() OVER (${orderSql(sorting)}) - 1 AS now FROM ${sortableSql(filter, sorting)})
+    JOIN (VALUES ${before.join(', ')}) known(was, run_id) USING (run_id)`;
+  return (await queryOne(engine, sql, z.object({ shift: z.number() }))).shift;
+}
