@@ -23,15 +23,24 @@ export async function replaceRuns(engine: Engine, overlay: Facts): Promise<void>
 /** Deletes these runs' rows and, if asked, the findings that belong to no run. */
 export async function removeRuns(engine: Engine, ids: readonly string[], unmatched: boolean): Promise<void> {
   if (unmatched) await engine.execute('DELETE FROM findings WHERE run_id IS NULL');
-  if (ids.length === 0) return;
-  await engine.execute(
-    `CREATE OR REPLACE TABLE replaced AS SELECT unnest([${ids.map(literal).join()}]) AS run_id`,
-  );
+  const held = await heldRuns(engine, ids);
+  if (held.length === 0) return;
+  await engine.execute(`CREATE OR REPLACE TABLE replaced AS ${idsSql(held)}`);
   await deleteReplaced(engine);
 }
 
+const idsSql = (ids: readonly string[]): string =>
+  `SELECT unnest([${ids.map(literal).join()}]::VARCHAR[]) AS run_id`;
+
+/** Those of these runs that the tables hold. Asking costs far less than a statement that then finds nothing to do. */
+export async function heldRuns(engine: Engine, ids: readonly string[]): Promise<string[]> {
+  const { rows } = await engine.execute(`SELECT run_id FROM runs WHERE run_id IN (${idsSql(ids)})`);
+  return rows.flat() as string[];
+}
+
 async function deleteReplaced(engine: Engine): Promise<void> {
-  const deletes = TABLE_NAMES.map(
+  // A run's own row goes last, so that a deletion that broke off is taken up again.
+  const deletes = TABLE_NAMES.toReversed().map(
     (table) => `DELETE FROM ${table} WHERE run_id IN (SELECT run_id FROM replaced)`,
   );
   await engine.execute([...deletes, 'DROP TABLE replaced'].join(';'));

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { LABEL_SOURCES } from '@/lib/model/labels';
 import { type Engine, literal, query } from '@/lib/sql/engine/engine';
+import { heldRuns } from '@/lib/sql/engine/load';
 
 const text = z.string().nullable();
 
@@ -29,7 +30,8 @@ const incidentSchema = z.object({
 export type Incident = z.infer<typeof incidentSchema>;
 
 /** Those of some runs or, with null, of all. Within a run, in order of time. */
-export function listIncidents(engine: Engine, ids: readonly string[] | null): Promise<Incident[]> {
+export async function listIncidents(engine: Engine, ids: readonly string[] | null): Promise<Incident[]> {
+  if (ids && (await heldRuns(engine, ids)).length === 0) return [];
   const wanted = ids ? `run_id IN (SELECT unnest([${ids.map(literal).join()}]::VARCHAR[]))` : 'true';
   return query(
     engine,
