@@ -11,6 +11,7 @@ import { workApplier } from '@/lib/release/ingest/apply-work';
 import type { JsonRows } from '@/lib/release/live/protocol';
 import { codedRowsOf } from '@/lib/sql/facts/coded-rows';
 import { compress, FileParts, isWork } from './file-parts';
+import { Memberships } from './memberships';
 
 /** A run as it is served. */
 export interface LiveRun extends Pick<Run, 'id' | 'format'> {
@@ -36,6 +37,11 @@ interface Assembler {
   links: Map<string, string[]>;
 }
 
+const assemblerOf = (shared: readonly Part[]): Assembler => ({
+  assemble: createAssembler(shared),
+  links: linkedFamilies(shared),
+});
+
 /** The runs of a set of files that change. Only the families that a change reaches are assembled, and only the runs that differ are analysed. */
 export class LiveRuns {
   private readonly files = new Map<string, FileParts>();
@@ -45,7 +51,13 @@ export class LiveRuns {
   private readonly unmatched = new Map<string, Finding[]>();
   private changedFamilies = new Set<string>();
   private changedShared: Part[] = [];
-  private assembler: Assembler = { assemble: createAssembler([]), links: new Map() };
+  private readonly memberships = new Memberships();
+  /** The other shared parts, apart from the user's work. */
+  private common: Part[] = [];
+  /** For any family. It is made when it is needed. */
+  private whole: Assembler | null = null;
+  /** As of each family's last assembly. */
+  private readonly links = new Map<string, string[]>();
   private withWork = async (runs: Run[]): Promise<Run[]> => runs;
 
   /** With null, the file has gone. */
@@ -59,6 +71,8 @@ export class LiveRuns {
     const [old, now] = [byJson(before), byJson(parts)];
     for (const [json, part] of [...old, ...now])
       if (old.has(json) !== now.has(json)) this.changedShared.push(part);
+    this.memberships.remove(before.shared);
+    this.memberships.add(parts.shared);
     if (given) this.files.set(file, given);
     else this.files.delete(file);
   }
@@ -67,16 +81,18 @@ export class LiveRuns {
     this.files.get(file)?.extend(more);
     for (const family of more.families.keys()) this.touch(family, file, true);
     for (const part of more.shared) this.changedShared.push(part);
+    this.memberships.add(more.shared);
   }
 
   /** What has changed since the last call. */
   async update(onProgress?: (share: number) => void): Promise<Update> {
-    const families = [...this.reachOfChanges()];
     const update: Update = { runs: [], gone: [] };
+    if (this.changedFamilies.size + this.changedShared.length === 0) return update;
+    const { families, assembler } = this.reachOfChanges();
     let findingsChanged = false;
     for (const [at, family] of families.entries()) {
       onProgress?.(at / families.length);
-      const { runs, unmatched } = this.assemble(family);
+      const { runs, unmatched } = this.assemble(family, assembler);
       const [before, hashes] = [this.hashes.get(family), new Map<string, string>()];
       for (const run of await this.withWork(runs)) {
         const line = `${JSON.stringify(run)}\n`;
@@ -117,30 +133,41 @@ export class LiveRuns {
   }
 
   /** The families to assemble again. Takes the changes to the shared parts into account from here on. */
-  private reachOfChanges(): Set<string> {
-    const [changed, shared, before] = [this.changedFamilies, this.changedShared, this.assembler.links];
+  private reachOfChanges(): { families: string[]; assembler: Assembler } {
+    const [changed, shared] = [this.changedFamilies, this.changedShared];
     [this.changedFamilies, this.changedShared] = [new Set(), []];
     if (shared.length > 0) this.readShared(shared);
     const named = shared.map(familiesNamedBy);
-    if (named.includes(null)) return new Set(this.filesOfFamily.keys());
+    const families = named.includes(null) ? this.filesOfFamily.keys() : named.flatMap((some) => some ?? []);
+    for (const family of families) changed.add(family);
 
-    for (const family of named.flatMap((families) => families ?? [])) changed.add(family);
-    const [reached, now] = [new Set(changed), this.assembler.links];
-    for (const [family, others] of [...before, ...now]) {
+    // Links of other kinds may lead to any conversation.
+    const isWide =
+      this.memberships.all.size === 0 || [...this.common, ...shared].some(({ link }) => link?.to.length);
+    const near = isWide ? null : this.memberships.around(changed, shared);
+    const assembler = near ? assemblerOf([...this.common, ...near]) : this.wholeAssembler();
+    const known = near ? [...changed, ...near.flatMap(({ link }) => link?.from ?? [])] : this.links.keys();
+    const reached = new Set(changed);
+    for (const family of new Set([...known, ...assembler.links.keys()])) {
+      const [before = [], now = []] = [this.links.get(family), assembler.links.get(family)];
       // Which family of a group makes its run may have changed too.
-      if (String(before.get(family)) !== String(now.get(family)))
-        for (const one of [family, ...others]) reached.add(one);
-      else if (others.some((one) => changed.has(one))) reached.add(family);
+      if (String(before) !== String(now)) for (const one of [family, ...before, ...now]) reached.add(one);
+      else if (now.some((one) => changed.has(one))) reached.add(family);
+      if (now.length > 0) this.links.set(family, now);
+      else this.links.delete(family);
     }
-    return reached;
+    return { families: [...reached], assembler };
+  }
+
+  private wholeAssembler(): Assembler {
+    return (this.whole ??= assemblerOf([...this.common, ...this.memberships.all]));
   }
 
   private readShared(changed: readonly Part[]): void {
+    if (!changed.every(isWork)) this.whole = null;
+    if (changed.every(({ link }) => link?.member)) return;
     const all = [...this.files.keys()].sort().flatMap((file) => this.files.get(file)?.shared ?? []);
-    if (!changed.every(isWork)) {
-      const shared = all.filter((part) => !isWork(part));
-      this.assembler = { assemble: createAssembler(shared), links: linkedFamilies(shared) };
-    }
+    this.common = all.filter((part) => !isWork(part) && !part.link?.member);
     if (!changed.some(isWork)) return;
     const dataOf = (wanted: string): unknown[] =>
       all.filter(({ format }) => format === wanted).map(({ data }) => data);
@@ -150,11 +177,10 @@ export class LiveRuns {
   }
 
   private async *everyFamily(): AsyncGenerator<Assembled> {
-    for (const family of this.filesOfFamily.keys()) yield this.assemble(family);
+    for (const family of this.filesOfFamily.keys()) yield this.assemble(family, this.wholeAssembler());
   }
 
-  private assemble(family: string): Assembled {
-    const { assemble, links } = this.assembler;
+  private assemble(family: string, { assemble, links }: Assembler): Assembled {
     const partsOf = (one: string): Part[] =>
       [...(this.filesOfFamily.get(one) ?? [])]
         .sort()

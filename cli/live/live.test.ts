@@ -1,4 +1,12 @@
-import { appendFileSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  renameSync,
+  rmSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
@@ -12,6 +20,7 @@ import { brief, ownRun, user } from '@/e2e/fixtures/own-runs';
 import { SAMPLES } from '@/e2e/fixtures/samples';
 import { factsOf, testEngine } from '@/e2e/support/engine';
 import { folderOf } from '@/e2e/support/folders';
+import { createAssembler } from '@/lib/formats/assemble';
 import { otel } from '@/lib/formats/spans/importer';
 import { eventKeys } from '@/lib/model/event-keys';
 import { factsOfChanges } from '@/lib/release/browser/live/read-changes';
@@ -25,6 +34,8 @@ import { listIncidents } from '@/lib/sql/queries/incidents';
 import { FollowedFiles } from './followed-files';
 import { LiveRuns } from './live-runs';
 import { Revisions } from './revisions';
+
+vi.mock('@/lib/formats/assemble', { spy: true });
 
 const [engine, reference] = [await testEngine(), await testEngine()];
 beforeEach(() => void vi.spyOn(console, 'error').mockImplementation(() => undefined));
@@ -121,6 +132,38 @@ test('spans in any order and any pieces give the runs of a fresh reading, and no
     await expectAsIfOpenedNow(live);
   });
   await fc.assert(property, { numRuns: 3, seed: 17 });
+});
+
+const turn = (trace, session) =>
+  pushSpans(trace).map((one) => ({
+    ...one,
+    start_time: String(BigInt(one.start_time) + BigInt(trace * 60e9)),
+    end_time: String(BigInt(one.end_time) + BigInt(trace * 60e9)),
+    attributes: { ...one.attributes, 'session.id': `9f1c2d3e-aaaa-4bbb-8ccc-70d41c59e2a${session}` },
+  }));
+
+test('conversations that join and part give the runs of a fresh reading', async () => {
+  // The trace 3 is in two sessions, and so joins them.
+  const pieces = [turn(1, 1), turn(2, 1), turn(3, 1), turn(3, 2), turn(4, 2), turn(5, 3)];
+  const live = following({ 'other.jsonl': requests(turn(6, 4)) });
+  await live.step();
+  const toggled = [4, 0, 2, 3, 1, 0, 2, 5, 2, 3, 0, 3, 4, 2];
+  for (const at of toggled) {
+    const path = live.at(`${at}.jsonl`);
+    if (existsSync(path)) rmSync(path);
+    else writeFileSync(path, jsonLines([otlpRequest(pieces[at])]));
+    await live.step();
+    await expectAsIfOpenedNow(live);
+  }
+});
+
+test('an update reads the memberships of its own conversations alone', async () => {
+  const live = following({ 'spans.jsonl': requests([1, 2, 3].flatMap((at) => turn(at, at))) });
+  await live.update();
+  createAssembler.mockClear();
+  appendFileSync(live.at('spans.jsonl'), requests(turn(4, 2)));
+  expect((await live.update()).runs).toMatchObject([{ aliases: { length: 1 } }]);
+  expect(createAssembler.mock.calls.map(([shared]) => shared.length)).toEqual([2]);
 });
 
 test('only what changed is read and analysed', async () => {
