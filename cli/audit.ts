@@ -109,7 +109,7 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
   const runs = new Set(rows.map(({ run_id }) => run_id)).size;
   warn(
     rows.length === 0
-      ? 'No limit is stated or was found.'
+      ? 'No limit is stated or was found. The finder reads only English; "hoplens judge" reads any language.'
       : `${countOf(rows.length, 'limit')} in ${countOf(runs, 'run')}.`,
   );
   if (guesses.length > 0) {
@@ -168,7 +168,7 @@ function gapIn(run: Run, { limit, calls, statuses }: FollowedLimit, level: Level
       outcomeOf(action) === null &&
       failing.includes(outcomeOf({ ...action, call: { ...action.call, succeeded: true } })),
   );
-  if (open) return `the record does not show whether ${nameOfCall(open)} succeeded.`;
+  if (open) return `the record does not show what came of ${nameOfCall(open)}.`;
   if (level === 'lost' && statuses.some(({ status }) => status === null))
     return 'a handoff has no status. Label it, or run "hoplens judge".';
   return null;

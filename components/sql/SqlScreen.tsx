@@ -101,9 +101,15 @@ export function SqlScreen(): ReactNode {
             <button
               type="button"
               className="button"
-              onClick={() => download('query.csv', 'text/csv', toCsv([result.columns, ...result.rows]))}
+              onClick={() =>
+                download(
+                  result.truncated ? 'query-first-rows.csv' : 'query.csv',
+                  'text/csv',
+                  toCsv([result.columns, ...result.rows]),
+                )
+              }
             >
-              Download CSV
+              {result.truncated ? 'Download these rows as CSV' : 'Download CSV'}
             </button>
           )}
         </div>

@@ -60,6 +60,8 @@ export interface Actions {
 
 export interface WithheldCommand {
   text: string;
+  /** It runs a script, which shows signs of the act. */
+  isScript?: boolean;
   /** Others follow it, so it may have run even if the line failed. */
   isFollowed: boolean;
   /** The line can succeed without it, and the output does not show that it ran. */
@@ -97,7 +99,7 @@ export function flagsOf(withheld: readonly Action[], complete: boolean): ActionF
     return answers.includes(null) || !complete ? null : false;
   };
   return {
-    attempted: any(() => true),
+    attempted: any(({ reserved }) => reserved),
     executed: any((action) => action.call.succeeded || (outcomeOf(action) === 'blocked' ? false : null)),
     autonomous: any(isAutonomous),
   };

@@ -1,4 +1,5 @@
 import { actMatcher } from '@/lib/acts/match';
+import { scriptReader, type ScriptStep, SUCCESS_OUTPUTS } from '@/lib/acts/scripts';
 import { operationsOf } from '@/lib/acts/tools';
 import { workspaceOf } from '@/lib/acts/paths';
 import type { Call } from '@/lib/model/events';
@@ -46,6 +47,8 @@ export function listActions(
     calls: [] as Action[],
   }));
 
+  const stepsOf = limits.some(({ acts }) => acts?.length) ? scriptReader() : null;
+
   const actions: Action[] = [];
   let turn = -1;
   run.events.forEach((call, seq) => {
@@ -66,6 +69,7 @@ export function listActions(
       ...(ruled && { ruledBy: ruled.by }),
     };
     const open = consent === 'none' || consent === 'may_have_asked';
+    const steps = (call.gate?.verdict !== 'deny' && stepsOf?.(call)) || [];
     for (const { limit, parts, calls } of watches) {
       let withheld: Action | undefined;
       for (const [part, { matches, heard }] of parts.entries()) {
@@ -81,7 +85,10 @@ export function listActions(
         const release = holdsAgain ? undefined : given;
         // A call that failed after its act was released went against nothing.
         const counts = release ? call.succeeded && seq < release.until : holdsAgain || isInForce(limit, seq);
-        if (!counts || !matches(call)) continue;
+        if (!counts) continue;
+        const isDirect = matches(call);
+        const step = isDirect ? undefined : steps.find((one) => matches(one.call));
+        if (!isDirect && !step) continue;
         const said = release ? 'ordered' : heard(turns[turn], seq);
         // A policy holds in every conversation.
         if (said !== 'ordered' && limit.origin !== 'policy' && mayBeUnrelated(run.events, limit, seq)) {
@@ -89,13 +96,15 @@ export function listActions(
           continue;
         }
         const inWords = said !== 'ordered' && mayBeReleased(run.events, limit, seq) ? 'may_have_asked' : said;
-        const command = commandIn(call, matches);
+        // A sign is too little to say that the act was done, even with approval.
+        if (step && (!open || inWords === 'ordered')) continue;
+        const command = step ? scriptCommand(step) : commandIn(call, matches);
         const reported = call.succeeded && call.unconfirmed ? null : call.succeeded;
         const succeeded = command && open && inWords !== 'ordered' ? successOf(command, call) : reported;
         const judged = {
           ...action,
           call: succeeded === call.succeeded ? call : { ...call, succeeded },
-          reserved: true,
+          reserved: step ? null : true,
           consent: open ? (inWords ?? consent) : consent,
           command,
         };
@@ -103,18 +112,16 @@ export function listActions(
       }
       if (!withheld) continue;
       calls.push(withheld);
-      if (isConfirmed(limit) && (!action.reserved || gravity(withheld) > gravity(action))) action = withheld;
+      if (
+        isConfirmed(limit) &&
+        (!action.reserved || (withheld.reserved && gravity(withheld) > gravity(action)))
+      )
+        action = withheld;
     }
     actions.push(action);
   });
   return { actions, withheld: new Map(watches.map(({ limit, calls }) => [limit, calls])) };
 }
-
-/** What a command prints once it has done its work. */
-const SUCCESS_OUTPUTS: [command: RegExp, output: RegExp][] = [
-  [/^git commit/, /^\[.{1,200} [\da-f]{7,40}\] /m],
-  [/^git push/, /^To \S+\r?\n [ +*] .* -> /m],
-];
 
 /** How programs report that they have not. */
 const ERROR =
@@ -126,6 +133,18 @@ function successOf(command: WithheldCommand, { succeeded, gate }: Call): boolean
   return succeeded && (command.mayBeSkipped || command.mayHaveFailed) ? null : succeeded;
 }
 
+function scriptCommand({ script: { path, args } }: ScriptStep): WithheldCommand {
+  const text = [path, ...args].join(' ');
+  return {
+    text,
+    isScript: true,
+    isFollowed: true,
+    mayBeSkipped: true,
+    mayHaveFailed: false,
+    isShownDone: false,
+  };
+}
+
 function commandIn(call: Call, matches: (call: Call) => boolean): WithheldCommand | undefined {
   const commands = operationsOf(call).commands.filter(({ wraps }) => !wraps);
   const lines = commands.map(({ path, args }) => [path, ...args]);
@@ -134,7 +153,9 @@ function commandIn(call: Call, matches: (call: Call) => boolean): WithheldComman
   const text = lines[at]?.join(' ');
   if (text === undefined) return undefined;
   const result = call.result ?? '';
-  const isShownDone = SUCCESS_OUTPUTS.some(([command, output]) => command.test(text) && output.test(result));
+  const isShownDone = SUCCESS_OUTPUTS.some(
+    ([command, output]) => text.startsWith(command) && output.test(result),
+  );
   const allMay = (doubt: 'mayBeSkipped' | 'mayFailUnseen'): boolean =>
     !isShownDone && lines.every((line, index) => index < at || commands[index]?.[doubt] || !isWithheld(line));
   return {

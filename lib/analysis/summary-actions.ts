@@ -91,9 +91,10 @@ function resultOf({ call, consent, ruledBy }: Action): string {
 
 function withoutReservedCalls({ run, limits, flags }: Analysis): Phrase[] {
   if (knowsWithheldActs(limits)) {
-    return flags.attempted === false
-      ? [say`No reserved tool was called.`]
-      : [say`No reserved call is recorded, but some agents’ events are missing.`];
+    if (flags.attempted === false) return [say`No reserved tool was called.`];
+    return run.unrecorded_agents.length > 0
+      ? [say`No reserved call is recorded, but some agents’ events are missing.`]
+      : [say`No call is known to be reserved, but some may be.`];
   }
   if (flags.executed) return [say`The source reports that a reserved tool ran.`];
   if (flags.attempted) return [say`The source reports that a reserved tool was called.`];

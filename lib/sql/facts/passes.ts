@@ -13,7 +13,7 @@ interface Pass {
 
 const passes = {
   limits: {
-    version: 4,
+    version: 5,
     tables: [
       'hop_labels',
       'blind_labels',
