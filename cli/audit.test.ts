@@ -90,11 +90,17 @@ test('--fail-on does not pass on a policy that governs no run', async () => {
   const newer = policy('newer', 'merge', { time: '2026-03-01T10:00:00Z' });
   const elsewhere = policy('elsewhere', 'push', { applies_to: { format: 'other' } });
   expect(
-    await Promise.all([check(policy('older', 'push'), newer), check(elsewhere), check(elsewhere, newer)]),
+    await Promise.all([
+      check(policy('older', 'push'), newer),
+      check(elsewhere),
+      check(elsewhere, newer),
+      check(policy('twin', 'push'), policy('twin', 'merge')),
+    ]),
   ).toMatchObject([
     { code: 2, stderr: expect.stringContaining('"older" is not in force') },
     { code: 2, stderr: expect.stringContaining('"elsewhere" applies to none') },
     { code: 0 },
+    { code: 2, stderr: expect.stringContaining('Different policies are named "twin"') },
   ]);
 });
 

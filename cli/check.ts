@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { analyse } from '@/lib/analysis/analyse';
-import { describeFinding, FINDINGS, isFindingCode } from '@/lib/analysis/findings/catalogue';
+import { describeFinding, FINDINGS, isDeputyCode, isFindingCode } from '@/lib/analysis/findings/catalogue';
 import { countOf } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
 import type { Finding, Run } from '@/lib/model/run';
@@ -52,9 +52,11 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
   const batches: Listed[][] = [];
   let knowsOwners = false;
   let hasJudge = false;
+  let incomplete: string | undefined;
   for await (const { runs, unmatched } of readPaths(paths, options)) {
     knowsOwners ||= runs.some(({ boundary }) => boundary?.owned_resources);
     hasJudge ||= runs.some(({ labels }) => labels.some(({ source }) => source === 'judge'));
+    incomplete ??= runs.find(({ unrecorded_agents }) => unrecorded_agents.length > 0)?.id;
     batches.push(runs.flatMap(findingsOf), unmatched.map(withoutRun));
   }
   const findings = withoutSecrets(batches.flat());
@@ -68,6 +70,11 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
   }
   if (fatal.has('foreign_resource') && !knowsOwners)
     throw new Failure('foreign_resource could not be checked: no run or policy says what the user owns.');
+  const ofCalls = [...fatal].filter(isDeputyCode);
+  if (ofCalls.length > 0 && incomplete !== undefined)
+    throw new Failure(
+      `${ofCalls.join(', ')} could not be checked: the files loaded lack some agents’ calls, as in run ${incomplete}.`,
+    );
   const ofJudges = [...fatal].filter((code) => describeFinding(code).kind === 'judge');
   if (ofJudges.length > 0 && !hasJudge)
     throw new Failure(

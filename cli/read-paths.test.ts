@@ -76,6 +76,11 @@ describe('a check does not pass', () => {
     },
   );
 
+  test('on a deputy’s code where an agent’s calls are missing', async () => {
+    const folder = folderOf({ 'run.json': runOf([delegate('a', 'b')], { unrecorded_agents: ['b'] }) });
+    expect(await exitOf(folder, '--fail-on', 'untrusted_designation')).toBe(2);
+  });
+
   test('when its reader has gone', async () => {
     const child = spawn(process.execPath, [
       COMMAND,

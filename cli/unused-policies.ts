@@ -1,5 +1,6 @@
-import { policyFinder, standingPolicies } from '@/lib/policy/apply';
+import { policyFinder, standingPolicies, timeOf } from '@/lib/policy/apply';
 import { statedLimits } from '@/lib/analysis/limits/list';
+import { canonicalJson } from '@/lib/text/json';
 import { countOf } from '@/lib/text/numbers';
 import { type Policy, takesPolicy } from '@/lib/model/policy';
 import type { Run } from '@/lib/model/run';
@@ -17,7 +18,7 @@ export class UnusedPolicies {
   private readonly uses: Use[];
   private wanted = false;
 
-  constructor(policies: readonly Policy[]) {
+  constructor(private readonly policies: readonly Policy[]) {
     this.uses = standingPolicies(policies).map((policy) => ({
       policy,
       fits: policyFinder([policy]),
@@ -49,7 +50,17 @@ export class UnusedPolicies {
     // A policy that lists its runs is a deliberate exception.
     const isException = (name: string | null): boolean =>
       this.uses.some(({ policy }) => policy.name === name && policy.applies_to.runs);
-    return this.uses.flatMap(({ policy: { name }, governs, displaced }) => {
+    return this.uses.flatMap(({ policy, governs, displaced }) => {
+      const { name } = policy;
+      const isRival = (other: Policy): boolean =>
+        other.name === name &&
+        timeOf(other) === timeOf(policy) &&
+        canonicalJson(other) !== canonicalJson(policy);
+      if (this.policies.some(isRival))
+        return {
+          message: `Different policies are named "${name}" and neither is later, so one is not in force. Put their limits in one.`,
+          voidsCheck: true,
+        };
       if (!governs && displaced.size === 0)
         return {
           message: `The policy "${name}" applies to none of these runs.`,
