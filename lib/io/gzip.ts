@@ -15,14 +15,18 @@ export function gzip(bytes: Bytes): Promise<Bytes> {
   return through(bytes, new CompressionStream('gzip'));
 }
 
-/** Some servers send a `.gz` file as an encoded response, which the browser has unpacked already. */
+export const isGzip = (bytes: Bytes): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
+
+/** Other bytes pass as they are: a browser stores them so, and unpacks a `.gz` file that comes as an encoded response. */
 export async function gunzip(bytes: Bytes): Promise<Bytes> {
-  return bytes[0] === 0x1f && bytes[1] === 0x8b ? through(bytes, new DecompressionStream('gzip')) : bytes;
+  return isGzip(bytes) ? through(bytes, new DecompressionStream('gzip')) : bytes;
 }
 
-export function gzipLines(lines: readonly string[]): Promise<Bytes> {
-  return gzip(new TextEncoder().encode(`${lines.join('\n')}\n`));
+export function encodeLines(lines: readonly string[]): Bytes {
+  return new TextEncoder().encode([...lines, ''].join('\n'));
 }
+
+export const gzipLines = (lines: readonly string[]): Promise<Bytes> => gzip(encodeLines(lines));
 
 export async function gunzipLines(bytes: Bytes): Promise<string[]> {
   return new TextDecoder()

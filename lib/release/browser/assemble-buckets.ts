@@ -2,13 +2,13 @@ import { type Assembled, createAssembler } from '@/lib/formats/assemble';
 import { partOfRun } from '@/lib/formats/hoplens';
 import type { Part } from '@/lib/formats/importer';
 import { groupsIn } from '@/lib/formats/links';
-import { type Bytes, gzipLines } from '@/lib/io/gzip';
+import { type Bytes, encodeLines } from '@/lib/io/gzip';
 import { type Bucket, bucketOfFamily, bucketOfPart, bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
 import { type Batch, type Borrowed, borrowedFamilies } from '@/lib/release/ingest/batches';
 import { storeByContent } from '@/lib/io/data-files';
 import { readChunks } from '@/lib/release/ingest/spool';
 import { DocumentsPacker } from '@/lib/release/packed/packed-documents';
-import { allRowsOf, codedRowsOf } from '@/lib/sql/facts/coded-rows';
+import { allRowsOf, type CodedRows, codedRowsOf } from '@/lib/sql/facts/coded-rows';
 import { ANALYSIS_VERSION } from '@/lib/sql/facts/passes';
 import { recent } from '@/lib/tasks/recent';
 import { groupBy } from '@/lib/text/order';
@@ -84,7 +84,7 @@ export async function partsIn(release: OpenRelease, bucket: Bucket): Promise<Par
   return (await packedParts(release, bucket)).concat(await readStoredParts(release.stored.imports, bucket));
 }
 
-const BUCKETS_A_TASK = 4;
+const BUCKETS_A_TASK = 8;
 const MOST_TASKS_THAT_BORROW = 8;
 
 /**
@@ -165,36 +165,24 @@ export async function assembleBuckets(
   held: readonly Chunk[],
 ): Promise<AssembledBucket[]> {
   const results: AssembledBucket[] = [];
-  let storing: Promise<void> | undefined;
+  const [written, derived] = [new Map<string, Bytes>(), new Map<string, CodedRows>()];
+  // A piece would be stored with all of the buffer that it lies in.
+  const store = storeByContent(async (path, content) => void written.set(path, (content as Bytes).slice()));
   for await (const batch of assembled(release, buckets, held)) {
     const { bucket, duplicates, unmatched } = batch;
-    const written = new Map<string, Bytes>();
-    const store = storeByContent(async (path, content) => void written.set(path, (content as Bytes).slice()));
     // A raw record repeats the sources, and is made from them again when it is asked for.
     const runs = batch.runs.map((run) => ({ ...run, raw: null }));
-    const packer = new DocumentsPacker(store);
+    const packer = new DocumentsPacker(store, { isLocal: true });
     await packer.add({ ...batch, runs });
     const files: BucketFiles = { shards: packer.files[bucket] ?? [] };
     if (unmatched.length > 0)
       files.findings = await store(
         `${RUNS_FOLDER}findings-`,
         'json',
-        await gzipLines([JSON.stringify(unmatched)]),
+        encodeLines([JSON.stringify(unmatched)]),
       );
     const facts = await codedRowsOf(runs, unmatched, []);
-
-    // One bucket is written while the next is assembled.
-    await storing;
-    const transaction = (await database()).transaction(['runs', 'facts'], 'readwrite');
-    storing = allOrNone(transaction, [
-      ...[...written].map(
-        ([path, bytes]) =>
-          () =>
-            transaction.objectStore('runs').put(bytes, path),
-      ),
-      () => transaction.objectStore('facts').put(facts, [contentOf(files), ANALYSIS_VERSION, 'base']),
-    ]);
-    storing.catch(() => undefined);
+    derived.set(contentOf(files), facts);
     results.push({
       bucket,
       files,
@@ -209,7 +197,20 @@ export async function assembleBuckets(
       unmatched: unmatched.map(({ message }) => message),
     });
   }
-  await storing;
+  const transaction = (await database()).transaction(['runs', 'facts'], 'readwrite');
+  const [runStore, factStore] = [transaction.objectStore('runs'), transaction.objectStore('facts')];
+  await allOrNone(transaction, [
+    ...[...written].map(
+      ([path, bytes]) =>
+        () =>
+          runStore.put(bytes, path),
+    ),
+    ...[...derived].map(
+      ([content, rows]) =>
+        () =>
+          factStore.put(rows, [content, ANALYSIS_VERSION, 'base']),
+    ),
+  ]);
   return results;
 }
 

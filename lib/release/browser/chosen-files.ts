@@ -1,5 +1,6 @@
 import type { SourceFile } from '@/lib/formats/source';
 import { streamOf, valuesOf } from '@/lib/io/bytes';
+import { recent } from '@/lib/tasks/recent';
 
 export interface ChosenFile {
   path: string;
@@ -12,24 +13,20 @@ export function isOneFile(chosen: readonly ChosenFile[]): boolean {
 }
 
 const SMALL_BYTES = 1 << 18;
-const READ_AHEAD = 64;
+const FILES_AT_ONCE = 64;
 
-/** Opening a file takes a trip to another process, so small ones are read whole and many at a time. */
+/** Opening a file takes trips to another process, so small ones are read whole, many as one. */
 export function sourceFilesOf(chosen: readonly ChosenFile[]): SourceFile[] {
   const files = chosen.flatMap(({ path, file }) => (file ? { path, file } : []));
-  const ahead = new Map<number, Promise<ArrayBuffer | null>>();
+  const lastGroups = recent<(Uint8Array | null)[]>(2);
+  const group = (at: number): Promise<(Uint8Array | null)[]> =>
+    lastGroups(String(at), () => readSmall(files.slice(at * FILES_AT_ONCE, (at + 1) * FILES_AT_ONCE)));
 
-  /** Null for a large file. One that could not be read ahead fails again later, where the error is reported. */
-  const whole = async (at: number): Promise<Uint8Array | null> => {
-    for (const passed of ahead.keys()) if (passed < at || passed >= at + READ_AHEAD) ahead.delete(passed);
-    for (const [step, { file }] of files.slice(at, at + READ_AHEAD).entries())
-      if (file.size <= SMALL_BYTES && !ahead.has(at + step))
-        ahead.set(
-          at + step,
-          file.arrayBuffer().catch(() => null),
-        );
-    const bytes = await ahead.get(at);
-    return bytes ? new Uint8Array(bytes) : null;
+  const whole = async (at: number): Promise<Uint8Array | null | undefined> => {
+    const own = Math.floor(at / FILES_AT_ONCE);
+    const reading = group(own);
+    void group(own + 1);
+    return (await reading)[at % FILES_AT_ONCE];
   };
   async function* chunks(file: Blob, at: number): AsyncGenerator<Uint8Array> {
     const bytes = await whole(at);
@@ -42,4 +39,15 @@ export function sourceFilesOf(chosen: readonly ChosenFile[]): SourceFile[] {
     slice: async (start, end) =>
       (await whole(at))?.slice(start, end) ?? new Uint8Array(await file.slice(start, end).arrayBuffer()),
   }));
+}
+
+/** Null for a large file. If one cannot be read, none is given: each is then read alone, where an error has its name. */
+async function readSmall(files: readonly { file: Blob }[]): Promise<(Uint8Array | null)[]> {
+  const small = files.map(({ file }) => file).filter(({ size }) => size <= SMALL_BYTES);
+  const bytes = await new Blob(small).arrayBuffer().catch(() => null);
+  if (bytes?.byteLength !== small.reduce((sum, { size }) => sum + size, 0)) return [];
+  let end = 0;
+  return files.map(({ file: { size } }) =>
+    size > SMALL_BYTES ? null : new Uint8Array(bytes, (end += size) - size, size),
+  );
 }

@@ -80,6 +80,7 @@ export type AnnotationKey = [kind: 'label', runId: string, ...rest: string[]];
 
 export type StoredAnnotation = Annotation & { exported: boolean };
 
+/** Nothing is gzipped on its way in: that was a third of an import, and Chromium and Firefox compress large values anyway. */
 interface Schema extends DBSchema {
   releases: { key: string; value: StoredRelease };
   /** The imported files. Changed only by import and removal. */

@@ -3,7 +3,7 @@
 import type { Part } from '@/lib/formats/importer';
 import { linksOfParts } from '@/lib/formats/registry';
 import type { SourceFile } from '@/lib/formats/source';
-import { type Bytes, gzip, gzipLines } from '@/lib/io/gzip';
+import { type Bytes, encodeLines } from '@/lib/io/gzip';
 import {
   type Bucket,
   bucketOfPart,
@@ -60,12 +60,10 @@ export async function storeChunks(
   chunks: readonly Chunk[],
   first = ADDED_LINKS - chunks.length,
 ): Promise<void> {
-  const gzipped: Chunk[] = [];
-  for (const [bucket, bytes] of chunks) gzipped.push([bucket, await gzip(bytes)]);
   const transaction = (await database()).transaction('documents', 'readwrite');
   await allOrNone(
     transaction,
-    gzipped.map(
+    chunks.map(
       ([bucket, bytes], at) =>
         () =>
           transaction.store.put(bytes, [partsKey, bucket, first + at]),
@@ -201,6 +199,6 @@ export async function relinkParts(entry: StoredImport): Promise<Bucket[]> {
   if (links.size === 0) return entry.buckets;
   await (
     await database()
-  ).put('documents', await gzipLines([...links]), [partsKeyOf(entry), SHARED, ADDED_LINKS]);
+  ).put('documents', encodeLines([...links]), [partsKeyOf(entry), SHARED, ADDED_LINKS]);
   return [...new Set([...entry.buckets, SHARED])];
 }

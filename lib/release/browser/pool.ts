@@ -1,6 +1,7 @@
 import type { Remote } from 'comlink';
 import { ENGINE_FILES } from '@/lib/workers/assets';
 import type { PoolWorker } from './pool.worker';
+import { throttled } from './progress';
 import { callWorker, type RunningWorker, startWorker } from '@/lib/workers/worker';
 
 const MOST_WORKERS = 6;
@@ -70,10 +71,11 @@ export async function allInPool<Result>(
   const queue = tasks.entries();
   const results: Result[] = [];
   let done = 0;
+  const report = onProgress && throttled(onProgress);
   const work = async (): Promise<void> => {
     for (const [at, task] of queue) {
       results[at] = await inPool(task, either);
-      onProgress?.(++done / tasks.length);
+      report?.(++done / tasks.length);
     }
   };
   await Promise.all(Array.from({ length: poolSize() }, work)).catch((error: unknown) => {

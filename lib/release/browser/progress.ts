@@ -38,3 +38,15 @@ export async function withProgress<Result>(
     report(1);
   }
 }
+
+const STEP_MS = 200;
+
+/** Passes on a few shares a second, and the last. Drawing each would take a tenth of the processor from the work. */
+export function throttled(onProgress: (share: number) => void): (share: number) => void {
+  let last = -Infinity;
+  return (share) => {
+    if (share < 1 && performance.now() - last < STEP_MS) return;
+    last = performance.now();
+    onProgress(share);
+  };
+}

@@ -12,6 +12,7 @@ import { withoutSiteApps } from '@/lib/release/site/site-source';
 import type { RunName } from '@/lib/sql/queries/run-names';
 import { type ChosenFile, sourceFilesOf } from './chosen-files';
 import { type Chunk, ImportSpool, sourcesOf } from './parts';
+import { throttled } from './progress';
 import { storeSources } from './sources';
 import type { ReleaseAddress } from './stored-release';
 import { storedWorkOn } from './stored-work';
@@ -82,11 +83,11 @@ export async function readShare(
   const spool = new SamplingSpool(importId, reader, readers);
 
   const { files, passedOver, broken } = await withoutSiteApps(sourceFilesOf(chosen));
-  let percent = 0;
-  const summary = await readFiles(files, spool, (share) => {
-    // Whole percents only, so that thousands of small files do not flood the page.
-    if (percent < (percent = Math.floor(share * 100))) onUpdate({ share });
-  });
+  const summary = await readFiles(
+    files,
+    spool,
+    throttled((share) => onUpdate({ share })),
+  );
   for (const { path, file } of chosen)
     if (!file) summary.skipped.push({ file: path, reason: 'The browser could not open it.' });
   summary.skipped.push(...broken, ...passedOver);

@@ -1,8 +1,8 @@
-// An import's files, as they were given. Each reader lays its own end to end and gzips them in blocks, so that small
-// files compress together and a piece of a large one can be read alone.
+// An import's files, as they were given. Each reader lays its own end to end in blocks, so that small files are
+// written together and a piece of a large one can be read alone.
 import type { SourceFile } from '@/lib/formats/source';
 import { streamOf, take } from '@/lib/io/bytes';
-import { type Bytes, gunzip, gunzipJson, gzip, gzipLines } from '@/lib/io/gzip';
+import { type Bytes, encodeLines, gunzip, gunzipJson, gzip, isGzip } from '@/lib/io/gzip';
 import { recent } from '@/lib/tasks/recent';
 import { database } from './database';
 
@@ -19,8 +19,9 @@ export async function storeSources(
   files: readonly SourceFile[],
 ): Promise<boolean> {
   const opened = await database();
-  const put = (at: number, bytes: Bytes): Promise<unknown> =>
-    opened.put('sources', bytes, [importId, reader, at]);
+  // Reading unpacks whatever begins like gzip.
+  const put = async (at: number, bytes: Bytes): Promise<unknown> =>
+    opened.put('sources', isGzip(bytes) ? await gzip(bytes) : bytes, [importId, reader, at]);
   const block = new Uint8Array(BLOCK_BYTES);
   let [blocks, filled] = [0, 0];
   for (const file of files) {
@@ -30,16 +31,16 @@ export async function storeSources(
       if (!chunk || (left -= chunk.length) < 0) return false;
       while (filled + chunk.length >= BLOCK_BYTES) {
         block.set(chunk.subarray(0, BLOCK_BYTES - filled), filled);
-        await put(blocks++, await gzip(block));
+        await put(blocks++, block);
         [chunk, filled] = [chunk.subarray(BLOCK_BYTES - filled), 0];
       }
       block.set(chunk, filled);
       filled += chunk.length;
     }
   }
-  await put(blocks, await gzip(block.subarray(0, filled)));
+  await put(blocks, block.slice(0, filled));
   const listing = files.map(({ path, size, passOver = [] }): Listed => [path, size, [...passOver]]);
-  await put(LISTING, await gzipLines([JSON.stringify(listing)]));
+  await put(LISTING, encodeLines([JSON.stringify(listing)]));
   return true;
 }
 

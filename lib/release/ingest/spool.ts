@@ -5,7 +5,7 @@ import { type Bucket, bucketOfPart } from './buckets';
 
 /** Where a spool keeps what it cannot hold in memory: IndexedDB in the browser, a file in the CLI. */
 export interface ChunkStore {
-  /** A chunk is JSON Lines, which the store may gzip. */
+  /** A chunk is JSON Lines. Version 1 of the browser's storage gzipped it. */
   write(chunks: ReadonlyMap<Bucket, Bytes>): Promise<void>;
   /** In the order written. */
   read(bucket: Bucket): Promise<Bytes[]>;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { rawRecordLine } from '@/lib/formats/raw-records';
-import { gzipLines } from '@/lib/io/gzip';
+import { encodeLines, gzipLines } from '@/lib/io/gzip';
 import type { Batch } from '@/lib/release/ingest/batches';
 import { compareText } from '@/lib/text/order';
 import { familyOfRun } from '@/lib/model/id';
@@ -47,7 +47,11 @@ type Lines = [Line, ...Line[]];
 export class DocumentsPacker {
   readonly files: DocumentFiles = {};
 
-  constructor(private readonly store: StoreFile) {}
+  /** Local files never travel, and so are not compressed. */
+  constructor(
+    private readonly store: StoreFile,
+    private readonly options = { isLocal: false },
+  ) {}
 
   async add({ bucket, runs }: Batch): Promise<void> {
     const shards = await Promise.all(inGroups(linesOf(runs)).map((lines) => this.write(lines)));
@@ -55,14 +59,15 @@ export class DocumentsPacker {
   }
 
   private async write(lines: Lines): Promise<Shard[]> {
-    const gzipped = await gzipLines(lines.map(({ text }) => text));
-    if (gzipped.length > SHARD_BYTES && lines.length > 1) {
+    const { isLocal } = this.options;
+    const bytes = await (isLocal ? encodeLines : gzipLines)(lines.map(({ text }) => text));
+    if (!isLocal && bytes.length > SHARD_BYTES && lines.length > 1) {
       const middle = lines.length >> 1;
       const halves = [lines.slice(0, middle), lines.slice(middle)] as Lines[];
       return (await Promise.all(halves.map((half) => this.write(half)))).flat();
     }
     const [{ from, text }] = lines;
-    const file = await this.store(RUNS_FOLDER, 'jsonl', gzipped);
+    const file = await this.store(RUNS_FOLDER, 'jsonl', bytes);
     const records = lines.flatMap(({ id, raw }) => (raw === null ? [] : rawRecordLine(id, file, raw)));
     const aliases = [...new Set(lines.flatMap((line) => line.aliases))];
     return [

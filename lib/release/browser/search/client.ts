@@ -6,6 +6,7 @@ import { callWorker, sharedWorker } from '@/lib/workers/worker';
 import type { Release } from '@/lib/release/browser/releases';
 import { openRelease } from '@/lib/release/browser/assembly';
 import { atLatest } from '@/lib/release/browser/live/latest';
+import { finishPasses } from '@/lib/release/browser/passes';
 import type { OpenRelease } from '@/lib/release/browser/stored-release';
 import type { Engine } from '@/lib/sql/engine/engine';
 import { loadMatches, type Matches } from '@/lib/sql/queries/search-matches';
@@ -29,8 +30,11 @@ export async function updateIndex(
   release: Release | null,
   onProgress: (share: number) => void,
 ): Promise<void> {
-  if (release?.imports.length)
+  if (release?.imports.length) {
+    // The passes fill every processor, and screens wait for them. A search does not wait for this.
+    await finishPasses(release).catch(() => undefined);
     return withSearcher(release, (searcher, opened) => searcher.indexRelease(opened, proxy(onProgress)));
+  }
   if (await hasSearchDatabase())
     await callWorker<Searcher, unknown>(sharedWorker(ENGINE_FILES.searchWorker), (searcher) =>
       searcher.sweepSegments(),

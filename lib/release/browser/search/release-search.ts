@@ -2,6 +2,7 @@ import { readSegments } from '@/lib/search/index/packed';
 import { searchSegment } from '@/lib/search/index/segment-search';
 import type { Phrase } from '@/lib/search/query';
 import { searchLive } from '@/lib/release/browser/live/search';
+import { throttled } from '@/lib/release/browser/progress';
 import { RunFiles } from '@/lib/release/browser/run-files';
 import type { OpenRelease } from '@/lib/release/browser/stored-release';
 import { bucketOfRun } from '@/lib/release/ingest/buckets';
@@ -13,7 +14,9 @@ import { sweepSegments, updateSegments, withIndexLock } from './local-index';
 export async function indexRelease(release: OpenRelease, onProgress: (share: number) => void): Promise<void> {
   const { id } = release.stored;
   await sweepSegments();
-  await withIndexLock(id, async () => updateSegments(id, await RunFiles.open(release), onProgress));
+  await withIndexLock(id, async () =>
+    updateSegments(id, await RunFiles.open(release), throttled(onProgress)),
+  );
 }
 
 /** The ids of the runs that hold every phrase. It waits for indexing. */
