@@ -24,7 +24,9 @@ export function byRecord(formats: readonly RecordImporter[]): Importer[] {
     // Until a record is known, the whole file may be in another format, and that is one problem.
     let held: Problem[] | null = [];
     let hasForeign = false;
-    const readers = formats.map((format) => ({ ...format, split: format.splitter?.() ?? format.split }));
+    const readers = formats.map((format) =>
+      format.splitter ? { ...format, split: format.splitter() } : format,
+    );
     for await (const reading of records) {
       if ('reason' in reading) {
         const problem = { file, reason: reading.reason, cause: reading.cause };

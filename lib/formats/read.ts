@@ -125,17 +125,22 @@ async function withHead(
   } catch (cause) {
     failure = { cause };
   }
-  async function* records(): AsyncGenerator<Reading> {
-    for (const some of [first, readings]) {
-      for await (const reading of some) {
-        if ('reason' in reading && reading.text) onUnreadable(reading.text);
-        yield reading;
-      }
-      if (failure) throw failure.cause;
-    }
-  }
   const head = first
     .flatMap((reading) => ('value' in reading ? [reading.value].flat() : []))
     .filter(isRecord);
-  return { path, head, records: records() };
+  return { path, head, records: fromStart(first, failure ?? readings, onUnreadable) };
+}
+
+async function* fromStart(
+  first: readonly Reading[],
+  rest: AsyncIterable<Reading> | { cause: unknown },
+  onUnreadable: (text: string) => void,
+): AsyncGenerator<Reading> {
+  for (const some of [first, rest]) {
+    if ('cause' in some) throw some.cause;
+    for await (const reading of some) {
+      if ('reason' in reading && reading.text) onUnreadable(reading.text);
+      yield reading;
+    }
+  }
 }

@@ -76,24 +76,39 @@ class Damage extends Error {
  * Hands each plain file within a source to `read`. Nothing is written to disk: an entry's name only labels it,
  * and always beneath its archive's.
  */
-export function unpack<Item>(
-  source: ByteSource,
-  { read, wants, arrange = (entries) => entries, onRead }: Visitor<Item>,
-): AsyncGenerator<Item | Unreadable> {
-  type Items = AsyncGenerator<Item | Unreadable>;
-  let [unpacked, given] = [0, 0];
+export function unpack<Item>(source: ByteSource, visitor: Visitor<Item>): AsyncGenerator<Item | Unreadable> {
+  return new Unpacker(source, visitor).items();
+}
 
-  function count(bytes: number): void {
-    if ((unpacked += bytes) > MAX_FILE_BYTES)
+// Not closures: each new generator function gets a hidden class, which keeps its file in memory until a full collection.
+class Unpacker<Item> {
+  private unpacked = 0;
+  private given = 0;
+
+  constructor(
+    private readonly source: ByteSource,
+    private readonly visitor: Visitor<Item>,
+  ) {}
+
+  items(): AsyncGenerator<Item | Unreadable> {
+    const { source, visitor } = this;
+    let position = 0;
+    const advance = (bytes: number): void => visitor.onRead?.((position += bytes));
+    return this.visit(source.path, () => this.counted(source.path, chunksOf(source), advance), 0);
+  }
+
+  private readonly count = (bytes: number): void => {
+    const { source } = this;
+    if ((this.unpacked += bytes) > MAX_FILE_BYTES)
       throw new Damage(source.path, `it unpacks to more than ${MAX_FILE_BYTES / 1e9} GB (split it)`);
-    if (unpacked > FREELY_UNPACKED_BYTES + MAX_EXPANSION * source.size) {
+    if (this.unpacked > FREELY_UNPACKED_BYTES + MAX_EXPANSION * source.size) {
       const bomb = `it unpacks to more than ${MAX_EXPANSION} times its size, as an archive bomb does`;
       throw new Damage(source.path, `${bomb} (if you trust it, unpack it first)`);
     }
-  }
+  };
 
   /** A failure of these chunks is the fault of `file`, whoever reads them. */
-  async function* counted(file: string, chunks: Chunks, add = count): AsyncGenerator<Uint8Array> {
+  private async *counted(file: string, chunks: Chunks, add = this.count): AsyncGenerator<Uint8Array> {
     try {
       for await (const chunk of chunks) {
         add(chunk.length);
@@ -104,33 +119,37 @@ export function unpack<Item>(
     }
   }
 
-  async function* visit(file: string, open: () => AsyncGenerator<Uint8Array>, layers: number): Items {
-    if (isSystemFile(file) || wants?.(file) === false) return;
-    const before = given;
+  private async *visit(
+    file: string,
+    open: () => AsyncGenerator<Uint8Array>,
+    layers: number,
+  ): AsyncGenerator<Item | Unreadable> {
+    if (isSystemFile(file) || this.visitor.wants?.(file) === false) return;
+    const before = this.given;
     try {
-      yield* readLayer(file, open(), layers);
+      yield* this.readLayer(file, open(), layers);
     } catch (error) {
       if (error instanceof Damage && error.file !== file) throw error;
       yield {
         file,
         reason: `${messageOf(error).replace(/\.$/, '')}, so none of it is used`,
-        cause: given > before ? 'damage' : undefined,
+        cause: this.given > before ? 'damage' : undefined,
       };
     }
   }
 
-  async function* readLayer(file: string, rest: AsyncGenerator<Uint8Array>, layers: number): Items {
+  private async *readLayer(
+    file: string,
+    rest: AsyncGenerator<Uint8Array>,
+    layers: number,
+  ): AsyncGenerator<Item | Unreadable> {
     // Unpacked bytes are read to their checksum, also after a fault, which the checksum may explain.
     const verify = async (): Promise<void> => {
       while (layers > 0 && !(await rest.next()).done);
     };
     try {
       const head = await take(rest, HEAD_BYTES);
-      async function* chunks(): AsyncGenerator<Uint8Array> {
-        yield head;
-        for (let next; !(next = await rest.next()).done;) yield next.value;
-      }
-      yield* readContent(file, head.subarray(0, HEAD_BYTES), chunks(), layers);
+      yield* this.readContent(file, head.subarray(0, HEAD_BYTES), resumed(head, rest), layers);
       await verify();
     } catch (error) {
       if (!(error instanceof Damage)) await verify();
@@ -140,36 +159,38 @@ export function unpack<Item>(
     }
   }
 
-  async function* readContent(
+  private async *readContent(
     file: string,
     head: Uint8Array,
     chunks: AsyncGenerator<Uint8Array>,
     layers: number,
-  ): Items {
+  ): AsyncGenerator<Item | Unreadable> {
     const signature = String.fromCharCode.apply(null, head.subarray(0, 265) as unknown as number[]);
     const [packing] = PACKINGS.find(([, pattern]) => pattern.test(signature)) ?? [];
     if (!packing) {
-      for await (const item of read(file, { head, chunks })) {
-        given++;
+      for await (const item of this.visitor.read(file, { head, chunks })) {
+        this.given++;
         yield item;
       }
     } else if (layers === MAX_ARCHIVE_LAYERS) {
       yield { file, reason: `archives nested more than ${MAX_ARCHIVE_LAYERS} deep` };
     } else if (packing === 'gzip') {
-      yield* readLayer(file, counted(file, gunzip(chunks, 'the gzip data')), layers + 1);
+      yield* this.readLayer(file, this.counted(file, gunzip(chunks, 'the gzip data')), layers + 1);
     } else if (packing === 'Zstandard') {
       const { unzstd } = await import('./zstd');
-      yield* readLayer(file, counted(file, unzstd(chunks)), layers + 1);
+      yield* this.readLayer(file, this.counted(file, unzstd(chunks)), layers + 1);
     } else if (packing === 'tar' || packing === 'zip') {
       let isEmpty = true;
-      for await (const { name, open } of packing === 'tar' ? tarEntries(chunks) : zipIn(chunks, layers)) {
+      for await (const { name, open } of packing === 'tar'
+        ? tarEntries(chunks)
+        : this.zipIn(chunks, layers)) {
         isEmpty = false;
-        count(ENTRY_BYTES);
+        this.count(ENTRY_BYTES);
         const path = `${file}/${normalisePath(name)}`;
         // A tar's bytes are counted already, and its entries fail together.
         const content = (): AsyncGenerator<Uint8Array> =>
-          packing === 'tar' ? counted(file, open(), () => undefined) : counted(path, open());
-        yield* visit(path, content, layers + 1);
+          packing === 'tar' ? this.counted(file, open(), () => undefined) : this.counted(path, open());
+        yield* this.visit(path, content, layers + 1);
       }
       if (isEmpty) yield { file, reason: 'an archive with no files' };
     } else {
@@ -177,7 +198,11 @@ export function unpack<Item>(
     }
   }
 
-  async function* zipIn(chunks: Chunks, layers: number): AsyncGenerator<Entry> {
+  private async *zipIn(chunks: Chunks, layers: number): AsyncGenerator<Entry> {
+    const {
+      source,
+      visitor: { arrange = (entries): Entry[] => entries, onRead },
+    } = this;
     // zip.js takes longer to load than a small trace takes to read.
     const { zipEntries } = await import('./zip');
     if (layers === 0 && source.slice)
@@ -186,10 +211,12 @@ export function unpack<Item>(
     if (!bytes) throw new Error(`a zip of more than ${MAX_NESTED_ZIP_BYTES / 1e9} GB in another archive`);
     yield* arrange(await zipEntries(bytes.length, async (start, end) => bytes.subarray(start, end)));
   }
+}
 
-  let position = 0;
-  const advance = (bytes: number): void => onRead?.((position += bytes));
-  return visit(source.path, () => counted(source.path, chunksOf(source), advance), 0);
+/** Leaves `rest` open, so that its checksum can still be read. */
+async function* resumed(head: Uint8Array, rest: AsyncIterator<Uint8Array>): AsyncGenerator<Uint8Array> {
+  yield head;
+  for (let next; !(next = await rest.next()).done;) yield next.value;
 }
 
 /** To set up a stream costs more than to read a small file. A pipe has no size, and a file may have grown since it was listed. */
