@@ -4,8 +4,8 @@ import { remembered } from '@/lib/text/remembered';
 
 const KIND_OF_KEY =
   '(?:api|access|auth|refresh|session|secret|private|account|subscription|signing|encryption|master|licen[cs]e|openai|anthropic|azure)';
-/** A bare "tokens" is a count. */
-export const KEY_NAME = `(?:${KIND_OF_KEY}[_ -]?(?:key(?:[_ -]?base)?|token)s?|secrets?|token)`;
+/** A bare "tokens" is a count. It looks back for the kind, since a search for three words is several times faster. */
+export const KEY_NAME = `(?:key(?<=${KIND_OF_KEY}[_ -]?key)(?:[_ -]?base)?s?|token(?:s(?<=${KIND_OF_KEY}[_ -]?tokens))?|secrets?)`;
 export const PASSWORD_NAME = '(?:passw(?:or)?ds?|passphrase|[_.-]pass|pwd)';
 
 const SENSITIVE_NAME = `(?:${KEY_NAME}|${PASSWORD_NAME}|_key|authorization|cookies?)`;

@@ -23,8 +23,6 @@ function childOf({ first, others }: State, character: string): State | undefined
 
 /** With more keys than this, looking for each in turn costs more than it saves. */
 const MOST_PREFILTER_KEYS = 64;
-/** Of each key. A pattern has a limited size. */
-const PREFILTER_CHARACTERS = 100;
 /** Stripping a text to its letters and digits takes many times its size. */
 const LONGEST_PREFILTERED = 1_000_000;
 
@@ -34,14 +32,11 @@ const lettersAndDigits = (text: string): string => text.replace(/[^a-z\d]+/g, ''
 /** Finds any number of values in one pass over a text (Aho–Corasick), on whole words. */
 export class Matcher {
   private readonly root = newState('');
-  private readonly prefilter: RegExp | null;
+  private readonly prefilter: string[] | null;
 
   constructor(keys: Iterable<string>) {
     const distinct = [...new Set(keys)].filter((key) => key !== '');
-    const starts = (): string[] =>
-      distinct.map((key) => lettersAndDigits(key).slice(0, PREFILTER_CHARACTERS));
-    this.prefilter =
-      distinct.length <= MOST_PREFILTER_KEYS ? new RegExp([...starts(), '(?!)'].join('|')) : null;
+    this.prefilter = distinct.length <= MOST_PREFILTER_KEYS ? distinct.map(lettersAndDigits) : null;
     for (const key of distinct) this.insert(key);
     const queue = [this.root];
     for (const state of queue) {
@@ -78,7 +73,8 @@ export class Matcher {
   /** A quick look, which turns away most texts and never one that holds a key. */
   mayHold(raw: string): boolean {
     if (!this.prefilter || raw.length > LONGEST_PREFILTERED) return true;
-    return this.prefilter.test(lettersAndDigits(fold(raw)));
+    const stripped = lettersAndDigits(fold(raw));
+    return this.prefilter.some((key) => stripped.includes(key));
   }
 
   private insert(key: string): void {

@@ -13,7 +13,7 @@ const JOINING_MARKS = '.@_+-';
 const ESCAPED_SPACE = /\\[nrt]/g;
 const URL_START = /\bhttps?:\/\/|(?<![\w.@-])www\./g;
 /** The name in a home path designates nobody, and a published run has lost it: it is joined to the word before. */
-const HOME_FOLDER = /(?<=[/\\](?:Users|home))[/\\]+/g;
+const HOME_FOLDER = /[/\\](?<=[/\\](?:Users|home).)[/\\]*/g;
 const DIGIT = /\d/;
 
 /** A text with its case and Unicode forms evened out, but not yet split into words. */
