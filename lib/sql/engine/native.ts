@@ -50,10 +50,12 @@ export async function openNativeEngine({
     async append(table, stream) {
       const { children, numRows } = tableFromIPC(stream);
       const appender = await connection.createAppender(table);
-      const types = children.map((_, index) => appender.columnType(index));
+      // One for all rows: a chunk's memory is freed only after the loop, and by the garbage collector.
+      const shared = DuckDBDataChunk.create(children.map((_, index) => appender.columnType(index)));
       for (let start = 0; start < numRows; start += VECTOR_SIZE) {
         const rows = Array.from({ length: Math.min(VECTOR_SIZE, numRows - start) }, (_, at) => start + at);
-        const chunk = DuckDBDataChunk.create(types);
+        shared.reset();
+        const chunk = new DuckDBDataChunk(shared.chunk);
         chunk.setColumns(children.map((column) => rows.map((row) => column.at(row) as DuckDBValue)));
         appender.appendDataChunk(chunk);
       }
