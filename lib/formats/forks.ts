@@ -31,7 +31,7 @@ interface Dated {
 export const isOlder = (a: Dated, b: Dated): boolean =>
   ((a.created || Infinity) - (b.created || Infinity) || compareText(a.id, b.id)) < 0;
 
-/** `shownIn` are the sessions that have some of its inherited work. `keepsSome`: no loaded one has the rest. */
+/** `shownIn` are the sessions that have some of its inherited work. `keepsSome`: the rest is shown in the fork. */
 export function forkFindings(
   origin: string | null | undefined,
   shownIn: readonly string[],
@@ -42,7 +42,7 @@ export function forkFindings(
     origin ? `Forked from session ${origin}.` : 'Forked from another session.',
     shownIn.length > 0 &&
       `The calls and delegations that it shares with ${shownIn.toSorted().join(', ')} are shown there only.`,
-    keepsSome && 'It inherited calls or delegations that no older loaded session has, so those count here.',
+    keepsSome && 'It inherited calls or delegations whose origin is not loaded, so those count here.',
   ];
   return [{ code: 'forked_session', message: message.filter(Boolean).join(' '), seq: null }];
 }
