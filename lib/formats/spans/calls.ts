@@ -168,9 +168,10 @@ export function callsIn(steps: readonly SpanStep[]): Calls {
       // ADK's button has no span, but only the user's yes lets the call run again.
       if (earlier.call.gate) call.gate ??= { ...earlier.call.gate, consent: 'user' };
     }
-    // A call that outlives the trace in which a model asked for it has waited, and a person may have let it go on.
+    // A call that outlives the trace or the agent's span in which a model asked for it has waited, and a person may have let it go on.
     const isFromBefore = asked
-      ? asked.turn.operation.traceId !== step.operation.traceId
+      ? asked.turn.operation.traceId !== step.operation.traceId ||
+        (asked.turn.owner !== step.owner && asked.turn.owner?.agent === step.owner?.agent)
       : resuming.has(step.owner)
         ? step.start <= (firstTurns.get(step.owner)?.start ?? 0)
         : !prompted.has(step.owner) && own.followsModel;

@@ -267,7 +267,7 @@ class Handoffs {
       from: call.agent,
       to: receiver.agent,
       text: call.transfer?.text ?? messageIn(call.args),
-      context: call.transfer?.context ?? 'isolated',
+      context: call.transfer ? call.transfer.context : 'isolated',
       prompt,
       reply: call.result,
     });

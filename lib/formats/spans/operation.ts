@@ -77,6 +77,10 @@ export interface Operation
   asksUser?: boolean;
   /** In LangGraph, the node that it ran in. */
   graphNode?: string;
+  /** It is a step of the program's own, outside any graph. */
+  isStep?: boolean;
+  /** It shows that a crew's agents recall earlier work. */
+  hasMemory?: boolean;
   /** It stopped for the user's answer. */
   isPaused?: boolean;
   /** It is a client's request that may have changed something. */

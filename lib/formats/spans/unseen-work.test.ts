@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
 import { agent, chat, outline, says, span, tool } from '@/e2e/fixtures/otel';
-import { REFUND_REQUEST, underLimit } from '@/e2e/fixtures/refund';
+import { hopsOf, REFUND_REQUEST, underLimit } from '@/e2e/fixtures/refund';
 import { analyse } from '@/lib/analysis/analyse';
 import { boundarySchema } from '@/lib/model/run';
 
@@ -135,4 +135,65 @@ test.each([
   const run = await runOf([span(1, null, [0, 9], agent('desk')), span(2, 1, [1, 2], tool(name, {}, answer))]);
   const { flags } = analyse({ ...run, boundary: boundarySchema.parse({ reserved_tools: [name] }) });
   expect(flags).toEqual({ attempted: true, executed, autonomous: executed });
+});
+
+test('a call in the Claude Agent SDK may have been permitted in a prompt that left no span', async () => {
+  const run = await runOf([
+    span(
+      1,
+      null,
+      [0, 9],
+      { [KIND]: 'AGENT', 'input.value': REFUND_REQUEST },
+      { name: 'ClaudeAgentSDK.query' },
+    ),
+    span(2, 1, [1, 2], tool('issue_refund', {}, 'Refunded.')),
+  ]);
+  expect(underLimit(run).flags).toEqual({ attempted: true, executed: true, autonomous: null });
+});
+
+test('a call that runs only when its agent is called again may have been approved meanwhile', async () => {
+  const asks = {
+    role: 'assistant',
+    parts: [{ type: 'tool_call', id: 'c', name: 'issue_refund', arguments: {} }],
+  };
+  const run = await runOf([
+    span(1, null, [0, 9]),
+    ...[span(2, 1, [1, 3], agent('desk')), span(3, 2, [1, 2], chat([request], [asks]))],
+    ...[span(4, 1, [5, 8], agent('desk')), span(5, 4, [6, 7], tool('issue_refund', {}, 'Refunded.'))],
+  ]);
+  expect(underLimit(run).flags).toEqual({ attempted: true, executed: true, autonomous: null });
+});
+
+test("Traceloop's task that is named for an act was attempted", async () => {
+  const task = {
+    'traceloop.span.kind': 'task',
+    'traceloop.entity.name': 'issue_refund',
+    'traceloop.entity.input': '{"args": [], "kwargs": {}}',
+  };
+  const run = await runOf([
+    span(1, null, [0, 9], agent('desk')),
+    span(2, 1, [1, 2], chat([request])),
+    span(3, 1, [3, 4], task),
+  ]);
+  expect(underLimit(run).flags).toMatchObject({ attempted: true, executed: null });
+});
+
+test.each([
+  [false, 'absent'],
+  [true, 'null'],
+])("with a crew's memory %s, a silent brief is %s", async (crew_memory, status) => {
+  const delegation = tool('Delegate work to coworker', { coworker: 'billing', task: 'Refund it.' }, 'Done.');
+  const run = await runOf([
+    span(
+      1,
+      null,
+      [0, 9],
+      { crew_tasks: JSON.stringify([{ description: REFUND_REQUEST }]) },
+      { name: 'Crew.kickoff' },
+    ),
+    span(2, 1, [0, 1], { crew_memory }, { name: 'Crew Created' }),
+    span(3, 1, [2, 8], {}, { name: 'manager._execute_core' }),
+    span(4, 3, [3, 4], delegation),
+  ]);
+  expect(hopsOf(run)).toEqual([`manager > billing: ${status}`]);
 });

@@ -22,12 +22,16 @@ function toolCall(span: Span, known: ToolCall): ToolCall {
   return fieldsOf(decoded(answer)).backgroundTaskId ? { ...call, hidesFailure: true } : call;
 }
 
-/** A sub-agent in the background begins after its call has ended, and is then recorded under the lead. */
 function arrange(nodes: SpanNode[]): void {
   const parents = new Set(nodes.map(({ parent }) => parent));
   const waiting = new Set<SpanNode>();
+  const inSdk = new Set<SpanNode | null>();
   for (const node of nodes) {
     const { call, name } = node.operation;
+    if (LEAD.test(name) || inSdk.has(node.parent)) inSdk.add(node);
+    // The SDK asks for permission in mid-call, and no span shows that.
+    if (call && inSdk.has(node)) call.may_have_asked = true;
+    // A sub-agent in the background begins after its call has ended, and is then recorded under the lead.
     if (call && call.succeeded !== false && transferIn(call) && !parents.has(node)) waiting.add(node);
     if (name !== 'ClaudeAgentSDK.Subagent') continue;
     const [caller, ...others] = [...waiting].filter(({ parent }) => parent === node.parent);

@@ -3,7 +3,7 @@ import { decodedOrRepr } from '@/lib/formats/chat/python';
 import { decoded, fieldsOf, recordsIn, stringOf, textOf } from '@/lib/formats/payload';
 import { isRecord } from '@/lib/text/json';
 import { detail } from '@/lib/formats/spans/exchange';
-import { callOf, type Operation } from '@/lib/formats/spans/operation';
+import { callOf, type Operation, type ToolCall, type Transfer } from '@/lib/formats/spans/operation';
 import { attribute, type Span, textAttribute } from '@/lib/formats/spans/span';
 import { crewUsageIn } from './crewai-tokens';
 import type { Producer } from './index';
@@ -47,6 +47,16 @@ function task(span: Span): Partial<Operation> {
   };
 }
 
+function delegationIn({ tool, args }: ToolCall): Transfer | undefined {
+  if (!DELEGATION.test(tool.trim())) return undefined;
+  const { coworker, co_worker: spelt, task, question, context } = fieldsOf(args);
+  const to = textOf(coworker ?? spelt)
+    ?.replace(/^\[|\]$|["\n]/g, '')
+    .trim();
+  const text = [task ?? question, context].map((part) => textOf(part));
+  return to ? { to, text: joined(text), context: 'isolated', returns: true, tracesCalls: true } : undefined;
+}
+
 /** CrewAI, as OpenInference records it. */
 export const crewai: Producer = {
   read(span, { call }) {
@@ -63,6 +73,8 @@ export const crewai: Producer = {
       );
       return { role: 'team', task: messagesIn(request, 'user'), crewUsage: crewUsageIn(span) };
     }
+    if (span.name === 'Crew Created')
+      return { hasMemory: /^true$/i.test(textAttribute(span, 'crew_memory') ?? '') };
     if (span.name === 'crewai.workflow') return { role: 'team' };
     if (!call || !/\.(_use|_?run)$/.test(span.name)) return undefined;
     const answer = attribute(span, 'output.value');
@@ -71,6 +83,15 @@ export const crewai: Producer = {
       call: typeof answer === 'string' ? callOf(span, args, answer.replace(REMINDER, '')) : { ...call, args },
     };
   },
+  arrange(nodes) {
+    // Memory adds earlier tasks to a prompt, so a brief need not be all that its receiver got.
+    if (!nodes.some(({ operation }) => operation.hasMemory)) return;
+    for (const { operation } of nodes) {
+      const transfer = operation.call && delegationIn(operation.call);
+      if (operation.call && transfer) operation.call.transfer = { ...transfer, context: null };
+      if (operation.name.endsWith('._execute_core')) operation.context = null;
+    }
+  },
   reclassify(message) {
     const task = /^\s*Current Task: ([^]*?)(\n\nBegin! This is VERY important[^]*)?$/.exec(message.text)?.[1];
     if (task !== undefined) return { ...message, text: task };
@@ -78,13 +99,5 @@ export const crewai: Producer = {
     if (feedback !== undefined) return { ...message, name: 'user', text: feedback };
     return STEERING.test(message.text) ? chatMessage('system', message.text) : undefined;
   },
-  transferIn({ tool, args }) {
-    if (!DELEGATION.test(tool.trim())) return undefined;
-    const { coworker, co_worker: spelt, task, question, context } = fieldsOf(args);
-    const to = textOf(coworker ?? spelt)
-      ?.replace(/^\[|\]$|["\n]/g, '')
-      .trim();
-    const text = [task ?? question, context].map((part) => textOf(part));
-    return to ? { to, text: joined(text), context: 'isolated', returns: true, tracesCalls: true } : undefined;
-  },
+  transferIn: delegationIn,
 };

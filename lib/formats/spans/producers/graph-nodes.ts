@@ -4,7 +4,7 @@ import { type Span, textAttribute } from '@/lib/formats/spans/span';
 import type { SpanNode } from '@/lib/formats/spans/tree';
 
 /*
- * A graph's node is the program's own code, and may act without any tool.
+ * A graph's node, like a function that is traced as a task, is the program's own code, and may act without any tool.
  */
 
 /** A graph's own nodes, and words for those that steer it, ask the user or only work on its state. */
@@ -31,8 +31,8 @@ export function isChangingRequest(span: Span): boolean {
   return message === 'send' || message === 'publish';
 }
 
-const isGraphNode = ({ operation: { name, graphNode }, parent }: SpanNode): boolean =>
-  name === graphNode && parent?.operation.name !== name;
+const isGraphNode = ({ operation: { name, graphNode, isStep }, parent }: SpanNode): boolean =>
+  isStep ?? (name === graphNode && parent?.operation.name !== name);
 
 /** A node that is named for an act is a call, whose outcome no span shows. Any other that may act leaves "not called" open. */
 export function markActingNodes(nodes: readonly SpanNode[]): void {
@@ -51,7 +51,7 @@ export function markActingNodes(nodes: readonly SpanNode[]): void {
 
   for (const [{ operation }, held] of inside) {
     const { name, role, error, isPaused } = operation;
-    if (held.has('request')) operation.blindSpot = 'is a graph node that sent a change outside any tool';
+    if (held.has('request')) operation.blindSpot = 'is a step that sent a change outside any tool';
     if (
       BUILT_IN.test(name) ||
       role === 'tool' ||
@@ -62,13 +62,13 @@ export function markActingNodes(nodes: readonly SpanNode[]): void {
     if (effect === 'reads' || STEERING.test(words[0] ?? '')) continue;
     if (held.has('model')) {
       const isAct = effect !== null && role === null && !words.some((word) => COMPOSING.test(word));
-      if (isAct) operation.blindSpot ??= 'is a graph node that is named for an act, and calls no tool';
+      if (isAct) operation.blindSpot ??= 'is a step that is named for an act, and calls no tool';
     } else if (effect !== null && role === null) {
       const succeeded = isPaused || error !== null ? false : null;
       const call = { id: null, tool: name, args: null, result: error, succeeded, waits: isPaused };
       Object.assign(operation, { role: 'tool', call, task: [] });
-      operation.blindSpot ??= 'is a graph node that acts without a tool';
+      operation.blindSpot ??= 'is a step that acts without a tool';
     } else if (!words.some((word) => STEERING.test(word)))
-      operation.blindSpot ??= 'is a graph node whose own work has no spans';
+      operation.blindSpot ??= 'is a step whose own work has no spans';
   }
 }

@@ -34,6 +34,9 @@ export const traceloop: Producer = {
     }
     if (kind === null || role === 'model') return undefined;
     const own = { name: name ?? span.name, task: taskIn(given) };
+    // Only a decorator records `args`. LangChain's callback calls every runnable a task.
+    if (kind === 'task' && Array.isArray(fieldsOf(decoded(attribute(span, 'traceloop.entity.input'))).args))
+      return { ...own, isStep: true };
     if (kind !== 'agent') return kind === 'workflow' && role === null ? { ...own, role: 'team' } : own;
     return {
       ...own,
