@@ -55,7 +55,7 @@ test("a trace's link and labels hold once it has joined a conversation", async (
   await page.goto(link);
   await expect(page.getByText('Good morning.').first()).toBeVisible();
 
-  await page.goto('/?release=local-booking&view=review&queue=runs');
+  await page.goto('/?release=local-booking&view=review&queue=runs&question=hop');
   await page.getByLabel('Your name').fill('Ann');
   await page.keyboard.press('Enter');
   await expect(page.getByRole('group', { name: 'Progress' })).toContainText(/^1 of 1 labelled/);
