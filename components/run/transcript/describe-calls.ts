@@ -1,5 +1,5 @@
 import { type CallKind, kindOfCall, partsOfCall } from '@/lib/acts/call-parts';
-import { argumentOf } from '@/lib/acts/tool-names';
+import { argumentOf } from '@/lib/model/tool-names';
 import type { Call } from '@/lib/model/events';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { groupBy } from '@/lib/text/order';
