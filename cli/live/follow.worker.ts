@@ -40,14 +40,18 @@ watch(roots, {
   // The listing finds what a failed watch misses.
   .on('error', () => undefined);
 
-for (let listed = performance.now(); ;) {
-  await setTimeout(files.isBehind ? 0 : PAUSE_MS);
+for (let [listed, tookMs] = [performance.now(), 0]; ;) {
+  // What was written during a long update has waited already.
+  await setTimeout(files.isBehind || (hasEvent && tookMs > PAUSE_MS) ? 0 : PAUSE_MS);
+  tookMs = 0;
   if (!hasEvent && performance.now() - listed < Math.max(LEAST_INTERVAL_MS, listingMs * IDLE_TIMES_LISTING))
     continue;
   hasEvent = false;
+  const began = performance.now();
   listingMs = await files.refresh();
   const update = await runs.update();
   if (update.runs.length + update.gone.length > 0 || update.unmatched) post({ update });
   hasEvent ||= files.isBehind;
   listed = performance.now();
+  tookMs = listed - began;
 }

@@ -14,6 +14,8 @@ import { Revisions } from './revisions';
 
 /** The build puts it beside the command. */
 const WORKER = new URL('follow.worker.js', import.meta.url);
+/** Nearly all that an update makes is garbage by its end, and with this room is not copied before then. */
+const resourceLimits = { maxYoungGenerationSizeMb: 192 };
 
 interface LiveRelease {
   about: About;
@@ -68,7 +70,7 @@ export async function serveLive(
     else sendFile();
   });
 
-  new Worker(WORKER, { workerData: paths }).on('message', (message: Message) => {
+  new Worker(WORKER, { workerData: paths, resourceLimits }).on('message', (message: Message) => {
     if ('warning' in message) return warn(message.warning);
     if ('share' in message) return showProgress(`Reading ${formatPercent((share = message.share), 0)}`);
     revisions.add(message.update);
