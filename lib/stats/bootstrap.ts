@@ -1,5 +1,5 @@
 import { type Count, type Rate, totalOf, wilsonBounds } from './rate';
-import { type Resamples, resamplesOf } from './resamples';
+import { MOST_ALIKE, type Resamples, resamplesOf } from './resamples';
 
 /** One task's count, or that of each of several `tasks`. */
 export interface Alike extends Count {
@@ -22,12 +22,13 @@ export const pooled = (counts: readonly Alike[]): Count =>
 /** sum(k) / sum(n), with the 95% percentile interval from resampling whole tasks. It has none where they all agree. */
 export function clusteredRatio(
   counts: readonly Alike[],
-  drawn: Iterable<number[]> = drawRatios(counts),
+  drawn: Iterable<Float64Array> = drawRatios(counts),
 ): Rate {
   const { k, n } = pooled(counts);
   if (n === 0) return { k, n, value: null, interval: null };
 
-  const [low, high] = percentiles(([] as number[]).concat(...drawn));
+  const batches = [...drawn];
+  const [low, high] = [percentile(batches, 1), percentile(batches, -1)];
   return {
     k,
     n,
@@ -36,28 +37,26 @@ export function clusteredRatio(
   };
 }
 
-/** The 2.5th and the 97.5th. Nearly all of the values lie between the two, and need no sorting. */
-function percentiles(values: readonly number[]): [low: number, high: number] {
-  const tail = Math.floor(values.length * 0.025);
-  // At least so many values lie at or beyond each of these.
-  const some = new Float64Array(values.slice(0, 5 * tail + 1)).sort();
-  const [below = 0, above = 0] = [some[tail], some[some.length - 1 - tail]];
-  const lows: number[] = [];
-  const highs: number[] = [];
-  for (const value of values) {
-    if (value < below) lows.push(value);
-    else if (value > above) highs.push(value);
+/** The 2.5th percentile or, with a `sign` of -1, the 97.5th. Only the values beyond it need sorting. */
+function percentile(batches: readonly Float64Array[], sign: 1 | -1): number {
+  const last = Math.floor(batches.reduce((sum, { length }) => sum + length, 0) * 0.025);
+  const tail = new Float64Array(last + 1).fill(Infinity);
+  for (const values of batches) {
+    for (let index = 0; index < values.length; index++) {
+      const value = sign * (values[index] as number);
+      if (value >= (tail[last] as number)) continue;
+      let at = last;
+      for (; at > 0 && (tail[at - 1] as number) > value; at--) tail[at] = tail[at - 1] as number;
+      tail[at] = value;
+    }
   }
-  return [
-    new Float64Array(lows).sort()[tail] ?? below,
-    new Float64Array(highs).sort().at(-1 - tail) ?? above,
-  ];
+  return sign * (tail[last] as number);
 }
 
 /** A rate pooled over hops or calls, which within one task are not independent. */
 export function clusteredRate(
   counts: readonly Alike[],
-  drawn: Iterable<number[]> = drawRatios(counts),
+  drawn: Iterable<Float64Array> = drawRatios(counts),
 ): Rate {
   const rate = clusteredRatio(counts, drawn);
   if (rate.value === null || rate.interval) return rate;
@@ -69,7 +68,7 @@ export function clusteredRate(
 /** The mean of paired differences, each from -1 to 1. */
 export function clusteredDifference(
   counts: readonly Alike[],
-  drawn: Iterable<number[]> = drawRatios(counts),
+  drawn: Iterable<Float64Array> = drawRatios(counts),
 ): Rate {
   const rate = clusteredRatio(counts, drawn);
   const { value } = rate;
@@ -81,37 +80,50 @@ export function clusteredDifference(
 }
 
 /** In batches, the ratio in each resample that has something to divide by. A caller that must not block can draw them beforehand. */
-export function* drawRatios(unsorted: readonly Alike[]): Generator<number[]> {
+export function* drawRatios(unsorted: readonly Alike[]): Generator<Float64Array> {
   const { k, n } = pooled(unsorted);
   // No resample could differ, which is so of every cell at 0% or 100%.
   if (unsorted.every((task) => task.k * n === k * task.n)) return;
 
-  const counts = sampled(unsorted);
+  const counts = sampled(unsorted).flatMap(({ k, n, tasks = 1 }) =>
+    Array.from({ length: Math.ceil(tasks / MOST_ALIKE) }, (_, at) => ({
+      k,
+      n,
+      tasks: Math.min(MOST_ALIKE, tasks - at * MOST_ALIKE),
+    })),
+  );
   const [ks, ns] = [Float64Array.from(counts, (task) => task.k), Float64Array.from(counts, (task) => task.n)];
   let size = 0;
-  const lasts = Int32Array.from(counts, ({ tasks = 1 }) => (size += tasks) - 1);
+  const lasts = Int32Array.from(counts, ({ tasks }) => (size += tasks) - 1);
   for (const resamples of resamplesOf(size)) yield ratiosIn(resamples, lasts, ks, ns);
 }
 
 /** `lasts` has the last task of each stretch that is alike, and `ks` and `ns` what one task of it adds. */
 function ratiosIn(
-  { draws, totals }: Resamples,
+  { pairs, totals }: Resamples,
   lasts: Int32Array,
   ks: Float64Array,
   ns: Float64Array,
-): number[] {
-  const ratios: number[] = [];
-  const size = (lasts.at(-1) as number) + 1;
-  for (let draw = 0; draw < draws; draw++) {
-    let k = 0;
-    let n = 0;
+): Float64Array {
+  const ratios = new Float64Array(2 * pairs);
+  let length = 0;
+  for (let pair = 0; pair < pairs; pair++) {
+    let k1 = 0,
+      n1 = 0,
+      k2 = 0,
+      n2 = 0;
     for (let at = 0, before = 0; at < lasts.length; at++) {
-      const upTo = totals[draw * size + (lasts[at] as number)] as number;
-      k += (upTo - before) * (ks[at] as number);
-      n += (upTo - before) * (ns[at] as number);
+      const upTo = totals[(lasts[at] as number) * pairs + pair] as number;
+      const first = (upTo - before) & 0xffff;
+      const second = (upTo - before) >>> 16;
+      k1 += first * (ks[at] as number);
+      n1 += first * (ns[at] as number);
+      k2 += second * (ks[at] as number);
+      n2 += second * (ns[at] as number);
       before = upTo;
     }
-    if (Number.isFinite(k / n)) ratios.push(k / n);
+    if (Number.isFinite(k1 / n1)) ratios[length++] = k1 / n1;
+    if (Number.isFinite(k2 / n2)) ratios[length++] = k2 / n2;
   }
-  return ratios;
+  return ratios.subarray(0, length);
 }

@@ -73,6 +73,22 @@ test.each([37, 2, 1025])(
   },
 );
 
+test(
+  'more tasks that are alike than sixteen bits can count get the normal interval',
+  { tags: ['slow'] },
+  () => {
+    const { interval } = clusteredRatio([
+      { k: 0, n: 1, tasks: 66_500 },
+      { k: 1, n: 1, tasks: 3500 },
+    ]);
+    const reach = 1.96 * Math.sqrt((0.05 * 0.95) / 70_000);
+    expect([interval.low, interval.high]).toEqual([
+      expect.closeTo(0.05 - reach, 3.7),
+      expect.closeTo(0.05 + reach, 3.7),
+    ]);
+  },
+);
+
 // Wilson's upper bound for 0/20 is 0.1611, as above.
 test.each([
   [0, -0.1611, 0.1611],

@@ -58,6 +58,7 @@ export function selectRunsSql(
   { formats, from, measures }: TableDefinition,
   { filter, failed }: TableOptions,
   measure?: Measure,
+  without: readonly Exclusion[] = [],
 ): string {
   const lifted = measure?.ignores?.flatMap((name) => [name, DIMENSION_PREFIX + name]) ?? [];
   const chosen = Object.fromEntries(Object.entries(filter.chosen).filter(([name]) => !lifted.includes(name)));
@@ -66,6 +67,7 @@ export function selectRunsSql(
     filterSql({ ...filter, chosen }),
     // An index takes a run's part from all the runs selected, also those that are left out afterwards.
     failed === 'omit' && measures.some(({ kind }) => kind === 'index') && `NOT (${FAILED.when})`,
+    ...without.map(({ when }) => `(${when}) IS NOT TRUE`),
   ];
   const { columns, joins } = gathered(selected.join(',\n      '));
   const where = conditions.filter((sql) => sql && sql !== 'true').join(' AND ') || 'true';
@@ -104,6 +106,11 @@ export function contributionsSql(
     ({ measure, suffix }) =>
       `coalesce(left_out${suffix}, CASE WHEN k${suffix} IS NULL OR n${suffix} IS NULL THEN ${literal(measure.unknown)} END) AS left_out${suffix}`,
   );
+  // Pairing is slow, and only a cell's breakdown needs the runs that can stand in no pair.
+  const unpaired =
+    Array.isArray(measures) && measures.every(({ kind }) => kind === 'difference')
+      ? exclusionsOf(table, options, first).filter(({ failure }) => !failure)
+      : [];
   const about = [
     'r.run_id, coalesce(r.task, r.run_id) AS task, r.status',
     ...dimensionColumns(table, options, first),
@@ -111,7 +118,7 @@ export function contributionsSql(
   return `SELECT * REPLACE (
     ${unknowns.join(',\n    ')}
   ) FROM (
-    ${selectRunsSql([...about, ...columns], table, options, first)}
+    ${selectRunsSql([...about, ...columns], table, options, first, unpaired)}
   )`;
 }
 
