@@ -90,6 +90,7 @@ async function measure(workspace: Workspace): Promise<void> {
 }
 
 const folder = options.keep ? resolve(options.keep) : await mkdtemp(join(tmpdir(), 'hoplens-bench-'));
+await mkdir(folder, { recursive: true });
 const workspace = new Workspace(folder, options.runs, options.repeats);
 try {
   await (options.profile ? printProfiles(workspace) : measure(workspace));
