@@ -4,25 +4,28 @@ import { Term } from '@/components/ui/Term';
 import { disclosuresOf } from '@/lib/model/events';
 import { mayLackBoundary, type Run } from '@/lib/model/run';
 import { shown } from '@/lib/text/visible';
-import { useRun } from './context';
+import { isShortRun, useRun } from './context';
 import { useTerms } from './text/terms';
 import { TraceText } from './text/TraceText';
 
 /** What was asked and, where the run has no grid of limits, what was withheld. */
 export function Request({ length }: { length?: number }): ReactNode {
-  const { run, analysis, reading, selected, quoted } = useRun();
+  const open = useRun();
+  const { run, analysis, reading, selected, quoted } = open;
   const { request, boundary, task, data_fields: fields } = run;
   const terms = useTerms();
+  const opening = run.events[open.opening];
+  const opensOnIt = opening?.type === 'message' && opening.text === request && !isShortRun(open);
   // The transcript then has it.
   const isShown = useMemo(
     () =>
       !quoted &&
-      !task &&
+      (!task || opensOnIt) &&
       (request === null
         ? analysis.turns.length > 0 ||
           run.events.some((event) => event.type === 'message' && event.kind === 'unattributed')
         : run.events.some((event) => 'text' in event && event.text?.includes(request))),
-    [quoted, task, request, run, analysis],
+    [quoted, task, opensOnIt, request, run, analysis],
   );
   // Where nothing is stated and no hop is rated, the summary says so.
   const omitsNoneStated = fields || (!quoted && reading.hops.every(({ label }) => !label));

@@ -62,7 +62,7 @@ export function Shell(): ReactNode {
       <header className="flex min-h-11 flex-wrap items-center gap-x-5 gap-y-1 border-b px-4 py-1 md:px-6 print:hidden">
         <span className="font-serif text-lg font-semibold">Hoplens</span>
         <Navigation />
-        <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 sm:ml-auto xl:flex-1 xl:flex-nowrap xl:justify-end [&>button]:shrink-0 [&>span]:min-w-0">
+        <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 sm:ml-auto xl:flex-1 xl:flex-nowrap xl:justify-end max-sm:[&_select]:max-w-40 [&>button]:shrink-0 [&>span]:min-w-0">
           {release?.packed?.live && <LiveBadge key={release.id} release={release} />}
           <UnexportedReminder />
           <StorageWarning />

@@ -3,7 +3,7 @@ import { openRun } from '@/components/run/context';
 import { call, delegate, report, runOf } from '@/e2e/fixtures/runs';
 import { analyse } from '@/lib/analysis/analyse';
 import { explain } from '@/lib/analysis/explain';
-import { nestEvents, visibleRows } from './row-tree';
+import { groupCalls, nestEvents, visibleRows } from './row-tree';
 
 const opened = (events: object[], more = {}) => openRun(explain(analyse(runOf(events, more))));
 
@@ -42,4 +42,15 @@ test('a run of much text, with nothing to rate, opens on the user’s first word
       },
     ).opening;
   expect([openingOf('Plan.'), openingOf('Plan. '.repeat(20_000))]).toEqual([1, 0]);
+});
+
+test('a run of few events folds its routine calls only where it has much text', () => {
+  const rowsWith = (text: string) => {
+    const open = opened([
+      { type: 'message', role: 'agent', agent: 'lead', text },
+      ...Array(3).fill(call('lead', 'read')),
+    ]);
+    return groupCalls(nestEvents(open, new Set()), open, new Set()).roots.length;
+  };
+  expect([rowsWith('Plan.'), rowsWith('Plan. '.repeat(20_000))]).toEqual([4, 2]);
 });

@@ -1,4 +1,4 @@
-import type { OpenRun } from '@/components/run/context';
+import { isShortRun, type OpenRun } from '@/components/run/context';
 import { type Call, countDisclosed, isUsersTurn, type RunEvent } from '@/lib/model/events';
 import { agentOf } from '@/lib/model/lineage';
 
@@ -112,12 +112,9 @@ export function listEvents(seqs: readonly number[], events: number): RowTree {
 }
 
 /** Gathers each run of one agent's routine calls under a row of its own. */
-export function groupCalls(
-  tree: RowTree,
-  events: readonly RunEvent[],
-  notable: ReadonlySet<unknown>,
-): RowTree {
-  if (events.length <= SHORT_RUN_EVENTS) return tree;
+export function groupCalls(tree: RowTree, open: OpenRun, notable: ReadonlySet<unknown>): RowTree {
+  const { events } = open.run;
+  if (events.length <= SHORT_RUN_EVENTS && isShortRun(open)) return tree;
   const routineAgent = (row?: Row): string | null => {
     const event = row?.type === 'event' ? events[row.seq] : undefined;
     const isRoutine =

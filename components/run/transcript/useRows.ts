@@ -44,7 +44,7 @@ export function useNesting(): Nesting {
   const open = useRun();
   return useMemo(() => {
     const notable = notableEvents(open);
-    return { nested: groupCalls(nestEvents(open, notable), open.run.events, notable), notable };
+    return { nested: groupCalls(nestEvents(open, notable), open, notable), notable };
   }, [open]);
 }
 
@@ -66,8 +66,8 @@ export function useRows({ nested, notable }: Nesting): Rows {
     if (!passing) return nested;
     const seqs = outsideFilter === null ? passing : [...passing, outsideFilter].sort((a, b) => a - b);
     const listed = listEvents(seqs, events.length);
-    return kind ? listed : groupCalls(listed, events, notable);
-  }, [nested, events, passing, outsideFilter, kind, notable]);
+    return kind ? listed : groupCalls(listed, open, notable);
+  }, [nested, open, events, passing, outsideFilter, kind, notable]);
 
   const keyOf = useMemo(() => rowKeyGetter(open.analysis.keys), [open.analysis]);
   const [folds, setFolds] = useState({ isFolded: false, opened: new Map<string, boolean>() });
