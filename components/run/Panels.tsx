@@ -36,6 +36,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
   const drawn = useDeferredValue(body);
   // The transcript's rows are painted first.
   const hasPainted = useDeferredValue(!open.pending, false);
+  const showsRest = isShort || hasPainted;
 
   const frame = useAvailableHeight();
   const panels = useRef<HTMLDivElement>(null);
@@ -76,7 +77,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
               <Tab isOpen={map === 'outline'} params={{ map: 'outline' }} name="Outline" />
               <Tab isOpen={map === 'graph'} params={{ map: 'graph' }} name="Graph" />
             </Tabs>
-            {(isShort || hasPainted) && (map === 'graph' ? <HandoffGraph /> : <Outline />)}
+            {showsRest && (map === 'graph' ? <HandoffGraph /> : <Outline />)}
           </div>
           <div ref={bodyPanel} className="flex min-h-0 min-w-0 flex-col [grid-area:body] max-lg:h-[80dvh]">
             <Tabs label="Record of the run">
@@ -100,7 +101,7 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
             </div>
           </div>
           <div ref={inspector} className="min-h-0 min-w-0 [grid-area:inspector] max-lg:order-1">
-            {hasPainted && <Inspector labeller={labeller} />}
+            {showsRest && <Inspector labeller={labeller} />}
           </div>
         </div>
         <div
