@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Failure } from '@/cli/failure';
 import { titleOfPaths, writerInto } from '@/cli/files';
 import { type ReadOptions, readPaths } from '@/cli/read-paths';
@@ -39,6 +40,8 @@ export interface Published {
 }
 
 export async function buildSite(paths: readonly string[], options: PublishOptions): Promise<Published> {
+  // Left to itself, the heap grows to four times what it holds before it is collected.
+  setFlagsFromString('--heap-growing-percent=50');
   // Whatever can be refused at once is, so that a slip costs no wait for the traces.
   const given = await loadManifest(options.manifest);
   const examples = await linkedReleases();

@@ -29,10 +29,7 @@ export interface CodedColumn {
 export type CodedTable = Record<string, CodedColumn>;
 
 /** Flechette builds and reads these, but does not export their class. */
-type DictionaryBatch = Column<Value>['data'][number] & {
-  dictionary: Column<Value>;
-  setDictionary(values: Column<Value>): DictionaryBatch;
-};
+type DictionaryBatch = Column<Value>['data'][number] & { dictionary: Column<Value> };
 
 const ARROW_TYPES: Record<ColumnType, () => DataType> = {
   VARCHAR: utf8,
@@ -54,7 +51,8 @@ export function toArrow(table: CodedTable): Bytes {
     const type = dictionary(values.type, indices);
     const Batch = batchType(type) as new (parts: object) => DictionaryBatch;
     const parts = { length: codes.length, nullCount: 0, type, validity: new Uint8Array(), values: codes };
-    return [name, new Column([new Batch(parts).setDictionary(values)])];
+    // `setDictionary` would decode every value.
+    return [name, new Column([Object.assign(new Batch(parts), { dictionary: values })])];
   });
   return tableToIPC(tableFromColumns(columns), { format: 'stream' }) as Bytes;
 }
