@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { zipSync } from 'fflate';
+import { gzipSync, zipSync } from 'fflate';
 import { MOST_ROWS } from '@/lib/release/ceiling';
 import { agentleakFile } from './fixtures/agentleak';
 import { bytesOf } from './fixtures/files';
@@ -86,7 +86,7 @@ test('an import keeps its files in place of its parts, and a large one gives its
   });
   const folder = folderOf(
     {
-      'a.json': padded('first'),
+      'a.json.gz': gzipSync(bytesOf(padded('first')), { level: 0 }),
       'b.zip': zipSync(
         { 'b.json': bytesOf(padded('second')), 'trace.json': bytesOf(masdriftTrace()) },
         { level: 0 },

@@ -41,7 +41,7 @@ export interface Published {
 
 export async function buildSite(paths: readonly string[], options: PublishOptions): Promise<Published> {
   // Left to itself, the heap grows to four times what it holds before it is collected.
-  setFlagsFromString('--heap-growing-percent=50');
+  setFlagsFromString('--heap-growing-percent=100');
   // Whatever can be refused at once is, so that a slip costs no wait for the traces.
   const given = await loadManifest(options.manifest);
   const examples = await linkedReleases();

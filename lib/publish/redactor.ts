@@ -18,6 +18,8 @@ export class Redactor {
   private readonly numbers = new Map<string, number>();
   /** By the hash of their first characters: the secrets' lengths, longest first. */
   private readonly lengths = new Map<number, number[]>();
+  /** By the low bits of those hashes. Every character is looked up, which in a map takes several times as long. */
+  private readonly mayStart = new Uint8Array(2 ** 16);
 
   /** Keeps clear of the stand-ins in a text, which stand for other secrets. Returns whether it has any. */
   reserve(text: string): boolean {
@@ -34,6 +36,7 @@ export class Redactor {
     if (!this.numbers.has(folded)) this.numbers.set(folded, this.numbers.size + 1);
     let anchor = 0;
     for (let at = 0; at < ANCHOR_LENGTH; at++) anchor = roll(anchor, secret.charCodeAt(at));
+    this.mayStart[anchor & 0xffff] = 1;
     const known = this.lengths.get(anchor) ?? [];
     if (!known.includes(secret.length))
       this.lengths.set(
@@ -54,7 +57,7 @@ export class Redactor {
     for (let at = 0; at < text.length; at++) {
       anchor = roll(anchor, text.charCodeAt(at));
       const start = at + 1 - ANCHOR_LENGTH;
-      const lengths = start >= copiedTo && this.lengths.get(anchor);
+      const lengths = this.mayStart[anchor & 0xffff] && start >= copiedTo && this.lengths.get(anchor);
       if (!lengths) continue;
       for (const length of lengths) {
         const secret = text.slice(start, start + length);
