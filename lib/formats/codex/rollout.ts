@@ -101,5 +101,7 @@ function* partsOf({ meta, lines, length, origins }: OpenRollout, file: string): 
   const parent = stringOf(spawnOf(meta).parent_thread_id ?? (subagent ? meta.parent_thread_id : null));
   const spawns = lines.some(({ payload }) => payload.name === 'spawn_agent');
   yield* sessionParts(FORMAT, file, { id, parent, length, source: { meta, lines } }, spawns);
+  const base = stringOf(fieldsOf(meta.history_base).thread_id);
+  if (base && base !== id) origins.add(base);
   if (!parent) yield* forkLinks(FORMAT, file, id, origins);
 }

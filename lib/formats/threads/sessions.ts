@@ -42,21 +42,33 @@ export function sessionParts(format: string, file: string, data: Session<unknown
   return parent && spawns ? [part, linkPart(format, CHILDREN, file, parent, id)] : [part];
 }
 
+interface Copy<Source> {
+  file: string;
+  session: Session<Source>;
+}
+
 type Loaded = DescribedThread & { file: string };
 
-/** What an importer needs to make a run of each lead session, with the sessions below it. */
+/**
+ * What an importer needs to make a run of each lead session, with the sessions below it. `filesOf` gives all that are
+ * loaded of that session or a related one, longest first.
+ */
 export function joinsSessions<Source>(
   format: string,
-  threadOf: (session: Session<Source>) => DescribedThread,
+  threadOf: (session: Session<Source>, filesOf: (id: string) => Session<Source>[]) => DescribedThread,
 ): Pick<Importer, 'format' | 'makesRuns' | 'joiner'> {
-  function threadsIn(parts: readonly Part[]): Loaded[] {
-    const copies = parts
-      .map(({ file, data }) => ({ file, session: data as Session<Source> }))
-      .sort((a, b) => b.session.length - a.session.length || compareText(a.file, b.file));
-    return [...groupBy(copies, ({ session }) => session.id).values()].map(([{ file, session }]) => ({
-      ...threadOf(session),
-      file,
-    }));
+  const byId = (parts: readonly Part[]): Map<string, [Copy<Source>, ...Copy<Source>[]]> =>
+    groupBy(
+      parts
+        .map(({ file, data }) => ({ file, session: data as Session<Source> }))
+        .sort((a, b) => b.session.length - a.session.length || compareText(a.file, b.file)),
+      ({ session }) => session.id,
+    );
+
+  function threadsIn(parts: readonly Part[], others: readonly Part[]): Loaded[] {
+    const all = byId([...parts, ...others]);
+    const filesOf = (id: string): Session<Source>[] => all.get(id)?.map(({ session }) => session) ?? [];
+    return [...byId(parts).values()].map(([{ file, session }]) => ({ ...threadOf(session, filesOf), file }));
   }
 
   return {
@@ -65,7 +77,7 @@ export function joinsSessions<Source>(
     joiner(shared) {
       const lent = new Set(shared.flatMap(({ kind, link }) => (kind === CHILDREN && link?.to) || []));
       return (family, linked) => {
-        const [own, borrowed] = [threadsIn(family), threadsIn(linked)];
+        const [own, borrowed] = [threadsIn(family, linked), threadsIn(linked, family)];
         const leads = own.filter(({ parent }) => !parent);
         const children = [...own, ...borrowed].filter(({ parent }) => parent);
         const orphans = lent.has(family[0]?.family ?? '')
