@@ -85,6 +85,7 @@ describe.each([
     { early: 'one early', late: 'two late' },
     { early: 'one early', late: 'two late', later: 'later' },
     { late: 'one two late', later: 'later' },
+    { origin: 'one two', later: 'late later' },
     { later: 'one two late later' },
   ])('count each call once, in the oldest session that has it: %j', async (expected) => {
     const runs = await load(Object.keys(expected));
@@ -105,9 +106,21 @@ describe.each([
   });
 });
 
-test('a Codex fork finds its origin past a session that is not loaded', async () => {
-  const runs = await runsOf((['origin', 'later'] as const).map((name) => [name, codexFile(name)]));
-  expect(runs.map(commandsOf).sort()).toEqual(['late later', 'one two']);
+test.each([
+  { early: 'one early', later: 'two late later' },
+  { origin: 'one two', early: 'early', later: 'late later' },
+])('Claude Code sessions count a copied call once, whether or not it is marked: %j', async (expected) => {
+  for (const mark of [{}, { forkedFrom: undefined }]) {
+    const runs = await runsOf(
+      Object.keys(expected).map((name) => [
+        name,
+        jsonLines(claudeFiles()[name as Name].records.map((record) => ({ ...record, ...mark }))),
+      ]),
+    );
+    expect(runs.flatMap((run) => commandsOf(run).split(' ').filter(Boolean)).sort()).toEqual(
+      Object.values(expected).join(' ').split(' ').sort(),
+    );
+  }
 });
 
 test("a fork does not take another fork's sub-agent of the same name", async () => {

@@ -2,6 +2,7 @@ import { familyKey } from '@/lib/model/id';
 import type { Finding } from '@/lib/model/run';
 import { compareText } from '@/lib/text/order';
 import type { Part } from './importer';
+import { hubOf } from './links';
 
 /*
  * A fork copies the record of its origin. What was done before it counts once: in the oldest loaded session that has it.
@@ -13,12 +14,21 @@ export function linkPart(format: string, kind: string, file: string, from: strin
   return { format, kind, family: null, file, data: null, link };
 }
 
+/** Lends each other all the sessions that give the same `kin`. */
+export function kinLinks(format: string, file: string, id: string, kin: string): Part[] {
+  const [family, hub] = [familyKey(format, id), hubOf(format, kin)];
+  const links = [
+    { from: family, to: [hub] },
+    { from: hub, to: [family] },
+  ];
+  return links.map((link) => ({ format, kind: 'fork', family: null, file, data: null, link }));
+}
+
 /** Lends a fork its origins, and all their other forks, since the origins may not be loaded. */
 export function forkLinks(format: string, file: string, id: string, origins: Iterable<string>): Part[] {
   return [...origins].flatMap((origin) => [
     linkPart(format, 'fork', file, id, origin),
-    linkPart(format, 'fork', file, id, `forks of ${origin}`),
-    linkPart(format, 'fork', file, `forks of ${origin}`, id),
+    ...kinLinks(format, file, id, `forks of ${origin}`),
   ]);
 }
 

@@ -1,6 +1,6 @@
 import { compareText, groupBy } from '@/lib/text/order';
 import { hasChosenId } from '@/lib/model/fingerprint';
-import { familyOfRun } from '@/lib/model/id';
+import { digest, familyOfRun } from '@/lib/model/id';
 import { idsOf, type Run } from '@/lib/model/run';
 import type { Member, Part } from './importer';
 import { withoutReusedIds } from './sessions';
@@ -8,6 +8,10 @@ import { withoutReusedIds } from './sessions';
 const MEMBERSHIP = 'conversation';
 
 export const isMembership = (kind: string): boolean => kind === MEMBERSHIP;
+
+/** Links between families that cannot name each other lead through a hub, which has no parts of its own. */
+export const hubOf = (format: string, name: string): string => `hub ${digest(`${format} ${name}`, 16)}`;
+export const isHub = (family: string): boolean => family.startsWith('hub ');
 
 /** The shared part that puts a run into a group, whose first run takes in the others and answers to their ids. */
 export function membership({ format, file }: Pick<Part, 'format' | 'file'>, member: Member): Part {
@@ -52,7 +56,7 @@ export function groupsIn(parts: readonly Part[]): Map<string, string[]> {
  * Some files cannot name the family that they belong with: a teammate's transcript does not know its lead.
  * A shared part then links one family to others, whose parts it is lent when it is assembled.
  *
- * Returns, for each family that has links, all those that it reaches.
+ * Returns, for each family that reaches others, all of those.
  */
 export function linkedFamilies(shared: readonly Part[]): Map<string, string[]> {
   const ofGroups = [...new Set(groupsIn(shared).values())].flatMap(([first, ...others]) =>
@@ -63,12 +67,14 @@ export function linkedFamilies(shared: readonly Part[]): Map<string, string[]> {
     ({ from }) => from,
   );
   return new Map(
-    [...links.keys()].map((family) => {
+    [...links.keys()].flatMap((family): [string, string[]][] => {
+      if (isHub(family)) return [];
       const reached = new Set([family]);
       // A set's iterator also visits what is added on the way.
       for (const next of reached)
         for (const other of links.get(next)?.flatMap(({ to }) => to) ?? []) reached.add(other);
-      return [family, [...reached].slice(1)];
+      const others = [...reached].slice(1).filter((other) => !isHub(other));
+      return others.length > 0 ? [[family, others]] : [];
     }),
   );
 }

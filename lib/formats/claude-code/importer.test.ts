@@ -3,11 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { busySession, Conversation, fromTeammate, uuidOf } from '@/e2e/fixtures/claude-code';
 import { assembleAll, importFiles, jsonLines, memoryFile } from '@/e2e/fixtures/files';
 import { reachOf } from '@/lib/release/browser/assemble-buckets';
-import { batchesIn } from '@/lib/release/ingest/batches';
-import { bucketOfFamily, bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
+import { batchesIn, borrowedFamilies } from '@/lib/release/ingest/batches';
+import { bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
 import { readFiles } from '@/lib/release/ingest/read-files';
 import { Spool } from '@/lib/release/ingest/spool';
-import { familyKey } from '@/lib/model/id';
 import type { Run } from '@/lib/model/run';
 
 const [[leadPath, leadRecords], [childPath, childRecords]] = Object.entries(busySession());
@@ -140,11 +139,14 @@ describe('a forked session', () => {
 
     // An origin that arrives later rebuilds the fork too.
     const reached = reachOf([bucketOfRun(first.id)], [], await spool.read(SHARED));
-    const ofForks = bucketOfFamily(familyKey('claude-code', `forks of ${origin.sessionId}`));
-    expect([...reached]).toEqual([...[first.id, forked.id].map(bucketOfRun), ofForks]);
+    expect([...reached]).toEqual([first.id, forked.id].map(bucketOfRun));
     // A link that comes or goes rebuilds those that it names, and a task file all.
     const links = await spool.read(SHARED);
     expect(reachOf([SHARED], links, [])).toEqual(reached);
+    const linksOf = (run: Run) => links.filter(({ file }) => file === run.source_file);
+    expect(reachOf([SHARED], linksOf(first), linksOf(forked))).toEqual(reached);
+    // A session that is related to none borrows nothing.
+    expect(borrowedFamilies(linksOf(first)).size).toBe(0);
     expect(reachOf([SHARED], [{ ...links[0], link: undefined }], [])).toEqual(new Set([SHARED]));
   });
 

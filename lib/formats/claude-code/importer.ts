@@ -6,7 +6,7 @@ import { compareText, groupBy } from '@/lib/text/order';
 import { runId } from '@/lib/model/id';
 import { createRun, type Run } from '@/lib/model/run';
 import { withQueuedPrompts } from './queue';
-import { familyOfSession, FORMAT, read, recognises, SIDECAR_KIND } from './read';
+import { familyOfSession, FORMAT, read, recognises, recordKey, SIDECAR_KIND } from './read';
 import type { Sidecar } from './schema';
 import type { Session } from './session';
 import { type DescribedThread, isHousekeeping, Timeline } from './timeline';
@@ -55,6 +55,31 @@ function datedOf({ id, entries }: Session): { id: string; created: number } {
   return { id, created: Date.parse(own?.timestamp ?? '') };
 }
 
+/** Resuming under a new id copies records without marking them. Such a record is taken for that of the session that went on first. */
+function withCopiesMarked(sessions: readonly Session[]): Session[] {
+  if (sessions.length < 2) return [...sessions];
+  const keysOf = ({ entries }: Session): string[] =>
+    entries.flatMap((entry) => ('uuid' in entry && !entry.forkedFrom ? recordKey(entry) : []));
+  const copies = groupBy(sessions.flatMap(keysOf), (key) => key);
+  const partingOf = ({ entries }: Session): string => {
+    const own = entries.find((entry) => 'uuid' in entry && copies.get(recordKey(entry))?.length === 1);
+    return own?.timestamp ?? '';
+  };
+  const ordered = sessions
+    .map((session) => ({ session, parting: partingOf(session) }))
+    .sort((a, b) => compareText(a.parting, b.parting) || compareText(a.session.id, b.session.id));
+  const makers = new Map<string, string>();
+  for (const { session } of ordered.reverse()) for (const key of keysOf(session)) makers.set(key, session.id);
+  return sessions.map((session) => ({
+    ...session,
+    entries: session.entries.map((entry) => {
+      if (!('uuid' in entry) || entry.forkedFrom) return entry;
+      const sessionId = makers.get(recordKey(entry)) ?? session.id;
+      return sessionId === session.id ? entry : { ...entry, forkedFrom: { sessionId } };
+    }),
+  }));
+}
+
 /** For each record that another session shows: that session. It is the one that made it, or else the oldest fork. */
 function holdersFor(session: Session, relatives: readonly Session[]): Map<string, string> {
   const holders = new Map<string, string>();
@@ -67,11 +92,12 @@ function holdersFor(session: Session, relatives: readonly Session[]): Map<string
   return holders;
 }
 
-function runOf({ session, file }: Copy, all: readonly Copy[], parts: readonly Part[]): Run {
-  const { id, cwd, forkedFrom, version, gitBranch: branch } = session;
-  const relatives = all.flatMap((copy) =>
-    copy.kind === 'transcript' && copy.session.id !== id ? copy.session : [],
-  );
+function runOf({ session: read, file }: Copy, all: readonly Copy[], parts: readonly Part[]): Run {
+  const { id, cwd, forkedFrom, version, gitBranch: branch } = read;
+  const [session = read, ...relatives] = withCopiesMarked([
+    read,
+    ...all.flatMap((copy) => (copy.kind === 'transcript' && copy.session.id !== id ? copy.session : [])),
+  ]);
   // The sub-agents of another fork may have been given the same briefs.
   const copies = all.filter(
     (copy) => copy.session.id === forkedFrom || !relatives.some((other) => other.id === copy.session.id),

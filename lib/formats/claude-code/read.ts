@@ -1,4 +1,4 @@
-import { forkLinks } from '@/lib/formats/forks';
+import { forkLinks, kinLinks } from '@/lib/formats/forks';
 import { EMPTY, invalid } from '@/lib/formats/causes';
 import { type FileHead, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
 import { isRecord } from '@/lib/text/json';
@@ -30,6 +30,10 @@ const COMPANION = new RegExp(
 );
 
 export const familyOfSession = (id: string): string => familyKey(FORMAT, id);
+
+/** The same in each session that has a copy of the record. With its time, since a publisher may have replaced the uuids. */
+export const recordKey = ({ uuid, timestamp }: { uuid: string; timestamp?: string }): string =>
+  `${uuid} ${timestamp}`;
 
 /** A teammate's own file names its team, but not its lead. */
 const familyOfTeammate = (team: string, name: string): string =>
@@ -126,5 +130,10 @@ function* partsOf(session: Session, file: string): Generator<Part> {
   const to = teammate ? [...teammates, familyOfSession(id)] : teammates;
   if (to.length > 0)
     yield { format: FORMAT, kind: 'team', family: null, file, data: null, link: { from: family, to } };
-  if (forkedFrom && kind === 'transcript') yield* forkLinks(FORMAT, file, id, [forkedFrom]);
+  if (kind !== 'transcript') return;
+  if (forkedFrom) yield* forkLinks(FORMAT, file, id, [forkedFrom]);
+  // A fork names only its direct origin, if any. But it copies that from its start, or from its last compaction.
+  for (const entry of entries)
+    if ('uuid' in entry && !entry.parentUuid)
+      yield* kinLinks(FORMAT, file, id, `copies of ${recordKey(entry)}`);
 }

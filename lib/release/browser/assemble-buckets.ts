@@ -1,7 +1,7 @@
 import { type Assembled, createAssembler } from '@/lib/formats/assemble';
 import { partOfRun } from '@/lib/formats/hoplens';
 import type { Part } from '@/lib/formats/importer';
-import { groupsIn } from '@/lib/formats/links';
+import { groupsIn, isHub } from '@/lib/formats/links';
 import { type Bytes, encodeLines } from '@/lib/io/gzip';
 import { type Bucket, bucketOfFamily, bucketOfPart, bucketOfRun, SHARED } from '@/lib/release/ingest/buckets';
 import { type Batch, type Borrowed, borrowedFamilies } from '@/lib/release/ingest/batches';
@@ -47,10 +47,10 @@ export function reachOf(
   // A task file may bear on any run, but a link only on the families that it names or that share a group with them.
   const groups = groupsIn([...shared, ...moved]);
   const direct = new Set(changed.filter((bucket) => bucket !== SHARED));
-  for (const { link } of moved) {
-    if (!link) return new Set([SHARED]);
-    for (const family of [link.from, ...link.to]) direct.add(bucketOfFamily(family));
-  }
+  if (moved.some(({ link }) => !link)) return new Set([SHARED]);
+  const named = new Set(moved.flatMap(({ link }) => (link ? [link.from, ...link.to] : [])));
+  const kin = shared.flatMap(({ link }) => (link && isHub(link.from) && named.has(link.from) ? link.to : []));
+  for (const family of [...named, ...kin]) if (!isHub(family)) direct.add(bucketOfFamily(family));
   for (const group of new Set(moved.map(({ link }) => groups.get(link?.member?.id ?? ''))))
     for (const id of group ?? []) direct.add(bucketOfRun(id));
   const reached = new Set(direct);
