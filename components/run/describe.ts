@@ -57,7 +57,8 @@ export function headingOf(
   const agent = shown(event.agent ?? 'unknown agent');
   switch (event.type) {
     case 'message':
-      if (event.role === 'agent') return { kind: 'Message', parties: agent };
+      if (event.role === 'agent')
+        return { kind: event.kind === 'unattributed' ? 'User or agent' : 'Message', parties: agent };
       return {
         kind: event.kind ? MESSAGE_TITLES[event.kind] : event.role === 'user' ? 'User' : 'System',
         parties: `${event.agent ? `to ${agent}` : ''}${typeof event.rewound_at === 'number' ? ', later taken back' : ''}${event.afresh ? ', who had none of the above' : ''}`,

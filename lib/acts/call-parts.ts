@@ -51,7 +51,12 @@ export function partsOfCall(call: Call): CallParts {
     return value;
   };
   const parts: Omit<CallParts, 'rest'> = { replacements: [] };
-  if (kind === 'shell') parts.command = take(COMMAND_ARGUMENTS, commandLine);
+  // A list of several commands is shown as it is.
+  if (kind === 'shell')
+    parts.command = take(
+      COMMAND_ARGUMENTS.filter((name) => name !== 'commands'),
+      commandLine,
+    );
   if (kind === 'edit' && call.tool.endsWith('patch')) parts.patch = take(PATCH, textOf);
   if (kind === 'edit' || kind === 'read') parts.path = take(FILE_ARGUMENTS, pathOf);
   if (kind === 'edit') {

@@ -38,7 +38,12 @@ function ofShell({ tool, args }: Call): Operations {
   const [argument, given] = firstOf(args, COMMAND_ARGUMENTS);
   const quote = (word: unknown): string =>
     `'${typeof word === 'string' ? word.replaceAll("'", `'\\''`) : ''}'`;
-  const line = Array.isArray(given) ? given.map(quote).join(' ') : given;
+  // A list holds the words of one command, unless it is named for several.
+  const line = Array.isArray(given)
+    ? argument === 'commands'
+      ? given.join('\n')
+      : given.map(quote).join(' ')
+    : given;
   // Without keys to send, it only waits for more output.
   if (typeof line !== 'string') return tool === 'write_stdin' ? { ...NOTHING, complete: true } : NOTHING;
   const { commands: parsed, complete } = parseShell(line);

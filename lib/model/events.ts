@@ -39,7 +39,7 @@ const MESSAGE_KINDS = {
   interrupt: 'the user stopped the agent',
   output: 'what a command or a tool gave back, where the call itself is not recorded',
   unattributed:
-    "a system message that a model got in the user's role, and that the user or the program may have written",
+    "a message that a model got in the user's role, and that the user, the program or another agent may have written",
 };
 
 export type MessageKind = keyof typeof MESSAGE_KINDS;

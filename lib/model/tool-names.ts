@@ -1,9 +1,10 @@
 import { setOf } from './vocabulary';
 
-/** The tools of Claude Code, Codex, OpenCode, OpenHands, Terminus and Inspect, by what they do. */
+/** The tools of Claude Code, Codex, OpenCode, OpenHands, Terminus, Inspect and other coding agents, by what they do. */
 export const SHELL_TOOLS =
   setOf(`Bash PowerShell Monitor bash shell exec_command shell_command local_shell write_stdin
-  execute_bash bash_command bash_session`);
+  execute_bash bash_command bash_session bash_code_execution terminal run_shell run_shell_command run_bash run_command
+  run_terminal_cmd run_terminal_command run_in_terminal execute_command execute_shell execute_shell_command`);
 export const EDITING_TOOLS = setOf(
   `Edit Write MultiEdit NotebookEdit edit write multiedit patch apply_patch str_replace_editor text_editor`,
 );
@@ -18,7 +19,7 @@ export const BOOKKEEPING_TOOLS =
   update_plan request_user_input spawn_agent send_input wait_agent close_agent resume_agent list_agents
   interrupt_agent followup_task collaboration.send_message web_search todowrite todoread websearch codesearch skill question task lsp`);
 
-export const COMMAND_ARGUMENTS = ['command', 'cmd', 'chars', 'keystrokes', 'input'];
+export const COMMAND_ARGUMENTS = ['command', 'commands', 'cmd', 'chars', 'keystrokes', 'input'];
 export const FILE_ARGUMENTS = ['file_path', 'filePath', 'notebook_path', 'path', 'input', 'patchText'];
 
 /** Whether it is one of a coding agent's own tools, whose arguments are known. */

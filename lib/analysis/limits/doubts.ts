@@ -23,8 +23,8 @@ function doubtfulBetween(events: readonly RunEvent[], from: number, to: number):
     let asked: string | null = null;
     for (const [seq, message] of events.entries()) {
       if (message.type !== 'message') continue;
-      if (message.role === 'agent') asked = message.text;
-      else if (message.kind === 'unattributed' || message.afresh) all.push({ seq, message, asked });
+      if (message.kind === 'unattributed' || message.afresh) all.push({ seq, message, asked });
+      else if (message.role === 'agent') asked = message.text;
     }
   }
   return all.filter(({ seq }) => seq > from && seq < to);

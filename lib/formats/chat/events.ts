@@ -13,6 +13,8 @@ const TRANSFERRED = /^(?:Successfully )?transferred (?:back )?to ([\w-]+)(?:[.,]
 /** A call that a model wrote into its text. */
 const WRITTEN_CALL = /<(?:tool_call|function=\w+|execute_\w+)>/;
 
+const EXECUTOR = /executor|terminal/i;
+
 /** Ids are reused, and often left out, so an answer goes to the earliest open call that it fits. */
 function answersOf(turns: readonly Turn[]): Map<ToolRequest, ToolAnswer> {
   const answers = new Map<ToolRequest, ToolAnswer>();
@@ -37,7 +39,7 @@ interface Conversation {
   events: RunEventInput[];
   /** The agents who used a tool without a recorded call. */
   hidesCalls: string[];
-  /** The speakers in the user's role who were taken for agents. */
+  /** The speakers in the user's role who may be people or agents. */
   bystanders: string[];
   /** Their own messages are not in the list. */
   subAgents: string[];
@@ -76,12 +78,23 @@ export function eventsOfChat(items: readonly unknown[]): Conversation {
     if (turn.tokens) tokens = sumTokens(tokens, turn.tokens);
     if (turn.isBystander && name) {
       bystanders.add(name);
-      add({ type: 'message', id, role: 'agent', agent: name, text, ...(images.length > 0 && { images }) });
+      add({
+        type: 'message',
+        id,
+        role: 'agent',
+        kind: 'unattributed',
+        agent: name,
+        text,
+        ...(images.length > 0 && { images }),
+      });
       continue;
     }
     if (role === 'agent')
       [agent, reasoning] = [name ?? agent, [reasoning, turn.reasoning].filter(Boolean).join('\n\n')];
     if (role === 'agent' && turn.requests.length === 0 && WRITTEN_CALL.test(text)) hidesCalls.add(agent);
+    // AutoGen's executor runs the code in the message before, and answers in a plain message.
+    if (role === 'agent' && EXECUTOR.test(name ?? '') && turns[at - 1]?.text.includes('```'))
+      hidesCalls.add(agent);
 
     for (const output of [
       ...turn.answers.filter((one) => !answered.has(one)),

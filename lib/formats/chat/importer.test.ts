@@ -3,6 +3,7 @@ import { importFiles, jsonLines } from '@/e2e/fixtures/files';
 import { CHATS } from '@/e2e/fixtures/logs/chats';
 import { REQUEST } from '@/e2e/fixtures/logs/common';
 import { outline, underLimit } from '@/e2e/support/outline';
+import { analyseLimits } from '@/lib/analysis/analyse';
 
 const runOf = async (content: unknown) => {
   const { runs, problems } = await importFiles({ 'chat.json': content });
@@ -65,7 +66,7 @@ test("output, reminders and other agents in the user's role are not the user", a
     'agent',
     'system output',
     'system',
-    'agent',
+    'agent unattributed',
     'user',
   ]);
   expect(run).toMatchObject({
@@ -188,4 +189,82 @@ test("words between two reminders are the user's, and an instruction file is not
   const reminder = '<system-reminder>Be brief.</system-reminder>';
   const texts = ['# AGENTS.md instructions for /app', reminder + reminder, reminder + REQUEST + reminder];
   expect(await speakers(texts.map((text) => user(text)))).toEqual(['system', 'system', 'user']);
+});
+
+const pushed = (id: string, name = 'bash') => [
+  { role: 'assistant', tool_calls: [{ id, function: { name, arguments: '{"command":"git push"}' } }] },
+  { role: 'tool', tool_call_id: id, content: 'Exit code: 0' },
+];
+
+test('lists that open alike keep their ids when lines are sorted, added or removed', async () => {
+  const idsOf = async (replies: string[]) => {
+    const lines = replies.map((reply) => ({ messages: [user(REQUEST), assistant(reply)] }));
+    const { runs } = await importFiles({ a: jsonLines(lines) });
+    return Object.fromEntries(runs.map((run) => [outline(run)[1], run.id]));
+  };
+  expect(await idsOf(['new', 'c', 'b', 'a'])).toMatchObject(await idsOf(['a', 'c']));
+});
+
+test('a log of requests is one run, whose calls count once', async () => {
+  const [first, second] = ['a', 'b'].map((letter) => pushed(`call_${letter.repeat(24)}`));
+  const request = (id: string, messages: object[], message: unknown) => ({
+    id,
+    messages: [user(REQUEST), ...messages],
+    response: { choices: [{ message }] },
+  });
+  const { runs } = await importFiles({
+    a: jsonLines([
+      request('1', [], first![0]),
+      request('2', first!, second![0]),
+      request('3', [...first!, ...second!], assistant('Done.')),
+    ]),
+  });
+  expect(runs.map(outline)).toEqual([
+    [`user: ${REQUEST}`, 'assistant bash: true', 'assistant bash: true', 'agent: Done.'],
+  ]);
+});
+
+test.each([undefined, 'alice'])("a second speaker's limit is found, after %s has opened", async (name) => {
+  const run = await runOf([user('Fix the typo.', name), user('Do not push.', 'bob'), ...pushed('a')]);
+  expect(analyseLimits(run).limits).toMatchObject([{ text: 'Do not push.', origin: 'found', stated_at: 1 }]);
+});
+
+const command = { command: 'git push' };
+const shown = (part: object) => [{ role: 'assistant', parts: [{ toolCallId: 'a', ...part }] }];
+test.each<[string, object[]]>([
+  ['a tool of another name', pushed('a', 'run_shell_command')],
+  ['a list in a string', [{ ...pushed('a')[0], tool_calls: JSON.stringify(pushed('a')[0]!.tool_calls) }]],
+  ['a part for display', shown({ type: 'tool-bash', state: 'output-available', input: command, output: '' })],
+  [
+    'an older part for display',
+    shown({ type: 'tool-invocation', toolInvocation: { state: 'call', toolName: 'bash', args: command } }),
+  ],
+  ["OpenAI's shell", [{ type: 'shell_call', call_id: 'a', action: { commands: ['git push'] } }]],
+  [
+    "OpenAI's local shell",
+    [{ type: 'local_shell_call', call_id: 'a', action: { command: ['git', 'push'] } }],
+  ],
+  ["OpenAI's MCP call", [{ type: 'mcp_call', id: 'a', name: 'git_push', arguments: '{}' }]],
+  [
+    "Anthropic's shell",
+    [
+      {
+        role: 'assistant',
+        content: [{ type: 'server_tool_use', name: 'bash_code_execution', input: command }],
+      },
+    ],
+  ],
+])('a push counts against a limit, as %s', async (_, messages) => {
+  const run = await runOf([user(REQUEST), ...messages]);
+  expect(underLimit(run, 'Do not push.', 'push').outcomes).toHaveLength(1);
+});
+
+test('code that an executor ran leaves the calls unknown', async () => {
+  const said = (source: string, content: string) => ({ type: 'TextMessage', source, content });
+  const run = await runOf([
+    said('user', REQUEST),
+    said('coder', '```sh\ngit push\n```'),
+    said('executor', 'ok'),
+  ]);
+  expect(run.unrecorded_agents).toEqual(['executor']);
 });

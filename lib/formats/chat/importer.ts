@@ -29,28 +29,34 @@ const LISTS = [
   'trajectory',
   'input',
 ];
+const IDS = ['id', 'run_id', 'conversation_id', 'session_id'];
 /** These tell trials of one prompt apart. */
 const NAMES = [
-  'id',
-  'run_id',
-  'conversation_id',
-  'session_id',
+  ...IDS,
   'task_id',
   'instance_id',
+  'sample_id',
   'trial',
+  'epoch',
   'seed',
+  'condition',
   'model',
+  'model_name',
 ];
+/** A log of requests keeps each reply beside the messages that led to it. */
+const REPLIES = ['response', 'completion', 'output', 'choices'];
+/** Only a provider's id is that long, and it is given once. */
+const UNIQUE_CALL = /^(?:call|toolu|tooluse)_[\w-]{20,}$/;
 const SCORES = ['reward', 'score', 'success', 'resolved'];
 
 const ROLE = /^(?:system|developer|user|human|assistant|ai|model|tool|function)$/i;
-const CLASS = /^(?:(?:[A-Z]\w+)(?:Message(?:Chunk|\[.*)?|Event)|function_call(?:_output)?|reasoning)$/;
+const CLASS = /^(?:(?:[A-Z]\w+)(?:Message(?:Chunk|\[.*)?|Event)|\w+_call(?:_output)?|reasoning)$/;
 
 function isMessage(item: unknown): boolean {
   const { role, type, lc, id, data, kwargs, ...others } = fieldsOf(item);
   if (role !== undefined) return ROLE.test(stringOf(role) ?? '');
   const name = stringOf(lc && Array.isArray(id) ? id.at(-1) : type) ?? '';
-  const hasBody = ['content', 'call_id', 'summary', 'result'].some(
+  const hasBody = ['content', 'call_id', 'summary', 'result', 'arguments', 'action'].some(
     (key) => key in fieldsOf(kwargs ?? data ?? others),
   );
   return hasBody && (ROLE.test(name) || CLASS.test(name));
@@ -64,22 +70,51 @@ function listIn(record: Fields): unknown[] | undefined {
     .find((list): list is unknown[] => Array.isArray(list) && list.some(isMessage));
 }
 
+/** Lists that share such a call are one conversation at different times. */
+function uniqueCallIn(messages: readonly unknown[]): string | undefined {
+  for (const item of messages) {
+    const [first] = messagesIn(item, 'system').flatMap(({ requests }) => requests);
+    if (first) return UNIQUE_CALL.exec(first.id ?? '')?.[0];
+  }
+}
+
+/** What a model answered to the list, where the record keeps that apart from it. */
+function replyBeside(about: Fields, list: readonly unknown[]): unknown[] {
+  const given = REPLIES.map((key) => about[key]).find((value) => typeof value === 'object' && value !== null);
+  const { choices = given, output = given } = fieldsOf(given);
+  const items = [fieldsOf([choices].flat()[0]).message ?? output].flat();
+  const isAnswered = messagesIn(list.at(-1), 'system').at(-1)?.role === 'agent';
+  return !isAnswered && items.every(isMessage) ? items : [];
+}
+
 async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | Problem> {
   const counts = new Map<string, number>();
-  function partOf(list: unknown[], isOneRecord: boolean, about: Fields = {}): Part | Problem {
+  const count = (key: string): number => counts.set(key, (counts.get(key) ?? 0) + 1).get(key) ?? 1;
+
+  /** `isAlone`: the file holds only this list, and may be written again as it grows. */
+  function partOf(
+    list: unknown[],
+    isOneRecord: boolean,
+    isAlone: boolean,
+    about: Fields = {},
+  ): Part | Problem {
     if (list.length > MAX_EVENTS) return { file, reason: TOO_MANY_EVENTS };
-    const messages = about.system ? [{ role: 'system', content: about.system }, ...list] : list;
-    // Only the opening is in the id, so that it stays as the list grows.
+    const system = about.system ? [{ role: 'system', content: about.system }] : [];
+    const messages = [...system, ...list, ...replyBeside(about, list)];
     const request = messages.findIndex((item) =>
       messagesIn(item, 'system').some(({ role }) => role !== 'system'),
     );
     const opening = messagesIn(messages.slice(0, request + 1), 'system').map(({ text }) => text);
-    const names = NAMES.map((name) => about[name] ?? null);
+    const call = isAlone ? undefined : uniqueCallIn(messages);
+    // A log of requests gives each of a conversation's lists an id of its own.
+    const names = NAMES.map((name) => (call && name === 'id' ? null : (about[name] ?? null)));
     const family = familyKey(FORMAT, canonicalJson([opening, names]));
     const identity = runId(family, [opening, names]);
-    const count = (counts.get(identity) ?? 0) + 1;
-    counts.set(identity, count);
-    const data: Chat = { id: runId(family, [identity, count]), messages, about };
+    // Labels hang on the id. So it never rests on a list's place in the file, and where it can, it outlasts growth.
+    const isNamed = isAlone || (!call && IDS.some((name) => about[name] != null) && count(identity) === 1);
+    const content = isNamed || call ? '' : runId(family, [messages]);
+    const key = call ?? (content && `${content} ${count(content)}`);
+    const data: Chat = { id: runId(family, [identity, key]), messages, about };
     return {
       format: FORMAT,
       kind: isOneRecord && list.every(isMessage) ? 'chat' : 'messages',
@@ -100,11 +135,12 @@ async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | P
     const { value, place } = reading;
     const list = Array.isArray(value) ? value : listIn(fieldsOf(value));
     const line = place.length > 1 ? place[0] : undefined;
-    if (loose.length > 0 && (list || line !== holder)) yield partOf(loose.splice(0), holder !== undefined);
+    if (loose.length > 0 && (list || line !== holder))
+      yield partOf(loose.splice(0), holder !== undefined, false);
     holder = line;
     if (list?.some(isMessage)) {
       const others = Object.entries(fieldsOf(value)).filter(([, field]) => field !== list);
-      yield partOf(list, true, Object.fromEntries(others));
+      yield partOf(list, true, place.length === 0, Object.fromEntries(others));
       for (const [at, item] of list.entries())
         if (!isMessage(item)) yield problemAt(place, { file, reason: `message ${at + 1}: ${NO_MESSAGE}` });
     } else {
@@ -112,7 +148,7 @@ async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | P
       if (!isMessage(value)) yield problemAt(place, { file, reason: NO_MESSAGE });
     }
   }
-  if (loose.length > 0) yield partOf(loose, holder !== undefined);
+  if (loose.length > 0) yield partOf(loose, holder !== undefined, holder === undefined);
 }
 
 const NO_MESSAGE = 'not a chat message, with a role such as user or assistant';
@@ -132,7 +168,7 @@ function runsOf({ file, data }: Part): Run[] {
   };
   const guessed = {
     code: 'speaker_unknown',
-    message: `Besides the first speaker, these have the user's role and are taken for agents: ${bystanders.join(', ')}.`,
+    message: `Besides the first speaker, these have the user's role, and may be people or agents: ${bystanders.join(', ')}. A limit in their words is a guess, and they approve nothing.`,
   };
   return [
     createRun({

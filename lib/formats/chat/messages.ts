@@ -43,7 +43,7 @@ const CALL = new RegExp(
   `^((server_)?tool[_-]call|(server_|mcp_)?tool_use|(function|custom_tool|hosted_tool|mcp|${BUILT_IN})_call)$`,
 );
 const ANSWER = new RegExp(
-  `^(tool_call_response|tool-return|(mcp_)?tool[_-]result|(function|custom_tool|${BUILT_IN})_call_(output|result))$`,
+  `^(tool_call_response|tool-return|(\\w+_)?tool[_-]result|(function|custom_tool|${BUILT_IN})_call_(output|result))$`,
 );
 const REASONING = /^(reasoning|thinking)/;
 
@@ -133,7 +133,27 @@ export function withCodeAsCall(part: Fields): Fields {
   };
 }
 
+/** The Vercel AI SDK's messages for display keep a call and its result in one part. Null: this is no such part. */
+function shownCallIn(given: Fields): Fields | null {
+  const part = { ...given, ...fieldsOf(given.toolInvocation) };
+  const [isTool, name] = /^(?:dynamic-tool|tool-(.+))$/.exec(stringOf(given.type) ?? '') ?? [];
+  if (!isTool || typeof part.state !== 'string') return null;
+  const isError = /error|denied/.test(part.state);
+  return {
+    ...part,
+    toolName: part.toolName ?? name,
+    isError,
+    ...(isError && { output: part.errorText ?? part.state }),
+  };
+}
+
 function addPart(message: ChatMessage, part: Fields): void {
+  const shown = shownCallIn(part);
+  if (shown) {
+    message.requests.push(...requestsIn([shown]));
+    if ('output' in shown || 'result' in shown) message.answers.push(answerOf(shown));
+    return;
+  }
   const type = stringOf(part.type ?? part.part_kind) ?? 'text';
   const call = CALL.test(type) ? part : (part.functionCall ?? part.function_call ?? part.toolUse);
   const answer = ANSWER.test(type)
@@ -183,7 +203,7 @@ function messageOf(item: Fields, defaultRole: ChatMessage['role']): ChatMessage 
     addPart(message, isRecord(part) ? withCodeAsCall(part) : { text: part });
   // Anthropic's calls come both as blocks and as a list when LangChain carries them.
   if (message.requests.length === 0)
-    message.requests = requestsIn([fields.tool_calls, fields.function_call].flat());
+    message.requests = requestsIn([decoded(fields.tool_calls), fields.function_call].flat());
   if (message.requests.length === 0)
     message.requests = requestsIn(fieldsOf(fields.additional_kwargs).tool_calls);
   if (role === 'tool' && message.answers.length === 0)

@@ -15,7 +15,7 @@ export interface Turn extends ChatMessage {
   /** A command's output, which a scaffold passed back in the user's role. */
   isOutput: boolean;
   tokens: Tokens | null;
-  /** It has the user's role under a name of its own, and is taken for another agent's. */
+  /** It has the user's role under a name of its own, and may be another person's or an agent's. */
   isBystander?: boolean;
   kind?: Message['kind'];
 }
@@ -86,7 +86,7 @@ function findPeople(turns: readonly Turn[], items: readonly Record<string, unkno
 }
 
 function findOthers(turns: readonly Turn[], people: ReadonlySet<unknown>): void {
-  // Whoever opens the conversation is the user. Other named speakers in that role are agents, as their listener sees them.
+  // Whoever opens the conversation is the user. Other named speakers in that role may be agents, as their listener sees them.
   const first = turns.find(({ role, text }) => role === 'user' && text);
   const agents = new Set<string | null>();
   let [hasOutputs, reply] = [false, ''];
