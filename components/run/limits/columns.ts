@@ -80,7 +80,7 @@ export function outcomesOf(
 }
 
 export function legendOf({ limits }: OpenRun, columns: readonly Column[]): string {
-  if (columns.length === 0) return 'No work was delegated.';
+  if (columns.length === 0) return 'No delegation is recorded.';
   const labels = limits.flatMap(({ statuses }) => statuses.flatMap(({ label }) => label ?? []));
   const sources = [...new Set([...new Set(labels)].map((label) => shown(sourceName(label))))];
   const has = (heading: string): boolean => columns.some((column) => column.heading === heading);

@@ -83,7 +83,7 @@ export function describeLimit({ limit, statuses, calls, attempted }: FollowedLim
 }
 
 function briefsSentence(hops: readonly ReceivedStatus[], name: string): Phrase {
-  if (hops.length === 0) return [`No work was delegated while ${name} was in force.`];
+  if (hops.length === 0) return [`No delegation is recorded while ${name} was in force.`];
   const briefs = (count: number): string =>
     hops.length === 1
       ? 'the only brief'

@@ -71,9 +71,17 @@ export class Conversations {
       this.briefedIn(textAs('user', prompt.slice(lastReply + 1))) ?? this.transferTo(system, continued);
     const opening = textAs('user', prompt);
     const isSame = followsCompaction || prompt.length === 0;
-    const known = opener
-      ? undefined
-      : (continued ?? (isSame ? [...this.all].at(-1) : this.restartedBy(system, opening)));
+    // Under other instructions and without the request, it is another agent that was shown some of the history.
+    const { request } = this.lookups;
+    const hasLostRequest =
+      !isSame &&
+      continued?.system !== system &&
+      continued?.opening.includes(request) &&
+      !opening.includes(request);
+    const known =
+      opener || hasLostRequest
+        ? undefined
+        : (continued ?? (isSame ? [...this.all].at(-1) : this.restartedBy(system, opening)));
 
     const waiting = [...this.undecided.values()];
     if (waiting.length > 0 && !opener && (!known || waiting.includes(known))) return null;

@@ -115,6 +115,16 @@ test.each([
   ).toMatchObject({ steps, findings });
 });
 
+test("an agent that gets another's replies without the request is a hop", async () => {
+  const lead = agent('Lead.', REQUEST);
+  const plans = lead.says('The typo is in line 3.');
+  const next = agent('Fix.', 'Carry out the plan.', lead.messages.slice(2));
+  expect(await read(plans, next.says('', push), next.after('push', 'Pushed.', 'Done.'))).toMatchObject({
+    steps: [expect.stringMatching(/^delegation lead > unnamed agent/), 'unnamed agent bash: true'],
+    findings: ['sender_inferred'],
+  });
+});
+
 test('a conversation that only talks is no hop, and hides no call', async () => {
   const lead = agent('Lead.', REQUEST);
   const { run, ...found } = await read(
