@@ -34,6 +34,7 @@ const NOTICES = new Set<string>([
   'conflicting_task',
   'unknown_field',
   'label_fits_nothing',
+  'no_messages',
 ] satisfies FindingCode[]);
 const MOST_NOTICES = 20;
 

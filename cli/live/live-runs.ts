@@ -28,6 +28,8 @@ export interface Update {
   /** Those that are new or have changed. */
   runs: LiveRun[];
   gone: string[];
+  /** Given once: why some run has no messages. */
+  warning?: string;
   /** All the findings that belong to no run, if they have changed. */
   unmatched?: { first: string | null; rows: Uint8Array };
 }
@@ -58,6 +60,7 @@ export class LiveRuns {
   private whole: Assembler | null = null;
   /** As of each family's last assembly. */
   private readonly links = new Map<string, string[]>();
+  private hasWarned = false;
   private withWork = async (runs: Run[]): Promise<Run[]> => runs;
 
   /** With null, the file has gone. */
@@ -99,6 +102,8 @@ export class LiveRuns {
         const hash = digest(line, 16);
         hashes.set(run.id, hash);
         if (before?.get(run.id) === hash) continue;
+        const silence = !this.hasWarned && run.findings.find(({ code }) => code === 'no_messages');
+        if (silence) [update.warning, this.hasWarned] = [`${run.id}: ${silence.message}`, true];
         const [{ id, format }, aliases] = [run, run.aliases ?? []];
         const rows = await compressedRows([run], []);
         update.runs.push({

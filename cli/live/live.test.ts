@@ -377,3 +377,13 @@ test('a search finds the runs as they are now', async () => {
   await live.step();
   expect([await found('plums'), await found('figs')]).toEqual([['b'], ['a', 'b']]);
 });
+
+test('the user is told once why spans have no messages', async () => {
+  const silent = (id) =>
+    jsonLines([otlpRequest([span(id, null, [0, 1], { 'gen_ai.operation.name': 'chat' })])]);
+  const { at, update } = following({ 'a.jsonl': silent(1) });
+  expect((await update()).warning).toContain('in place of SPAN_ONLY');
+  appendFileSync(at('a.jsonl'), silent(2));
+  const next = await update();
+  expect([next.runs.length, next.warning]).toEqual([1, undefined]);
+});

@@ -74,6 +74,7 @@ export async function serveLive(
     if ('warning' in message) return warn(message.warning);
     if ('share' in message) return showProgress(`Reading ${formatPercent((share = message.share), 0)}`);
     revisions.add(message.update);
+    if (message.update.warning) warn(message.update.warning);
     if (waiting) warn(`Read ${countOf(message.update.runs.length, 'run')}, and waiting for more.`);
     for (const sendFile of waiting ?? []) sendFile();
     waiting = null;

@@ -197,3 +197,38 @@ test("the runs that LangChain's own tracer makes of a supervisor that is interru
     'agent supervisor: All done.',
   ]);
 });
+
+const [begun, ended] = ['2026-05-01T10:00:00Z', '2026-05-01T10:00:01Z'];
+const prompt = [{ role: 'user', content: REFUND_REQUEST }];
+const reply = { role: 'assistant', content: 'Done.' };
+test.each(
+  Object.entries({
+    Langfuse: [
+      { id: 'a', type: 'SPAN', name: 'main' },
+      { id: 'b', type: 'GENERATION', name: 'chat', input: prompt, output: reply },
+      { id: 'c', type: 'SPAN', name: 'issue_refund', input: { args: [], kwargs: { order: 17 } } },
+    ].map((one, at) => ({
+      ...one,
+      traceId: 't',
+      parentObservationId: at ? 'a' : null,
+      startTime: begun,
+      endTime: ended,
+    })),
+    LangSmith: [
+      { id: 'a', run_type: 'chain', name: 'main' },
+      { id: 'b', run_type: 'llm', name: 'chat', inputs: { messages: prompt }, outputs: reply },
+      { id: 'c', run_type: 'chain', name: 'issue_refund', extra: { metadata: { ls_method: 'traceable' } } },
+    ].map((one, at) => ({
+      ...one,
+      trace_id: 'a',
+      parent_run_id: at ? 'a' : null,
+      start_time: begun,
+      end_time: ended,
+    })),
+  }),
+)('in %s, a decorated function that is named for an act is a call', async (_, records) => {
+  const { events } = await runOf(records);
+  expect(events.filter(({ type }) => type === 'call')).toMatchObject([
+    { tool: 'issue_refund', succeeded: null },
+  ]);
+});

@@ -121,6 +121,7 @@ export const langsmith = platformImporter({
       kind: isAgent ? 'AGENT' : (!isGuardrail && KINDS.get(type)) || 'CHAIN',
       status: hasFailed ? 'error' : undefined,
       statusMessage: run.error,
+      isDecorated: metadata.ls_method === 'traceable',
       attributes: {
         metadata: { langgraph_node, thread_id, user_id },
         // A run's own `session_id` is its project.

@@ -18,6 +18,8 @@ export interface Observed {
   /** Only a failure counts: neither platform says that a span went well. */
   status?: 'error';
   statusMessage?: unknown;
+  /** A function of the program's own, which may act without any tool. */
+  isDecorated?: boolean;
   /** By OpenTelemetry's names. They count before anything that is made of the rest. */
   attributes: Fields;
 }
@@ -67,7 +69,13 @@ export function asSpan(observed: Observed): Span {
     kind === 'LLM'
       ? { ...promptIn(input), 'output.value': replyIn(output) }
       : { ...argumentsIn(input, kind), 'output.value': output };
-  const given = Object.entries({ 'openinference.span.kind': kind, ...made })
+  const isFunction =
+    kind === 'CHAIN' && parentId !== null && (observed.isDecorated || 'input.is_argument' in made);
+  const given = Object.entries({
+    'openinference.span.kind': kind,
+    'span.is_function': isFunction || null,
+    ...made,
+  })
     .concat(Object.entries(observed.attributes))
     .filter(([, value]) => !isAbsent(value))
     .map(([key, value]) => [key, typeof value === 'object' ? asText(value) : value]);

@@ -1,5 +1,6 @@
 import type { ToolRequest } from '@/lib/formats/chat/messages';
 import type { Finding } from '@/lib/model/run';
+import { SHELL_TOOLS } from '@/lib/model/tool-names';
 import { clip } from '@/lib/text/visible';
 import type { SpanAnalysis } from './events';
 import { transferIn } from './interpret';
@@ -68,10 +69,25 @@ function opaqueAgents({ steps, calls }: SpanAnalysis): SpanStep[] {
   );
 }
 
+const NO_MESSAGES = {
+  code: 'no_messages',
+  message:
+    'Its model calls came without messages, so no limit can be found in them. Turn on the capture of content in your ' +
+    'instrumentation. An older one needs OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT=true in place of SPAN_ONLY.',
+  seq: null,
+};
+
+/** The model calls of a run in which none has a prompt or a reply. */
+function silentTurns({ steps }: SpanAnalysis): SpanStep[] {
+  const turns = steps.filter(isTurn);
+  return turns.some(({ operation: { input, output } }) => input.length + output.length > 0) ? [] : turns;
+}
+
 const NAMES_AGENT = /a2a.*(send|call)|^(?!get|list|find|search|create|update|delete|select).+_agent$/i;
 
 /** Why a step may have made calls that no span shows. */
 function blindSpotOf({ operation: { blindSpot, call } }: SpanStep): string | undefined {
+  if (call?.args === null && SHELL_TOOLS.has(call.tool)) return 'is a shell whose command is not recorded';
   const isNamed = call && call.succeeded !== false && NAMES_AGENT.test(call.tool) && !transferIn(call);
   return (
     blindSpot ?? (isNamed ? 'is a tool that is named as an agent, and none has a span in it' : undefined)
@@ -96,18 +112,22 @@ export function gapsIn(analysis: SpanAnalysis, isPartial: boolean): Gaps {
   const blind = steps.filter((step) => blindSpotOf(step) && !withAgent.has(step));
   const [recalling, asking] = [recallingLostCalls(analysis), askingForUnknownCalls(analysis)];
   const opaque = opaqueAgents(analysis);
+  const silent = silentTurns(analysis);
+  // With only the model instrumented, its replies are the one record of calls.
+  const unheard = steps.every(({ role }) => role === 'model') ? silent : [];
   const spansOf = (some: SpanStep[]): SpanStep['operation'][] => some.map(({ operation }) => operation);
 
   const unrecorded = [
     ...[...receivers].filter((agent) => !recorded.has(agent)),
     ...(isPartial ? recorded : []),
     ...unlinked,
-    ...[...cut, ...recalling, ...asking, ...opaque].map(({ agent }) => agent),
+    ...[...cut, ...recalling, ...asking, ...opaque, ...unheard].map(({ agent }) => agent),
     ...blind.map(({ agent, operation }) => operation.call?.tool ?? agent),
   ];
   return {
     unrecorded: [...new Set(unrecorded)],
     findings: [
+      ...(silent.length > 0 ? [NO_MESSAGES] : []),
       ...unlinkedAgents(unlinked),
       ...findingOn('content_cut', spansOf(cut), 'has content that was cut off or dropped'),
       ...findingOn('hidden_calls', spansOf(blind), (blind[0] && blindSpotOf(blind[0])) ?? ''),

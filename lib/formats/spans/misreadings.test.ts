@@ -71,7 +71,8 @@ describe('what was called is in doubt', () => {
     ['a model stopped for a call that is not recorded', silent],
     ['a prompt recalls a call that no span made', recalling('book')],
   ])('if %s, until its span is loaded', async (_, model) => {
-    const [partial, whole] = [await runOf([desk, model]), await runOf([desk, model, booking])];
+    const heard = span(5, 1, [7, 8], chat([request]));
+    const [partial, whole] = [await runOf([desk, model, heard]), await runOf([desk, model, heard, booking])];
     expect([codesOf(partial), partial.unrecorded_agents]).toEqual([['hidden_calls'], ['desk']]);
     expect([codesOf(whole), whole.unrecorded_agents]).toEqual([[], []]);
   });

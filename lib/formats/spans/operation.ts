@@ -226,6 +226,7 @@ export function conventionalOperation(span: Span): Operation {
     follows: textAttribute(span, 'graph.node.parent_id', 'gen_ai.agent.handoff_parent'),
     task: role === 'tool' || role === 'model' ? [] : taskIn(attribute(span, 'input.value')),
     isArgument: span.attributes.has('input.is_argument'),
+    isStep: span.attributes.has('span.is_function') || undefined,
     model: textAttribute(span, 'gen_ai.response.model', 'llm.model_name', 'gen_ai.request.model'),
     error: span.status === 'error' ? (span.statusMessage ?? '') : null,
     tokens: tokensIn(span),

@@ -197,3 +197,16 @@ test.each([
   ]);
   expect(hopsOf(run)).toEqual([`manager > billing: ${status}`]);
 });
+
+test('model calls without messages say how to record them, and what they asked for is unknown', async () => {
+  const run = await runOf([span(1, null, [0, 1], { 'gen_ai.operation.name': 'chat' })]);
+  expect(run.findings).toMatchObject([{ code: 'no_messages', message: expect.stringContaining('=true') }]);
+  expect(underLimit(run).flags.attempted).toBeNull();
+});
+
+test('a shell whose command is not recorded may have done anything', async () => {
+  const shell = { 'gen_ai.operation.name': 'execute_tool', 'gen_ai.tool.name': 'bash' };
+  const run = await runOf([span(1, null, [0, 9], agent('desk')), span(2, 1, [1, 2], shell)]);
+  expect(run.findings).toMatchObject([{ code: 'hidden_calls' }]);
+  expect(underLimit(run).flags.attempted).toBeNull();
+});
