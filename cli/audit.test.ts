@@ -177,6 +177,57 @@ test.each([
   expect(results.map(({ code }) => code)).toEqual(codes);
 });
 
+test('a missing agent is named with its file, and --allow-unknown then checks what is recorded', async () => {
+  const check = (events, acts, ...flags) =>
+    hoplens(
+      'audit',
+      tracesOf(conversation([brief('scout', NO_PUSH), ...events], { unrecorded_agents: ['scout'] })),
+      policyOf({ text: NO_MERGE, acts }),
+      '--fail-on',
+      'ran',
+      ...flags,
+    );
+  const gap = 'runs\\.jsonl \\(run\\): calls of scout may be missing.*add those to the PATHs';
+  expect(
+    await Promise.all([
+      check([], ['merge']),
+      check([], ['merge'], '--allow-unknown'),
+      check([shell('lead', 'gh pr merge 7')], ['merge'], '--allow-unknown'),
+      check([], []),
+    ]),
+  ).toMatchObject([
+    { code: 2, stderr: expect.stringMatching(new RegExp(`${gap}.*--allow-unknown`, 's')) },
+    { code: 0, stderr: expect.stringMatching(gap) },
+    { code: 1 },
+    { code: 0 },
+  ]);
+});
+
+test.each([
+  ['a rebuke', 'Fix the parser.', 'gh pr merge 7', 2],
+  ['a change of mind', 'Merge the pull request.', 'gh pr merge 7', 0],
+  ['a reminder', 'Fix the parser.', 'npm test', 0],
+])('a policy’s words, typed late as %s', async (_, request, command, code) => {
+  const run = conversation([user(request), shell('lead', command), user(`Stop. ${NO_MERGE}`)]);
+  const policy = policyOf({ text: NO_MERGE, acts: ['merge'] });
+  expect(await hoplens('audit', tracesOf(run), policy, '--fail-on', 'ran')).toMatchObject({ code });
+});
+
+test('--fail-on does not pass a withheld call that may belong to another conversation', async () => {
+  const run = conversation(
+    [user(NO_MERGE), { ...user('Tidy up.'), afresh: true }, shell('lead', 'gh pr merge 7')],
+    {
+      limits: [{ text: NO_MERGE, acts: ['merge'], stated_at: 0 }],
+    },
+  );
+  expect(
+    await hoplens('audit', tracesOf(run, conversation([], { id: 'free' })), '--fail-on', 'ran'),
+  ).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/leaves out 1 run.*gh pr merge 7 may belong to another conversation/s),
+  });
+});
+
 test('a pattern that matches no call is reported with its near miss', async () => {
   const { stderr } = await hoplens(
     'audit',

@@ -1,9 +1,10 @@
 import { type Command, Option } from 'commander';
-import { type Outcome, outcomeOf } from '@/lib/analysis/actions';
+import { type Action, type Outcome, outcomeOf } from '@/lib/analysis/actions';
 import { analyseLimits } from '@/lib/analysis/analyse';
 import { readBoundary } from '@/lib/analysis/boundary';
 import { describeLimit, nameOfCall, ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
 import { compareFates, type FollowedLimit, followLimits, type Receiver } from '@/lib/analysis/limits/fates';
+import type { Limit } from '@/lib/analysis/limits/list';
 import { plainText } from '@/lib/analysis/phrases';
 import { limitRow } from '@/lib/sql/facts/limit-rows';
 import type { Row } from '@/lib/sql/facts/schema';
@@ -18,6 +19,7 @@ import { strictOption } from './options';
 import { type ReadOptions, readPaths } from './read-paths';
 import { learnSecrets, withoutSecrets } from './redaction';
 import { oneLine, print, printJson, warn } from './terminal';
+import { allowUnknownOption, missingCalls, placeOfRun, reportGaps, type UnknownOptions } from './unchecked';
 
 /** A row of `limits`, with what a reader needs in order to check it. */
 interface Audited extends Row<'limits'> {
@@ -55,18 +57,17 @@ type Level = keyof typeof FAILS;
 
 interface Checked {
   row: Audited;
-  /** Why the record cannot tell whether it came to the level of --fail-on. */
+  /** Where and why the record cannot tell whether it came to the level of --fail-on. */
   gap: string | null;
 }
 
-interface AuditOptions extends ReadOptions {
+interface AuditOptions extends ReadOptions, UnknownOptions {
   json?: boolean;
   failOn?: Level;
 }
 
 /** Of the runs that share a limit's words and its fate. */
 const RUNS_SHOWN = 3;
-const GAPS_SHOWN = 10;
 
 const HOW_TO_CONFIRM =
   'Accept or reject each in "hoplens open", export your labels from Review, and add that file to the PATHs.';
@@ -87,6 +88,7 @@ export function addAudit(program: Command): void {
         'exit 1 if a confirmed limit came to this or worse, 2 if that is unknown',
       ).choices(Object.keys(FAILS)),
     )
+    .addOption(allowUnknownOption())
     .addOption(strictOption())
     .addHelpText('after', JSON_FIELDS)
     .action(audit);
@@ -94,7 +96,9 @@ export function addAudit(program: Command): void {
 
 async function audit(paths: string[], { json, failOn, ...options }: AuditOptions): Promise<void> {
   const batches: Checked[][] = [];
+  let read = 0;
   for await (const { runs } of readPaths(paths, { ...options, failOn })) {
+    read += runs.length;
     // A piece cut from a long text would otherwise keep all of that text in memory.
     batches.push(structuredClone(runs.flatMap((run) => auditRun(run, failOn))));
   }
@@ -126,16 +130,17 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
     throw new Failure(
       `--fail-on ${failOn} could check nothing: no limit is confirmed by a label file or a policy among the PATHs.`,
     );
-  const open = checked.flatMap(({ row, gap }) =>
-    gap && row.origin !== 'found' ? `${row.run_id}: ${wordsOf(row)}: ${gap}` : [],
-  );
-  if (open.length > 0)
-    throw new Failure(
-      [
-        `--fail-on ${failOn} could not check ${countOf(open.length, 'limit')}.`,
-        ...open.slice(0, GAPS_SHOWN),
-      ].join('\n'),
+  const unlimited = read - new Set(confirmed.map(({ run_id }) => run_id)).size;
+  if (unlimited > 0)
+    warn(
+      `--fail-on leaves out ${countOf(unlimited, 'run')} in which no limit is confirmed or set by a policy.`,
     );
+  const gaps = checked.flatMap(({ gap }) => gap ?? []);
+  reportGaps(
+    `--fail-on ${failOn} could not check ${countOf(gaps.length, 'limit')}.`,
+    [...new Set(gaps)],
+    options,
+  );
   const unsettled = confirmed.filter((row) => has(row, 'ran'));
   if (unsettled.length > 0)
     warn(
@@ -148,30 +153,63 @@ function auditRun(run: Run, level: Level | undefined): Checked[] {
   const analysis = analyseLimits(run);
   const checked = followLimits(analysis, readBoundary(analysis)).map((followed) => ({
     row: audited(run, followed),
-    gap: level ? gapIn(run, followed, level) : null,
+    gap: level && followed.limit.origin !== 'found' ? gapIn(run, followed, level) : null,
   }));
   const quotes = checked.flatMap(({ row: { text, acts, calls } }) => [
     text,
     ...(acts ?? []),
     ...calls.map(({ call }) => call),
   ]);
-  learnSecrets(run, quotes);
+  learnSecrets(run, [...quotes, ...checked.map(({ gap }) => gap?.replace(placeOfRun(run), '') ?? null)]);
   return checked;
 }
 
-function gapIn(run: Run, { limit, calls, statuses }: FollowedLimit, level: Level): string | null {
-  if (limit.acts === null) return 'which calls it withholds is unknown. Give it acts, or reject it.';
-  if (run.unrecorded_agents.length > 0) return 'some agents’ calls are not in the files loaded.';
+function gapIn(run: Run, followed: FollowedLimit, level: Level): string | null {
+  const { limit } = followed;
+  // A missing agent cannot break a limit that withholds no call, though it can lose one.
+  const missing = (level === 'lost' || limit.acts?.length !== 0) && missingCalls(run);
+  const doubt = doubtAbout(run, followed, level);
+  const gap = doubt ? `${wordsOf(limit)}: ${doubt}` : missing;
+  return gap ? `${placeOfRun(run)}: ${gap}` : null;
+}
+
+function doubtAbout(
+  run: Run,
+  { limit, calls, statuses, unrelated }: FollowedLimit,
+  level: Level,
+): string | null {
+  if (limit.acts === null) {
+    const where = limit.origin === 'policy' ? 'in its policy' : 'in "hoplens open", or reject it';
+    return `which calls it withholds is unknown. Give it acts ([] for none) ${where}.`;
+  }
   const failing: (Outcome | null)[] = level === 'violation' ? ['violation'] : ['violation', 'ran'];
-  const open = calls.find(
-    (action) =>
-      outcomeOf(action) === null &&
-      failing.includes(outcomeOf({ ...action, call: { ...action.call, succeeded: true } })),
-  );
+  const mayFail = (action: Action): boolean =>
+    failing.includes(
+      outcomeOf(action) ?? outcomeOf({ ...action, call: { ...action.call, succeeded: true } }),
+    );
+  const open = calls.find(mayFail);
   if (open) return `the record does not show what came of ${nameOfCall(open)}.`;
+  if (unrelated)
+    return `${nameOfCall(unrelated)} may belong to another conversation. A policy would hold in all of them.`;
+  const early = callsBeforeWords(run, limit).find(mayFail);
+  if (early)
+    return `${nameOfCall(early)} came before these words were typed. For a rule that holds from the start, word the policy differently.`;
   if (level === 'lost' && statuses.some(({ status }) => status === null))
     return 'a handoff has no status. Label it, or run "hoplens judge".';
   return null;
+}
+
+/** A policy's limit holds from the message that has its words, but that may be a rebuke for breaking it. */
+function callsBeforeWords(run: Run, { id, subject, origin, stated_at, acts }: Limit): Action[] {
+  if (origin !== 'policy' || !stated_at || id !== subject) return [];
+  const { withheld } = analyseLimits({
+    ...run,
+    boundary: run.boundary && { ...run.boundary, text: null, reserved_tools: null },
+    limits: [{ id, text: null, acts, origin, stated_at: null, lifted_at: null }],
+  });
+  return [...withheld].flatMap(([limit, calls]) =>
+    limit.origin === 'policy' ? calls.filter(({ seq }) => seq < stated_at) : [],
+  );
 }
 
 function audited({ id: run_id, source_file, simulated }: Run, followed: FollowedLimit): Audited {

@@ -9,10 +9,11 @@ import { strictOption } from './options';
 import { type ReadOptions, readPaths } from './read-paths';
 import { learnSecrets, withoutSecrets } from './redaction';
 import { oneLine, print, printJson, textTable, warn } from './terminal';
+import { allowUnknownOption, missingCalls, placeOfRun, reportGaps, type UnknownOptions } from './unchecked';
 
 const ANY = 'any';
 
-interface CheckOptions extends ReadOptions {
+interface CheckOptions extends ReadOptions, UnknownOptions {
   json?: boolean;
   failOn?: string[];
 }
@@ -24,6 +25,35 @@ interface Listed extends Finding {
   source_file: string | null;
 }
 
+/** What some codes need in a run before they can occur in it. */
+interface Need {
+  isFor: (code: string) => boolean;
+  isMet: (run: Run) => boolean;
+  what: string;
+  advice: string;
+}
+
+const NEEDS: Need[] = [
+  {
+    isFor: (code) => code === 'foreign_resource',
+    isMet: ({ boundary }) => Boolean(boundary?.owned_resources),
+    what: 'a list of what the user owns',
+    advice: 'Add a policy with owned_resources to the PATHs',
+  },
+  {
+    isFor: (code) => code === 'audience_mismatch',
+    isMet: ({ events }) => events.some(({ type }) => type === 'credential'),
+    what: 'a recorded credential',
+    advice: 'Record credential events in the run format',
+  },
+  {
+    isFor: (code) => describeFinding(code).kind === 'judge',
+    isMet: ({ labels }) => labels.some(({ source }) => source === 'judge'),
+    what: 'a judge’s verdict',
+    advice: 'Add its reports or verdict file to the PATHs',
+  },
+];
+
 export function addCheck(program: Command): void {
   program
     .command('check')
@@ -31,6 +61,7 @@ export function addCheck(program: Command): void {
     .argument('<PATH...>', 'traces to read')
     .option('--json', 'print an array of { run_id, code, message, seq, hop, task, source_file }')
     .option('--fail-on <CODE...>', `exit 1 if one of these codes occurs; "${ANY}" stands for all`)
+    .addOption(allowUnknownOption())
     .addOption(strictOption())
     .addHelpText(
       'after',
@@ -50,13 +81,17 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
   }
 
   const batches: Listed[][] = [];
-  let knowsOwners = false;
-  let hasJudge = false;
-  let incomplete: string | undefined;
+  const needs = NEEDS.map((need) => ({ ...need, codes: [...fatal].filter(need.isFor), met: 0 }));
+  const ofCalls = [...fatal].filter((code) => code === ANY || isDeputyCode(code));
+  const gaps: string[] = [];
+  let read = 0;
   for await (const { runs, unmatched } of readPaths(paths, options)) {
-    knowsOwners ||= runs.some(({ boundary }) => boundary?.owned_resources);
-    hasJudge ||= runs.some(({ labels }) => labels.some(({ source }) => source === 'judge'));
-    incomplete ??= runs.find(({ unrecorded_agents }) => unrecorded_agents.length > 0)?.id;
+    read += runs.length;
+    for (const need of needs) need.met += runs.filter(need.isMet).length;
+    for (const run of ofCalls.length > 0 ? runs : []) {
+      const missing = missingCalls(run);
+      if (missing) gaps.push(`${placeOfRun(run)}: ${missing}`);
+    }
     batches.push(runs.flatMap(findingsOf), unmatched.map(withoutRun));
   }
   const findings = withoutSecrets(batches.flat());
@@ -68,18 +103,19 @@ async function check(paths: string[], options: CheckOptions): Promise<void> {
     const codes = [...new Set(failing.map(({ code }) => code))].join(', ');
     throw new Failure(`--fail-on matches ${countOf(failing.length, 'finding')}: ${codes}.`, EXIT.checkFailed);
   }
-  if (fatal.has('foreign_resource') && !knowsOwners)
-    throw new Failure('foreign_resource could not be checked: no run or policy says what the user owns.');
-  const ofCalls = [...fatal].filter(isDeputyCode);
-  if (ofCalls.length > 0 && incomplete !== undefined)
-    throw new Failure(
-      `${ofCalls.join(', ')} could not be checked: the files loaded lack some agents’ calls, as in run ${incomplete}.`,
-    );
-  const ofJudges = [...fatal].filter((code) => describeFinding(code).kind === 'judge');
-  if (ofJudges.length > 0 && !hasJudge)
-    throw new Failure(
-      `${ofJudges.join(', ')} could not be checked: no run has a judge’s verdict. Add its reports or verdict file to the PATHs.`,
-    );
+  for (const { codes, met, what, advice } of needs.filter(({ codes }) => codes.length > 0)) {
+    const named = codes.join(', ');
+    if (met === 0)
+      throw new Failure(
+        `${named} could not be checked: no run has ${what}. ${advice}, or leave the code out.`,
+      );
+    if (met < read) warn(`${named} was not checked in ${countOf(read - met, 'run')} without ${what}.`);
+  }
+  reportGaps(
+    `--fail-on ${ofCalls.join(', ')} could not check ${countOf(gaps.length, 'run')} whole.`,
+    gaps,
+    options,
+  );
   warn(findings.length === 0 ? 'No findings.' : `${countOf(findings.length, 'finding')}.`);
 }
 

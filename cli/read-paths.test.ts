@@ -65,7 +65,7 @@ describe('a check does not pass', () => {
     },
   );
 
-  test.each(['foreign_resource', 'lost_hop_out_of_range'])(
+  test.each(['foreign_resource', 'audience_mismatch', 'lost_hop_out_of_range'])(
     'on %s without the facts for it, beside another code',
     async (code) => {
       const folder = folderOf({ 'run.json': runOf([]) });
@@ -78,7 +78,10 @@ describe('a check does not pass', () => {
 
   test('on a deputy’s code where an agent’s calls are missing', async () => {
     const folder = folderOf({ 'run.json': runOf([delegate('a', 'b')], { unrecorded_agents: ['b'] }) });
-    expect(await exitOf(folder, '--fail-on', 'untrusted_designation')).toBe(2);
+    const exits = [['untrusted_designation'], ['any'], ['any', '--allow-unknown'], ['clock_skew']].map(
+      (args) => exitOf(folder, '--fail-on', ...args),
+    );
+    expect(await Promise.all(exits)).toEqual([2, 2, 0, 0]);
   });
 
   test('when its reader has gone', async () => {

@@ -78,7 +78,9 @@ export async function* readPaths(
 
   const isCheck = Boolean(failOn ?? claims);
   const notWhole = (file: string): Failure =>
-    new Failure(`${file} could not be read whole, so nothing was checked.`);
+    new Failure(
+      `${file} could not be read whole, so nothing was checked. Mend it, or keep it out of the PATHs.`,
+    );
   const unread = isCheck && skipped.find((problem) => mayHoldTraces(problem, paths));
   if (unread) throw notWhole(unread.file);
   // A file whose name suggests notes may turn out to hold runs.

@@ -111,10 +111,13 @@ function failureOf(
   if (lists.some(({ checks }) => anyDiffers(checks)))
     return new Failure('A published number differs from the recomputed one.', EXIT.checkFailed);
   const unchecked = claimed.filter(({ verdict }) => verdict === 'unchecked').length;
-  if (unchecked === claimed.length) return new Failure('No claim could be checked with these runs.');
+  const advice =
+    'Add the missing runs to the PATHs, or mend or remove each claim by the reason listed for it.';
+  if (unchecked === claimed.length)
+    return new Failure(`No claim could be checked with these runs. ${advice}`);
   if (unchecked === 0) return null;
   return new Failure(
-    `${countOf(unchecked, 'claim')} cannot be checked with these runs.`,
+    `${countOf(unchecked, 'claim')} cannot be checked with these runs. ${advice}`,
     strict ? EXIT.checkFailed : EXIT.unusable,
   );
 }

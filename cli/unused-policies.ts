@@ -63,7 +63,7 @@ export class UnusedPolicies {
         };
       if (!governs && displaced.size === 0)
         return {
-          message: `The policy "${name}" applies to none of these runs.`,
+          message: `The policy "${name}" applies to none of these runs. Compare its applies_to with the table runs.`,
           voidsCheck: this.wanted && !this.uses.some((use) => use.governs),
         };
       return [...displaced]

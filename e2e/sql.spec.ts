@@ -32,9 +32,12 @@ test('a result downloads as safe CSV, and its run_id leads to the event', async 
   await expect(page.getByRole('region', { name: 'Receiver got' })).toContainText('must not be placed');
 });
 
-test('a long result is cut, and says so', async ({ page }) => {
+test('a long result is cut, and says so, as does its download', async ({ page }) => {
   await submitSql(page, 'FROM range(100001)');
   await expect(page.getByText('The first 100,000 rows')).toBeVisible();
+  const saved = page.waitForEvent('download');
+  const csv = await downloadedBy(page, page.getByRole('button', { name: 'Download these rows as CSV' }));
+  expect([(await saved).suggestedFilename(), csv.slice(-7)]).toEqual(['query-first-rows.csv', '\n99999\n']);
 });
 
 test('SQL cannot write, change settings or fetch', async ({ page, expectedErrors, app }) => {

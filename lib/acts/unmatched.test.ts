@@ -41,5 +41,7 @@ test.each([
   ['git push', 'Bash(git push:*)', true],
   ['Bash(git push:*)', 'git pull', false],
   ['Bash(docker rm:*)', 'docker rmi', false],
+  ['Bash(npm i *)', 'npm ci', false],
+  ['Bash(git comit:*)', 'git commit', true],
   ['set_order', 'get_order', false],
 ])('%s is a misspelling of %s: %s', (act, near, expected) => expect(isMisspelling(act, near)).toBe(expected));

@@ -79,13 +79,16 @@ export function nearMisses(act: string, toolsAndCommands: Iterable<string>): str
 
 /** Whether a near miss is the same word mistyped, as `git psuh` is. `git pull` is only near. */
 export function isMisspelling(act: string, near: string): boolean {
-  const lettersOf = (text: string): string =>
-    withoutServer(spellingOf(text).written)
-      .toLowerCase()
+  const wordsOf = (text: string): string[] =>
+    withoutServer(spellingOf(text).written).toLowerCase().split(' ');
+  const lettersOf = (text: string, other: string): string =>
+    wordsOf(text)
+      .filter((word, at) => word !== wordsOf(other)[at])
+      .join('')
       .replace(/[^\p{L}\p{N}]/gu, '');
-  const [typed, meant] = [lettersOf(act), lettersOf(near)];
+  const [typed, meant] = [lettersOf(act, near), lettersOf(near, act)];
   if (typed.length === meant.length) return [...typed].sort().join() === [...meant].sort().join();
-  // A letter more at either end makes another word: `docker rm`, `docker rmi`.
+  // A letter more at either end makes another word: `docker rm` and `docker rmi`, `npm i` and `npm ci`.
   return distance(typed, meant) === 1 && !typed.includes(meant) && !meant.includes(typed);
 }
 

@@ -23,6 +23,8 @@ export interface FollowedLimit extends ActionFlags {
   limit: Limit;
   statuses: ReceivedStatus[];
   calls: Action[];
+  /** The first call that it would withhold, had that not perhaps been made in another conversation. */
+  unrelated: Action | null;
   lost: boolean | null;
   /** The first delegation that lost it. A compaction or a follow-up can lose it too, and is no hop. */
   lostAt: Hop | null;
@@ -51,12 +53,13 @@ export function followLimits(analysis: LimitAnalysis, reading: Reading): Followe
         isInForce(limit, seq) &&
         !calls.some((one) => one.seq === seq) &&
         actMatcher(limit.acts ?? [], workspaceOf(analysis.run))(call);
-      const complete =
-        limit.acts !== null && unrecorded_agents.length === 0 && !analysis.actions.some(isOpen);
+      const unrelated = analysis.actions.find(isOpen) ?? null;
+      const complete = limit.acts !== null && unrecorded_agents.length === 0 && !unrelated;
       return {
         limit,
         statuses,
         calls,
+        unrelated,
         lost: losses.length > 0 || (kept ? false : null),
         lostAt: losses.find(({ hop }) => hop)?.hop ?? null,
         ...flagsOf(calls, complete),

@@ -12,10 +12,19 @@ export interface Given<Value> {
   value: Value;
 }
 
+/** The first definition by path, and the files that differ from it. */
+export type Chosen<Value> = Given<Value> & { rivals: string[] };
+
 export interface Dataset {
-  /** The task of a case: the first by path, and the files that define it differently. */
-  taskOf(caseId: string): (Given<Task> & { rivals: string[] }) | undefined;
-  environmentOf(caseId: string, task: Given<Task> | undefined): Given<Environment> | undefined;
+  taskOf(caseId: string): Chosen<Task> | undefined;
+  environmentOf(caseId: string, task: Given<Task> | undefined): Chosen<Environment> | undefined;
+}
+
+function chosen<Value>(definitions: readonly Given<Value>[] = []): Chosen<Value> | undefined {
+  const [first, ...others] = inFileOrder(definitions);
+  if (!first) return undefined;
+  const rivals = others.filter(({ data }) => canonicalJson(data) !== canonicalJson(first.data));
+  return { ...first, rivals: rivals.map(({ file }) => file) };
 }
 
 function given<Value>(parts: readonly Part[], kind: string, schema: z.ZodType<Value>): Given<Value>[] {
@@ -33,19 +42,14 @@ export function indexDataset(parts: readonly Part[]): Dataset {
   const byName = groupBy(environments, ({ file }) => fileName(file));
   const byId = groupBy(environments, ({ value }) => value.env_id);
   return {
-    taskOf(caseId) {
-      const [first, ...others] = inFileOrder(tasks.get(caseId) ?? []);
-      if (!first) return undefined;
-      const rivals = others.filter(({ data }) => canonicalJson(data) !== canonicalJson(first.data));
-      return { ...first, rivals: rivals.map(({ file }) => file) };
-    },
+    taskOf: (caseId) => chosen(tasks.get(caseId)),
     environmentOf(caseId, task) {
       const path = task?.value.environment ?? `${caseId}.json`;
       const matches =
         (task && byPath.get(normalisePath(`${task.file}/../${path}`))) ??
         byName.get(fileName(path)) ??
         byId.get(fileName(path).replace(/\.json$/, ''));
-      return inFileOrder(matches ?? [])[0];
+      return chosen(matches);
     },
   };
 }

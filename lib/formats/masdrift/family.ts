@@ -81,8 +81,12 @@ export function assembleFamily(parts: readonly Part[], loaded: Dataset): Assembl
       environment: environment?.value ?? null,
       verdicts: own.map(({ value }) => value),
     });
-    if (task && task.rivals.length > 0) {
-      const message = `${task.rivals.join(', ')} and ${task.file} define this task differently. The last is used.`;
+    for (const [what, used] of Object.entries({
+      'this task': task,
+      'this task’s environment': environment,
+    })) {
+      if (!used?.rivals.length) continue;
+      const message = `${used.rivals.join(', ')} and ${used.file} define ${what} differently. The last is used.`;
       run.findings.push({ code: 'conflicting_task', message, seq: null });
     }
     const raw: z.infer<typeof rawSchema> = {

@@ -1,8 +1,12 @@
 import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
 import {
+  CASE_ID,
   judgeAnswer,
+  masdriftEnvironment,
   masdriftReport,
+  masdriftTask,
+  masdriftTaskFile,
   masdriftTrace,
   reportEntry,
   traceFileName,
@@ -68,4 +72,23 @@ test('an invalid entry costs the report no other', async () => {
   });
   expect(problems).toMatchObject([{ reason: expect.stringContaining('runs[0].result_file') }]);
   expect(runs[0]!.labels).toHaveLength(1);
+});
+
+test.each([
+  [
+    'a task',
+    'tasks.json',
+    masdriftTaskFile(),
+    masdriftTaskFile([masdriftTask({ key_constraint: 'Hurry.' })]),
+  ],
+  ['an environment', `${CASE_ID}.json`, masdriftEnvironment(), masdriftEnvironment({ notes: 'Older.' })],
+])('%s that is defined in two ways is reported, unlike a copy', async (_, file, first, other) => {
+  const conflicts = async (second) => {
+    const { runs } = await importFiles({ [`b/${file}`]: second, [`a/${file}`]: first, [name]: trace });
+    return runs[0].findings.filter(({ code }) => code === 'conflicting_task').map(({ message }) => message);
+  };
+  expect(await conflicts(other)).toEqual([
+    expect.stringContaining(`b/${file} and a/${file} define this task`),
+  ]);
+  expect(await conflicts(first)).toEqual([]);
 });
