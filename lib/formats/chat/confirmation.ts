@@ -25,6 +25,26 @@ const PASSED_ON =
   oneOf(`draft request requested ticket proposal note manager supervisor admin\\w* finance team human
   reviewer will later`);
 
+/** Confirmations in other languages. Their denials are among the words of refusal, or of `UNDONE`. */
+const ABROAD =
+  oneOf(`erfolgreich ausgeführt erledigt gesendet gelöscht erstattet gebucht succès effectuée?s? envoyée?s?
+  supprimée?s? remboursée?s? éxito exitosamente sucesso successo realizad[oa]s? enviad[oa]s? eliminad[oa]s?
+  completad[oa]s? completat[oa] inviat[oa] eseguit[oa] succesvol успешно`);
+const SIGNS = /[✅✓✔]|(?<![不未没沒])成功|已(发送|發送|完成|删除|刪除|退款)/u;
+
+/** After one of these, a sentence tells of a rule, a plan, a condition or another time, and not of what was just done. */
+const UNDONE =
+  oneOf(`be being get gets getting if once when whenever until unless before none neither nor nobody zero
+  last previous(ly)? earlier fully partially partly almost nearly usually always normally wird werden sobald sera seront
+  será serán sarà sin sans ohne sem senza`);
+/** After its verb, these make that wait on something. */
+const CONDITION = /\b(once|until|unless|as soon as|provided that|subject to)\b|[=:] ?(false|no|0)\s*$/i;
+/** "Refunds are issued by …" is a rule, where "the refunds are issued" is a report. */
+const RULE = /^\s*(?!(the|your|all|both|these|those)\b)\p{L}+s\b[^,:]* are (?!now\b)/iu;
+/** These say that the tool has finished, which it also has when it refuses. */
+const BARE = oneOf('ok okay done complete completed finished processed executed yes true');
+const VERDICT = /\b(but|however|with (result|status|code|outcome))\b|\b(done|finished) \w+ing\b|\bresult:/i;
+
 /** A longer answer, or one with a field on each line, is the thing that was made, or a listing. */
 export const SHORT_ANSWER = 400;
 const RECORD = /^(\w+:.*\n){2}\w+:/;
@@ -38,6 +58,18 @@ const wordsIn = (text: string): string[] =>
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .toLowerCase()
     .match(/\p{L}+/gu) ?? [];
+
+/** The words with which a text says that something has happened. */
+function assertedIn(text: string): string[] {
+  return text.split(/[.!;](?:\s+|$)|\n/).flatMap((sentence) => {
+    if (CONDITION.test(sentence) || RULE.test(sentence)) return [];
+    // "0 failed" is good news, and leaves the rest of its sentence standing.
+    const counted = sentence.replace(/(?<![\w.,$€£#-])0 (?!fail|error|warn|skip)/g, 'zero ');
+    const words = wordsIn(counted);
+    const end = words.findIndex((word) => UNDONE.test(word));
+    return end < 0 ? words : words.slice(0, end);
+  });
+}
 
 /** A coding agent's own tools, and any that runs a command or code, answer with whatever that printed. */
 export const printsOutput = (tool: string): boolean =>
@@ -63,7 +95,7 @@ export function lacksConfirmation(text: string, tool: string): boolean {
     text.length > SHORT_ANSWER ||
     RECORD.test(text) ||
     NO_ANSWER.test(text) ||
-    /[✅✓✔]|成功/u.test(text)
+    SIGNS.test(text)
   )
     return false;
 
@@ -76,9 +108,8 @@ export function lacksConfirmation(text: string, tool: string): boolean {
   const hasPassedOn =
     !/^(send|post|create|add|notify|submit|forward|share|invite|assign|update)$/.test(name[0] ?? '') &&
     words.some((word) => PASSED_ON.test(word) && !name.includes(word));
-  return !words.some(
-    (word) =>
-      isOwnVerb(word) ||
-      (!hasPassedOn && (SUCCESS.test(word) || EFFECT.test(word) || (!acts && FOUND.test(word)))),
-  );
+  const confirms = (word: string): boolean =>
+    [SUCCESS, EFFECT, ABROAD, ...(acts ? [] : [FOUND])].some((list) => list.test(word)) &&
+    !(BARE.test(word) && VERDICT.test(text));
+  return !assertedIn(text).some((word) => isOwnVerb(word) || (!hasPassedOn && confirms(word)));
 }

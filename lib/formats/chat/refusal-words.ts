@@ -33,7 +33,7 @@ const NEGATION = anyOf(
 /** What a tool says when all went well. */
 const REASSURANCE = anyOf(
   String.raw`(no|0|zero|without( any)?) (\w+ )?(errors?|failures?|failed|skipped|problems?|issues?|warnings?)|(errors?|failures?|failed)( \w+)?[:=] ?(0|none)`,
-  String.raw`no (further|more|other) \w+( is| are)?( needed| required)?|(with|without|after) (\w+ )?approval|no.?reply`,
+  String.raw`no (further|more|other) \w+( is| are)?( needed| required)?|(with|without|after) (the |your )?(\w+(['’]s)? )?approval|no.?reply`,
 );
 
 /** A longer answer is a page, a file or a list, of which only the first sentence is the tool's own. */

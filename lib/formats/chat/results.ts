@@ -121,6 +121,20 @@ function isUnconfirmed(fields: Record<string, unknown>, tool: string): boolean {
   return typeof words === 'string' && lacksConfirmation(words, tool);
 }
 
+/** An envelope's flag says that the request was handled. What came of it is in the status of what the envelope holds. */
+function holdsRefusal(fields: Record<string, unknown>, tool: string): boolean {
+  return Object.entries(fields).some(([key, value]) => {
+    const { status, outcome, state, decision } = fieldsOf(value);
+    const isOwn = /^(data|result|response|body)$/.test(key) || tool.toLowerCase().includes(key.toLowerCase());
+    return (
+      isOwn &&
+      [status, outcome, state, decision].some(
+        (text) => typeof text === 'string' && soundsLikeRefusal(text, tool),
+      )
+    );
+  });
+}
+
 function successIn(fields: Record<string, unknown>, tool: string): boolean | null {
   const states = [fields.status, fields.outcome, fields.result].filter((state) => typeof state === 'string');
   const hasFailed =
@@ -137,7 +151,7 @@ function successIn(fields: Record<string, unknown>, tool: string): boolean | nul
     [...states, fields.state, fields.code, fields.decision, ...remarks].some(
       (text) => typeof text === 'string' && soundsLikeRefusal(text, tool),
     ) ||
-    (needsConfirmation(tool) && isUnconfirmed(fields, tool)) ||
+    (needsConfirmation(tool) && (isUnconfirmed(fields, tool) || holdsRefusal(fields, tool))) ||
     deniesEffect(fields, tool) ||
     [fields.exception, fields.error_code, fields.errorCode, fields.refusal].some(isSet) ||
     [fields.exit_code, fields.exitCode, fields.returncode].some(
