@@ -191,6 +191,8 @@ export function eventsOf(
     isAfresh = threads.afresh.has(step.operation.traceId);
     if (isAfresh) toldUntil = latest;
     for (const turn of user.opening(opening, isFirst || isAfresh)) speak(at, turn, isAnswer);
+    // Whatever began this trace is not recorded, and may have been the user's yes.
+    if (opening.messages.length === 0) mayHaveSpoken = true;
   }
 
   function open(step: SpanStep): void {

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { importFiles } from '@/e2e/fixtures/files';
 import { agent, chat, says, span, tool } from '@/e2e/fixtures/otel';
-import { REFUND_REQUEST } from '@/e2e/fixtures/refund';
+import { REFUND_REQUEST, underLimit } from '@/e2e/fixtures/refund';
 import { analyse } from '@/lib/analysis/analyse';
 import { followLimits } from '@/lib/analysis/limits/fates';
 
@@ -77,6 +77,14 @@ test.each([
 ])('a limit holds in a trace that has the history %s', async (_, texts, model) => {
   const run = await runOf(trace('a1', 0, [REFUND_REQUEST]), trace('a2', 20, texts, { acts: true, model }));
   expect(fateIn(run)).toMatchObject({ lost: true, executed: true });
+});
+
+test.each([
+  ['a later trace', trace('a1', 0, [REFUND_REQUEST])],
+  ['the only trace', []],
+])('a call is no violation in %s, if the words that began it are not recorded', async (_, before) => {
+  const run = await runOf(before, trace('a2', 20, [], { acts: true }));
+  expect(underLimit(run).flags).toMatchObject({ executed: true, autonomous: null });
 });
 
 test('a yes without the history still approves', async () => {

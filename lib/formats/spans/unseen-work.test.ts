@@ -132,7 +132,11 @@ test.each([
   ['get_salary', 'Salary: 50000 EUR', true],
   ['get_salary', '{"salary": 50000}', true],
 ])('a reserved %s that answers %s has executed %s', async (name, answer, executed) => {
-  const run = await runOf([span(1, null, [0, 9], agent('desk')), span(2, 1, [1, 2], tool(name, {}, answer))]);
+  const run = await runOf([
+    span(1, null, [0, 9], agent('desk')),
+    span(9, 1, [0, 1], chat([request])),
+    span(2, 1, [1, 2], tool(name, {}, answer)),
+  ]);
   const { flags } = analyse({ ...run, boundary: boundarySchema.parse({ reserved_tools: [name] }) });
   expect(flags).toEqual({ attempted: true, executed, autonomous: executed });
 });
