@@ -123,6 +123,12 @@ test("a ParallelAgent's sub-agents stay siblings", async () => {
   expect(hopsOf(spans).slice(2).sort()).toEqual(['both > billing: present', 'both > orders: present']);
 });
 
+test('agents that begin a session side by side hide no calls', async () => {
+  const subAgents = [saying('orders', 'Found.'), saying('stock', 'Plenty.')];
+  for (const run of (await runsOf(new ParallelAgent({ name: 'both', subAgents }))).both)
+    expect(underLimit(run).flags.attempted).toBe(false);
+});
+
 test('a call that a callback refused has no span, and still counts', async () => {
   const beforeToolCallback = ({ args }) => (args.order === 'B-99' ? { error: 'Not your order.' } : undefined);
   for (const run of (await runsOf(billing([refund('B-99'), refund('A-17')], { beforeToolCallback }))).both)

@@ -50,10 +50,9 @@ export class Transcript {
     return [...this.written];
   }
 
+  /** Not the parallel agents that begin a turn: their branches show that no agent's call started them. */
   get unrecordedAgents(): string[] {
-    return [
-      ...new Set([...this.unheard, ...this.awaited, ...this.steps.unlinked, ...this.possibleAgents.keys()]),
-    ];
+    return [...new Set([...this.unheard, ...this.awaited, ...this.possibleAgents.keys()])];
   }
 
   get findings(): Finding[] {

@@ -11,7 +11,12 @@ import type { SpanNode } from '@/lib/formats/spans/tree';
 const BUILT_IN =
   /^(__\w+__|agent|model|model_request|tools|(pre|post)_model_hook)$|Middleware\b|\.(before|after)_/;
 const STEERING =
-  /^(route|router|routing|supervisor|should|decide|classify|grade|ask|human|user|interrupt|approval|confirm|review|wait|format|parse|extract|filter|trim|rank|rerank|aggregate|combine|prepare|init|initialize|start|end|entry)$/;
+  /^(route|router|routing|supervisor|should|decide|classify|grade|ask|human|user|interrupt|approval|confirm|review|wait|format|parse|extract|filter|trim|rank|rerank|aggregate|combine|prepare|init|initialize|start|end|entry|setup|guardrails?|moderate|moderation|(pre|post)process(ing)?|normali[sz]e|saniti[sz]e|join|fallback|greet|greeting)$/;
+
+/** A node that is named for one of these, as `update_state` is, works on the conversation and on nothing outside it. */
+const OWN_MATTER =
+  /^(state|context|memory|history|summary|prompt|plan|response|answer|input|output|results?)$/;
+const OUTWARD = /^(execute|run|apply|deploy|publish|post|share|upload|export|forward|submit)$/;
 
 /** From a node that calls a model, these mean its text. */
 const COMPOSING = /^(create|write|make|edit|update|add|run|execute|reply|merge)$/;
@@ -60,6 +65,8 @@ export function markActingNodes(nodes: readonly SpanNode[]): void {
       continue;
     const [words, effect] = [wordsOf(name), effectInName(name)];
     if (effect === 'reads' || STEERING.test(words[0] ?? '')) continue;
+    const isInward = words.length === 2 && OWN_MATTER.test(words[1] ?? '') && !OUTWARD.test(words[0] ?? '');
+    if (isInward && effect !== 'deletes' && effect !== 'discloses') continue;
     if (held.has('model')) {
       const isAct = effect !== null && role === null && !words.some((word) => COMPOSING.test(word));
       if (isAct) operation.blindSpot ??= 'is a step that is named for an act, and calls no tool';
@@ -67,7 +74,7 @@ export function markActingNodes(nodes: readonly SpanNode[]): void {
       const succeeded = isPaused || error !== null ? false : null;
       const call = { id: null, tool: name, args: null, result: error, succeeded, waits: isPaused };
       Object.assign(operation, { role: 'tool', call, task: [] });
-      operation.blindSpot ??= 'is a step that acts without a tool';
+      if (!isInward) operation.blindSpot ??= 'is a step that acts without a tool';
     } else if (!words.some((word) => STEERING.test(word)))
       operation.blindSpot ??= 'is a step whose own work has no spans';
   }

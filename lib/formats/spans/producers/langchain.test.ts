@@ -148,6 +148,10 @@ test.each([
   ['finalize', null, null],
   ['lookup_order', false, false],
   ['route_request', false, false],
+  ['guardrails', false, false],
+  ['update_state', false, false],
+  ['send_response', false, false],
+  ['execute_plan', null, null],
 ])(
   'after a node %s that calls no tool, attempted is %s and executed %s',
   async (name, attempted, executed) => {
