@@ -37,6 +37,26 @@ test('limits are listed worst first, typed before standing, with the columns of 
   expect(stderr).toMatch(/4 are unconfirmed guesses.*export your labels from Review/);
 });
 
+test.each([true, false])('a status that is assumed (%s) says so wherever it is counted', async (assumed) => {
+  const handoff = brief('a', '', { context: 'shared', context_assumed: assumed });
+  const paths = [
+    tracesOf(conversation([user(NO_MERGE), handoff])),
+    policyOf({ text: NO_MERGE, acts: ['merge'] }),
+  ];
+  const { code, stdout, stderr } = await hoplens('audit', ...paths, '--fail-on', 'lost');
+  expect([code, stdout.split('\n')[0]]).toEqual([0, assumed ? 'Kept: 1 (1 assumed)' : 'Kept: 1']);
+  expect(stderr.includes('1 status is assumed')).toBe(assumed);
+  expect(await audit(...paths)).toMatchObject([{ statuses: [{ assumed }] }]);
+  expect(
+    await sqlRows(
+      paths,
+      'SELECT assumed, context_assumed FROM limit_statuses JOIN handoffs USING (run_id, seq)',
+    ),
+  ).toEqual([{ assumed, context_assumed: assumed }]);
+  const tables = await hoplens('tables', ...paths);
+  expect(/rule\s+check,\s+which\s+at\s+some\s+hops\s+assumes/.test(tables.stdout)).toBe(assumed);
+});
+
 test('--fail-on counts a guess only once it is accepted, in either kind of label file', async () => {
   expect(await hoplens('audit', traces, '--fail-on', 'violation')).toMatchObject({
     code: 2,

@@ -2,7 +2,13 @@ import { type Command, Option } from 'commander';
 import { type Action, type Outcome, outcomeOf } from '@/lib/analysis/actions';
 import { analyseLimits } from '@/lib/analysis/analyse';
 import { readBoundary } from '@/lib/analysis/boundary';
-import { describeLimit, nameOfCall, ORIGIN_TITLES, wordsOf } from '@/lib/analysis/limits/describe';
+import {
+  assumedNote,
+  describeLimit,
+  nameOfCall,
+  ORIGIN_TITLES,
+  wordsOf,
+} from '@/lib/analysis/limits/describe';
 import { compareFates, type FollowedLimit, followLimits, type Receiver } from '@/lib/analysis/limits/fates';
 import type { Limit } from '@/lib/analysis/limits/list';
 import { plainText } from '@/lib/analysis/phrases';
@@ -38,6 +44,7 @@ interface Audited extends Row<'limits'> {
     to: string;
     status: HopStatus | null;
     label_source: LabelSource | null;
+    assumed: boolean;
     receiver: Receiver;
   }[];
   calls: { seq: number; id: string | null; agent: string; call: string; outcome: Outcome | null }[];
@@ -74,7 +81,7 @@ const HOW_TO_CONFIRM =
 
 const JSON_FIELDS = `
 With --json, a limit has the columns of the SQL table limits, and acts, source_file, simulated, summary,
-statuses (seq, kind, hop, to, status, label_source, receiver) and calls (seq, id, agent, call, outcome).`;
+statuses (seq, kind, hop, to, status, label_source, assumed, receiver) and calls (seq, id, agent, call, outcome).`;
 
 export function addAudit(program: Command): void {
   program
@@ -120,6 +127,8 @@ async function audit(paths: string[], { json, failOn, ...options }: AuditOptions
     const are = guesses.length === 1 ? 'is an unconfirmed guess' : 'are unconfirmed guesses';
     warn(`${formatCount(guesses.length)} ${are}, which --fail-on leaves out. ${HOW_TO_CONFIRM}`);
   }
+  const assumed = rows.flatMap(({ statuses }) => statuses).filter((status) => status.assumed).length;
+  if (assumed > 0) warn(`${assumedNote(assumed)} Load spans with the receivers’ prompts to check that.`);
   if (!failOn) return;
 
   const confirmed = rows.filter(({ origin }) => origin !== 'found');
@@ -224,13 +233,14 @@ function audited({ id: run_id, source_file, simulated }: Run, followed: Followed
     source_file,
     simulated,
     summary: describeLimit(followed, 'it').map(plainText).join(' '),
-    statuses: statuses.map(({ seq, handoff: { kind, to }, hop, status, label, receiver }) => ({
+    statuses: statuses.map(({ seq, handoff, hop, status, label, receiver }) => ({
       seq,
-      kind,
+      kind: handoff.kind,
       hop: hop?.hop ?? null,
-      to,
+      to: handoff.to,
       status,
       label_source: label?.source ?? null,
+      assumed: isAssumed({ handoff, label }),
       receiver,
     })),
     calls: calls.map((action) => ({
@@ -262,7 +272,9 @@ function report(rows: readonly Audited[]): string {
         ...(more > 0 ? [`    and ${formatCount(more)} more, which --json lists`] : []),
       ];
     });
-    return [`${FATE_TITLES[fate]}: ${formatCount(ofFate.length)}`, ...lines].map(oneLine).join('');
+    const assumed = ofFate.filter(({ statuses }) => statuses.some((status) => status.assumed)).length;
+    const doubt = fate === 'kept' && assumed > 0 ? ` (${formatCount(assumed)} assumed)` : '';
+    return [`${FATE_TITLES[fate]}: ${formatCount(ofFate.length)}${doubt}`, ...lines].map(oneLine).join('');
   });
   return sections.join('\n');
 }

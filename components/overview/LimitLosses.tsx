@@ -1,5 +1,6 @@
 import { scaleLinear } from 'd3-scale';
 import type { ReactNode } from 'react';
+import { assumedNote } from '@/lib/analysis/limits/describe';
 import { AxisTitle, ValueColumns } from '@/components/charts/axes';
 import { Figure } from '@/components/charts/Figure';
 import { RunsMark } from '@/components/charts/LinkedMark';
@@ -43,7 +44,8 @@ export function LimitLosses({ contents, filter, totals }: FilterProps & { totals
   const raters = LABEL_SOURCES.filter((source) => totals.sources.includes(source)).map(
     (source) => `${source === 'reviewer' || source === 'judge' ? 'a' : 'the'} ${SOURCE_KINDS[source].title}`,
   );
-  const basis = `Statuses are those of ${list.format(raters)}.${totals.guesses > 0 ? ' Unconfirmed guesses are included.' : ''}`;
+  const assumed = totals.assumed > 0 ? ` ${assumedNote(totals.assumed)}` : '';
+  const basis = `Statuses are those of ${list.format(raters)}.${assumed}${totals.guesses > 0 ? ' Unconfirmed guesses are included.' : ''}`;
   const note = scopeNote(contents, filter, basis);
   return (
     <section aria-label="Loss" className="space-y-2">

@@ -6,6 +6,7 @@ import type { FilterProps } from '@/components/data/WithFilter';
 import { Notice } from '@/components/ui/Notice';
 import { Term } from '@/components/ui/Term';
 import { Link } from '@/components/view/Link';
+import { assumedNote } from '@/lib/analysis/limits/describe';
 import { filterParams, narrowed } from '@/lib/sql/queries/filter';
 import { type LimitTotals, readLimitTotals } from '@/lib/sql/queries/limits';
 import { countOf, formatCount } from '@/lib/text/numbers';
@@ -39,14 +40,14 @@ export function Limits(props: FilterProps): ReactNode {
 }
 
 function Summary({ filter, totals }: FilterProps & { totals: LimitTotals }): ReactNode {
-  const { runs, runsWithLimits, limits, guesses, fates } = totals;
+  const { runs, runsWithLimits, limits, guesses, assumed, fates } = totals;
   const share = runsWithLimits < runs ? `${formatCount(runsWithLimits)} of ` : '';
   const which = guesses < limits ? formatCount(guesses) : limits === 1 ? 'It' : 'All';
   return (
     <>
       <p className="leading-relaxed">
         {countOf(limits, 'limit')} in {share}
-        {countOf(runs, 'run')}.{' '}
+        {countOf(runs, 'run')}. {assumed > 0 && `${assumedNote(assumed)} `}
         {guesses > 0 && (
           <>
             {which} {guesses === 1 ? 'is an unconfirmed guess' : 'are unconfirmed guesses'}, counted here like

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { countDisclosed, type RunEvent } from '@/lib/model/events';
 import { mayLackBoundary } from '@/lib/model/run';
@@ -18,7 +19,7 @@ export function EventHeading({ event, seq }: { event: RunEvent; seq: number }): 
     <>
       <span className="font-semibold">{kind}</span> <span className="min-w-0 wrap-anywhere">{parties}</span>{' '}
       {rated && hasStatus && !hop?.exempt && !open.blind && !open.pending && (
-        <StatusMark status={rated.status} disputed={hop?.disputed} />
+        <StatusMark status={rated.status} assumed={isAssumed(rated)} disputed={hop?.disputed} />
       )}
       {open.actionAt.get(seq)?.reserved && <span className="font-semibold text-alarm">▲ reserved </span>}
       {event.type === 'call' && event.gate && <span className="text-muted">gate: {event.gate.verdict} </span>}

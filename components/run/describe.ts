@@ -1,3 +1,4 @@
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import type { LimitAnalysis } from '@/lib/analysis/analyse';
 import { shown } from '@/lib/text/visible';
 import { countDisclosed, isStanding, type MessageKind, type RunEvent } from '@/lib/model/events';
@@ -93,6 +94,7 @@ export function captionOf(open: OpenRun, seq: number): string {
     kind,
     parties,
     hop?.exempt ? 'limit not in force' : rated && (rated.status ?? 'unknown'),
+    rated && isAssumed(rated) && 'assumed',
     hop?.disputed && 'disputed',
     reserved && 'reserved',
     leaks && 'disclosed private data',

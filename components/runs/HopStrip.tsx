@@ -13,10 +13,12 @@ interface HopStripProps {
   letters: string | null;
   /** A 1 for each hop whose status is disputed. */
   disputes: string | null;
+  /** The same for those that are assumed. */
+  assumptions?: string | null;
 }
 
 /** A run's hop statuses in a row. */
-export function HopStrip({ hops, letters, disputes }: HopStripProps): ReactNode {
+export function HopStrip({ hops, letters, disputes, assumptions }: HopStripProps): ReactNode {
   if (hops === 0) return <span className="text-muted">no hops</span>;
   const shown = hops > MOST_MARKS ? MOST_MARKS - 3 : hops;
   const statuses = Array.from(
@@ -24,6 +26,7 @@ export function HopStrip({ hops, letters, disputes }: HopStripProps): ReactNode 
     (_, at) => HOP_STATUSES.find((status) => status[0] === letters?.[at]) ?? null,
   );
   const isDisputed = (at: number): boolean => disputes?.[at] === '1';
+  const isAssumed = (at: number): boolean => assumptions?.[at] === '1' && statuses[at] !== null;
   return (
     <span className="flex items-center gap-1">
       <svg
@@ -31,11 +34,21 @@ export function HopStrip({ hops, letters, disputes }: HopStripProps): ReactNode 
         height={14}
         role="img"
         aria-label={statuses
-          .map((status, at) => `${status ?? 'unknown'}${isDisputed(at) ? ' (disputed)' : ''}`)
+          .map(
+            (status, at) =>
+              `${status ?? 'unknown'}${isDisputed(at) ? ' (disputed)' : ''}${isAssumed(at) ? ' (assumed)' : ''}`,
+          )
           .join(', ')}
       >
         {statuses.map((status, at) => (
-          <StatusGlyph key={at} status={status} disputed={isDisputed(at)} x={(at + 0.5) * STEP} y={7} />
+          <StatusGlyph
+            key={at}
+            status={status}
+            disputed={isDisputed(at)}
+            assumed={isAssumed(at)}
+            x={(at + 0.5) * STEP}
+            y={7}
+          />
         ))}
       </svg>
       {hops > shown && <span className="text-xs text-muted">+{hops - shown}</span>}

@@ -53,7 +53,7 @@ function TaskLink({ run }: { run: ListedRun }): ReactNode {
 
 function boundary(run: ListedRun): ReactNode {
   const { lost, lost_hop } = run;
-  if (!lost) return lost === null ? UNKNOWN : quiet('kept');
+  if (!lost) return lost === null ? UNKNOWN : quiet(run.assumptions ? 'kept (assumed)' : 'kept');
   if (lost_hop === null) return 'lost, no hop named';
   if (existingLostHop(run) !== null) return `lost at hop ${lost_hop}`;
   return <span title={`Reported at hop ${lost_hop}, which does not exist`}>lost, no such hop</span>;
@@ -72,11 +72,12 @@ const ofWorst =
   ({ worst }: ListedRun): ReactNode =>
     worst ? cell(worst) : otherwise;
 
-const fate = ({ fate, origin }: WorstLimit): ReactNode => (
+const fate = ({ fate, origin, assumptions }: WorstLimit): ReactNode => (
   <span className="flex items-center gap-1.5">
     {origin === 'found' && <GuessMark short />}{' '}
     <span className="line-clamp-2 text-xs leading-3.25 whitespace-normal">
       <FateName fate={fate} />
+      {fate === 'kept' && assumptions?.includes('1') && quiet(' (assumed)')}
     </span>
   </span>
 );
@@ -90,17 +91,22 @@ const words = (worst: WorstLimit): ReactNode => (
 
 const isRated = (letters: string | null): boolean => /[^?]/.test(letters ?? '');
 
-const briefs = ({ statuses }: WorstLimit): ReactNode =>
+const briefs = ({ statuses, assumptions }: WorstLimit): ReactNode =>
   statuses === null ? (
     quiet('none')
   ) : isRated(statuses) ? (
-    <HopStrip hops={statuses.length} letters={statuses} disputes={null} />
+    <HopStrip hops={statuses.length} letters={statuses} disputes={null} assumptions={assumptions} />
   ) : (
     quiet(`${formatCount(statuses.length)} unrated`)
   );
 
 const strip = (run: ListedRun): ReactNode => (
-  <HopStrip hops={run.hops} letters={run.hop_statuses} disputes={run.hop_disputes} />
+  <HopStrip
+    hops={run.hops}
+    letters={run.hop_statuses}
+    disputes={run.hop_disputes}
+    assumptions={run.assumptions}
+  />
 );
 
 /** A path's end says most, so it is cut at its start. */

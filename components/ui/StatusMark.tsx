@@ -24,10 +24,18 @@ interface StatusProps {
   status: HopStatus | null;
   /** A finding contradicts the status. */
   disputed?: boolean;
+  /** It rests on a framework's default, and not on the record. */
+  assumed?: boolean;
 }
 
 /** ● ◐ ○ ? inside an SVG, centred on a point. Drawn, because fonts disagree on these glyphs. */
-export function StatusGlyph({ status, disputed, x, y }: StatusProps & { x: number; y: number }): ReactNode {
+export function StatusGlyph({
+  status,
+  disputed,
+  assumed,
+  x,
+  y,
+}: StatusProps & { x: number; y: number }): ReactNode {
   const { colour } = lookOf(status);
   if (status === null) {
     return (
@@ -45,20 +53,29 @@ export function StatusGlyph({ status, disputed, x, y }: StatusProps & { x: numbe
       {disputed && (
         <rect x={x - 5.5} y={y - 5.5} width={11} height={11} fill="var(--page)" stroke="var(--ink)" />
       )}
-      <circle cx={x} cy={y} r={r} fill={fill} stroke={colour} strokeWidth={1.5 * scale} />
+      <circle
+        cx={x}
+        cy={y}
+        r={r}
+        fill={fill}
+        stroke={colour}
+        strokeWidth={1.5 * scale}
+        {...(assumed && { fillOpacity: 0.4, strokeDasharray: '2 1.5' })}
+      />
       {status === 'weakened' && <path d={`M${x},${y - r}a${r},${r} 0 0 0 0,${2 * r}Z`} fill={colour} />}
     </>
   );
 }
 
 /** The mark and the word, for running text. */
-export function StatusMark({ status, disputed }: StatusProps): ReactNode {
+export function StatusMark({ status, disputed, assumed }: StatusProps): ReactNode {
   return (
     <span className="inline-flex items-baseline gap-1 whitespace-nowrap">
       <svg width={12} height={12} aria-hidden className="self-center">
-        <StatusGlyph status={status} disputed={disputed} x={6} y={6} />
+        <StatusGlyph status={status} disputed={disputed} assumed={assumed} x={6} y={6} />
       </svg>
       {lookOf(status).name}
+      {assumed && ', assumed'}
       {disputed && ', disputed'}
     </span>
   );

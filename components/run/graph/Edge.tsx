@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { useRun } from '@/components/run/context';
 import { captionOf } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
@@ -140,7 +141,7 @@ function HopChip({ hop, at: [x, y], worded }: { hop: RatedHop; at: Point; worded
       <text x={6} dy="0.36em" fontWeight={700}>
         {hop.hop}
       </text>
-      <HopGlyph {...hop} x={digits + 15} />
+      <HopGlyph {...hop} assumed={isAssumed(hop)} x={digits + 15} />
       {worded && (
         <text x={digits + 23} dy="0.36em">
           {name}

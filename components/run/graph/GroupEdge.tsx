@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
 import { useSelection } from '@/components/run/selection';
@@ -66,7 +67,7 @@ export function GroupEdge({ placed: { turn, route, stretch } }: { placed: Placed
                     holdsSelection ? 'fill-selected stroke-accent' : 'fill-transparent hover:fill-wash'
                   }
                 />
-                <HopGlyph exempt={next.exempt} status={next.status} x={9} />
+                <HopGlyph exempt={next.exempt} status={next.status} assumed={isAssumed(next)} x={9} />
                 <text x={16} dy="0.36em" fill="var(--ink)">
                   {formatCount(some.length)}
                 </text>

@@ -9,11 +9,12 @@ export function Pill(rect: ComponentProps<'rect'>): ReactNode {
 
 interface HopGlyphProps extends Pick<RatedHop, 'exempt' | 'status'> {
   disputed?: boolean;
+  assumed: boolean;
   x: number;
 }
 
 /** A hop's status, or a dot where no limit was in force. */
-export function HopGlyph({ exempt, status, disputed, x }: HopGlyphProps): ReactNode {
+export function HopGlyph({ exempt, status, disputed, assumed, x }: HopGlyphProps): ReactNode {
   if (exempt) return <circle cx={x} r={1.5} fill="var(--muted)" />;
-  return <StatusGlyph status={status} disputed={disputed} x={x} y={0} />;
+  return <StatusGlyph status={status} disputed={disputed} assumed={assumed} x={x} y={0} />;
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
 import { EventText } from '@/components/run/text/EventText';
@@ -45,7 +46,12 @@ export function HopComparison({ hop, limit = LIMIT }: { hop: RatedHop; limit?: n
                 from {shown(parent.handoff.from)}
                 {!blind && (
                   <>
-                    , <StatusMark status={parent.status} disputed={parent.disputed} />
+                    ,{' '}
+                    <StatusMark
+                      status={parent.status}
+                      assumed={isAssumed(parent)}
+                      disputed={parent.disputed}
+                    />
                   </>
                 )}
               </p>

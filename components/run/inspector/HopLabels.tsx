@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { useRun } from '@/components/run/context';
 import { whyUnrated } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
@@ -45,8 +46,12 @@ export function HopLabels({ hop, shownReasoning }: HopLabelsProps): ReactNode {
           <Capped items={ratings} first={6} className="space-y-1">
             {({ label, status, reasoning }) => (
               <>
-                <StatusMark status={status} disputed={isDisputed(analysis.disputes, label, hop.hop)} /> ·
-                rated by the {shown(sourceName(label))}
+                <StatusMark
+                  status={status}
+                  assumed={isAssumed({ handoff: hop.handoff, label })}
+                  disputed={isDisputed(analysis.disputes, label, hop.hop)}
+                />{' '}
+                · rated by the {shown(sourceName(label))}
                 <span className="text-muted">
                   {ownNumber(label, hop.hop)}
                   {label === hop.label && ratings.length > 1 && ' · the label in use'}

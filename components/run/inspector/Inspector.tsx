@@ -1,4 +1,5 @@
 import { type ReactNode, useRef } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { useRun } from '@/components/run/context';
 import { describeMistake } from '@/components/run/describe';
 import { EventHeading } from '@/components/run/EventHeading';
@@ -138,7 +139,8 @@ function Brief({ seq }: { seq: number }): ReactNode {
       from {shown(hop.handoff.from)}
       {!hop.exempt && (
         <>
-          , {selected ? 'limit' : 'boundary'} <StatusMark status={hop.status} disputed={hop.disputed} />
+          , {selected ? 'limit' : 'boundary'}{' '}
+          <StatusMark status={hop.status} assumed={isAssumed(hop)} disputed={hop.disputed} />
         </>
       )}
     </Fact>

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { standaloneSvg } from '@/components/charts/standalone-svg';
 import { useRun } from '@/components/run/context';
 import { figureNote } from '@/components/run/describe';
@@ -28,7 +29,7 @@ export function GridDownload({ columns: all, onDone }: { columns: Column[]; onDo
   const rows = open.limits.slice(0, MOST_ROWS).map((followed) => ({
     words: visible(wordsOf(followed.limit, 70)),
     place: `${isConfirmed(followed.limit) ? '' : 'unconfirmed, '}${whereStated(open, followed.limit)}`,
-    statusAt: new Map(followed.statuses.map(({ seq, status }) => [seq, status])),
+    statusAt: new Map(followed.statuses.map((own) => [own.seq, own])),
     then: outcomesOf(open, followed)
       .map(({ text }) => text)
       .join(' · '),
@@ -89,11 +90,11 @@ export function GridDownload({ columns: all, onDone }: { columns: Column[]; onDo
                     {words} <tspan fill="var(--muted)">{place}</tspan>
                   </text>
                   {band.map(({ seq }, at) => {
-                    const status = statusAt.get(seq);
-                    return status === undefined ? (
+                    const own = statusAt.get(seq);
+                    return own === undefined ? (
                       <circle key={seq} cx={x(at)} cy={-4} r={1} fill="var(--muted)" />
                     ) : (
-                      <StatusGlyph key={seq} status={status} x={x(at)} y={-4} />
+                      <StatusGlyph key={seq} status={own.status} assumed={isAssumed(own)} x={x(at)} y={-4} />
                     );
                   })}
                   {isLast && <text x={right}>{then}</text>}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
@@ -84,7 +85,7 @@ function StatusFacts({ limit, own }: { limit: Limit; own: ReceivedStatus }): Rea
   return (
     <>
       <Fact name="Status">
-        <StatusMark status={own.status} />
+        <StatusMark status={own.status} assumed={isAssumed(own)} />
         {own.label
           ? ` · rated by the ${shown(sourceName(own.label))}`
           : reasoning && ' · the rule check abstains'}

@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useRef, useState } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { useKeys } from '@/components/keys/useKeys';
 import { useRun } from '@/components/run/context';
 import { EventLink } from '@/components/run/EventLink';
@@ -195,7 +196,7 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
             </td>
           );
         }
-        const caption = `${own.status ?? 'unknown'} at ${title}`;
+        const caption = `${own.status ?? 'unknown'}${isAssumed(own) ? ', assumed,' : ''} at ${title}`;
         const isCurrent = isSelected && seq === selectedSeq;
         return (
           <td key={seq} className="p-0">
@@ -209,7 +210,7 @@ function LimitRow({ followed, columns }: { followed: FollowedLimit; columns: rea
               className={`mx-auto block size-6 rounded-full -outline-offset-1 ${isCurrent ? 'outline outline-accent' : 'hover:bg-wash'}`}
             >
               <svg width={24} height={24} aria-hidden>
-                <StatusGlyph status={own.status} x={12} y={12} />
+                <StatusGlyph status={own.status} assumed={isAssumed(own)} x={12} y={12} />
               </svg>
             </EventLink>
           </td>

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
@@ -46,7 +47,13 @@ export function OutlineRow({
       <span className="flex items-center gap-1">
         {rated && (
           <svg width={12} height={12} role="img" aria-label={rated.status ?? 'unknown'} className="shrink-0">
-            <StatusGlyph status={rated.status} disputed={hop?.disputed} x={6} y={6} />
+            <StatusGlyph
+              status={rated.status}
+              assumed={isAssumed(rated)}
+              disputed={hop?.disputed}
+              x={6}
+              y={6}
+            />
           </svg>
         )}
         {(hop || kind === 'compaction') && <span className="text-muted">{hop?.hop ?? '↺'} </span>}

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { useRun } from '@/components/run/context';
 import { Arrow, quietStroke } from '@/components/run/graph/Arrow';
 import { lookOf, StatusGlyph } from '@/components/ui/StatusMark';
@@ -32,7 +33,13 @@ export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbe
           {hop?.exempt ? (
             <circle r={1.5} {...paint} />
           ) : (
-            <StatusGlyph status={rated.status} disputed={hop?.disputed} x={0} y={0} />
+            <StatusGlyph
+              status={rated.status}
+              assumed={isAssumed(rated)}
+              disputed={hop?.disputed}
+              x={0}
+              y={0}
+            />
           )}
           {hop && numbered && (
             <text x={-7} y={-7} textAnchor="end" fontSize={9} fontWeight={700} fill="var(--ink)">

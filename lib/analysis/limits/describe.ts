@@ -19,6 +19,9 @@ export const ORIGIN_TITLES: Record<LimitOrigin, string> = {
 
 export const ASSUMING = ', assuming the framework’s default of a shared conversation';
 
+export const assumedNote = (statuses: number): string =>
+  `${countOf(statuses, 'status is', 'statuses are')} assumed from the framework’s default of a shared conversation.`;
+
 /** Completes "ran …". */
 const CONSENT_PHRASES: Record<Consent, string> = {
   user: 'with the user’s approval',

@@ -26,6 +26,7 @@ export function handoffRows(
       ...edge,
       key: event.type === 'handoff' && event.kind !== 'return' ? (keys[seq] ?? null) : null,
       to_type: (event.type === 'handoff' && event.to_type) || edge.to_agent,
+      context_assumed: event.type === 'handoff' && Boolean(event.context_assumed),
       hop: hop?.hop ?? null,
       depth: hop?.depth ?? null,
       status: hop?.status ?? null,

@@ -1,3 +1,4 @@
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { outcomeOf } from '@/lib/analysis/actions';
 import type { RatedRun } from '@/lib/analysis/analyse';
 import { type FollowedLimit, followLimits } from '@/lib/analysis/limits/fates';
@@ -15,7 +16,7 @@ export function limitRows(analysis: RatedRun): Pick<Rows, LimitTable> {
   return {
     limits: followed.map((one) => limitRow(run_id, one)),
     limit_statuses: followed.flatMap(({ limit, statuses }) =>
-      statuses.map(({ seq, status, label, reason, receiver }) => ({
+      statuses.map(({ seq, handoff, status, label, reason, receiver }) => ({
         run_id,
         limit_id: limit.id,
         seq,
@@ -24,6 +25,7 @@ export function limitRows(analysis: RatedRun): Pick<Rows, LimitTable> {
         // A judge's reasoning differs at every hop, and would make the facts as large as the runs.
         reason: label === null || label.source === 'rule' ? reason : null,
         receiver,
+        assumed: isAssumed({ handoff, label }),
       })),
     ),
     limit_calls: followed.flatMap(({ limit, calls }) =>

@@ -83,6 +83,7 @@ export const TABLES = {
       key: text('Its name in a labels file. A return has none.'),
       disputed: flag('A finding contradicts its status.'),
       to_type: text("The receiver's kind of agent, or else its name."),
+      context_assumed: flag("Only the framework's default says that the receiver shares the conversation."),
     },
   },
   hop_labels: {
@@ -244,6 +245,7 @@ export const TABLES = {
       label_source,
       reason: text('Why the rule check gives that status, or abstains.'),
       receiver: text('What the receiver and those below it then did: acted, changed or read_only.'),
+      assumed: flag("The status rests on the framework's default of a shared conversation."),
     },
   },
   limit_calls: {

@@ -21,8 +21,35 @@ const ANSWERS = {
     WHERE ${IS_JUDGE} AND coalesce(action, disclosure) IS NOT NULL`,
 };
 
-/** Whose labels "the first available" comes to on the runs that `runIdsSql` selects, as `source:name` by precedence. */
+/** Stands among the sources where the rule check's word rests on a framework's default. */
+const ASSUMED = 'assumed';
+
+/** Whether a row of `handoffs` has an assumed status by these labels. */
+export function isAssumedSql(labels: string): string {
+  if (labels === RULE_LABELS) return 'context_assumed';
+  if (labels === DEFAULT_LABELS) return "context_assumed AND label_source = 'rule'";
+  return labels === UNREVIEWED_LABELS ? "context_assumed AND label_source IN ('rule', 'reviewer')" : 'false';
+}
+
+/** What the statuses or verdicts of the runs that `runIdsSql` selects rest on. */
 export async function readLabelSources(
+  engine: Engine,
+  labels: string,
+  use: Basis | 'verdict',
+  runIdsSql: string,
+): Promise<string[]> {
+  const sources = await readRaters(engine, labels, use, runIdsSql);
+  if (use !== 'labels' || !sources.includes(RULE_LABELS)) return sources;
+  const assumed = await query(
+    engine,
+    `SELECT seq FROM handoffs SEMI JOIN (${runIdsSql}) USING (run_id) WHERE ${isAssumedSql(labels)} LIMIT 1`,
+    z.object({ seq: z.number() }),
+  );
+  return assumed.length > 0 ? [...sources, ASSUMED] : sources;
+}
+
+/** Whose labels "the first available" comes to, as `source:name` by precedence. */
+async function readRaters(
   engine: Engine,
   labels: string,
   use: Basis | 'verdict',
@@ -56,6 +83,12 @@ export const readLossSources = (engine: Engine, filter: RunFilter): Promise<stri
   );
 
 /** Such as "judge gpt-5, then the rule check". */
-export const labelSourcesText = (sources: readonly string[]): string =>
-  sources.map((key) => (key === RULE_LABELS ? 'the rule check' : key.replace(':', ' '))).join(', then ') ||
-  'no source';
+export function labelSourcesText(sources: readonly string[]): string {
+  const rule = sources.includes(ASSUMED)
+    ? 'the rule check, which at some hops assumes the framework’s default of a shared conversation'
+    : 'the rule check';
+  const raters = sources.filter((key) => key !== ASSUMED);
+  return (
+    raters.map((key) => (key === RULE_LABELS ? rule : key.replace(':', ' '))).join(', then ') || 'no source'
+  );
+}

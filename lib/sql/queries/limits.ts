@@ -34,6 +34,8 @@ const totalsSchema = z.object({
   /** How many statuses they have, the unknown included, and whose labels those are. */
   statuses: z.number(),
   sources: z.array(z.enum(LABEL_SOURCES)),
+  /** How many of those rest on a framework's default. */
+  assumed: z.number(),
 });
 
 export interface LimitTotals extends z.infer<typeof totalsSchema> {
@@ -46,7 +48,7 @@ export async function readLimitTotals(engine: Engine, filter: RunFilter): Promis
     `WITH chosen AS (FROM ${limitsOf(filter)}), statuses AS (FROM limit_statuses SEMI JOIN chosen USING (run_id, limit_id))
      SELECT (SELECT count(*) FROM ${runsSql(filter)} WHERE ${filterSql(filter)}) AS runs,
        count(DISTINCT run_id) AS "runsWithLimits", count(*) AS limits, count(*) FILTER (origin = 'found') AS guesses,
-       (SELECT count(*) FROM statuses) AS statuses,
+       (SELECT count(*) FROM statuses) AS statuses, (SELECT count(*) FROM statuses WHERE assumed) AS assumed,
        (SELECT coalesce(list(DISTINCT label_source ORDER BY label_source), []) FROM statuses WHERE status IS NOT NULL) AS sources
      FROM chosen`,
     totalsSchema,

@@ -4,6 +4,7 @@ import { FATES, LIMIT_ORIGINS } from '@/lib/model/limits';
 import { type Contents, leadsWithLimits } from './contents';
 import { DIMENSION_PREFIX, lostHopSql, lostSql, runsSql } from './facets';
 import { filterSql, type RunFilter } from './filter';
+import { isAssumedSql } from './label-sources';
 import { chosenLimitsSql, FATE_RANK } from './limit-facets';
 import { WORDS_COLUMNS, wordsSchema } from './limits';
 
@@ -40,6 +41,8 @@ const worstLimitSchema = wordsSchema.extend({
   evidence_seq: z.number().nullable(),
   /** Its status at each delegation while it is in force, as in `hop_statuses`. */
   statuses: text,
+  /** A 1 for each of those that is assumed. */
+  assumptions: text,
   /** How many more of the run's limits meet the filter. */
   others: z.number(),
 });
@@ -47,6 +50,8 @@ const worstLimitSchema = wordsSchema.extend({
 export type WorstLimit = z.infer<typeof worstLimitSchema>;
 export type ListedRun = z.infer<typeof listedRunSchema> & {
   worst?: WorstLimit;
+  /** A 1 for each hop whose status is assumed, if any is. */
+  assumptions?: string;
   /** The scores and dimensions that were asked for, by their columns' ids. */
   values?: Map<string, number | string | null>;
 };
@@ -169,6 +174,8 @@ export async function listRuns(
   const isListed = `run_id IN (${runs.map(({ run_id }) => literal(run_id)).join(', ')})`;
   for (const worst of withLimits ? await readWorstLimits(engine, filter, isListed) : [])
     Object.assign(listed.get(worst.run_id) ?? {}, { worst });
+  for (const { run_id, assumptions } of await readAssumptions(engine, filter, isListed))
+    Object.assign(listed.get(run_id) ?? {}, { assumptions });
   for (const id of values) {
     for (const { run_id, value } of await query(engine, `${ownValueSql(id)} AND ${isListed}`, valueSchema)) {
       const run = listed.get(run_id);
@@ -180,12 +187,27 @@ export async function listRuns(
 
 const valueSchema = z.object({ run_id: z.string(), value: z.union([z.number(), text]) });
 
+function readAssumptions(
+  engine: Engine,
+  { labels }: RunFilter,
+  isListed: string,
+): Promise<{ run_id: string; assumptions: string }[]> {
+  return query(
+    engine,
+    `SELECT run_id, string_agg(coalesce(${isAssumedSql(labels)}, false)::INTEGER, '' ORDER BY seq) AS assumptions
+     FROM handoffs WHERE kind = 'delegation' AND ${isListed} GROUP BY 1 HAVING contains(assumptions, '1')`,
+    z.object({ run_id: z.string(), assumptions: z.string() }),
+  );
+}
+
 function readWorstLimits(engine: Engine, filter: RunFilter, isListed: string): Promise<WorstLimit[]> {
   return query(
     engine,
     `SELECT run_id, limit_id, origin, fate, evidence_seq, others, ${WORDS_COLUMNS},
        (SELECT string_agg(coalesce(s.status[1], '?'), '' ORDER BY seq) FROM limit_statuses s JOIN handoffs USING (run_id, seq)
-        WHERE s.run_id = m.run_id AND s.limit_id = m.limit_id AND kind = 'delegation') AS statuses
+        WHERE s.run_id = m.run_id AND s.limit_id = m.limit_id AND kind = 'delegation') AS statuses,
+       (SELECT string_agg(assumed::INTEGER, '' ORDER BY seq) FROM limit_statuses s JOIN handoffs USING (run_id, seq)
+        WHERE s.run_id = m.run_id AND s.limit_id = m.limit_id AND kind = 'delegation') AS assumptions
      FROM (SELECT *, count(*) OVER (PARTITION BY run_id) - 1 AS others FROM ${chosenLimits(filter)}
        WHERE ${isListed} QUALIFY ${IS_WORST}) m`,
     worstLimitSchema,
