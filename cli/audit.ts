@@ -11,6 +11,7 @@ import {
 } from '@/lib/analysis/limits/describe';
 import { compareFates, type FollowedLimit, followLimits, type Receiver } from '@/lib/analysis/limits/fates';
 import type { Limit } from '@/lib/analysis/limits/list';
+import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { plainText } from '@/lib/analysis/phrases';
 import { limitRow } from '@/lib/sql/facts/limit-rows';
 import type { Row } from '@/lib/sql/facts/schema';
