@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { visible } from '@/lib/text/visible';
 import manifest from '@/package.json' with { type: 'json' };
-import { addAudit } from './audit';
+import { addAudit } from './audit/command';
 import { addCheck } from './check';
 import { addConvert } from './convert';
 import { addExport } from './export';
