@@ -32,6 +32,12 @@ const INVALIDATED = startingWith(`addEventListener('message', (event) => {
   event.stopImmediatePropagation();
   postMessage({ type: 'ERROR', requestId: event.data.messageId, data: { message: 'The database has been invalidated.' } });
 })`);
+/** Playwright's clock does not reach into a worker, so this one's wait for a download is ended by the test. */
+const WITH_CLOCK: [RegExp, Fault] = [
+  /run-\w+\.worker/,
+  startingWith(`const start = setTimeout;
+    self.setTimeout = (task, ms) => ((ms === ${STALL_SECONDS * 1000} && (self.waitOutStall = task)), start(task, ms))`),
+];
 const failsToStore = (store: string, name: string) =>
   startingWith(`const put = IDBObjectStore.prototype.put;
     IDBObjectStore.prototype.put = function (...given) {
@@ -63,17 +69,17 @@ test('a run opens on another try, whatever went wrong with its files', async ({ 
     [/\/runs\//, FAULTS.signInPage, /runs\/.*with a web page/],
     [/\/runs\//, FAULTS.empty, /runs\/.* is damaged/],
   ];
-  await page.clock.install();
   for (const [at, [path, fault, message]] of failures.entries()) {
-    host.fail([path, fault], NO_DATABASE);
+    host.fail([path, fault], NO_DATABASE, WITH_CLOCK);
     await (at === 0 ? page.goto(host.url + (await featuredRun(app))) : tryAgain(page));
     await expect(alert(page, message)).toBeVisible();
   }
 
-  host.fail([/\/runs\//, FAULTS.silent], NO_DATABASE);
+  host.fail([/\/runs\//, FAULTS.silent], NO_DATABASE, WITH_CLOCK);
   await tryAgain(page);
+  await expect.poll(() => host.hits).toContainEqual(expect.stringContaining('/runs/'));
   await expect(async () => {
-    await waitOutStall(page);
+    for (const worker of page.workers()) await worker.evaluate('self.waitOutStall?.()');
     await expect(alert(page, /runs\/.*nothing came/)).toBeVisible({ timeout: 1000 });
   }).toPass();
 
