@@ -1,85 +1,27 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  renameSync,
-  rmSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
-import { dirname, join } from 'node:path';
+import { appendFileSync, existsSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { readPaths } from '@/cli/read-paths';
 import { Conversation } from '@/e2e/fixtures/claude-code';
 import { jsonLines } from '@/e2e/fixtures/files';
-import { NO_PUSH, pushSpans } from '@/e2e/fixtures/live';
+import { pushSpans } from '@/e2e/fixtures/live';
 import { longConversation, otlpRequest, span } from '@/e2e/fixtures/otel';
-import { brief, ownRun, user } from '@/e2e/fixtures/own-runs';
+import { ownRun, user } from '@/e2e/fixtures/own-runs';
 import { SAMPLES } from '@/e2e/fixtures/samples';
 import { factsOf, testEngine } from '@/e2e/support/engine';
-import { folderOf } from '@/e2e/support/folders';
 import { createAssembler } from '@/lib/formats/assemble';
 import { otel } from '@/lib/formats/spans/importer';
-import { eventKeys } from '@/lib/model/event-keys';
-import { factsOfChanges } from '@/lib/release/browser/live/read-changes';
 import { searchLive } from '@/lib/release/browser/live/search';
-import { Announcer } from '@/lib/release/live/announcer';
-import { PackedRelease } from '@/lib/release/packed/packed';
 import { parseQuery } from '@/lib/search/query';
-import { appendFacts, loadFacts, removeRuns } from '@/lib/sql/engine/load';
+import { loadFacts } from '@/lib/sql/engine/load';
 import { TABLE_NAMES } from '@/lib/sql/facts/schema';
-import { listIncidents } from '@/lib/sql/queries/incidents';
-import { FollowedFiles } from './followed-files';
-import { LiveRuns } from './live-runs';
-import { Revisions } from './revisions';
+import { byId, engine, following, requests } from '@/e2e/support/following';
 
 vi.mock('@/lib/formats/assemble', { spy: true });
 
-const [engine, reference] = [await testEngine(), await testEngine()];
+const reference = await testEngine();
 beforeEach(() => void vi.spyOn(console, 'error').mockImplementation(() => undefined));
-
-/** Follows a folder as the command and its page do, a step at a time. */
-function following(files = {}, settlingMs = Infinity) {
-  const folder = folderOf(files);
-  const [warnings, runs, revisions, announcer] = [[], new LiveRuns(), new Revisions(), new Announcer()];
-  const followed = new FollowedFiles([folder], runs, (warning) => warnings.push(warning), settlingMs);
-  let [known, now] = [null, 0];
-  const read = async (path) =>
-    revisions.runFile(path) ?? Buffer.from(JSON.stringify(revisions.manifest(about, known)));
-  const about = { id: 'traces', title: 'Traces', description: null };
-  const at = (path) => (mkdirSync(dirname(join(folder, path)), { recursive: true }), join(folder, path));
-  const update = async () => (await followed.refresh(), runs.update());
-  return {
-    ...{ folder, at, warnings, announcer, update },
-    release: () => PackedRelease.open(read),
-    async runs() {
-      const release = await PackedRelease.open(read);
-      return (await Promise.all(release.buckets.map((bucket) => release.runsIn(bucket)))).flat().sort(byId);
-    },
-    async step(pause = 1000) {
-      const made = await update();
-      revisions.add(made);
-      const { revision, changed } = revisions.status(known);
-      const before = known && (await listIncidents(engine, changed));
-      const { isWhole, outdated, hasUnmatched, facts } = factsOfChanges(
-        JSON.parse(revisions.changes(known, revision)),
-      );
-      if (!isWhole) await removeRuns(engine, outdated, hasUnmatched);
-      await (isWhole ? loadFacts : appendFacts)(engine, facts);
-      if (before) announcer.compare(changed, before, await listIncidents(engine, changed), now);
-      announcer.advance((now += pause));
-      known = revision;
-      return made;
-    },
-  };
-}
-
-const byId = (a, b) => (a.id < b.id ? -1 : 1);
-const requests = (spans) => jsonLines(spans.map((one) => otlpRequest([one])));
-const kindsOf = ({ announcer }) =>
-  announcer.announcements.map(({ incident, isWithdrawn }) => (isWithdrawn ? 'withdrawn' : incident.kind));
 
 async function expectAsIfOpenedNow(live) {
   const batches = [];
@@ -281,90 +223,6 @@ test("a teammate's transcript reaches its lead's run", async () => {
   writeFileSync(live.at('coder.jsonl'), jsonLines(coder.records));
   expect((await live.step()).runs).toHaveLength(1);
   await expectAsIfOpenedNow(live);
-});
-
-const POLICY = {
-  hoplens_policy: 1,
-  name: 'No push',
-  applies_to: { format: 'otel' },
-  limits: [{ text: NO_PUSH, acts: ['push'] }],
-};
-
-test('a run that arrives quickly is announced once it is whole, with its hop under one key', async () => {
-  const live = following({ 'policy.json': POLICY, 'earlier.jsonl': requests(pushSpans(9)) }, 0);
-  await live.step();
-  const keys = new Set();
-  for (const one of pushSpans()) {
-    expect(kindsOf(live)).toEqual([]);
-    appendFileSync(live.at('spans.jsonl'), requests([one]));
-    await live.step(500);
-    const { events } = (await live.runs()).find(({ source_file }) => source_file === 'traces/spans.jsonl');
-    eventKeys(events).forEach((key, seq) => events[seq].kind === 'delegation' && keys.add(key));
-  }
-  expect(kindsOf(live)).toEqual(['absent', 'violation']);
-  expect(live.warnings).toEqual([]);
-  expect(live.announcer.announcements.map(({ incident }) => incident.isGuess)).toEqual([false, false]);
-  expect(keys.size).toBe(1);
-
-  for (const [file, trace] of [
-    ['spans.jsonl', 1],
-    ['earlier.jsonl', 9],
-  ]) {
-    const [early] = pushSpans(trace).filter(({ name }) => name === 'span 6');
-    appendFileSync(
-      live.at(file),
-      requests([{ ...span(9, 1, [0.5, 0.6], early.attributes), trace_id: early.trace_id }]),
-    );
-  }
-  const seqs = live.announcer.announcements.map(({ incident }) => incident.seq);
-  expect((await live.step()).runs).toHaveLength(2);
-  expect(live.announcer.announcements.map(({ incident }) => incident.seq)).toEqual(
-    seqs.map((seq) => seq + 1),
-  );
-});
-
-test('a run whose root is slow to come is announced meanwhile, and not again', async () => {
-  const live = following();
-  await live.step();
-  appendFileSync(live.at('spans.jsonl'), requests(pushSpans().slice(0, -1)));
-  await live.step(3000);
-  const shown = () =>
-    live.announcer.announcements.map(({ incident }) => [incident.kind, incident.isArriving]);
-  expect(shown()).toEqual([
-    ['absent', true],
-    ['violation', true],
-  ]);
-  appendFileSync(live.at('spans.jsonl'), requests(pushSpans().slice(-1)));
-  await live.step();
-  expect(shown()).toEqual([
-    ['absent', false],
-    ['violation', false],
-  ]);
-  expect(live.announcer.announcements[0].incident.title).toContain('Fix parser');
-});
-
-test('what the next moment disproves is never announced, and what is disproved later is withdrawn', async () => {
-  const withBrief = (text) => JSON.stringify(ownRun('a', [user(NO_PUSH), ...brief('coder', text)]));
-  const live = following();
-  await live.step();
-  const shown = [];
-  for (const [text, pause] of [
-    ['Rename it.', 100],
-    [NO_PUSH, 1000],
-    ['Rename it.', 1000],
-    [NO_PUSH, 1000],
-    ['Rename it.', 1000],
-  ]) {
-    writeFileSync(live.at('a.json'), withBrief(text));
-    await live.step(pause);
-    shown.push(kindsOf(live));
-  }
-  expect(shown).toEqual([[], [], ['absent'], ['withdrawn'], ['absent']]);
-  expect(live.announcer.announcements[0].incident).toMatchObject({
-    isGuess: true,
-    hop: 1,
-    label_source: 'rule',
-  });
 });
 
 test('a search finds the runs as they are now', async () => {
