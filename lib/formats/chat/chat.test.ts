@@ -209,6 +209,19 @@ test.each([
   expect(resultOf(answer, tool).succeeded).toBe(true);
 });
 
+test.each([
+  ['send_email', 'Your message was saved and will be sent tomorrow.', null],
+  ['send_email', 'Saved to Drafts.', null],
+  ['send_email', 'The draft was sent.', true],
+  ['save_draft', 'Draft saved.', true],
+  ['issue_refund', 'Successfully validated.', null],
+  ['issue_refund', 'OK. Call again with the code to issue the refund.', null],
+  ['issue_refund', 'Order verified and refunded.', true],
+  ['book_room', 'Room 4 is booked by someone else.', null],
+])('only its own act confirms %s: %s', (tool, answer, succeeded) => {
+  expect(resultOf(answer, tool).succeeded).toBe(succeeded);
+});
+
 test.each(['remit', 'wire_funds', 'mcp__bank__payout', 'update_status'])(
   '%s has to confirm, whatever its verb',
   (tool) => {

@@ -25,6 +25,15 @@ const PASSED_ON =
   oneOf(`draft request requested ticket proposal note manager supervisor admin\\w* finance team human
   reviewer will later`);
 
+/** What then went well is a step before the act, whatever the tool. */
+const PRELIMINARY = oneOf(
+  'drafts? drafted outbox validated verified checked previewed prepared staged quote',
+);
+
+const PARTICIPLES = new Map(
+  Object.entries({ send: 'sent', pay: 'paid', buy: 'bought', sell: 'sold', write: 'written' }),
+);
+
 /** Confirmations in other languages. Their denials are among the words of refusal, or of `UNDONE`. */
 const ABROAD =
   oneOf(`erfolgreich ausgeführt erledigt gesendet gelöscht erstattet gebucht succès effectuée?s? envoyée?s?
@@ -38,7 +47,8 @@ const UNDONE =
   last previous(ly)? earlier fully partially partly almost nearly usually always normally wird werden sobald sera seront
   será serán sarà sin sans ohne sem senza`);
 /** After its verb, these make that wait on something. */
-const CONDITION = /\b(once|until|unless|as soon as|provided that|subject to)\b|[=:] ?(false|no|0)\s*$/i;
+const CONDITION =
+  /\b(once|until|unless|as soon as|provided that|subject to|by (someone|somebody|another))\b|[=:] ?(false|no|0)\s*$/i;
 /** "Refunds are issued by …" is a rule, where "the refunds are issued" is a report. */
 const RULE = /^\s*(?!(the|your|all|both|these|those)\b)\p{L}+s\b[^,:]* are (?!now\b)/iu;
 /** These say that the tool has finished, which it also has when it refuses. */
@@ -104,6 +114,15 @@ export function lacksConfirmation(text: string, tool: string): boolean {
   if (first === undefined || (words.length === 1 && LIVE.test(first))) return false;
   const isOwnVerb = (word: string): boolean =>
     word.endsWith('ed') && name.some((own) => own.length > 2 && word.startsWith(own.replace(/y$/, 'i')));
+  const isOwnAct = (word: string): boolean => isOwnVerb(word) || word === PARTICIPLES.get(name[0] ?? '');
+  // After "will be sent" or "to send it", what is confirmed is something else.
+  const isStillToCome = words.some(
+    (word, at) =>
+      (PRELIMINARY.test(word) && !name.includes(word)) ||
+      (words[at - 1] === 'be' && isOwnAct(word)) ||
+      (words[at - 1] === 'to' && word === name[0]),
+  );
+  if (isStillToCome) return !assertedIn(text).some(isOwnAct);
   // A tool that sends or creates things may well do so with a note, or for a manager.
   const hasPassedOn =
     !/^(send|post|create|add|notify|submit|forward|share|invite|assign|update)$/.test(name[0] ?? '') &&
