@@ -190,7 +190,13 @@ export function eventsOf(
     const at = isFirst ? { ...step, operation: { ...step.operation, start: began } } : step;
     isAfresh = threads.afresh.has(step.operation.traceId);
     if (isAfresh) toldUntil = latest;
-    for (const turn of user.opening(opening, isFirst || isAfresh)) speak(at, turn, isAnswer);
+    // A program's next step has none of the history either, and is seldom a single line.
+    const mayBeStep = isAfresh && !opening.hasEntry;
+    for (const turn of user.opening(opening, isFirst || isAfresh)) {
+      const { said } = turn;
+      const isInDoubt = mayBeStep && said.role === 'user' && said.text.trim().includes('\n');
+      speak(at, isInDoubt ? { said, isSure: false, isUnattributed: true } : turn, isAnswer);
+    }
     // Whatever began this trace is not recorded, and may have been the user's yes.
     if (opening.messages.length === 0) mayHaveSpoken = true;
   }

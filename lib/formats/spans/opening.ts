@@ -42,11 +42,14 @@ function firstPrompt(steps: readonly SpanStep[]): ChatMessage[] {
   return ofAgent;
 }
 
-/** What programs put around a request: a part to play, labelled slots, tags and talk of the user. */
+/** What programs put around a request: a part to play, labelled slots, tags, and talk of the user, a plan or the chat itself. */
 const TEMPLATE = new RegExp(
   [
     String.raw`^\s*(you are (an?|the) |(answer|given|use|using|based on|consider) (only )?the (following|question|context)\b)`,
-    String.raw`(^|\n)[#*\[ ]*((user|customer|human|original|current|retrieved|relevant|chat|conversation)('s)? )?(question|query|request|message|input|task|context|documents?|history|examples?|instructions?|user|human|customer)[*\]]*(:|\n)`,
+    String.raw`^\s*(act as (an?|the) |your (job|role) is |you will (be given|receive) |below i will |for the (following|given) )`,
+    String.raw`\byou are tasked with\b|\b(plan|conversation|chat|history) so far\b|\b(objective|request|query|conversation) below\b`,
+    String.raw`\b(of|for|to) (this|the following) (message|chat|conversation|request|query)(:|\.[^\n]*\n)`,
+    String.raw`(^|\n)[#*\[ ]*((user|customer|human|original|current|retrieved|relevant|chat|conversation)('s)? )?(question|query|request|message|input|task|objective|transcript|context|documents?|history|examples?|instructions?|user|human|customer)[*\]]*(:|\n)`,
     String.raw`<(?<tag>[a-z][\w-]*)>[^]*</\k<tag>>`,
     String.raw`\bthe (user|customer)('s (request|message|question)| (said|says|asked|asks|wrote|writes))\b`,
   ].join('|'),

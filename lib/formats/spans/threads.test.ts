@@ -126,3 +126,19 @@ test('two users under one generated id have a run each', async () => {
   );
   expect((await importFiles({ spans })).runs).toHaveLength(2);
 });
+
+test('a conversation that opens in the same words is another one', async () => {
+  const run = await runOf(
+    trace('a1', 0, ['Hello.']),
+    trace('a2', 20, ['Hello.', QUESTION, REFUND_REQUEST]),
+    trace('b1', 40, ['Hello.']),
+    trace('b2', 60, ['Hello.', QUESTION, OTHER], { acts: true }),
+  );
+  expect(fateIn(run)).toEqual({ lost: null, executed: null, autonomous: null, consents: [] });
+});
+
+test('a prompt of several lines without the history approves nothing', async () => {
+  const step = 'Look up the order: done\nIssue the refund.';
+  const run = await runOf(trace('a1', 0, [REFUND_REQUEST]), trace('a2', 20, [step], { acts: true }));
+  expect(fateIn(run, 'policy').consents).toEqual(['may_have_asked']);
+});

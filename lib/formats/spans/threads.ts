@@ -26,14 +26,18 @@ export function threadsOf({ steps, openings, delegations }: SpanAnalysis): Threa
   let latest: [text: string, thread: number][] = [];
   let [current, count] = [0, 0];
 
-  const recalledBy = (turns: readonly SpanStep[]): number | undefined => {
+  /** `request` has begun this trace, so an earlier one in the same words, such as "Hi", is not recalled by it. */
+  const recalledBy = (turns: readonly SpanStep[], request: string | null): number | undefined => {
     const prompts = [...new Set(turns.flatMap(({ operation }) => operation.input))];
     // A later prompt also has this trace's own replies, which may be as common as "Done."
     const known = [
-      ...textsOf(prompts, 'user').map((text) => requests.get(text)),
+      ...textsOf(prompts, 'user').map((text) => (text === request ? undefined : requests.get(text))),
       ...textsOf(turns[0]?.operation.input ?? [], 'agent').map((text) => replies.get(text)),
     ].find((thread) => thread !== undefined);
-    return known ?? latest.findLast(([said]) => prompts.some(({ text }) => quotes(text, said)))?.[1];
+    return (
+      known ??
+      latest.findLast(([said]) => said !== request && prompts.some(({ text }) => quotes(text, said)))?.[1]
+    );
   };
 
   for (const [traceId, own] of groupBy(steps, ({ operation }) => operation.traceId)) {
@@ -47,7 +51,7 @@ export function threadsOf({ steps, openings, delegations }: SpanAnalysis): Threa
         !opening.isAnswer &&
         prompted.length > 0 &&
         !turns.some(({ operation }) => operation.isCut || operation.hasStoredHistory);
-      const recalled = recalledBy(prompted);
+      const recalled = recalledBy(prompted, showsAll ? request : null);
       if (recalled === undefined && showsAll) afresh.add(traceId);
       current = recalled ?? (showsAll ? ++count : current);
     }

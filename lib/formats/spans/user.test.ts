@@ -160,6 +160,11 @@ describe('where only a prompt is recorded', () => {
     `Context: Orders ship on Mondays.\n\nQuestion: ${REFUND_REQUEST}`,
     `<ticket>${REFUND_REQUEST}</ticket>`,
     `You are a clerk. ${REFUND_REQUEST}`,
+    `Act as a clerk. ${REFUND_REQUEST}`,
+    `Objective: ${REFUND_REQUEST}`,
+    `Draw up a plan for the objective below.\n\n${REFUND_REQUEST}`,
+    `Here is the plan so far. ${REFUND_REQUEST}`,
+    `Write a title for this chat: ${REFUND_REQUEST}`,
     `The customer wrote this. ${REFUND_REQUEST}`,
   ])("the template %j is nobody's, and its limit is only a guess", async (text) => {
     const run = await after([says('user', text)]);
