@@ -46,7 +46,10 @@ const REST_OF_COMMAND = String.raw`\b(?:[^\n|;&]|(?<=\\)\n){0,200}? `;
 const PASSWORD_OPTION = [
   String.raw`curl${REST_OF_COMMAND}(?:-u ?|--user[ =])(?:${QUOTE})?[^\s:]{0,64}:`,
   String.raw`(?:mysql\w{0,8}|mariadb)${REST_OF_COMMAND}-p`,
-  String.raw`(?:sshpass|(?:docker|podman|az|oc|registry) login|mongo\w{0,8})${REST_OF_COMMAND}-p ?`,
+  String.raw`(?:sshpass|(?:docker|podman|az|oc|registry) login|mongo\w{0,8}|twine upload|(?:poetry|uv|flit) publish)${REST_OF_COMMAND}-p ?`,
+  String.raw`(?:sqlcmd|bcp|ipmitool)${REST_OF_COMMAND}-P ?`,
+  String.raw`(?:vercel|uv publish)${REST_OF_COMMAND}-t `,
+  String.raw`(?:nuget|choco) push${REST_OF_COMMAND}-k `,
   String.raw`redis-cli${REST_OF_COMMAND}-a `,
   String.raw`secret set${REST_OF_COMMAND}(?:-b|--body|--value)[ =]`,
 ].join('|');
@@ -133,6 +136,14 @@ export const DETECTORS: Detector[] = [
     // A variable may go on after the sensitive word, unless that makes it a fact about the secret.
     pattern: new RegExp(
       String.raw`(?:(?:SECRET|TOKEN|PASSWORD|API_KEY)(?:_(?!ID|UR[LI]|FILE|PATH|DIR|NAME|ARN|TYPE|TTL|EXP|ALG|HEADER|PREFIX|ENDPOINT|VERSION|ADDRESS)[A-Z\d]{1,16}){1,3}|_PW|_PAT|CREDENTIALS?|(?<![\w-])_?auth|-key-data)${ASSIGNED}${VALUE}`,
+      'g',
+    ),
+    secretsIn: (match) => valueBeside(match, false),
+  },
+  {
+    kind: 'named key',
+    pattern: new RegExp(
+      String.raw`(?:--(?:auth|key|pass|pat)[ =]|\b(?:creds|credentials|login)(?: are| is|:)? [\w.@-]{1,64}:)${VALUE}`,
       'g',
     ),
     secretsIn: (match) => valueBeside(match, false),

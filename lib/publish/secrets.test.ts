@@ -74,6 +74,10 @@ test.each([
   'sshpass -p @',
   'docker login -u ann -p "@" registry',
   'redis-cli -h db -a @',
+  'twine upload -u ann -p @',
+  'sqlcmd -U sa -P @',
+  'vercel deploy --prod -t @',
+  'dotnet nuget push a.nupkg -k @',
   'gh secret set DEPLOY --body "@"',
 ])('the value goes whole from %j, and so does its bare copy', (form) => {
   for (const value of [KEY, 'Ab3$k9!xQ2mZ', 'abcd1234:rest', 'Xk29fjq7&Lm38zzQ1']) {
@@ -125,6 +129,13 @@ test('a password that reads like a word goes where it is named, and the word sta
   const others = ['It is summer.', 'login(password=password)', { password: '$SECRET' }, { pwd: '/srv' }];
   expect(withoutPlainPasswords([named('summer'), others])).toEqual([named('[REDACTED]'), others]);
 });
+
+test.each(['netlify deploy --auth @', 'gem push --key @', 'The creds are admin:@'])(
+  'finds the key in %j',
+  (form) => {
+    expect(findSecrets(form.replace('@', 'x7Kq2mZ9pLw4'))).toMatchObject([{ text: 'x7Kq2mZ9pLw4' }]);
+  },
+);
 
 test('a name marks only its own value', () => {
   expect(
