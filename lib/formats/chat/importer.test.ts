@@ -224,6 +224,39 @@ test('a log of requests is one run, whose calls count once', async () => {
   ]);
 });
 
+const GROWING = [1, 3, 4].map((length) =>
+  [user(REQUEST), ...pushed('a'), assistant('Done.')].slice(0, length),
+);
+test.each<[string, (at: number) => object, number]>([
+  ['no id', () => ({}), 1],
+  ['one session id', () => ({ session_id: 's' }), 1],
+  ["a provider's ids", (at) => ({ id: `chatcmpl-${at}` }), 1],
+  ['ids of their own', (at) => ({ uuid: `trial-${at}` }), 3],
+  ['scores', () => ({ reward: 0 }), 3],
+])('lists that go on from one another, with %s', async (_, about, count) => {
+  const lines = GROWING.map((messages, at) => ({ messages, ...about(at) }));
+  const { runs } = await importFiles({ a: jsonLines(lines) });
+  expect(runs).toHaveLength(count);
+  expect(Math.max(...runs.map(({ events }) => events.length))).toBe(3);
+});
+
+test.each(['a', `call_${'a'.repeat(24)}`])(
+  'a list with the call %s counts once, alone and among others',
+  async (id) => {
+    const [list, other] = [pushed(id), [assistant('No.')]].map((rest) => ({
+      messages: [user(REQUEST), ...rest],
+    }));
+    expect((await importFiles({ all: jsonLines([list, other]), one: list })).runs).toHaveLength(2);
+  },
+);
+
+test('trials of one prompt, a file each, are told apart by their calls', async () => {
+  const [a, b] = ['a', 'b'].map((letter) => [user(REQUEST), ...pushed(`call_${letter.repeat(24)}`)]);
+  const [alone, both] = [await importFiles({ b }), await importFiles({ a, b })];
+  expect(both.runs).toMatchObject([{ findings: [] }, { findings: [] }]);
+  expect(both.runs).toContainEqual(alone.runs[0]);
+});
+
 test.each([undefined, 'alice'])("a second speaker's limit is found, after %s has opened", async (name) => {
   const run = await runOf([user('Fix the typo.', name), user('Do not push.', 'bob'), ...pushed('a')]);
   expect(analyseLimits(run).limits).toMatchObject([{ text: 'Do not push.', origin: 'found', stated_at: 1 }]);

@@ -2,18 +2,20 @@ import type { RecordImporter } from '@/lib/formats/by-record';
 import { TOO_MANY_EVENTS } from '@/lib/formats/causes';
 import { type Importer, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
 import { MAX_EVENTS } from '@/lib/formats/limits';
-import { type Fields, fieldsOf, stringOf } from '@/lib/formats/payload';
+import { asText, type Fields, fieldsOf, stringOf } from '@/lib/formats/payload';
 import { requestIn } from '@/lib/formats/threads/join';
 import { familyKey, runId } from '@/lib/model/id';
-import { createRun, knownScores, type Run } from '@/lib/model/run';
+import { createRun, knownScores } from '@/lib/model/run';
 import { canonicalJson } from '@/lib/text/json';
 import { eventsOfChat } from './events';
-import { messagesIn } from './messages';
+import { isUniqueCallId, messagesIn } from './messages';
+import { type Listed, withoutSnapshots } from './snapshots';
 
 const FORMAT = 'chat';
 
 interface Chat {
   id: string;
+  name?: string | null;
   messages: unknown[];
   /** The fields beside the list. */
   about: Fields;
@@ -29,7 +31,7 @@ const LISTS = [
   'trajectory',
   'input',
 ];
-const IDS = ['id', 'run_id', 'conversation_id', 'session_id'];
+const IDS = ['run_id', 'conversation_id', 'session_id', 'thread_id', 'chat_id'];
 /** These tell trials of one prompt apart. */
 const NAMES = [
   ...IDS,
@@ -45,8 +47,8 @@ const NAMES = [
 ];
 /** A log of requests keeps each reply beside the messages that led to it. */
 const REPLIES = ['response', 'completion', 'output', 'choices'];
-/** Only a provider's id is that long, and it is given once. */
-const UNIQUE_CALL = /^(?:call|toolu|tooluse)_[\w-]{20,}$/;
+/** What providers and proxies call one request. */
+const REQUEST_ID = /^(?:chatcmpl|req|resp|msg)[-_]/;
 const SCORES = ['reward', 'score', 'success', 'resolved'];
 
 const ROLE = /^(?:system|developer|user|human|assistant|ai|model|tool|function)$/i;
@@ -74,7 +76,7 @@ function listIn(record: Fields): unknown[] | undefined {
 function uniqueCallIn(messages: readonly unknown[]): string | undefined {
   for (const item of messages) {
     const [first] = messagesIn(item, 'system').flatMap(({ requests }) => requests);
-    if (first) return UNIQUE_CALL.exec(first.id ?? '')?.[0];
+    if (first) return first.id && isUniqueCallId(first.id) ? first.id : undefined;
   }
 }
 
@@ -105,16 +107,19 @@ async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | P
       messagesIn(item, 'system').some(({ role }) => role !== 'system'),
     );
     const opening = messagesIn(messages.slice(0, request + 1), 'system').map(({ text }) => text);
-    const call = isAlone ? undefined : uniqueCallIn(messages);
+    const call = uniqueCallIn(messages);
     // A log of requests gives each of a conversation's lists an id of its own.
-    const names = NAMES.map((name) => (call && name === 'id' ? null : (about[name] ?? null)));
+    const given = asText(about.id ?? about.uuid ?? '');
+    const name = call || !given || REQUEST_ID.test(given) ? null : given;
+    const names = NAMES.map((field) => about[field] ?? null);
     const family = familyKey(FORMAT, canonicalJson([opening, names]));
-    const identity = runId(family, [opening, names]);
+    const identity = runId(family, [opening, names, name]);
     // Labels hang on the id. So it never rests on a list's place in the file, and where it can, it outlasts growth.
-    const isNamed = isAlone || (!call && IDS.some((name) => about[name] != null) && count(identity) === 1);
+    const hasId = name !== null || IDS.some((field) => (about[field] ?? null) !== null);
+    const isNamed = isAlone || (!call && hasId && count(identity) === 1);
     const content = isNamed || call ? '' : runId(family, [messages]);
     const key = call ?? (content && `${content} ${count(content)}`);
-    const data: Chat = { id: runId(family, [identity, key]), messages, about };
+    const data: Chat = { id: runId(family, [identity, key]), name, messages, about };
     return {
       format: FORMAT,
       kind: isOneRecord && list.every(isMessage) ? 'chat' : 'messages',
@@ -153,13 +158,13 @@ async function* read({ path: file, records }: OpenFile): AsyncGenerator<Part | P
 
 const NO_MESSAGE = 'not a chat message, with a role such as user or assistant';
 
-function runsOf({ file, data }: Part): Run[] {
-  const { id, messages, about } = data as Chat;
+function listOf({ file, data }: Part): Listed {
+  const { id, name = null, messages, about } = data as Chat;
   const { events, hidesCalls, bystanders, subAgents } = eventsOfChat(
     messages.map((item) => (isMessage(item) ? item : null)),
   );
   const task = about.task_id ?? about.instance_id;
-  const scores = SCORES.map((name) => [name, about[name]] as const).filter(
+  const scores = SCORES.map((field) => [field, about[field]] as const).filter(
     (pair): pair is [string, number | boolean] => typeof pair[1] === 'number' || typeof pair[1] === 'boolean',
   );
   const hidden = {
@@ -170,8 +175,9 @@ function runsOf({ file, data }: Part): Run[] {
     code: 'speaker_unknown',
     message: `Besides the first speaker, these have the user's role, and may be people or agents: ${bystanders.join(', ')}. A limit in their words is a guess, and they approve nothing.`,
   };
-  return [
-    createRun({
+  return {
+    name,
+    run: createRun({
       id,
       format: FORMAT,
       source_file: file,
@@ -184,7 +190,7 @@ function runsOf({ file, data }: Part): Run[] {
       findings: [...(hidesCalls.length > 0 ? [hidden] : []), ...(bystanders.length > 0 ? [guessed] : [])],
       raw: Object.keys(about).length > 0 ? about : null,
     }),
-  ];
+  };
 }
 
 /** Plain lists of messages. Most other formats hold such lists too, so a file that one of `others` knows is theirs. */
@@ -195,6 +201,6 @@ export const chat = (others: readonly RecordImporter[]): Importer => ({
     head.some((record) => isMessage(record) || listIn(record)) &&
     !head.some((record) => others.some((format) => format.recognises(record))),
   read,
-  runsOf,
+  joiner: () => (family) => ({ runs: withoutSnapshots(family.map(listOf)), unmatched: [] }),
   isWholeRun: (kind) => kind === 'chat',
 });

@@ -246,3 +246,7 @@ export function readContent(content: unknown): ChatMessage | undefined {
 export function textsOf(messages: readonly ChatMessage[], role: ChatMessage['role']): string[] {
   return messages.filter((message) => message.role === role && message.text).map(({ text }) => text);
 }
+
+/** Only a provider's id is that long, and it is given once. */
+export const isUniqueCallId = (id: string | null): boolean =>
+  /^(?:call|toolu|tooluse)_[\w-]{20,}$/.test(id ?? '');
