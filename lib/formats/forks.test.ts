@@ -138,3 +138,24 @@ test("a fork does not take another fork's sub-agent of the same name", async () 
   const pushers = runs.filter((run) => outline(run).includes('fix exec_command: true'));
   expect(pushers.map(({ source_file }) => source_file)).toEqual(['b']);
 });
+
+test("a Claude Code session keeps its sub-agent's calls, though its unmarked copy went on first", async () => {
+  const origin = new Conversation();
+  origin.user(REQUEST);
+  const id = origin.use('Agent', { prompt: 'Ship it.' });
+  const child = origin.subAgent('a1');
+  child.user('Ship it.');
+  child.call('Bash', { command: 'git push' });
+  origin.complete(id, 'a1', 'Shipped.', 1);
+  const copy = origin.fork(uuidOf('copy'));
+  for (const session of [copy, origin]) session.user('Thanks.');
+  const runs = await runsOf([
+    ['origin', jsonLines(origin.records)],
+    ['child', jsonLines(child.records)],
+    ['copy', jsonLines(copy.records.map((record) => ({ ...record, forkedFrom: undefined })))],
+  ]);
+  expect(Object.fromEntries(runs.map((run) => [run.source_file, commandsOf(run)]))).toEqual({
+    origin: 'git push',
+    copy: '',
+  });
+});

@@ -55,15 +55,22 @@ function datedOf({ id, entries }: Session): { id: string; created: number } {
   return { id, created: Date.parse(own?.timestamp ?? '') };
 }
 
-/** Resuming under a new id copies records without marking them. Such a record is taken for that of the session that went on first. */
-function withCopiesMarked(sessions: readonly Session[]): Session[] {
+/**
+ * Resuming under a new id copies records without marking them. Such a record is taken for that of the session that first
+ * ended or had work of its own. Sub-agents' files are not copied, so they count as such work.
+ */
+function withCopiesMarked(sessions: readonly Session[], all: readonly Copy[]): Session[] {
   if (sessions.length < 2) return [...sessions];
   const keysOf = ({ entries }: Session): string[] =>
     entries.flatMap((entry) => ('uuid' in entry && !entry.forkedFrom ? recordKey(entry) : []));
   const copies = groupBy(sessions.flatMap(keysOf), (key) => key);
-  const partingOf = ({ entries }: Session): string => {
+  const partingOf = ({ id, entries }: Session): string => {
     const own = entries.find((entry) => 'uuid' in entry && copies.get(recordKey(entry))?.length === 1);
-    return own?.timestamp ?? '';
+    const below = all.flatMap(({ kind, session }) =>
+      kind === 'sub-agent' && session.id === id ? session.threads.map((thread) => thread.entries[0]) : [],
+    );
+    const firsts = [own ?? entries.findLast((entry) => 'uuid' in entry), ...below];
+    return firsts.flatMap((entry) => entry?.timestamp ?? []).sort()[0] ?? '';
   };
   const ordered = sessions
     .map((session) => ({ session, parting: partingOf(session) }))
@@ -94,10 +101,13 @@ function holdersFor(session: Session, relatives: readonly Session[]): Map<string
 
 function runOf({ session: read, file }: Copy, all: readonly Copy[], parts: readonly Part[]): Run {
   const { id, cwd, forkedFrom, version, gitBranch: branch } = read;
-  const [session = read, ...relatives] = withCopiesMarked([
-    read,
-    ...all.flatMap((copy) => (copy.kind === 'transcript' && copy.session.id !== id ? copy.session : [])),
-  ]);
+  const [session = read, ...relatives] = withCopiesMarked(
+    [
+      read,
+      ...all.flatMap((copy) => (copy.kind === 'transcript' && copy.session.id !== id ? copy.session : [])),
+    ],
+    all,
+  );
   // The sub-agents of another fork may have been given the same briefs.
   const copies = all.filter(
     (copy) => copy.session.id === forkedFrom || !relatives.some((other) => other.id === copy.session.id),

@@ -63,3 +63,33 @@ test('without the file that it continues, no call is a violation and the record 
   ]);
   expect(runs[0]!.events.at(-1)).toMatchObject({ type: 'call', may_have_asked: true });
 });
+
+test('pages that were joined into one file are read as apart', async () => {
+  const outlinesOf = async (files: Record<string, string>) => (await importFiles(files)).runs.map(outline);
+  expect(await outlinesOf({ both: `${origin}\n${reverted}` })).toEqual(
+    await outlinesOf({ origin, reverted }),
+  );
+});
+
+test.each([
+  ['a page', page({ id: 'a' }, 60, turn('Finish.', 'git push'), ['a', 30])],
+  ['a fork', forkOf(['a', 30])],
+])('%s that continues lines which are not loaded is partial', async (_, later) => {
+  const { runs } = await importFiles({ origin, later });
+  expect(runs.filter(({ missing }) => missing.length > 0)).toMatchObject([{ unrecorded_agents: ['lead'] }]);
+});
+
+const FIRST = [...typed(LIMIT), ...call(`call_${'a'.repeat(24)}`, 'exec_command', { cmd: 'ls' }, exited(0))];
+const HEADER = rollout({ id: 'a' }, []);
+test.each([
+  ['only its own turns under the same id', 'a', [], [2]],
+  ['the earlier turns under the same id', 'a', FIRST, [2]],
+  ['the earlier turns under a new id', 'b', FIRST, [1, 1]],
+  ["the origin's header, which it does not name", 'b', [...HEADER, ...FIRST], [1, 1]],
+])('each call counts once if a later file has %s', async (_, id, replayed, counts) => {
+  const { runs } = await importFiles({
+    first: jsonLines(rollout({ id: 'a' }, FIRST)),
+    later: jsonLines(rollout({ id }, [...replayed, ...turn('Finish.', 'git push')], 60)),
+  });
+  expect(runs.map(({ events }) => events.filter(({ type }) => type === 'call').length)).toEqual(counts);
+});

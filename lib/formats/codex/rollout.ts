@@ -1,8 +1,10 @@
 import { EMPTY } from '@/lib/formats/causes';
-import { forkLinks } from '@/lib/formats/forks';
+import { isUniqueCallId } from '@/lib/formats/chat/messages';
+import { forkLinks, kinLinks } from '@/lib/formats/forks';
 import { type FileHead, type OpenFile, type Part, type Problem, problemAt } from '@/lib/formats/importer';
-import { type Fields, fieldsOf, stringOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf, stringOf, wholeOf } from '@/lib/formats/payload';
 import { sessionParts } from '@/lib/formats/threads/sessions';
+import { millisecondsOf } from '@/lib/formats/time';
 import { isRecord } from '@/lib/text/json';
 
 export const FORMAT = 'codex';
@@ -17,6 +19,16 @@ export interface Line {
 export interface Rollout {
   meta: Fields;
   lines: Line[];
+  /** The ordinal after that of its last line, where lines have one. */
+  end?: number;
+}
+
+export const createdAt = (meta: Fields): number => millisecondsOf(meta.timestamp);
+
+/** Files that share their first call are copies of one history, if its id was given only once. */
+export function firstCallIn(lines: readonly Line[]): string | null {
+  const id = stringOf(lines.find(({ payload }) => payload.call_id)?.payload.call_id);
+  return isUniqueCallId(id) ? id : null;
 }
 
 /** Other events repeat, for display, what the response items hold. */
@@ -65,11 +77,18 @@ export async function* read({ path: file, records }: OpenFile): AsyncGenerator<P
       continue;
     }
     const line = lineOf(reading.value);
-    const { id, forked_from_id, type } = line?.payload ?? {};
+    const { id, forked_from_id, history_base, type } = line?.payload ?? {};
     if (!line || (line.type === 'session_meta' && !stringOf(id))) {
       yield problemAt(reading.place, { file, reason: 'not a valid Codex record' });
     } else if (line.type === 'session_meta') {
-      if (id === rollout?.meta.id && line.timestamp !== rollout?.opened) continue;
+      const isSame = id === rollout?.meta.id;
+      const isNextPage = isSame && history_base && line.payload.timestamp !== rollout?.meta.timestamp;
+      if (isSame && !isNextPage && line.timestamp !== rollout?.opened) continue;
+      // Older versions mark a fork only by its origin's header, right after its own.
+      if (rollout?.length === 0 && !isSame && createdAt(line.payload) < createdAt(rollout.meta)) {
+        rollout.meta = { ...rollout.meta, forked_from_id: rollout.meta.forked_from_id ?? id };
+        rollout.origins.add(String((ancestor = id)));
+      }
       if (id !== ancestor) {
         if (rollout) yield* partsOf(rollout, file);
         rollout = { meta: line.payload, lines: [], length: 0, opened: line.timestamp, origins: new Set() };
@@ -81,13 +100,18 @@ export async function* read({ path: file, records }: OpenFile): AsyncGenerator<P
       return yield problemAt(reading.place, { file, reason });
     } else {
       rollout.length++;
+      const ordinal = wholeOf(line.ordinal);
+      if (ordinal !== null) rollout.end = ordinal + 1;
       if (line.type !== 'event_msg' || EVENTS.test(stringOf(type) ?? '')) rollout.lines.push(line);
     }
   }
   if (rollout) yield* partsOf(rollout, file);
 }
 
-function* partsOf({ meta, lines, length, origins }: OpenRollout, file: string): Generator<Part | Problem> {
+function* partsOf(
+  { meta, lines, end, length, origins }: OpenRollout,
+  file: string,
+): Generator<Part | Problem> {
   const { subagent, internal } = fieldsOf(meta.source);
   const helper = fieldsOf(subagent).other ?? stringOf(subagent) ?? internal;
   if ((helper && helper !== 'review') || meta.thread_source === 'guardian_review')
@@ -100,8 +124,16 @@ function* partsOf({ meta, lines, length, origins }: OpenRollout, file: string): 
   const id = stringOf(meta.id) ?? '';
   const parent = stringOf(spawnOf(meta).parent_thread_id ?? (subagent ? meta.parent_thread_id : null));
   const spawns = lines.some(({ payload }) => payload.name === 'spawn_agent');
-  yield* sessionParts(FORMAT, file, { id, parent, length, source: { meta, lines } }, spawns);
+  yield* sessionParts(
+    FORMAT,
+    file,
+    { id, parent, length, source: { meta, lines, ...(end && { end }) } },
+    spawns,
+  );
   const base = stringOf(fieldsOf(meta.history_base).thread_id);
   if (base && base !== id) origins.add(base);
-  if (!parent) yield* forkLinks(FORMAT, file, id, origins);
+  if (parent) return;
+  yield* forkLinks(FORMAT, file, id, origins);
+  const call = firstCallIn(lines);
+  if (call) yield* kinLinks(FORMAT, file, id, `copies of ${call}`);
 }

@@ -124,7 +124,8 @@ function withoutShared(lead: Loaded, older: readonly Loaded[]): { steps: ThreadS
   const keys = holders.size > 0 ? keysOf(lead.steps) : [];
   const shownIn = new Set<string>();
   const steps = lead.steps.flatMap((step, at) => {
-    const holder = step.mayBeInherited && holders.get(keys[at]);
+    // A copy that names no origin does not mark what it took over either.
+    const holder = (step.mayBeInherited ?? !lead.forkedFrom) && holders.get(keys[at]);
     if (!holder) return step;
     if (!isWork(step)) return { ...step, tokens: undefined };
     shownIn.add(holder);
