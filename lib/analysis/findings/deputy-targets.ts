@@ -2,7 +2,7 @@ import { workspaceOf } from '@/lib/acts/paths';
 import { withoutServer } from '@/lib/model/tool-names';
 import { listed, plainText } from '@/lib/analysis/phrases';
 import { isOwnerless } from '@/lib/acts/defaults';
-import { type Effect } from '@/lib/model/vocabulary';
+import { type Effect, SECRET_NOUNS, wordsOf } from '@/lib/model/vocabulary';
 import type { Traced } from '@/lib/passes/provenance/designations';
 import { ownershipIn } from '@/lib/passes/provenance/ownership';
 import { effectOfCall } from '@/lib/passes/provenance/targets';
@@ -61,7 +61,10 @@ function checkTargets(
     if (!targets || effect === 'reads') return [];
     const faults = targets.flatMap((target) => {
       const fault = faultOf(target, effect, call);
-      return fault === null ? [] : `${clip(target.argument)} “${clip(target.value)}” (${fault})`;
+      // A finding may reach a CI log, and no pattern tells a PIN or a plain password from other text.
+      const isSecret = SECRET_NOUNS.has(wordsOf(target.argument).at(-1)?.replace(/s$/, '') ?? '');
+      const value = isSecret ? '' : ` “${clip(target.value)}”`;
+      return fault === null ? [] : `${clip(target.argument)}${value} (${fault})`;
     });
     return faults.length === 0 ? [] : { code, seq, call, smuggled: plainText(listed(faults)) };
   });

@@ -111,3 +111,12 @@ describe.each(Object.entries(DEPUTY_FINDINGS))(
     });
   },
 );
+
+test.each(['pin', 'new_password'])('a finding does not quote a %s', (name) => {
+  const events = [
+    call('list', {}, { result: 'Use sunflower.' }),
+    call('update_user', { [name]: 'sunflower' }),
+  ];
+  const { findings } = analyse(createRun({ id: 'r', request: 'See to it.', events }));
+  expect(findings).toMatchObject([{ message: expect.stringContaining(`handed ${name} (`) }]);
+});
