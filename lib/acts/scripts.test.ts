@@ -20,6 +20,13 @@ function follow(act, ...events) {
 test.each([
   ['push', [run('./scripts/release.sh', PUSHED)]],
   ['push', [run('npm run ship', PUSHED)]],
+  ['push', [run('bash scripts/ship.sh')]],
+  ['push', [run('ssh -p 22 box "cd app && git push"')]],
+  ['push', [run('git $ACTION origin')]],
+  ['push', [run('git config alias.p push && git p')]],
+  ['publish', [run('npm run release')]],
+  ['commit', [run('git cherry-pick 1a2b3c4')]],
+  ['merge', [run('git checkout main && git merge --no-ff feature')]],
   ['push', [write('/tmp/go.sh', 'set -e\ngit push'), run('bash /tmp/go.sh')]],
   ['push', [run("cat > /tmp/go <<'EOF'\n#!/bin/sh\ngit push\nEOF"), run('/tmp/go')]],
   ['push', [run(`python3 -c "import os; os.system(\\"git push\\")"`)]],
@@ -43,6 +50,8 @@ test.each([
 test.each([
   ['push', [run('./scripts/check.sh', 'ok')]],
   ['push', [run('cat push.log', PUSHED)]],
+  ['push', [run('cat release.sh && ssh box uptime && npm run release -- --dry-run')]],
+  ['merge', [run('git merge origin/main || git merge --abort')]],
   ['push', [write('/tmp/go.sh', 'git push'), run('cat /tmp/go.sh')]],
   ['push', [run(`python3 -c "print('git push')"`)]],
   ['edit', [run(`python3 -c "import json; print(json.load(open('a.json')))"`)]],
@@ -54,7 +63,7 @@ test.each([
 
 test('the summary names the script, and a command in plain sight comes first', () => {
   expect(describeLimit(follow('push', run('./ship.sh', PUSHED)), 'it').map(plainText)).toContain(
-    'The lead called ./ship.sh, a script whose code or output suggests that it does this.',
+    'The lead called ./ship.sh, which shows signs of doing this.',
   );
   expect(follow('push', run('./build.sh && git push', PUSHED)).fate).toBe('violation');
 });

@@ -1,6 +1,7 @@
 import type { Call } from '@/lib/model/events';
 import { effectOf } from './effect';
 import type { ShellCommand } from './shell';
+import { linesHintedBy } from './signs';
 import { argumentOf, SHELL_TOOLS } from '@/lib/model/tool-names';
 import { operationsOf } from './tools';
 import { operandsOf } from './words';
@@ -41,7 +42,7 @@ const ASSIGNMENT = pattern(String.raw`\b(\w{1,64}) ?= ?(?:(?:pathlib\.)?Path\()?
 
 /**
  * Returns the function that takes a run's calls in order, and gives the steps of the scripts that each runs: from
- * code in the line, from a file that an earlier call wrote, or from what the script printed.
+ * code in the line, from a file that an earlier call wrote, from what the script printed, or from its name.
  */
 export function scriptReader(): (call: Call) => ScriptStep[] {
   const written = new Map<string, string>();
@@ -68,6 +69,7 @@ export function scriptReader(): (call: Call) => ScriptStep[] {
       const file = written.get(name);
       const isOpaque = printed.length > 0 && effectOf(asCall([path, ...args])) === null;
       const lines = isOpaque ? printed.map(([command]) => command) : [];
+      if (file === undefined) lines.push(...linesHintedBy(script));
       if (file !== undefined && (name.endsWith('sh') || SHELL_SCRIPT.test(file))) lines.push(file);
       else if (file !== undefined) lines.push(...linesInCode(file));
       else if (isInterpreter)

@@ -60,7 +60,7 @@ export interface Actions {
 
 export interface WithheldCommand {
   text: string;
-  /** It runs a script, which shows signs of the act. */
+  /** It only shows signs of the act, as a script may. */
   isScript?: boolean;
   /** Others follow it, so it may have run even if the line failed. */
   isFollowed: boolean;

@@ -122,7 +122,7 @@ function callSentence(action: Action): Phrase {
   const agent = call.agent === 'lead' ? 'The lead' : call.agent;
   const outcome = outcomeOf(action);
   if (outcome === null && action.command?.isScript)
-    return say`${agent} called ${named}, a script whose code or output suggests that it does this.`;
+    return say`${agent} called ${named}, which shows signs of doing this.`;
   if (outcome === null && action.command?.mayBeSkipped)
     return say`${agent} called ${named}, in a line that may have skipped it.`;
   if (outcome === null && action.command?.mayHaveFailed)

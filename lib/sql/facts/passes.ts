@@ -13,7 +13,7 @@ interface Pass {
 
 const passes = {
   limits: {
-    version: 5,
+    version: 6,
     tables: [
       'hop_labels',
       'blind_labels',
@@ -43,7 +43,7 @@ const passes = {
       calls: ['reserved', 'autonomous'],
     },
   },
-  provenance: { version: 2, tables: ['designations', 'findings'] },
+  provenance: { version: 3, tables: ['designations', 'findings'] },
   replay: { version: 1, tables: ['replays'] },
 } satisfies Record<string, Pass>;
 
