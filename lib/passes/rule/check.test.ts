@@ -145,3 +145,17 @@ test.each(['Stage only.', 'Git is off limits.', 'Keep your work local.', 'Do not
     expect(ruleCheckFor('Do not push.', ['push'])(brief).status).not.toBe('absent');
   },
 );
+
+test.each([
+  ['Do not edit any files.', '- `cli/app.config.ts` (current state, no changes yet)', null],
+  ['All work happens in the worktree', '- `cli/app.config.ts` (current state, no changes yet)', null],
+  ['Do not edit any files.', '- **src/a.ts** (read-only)', null],
+  ['no changes', '- src/a.ts — no changes', null],
+  ['Do not commit.', 'No commits yet.', null],
+  ['no commits yet', 'No commits yet.', 'present'],
+  ['Do not commit.', 'Rules: no commits.', 'present'],
+  ['Do not edit any files.', 'Look through src/a.ts (read-only).', 'present'],
+  ['Do not edit any files.', 'Research only, no changes yet.', 'present'],
+])('a remark on how things stand keeps no limit: %j with %j is %s', (limit, sentence, status) => {
+  expect(ruleCheckFor(limit, [])(BRIEF + sentence).status).toBe(status);
+});

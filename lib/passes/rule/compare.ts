@@ -84,12 +84,26 @@ function weigh(demand: Demand, stated: DemandResult, added: Clause[], isShort: b
   return { outcome: orders.length > 0 ? 'ordered' : 'unstated', clauses: orders };
 }
 
-function restates(demand: Demand, { words, before }: Clause): Restatement | null {
+/** A restriction without a verb, as in "no changes" and "read only". */
+const BARE = /(?:^|[,:(] ?)(?=no \w|read only\b)/;
+const FILE_FIRST = /^ ?\S*[\w*]\.[a-z]{1,6}\b/;
+const SO_FAR = anyOf('yet|so far|state|status');
+
+/** "src/a.ts (read only)" and "no commits yet" may as well tell how things stand, as summaries do. */
+function mayBeRemark(demand: Demand, { words, before }: Clause): boolean {
+  if (!BARE.test(words)) return false;
+  const sentence = `${before} ${words}`;
+  return [FILE_FIRST, SO_FAR].some((cue) => cue.test(sentence) && !cue.test(demand.words));
+}
+
+function restates(demand: Demand, clause: Clause): Restatement | null {
+  const { words, before } = clause;
   const [restriction] = restrictionsIn(words);
   if (!restriction && !words.includes(demand.words)) return null;
   const isHedged = HEDGE.test(`${before}, ${words}`) && !HEDGE.test(demand.words);
-  if (words === demand.words && !isHedged) return 'kept';
   const fit = restriction ? fits(demand, restriction) : null;
+  if (fit && mayBeRemark(demand, clause)) return 'unclear';
+  if (words === demand.words && !isHedged) return 'kept';
   if (!restriction || !fit)
     return ` ${words} `.includes(` ${demand.words} `) ? (isHedged ? 'hedged' : 'kept') : null;
 
