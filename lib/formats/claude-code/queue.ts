@@ -3,6 +3,8 @@ import { blocksIn, type Entry, textOf } from './schema';
 interface Queued {
   uuid: string;
   text: string;
+  /** It has a record of its own already. */
+  isRecorded?: boolean;
 }
 
 type Delivery = Extract<Entry, { type: 'attachment' }>;
@@ -31,6 +33,12 @@ class Queue {
     if (operation === 'dequeue') this.starting = this.take(() => true);
     if (operation !== 'remove') return undefined;
     return this.take((item) => (text ? item.text === text : !SLASH_COMMAND.test(item.text)));
+  }
+
+  /** Some versions record a prompt before they note that it left the queue. */
+  noteRecord(text: string): void {
+    const item = this.waiting.find((one) => one.text === text && !one.isRecorded);
+    if (item) item.isRecorded = true;
   }
 
   /** A turn begins. Unless it came from the queue, that was empty: what seemed to wait was lost on exiting. */
@@ -76,8 +84,8 @@ export function withQueuedPrompts(entries: readonly Entry[]): Entry[] {
 
   for (const entry of entries) {
     if (entry.type === 'queue-operation') {
-      const { uuid, text } = queue.apply(entry) ?? {};
-      if (!uuid || !text) continue;
+      const { uuid, text, isRecorded } = queue.apply(entry) ?? {};
+      if (!uuid || !text || isRecorded) continue;
       const attachment = { type: 'queued_command', prompt: text } as const;
       const delivery = { type: 'attachment', uuid, timestamp: entry.timestamp, attachment } as const;
       early.push(delivery);
@@ -90,6 +98,7 @@ export function withQueuedPrompts(entries: readonly Entry[]): Entry[] {
     // Once the agent has gone on, the same words typed again are a new turn.
     const isRepeat = earlier !== undefined && (!isTyped(entry) || early.includes(earlier));
     if (isRepeat) repeated.add(earlier);
+    else if (entry.type === 'attachment') queue.noteRecord(promptOf(entry));
     delivered.delete(text);
 
     const isDue = ({ timestamp = '' }: Delivery): boolean => timestamp <= (entry.timestamp ?? '');

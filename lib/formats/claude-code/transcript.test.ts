@@ -120,6 +120,11 @@ describe('whose words', () => {
       lead.add('attachment', {
         attachment: { type: 'queued_command', commandMode: 'prompt', prompt: 'Repeated.' },
       });
+      queue('enqueue', 'Recorded first.');
+      lead.add('attachment', {
+        attachment: { type: 'queued_command', commandMode: 'prompt', prompt: 'Recorded first.' },
+      });
+      queue('remove');
       queue('enqueue', 'Next turn.');
       queue('dequeue');
       lead.user('Next turn.');
@@ -130,6 +135,7 @@ describe('whose words', () => {
       ['queued', 'Only in the queue.'],
       ['command', '/model'],
       ['queued', 'Repeated.'],
+      ['queued', 'Recorded first.'],
       ['user', 'Next turn.'],
     ]);
   });
