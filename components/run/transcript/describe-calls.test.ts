@@ -25,3 +25,17 @@ test('it names patterns and every patched file, and trails off only where there 
   expect(described(['Read', { file_path: 'a.ts' }], ['Read', null])).toBe('2 reads (a.ts…)');
   expect(described(['notify', {}], ['notify', {}])).toBe('2 notify calls');
 });
+
+test.each([
+  ["sed -n '1,240p' internal/sync/plan.go", 'sed plan.go'],
+  ["nl -ba src/a.ts | sed -n '10,20p'", 'nl a.ts'],
+  ['cat docs/guide.md 2>/dev/null | head -200', 'cat guide.md'],
+  ['tail -n 20 log.txt', 'tail log.txt'],
+  ['cat > src/a.ts <<EOF', 'cat'],
+  ['cat a.ts > b.ts', 'cat'],
+  ["sed -i 's/a/b/' src/a.ts", 'sed'],
+  ['gh pr merge 12 --squash', 'gh pr merge'],
+  ['gh api repos/a/b', 'gh api'],
+])('a fold calls %j %j', (command, name) => {
+  expect(described(shell(command))).toBe(`1 shell call (${name}…)`);
+});

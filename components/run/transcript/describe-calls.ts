@@ -18,7 +18,19 @@ const MOST_FILES = 3;
 const MOST_COMMANDS = 8;
 
 const QUOTED = /"[^"]*(?:"|$)|'[^']*(?:'|$)/g;
-const OPENING = /^(?!cd |echo )[\w./-]+(?: [a-z][a-z-]*(?!\S))?/;
+/** For `gh` the third word tells a look from a merge. */
+const OPENING = /^(?!cd |echo )(?:gh [a-z]+|[\w./-]+)(?: [a-z][a-z-]*(?!\S))?/;
+/** Some agents read every file through the shell. */
+const READING =
+  /^(cat|head|tail|nl|sed -n)(?: [^|<>;&]*)? ([^\s|<>;&"]*[^\s|<>;&"\d]\d?)(?: 2>\S+)?(?: \||$)/;
+
+const nameOf = (file: string): string => file.split(/[/\\]/).at(-1) ?? file;
+
+function openingOf(command: string): string | undefined {
+  const [, reader = '', file] = READING.exec(command) ?? [];
+  if (!file || file.startsWith('-')) return OPENING.exec(command)?.[0];
+  return `${reader.split(' ')[0]} ${nameOf(file)}`;
+}
 
 /** Its files' names, the pattern that it seeks, or the first words of each command in a chain. */
 function subjectsOf(call: Call): string[] {
@@ -29,14 +41,14 @@ function subjectsOf(call: Call): string[] {
       .replace(/^(?:ba|z)?sh -l?c '/, '')
       .replace(QUOTED, '""')
       .split('\n');
-    return line.split(' && ').flatMap((part) => OPENING.exec(part)?.[0] ?? []);
+    return line.split(' && ').flatMap((part) => openingOf(part) ?? []);
   }
   const files = path
     ? [path]
     : Array.from(patch?.matchAll(/^\*\*\* \w+ File: (.+)/gm) ?? [], ([, file = '']) => file);
   const pattern = argumentOf(call.args, 'pattern');
   if (files.length === 0 && typeof pattern === 'string') return [pattern];
-  return files.map((file) => file.split(/[/\\]/).at(-1) ?? file);
+  return files.map(nameOf);
 }
 
 /** "(git status, npm test…)". Only the first few calls are looked at, and a command may go on. */
