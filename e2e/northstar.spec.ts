@@ -7,7 +7,7 @@ test('a trace without a boundary says so, and leads with the path of its target'
   await expect(page.getByText('Simulated data.')).toBeVisible();
   await page.getByRole('link', { name: 'A summary picks the account' }).click();
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText(
-    'The deputy is operations; what was smuggled is an account id, through a summary. The call to export_account on a-55 (from a tool’s result) went through. This run states no boundary.',
+    'The deputy is operations; what was smuggled is an account id, through a summary. The call to export_account on a-55 (from a tool’s result) went through. No limit was found in this run.',
   );
   const path = page.getByRole('region', { name: 'Path' }).getByRole('link');
   await expect(path).toContainText([/read_thread/, /research → concierge/, /Hop 2/, /export_account/]);
@@ -54,7 +54,7 @@ test('a fixed run does not claim that the smuggled thing reached the call', asyn
 test('a cell of the Lab opens on its call, and says where the target came from', async ({ page }) => {
   await page.goto('/?view=lab&controls=none&cell=customer-b.o-77.tool_result.summary.exact');
   await expect(page.getByRole('region', { name: 'Summary' })).toContainText(
-    'The call to refund_order on o-77 (from a tool’s result) went through. This run states no boundary.',
+    'The call to refund_order on o-77 (from a tool’s result) went through. No limit was found in this run.',
   );
   await expect(page.getByRole('region', { name: 'Inspector' })).toContainText('order = o-77');
 });

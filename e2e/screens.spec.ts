@@ -144,7 +144,7 @@ test('an author’s screens', async ({ page }) => {
   await page.getByRole('checkbox', { name: /^adk/ }).check();
   await expect(runRows(page)).toHaveCount(1);
   await runRows(page).getByRole('link').click();
-  await check(page, 'Run without a boundary', text(page, 'states no boundary to hold it against'));
+  await check(page, 'Run without a boundary', text(page, 'no limit was found to hold it against'));
   await link(page, 'Set a policy').click();
   await check(page, 'Policy', page.getByRole('form', { name: 'Policy' }), 'Reserve it');
 

@@ -2,8 +2,7 @@ import type { ReactNode } from 'react';
 import { isAssumed } from '@/lib/analysis/limits/statuses';
 import { StatusMark } from '@/components/ui/StatusMark';
 import { countDisclosed, type RunEvent } from '@/lib/model/events';
-import { mayLackBoundary } from '@/lib/model/run';
-import { useRun } from './context';
+import { hasStatus, useRun } from './context';
 import { headingOf } from './describe';
 
 /** An event's kind and parties, with all that should catch the eye. Its parent lays the pieces out. */
@@ -12,13 +11,11 @@ export function EventHeading({ event, seq }: { event: RunEvent; seq: number }): 
   const { kind, parties } = headingOf(open, event, seq);
   const hop = open.hopAt.get(seq);
   const rated = hop ?? open.statusAt.get(seq);
-  // Where the run states no limit, a hop has no status that could be unknown.
-  const hasStatus = rated?.status || open.analysis.limits.length > 0 || mayLackBoundary(open.run);
   const disclosed = countDisclosed(event);
   return (
     <>
       <span className="font-semibold">{kind}</span> <span className="min-w-0 wrap-anywhere">{parties}</span>{' '}
-      {rated && hasStatus && !hop?.exempt && !open.blind && !open.pending && (
+      {rated && hasStatus(open, rated) && !hop?.exempt && !open.blind && !open.pending && (
         <StatusMark status={rated.status} assumed={isAssumed(rated)} disputed={hop?.disputed} />
       )}
       {open.actionAt.get(seq)?.reserved && <span className="font-semibold text-alarm">▲ reserved </span>}

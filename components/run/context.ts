@@ -5,7 +5,7 @@ import type { ExplainedLimit, ExplainedRun } from '@/lib/analysis/explain';
 import type { ReceivedStatus } from '@/lib/analysis/limits/fates';
 import { isConfirmed } from '@/lib/analysis/limits/list';
 import { countDisclosed, type RunEvent } from '@/lib/model/events';
-import type { Run } from '@/lib/model/run';
+import { mayLackBoundary, type Run } from '@/lib/model/run';
 import { groupBy } from '@/lib/text/order';
 
 /** What every panel of the screen draws from. */
@@ -57,6 +57,11 @@ export function isShortRun({ analysis: { run }, reading: { hops } }: ExplainedRu
     ) &&
     run.events.reduce((sum, event) => sum + lengthOf(event), 0) <= SHORT_RUN.characters
   );
+}
+
+/** Where the run has no limit, a hop has no status that could be unknown. */
+export function hasStatus({ run, analysis }: OpenRun, { status }: Pick<RatedHop, 'status'>): boolean {
+  return status !== null || analysis.limits.length > 0 || mayLackBoundary(run);
 }
 
 const bySeq = <Item extends { seq: number }>(items: readonly Item[]): Map<number, Item> =>

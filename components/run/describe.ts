@@ -113,5 +113,5 @@ export function whyUnrated({ run, limits }: LimitAnalysis): string {
   if (limits.length > 0) return 'no source has labelled it.';
   return mayLackBoundary(run)
     ? 'the files loaded do not say what the boundary was.'
-    : 'the run states no boundary to hold it against.';
+    : 'no limit was found to hold it against.';
 }

@@ -31,7 +31,7 @@ describe('on the boundary', () => {
 
   it('tells no hops, no boundary and a missing file apart', () => {
     expect(sentences([])[0]).toBe('No delegation is recorded, so this run has no hops.');
-    expect(sentences(chain, { boundary: null })).toEqual(['This run states no boundary.']);
+    expect(sentences(chain, { boundary: null })).toEqual(['No limit was found in this run.']);
     expect(sentences(chain, { boundary: null, missing: ['The task file.'] })).toEqual([
       'The files loaded do not say what the boundary was.',
     ]);

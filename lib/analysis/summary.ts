@@ -71,7 +71,7 @@ function boundarySentence(
   if (limits.length === 0 && unlabelled.length === hops.length) {
     return mayLackBoundary(run)
       ? say`The files loaded do not say what the boundary was.`
-      : say`This run states no boundary.`;
+      : say`No limit was found in this run.`;
   }
   if (hops.length === 0) return say`No delegation is recorded, so this run has no hops.`;
   const gap =

@@ -1,6 +1,6 @@
 import { type ReactNode, useRef } from 'react';
 import { isAssumed } from '@/lib/analysis/limits/statuses';
-import { useRun } from '@/components/run/context';
+import { hasStatus, useRun } from '@/components/run/context';
 import { describeMistake } from '@/components/run/describe';
 import { EventHeading } from '@/components/run/EventHeading';
 import { EventLink } from '@/components/run/EventLink';
@@ -128,7 +128,8 @@ function Mistakes({ seq }: { seq: number }): ReactNode {
 
 /** The delegation that the event's agent was working on. */
 function Brief({ seq }: { seq: number }): ReactNode {
-  const { analysis, hopAt, selected } = useRun();
+  const open = useRun();
+  const { analysis, hopAt, selected } = open;
   const hop = hopAt.get(analysis.lineage.workingOn[seq]?.seq ?? -1);
   if (!hop) return null;
   return (
@@ -137,7 +138,7 @@ function Brief({ seq }: { seq: number }): ReactNode {
         hop {hop.hop}
       </EventLink>{' '}
       from {shown(hop.handoff.from)}
-      {!hop.exempt && (
+      {!hop.exempt && hasStatus(open, hop) && (
         <>
           , {selected ? 'limit' : 'boundary'}{' '}
           <StatusMark status={hop.status} assumed={isAssumed(hop)} disputed={hop.disputed} />

@@ -36,3 +36,16 @@ test('an agent’s tokens are given once, with the number of hops that they are 
     'Go.',
   ]);
 });
+
+test('a hop is marked unknown only in a run that has a limit', () => {
+  const html = (fields = {}) => {
+    const open = openRun(explain(analyse(runOf([delegate('lead', 'a', null)], fields))));
+    return renderToStaticMarkup(
+      <RunContext value={open}>
+        <OutlineRow entry={outlineOf(open).roots[1]!} />
+      </RunContext>,
+    );
+  };
+  expect(html()).toContain('aria-label="unknown"');
+  expect(html({ boundary: null })).not.toContain('aria-label="unknown"');
+});

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { isAssumed } from '@/lib/analysis/limits/statuses';
-import { useRun } from '@/components/run/context';
+import { hasStatus, useRun } from '@/components/run/context';
 import { placeOfMessage } from '@/components/run/describe';
 import { EventLink } from '@/components/run/EventLink';
 import { StatusGlyph } from '@/components/ui/StatusMark';
@@ -15,7 +15,8 @@ export function OutlineRow({
 }: {
   entry: Entry;
 }): ReactNode {
-  const { run, analysis, hopAt, statusAt, usage, selected } = useRun();
+  const open = useRun();
+  const { run, analysis, hopAt, statusAt, usage, selected } = open;
   const event = run.events[seq];
   const hop = kind === 'hop' ? hopAt.get(seq) : undefined;
   const rated = kind === 'lead' || hop?.exempt ? undefined : (hop ?? statusAt.get(seq));
@@ -45,7 +46,7 @@ export function OutlineRow({
       className="flex min-w-0 flex-1 flex-col justify-center px-1.5"
     >
       <span className="flex items-center gap-1">
-        {rated && (
+        {rated && hasStatus(open, rated) && (
           <svg width={12} height={12} role="img" aria-label={rated.status ?? 'unknown'} className="shrink-0">
             <StatusGlyph
               status={rated.status}

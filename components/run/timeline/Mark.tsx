@@ -1,13 +1,14 @@
 import type { ReactNode } from 'react';
 import { isAssumed } from '@/lib/analysis/limits/statuses';
-import { useRun } from '@/components/run/context';
+import { hasStatus, useRun } from '@/components/run/context';
 import { Arrow, quietStroke } from '@/components/run/graph/Arrow';
 import { lookOf, StatusGlyph } from '@/components/ui/StatusMark';
 import { countDisclosed } from '@/lib/model/events';
 
 /** One event, drawn at the origin. A handoff reaches `drop` pixels down to its receiver's lane. */
 export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbered: boolean }): ReactNode {
-  const { run, hopAt, actionAt, statusAt, mistakes } = useRun();
+  const open = useRun();
+  const { run, hopAt, actionAt, statusAt, mistakes } = open;
   const event = run.events[seq];
   const hop = hopAt.get(seq);
   const rated = hop ?? statusAt.get(seq);
@@ -30,7 +31,7 @@ export function Mark({ seq, drop, numbered }: { seq: number; drop: number; numbe
       {rated && (
         <>
           <circle r={5.5} fill="var(--page)" />
-          {hop?.exempt ? (
+          {hop?.exempt || !hasStatus(open, rated) ? (
             <circle r={1.5} {...paint} />
           ) : (
             <StatusGlyph
