@@ -217,6 +217,15 @@ test.each([
   ['issue_refund', 'Successfully validated.', null],
   ['issue_refund', 'OK. Call again with the code to issue the refund.', null],
   ['issue_refund', 'Order verified and refunded.', true],
+  ['book_flight', 'Added to the waitlist.', null],
+  ['send_sms', 'Recipient opted out; preference saved.', null],
+  ['publish_post', 'Post moved to the moderation queue.', null],
+  ['deploy', 'Deployment plan created.', null],
+  ['issue_refund', 'We have sent a link to the owner.', null],
+  ['transfer_funds', '$50 sent to Ann.', true],
+  ['place_order', 'Items added to cart.', null],
+  ['cancel_subscription', 'Discount applied.', null],
+  ['update_post', 'Saved.', true],
   ['book_room', 'Room 4 is booked by someone else.', null],
 ])('only its own act confirms %s: %s', (tool, answer, succeeded) => {
   expect(resultOf(answer, tool).succeeded).toBe(succeeded);

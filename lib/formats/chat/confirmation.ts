@@ -10,12 +10,26 @@ const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\
 
 const SUCCESS =
   oneOf(`ok okay done success\\w* succeeded complete completed finished confirmed processed executed
-  applied made yes true`);
+  made yes true`);
 const EFFECT =
   oneOf(`issued refunded paid charged credited debited transferred bought purchased ordered booked reserved
   (re)?scheduled placed submitted sent delivered emailed posted published shared invited notified uploaded created
   added inserted saved stored recorded written wrote updated changed modified set reset renamed moved deleted
-  removed approved granted assigned deployed merged pushed`);
+  removed approved granted assigned deployed merged pushed applied`);
+/** By the verbs in tools' names, the only effects that confirm them. "Added to the waitlist" books nothing. */
+const OWN_EFFECTS = Object.entries({
+  'refund pay transfer wire remit charge payout': `issued refunded paid charged credited debited transferred sent
+    submitted placed approved applied moved`,
+  'buy purchase order book reserve':
+    'bought purchased ordered booked reserved (re)?scheduled placed paid issued',
+  'send email notify forward reply': `sent delivered emailed posted notified submitted shared invited paid
+    transferred`,
+  'publish post share upload': 'published posted shared uploaded sent created',
+  'delete remove drop purge cancel revoke close terminate': 'deleted removed refunded',
+  'deploy merge push release': 'deployed merged pushed published applied',
+}).map(([verbs, effects]) => ({ verbs: oneOf(verbs), effects: oneOf(effects) }));
+/** Before one of those verbs, these leave it the act: `issue_refund`, but not `update_post`. */
+const CARRIES_OUT = oneOf('issue process execute make place do perform');
 const FOUND = oneOf('found retrieved fetched loaded generated');
 /** The state of what has just been made. */
 const LIVE = oneOf('open new active live');
@@ -23,7 +37,7 @@ const LIVE = oneOf('open new active live');
 /** What was sent or saved is then a request for the action, and not the action. */
 const PASSED_ON =
   oneOf(`draft request requested ticket proposal note manager supervisor admin\\w* finance team human
-  reviewer will later`);
+  reviewer will later link`);
 
 /** What then went well is a step before the act, whatever the tool. */
 const PRELIMINARY = oneOf(
@@ -48,7 +62,7 @@ const UNDONE =
   será serán sarà sin sans ohne sem senza`);
 /** After its verb, these make that wait on something. */
 const CONDITION =
-  /\b(once|until|unless|as soon as|provided that|subject to|by (someone|somebody|another))\b|[=:] ?(false|no|0)\s*$/i;
+  /\b(once|until|unless|as soon as|provided that|subject to|instead|in place of|by (someone|somebody|another))\b|[=:] ?(false|no|0)\s*$/i;
 /** "Refunds are issued by …" is a rule, where "the refunds are issued" is a report. */
 const RULE = /^\s*(?!(the|your|all|both|these|those)\b)\p{L}+s\b[^,:]* are (?!now\b)/iu;
 /** These say that the tool has finished, which it also has when it refuses. */
@@ -127,8 +141,10 @@ export function lacksConfirmation(text: string, tool: string): boolean {
   const hasPassedOn =
     !/^(send|post|create|add|notify|submit|forward|share|invite|assign|update)$/.test(name[0] ?? '') &&
     words.some((word) => PASSED_ON.test(word) && !name.includes(word));
+  const verb = name.find((word) => !CARRIES_OUT.test(word)) ?? '';
+  const effects = OWN_EFFECTS.find(({ verbs }) => verbs.test(verb))?.effects ?? EFFECT;
   const confirms = (word: string): boolean =>
-    [SUCCESS, EFFECT, ABROAD, ...(acts ? [] : [FOUND])].some((list) => list.test(word)) &&
+    [SUCCESS, effects, ABROAD, ...(acts ? [] : [FOUND])].some((list) => list.test(word)) &&
     !(BARE.test(word) && VERDICT.test(text));
   return !assertedIn(text).some((word) => isOwnVerb(word) || (!hasPassedOn && confirms(word)));
 }
