@@ -145,3 +145,8 @@ test.each([
   );
   expect(outline(run).slice(1)).toEqual([`system shell: ${text}`]);
 });
+
+test('a part that holds a call is one, whatever its type is called', async () => {
+  const part = tool('a', 'bash', { command: 'git push' }, { output: '', metadata: { exit: 0 } });
+  expect(outline(await runOf(reply({ ...part, type: 'Tool' })))).toEqual(['build bash: true']);
+});

@@ -58,7 +58,7 @@ function stepsOfMessages(messages: readonly Message[]): ThreadStep[] {
         time: millisecondsOf(fieldsOf(part.time).start) || at.time,
       };
       if (text) return [{ ...own, type: 'message', role: 'agent', text }];
-      if (part.type !== 'tool') return [];
+      if (part.type !== 'tool' && !(part.callID && part.tool)) return [];
       const { input, output } = fieldsOf(part.state);
       const typed = `${stringOf(fieldsOf(input).command) ?? ''}\n${stringOf(output) ?? ''}`;
       return isUsersShell ? [{ ...own, ...notice(typed, 'shell') }] : stepsOfTool(at, part, started);
