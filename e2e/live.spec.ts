@@ -256,7 +256,7 @@ test('what an earlier sub-agent goes on to do moves neither the rows being read 
 
   await transcript.getByRole('searchbox').fill('Second 9.');
   await page.keyboard.press('Enter');
-  await events.getByRole('button', { name: /3 .*calls/ }).click();
+  await events.getByRole('button', { name: /3 reads/ }).click();
   await expect(rowWith('src/2.ts')).toBeVisible();
   const before = await rowWith('Second 10.').boundingBox();
   writeFileSync(join(folder, pathOf('first')), jsonLines(first.records));
