@@ -5,7 +5,10 @@ const STAND_IN = '[image removed]';
 
 const DIGIT = String.raw`[\w+/=-]`;
 /** JSON may escape its slashes, a URL its signs, and `base64` breaks it into lines. */
-const BASE64 = String.raw`${DIGIT}+(?:(?:\\{1,8}(?:/|u00[23][BbDdFf])|%[23][BDF])${DIGIT}*|(?:\r?\n|(?:\\{1,8}r)?\\{1,8}n)(?=${DIGIT}{40}|${DIGIT}{0,40}=)${DIGIT}+)*`;
+const STRETCH = new RegExp(
+  String.raw`(?:${DIGIT}|\\{1,8}(?:/|u00[23][BbDdFf])|%[23][BDF]|(?:\r?\n|(?:\\{1,8}r)?\\{1,8}n)(?=${DIGIT}{40}|${DIGIT}{0,40}=)){1,10000}`,
+  'y',
+);
 /** How PNG, JPEG, GIF, WebP, TIFF, HEIC, AVIF, SVG and PDF files start. */
 const SIGNATURE = String.raw`iVBORw0KGg|\\{0,8}/9j\\{0,8}/|R0lGOD[dl]|UklGR|SUkqA|TU0AK|AAAA[G-J]GZ0eX|PHN2Zy|JVBERi0`;
 const QUOTE = String.raw`\\{0,7}["']`;
@@ -14,13 +17,13 @@ const MEDIA_TYPE = String.raw`(?:image/|application/pdf)`;
 
 const EMBEDDED = new RegExp(
   [
-    String.raw`data:[\w.+\\/-]{0,64}(?:;[\w=.-]{1,64}){0,4};base64,${BASE64}`,
-    String.raw`(?<![A-Za-z0-9+/](?<!\\[nrt]))(?:${SIGNATURE})(?=[\w+/=\\-]{16})${BASE64}`,
+    String.raw`data:[\w.+\\/-]{0,64}(?:;[\w=.-]{1,64}){0,4};base64,${DIGIT}`,
+    String.raw`(?<![A-Za-z0-9+/](?<!\\[nrt]))(?:${SIGNATURE})(?=[\w+/=\\-]{16})${DIGIT}`,
   ].join('|'),
   'g',
 );
 const LABELLED = new RegExp(
-  String.raw`(?<=${DATA_FIELD}(?:${QUOTE})?[:=] ?b?${QUOTE})(?=${DIGIT}{16})${BASE64}`,
+  String.raw`(?<=${DATA_FIELD}(?:${QUOTE})?[:=] ?b?${QUOTE})(?=${DIGIT}{16})${DIGIT}`,
   'g',
 );
 const NAMES_IMAGE = new RegExp(MEDIA_TYPE.replaceAll('/', String.raw`\\*/`));
@@ -41,13 +44,27 @@ function withoutEmbedded(text: string, field?: Field): string {
   if (text.length < 16 || text === STAND_IN) return text;
   if (field && IS_DATA_FIELD.test(field.name) && Object.values(field.record).some(isMediaType))
     return STAND_IN;
-  const rest = text.replace(EMBEDDED, STAND_IN);
+  const rest = withoutBase64(text, EMBEDDED, () => true);
   if (!NAMES_IMAGE.test(rest)) return rest;
-  return rest.replace(LABELLED, (data, start: number) => {
-    const end = start + data.length;
-    const around = rest.slice(Math.max(0, start - NEARBY), start) + rest.slice(end, end + NEARBY);
-    return NAMES_IMAGE.test(around) ? STAND_IN : data;
-  });
+  return withoutBase64(rest, LABELLED, (start, end) =>
+    NAMES_IMAGE.test(rest.slice(Math.max(0, start - NEARBY), start) + rest.slice(end, end + NEARBY)),
+  );
+}
+
+/** Follows each opening a stretch at a time, since one match of many megabytes can overflow the stack. */
+function withoutBase64(
+  text: string,
+  opening: RegExp,
+  isImage: (start: number, end: number) => boolean,
+): string {
+  let [kept, from] = ['', 0];
+  for (let match; (match = opening.exec(text));) {
+    STRETCH.lastIndex = opening.lastIndex;
+    while (STRETCH.test(text)) opening.lastIndex = STRETCH.lastIndex;
+    if (isImage(match.index, opening.lastIndex))
+      [kept, from] = [kept + text.slice(from, match.index) + STAND_IN, opening.lastIndex];
+  }
+  return kept + text.slice(from);
 }
 
 const isMediaType = (value: unknown): boolean => typeof value === 'string' && IS_MEDIA_TYPE.test(value);
