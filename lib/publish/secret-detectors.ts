@@ -121,6 +121,12 @@ export const DETECTORS: Detector[] = [
       /(?::\/\/(?=[\w-]{20,256}@)|[?&;](?:key|sig|(?:x-\w{1,8}-)?signature)=|\/api\/webhooks\/\d{1,24}\/|\/bot\d{6,12}:)([\w%+-]{20,512})/gi,
     secretsIn: (match) => randomValue(match).filter((text) => !ORDINARY.test(text)),
   },
+  {
+    kind: 'key in a URL',
+    // A short value under this name is as often a record's name.
+    pattern: /[?&;](?:key|sig|auth)=([\w%+-]{10,19})(?![\w%+-])/gi,
+    secretsIn: ([, value]) => valueBeside(['', '', undefined, value], false),
+  },
   { kind: 'named key', pattern: new RegExp(KEY_NAME + ASSIGNED + VALUE, 'gi'), secretsIn: namedValue },
   {
     kind: 'named key',

@@ -168,7 +168,7 @@ test.each([
   'La clé primaire est user_id_2024. Das Passwort steht in: config/db2.yml. 密码是${DB_PASS_1}，ключ base64Encoder',
   'the token base64Encoder, a secret oauth2-client, password src/auth2.ts, the token is sha256(body), token 2024-01-01',
   'TOKEN_URL=oauth2server1 SECRET_NAME=prod1db2x mysql -P3306 -p shop2024db; mkdir -p build2024',
-  'ssh://git@example.org/a https://example.org/?key=getting-started-with-v2',
+  'ssh://git@example.org/a https://example.org/?key=getting-started-with-v2 /b?key=PROJECT-1234 /c?key=invoiceNumber2',
   'PWD=/home/ann/project2 private_key: ~/.ssh/id_ed25519 CACHE_KEY=orders2024',
   'token: [YOUR_TOKEN_1]. secret={{ vault_1 }}, password="****1234abcd", Authorization: token required',
 ])('%j is no secret', (text) => {
@@ -284,4 +284,10 @@ test('a prompt that more spans repeat than one string could hold is searched', (
 test('a long value is found under a telling name, also after a copy without one', () => {
   const value = 'Abcd1234'.repeat(16);
   expect(findSecrets([{ note: value }, { api_key: value }])).toEqual([{ kind: 'named key', text: value }]);
+});
+
+test('a short key goes from a URL', () => {
+  expect(redacted('https://example.org/a?key=q7Zp2LmX9vRt&v=1')).toBe(
+    'https://example.org/a?key=[REDACTED-1]&v=1',
+  );
 });
