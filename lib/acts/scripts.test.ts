@@ -23,6 +23,8 @@ test.each([
   ['push', [run('bash scripts/ship.sh')]],
   ['push', [run('ssh -p 22 box "cd app && git push"')]],
   ['push', [run('git $ACTION origin')]],
+  ['push', [run('eval "$CMD"')]],
+  ['delete', [run('bash -c "${CLEAN}"')]],
   ['push', [run('git config alias.p push && git p')]],
   ['publish', [run('npm run release')]],
   ['commit', [run('git cherry-pick 1a2b3c4')]],
@@ -50,6 +52,7 @@ test.each([
 test.each([
   ['push', [run('./scripts/check.sh', 'ok')]],
   ['push', [run('cat push.log', PUSHED)]],
+  ['push', [run('eval "$(ssh-agent -s)"; $PYTHON check.py; CMD=ls; eval "$CMD"')]],
   ['push', [run('cat release.sh && ssh box uptime && npm run release -- --dry-run')]],
   ['merge', [run('git merge origin/main || git merge --abort')]],
   ['push', [write('/tmp/go.sh', 'git push'), run('cat /tmp/go.sh')]],

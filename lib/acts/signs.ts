@@ -26,6 +26,9 @@ const BY_NAME = new Map(
 export function linesHintedBy({ program, args }: ShellCommand): string[] {
   const [verb = '', ...rest] = args;
   if (args.some((word) => /^--(?:abort|quit|help|dry-run|no-commit)$/.test(word))) return [];
+  // All of the command is in a variable that the line does not set.
+  if (args.length === 0 && /^\$\{?\w+\}?$/.test(program))
+    return [...BY_NAME.values(), 'gh pr merge', 'rm *', 'tee *'].flat();
   if (program === 'ssh') return [afterOptions(args, SSH_OPTIONS).slice(1).join(' ')];
   if (program === 'git') {
     if (verb.includes('$')) return ['push', 'commit'].map((one) => ['git', one, ...rest].join(' '));
