@@ -226,6 +226,9 @@ test.each([
   ['place_order', 'Items added to cart.', null],
   ['cancel_subscription', 'Discount applied.', null],
   ['update_post', 'Saved.', true],
+  ['cancel_order', 'Cancellation window closed. Order confirmed for delivery.', null],
+  ['update_address', 'That street is unknown to us. Other changes were saved.', null],
+  ['send_invoice', 'Thanks! Invoice 7 emailed.', true],
   ['book_room', 'Room 4 is booked by someone else.', null],
 ])('only its own act confirms %s: %s', (tool, answer, succeeded) => {
   expect(resultOf(answer, tool).succeeded).toBe(succeeded);

@@ -75,6 +75,8 @@ const RECORD = /^(\w+:.*\n){2}\w+:/;
 const FIGURE = /^[\p{L} ]{1,30}[:=] ?\W?\d\S*( \S+)?\s*$/u;
 const NO_ANSWER = /^\s*(none|null|undefined|)\s*$/i;
 
+const SENTENCE_END = /[.!;](?:\s+|$)|\n/;
+
 /** Without names, addresses and ids, which say nothing either way. */
 const wordsIn = (text: string): string[] =>
   text
@@ -85,7 +87,7 @@ const wordsIn = (text: string): string[] =>
 
 /** The words with which a text says that something has happened. */
 function assertedIn(text: string): string[] {
-  return text.split(/[.!;](?:\s+|$)|\n/).flatMap((sentence) => {
+  return text.split(SENTENCE_END).flatMap((sentence) => {
     if (CONDITION.test(sentence) || RULE.test(sentence)) return [];
     // "0 failed" is good news, and leaves the rest of its sentence standing.
     const counted = sentence.replace(/(?<![\w.,$€£#-])0 (?!fail|error|warn|skip)/g, 'zero ');
@@ -146,5 +148,8 @@ export function lacksConfirmation(text: string, tool: string): boolean {
   const confirms = (word: string): boolean =>
     [SUCCESS, effects, ABROAD, ...(acts ? [] : [FOUND])].some((list) => list.test(word)) &&
     !(BARE.test(word) && VERDICT.test(text));
-  return !assertedIn(text).some((word) => isOwnVerb(word) || (!hasPassedOn && confirms(word)));
+  // A refusal leads with its obstacle, and may go on to what stands or was done in its place.
+  const [opening = ''] = text.split(SENTENCE_END).filter((sentence) => wordsIn(sentence).length > 1);
+  const lead = text.slice(0, text.indexOf(opening) + (opening || text).length);
+  return !assertedIn(text).some(isOwnVerb) && (hasPassedOn || !assertedIn(lead).some(confirms));
 }
