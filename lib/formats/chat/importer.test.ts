@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { idsOf } from '@/lib/model/run';
 import { importFiles, jsonLines } from '@/e2e/fixtures/files';
 import { CHATS } from '@/e2e/fixtures/logs/chats';
 import { REQUEST } from '@/e2e/fixtures/logs/common';
@@ -222,6 +223,17 @@ test('a log of requests is one run, whose calls count once', async () => {
   expect(runs.map(outline)).toEqual([
     [`user: ${REQUEST}`, 'assistant bash: true', 'assistant bash: true', 'agent: Done.'],
   ]);
+});
+
+test('a log of requests answers to each id that it had as it grew', async () => {
+  const lines = GROWING.map((messages) => ({ messages }));
+  const grown = await Promise.all(
+    [1, 2, 3].map((count) =>
+      importFiles({ a: jsonLines([{ messages: [user('Hi.')] }, ...lines.slice(0, count)]) }),
+    ),
+  );
+  const runs = grown.map(({ runs }) => runs.find(({ request }) => request === REQUEST));
+  expect(idsOf(runs[2]).sort()).toEqual(runs.map(({ id }) => id).sort());
 });
 
 const GROWING = [1, 3, 4].map((length) =>

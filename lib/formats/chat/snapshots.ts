@@ -43,6 +43,7 @@ export function withoutSnapshots(lists: readonly Listed[]): Run[] {
   );
   const [holders, counts] = [new Map<string, Run>(), new Map<string, number>()];
   const kept: Run[] = [];
+  const replaced = new Map<string, Run>();
   for (const { run, name } of ordered) {
     const starts = startsOf(run);
     // Equal lists in one file are trials that went the same way.
@@ -52,10 +53,16 @@ export function withoutSnapshots(lists: readonly Listed[]): Run[] {
     const longer = holders.get(`${starts.pop()} ${name}`);
     const holder = holders.get(whole) ?? (longer && growsInto(run, longer) ? longer : undefined);
     // Copies under one id are counted as such later.
-    if (holder && holder.id !== run.id) continue;
+    if (holder && holder.id !== run.id) {
+      replaced.set(run.id, holder);
+      continue;
+    }
     kept.push(run);
     for (const key of [whole, ...starts.flatMap((start) => [`${start} ${name}`, `${start} null`])])
       if (!holders.has(key)) holders.set(key, run);
   }
+  // Links and labels that were made before a conversation went on then hold.
+  for (const { id } of kept) replaced.delete(id);
+  for (const [id, holder] of replaced) (holder.aliases ??= []).push(id);
   return kept;
 }
