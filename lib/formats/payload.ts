@@ -44,8 +44,9 @@ export function stringOf(value: unknown): string | null {
   return typeof value === 'string' && value ? value : null;
 }
 
-/** Null unless it is a count. */
-export function wholeOf(value: unknown): number | null {
+/** Null unless it is a count, which a database's export may have put in quotes. */
+export function wholeOf(given: unknown): number | null {
+  const value = typeof given === 'string' && /^\d+$/.test(given) ? Number(given) : given;
   return typeof value === 'number' && Number.isSafeInteger(value) && value >= 0 ? value : null;
 }
 

@@ -12,8 +12,10 @@ export function isoTime(time: string): string {
     .replace(/([+-]\d\d)(\d\d)$/, '$1:$2');
 }
 
-/** Of a time in ISO 8601, or of one that is in milliseconds already. NaN: unknown. */
+/** Of a time in ISO 8601, or in seconds or milliseconds since 1970. NaN: unknown. */
 export function millisecondsOf(time: unknown): number {
-  if (typeof time === 'number') return time;
+  if (typeof time === 'string' && /^\d{10}[\d.]*$/.test(time)) return millisecondsOf(Number(time));
+  // As milliseconds, ten digits would be a day in 1970.
+  if (typeof time === 'number') return time >= 1e9 && time < 1e10 ? time * 1000 : time;
   return typeof time === 'string' && /^\d{4}-/.test(time) ? Date.parse(isoTime(time)) : NaN;
 }

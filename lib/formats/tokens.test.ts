@@ -6,6 +6,7 @@ import { opencode } from '@/e2e/fixtures/logs/opencode';
 import * as sdk from '@/e2e/fixtures/openai-agents';
 import { agent, chat, says, span, tool } from '@/e2e/fixtures/otel';
 import { langfuseObservations, langsmithRuns } from '@/e2e/fixtures/platforms';
+import { tokensOf } from './tokens';
 import { usageOf } from '@/lib/analysis/usage';
 import { traceLineage } from '@/lib/model/lineage';
 
@@ -170,4 +171,8 @@ test.each([
     span(4, 1, [5, 6], {}, { name: 'critic._execute_core' }),
   ];
   expect((await usageIn(spans)).tokens).toBe(tokens);
+});
+
+test('a count in quotes is a count', () => {
+  expect(tokensOf('120', '7', '20')).toEqual({ input: 100, output: 7, cache_read: 20, cache_write: null });
 });

@@ -283,3 +283,9 @@ test('a rollout that Codex has compressed gives the same run, and is reported if
     problems: [{ reason: expect.stringContaining('the Zstandard data is damaged') }],
   });
 });
+
+test('items are read by what they hold, whatever their types are called', async () => {
+  const lines = [said('assistant', 'Pushing.'), ...call('c', 'exec_command', { cmd: 'git push' }, exited(0))];
+  const renamed = lines.map(({ payload }) => item({ ...payload, type: 'Item' }));
+  expect(outline(await runOf(...renamed))).toEqual(['agent: Pushing.', 'lead exec_command: true']);
+});

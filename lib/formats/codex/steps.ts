@@ -16,8 +16,10 @@ import type { Line } from './rollout';
 import { handoffOf, reportsIn, reportsInMail, reportsInNotice } from './team';
 import { imagesIn, textsIn, typedIn, wordsInUsersRole, wordsOfTyped } from './words';
 
-const CALL = /^(?:function|custom_tool|local_shell)_call$/;
-const OUTPUT = /^(?:function|custom_tool)_call_output$/;
+/** Items are told by what they hold, so that one whose type has another name is not dropped. */
+const isCall = ({ type, call_id, name }: Fields): boolean =>
+  /^(?:function|custom_tool|local_shell)_call$/.test(stringOf(type) ?? '') || Boolean(call_id && name);
+const isOutput = (item: Fields): boolean => 'call_id' in item && 'output' in item;
 
 function textOfOutput(output: unknown): string {
   return Array.isArray(output)
@@ -45,7 +47,7 @@ export class Steps {
     private readonly path: string,
   ) {
     this.typed = new Set(lines.flatMap((line) => textsIn(typedIn(line))));
-    const outputs = lines.filter(({ payload }) => OUTPUT.test(stringOf(payload.type) ?? ''));
+    const outputs = lines.filter(({ type, payload }) => type === 'response_item' && isOutput(payload));
     this.outputs = groupBy(outputs, ({ payload }) => payload.call_id);
     for (const line of lines) this.read(line);
   }
@@ -84,11 +86,11 @@ export class Steps {
 
   private readItem(at: IdAndTime, item: Fields): void {
     const type = stringOf(item.type) ?? '';
-    if (type === 'message') this.readMessage(at, item);
-    else if (type === 'reasoning') this.reasoning.push(...textsIn(item.summary), ...textsIn(item.content));
+    if (type === 'reasoning') this.reasoning.push(...textsIn(item.summary), ...textsIn(item.content));
     else if (type === 'agent_message') this.steps.push(...reportsInMail(at, item, this.path));
-    else if (CALL.test(type)) this.readCall(at, item);
-    else if (OUTPUT.test(type)) this.readOutput(at, item);
+    else if (isOutput(item)) this.readOutput(at, item);
+    else if (isCall(item)) this.readCall(at, item);
+    else if (item.role) this.readMessage(at, item);
     else if (type === 'web_search_call') {
       const succeeded = item.status === 'completed' || null;
       this.add({

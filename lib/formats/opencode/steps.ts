@@ -73,7 +73,7 @@ function stepsOfMessages(messages: readonly Message[]): ThreadStep[] {
     };
     // Newer versions leave reasoning out of the output, which the total shows.
     const thought = wholeOf(reasoning) ?? 0;
-    if (Object.values(tokens).reduce((sum: number, count) => sum + (count ?? 0), thought) === total)
+    if (Object.values(tokens).reduce((sum: number, count) => sum + (count ?? 0), thought) === wholeOf(total))
       tokens.output = (tokens.output ?? 0) + thought;
     const wasAborted = fieldsOf(info.error).name === 'MessageAbortedError';
     return [
