@@ -4,6 +4,8 @@ import { TABLE_NAMES } from '@/lib/sql/facts/schema';
 import { longRunOf } from './bench/data/long-run';
 import { writeRelease } from './bench/data/release';
 import { agentleakFile } from './fixtures/agentleak';
+import { Conversation } from './fixtures/claude-code';
+import { jsonLines } from './fixtures/files';
 import { masdriftFolder, masdriftTrace } from './fixtures/masdrift';
 import { sqlRows } from './support/cli';
 import { folderOf } from './support/folders';
@@ -85,6 +87,22 @@ test('a dropped run paints before it is stored, and goes again if its import is 
   expect(await painted!.evaluate((element) => element.isConnected)).toBe(true);
   await page.reload();
   await expect(summary(page)).toBeVisible();
+});
+
+test('a transcript that links to other files paints before it is stored too', async ({ page, context }) => {
+  const store = await (await heldCalls(context))('planAssembly');
+  const lead = new Conversation();
+  lead.user('Sort the prices. Do not push until I approve.');
+  lead.spawn('prices', 'sorter', 'Sort the list.');
+  await page.goto('/?view=learn');
+  await drop(page, join(folderOf({ 'lead.jsonl': jsonLines(lead.records) }), 'lead.jsonl'));
+  await expect(summary(page)).toContainText('Do not push');
+  const [address, said] = [page.url(), await summary(page).innerText()];
+  await store();
+  await expect(importPanel(page)).toContainText('Read 1 new run.');
+  await page.reload();
+  await expect(summary(page)).toHaveText(said, { useInnerText: true });
+  expect(page.url()).toBe(address);
 });
 
 test('a long dropped run shows its rows before any status, and they stay put when it is analysed', async ({

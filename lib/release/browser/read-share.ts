@@ -46,6 +46,7 @@ export async function readShare(
   for (let next; (next = await nextFiles()).length > 0;) chosen.push(...next);
   let sample: Part[] = [];
   let samples = 0;
+  const mayBeOnlyRun = (): boolean => starts !== null && samples === 0;
   class SamplingSpool extends ImportSpool {
     override async add(part: Part): Promise<void> {
       if (samples < MOST_SAMPLES && part.family !== null && makesRuns(part)) {
@@ -62,11 +63,11 @@ export async function readShare(
           [sample, samples] = [[], samples + 1];
         }
         // A long run is not worth holding, unless it is to be shown.
-        if (sample.push(part) > 1000 && !starts) [sample, samples] = [[], MOST_SAMPLES];
+        if (sample.push(part) > 1000 && !mayBeOnlyRun()) [sample, samples] = [[], MOST_SAMPLES];
       }
       unspooled.push(part);
       // A run that is to be shown is painted first.
-      if (++added !== sample.length || !starts) await this.catchUp();
+      if (!mayBeOnlyRun()) await this.catchUp();
     }
 
     async catchUp(): Promise<void> {
@@ -79,7 +80,6 @@ export async function readShare(
     }
   }
   const unspooled: Part[] = [];
-  let added = 0;
   const spool = new SamplingSpool(importId, reader, readers);
 
   const { files, passedOver, broken } = await withoutSiteApps(sourceFilesOf(chosen));
@@ -93,8 +93,9 @@ export async function readShare(
   summary.skipped.push(...broken, ...passedOver);
 
   const bringsWork = summary.annotations.length + summary.policies.length > 0;
-  if (starts && summary.hasRuns && !bringsWork && sample.length === added) {
-    const [run, another] = createAssembler([])(sample).runs;
+  if (starts && summary.hasRuns && !bringsWork && mayBeOnlyRun()) {
+    // Most transcripts also give shared parts, such as the links by which a fork or a teammate would find them.
+    const [run, another] = createAssembler(unspooled.filter(({ family }) => family === null))(unspooled).runs;
     // Updates have a channel of their own, which the result may overtake. The page ignores any after that.
     if (run && !another) {
       const show = (explained: ExplainedRun): unknown => {
