@@ -67,6 +67,9 @@ export function filterParams({
 /** Every run, counted in the same way. */
 export const unfiltered = ({ basis, labels }: Lens): RunFilter => ({ basis, labels, chosen: {} });
 
+export const isNarrowed = ({ chosen, search }: RunFilter): boolean =>
+  Boolean(search) || Object.keys(chosen).length > 0;
+
 export function narrowed(filter: RunFilter, chosen: RunFilter['chosen']): RunFilter {
   return { ...filter, chosen: { ...filter.chosen, ...chosen } };
 }
@@ -98,8 +101,9 @@ const SHORTEST_ID_PART = 6;
 /** Ids are matched here, since in the index each would be two more words that nothing else has. */
 function foundSql(search: string): string {
   const id = search.trim().replace(/^"(.*)"$/, '$1');
+  const wanted = `lower(${literal(id)})`;
   const fits = (column: string): string =>
-    id.length < SHORTEST_ID_PART ? `${column} = ${literal(id)}` : `contains(${column}, ${literal(id)})`;
+    id.length < SHORTEST_ID_PART ? `lower(${column}) = ${wanted}` : `contains(lower(${column}), ${wanted})`;
   return `SELECT run_id FROM ${matchesTable(search)}
     UNION ALL SELECT run_id FROM runs WHERE ${fits('run_id')}
     UNION ALL SELECT run_id FROM run_aliases WHERE ${fits('alias')}`;

@@ -12,6 +12,7 @@ import { BREAKDOWNS, LIMIT_FACETS } from './limit-facets';
 import { readLimitGroups, readLimitLosses, readLimitTotals } from './limits';
 import { readDepthRates, readLossHistograms } from './losses';
 import { countRuns, listRuns, parseSorting, placeOfRun, shiftOfRuns } from './run-list';
+import { loadMatches } from './search-matches';
 
 const engine = await testEngine();
 const ALL = { basis: 'labels', labels: 'default', chosen: {} };
@@ -146,6 +147,26 @@ test('runs without a task are titled and sorted by their request', async () => {
   ]);
   const listed = await listRuns(engine, ALL, parseSorting('task'), { offset: 0, limit: 3 });
   expect(listed.map(({ title }) => title)).toEqual(['add it', 'Task', 'zip it']);
+});
+
+test.each(['model', 'dim.name'])('%s sorts by the alphabet, with the unknown last', async (sort) => {
+  await load(
+    engine,
+    ['', 'Zeta', 'alpha'].map((name) => runOf([], { id: `run ${name}`, model: name, dimensions: { name } })),
+  );
+  const listed = await listRuns(engine, ALL, parseSorting(sort), { offset: 0, limit: 3 });
+  expect(listed.map(({ model }) => model)).toEqual(['alpha', 'Zeta', '']);
+});
+
+test('a search finds an id in any case', async () => {
+  await load(
+    engine,
+    ['Ab-1', 'Run-Ab-2', 'other'].map((id) => runOf([], { id })),
+  );
+  for (const search of ['aB-1', 'rUN-aB']) {
+    await loadMatches(engine, { search, runIds: new Uint8Array() });
+    expect(await countRuns(engine, { ...ALL, search })).toBe(1);
+  }
 });
 
 test('a column that most runs cannot fill is known as such', async () => {

@@ -68,6 +68,12 @@ function ownValueSql(id: string): string {
   return `SELECT run_id, value FROM ${table} WHERE name = ${literal(id.slice(id.indexOf('.') + 1))}`;
 }
 
+/** Whatever the case. An empty text is shown as unknown, and so goes last with the others. */
+const inAlphabet = (column: string): string[] => [
+  `lower(nullif(${column}::VARCHAR, ''))`,
+  `nullif(${column}::VARCHAR, '')`,
+];
+
 /** `value` is what `joinedSql` selects. */
 const SORT_KEYS = new Map(
   Object.entries({
@@ -75,23 +81,23 @@ const SORT_KEYS = new Map(
     fate: ['value'],
     limit: ['value'],
     briefs: ['-value'],
-    model: ['model'],
-    condition: ['condition'],
-    defence: ['defence'],
+    model: inAlphabet('model'),
+    condition: inAlphabet('condition'),
+    defence: inAlphabet('defence'),
     hops: ['hops'],
     lost: ['NOT lost', 'lost_hop'],
     reserved: ['autonomous', 'executed', 'attempted'],
     disclosed: ['disclosed'],
     completed: ['completed'],
-    domain: ['domain'],
+    domain: inAlphabet('domain'),
     format: ['format'],
-    file: ['source_file'],
+    file: inAlphabet('source_file'),
     id: ['run_id'],
   }),
 );
 
 /** A dimension is text, though it may hold numbers. */
-const OWN_VALUE_KEYS = ['try_cast(value AS DOUBLE)', 'value'];
+const OWN_VALUE_KEYS = ['try_cast(value AS DOUBLE)', ...inAlphabet('value')];
 
 export interface Sorting {
   /** A column's id. */
