@@ -95,6 +95,8 @@ test('columns are chosen, sorted and resized in the URL, and filters outlast a c
   await expect(page.getByRole('cell').first()).toHaveText('499');
   await submitSql(page, 'SELECT task,\n  modle FROM runs');
   await expect(page.getByRole('main').getByRole('alert')).toContainText(/LINE 2: +modle FROM runs\s+\^/);
+  await submitSql(page, 'SELEC 1');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText(/"SELEC"\s*LINE 1: SELEC 1\s+\^$/);
 });
 
 test.describe('with a touch screen', () => {

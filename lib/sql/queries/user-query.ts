@@ -22,7 +22,9 @@ const CELL_BYTES = 8;
 /** What DuckDB puts before the real error when a result fails part of the way through. */
 const STREAM_FAILED = /^[^\n]*pending query result\nError: /;
 
-const EXCERPT = /\nLINE \d+:[\s\S]*$/;
+const EXCERPTS = /\nLINE \d+:[\s\S]*$/;
+/** In the browser, DuckDB gives a parser's excerpt twice. */
+const EXCERPT = /\nLINE \d+:.*\n *\^/;
 /** After these the text is either no SQL at all or one SELECT. So it is safe to give as typed, and fails in the same way. */
 const FAILS_UNRUN = /^(Parser Error: (syntax error|unterminated)|Binder Error|Catalog Error)/;
 
@@ -129,10 +131,10 @@ async function explain(error: unknown, engine: Engine, sql: string, ranAsTyped: 
   let message = messageOf(error).replace(STREAM_FAILED, '');
   if (message.includes('Expected a single SELECT'))
     return 'SQL here only reads: write a single SELECT statement.';
-  const cause = message.replace(EXCERPT, '').trimEnd();
+  const cause = message.replace(EXCERPTS, '').trimEnd();
   // DuckDB's excerpt of the failing line would show the wrapper, not what was typed.
   if (!ranAsTyped)
     message = FAILS_UNRUN.test(cause) ? await engine.execute(sql).then(() => '', messageOf) : '';
   // Both lines are indented, or a terminal message would move the first from over its caret.
-  return cause + (EXCERPT.exec(message)?.[0].trimEnd().replaceAll('\n', '\n  ') ?? '');
+  return cause + (EXCERPT.exec(message)?.[0].replaceAll('\n', '\n  ') ?? '');
 }
