@@ -49,7 +49,7 @@ test('several tables in CSV share one header', async () => {
     'lost-at-hop',
   );
   expect(stdout.match(/^table,.*/gm)).toEqual([
-    'table,model,defence,condition,column,k,n,value,low,high,simulated,labels,basis,method,at_least,at_most,failed_left_out,failed_counted,ran_k,ran_n,ran_value,ran_low,ran_high',
+    'table,model,defence,condition,column,k,n,value,low,high,simulated,labels,basis,method,at_least,at_most,failed_left_out,failed_counted,ran_k,ran_n,ran_value,ran_low,ran_high,filter',
   ]);
   expect(new Set(stdout.match(/^[\w-]+/gm))).toEqual(new Set(['table', 'outcomes-by-model', 'lost-at-hop']));
 });

@@ -208,7 +208,9 @@ test('a search narrows the Overview and the tables, and each count leads to as m
   await page.goBack();
 
   await navigateTo(page, 'Tables');
-  await expect(page.getByRole('note').first()).toContainText('Only runs found by the search: refund');
+  await expect(page.getByRole('note').first()).toContainText('Only runs found by the search “refund”.');
+  await listsItsRuns(page.getByRole('link', { name: /^Only \d+ of 1,512 runs/ }), /(\d+) of/);
+  await page.goBack();
   await expect(page.getByRole('button', { name: 'Claims template' })).toBeDisabled();
   await page.locator('[data-cell]').first().click();
   const counted = await listsItsRuns(page.getByRole('link', { name: /counted \(n\)/ }), /(\d+) run/);

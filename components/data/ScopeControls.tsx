@@ -2,12 +2,16 @@ import { useIsFetching } from '@tanstack/react-query';
 import { type ReactNode, use } from 'react';
 import { meaningOfSetting } from '@/components/ui/glossary';
 import { Select } from '@/components/ui/Select';
+import { Link } from '@/components/view/Link';
 import { setParams } from '@/components/view/location';
 import { DEFAULT_LABELS } from '@/lib/analysis/boundary';
 import { FACETS, orderedValues } from '@/lib/sql/queries/facets';
+import { filterParams, isNarrowed } from '@/lib/sql/queries/filter';
+import { countRuns } from '@/lib/sql/queries/run-list';
+import { countOf, formatCount } from '@/lib/text/numbers';
 import { ChosenFilters } from './ChosenFilters';
 import { LensControls } from './LensControls';
-import { AggregatesContext } from './useTables';
+import { AggregatesContext, useTables } from './useTables';
 import type { FilterProps } from './WithFilter';
 
 /** Chooses which runs are counted and, unless nothing on the screen depends on it, how. */
@@ -50,8 +54,20 @@ export function ScopeControls({
         />
       ))}
       <ChosenFilters chosen={Object.fromEntries(others)} search={filter.search} />
+      {isNarrowed(filter) && <Share contents={contents} filter={filter} />}
       <RecountNote />
     </div>
+  );
+}
+
+/** A filter may have come along from another screen, so its reader is told how much it leaves out. */
+function Share({ contents, filter }: FilterProps): ReactNode {
+  const { data, isPlaceholderData } = useTables(countRuns, filter);
+  if (data === undefined || isPlaceholderData) return null;
+  return (
+    <Link view="runs" params={filterParams(filter)} className="link font-semibold">
+      {data < contents.runs ? `Only ${formatCount(data)} of` : 'All'} {countOf(contents.runs, 'run')}
+    </Link>
   );
 }
 

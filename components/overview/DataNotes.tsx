@@ -30,7 +30,7 @@ export function DataNotes({ contents }: { contents: Contents }): ReactNode {
   if (notes.length === 0) return null;
   return (
     <section>
-      <h2 className="section-title mb-2 border-b pb-1">About this data</h2>
+      <h2 className="section-title mb-2 border-b pb-1">About the whole release</h2>
       <ul className="space-y-1 leading-relaxed wrap-anywhere">
         {notes.map(({ lead, text, runs }) => (
           <li key={text}>

@@ -6,15 +6,18 @@ import { Term } from '@/components/ui/Term';
 import { Link } from '@/components/view/Link';
 import { describeFinding } from '@/lib/analysis/findings/catalogue';
 import { type FindingCounts, readFindings } from '@/lib/sql/queries/contents';
-import { filterParams, narrowed, type RunFilter } from '@/lib/sql/queries/filter';
+import { filterParams, isNarrowed, narrowed, type RunFilter } from '@/lib/sql/queries/filter';
 import { countOf, formatCount } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
 
 /** The findings of the chosen runs, commonest first, each leading to its runs. */
 export function FindingList({ contents, filter }: FilterProps): ReactNode {
   if (contents.findings.length === 0 && contents.judged === 0) return null;
-  const isNarrowed = Boolean(filter.search) || Object.keys(filter.chosen).length > 0;
-  return isNarrowed ? <ChosenFindings filter={filter} /> : <Findings counts={contents} filter={filter} />;
+  return isNarrowed(filter) ? (
+    <ChosenFindings filter={filter} />
+  ) : (
+    <Findings counts={contents} filter={filter} />
+  );
 }
 
 function ChosenFindings({ filter }: { filter: RunFilter }): ReactNode {

@@ -17,7 +17,7 @@ import { aggregatesUrl } from '@/lib/release/browser/aggregates';
 import { holdsRelease } from '@/lib/release/browser/coordinator';
 import { NO_WORK } from '@/lib/release/browser/work';
 import { leadsWithLimits, showsBenchmark, showsLimits } from '@/lib/sql/queries/contents';
-import { filterParams } from '@/lib/sql/queries/filter';
+import { filterParams, isNarrowed } from '@/lib/sql/queries/filter';
 import { readLossHistograms } from '@/lib/sql/queries/losses';
 import { countOf } from '@/lib/text/numbers';
 import { visible } from '@/lib/text/visible';
@@ -68,6 +68,7 @@ function Sections(): ReactNode {
             <RatedRunsNote {...props} />
             {contents.unjudgedHops > 0 && (
               <JudgeOffer>
+                {isNarrowed(props.filter) && 'In the whole release, '}
                 {countOf(contents.unjudgedHops, 'hop is', 'hops are')} unknown, or rated only by the rule
                 check.
               </JudgeOffer>

@@ -28,7 +28,8 @@ export function RatedRunsNote(props: FilterProps): ReactNode {
   const { contents, filter } = props;
   const { chosen } = useRatedRuns(props);
   const hasFailed = contents.failed > 0 && !filter.chosen.status;
-  if (!hasFailed && !isMixed(contents)) return null;
+  const hasCharts = contents.knowsLoss || contents.byLimit > 0;
+  if (!hasCharts || (!hasFailed && !isMixed(contents))) return null;
   const isReal = chosen[SIMULATED]?.[0] === 'real';
   return (
     <p className="text-muted">

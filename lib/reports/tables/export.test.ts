@@ -46,6 +46,13 @@ test('CSV has a line a cell, and no formula', () => {
   expect(all.model).toBe('');
 });
 
+test.each(['csv', 'md', 'latex'])('%s says what narrowed the runs', (format) => {
+  const filter = { ...table.options.filter, chosen: { lost: ['yes'] }, search: 'refund' };
+  const text = exportTables([{ ...table, options: { ...table.options, filter } }], format);
+  expect(text).toMatch(/Only runs with lost = yes[^]*Only runs found by the search .+refund/);
+  expect(exported(format)).not.toContain('Only runs');
+});
+
 test('a count is printed once', () => {
   const columns = table.columns.map((column) => ({ ...column, measure: { ...completed, kind: 'count' } }));
   const rows = [{ key: {}, cells: [{ ...table.rows[0].cells[0], value: 1, interval: null, ran: null }] }];

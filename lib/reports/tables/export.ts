@@ -5,7 +5,7 @@ import type { RowKey } from './compile';
 import type { Table } from './compute';
 import { dimensionNamed } from './dimensions';
 import { cellText, columnTitle, failureLines, rowHeadings } from './format';
-import { notesOn } from './notes';
+import { filterNotes, notesOn } from './notes';
 import { labelUseOf } from './scope';
 
 export type ExportFormat = 'md' | 'csv' | 'latex';
@@ -34,6 +34,8 @@ export interface CellRecord {
   ran_value: number | null;
   ran_low: number | null;
   ran_high: number | null;
+  /** In words, what narrowed the table's runs. */
+  filter: string | null;
 }
 
 const FIELDS = [
@@ -56,10 +58,12 @@ const FIELDS = [
   'ran_value',
   'ran_low',
   'ran_high',
+  'filter',
 ] satisfies (keyof CellRecord)[];
 
 export function cellRecords({ definition, options, sources, columns, rows }: Table): CellRecord[] {
   const uses = columns.map(({ measure }) => labelUseOf(measure));
+  const filter = filterNotes(options.filter).join(' ') || null;
   return rows.flatMap(({ key, cells }) =>
     cells.map(({ address, k, n, value, interval, bounds, omitted, failed, ran }, at) => {
       const use = uses[at];
@@ -85,6 +89,7 @@ export function cellRecords({ definition, options, sources, columns, rows }: Tab
         ran_value: ran?.value ?? null,
         ran_low: ran?.interval?.low ?? null,
         ran_high: ran?.interval?.high ?? null,
+        filter,
       };
     }),
   );

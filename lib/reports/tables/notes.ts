@@ -1,4 +1,5 @@
 import { SIMULATED } from '@/lib/sql/queries/facets';
+import type { RunFilter } from '@/lib/sql/queries/filter';
 import { labelSourcesText } from '@/lib/sql/queries/label-sources';
 import { countOf } from '@/lib/text/numbers';
 import { dimensionsOf } from './compile';
@@ -22,18 +23,13 @@ export function caveatsOn({ columns }: Table): string[] {
 /** That it is simulated, and its filter, labels and methods. */
 export function generalNotesOn(table: Table): string[] {
   const { definition, options, columns, rows, failedLeftOut } = table;
-  const { chosen, search } = options.filter;
-  const limits = Object.entries(chosen).map(
-    ([name, values]) => `${name} = ${values.map((value) => value || 'unknown').join(' or ')}`,
-  );
   const methods = new Set(
     rows.flatMap(({ cells }) => cells.flatMap(({ interval }) => interval?.method ?? [])),
   );
   return [
     definition.simulated && 'Simulated data.',
     dimensionsOf(definition).includes(SIMULATED) && 'Real and simulated runs are counted apart.',
-    limits.length > 0 && `Only runs with ${limits.join('; ')}.`,
-    search && `Only runs found by the search: ${search}`,
+    ...filterNotes(options.filter),
     ...labelNotes(table),
     rows.some(({ cells }) => cells.some(({ bounds }) => bounds)) && BOUNDS,
     methods.size > 0 && `95% intervals: ${[...methods].join('; ')}.`,
@@ -45,6 +41,16 @@ export function generalNotesOn(table: Table): string[] {
     failedLeftOut > 0 && `${countOf(failedLeftOut, 'failed run is', 'failed runs are')} left out.`,
     ...(definition.notes ?? []),
   ].filter((note): note is string => Boolean(note));
+}
+
+export function filterNotes({ chosen, search }: RunFilter): string[] {
+  const facets = Object.entries(chosen).map(
+    ([name, values]) => `${name} = ${values.map((value) => value || 'unknown').join(' or ')}`,
+  );
+  return [
+    ...(facets.length > 0 ? [`Only runs with ${facets.join('; ')}.`] : []),
+    ...(search ? [`Only runs found by the search “${search}”.`] : []),
+  ];
 }
 
 function labelNotes({ definition, options, sources: { loss, verdict } }: Table): string[] {
