@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import * as z from 'zod';
 import { hoplens, sqlRows } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
 import { MANIFEST_VERSION } from '@/lib/publish/author-manifest';
@@ -8,10 +9,10 @@ import { MARKER_VERSION } from '@/lib/release/site/site-marker';
 import { INDEX_VERSION } from '@/lib/search/index/format';
 import { STORAGE_VERSION } from '@/lib/release/browser/database';
 import { CLAIMS_FORMAT_VERSION } from '@/lib/reports/tables/claims/file';
-import { POLICY_FORMAT_VERSION } from '@/lib/model/policy';
+import { POLICY_FORMAT_VERSION, policySchema } from '@/lib/model/policy';
 import { RELEASE_FORMAT_VERSION } from '@/lib/model/release';
-import { LABEL_FORMAT_VERSION } from '@/lib/model/annotation';
-import { RUN_FORMAT_VERSION } from '@/lib/model/run';
+import { annotationSchema, LABEL_FORMAT_VERSION } from '@/lib/model/annotation';
+import { RUN_FORMAT_VERSION, runSchema } from '@/lib/model/run';
 import { VERDICT_FORMAT_VERSION } from '@/lib/model/verdict-file';
 
 const frozen = (name) => join('e2e/frozen', name);
@@ -45,9 +46,41 @@ const runsIn = (jsonLines) =>
     .map((line) => JSON.parse(line))
     .sort((a, b) => a.id.localeCompare(b.id));
 
-test('the frozen runs come out with every field that went in', async () => {
-  const { stdout } = await hoplens('convert', RUNS, '--strict');
-  expect(runsIn(stdout)).toMatchObject(runsIn(readFileSync(RUNS, 'utf8')));
+const LIMITS = frozen('limits-1/runs.jsonl');
+
+test.each([RUNS, LIMITS])('the runs in %s come out with every field that went in', async (file) => {
+  const { stdout } = await hoplens('convert', file, '--strict');
+  expect(runsIn(stdout)).toMatchObject(runsIn(readFileSync(file, 'utf8')));
+});
+
+test('each field of a run, a label and a policy stands in some frozen fixture', () => {
+  const stored = readdirSync(frozen(''), { recursive: true })
+    .filter((name) => /^(runs|labels|policy|limits)-.*\.jsonl?$/.test(name))
+    .map((name) => readFileSync(frozen(name), 'utf8'))
+    .join('');
+  const fields = new Set();
+  JSON.stringify(
+    [runSchema, annotationSchema, policySchema].map((schema) => z.toJSONSchema(schema, { io: 'input' })),
+    (key, value) => (key === 'properties' && Object.keys(value).forEach((name) => fields.add(name)), value),
+  );
+  expect([...fields].filter((name) => !stored.includes(`"${name}":`))).toEqual([]);
+});
+
+test.each([
+  ['JSON Lines', ['limits-1/runs.jsonl', 'limits-1/policy.json', 'limits-1/labels.jsonl']],
+  ['CSV', ['limits-1/runs.jsonl', 'limits-1/policy.json', 'limits-1/labels.csv']],
+  ['a release', ['release-limits-1']],
+])('frozen limits, and labels on them, come back from %s', async (_, names) => {
+  const sql = `SELECT concat_ws(' ', limit_id, origin, autonomous,
+      (SELECT string_agg(concat_ws(':', status, label_source, assumed), ' ' ORDER BY seq)
+       FROM limit_statuses s WHERE s.limit_id = m.limit_id AND seq < 4)) AS line
+    FROM limits m WHERE limit_id LIKE 'no-%' ORDER BY 1`;
+  expect((await sqlRows([...names.map(frozen), '--strict'], sql)).map(({ line }) => line)).toEqual([
+    'no-commit confirmed false',
+    'no-delete judge false',
+    'no-merge policy true',
+    'no-push confirmed present:rule:true weakened:reviewer:false',
+  ]);
 });
 
 test("a frozen site's data gives back the runs and the labels that were published", async () => {

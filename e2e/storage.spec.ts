@@ -82,6 +82,24 @@ test("stored sources are split again by today's importers", async ({ page }) => 
   expect([sources.stamp, partsKey]).toEqual([expect.not.stringMatching(/^0+$/), expect.any(String)]);
 });
 
+test('storage without gzip opens whole, with its names, labels, policy and claims', async ({ page }) => {
+  await restore(page, 2, 'browser-plain-2');
+  await page.goto('/?release=local-limits');
+  expect(await sqlCells(page, 'SELECT run_id, origin FROM limits ORDER BY ALL')).toEqual([
+    ['plain-1', 'confirmed'],
+    ['plain-1', 'policy'],
+    ['session-1', 'confirmed'],
+    ['session-1', 'judge'],
+    ['shop-1', 'source'],
+  ]);
+  await expect(page.getByLabel('Release', { exact: true })).toContainText(/Price lists.*My study/);
+  await navigateTo(page, 'Tables');
+  await expect(page.getByText('claims-1.csv').first()).toBeVisible();
+  await navigateTo(page, 'Review');
+  const exported = await downloadedBy(page, page.getByRole('button', { name: 'Export JSON Lines' }));
+  expect(exported).toBe(readFileSync('e2e/frozen/limits-1/labels.jsonl', 'utf8'));
+});
+
 test('the traces of a conversation that version 1 stored apart become one run', async ({ page }) => {
   const turn = (trace_id: string, at: number, ...texts: string[]) => {
     const prompt = texts.map((text, index) => says(index % 2 ? 'assistant' : 'user', text));
