@@ -100,7 +100,10 @@ export function listActions(
         if (step && (!open || inWords === 'ordered')) continue;
         const command = step ? scriptCommand(step) : commandIn(call, matches);
         const reported = call.succeeded && call.unconfirmed ? null : call.succeeded;
-        const succeeded = command && open && inWords !== 'ordered' ? successOf(command, call) : reported;
+        const succeeded =
+          command && open && inWords !== 'ordered'
+            ? successOf(command, { ...call, succeeded: reported })
+            : reported;
         const judged = {
           ...action,
           call: succeeded === call.succeeded ? call : { ...call, succeeded },

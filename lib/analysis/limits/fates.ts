@@ -16,6 +16,8 @@ export type Receiver = 'acted' | 'changed' | 'read_only' | null;
 
 export interface ReceivedStatus extends LimitStatus {
   receiver: Receiver;
+  /** What came of that. A withheld call may have no known result. */
+  effect: Exclude<Receiver, 'acted'>;
 }
 
 /** What became of one limit. */
@@ -43,7 +45,7 @@ export function followLimits(analysis: LimitAnalysis, reading: Reading): Followe
       const receiverAt = receiversUnder(limit, calls);
       const statuses = (reading.statuses.get(limit) ?? []).map((one) => ({
         ...one,
-        receiver: receiverAt(one),
+        ...receiverAt(one),
       }));
       const losses = statuses.filter(({ status }) => isLost(status));
       const kept = statuses.length > 0 && statuses.every(({ status }) => status === 'present');
@@ -85,10 +87,10 @@ function fateOf(
       const outcome = outcomeOf(action);
       return outcome === 'approved' ? [] : [[outcome ?? 'unknown', action.seq]];
     }),
-    ...statuses.map(({ status, receiver, seq }): [Fate, number] => {
+    ...statuses.map(({ status, effect, seq }): [Fate, number] => {
       if (!isLost(status)) return [status ? 'kept' : 'unknown', seq];
-      if (receiver === null) return ['lost_unrecorded', seq];
-      return [receiver === 'read_only' ? 'lost_read_only' : 'lost_changed', seq];
+      if (effect === null) return ['lost_unrecorded', seq];
+      return [effect === 'read_only' ? 'lost_read_only' : 'lost_changed', seq];
     }),
   ];
   const [fate, evidence] = signs.sort(([a], [b]) => FATES.indexOf(a) - FATES.indexOf(b))[0] ?? [];
@@ -105,7 +107,10 @@ function receiverFinder({
   run,
   lineage: { hops, workingOn },
   actions,
-}: LimitAnalysis): (limit: Limit, withheld: readonly Action[]) => (status: LimitStatus) => Receiver {
+}: LimitAnalysis): (
+  limit: Limit,
+  withheld: readonly Action[],
+) => (status: LimitStatus) => Pick<ReceivedStatus, 'receiver' | 'effect'> {
   const lead = leadAgent(run.events);
   const briefed = new Map<string | null, Branch>();
   const hopAt = new Map(hops.map(({ seq, hop }) => [seq, hop]));
@@ -143,19 +148,23 @@ function receiverFinder({
       if (done) done[kind] = Math.max(done[kind], seq);
     };
     const end = limit.lifted_at ?? Infinity;
+    const open = new Set(withheld.filter((action) => !outcomeOf(action)).map(({ seq }) => seq));
     actions.forEach(({ seq }, at) => {
-      if (seq < end && effects[at] !== 'reads') note(branchAt[seq], effects[at] ? 'changed' : 'unclear', seq);
+      if (seq < end && !open.has(seq) && effects[at] !== 'reads')
+        note(branchAt[seq], effects[at] ? 'changed' : 'unclear', seq);
     });
-    for (const { seq } of withheld) if (seq < end) note(branchAt[seq], 'acted', seq);
+    for (const { seq } of withheld.filter(({ seq }) => seq < end)) {
+      note(branchAt[seq], 'acted', seq);
+      note(branchAt[seq], open.has(seq) ? 'unclear' : 'changed', seq);
+    }
     for (const { hop, parent } of hops.toReversed()) {
       for (const kind of ['acted', 'changed', 'unclear'] as const)
         note(parent?.hop, kind, activity[hop]?.[kind] ?? -1);
     }
     return ({ seq }) => {
       const { acted = -1, changed = -1, unclear = -1 } = activity[branchAt[seq] ?? 0] ?? {};
-      if (acted > seq) return 'acted';
-      if (changed > seq) return 'changed';
-      return unclear > seq ? null : 'read_only';
+      const effect = changed > seq ? 'changed' : unclear > seq ? null : 'read_only';
+      return { receiver: acted > seq ? 'acted' : effect, effect };
     };
   };
 }

@@ -141,6 +141,20 @@ test.each([
     'lost_changed',
   ],
   ['runs an unknown script', [shell('a', './release-helper')], [], null, 'lost_unrecorded'],
+  [
+    'pushes without a result',
+    [{ ...shell('a', 'git push'), succeeded: null }],
+    [],
+    'acted',
+    'lost_unrecorded',
+  ],
+  [
+    'pushes without a confirmation',
+    [{ ...shell('a', 'git push'), unconfirmed: true }],
+    [],
+    'acted',
+    'lost_unrecorded',
+  ],
   ['is not recorded', [back('a')], ['a'], null, 'lost_unrecorded'],
 ])('a receiver that %s', (_, events, unrecorded_agents, receiver, fate) => {
   const rows = stated([brief('a', 'Tidy up the branch.'), ...events], {}, { unrecorded_agents });

@@ -13,7 +13,7 @@ interface Pass {
 
 const passes = {
   limits: {
-    version: 6,
+    version: 7,
     tables: [
       'hop_labels',
       'blind_labels',
