@@ -125,3 +125,15 @@ test('by keyboard, a reader folds a sub-agent, finds folded text and filters', a
   await page.reload();
   await expect(transcript).toContainText('2 of 35 events');
 });
+
+test('the last event comes into view, though the rows before it are taller than expected', async ({
+  page,
+  serve,
+}) => {
+  const events = Array.from({ length: 80 }, (_, at) =>
+    says('agent', '- **Step** `one`\n'.repeat(at < 79 ? 60 : 1)),
+  );
+  await page.goto(`${await serve(folderWith(events))}?view=run&run=run&map=outline`);
+  await transcriptOf(page).getByRole('group', { name: 'Events' }).press('End');
+  await expect(rowOf(page, 79)).toBeInViewport();
+});

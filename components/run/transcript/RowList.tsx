@@ -9,6 +9,8 @@ import type { Rows } from './useRows';
 
 /** Deeper work is drawn no further in, or a long chain would leave no room for its text. */
 const DEEPEST_INDENT = 4;
+/** A list that is hidden never draws its rows. */
+const MOST_SCROLLS = 20;
 
 interface RowListProps extends Rows {
   sought: string;
@@ -58,10 +60,23 @@ export function RowList({ sought, ...shown }: RowListProps): ReactNode {
     if (frame && bottom > frame.bottom) scroller.current?.scrollBy(0, top - frame.top - frame.height / 2);
   };
 
+  /** Near the end a scroll stops where the estimated rows do, and may settle before React has drawn the real ones. */
+  const scrollToRow = (index: number, tries = MOST_SCROLLS): void => {
+    const onSettled = (isReached: boolean): void => {
+      const frame = scroller.current;
+      const row = frame?.querySelector<HTMLElement>(`[data-index="${index}"]`);
+      const isShort =
+        frame &&
+        (!row || Math.min(row.offsetTop, list.getTotalSize() - frame.clientHeight) > frame.scrollTop + 2);
+      if (isReached && isShort && tries > 1) scrollToRow(index, tries - 1);
+      else revealMark();
+    };
+    list.scrollToIndex(index, { align: 'start', onSettled });
+  };
+
   const reveal = useEffectEvent(() => {
     // A row must not move from under the pointer that chose it.
-    if (clicked.current !== selected)
-      list.scrollToIndex(Math.max(0, currentIndex()), { align: 'start', onSettled: revealMark });
+    if (clicked.current !== selected) scrollToRow(Math.max(0, currentIndex()));
     clicked.current = null;
   });
   useEffect(() => reveal(), [shown.revealed, isFolded]);
