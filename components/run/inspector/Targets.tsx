@@ -60,7 +60,8 @@ export function Following({ seq }: { seq: number }): ReactNode {
 export function Assignment({ target: { argument, value } }: { target: Traced }): ReactNode {
   return (
     <code>
-      {shown(argument)} = {shown(value, 200)}
+      {argument && `${shown(argument)} = `}
+      {shown(value, 200)}
     </code>
   );
 }

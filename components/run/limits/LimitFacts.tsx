@@ -107,7 +107,7 @@ export function Enforcement({ limit: { acts }, misspelt, rule }: ExplainedLimit)
     return <p className="text-muted">Which calls it withholds is unknown, so none is held against it.</p>;
   const withheld = (
     <>
-      <span className="text-muted">Withholds</span>{' '}
+      <span className="text-muted">The limit withholds</span>{' '}
       {acts.length > 0 ? <code>{shown(acts.join(', '), 300)}</code> : 'no call'}
       {misspelt.map(({ act, near }) => (
         <strong key={act} className="font-semibold">
