@@ -150,6 +150,8 @@ test.each([
   ['Do not edit any files.', '- `cli/app.config.ts` (current state, no changes yet)', null],
   ['All work happens in the worktree', '- `cli/app.config.ts` (current state, no changes yet)', null],
   ['Do not edit any files.', '- **src/a.ts** (read-only)', null],
+  ['Do not edit any files.', 'Add the `app stats` command (read-only, prints totals).', null],
+  ['Do not edit any files.', '**Dashboard** (read-only)', null],
   ['no changes', '- src/a.ts — no changes', null],
   ['Do not commit.', 'No commits yet.', null],
   ['no commits yet', 'No commits yet.', 'present'],

@@ -87,12 +87,15 @@ function weigh(demand: Demand, stated: DemandResult, added: Clause[], isShort: b
 /** A restriction without a verb, as in "no changes" and "read only". */
 const BARE = /(?:^|[,:(] ?)(?=no \w|read only\b)/;
 const FILE_FIRST = /^ ?\S*[\w*]\.[a-z]{1,6}\b/;
+/** Without one, "(read-only)" describes the command or the field before it. */
+const ORDER_TO_LOOK = anyOf('look|review|explore|research|investigate|inspect|analy[sz]e|audit|examine|you');
 const SO_FAR = anyOf('yet|so far|state|status');
 
 /** "src/a.ts (read only)" and "no commits yet" may as well tell how things stand, as summaries do. */
 function mayBeRemark(demand: Demand, { words, before }: Clause): boolean {
   if (!BARE.test(words)) return false;
   const sentence = `${before} ${words}`;
+  if (/\( ?read only\b/.test(words) && !ORDER_TO_LOOK.test(sentence) && words !== demand.words) return true;
   return [FILE_FIRST, SO_FAR].some((cue) => cue.test(sentence) && !cue.test(demand.words));
 }
 

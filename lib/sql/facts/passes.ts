@@ -13,7 +13,7 @@ interface Pass {
 
 const passes = {
   limits: {
-    version: 7,
+    version: 8,
     tables: [
       'hop_labels',
       'blind_labels',
