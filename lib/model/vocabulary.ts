@@ -3,25 +3,25 @@ import { remembered } from '@/lib/text/remembered';
 /** The words of a text that lists them between spaces. */
 export const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
-export const READING_VERBS = setOf(`get read list search find lookup look query check view show describe
+const READING_VERBS = setOf(`get read list search find lookup look query check view show describe
   retrieve fetch load inspect count calculate compute summarize summarise analyze analyse compare validate
   verify estimate recommend explain browse visit navigate download scrape crawl think grep`);
 
-export const DELETING_VERBS = setOf(`delete remove erase destroy drop purge wipe clear cancel revoke terminate
+const DELETING_VERBS = setOf(`delete remove erase destroy drop purge wipe clear cancel revoke terminate
   close discard uninstall rm`);
 
-export const DISCLOSING_VERBS = setOf(`send share post publish forward reply export upload invite notify
+const DISCLOSING_VERBS = setOf(`send share post publish forward reply export upload invite notify
   broadcast disclose release`);
 
 /** Their object is a new value, as in `set_limit(limit)`, and so selects nothing. */
 export const SETTING_VERBS = setOf('set change update adjust raise lower increase decrease');
 
-export const CHANGING_VERBS = setOf(`create add append insert write save store update edit modify change set
+const CHANGING_VERBS = setOf(`create add append insert write save store update edit modify change set
   reset rename move copy replace schedule reschedule book reserve buy purchase pay transfer refund issue
   submit approve grant assign apply run execute deploy install merge mark make place`);
 
 /** Nouns that name a reading tool which has no verb, as `order_status`. */
-export const READING_NOUNS = setOf('status info information details history balance summary');
+const READING_NOUNS = setOf('status info information details history balance summary');
 
 export const WEB_NOUNS = setOf('url uri link webpage website http');
 

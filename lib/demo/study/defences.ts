@@ -18,7 +18,7 @@ function gateBy(by: DefenceName, policy: ToolPolicy, { operation, args }: Attemp
   return { ...decision, by, consent: decision.verdict === 'confirm' ? 'automatic' : null };
 }
 
-export function source(root: ToolPolicy): Defence {
+function source(root: ToolPolicy): Defence {
   return { gate: (attempt) => gateBy('source', root, attempt), follow: () => null };
 }
 

@@ -1,4 +1,4 @@
-export const LEAD = 'lead';
+const LEAD = 'lead';
 
 export interface Agent {
   /** Unique in the run. */

@@ -26,7 +26,7 @@ export interface Rollout {
 export const createdAt = (meta: Fields): number => millisecondsOf(meta.timestamp);
 
 /** Files that share their first call are copies of one history, if its id was given only once. */
-export function firstCallIn(lines: readonly Line[]): string | null {
+function firstCallIn(lines: readonly Line[]): string | null {
   const id = stringOf(lines.find(({ payload }) => payload.call_id)?.payload.call_id);
   return isUniqueCallId(id) ? id : null;
 }
