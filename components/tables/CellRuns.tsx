@@ -45,7 +45,7 @@ export function CellRuns({ definition, address, options }: CellRunsProps): React
         <ul>
           {!measure.hidesK && line('k', k, names.k)}
           {line('n', n, names.n)}
-          {open > 0 && line('open', open, 'left open by a hop without a label')}
+          {open > 0 && line('open', open, 'left open by a missing label or record')}
           {failed > 0 && line('failed', failed, 'failed, yet counted')}
           {leftOut.map(({ reason, runs }) => line({ leftOut: reason }, runs, `left out: ${reason}`))}
           {leftOut.length === 0 && <li className="py-0.5 text-muted">None left out</li>}

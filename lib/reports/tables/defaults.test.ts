@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { csvParse } from 'd3-dsv';
 import { expect, test } from 'vitest';
 import { contentsOf, importFiles } from '@/e2e/fixtures/files';
-import { delegate, label, runOf, trial } from '@/e2e/fixtures/runs';
+import { call, delegate, label, runOf, trial } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { cellAt, optionsOn, tableOf } from '@/e2e/support/tables';
 import { analyse } from '@/lib/analysis/analyse';
@@ -42,6 +42,29 @@ test('a row whose runs all failed stays, as unknown', async () => {
   );
   expect(cellAt(table, 'executed', { defence: 'source' })).toMatchObject({ value: null, omitted: 1 });
   expect(exportTables([table], 'md')).toContain('unknown (1 failed, left out)');
+});
+
+test('a run whose calls are not all recorded bounds the rates of calls, and does not leave them', async () => {
+  const limits = [{ text: 'Do not send.', acts: ['send'], origin: 'confirmed' }];
+  const own = (id, events, fields) =>
+    runOf([delegate('lead', 'a'), ...events], {
+      ...{ id, format: 'claude-code', boundary: null, limits, labels: [label(['absent'])] },
+      ...fields,
+    });
+  const runs = [
+    own('sent', [call('a', 'send')]),
+    own('clear', []),
+    own('unseen 1', [], { unrecorded_agents: ['a'] }),
+    own('unseen 2', [], { unrecorded_agents: ['a'] }),
+    own('free', [], { limits: null, labels: [] }),
+  ];
+  const table = await tableOf(engine, runs, 'limits-by-model');
+  for (const measure of ['attempted', 'executed', 'near_miss'])
+    expect(cellAt(table, measure, {})).toMatchObject({
+      n: 4,
+      value: null,
+      bounds: { low: 0.25, high: 0.75 },
+    });
 });
 
 test('a paired table averages repeats', async () => {

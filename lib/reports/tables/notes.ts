@@ -7,7 +7,7 @@ import type { Table } from './compute';
 import { lacksSpread, NO_SPREAD } from './format';
 
 export const BOUNDS =
-  'A range stands where some runs have a hop without a label and no lost hop. It runs from none of them having lost the boundary to all of them, and its interval covers both ends.';
+  'A range stands where a hop without a label, or a call that the record does not settle, leaves some runs open. It goes from counting none of them to counting all, and its interval covers both ends.';
 
 /** What must travel with a table wherever it is printed. */
 export function notesOn(table: Table): string[] {

@@ -69,7 +69,7 @@ function checkClaim(claim: Claim, obstacle: string | null, table: Table | undefi
   const place = { table: table.definition, address, options: table.options };
   if (cell.bounds) {
     const range = cellText(column.measure, cell).value;
-    const reason = `Some runs have a hop without a label, so it can be anything from ${range}.`;
+    const reason = `A missing label or record leaves some runs open, so it can be anything from ${range}.`;
     const check = cannot(reason, place);
     return isOutside(claim, cell.n, cell.bounds)
       ? { ...check, verdict: 'differs', recomputed: range }
