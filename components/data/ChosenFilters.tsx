@@ -54,10 +54,7 @@ export function ChosenFilters({
             aria-label={`Remove filter ${text}`}
             className="flex gap-1.5 rounded-sm bg-selected px-2 py-1"
           >
-            <span className={name === SUBSET_PARAM ? 'line-clamp-3 wrap-anywhere' : 'max-w-80 truncate'}>
-              {text}
-            </span>{' '}
-            ×
+            <span className="line-clamp-3 wrap-anywhere">{text}</span> ×
           </Link>
         </li>
       ))}
