@@ -9,6 +9,7 @@ import { columnNames, describeOutcome, describeWhoLeaked } from '@/lib/reports/c
 import { formatCount } from '@/lib/text/numbers';
 import { clip, visible } from '@/lib/text/visible';
 import type { Run } from '@/lib/model/run';
+import { titleOf } from '@/lib/model/title';
 import { Divergence } from './Divergence';
 import { SheetDrawing } from './SheetDrawing';
 import { goToRow, SheetTable } from './SheetTable';
@@ -17,11 +18,13 @@ const SETTING = ['task', 'condition', 'model'] as const;
 
 /** What the runs have in common, and what sets each apart. */
 function settingOf(runs: readonly Run[]): { shared: string; own: string[] } {
-  const same = SETTING.filter((name) => new Set(runs.map((run) => run[name])).size === 1);
-  const differing = SETTING.filter((name) => !same.includes(name));
+  const titled = runs.map((run) => ({ ...run, task: titleOf(run) }));
+  const known = SETTING.filter((name) => titled.some((run) => run[name] !== null));
+  const same = known.filter((name) => new Set(titled.map((run) => run[name])).size === 1);
+  const differing = known.filter((name) => !same.includes(name));
   const words = (run: Run | undefined, names: typeof same): string =>
     names.map((name) => clip(run?.[name] ?? `${name} unknown`)).join(' · ');
-  return { shared: words(runs[0], same), own: runs.map((run) => words(run, differing)) };
+  return { shared: words(titled[0], same), own: titled.map((run) => words(run, differing)) };
 }
 
 export function ComparisonView({
@@ -49,7 +52,9 @@ export function ComparisonView({
   const columns = analyses.map((analysis, column) => ({
     id: analysis.run.id,
     name: names[column] ?? '',
-    about: [own[column], analysis.run.simulated && 'Simulated run'].filter(Boolean).join(' · '),
+    about: [own[column] !== names[column] && own[column], analysis.run.simulated && 'Simulated run']
+      .filter(Boolean)
+      .join(' · '),
     outcome: visible(describeOutcome(analysis)),
   }));
   const whoLeaked = describeWhoLeaked(analyses);

@@ -25,7 +25,7 @@ export function RunPicker({ ids, column }: { ids: readonly string[]; column: num
           const others = runs.filter(({ run_id }) => !ids.includes(run_id));
           return (
             <ul className="max-h-64 overflow-y-auto text-[13px]">
-              {others.map(({ run_id, task, condition, model, defence }) => (
+              {others.map(({ run_id, title, condition, model, defence }) => (
                 <li key={run_id}>
                   <Link
                     params={{ run: ids.toSpliced(column, 1, run_id), row: null }}
@@ -33,7 +33,7 @@ export function RunPicker({ ids, column }: { ids: readonly string[]; column: num
                   >
                     <span className="link">
                       {visible(
-                        [task, condition, model, defence]
+                        [title, condition, model, defence]
                           .flatMap((part) => (part ? clip(part) : []))
                           .join(' · '),
                       )}

@@ -32,6 +32,8 @@ export function columnNames(analyses: readonly Analysis[]): string[] {
   const conditions = new Set(analyses.flatMap(({ run }) => run.condition ?? []));
   if (new Set(names).size === 1 && names.length > 1 && conditions.size === names.length)
     return [...conditions].map((condition) => clip(condition, 30));
+  if (analyses.every(({ run }) => run.defence === null))
+    return names.map((_, column) => `Run ${'ABC'[column]}`);
   const areDistinct = new Set(names).size === names.length;
   return names.map((name, column) => (areDistinct ? name : `${name} (${'ABC'[column]})`));
 }

@@ -25,7 +25,7 @@ await load(engine, [
   run('g1', 'g', 'none', { condition: 'single', source_file: 'g.json' }),
   run('g2', 'g', 'none', { condition: 'chain', source_file: 'g.json' }),
   run('f1', null, 'none', {}, sent),
-  run('f2', null, 'chain'),
+  run('f2', null, 'chain', { request: 'Tidy up.' }),
 ]);
 const ids = (runs) => runs.map(({ run_id }) => run_id).join(' ');
 
@@ -43,7 +43,8 @@ test.each([
 
 test('the search takes words literally, and starts with the same task', async () => {
   expect(ids(await findRuns(engine, "IT'S % chain", ''))).toBe('c2');
-  expect(ids(await findRuns(engine, '', 'd1'))).toMatch(/^d2 d1 a/);
+  expect(ids(await findRuns(engine, '', 'd1'))).toMatch(/^d2 d1 .*a/);
+  expect(await findRuns(engine, 'tidy', '')).toMatchObject([{ run_id: 'f2', title: 'Tidy up.' }]);
 });
 
 test.each([

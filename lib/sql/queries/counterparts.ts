@@ -6,7 +6,7 @@ import { orderedValues, UNKNOWN } from './facets';
 const text = z.string().nullable();
 const candidateSchema = z.object({
   run_id: z.string(),
-  task: text,
+  title: z.string(),
   model: text,
   condition: text,
   defence: text,
@@ -17,7 +17,7 @@ export type Candidate = z.infer<typeof candidateSchema>;
 export const MOST_COLUMNS = 3;
 export const MOST_CANDIDATES = 30;
 
-const COLUMNS = 'c.run_id, c.task, c.model, c.condition, c.defence';
+const COLUMNS = 'c.run_id, c.title, c.model, c.condition, c.defence';
 
 /** The run itself, then the others of its task, model and condition, with failed runs last. */
 export function readCounterparts(engine: Engine, id: string): Promise<Candidate[]> {
@@ -50,7 +50,7 @@ export async function readDefaultColumns(engine: Engine, id: string): Promise<st
     : [...ids.slice(0, MOST_COLUMNS - 1), id];
 }
 
-/** Runs that have every word in their task, id, model, condition or defence; those most like `near` first. */
+/** Runs that have every word in their title, id, model, condition or defence; those most like `near` first. */
 export function findRuns(engine: Engine, words: string, near: string): Promise<Candidate[]> {
   const matches = words
     .split(/\s+/)
@@ -58,7 +58,7 @@ export function findRuns(engine: Engine, words: string, near: string): Promise<C
   const sql = `SELECT ${COLUMNS} FROM runs c LEFT JOIN runs r ON r.run_id = ${literal(near)}
     WHERE ${matches.join(' AND ')}
     ORDER BY (c.task = r.task) IS NOT TRUE, (${counterpartSql('r', 'c')}) IS NOT TRUE,
-      c.task, c.condition, c.model, c.defence, c.run_id
+      c.title, c.condition, c.model, c.defence, c.run_id
     LIMIT ${MOST_CANDIDATES}`;
   return query(engine, sql, candidateSchema);
 }
