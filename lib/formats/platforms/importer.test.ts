@@ -62,7 +62,8 @@ test.each(
   const { runs, problems, unmatched } = await importFiles(files);
   expect([problems, unmatched, runs.map(codesOf)]).toEqual([[], [], [[]]]);
   expect(outline(runs[0])).toEqual(PLATFORM_OUTLINE);
-  expect([runs[0].task, runs[0].events[2].time, hopsOf(runs[0])]).toEqual([
+  expect([runs[0].task, runs[0].dimensions.workflow, runs[0].events[2].time, hopsOf(runs[0])]).toEqual([
+    null,
     'triage',
     13,
     ['triage > billing: absent'],

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { RecordImporter } from '@/lib/formats/by-record';
 import { invalid } from '@/lib/formats/causes';
 import { type Assembly, familyKeysOf, inFileOrder, type Part, type Problem } from '@/lib/formats/importer';
-import { type Fields, fieldsOf } from '@/lib/formats/payload';
+import { type Fields, fieldsOf, knownTexts } from '@/lib/formats/payload';
 import { ownersOf, sessionIdsOf } from '@/lib/formats/spans/clues';
 import {
   byConversation,
@@ -133,9 +133,15 @@ export function platformImporter(platform: Platform): RecordImporter {
     const roots = [...places.values()].filter(
       ({ traceId, parentId }) => traceId === conversation.traceId && !parentId,
     );
-    const task = roots.sort((a, b) => (a.start ?? 0) - (b.start ?? 0)).find(({ name }) => name)?.name ?? null;
+    // It names the program, such as "LangGraph", and not what was asked of it.
+    const workflow =
+      roots.sort((a, b) => (a.start ?? 0) - (b.start ?? 0)).find(({ name }) => name)?.name ?? null;
     return {
-      runs: runs.map((run) => ({ ...run, task, raw: { spans: [...copies.values()].flat() } })),
+      runs: runs.map((run) => ({
+        ...run,
+        dimensions: { ...run.dimensions, ...knownTexts({ workflow }) },
+        raw: { spans: [...copies.values()].flat() },
+      })),
       unmatched,
     };
   }
