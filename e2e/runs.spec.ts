@@ -163,5 +163,6 @@ test('the first screen offers three ways in and explains its terms, and any rele
 
   await drop(page, folderOf({ 'runs.jsonl': jsonLines(['a', 'b'].map((id) => runOf([], { id }))) }));
   await expect(about).toHaveCount(0);
-  await rename('Tuesday’s runs');
+  await rename(bundled);
+  await expect(page.getByRole('option', { name: `${bundled} (` })).toHaveCount(2);
 });

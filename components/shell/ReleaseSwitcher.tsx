@@ -12,7 +12,10 @@ interface ReleaseSwitcherProps {
 export function ReleaseSwitcher({ releases, current }: ReleaseSwitcherProps): ReactNode {
   const params = useParams(SHELL);
   const { sql } = useParams(SQL);
-  const options = releases.map(({ id, title }) => ({ value: id, text: title }));
+  const options = releases.map(({ id, title }) => ({
+    value: id,
+    text: releases.some((other) => other.title === title && other.id !== id) ? `${title} (${id})` : title,
+  }));
 
   // A filter or a run belongs to the release left behind; the kind of page and a query carry over.
   const switchTo = (release: string): void => {
