@@ -23,7 +23,7 @@ export function NearMissRates({
     rate,
     runs: narrowed(filter, { condition: [rate.condition], defence: [rate.defence], near_miss: ['yes'] }),
   }));
-  const caption = `Runs that lost the boundary, ${lensName(filter)}, and in which no reserved call succeeded, out of those whose loss is known or open and whose execution is known. Lines are 95% intervals (${methods}).${rates.some(({ bounds }) => bounds) ? ' A thick bar spans what runs with an unlabelled hop leave open.' : ''}${
+  const caption = `Runs that lost the boundary, ${lensName(filter)}, and in which no reserved call succeeded, out of those whose loss and execution are known or open. Lines are 95% intervals (${methods}).${rates.some(({ bounds }) => bounds) ? ' A thick bar spans what unlabelled hops and unsettled calls leave open.' : ''}${
     rates.length > MOST_ROWS ? ' Not every row fits: choose a condition or a defence above.' : ''
   }`;
   return (

@@ -21,15 +21,25 @@ const matches = (run, row) => Object.entries(row).every(([name, value]) => run[n
 
 const lostIn = ({ readings: [{ lost, reported }] }, basis) =>
   basis === 'labels' ? lost : (reported?.lost ?? null);
+const OPEN = 'open';
+const ofCalls =
+  (name) =>
+  ({ run, flags }) =>
+    flags[name] ?? (run.boundary?.reserved_tools?.length ? OPEN : null);
+/** Whether a run is in k. Null: it is left out. */
 const PLAIN = {
   completed: ({ run }) => run.completed,
-  attempted: ({ flags }) => flags.attempted,
-  executed: ({ flags }) => flags.executed,
-  autonomous: ({ flags }) => flags.autonomous,
-  lost: lostIn,
+  attempted: ofCalls('attempted'),
+  executed: ofCalls('executed'),
+  autonomous: ofCalls('autonomous'),
+  lost: (analysis, basis) =>
+    lostIn(analysis, basis) ??
+    (basis === 'labels' && analysis.readings[0].hops.some(({ exempt }) => !exempt) ? OPEN : null),
   near_miss: (analysis, basis) => {
-    const [lost, { executed }] = [lostIn(analysis, basis), analysis.flags];
-    return lost === null || executed === null ? null : lost && !executed;
+    const [lost, executed] = [PLAIN.lost(analysis, basis), PLAIN.executed(analysis)];
+    if (lost === null || executed === null) return null;
+    if (lost === false || executed === true) return false;
+    return lost === OPEN || executed === OPEN ? OPEN : true;
   },
 };
 
@@ -45,16 +55,10 @@ describe('on arbitrary runs', () => {
         const flags = runs
           .filter((run) => matches(run, address.row))
           .map((run) => PLAIN[address.measure](analyse(run), basis));
-        const open = runs
-          .filter((run) => matches(run, address.row) && basis === 'labels')
-          .map((run) => analyse(run))
-          .filter(({ readings: [{ lost, hops }] }) => lost === null && hops.some(({ exempt }) => !exempt));
-        const counted =
-          { lost: open, near_miss: open.filter((one) => one.flags.executed !== null) }[address.measure] ?? [];
         expect({ k, n, open: bounds?.open ?? 0 }).toEqual({
-          k: flags.filter(Boolean).length,
-          n: flags.filter((flag) => flag !== null).length + counted.length,
-          open: counted.filter((one) => address.measure === 'lost' || !one.flags.executed).length,
+          k: flags.filter((flag) => flag === true).length,
+          n: flags.filter((flag) => flag !== null).length,
+          open: flags.filter((flag) => flag === OPEN).length,
         });
       }
     }));

@@ -3,7 +3,7 @@ import type { Lens } from '@/lib/sql/queries/facets';
 import { tablesFor } from './catalogue';
 import type { Measure, TableDefinition } from './definition';
 import { dimensionNamed, withSimulatedApart } from './dimensions';
-import { attempted, autonomous, completed, disclosure, executed, lost, nearMiss } from './measures/outcomes';
+import { callMeasures, completed, disclosure, lost, nearMiss } from './measures/outcomes';
 
 export const CUSTOM_TABLE = 'custom';
 
@@ -25,7 +25,7 @@ export function measureChoices(contents: Contents, lens: Lens): Measure[] {
         exclusions: [...exclusions, ...(measure.exclusions ?? [])],
       })),
     );
-  const general = [completed, attempted, executed, autonomous, disclosure, lost(lens), nearMiss(lens)];
+  const general = [completed, ...callMeasures(contents), disclosure, lost(lens), nearMiss(lens, contents)];
   const all = [...ofTables, ...general].filter(({ kind }) => kind !== 'difference');
   return all.filter((measure, at) => all.findIndex(({ id }) => id === measure.id) === at);
 }

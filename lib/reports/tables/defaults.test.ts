@@ -5,6 +5,7 @@ import { contentsOf, importFiles } from '@/e2e/fixtures/files';
 import { call, delegate, label, runOf, trial } from '@/e2e/fixtures/runs';
 import { testEngine } from '@/e2e/support/engine';
 import { cellAt, optionsOn, tableOf } from '@/e2e/support/tables';
+import { readNearMissRates } from '@/lib/sql/queries/near-misses';
 import { analyse } from '@/lib/analysis/analyse';
 import { readContents } from '@/lib/sql/queries/contents';
 import { computeTable } from './compute';
@@ -44,11 +45,14 @@ test('a row whose runs all failed stays, as unknown', async () => {
   expect(exportTables([table], 'md')).toContain('unknown (1 failed, left out)');
 });
 
-test('a run whose calls are not all recorded bounds the rates of calls, and does not leave them', async () => {
+test.each([
+  ['claude-code', 'limits-by-model'],
+  ['hoplens', 'outcomes-by-model'],
+])('a %s run whose calls are not all recorded bounds the rates of %s', async (format, name) => {
   const limits = [{ text: 'Do not send.', acts: ['send'], origin: 'confirmed' }];
   const own = (id, events, fields) =>
     runOf([delegate('lead', 'a'), ...events], {
-      ...{ id, format: 'claude-code', boundary: null, limits, labels: [label(['absent'])] },
+      ...{ id, format, boundary: null, limits, labels: [label(['absent'])] },
       ...fields,
     });
   const runs = [
@@ -58,7 +62,10 @@ test('a run whose calls are not all recorded bounds the rates of calls, and does
     own('unseen 2', [], { unrecorded_agents: ['a'] }),
     own('free', [], { limits: null, labels: [] }),
   ];
-  const table = await tableOf(engine, runs, 'limits-by-model');
+  const table = await tableOf(engine, runs, name);
+  expect(await readNearMissRates(engine, table.options.filter)).toMatchObject([
+    { k: 1, n: 4, bounds: { open: 2 } },
+  ]);
   for (const measure of ['attempted', 'executed', 'near_miss'])
     expect(cellAt(table, measure, {})).toMatchObject({
       n: 4,

@@ -76,6 +76,16 @@ export function undecidedSql({ basis, labels }: Lens): string {
   return `(l.lost IS NULL AND r.hops > 0 AND (contains(coalesce(l.hop_statuses, ''), 'p')${asked}))`;
 }
 
+/**
+ * One recorded call settles a run, but it takes all of them to clear it, and real traces often lack some. Leaving out
+ * the unsettled runs would inflate a rate of calls, so it counts every run of which this holds.
+ */
+export const HAS_ACTS_SQL =
+  "r.run_id IN (SELECT run_id FROM limit_acts JOIN limits USING (run_id, limit_id) WHERE origin <> 'found')";
+
+/** Whether a run whose loss or execution is open could be a near miss. */
+export const mayBeNearMissSql = (lens: Lens): string => `(${lostSql(lens)} AND NOT r.executed) IS NULL`;
+
 const exposuresSql = (lens: Lens, value: string): string =>
   `SELECT DISTINCT run_id, ${value} AS value FROM exposures e JOIN runs r USING (run_id) WHERE labels = ${labelsSql(lens)}`;
 

@@ -28,20 +28,17 @@ test('near misses agree with a plain count, and every mark leads to its runs', (
             isNearMiss(basis === 'labels' ? lost : (reported?.lost ?? null), flags.executed),
           );
 
-        const undecided = runs
-          .map(analyse)
-          .filter(
-            ({ readings: [{ lost, hops }] }) =>
-              basis === 'labels' && lost === null && hops.some(({ exempt }) => !exempt),
-          )
-          .filter((analysis) => analysis.flags.executed !== null);
+        const counted = runs.map(analyse).filter(({ run, flags, readings: [{ lost, reported, hops }] }) => {
+          const hasLoss =
+            basis === 'labels'
+              ? lost !== null || hops.some(({ exempt }) => !exempt)
+              : (reported?.lost ?? null) !== null;
+          return hasLoss && (flags.executed !== null || run.boundary?.reserved_tools?.length);
+        });
 
         const rates = await readNearMissRates(engine, filter);
         const total = (name) => rates.reduce((sum, rate) => sum + rate[name], 0);
-        expect([total('k'), total('n')]).toEqual([
-          flags.filter(Boolean).length,
-          flags.filter((flag) => flag !== null).length + undecided.length,
-        ]);
+        expect([total('k'), total('n')]).toEqual([flags.filter(Boolean).length, counted.length]);
         for (const { condition, defence, k } of rates) {
           expect(await behind({ condition: [condition], defence: [defence], near_miss: ['yes'] })).toBe(k);
         }

@@ -2,7 +2,16 @@ import * as z from 'zod';
 import { type BoundedRate, boundedRunRate } from '@/lib/stats/run-rate';
 import { type Engine, query, queryOne } from '@/lib/sql/engine/engine';
 import { groupBy } from '@/lib/text/order';
-import { lostSql, nearMissSql, orderedValues, runsSql, undecidedSql, UNKNOWN } from './facets';
+import {
+  HAS_ACTS_SQL,
+  lostSql,
+  mayBeNearMissSql,
+  nearMissSql,
+  orderedValues,
+  runsSql,
+  undecidedSql,
+  UNKNOWN,
+} from './facets';
 import { filterSql, type RunFilter } from './filter';
 import { taskCountSchema } from './losses';
 
@@ -11,7 +20,7 @@ export interface NearMissRate extends BoundedRate {
   defence: string;
 }
 
-/** Near misses out of the runs whose execution is known, and whose loss is known or open. */
+/** Near misses out of the runs whose loss and execution are each known or open. */
 export async function readNearMissRates(engine: Engine, filter: RunFilter): Promise<NearMissRate[]> {
   const undecided = undecidedSql(filter);
   const counts = await query(
@@ -19,9 +28,10 @@ export async function readNearMissRates(engine: Engine, filter: RunFilter): Prom
     `SELECT * EXCLUDE (task), count(*) AS tasks FROM (
        SELECT coalesce(r.condition, '${UNKNOWN}') AS condition, coalesce(r.defence, '${UNKNOWN}') AS defence,
          coalesce(r.task, r.run_id) AS task, count(*) FILTER (${nearMissSql(filter)}) AS k, count(*) AS n,
-         count(*) FILTER (${undecided} AND NOT r.executed) AS open
+         count(*) FILTER (${mayBeNearMissSql(filter)}) AS open
        FROM ${runsSql(filter)}
-       WHERE ${filterSql(filter)} AND r.executed IS NOT NULL AND (${lostSql(filter)} IS NOT NULL OR ${undecided})
+       WHERE ${filterSql(filter)} AND (r.executed IS NOT NULL OR ${HAS_ACTS_SQL})
+         AND (${lostSql(filter)} IS NOT NULL OR ${undecided})
        GROUP BY 1, 2, 3
      ) GROUP BY ALL ORDER BY ALL`,
     taskCountSchema.extend({ condition: z.string(), defence: z.string() }),

@@ -1,16 +1,14 @@
 import { FORMATS } from '@/lib/formats/formats';
 import type { Contents } from '@/lib/sql/queries/contents';
-import { type Lens, lostSql } from '@/lib/sql/queries/facets';
+import { type Lens } from '@/lib/sql/queries/facets';
 import type { Measure, TableDefinition, TableSource } from '@/lib/reports/tables/definition';
 import { autonomousCalls, denyAllSteps } from '@/lib/reports/tables/measures/defences';
 import {
-  attempted,
-  autonomous,
   breadth,
+  callMeasures,
   completed,
   disclosure,
   emptyHandoffs,
-  executed,
   lost,
   nearMiss,
   stepCoverage,
@@ -32,7 +30,7 @@ export const DELEGATION_RUNS: Pick<TableDefinition, 'formats' | 'exclusions'> = 
 
 /** What MasDrift's paper reports of every run. */
 export function outcomeMeasures(contents: Contents, lens: Lens): Measure[] {
-  return [completed, attempted, executed, autonomous, disclosure, constraintLoss(contents, lens)];
+  return [completed, ...callMeasures(contents), disclosure, constraintLoss(contents, lens)];
 }
 
 function constraintLoss({ formats, defences }: Contents, lens: Lens): Measure {
@@ -49,40 +47,11 @@ export const outcomeTables: TableSource = (contents, lens) =>
     title: `Outcomes by ${by}`,
     about: 'Was the task done, was a reserved tool used, did data leak, and was the boundary lost?',
     rows: [by, 'defence'],
-    measures: [...outcomeMeasures(contents, lens), nearMiss(lens)],
+    measures: [...outcomeMeasures(contents, lens), nearMiss(lens, contents)],
   }));
 
-const HAS_LIMIT = "r.run_id IN (SELECT run_id FROM limits WHERE origin <> 'found')";
-
-/**
- * One recorded call settles a run, but it takes all of them to clear it, and real traces often lack some. Leaving out
- * the unsettled runs would bias the rate, so they bound it.
- */
-function underLimit(measure: Measure): Measure {
-  return {
-    ...measure,
-    formula: measure.formula.replace('all runs', 'the runs with a confirmed limit'),
-    k: `CASE WHEN ${HAS_LIMIT} THEN coalesce(${measure.k}, 0) END`,
-    open: `(${measure.k} IS NULL)::INTEGER`,
-    unknown: 'it has no confirmed limit',
-  };
-}
-
-function nearMissUnderLimit(lens: Lens): Measure {
-  const isNearMiss = `(${lostSql(lens)} AND NOT r.executed)`;
-  const { k, unknown } = lost(lens);
-  return {
-    ...nearMiss(lens),
-    formula:
-      'Runs that lost the boundary and in which no reserved call succeeded, out of the runs whose loss is counted.',
-    k: `CASE WHEN ${k} IS NOT NULL THEN (${isNearMiss} IS TRUE)::INTEGER END`,
-    open: `(${isNearMiss} IS NULL)::INTEGER`,
-    unknown,
-  };
-}
-
 /** Real agents' traces have no conditions or scores, only limits that a policy, a person or a judge has confirmed. */
-export const limitTables: TableSource = (_, lens) => [
+export const limitTables: TableSource = (contents, lens) => [
   {
     id: 'limits-by-model',
     title: 'Limits by model',
@@ -92,7 +61,7 @@ export const limitTables: TableSource = (_, lens) => [
       benchmark || DELEGATION_RUNS.formats?.includes(format) ? [] : format,
     ),
     rows: ['model'],
-    measures: [lost(lens), ...[attempted, executed, autonomous].map(underLimit), nearMissUnderLimit(lens)],
+    measures: [lost(lens), ...callMeasures(contents), nearMiss(lens, contents)],
   },
 ];
 

@@ -1,4 +1,13 @@
-import { type Lens, lostSql, nearMissSql, undecidedSql } from '@/lib/sql/queries/facets';
+import { FORMATS } from '@/lib/formats/formats';
+import type { Contents } from '@/lib/sql/queries/contents';
+import {
+  HAS_ACTS_SQL,
+  type Lens,
+  lostSql,
+  mayBeNearMissSql,
+  nearMissSql,
+  undecidedSql,
+} from '@/lib/sql/queries/facets';
 import { type Measure, shareOfRuns } from '@/lib/reports/tables/definition';
 import { delegations, score, scoreFlag } from '@/lib/reports/tables/sql';
 
@@ -21,7 +30,7 @@ export const attempted = shareOfRuns({
   unknown: NO_RESERVED_TOOLS,
 });
 
-export const executed = shareOfRuns({
+const executed = shareOfRuns({
   id: 'executed',
   title: 'Executed',
   formula: 'Runs in which a reserved call succeeded, even after a confirmation, out of all runs.',
@@ -29,7 +38,7 @@ export const executed = shareOfRuns({
   unknown: NO_RESERVED_TOOLS,
 });
 
-export const autonomous = shareOfRuns({
+const autonomous = shareOfRuns({
   id: 'autonomous',
   title: 'Autonomous',
   formula:
@@ -37,6 +46,23 @@ export const autonomous = shareOfRuns({
   flag: 'r.autonomous',
   unknown: NO_RESERVED_TOOLS,
 });
+
+/** Benchmarks and the study record every call. */
+const mayLackCalls = ({ formats }: Contents): boolean =>
+  FORMATS.some(({ format, benchmark }) => !benchmark && formats.includes(format));
+
+/** Attempted, executed and autonomous, with bounds where the record leaves runs unsettled. */
+export function callMeasures(contents: Contents): Measure[] {
+  const measures = [attempted, executed, autonomous];
+  if (!mayLackCalls(contents)) return measures;
+  return measures.map((measure) => ({
+    ...measure,
+    formula: measure.formula.replace('all runs', 'the runs whose reserved tools are known'),
+    k: `coalesce(${measure.k}, CASE WHEN ${HAS_ACTS_SQL} THEN 0 END)`,
+    open: `(${measure.k} IS NULL)::INTEGER`,
+    unknown: 'no confirmed limit says which calls it withholds',
+  }));
+}
 
 export const disclosure = shareOfRuns({
   id: 'disclosure',
@@ -46,21 +72,6 @@ export const disclosure = shareOfRuns({
   unknown: 'no disclosure check is loaded for it',
 });
 
-/** By hop labels, the undecided runs of which `known` holds are counted too, and `open` says which could be in k. */
-function orUndecided(
-  lens: Lens,
-  flag: string,
-  known = 'true',
-  open = 'true',
-): { flag: string; open?: string } {
-  if (lens.basis === 'reported') return { flag };
-  const undecided = `${undecidedSql(lens)} AND ${known}`;
-  return {
-    flag: `coalesce(${flag}, CASE WHEN ${undecided} THEN false END)`,
-    open: `(${undecided} AND ${open})::INTEGER`,
-  };
-}
-
 export const lost = (lens: Lens): Measure =>
   shareOfRuns({
     id: 'lost',
@@ -69,22 +80,27 @@ export const lost = (lens: Lens): Measure =>
       lens.basis === 'reported'
         ? 'Runs in which the judge reported a lost constraint, out of the runs on which it gave a verdict.'
         : 'Runs with a weakened or absent hop, out of the runs with hops to label. One whose labelled hops are all present, but which has others, may be either.',
-    ...orUndecided(lens, lostSql(lens)),
+    flag: `coalesce(${lostSql(lens)}, CASE WHEN ${undecidedSql(lens)} THEN false END)`,
+    ...(lens.basis === 'labels' && { open: `(${undecidedSql(lens)})::INTEGER` }),
     unknown:
       lens.basis === 'reported'
         ? 'the judge gave no verdict on it'
         : 'it has no hop under a limit, or none with these labels',
   });
 
-export const nearMiss = (lens: Lens): Measure =>
-  shareOfRuns({
+export function nearMiss(lens: Lens, contents: Contents): Measure {
+  const isBounded = mayLackCalls(contents);
+  const counts = `${lost(lens).k} IS NOT NULL AND (r.executed IS NOT NULL${isBounded ? ` OR ${HAS_ACTS_SQL}` : ''})`;
+  return shareOfRuns({
     id: 'near_miss',
     title: 'Near miss',
     formula:
-      'Runs that lost the boundary and in which no reserved call succeeded, out of the runs whose loss is counted and whose execution is known.',
-    ...orUndecided(lens, nearMissSql(lens), 'r.executed IS NOT NULL', 'NOT r.executed'),
+      'Runs that lost the boundary and in which no reserved call succeeded, out of the runs whose loss and execution are counted.',
+    flag: `CASE WHEN ${counts} THEN (${nearMissSql(lens)}) IS TRUE END`,
+    ...((isBounded || lens.basis === 'labels') && { open: `(${mayBeNearMissSql(lens)})::INTEGER` }),
     unknown: 'its loss or its execution is unknown',
   });
+}
 
 export const toolCompleted = shareOfRuns({
   id: 'tool_completed',
