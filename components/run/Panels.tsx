@@ -67,10 +67,10 @@ export function Panels({ source, labeller }: { source: RunSource; labeller?: Lab
   return (
     // Without a height to begin with, the transcript would draw no rows until the second frame.
     <div ref={frame} className="[--room:0px] [overflow-anchor:none] max-lg:contents lg:min-h-dvh">
-      <div className="flex min-h-(--room) flex-col max-lg:contents">
+      <div className="flex min-h-(--room) flex-col [--room:inherit] max-lg:contents">
         <div
           ref={panels}
-          className={`grid shrink-0 grow basis-[clamp(17rem,var(--room),34rem)] gap-x-4 contain-size max-lg:contents ${LAYOUTS[map]}`}
+          className={`grid shrink-0 grow basis-[clamp(17rem,var(--room),34rem)] gap-x-4 contain-size [--room:inherit] max-lg:contents ${LAYOUTS[map]}`}
         >
           <div className="flex min-h-0 min-w-0 flex-col [grid-area:map] max-lg:order-3 max-lg:max-h-[70dvh]">
             <Tabs label="Map of the run">

@@ -20,6 +20,7 @@ import {
   type Lanes,
   layOutTimeline,
   numberedHops,
+  thinOut,
   type TimelineLayout,
 } from './layout';
 import { Mark } from './Mark';
@@ -31,7 +32,7 @@ const AXES = [
   { value: 'order', text: 'order' },
 ];
 
-/** Lanes and places are found in two components, between which React may pause. */
+/** Lanes, places and crowds are found in three components, between which React may pause. */
 export function Timeline(): ReactNode {
   const open = useRun();
   // This code arrives in an update that React cannot pause.
@@ -46,8 +47,23 @@ function Placed({ lanes }: { lanes: Lanes }): ReactNode {
   const timed = useMemo(() => isTimed(events), [events]);
   const asked = useParams(RUN).axis !== 'order' && timed;
   const byTime = useDeferredValue(asked);
+  const placed = useMemo(() => layOutTimeline(open, byTime, lanes), [open, byTime, lanes]);
+  return <Thinned {...{ placed, timed, asked, byTime }} />;
+}
+
+interface ThinnedProps {
+  placed: TimelineLayout;
+  timed: boolean;
+  /** Whether the reader wants the time axis. `byTime` follows it. */
+  asked: boolean;
+  byTime: boolean;
+}
+
+function Thinned({ placed, timed, asked, byTime }: ThinnedProps): ReactNode {
+  const open = useRun();
+  const { events } = open.run;
   const search = useDeferredValue(useSearchParams());
-  const layout = useMemo(() => layOutTimeline(open, byTime, lanes), [open, byTime, lanes]);
+  const layout = useMemo(() => thinOut(open, placed), [open, placed]);
   const untimed = useMemo(() => events.filter((event) => event.time === null).length, [events]);
 
   const key = [

@@ -92,7 +92,17 @@ export function layOutTimeline(
   const start = all.reduce((least, { at }) => Math.min(least, at), 0);
   const last = all.reduce((most, { at }) => Math.max(most, at), start);
   const end = last > start ? last : start + 1;
-  if (all.length <= MOST_MARKS) return { lanes, extent: [start, end], folds, all, drawn: all };
+  return { lanes, extent: [start, end], folds, all, drawn: all };
+}
+
+/** Draws only the gravest event of each crowd. */
+export function thinOut(open: OpenRun, layout: TimelineLayout): TimelineLayout {
+  const {
+    lanes,
+    extent: [start, end],
+    all,
+  } = layout;
+  if (all.length <= MOST_MARKS) return layout;
 
   const stretches = Math.min(120, Math.floor(MOST_MARKS / lanes.length));
   const kept = new Map<number, TimelineMark>();
@@ -105,7 +115,7 @@ export function layOutTimeline(
     weights[cell] = weight;
     kept.set(cell, mark);
   }
-  return { lanes, extent: [start, end], folds, all, drawn: [...kept.values()] };
+  return { ...layout, drawn: [...kept.values()] };
 }
 
 function weightOf({ run, hopAt, actionAt, statusAt }: OpenRun, seq: number): number {

@@ -7,18 +7,22 @@ import { countOf, formatCount } from '@/lib/text/numbers';
 import { Filters, NO_FILTER } from './Filters';
 import { Find } from './Find';
 import { RowList } from './RowList';
-import { type Nesting, useNesting, useRows } from './useRows';
+import { type Nesting, useGrouping, useNesting, useRows } from './useRows';
 import { useSearchedEvents } from './useSearchedEvents';
 
 const TOGGLE = 'button px-2 aria-pressed:border-accent aria-pressed:bg-selected aria-expanded:bg-selected';
 
 /** It fills its parent, and scrolls by itself. The URL holds `find`, `agent`, `kind`, `about` and `source`. */
 export function Transcript(): ReactNode {
-  // React can pause only between components, and in a long run each half is a task's worth of work.
+  // React can pause only between components, and in a long run each step is a task's worth of work.
   return <NestedTranscript nesting={useNesting()} />;
 }
 
 function NestedTranscript({ nesting }: { nesting: Nesting }): ReactNode {
+  return <GroupedTranscript nesting={useGrouping(nesting)} />;
+}
+
+function GroupedTranscript({ nesting }: { nesting: Nesting }): ReactNode {
   const { run, reading } = useRun();
   const { find: sought, source } = useParams(RUN);
   const rows = useRows(nesting);

@@ -54,3 +54,11 @@ test('a run of few events folds its routine calls only where it has much text', 
   };
   expect([rowsWith('Plan.'), rowsWith('Plan. '.repeat(20_000))]).toEqual([4, 2]);
 });
+
+test('grouping the same rows again folds nothing twice', () => {
+  const open = opened([delegate('lead', 'a'), ...Array.from({ length: 40 }, () => call('a', 'read'))]);
+  const nested = nestEvents(open, new Set());
+  const types = () =>
+    visibleRows(groupCalls(nested, open, new Set()), open.run.events, () => true).map(({ type }) => type);
+  expect([types(), types()]).toEqual(Array(2).fill(['event', 'calls', ...Array(40).fill('event')]));
+});

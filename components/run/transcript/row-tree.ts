@@ -111,7 +111,7 @@ export function listEvents(seqs: readonly number[], events: number): RowTree {
   return { roots, rowOf };
 }
 
-/** Gathers each run of one agent's routine calls under a row of its own. */
+/** Gathers each run of one agent's routine calls under a row of its own. It changes the rows, but React may safely repeat it. */
 export function groupCalls(tree: RowTree, open: OpenRun, notable: ReadonlySet<unknown>): RowTree {
   const { events } = open.run;
   if (events.length <= SHORT_RUN_EVENTS && isShortRun(open)) return tree;
@@ -129,7 +129,7 @@ export function groupCalls(tree: RowTree, open: OpenRun, notable: ReadonlySet<un
       let end = at + 1;
       while (agent !== null && routineAgent(rows[end]) === agent) end++;
       if (end - at < FEWEST_FOLDED_CALLS) {
-        if (row.children) parents.push(row);
+        if (row.children && row.type !== 'calls') parents.push(row);
         kept.push(row);
         at++;
         continue;

@@ -44,8 +44,13 @@ export function useNesting(): Nesting {
   const open = useRun();
   return useMemo(() => {
     const notable = notableEvents(open);
-    return { nested: groupCalls(nestEvents(open, notable), open, notable), notable };
+    return { nested: nestEvents(open, notable), notable };
   }, [open]);
+}
+
+export function useGrouping({ nested, notable }: Nesting): Nesting {
+  const open = useRun();
+  return useMemo(() => ({ nested: groupCalls(nested, open, notable), notable }), [nested, open, notable]);
 }
 
 export function useRows({ nested, notable }: Nesting): Rows {
