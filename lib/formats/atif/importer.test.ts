@@ -144,3 +144,11 @@ test("a harness's context is not the request, and an error may be marked on the 
   );
   expect([run.request, outline(run).at(-1)]).toEqual([REQUEST, 'lead Bash: false']);
 });
+
+test('counts of tokens in quotes are read', async () => {
+  const metrics = { prompt_tokens: '100', completion_tokens: '50' };
+  const { runs } = await importFiles({
+    a: trajectory('solo', [asked, { source: 'agent', message: 'Done.', metrics }]),
+  });
+  expect(runs[0]!.events[1]!.tokens).toMatchObject({ input: 100, output: 50 });
+});

@@ -38,9 +38,9 @@ const stepSchema = z.object({
   observation: z.object({ results: optionalList(resultSchema) }).nullish(),
   metrics: lenient(
     z.object({
-      prompt_tokens: lenient(z.int()),
-      completion_tokens: lenient(z.int()),
-      cached_tokens: lenient(z.int()),
+      prompt_tokens: z.unknown().optional(),
+      completion_tokens: z.unknown().optional(),
+      cached_tokens: z.unknown().optional(),
     }),
   ),
   is_copied_context: z.boolean().nullish(),

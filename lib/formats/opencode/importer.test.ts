@@ -27,6 +27,7 @@ test("a child joins its lead, and attached text is not the user's", async () => 
 test.each([
   [{ output: '', metadata: { exit: 1 } }, ['build bash: false']],
   [{ output: '<bash_metadata>\nUser aborted the command\n</bash_metadata>' }, ['build bash: false']],
+  [{ output: '', metadata: { exit: '0' } }, ['build bash: true']],
   [{ status: 'running' }, ['build bash: null']],
   [{ error: 'Tool execution aborted' }, ['build bash: false']],
   [{ error: 'Error: The user has specified a rule which prevents you' }, ['build bash: false, deny by rule']],

@@ -171,6 +171,6 @@ function hasSucceeded(tool: string, { exit }: Fields, output: string): boolean |
   // An MCP server's tool is named SERVER_TOOL, and may report its failure only in words.
   if (tool.includes('_') && tool !== 'apply_patch') return resultOf(output, tool).succeeded;
   if (tool !== 'bash' && tool !== 'shell') return tool !== 'invalid';
-  if (typeof exit === 'number') return exit === 0;
+  if (typeof exit === 'number' || wholeOf(exit) !== null) return wholeOf(exit) === 0;
   return STOPPED.test(output) ? false : null;
 }
