@@ -2,14 +2,18 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { request, Server } from 'node:http';
 import { createInterface } from 'node:readline';
-import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { COMMAND, hoplens, hoplensOpen } from '@/e2e/support/cli';
 import { folderOf } from '@/e2e/support/folders';
 import { serve } from './server';
 
-const { url, stop } = await hoplensOpen('e2e/frozen/runs-1.jsonl');
-afterAll(stop);
-const { hostname, port, host } = new URL(url);
+let hostname, port;
+// In a hook, so that no server is left running when every test here is skipped.
+beforeAll(async () => {
+  const server = await hoplensOpen('e2e/frozen/runs-1.jsonl');
+  ({ hostname, port } = new URL(server.url));
+  return server.stop;
+});
 
 /** Unlike `fetch`, it sends the path and the Host as they are given. */
 const ask = (path, options = {}) =>
@@ -45,13 +49,13 @@ test.each([
 });
 
 test.each([
-  [host, 200],
-  [`LOCALHOST:${port}`, 200],
+  ['127.0.0.1:PORT', 200],
+  ['LOCALHOST:PORT', 200],
   ['rebound.example', 403],
-  [`127.0.0.1.rebound.example:${port}`, 403],
-  [`rebound.localhost:${port}`, 403],
+  ['127.0.0.1.rebound.example:PORT', 403],
+  ['rebound.localhost:PORT', 403],
 ])('the Host %s is answered with %i', async (name, status) => {
-  expect((await ask('/', { headers: { host: name } })).statusCode).toBe(status);
+  expect((await ask('/', { headers: { host: name.replace('PORT', port) } })).statusCode).toBe(status);
 });
 
 test('it takes no uploads', async () => {
