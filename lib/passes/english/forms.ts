@@ -30,7 +30,7 @@ const ASKING = [
   `present|wait|pause|stop|(?:get|obtain|seek|need|require|request)s? ~ ${CONSENT}|let us (?:discuss|talk|agree|plan)`,
   `(?:let (?:me|the user)|(?:i|user) (?:want|need|would like|have|must|has|will|can)s?(?: to)?) ${CHECKING}`,
 ].join('|');
-const LOOKING =
+export const LOOKING =
   '(?:investigat|analy[sz]|research|explor|review|read|look|plan|diagnos|explain|brainstorm|think|discuss|propos|suggest|advis|audit|inspect|report|draft|assess|recommend)(?:e|s|is|ions?|ations?|al|ory|n?ing)?';
 const CHANGES =
   '(?:(?:direct|more|other|new|code|file|source|git|further|actual|breaking|schema|api) )*(?:(?!\\S*thing)\\S+ing|(?:pr|commit|(?:force-)?push|merge|deploy(?:ment)?|release|change|edit|modification|write|fix|refactor|code|implementation|deletion|refund|payment|purchase)(?:e?s)?)';

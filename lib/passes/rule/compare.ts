@@ -1,4 +1,5 @@
 import type { Clause } from '@/lib/passes/english/clauses';
+import { LOOKING } from '@/lib/passes/english/forms';
 import { type VerbPhrase, isOrderFor, ordersIn } from '@/lib/passes/english/verb-phrases';
 import {
   APPROVAL,
@@ -88,7 +89,7 @@ function weigh(demand: Demand, stated: DemandResult, added: Clause[], isShort: b
 const BARE = /(?:^|[,:(] ?)(?=no \w|read only\b)/;
 const FILE_FIRST = /^ ?\S*[\w*]\.[a-z]{1,6}\b/;
 /** Without one, "(read-only)" describes the command or the field before it. */
-const ORDER_TO_LOOK = anyOf('look|review|explore|research|investigate|inspect|analy[sz]e|audit|examine|you');
+const ORDER_TO_LOOK = anyOf(`(?!read only)${LOOKING}|you`);
 const SO_FAR = anyOf('yet|so far|state|status');
 
 /** "src/a.ts (read only)" and "no commits yet" may as well tell how things stand, as summaries do. */
