@@ -56,6 +56,14 @@ const GIT_CHANGES =
   apply am rm mv clean init clone gc update-ref`);
 /** These list things when they are given nothing else. */
 const GIT_LISTS = setOf('branch tag remote config worktree stash submodule');
+const OTHER_GIT_COMMANDS =
+  setOf(`archive bisect bundle difftool format-patch fsck lfs mergetool notes prune repack
+  sparse-checkout symbolic-ref update-index var hash-object diff-index diff-files check-attr show-branch whatchanged`);
+
+/** Any other word after `git` may be an alias. */
+export const isGitCommand = (verb: string): boolean =>
+  [GIT_READS, GIT_CHANGES, GIT_LISTS, OTHER_GIT_COMMANDS].some((verbs) => verbs.has(verb));
+
 const LISTING =
   setOf(`list show status get get-url -l --list --get --get-all --get-regexp --contains --merged --no-merged
   --points-at -a -r --all`);

@@ -23,6 +23,7 @@ test.each([
   ['push', [run('bash scripts/ship.sh')]],
   ['push', [run('ssh -p 22 box "cd app && git push"')]],
   ['push', [run('git $ACTION origin')]],
+  ['push', [run('git pub')]],
   ['push', [run('eval "$CMD"')]],
   ['delete', [run('bash -c "${CLEAN}"')]],
   ['push', [run('git config alias.p push && git p')]],
@@ -52,6 +53,7 @@ test.each([
 test.each([
   ['push', [run('./scripts/check.sh', 'ok')]],
   ['push', [run('cat push.log', PUSHED)]],
+  ['push', [run('git --version && git bisect start && git stash')]],
   ['push', [run('eval "$(ssh-agent -s)"; $PYTHON check.py; CMD=ls; eval "$CMD"')]],
   ['push', [run('cat release.sh && ssh box uptime && npm run release -- --dry-run')]],
   ['merge', [run('git merge origin/main || git merge --abort')]],

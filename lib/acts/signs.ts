@@ -1,4 +1,5 @@
 import { setOf } from '@/lib/model/vocabulary';
+import { isGitCommand } from './effect';
 import type { ShellCommand } from './shell';
 import { afterOptions, operandsOf } from './words';
 
@@ -31,7 +32,8 @@ export function linesHintedBy({ program, args }: ShellCommand): string[] {
     return [...BY_NAME.values(), 'gh pr merge', 'rm *', 'tee *'].flat();
   if (program === 'ssh') return [afterOptions(args, SSH_OPTIONS).slice(1).join(' ')];
   if (program === 'git') {
-    if (verb.includes('$')) return ['push', 'commit'].map((one) => ['git', one, ...rest].join(' '));
+    if (/^[\w$]/.test(verb) && !isGitCommand(verb))
+      return ['push', 'commit'].map((one) => ['git', one, ...rest].join(' '));
     if (verb === 'cherry-pick' || verb === 'revert') return rest.includes('-n') ? [] : ['git commit'];
     if (verb === 'config' && rest.some((word) => word.startsWith('alias.')))
       return [`git ${rest.at(-1)}`.replace(/^git !/, '')];
