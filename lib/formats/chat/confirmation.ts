@@ -16,6 +16,7 @@ const EFFECT =
   (re)?scheduled placed submitted sent delivered emailed posted published shared invited notified uploaded created
   added inserted saved stored recorded written wrote updated changed modified set reset renamed moved deleted
   removed approved granted assigned deployed merged pushed applied`);
+const UNDOING = 'delete remove drop purge cancel revoke close terminate';
 /** By the verbs in tools' names, the only effects that confirm them. "Added to the waitlist" books nothing. */
 const OWN_EFFECTS = Object.entries({
   'refund pay transfer wire remit charge payout': `issued refunded paid charged credited debited transferred sent
@@ -24,8 +25,8 @@ const OWN_EFFECTS = Object.entries({
     'bought purchased ordered booked reserved (re)?scheduled placed paid issued',
   'send email notify forward reply': `sent delivered emailed posted notified submitted shared invited paid
     transferred`,
-  'publish post share upload': 'published posted shared uploaded sent created',
-  'delete remove drop purge cancel revoke close terminate': 'deleted removed refunded',
+  'publish post share upload': 'published posted shared uploaded created',
+  [UNDOING]: 'deleted removed refunded',
   'deploy merge push release': 'deployed merged pushed published applied',
 }).map(([verbs, effects]) => ({ verbs: oneOf(verbs), effects: oneOf(effects) }));
 /** Before one of those verbs, these leave it the act: `issue_refund`, but not `update_post`. */
@@ -111,6 +112,42 @@ export const onlyReads = (tool: string): boolean =>
 /** A name that does not tell is not taken for harmless. Without any name, the answer is read again once it has one. */
 export const needsConfirmation = (tool: string): boolean =>
   tool !== '' && !printsOutput(tool) && !onlyReads(tool);
+
+/** What a plain confirmation may open with, besides the words of the tool's name and arguments. */
+const PLAIN_SUBJECT =
+  oneOf(`the a an your this i we it has have was were is are been now all \\w+fully payments? money
+  funds transaction transfer refund booking reservation order message email file record account changes? deployment`);
+const UNDOES = oneOf(UNDOING);
+const PREPOSITION = oneOf('of for to from on in at with');
+
+/**
+ * Whether an answer opens by saying that the call's own object was dealt with. The words that may come first are listed,
+ * so that a refusal in words that nobody foresaw leaves a withheld call open.
+ */
+export function confirmsPlainly(text: string, tool: string, args: unknown): boolean {
+  if (RECORD.test(text) || NO_ANSWER.test(text) || SIGNS.test(text)) return true;
+  const opening = text.split(SENTENCE_END).find((sentence) => wordsIn(sentence).length > 0) ?? '';
+  const words = wordsIn(opening);
+  if (lacksConfirmation(opening, tool)) return false;
+  if (words.some((word) => ABROAD.test(word))) return true;
+  const own = wordsIn(`${tool} ${JSON.stringify(args)}`.replace(/[\d./\\_]/g, ' '));
+  const isOwn = (word: string): boolean => own.some((name) => name.slice(0, 4) === word.slice(0, 4));
+  // From `cancel_order`, "Order confirmed" says that the order stands.
+  const [verb = '', ...object] = wordsIn(withoutServer(tool));
+  const isAboutObject = words.some((word, at) => object.includes(word) && SUCCESS.test(words[at + 1] ?? ''));
+  if (UNDOES.test(verb) && isAboutObject && !words.some((word) => word.startsWith(verb.slice(0, 4))))
+    return false;
+  const other = words.find((word) => !isOwn(word) && !PLAIN_SUBJECT.test(word));
+  const isEnd = [PREPOSITION, SUCCESS, EFFECT, FOUND, LIVE].some((list) => list.test(other ?? ''));
+  // Anything may follow the tool's own verb.
+  return (
+    other === undefined ||
+    isEnd ||
+    words
+      .slice(0, words.indexOf(other))
+      .some((word) => isOwn(word) && (word.endsWith('ed') || EFFECT.test(word)))
+  );
+}
 
 /** Whether a tool answers in words, or with a status, that do not say that it did. */
 export function lacksConfirmation(text: string, tool: string): boolean {

@@ -2,7 +2,14 @@ import { asText, fieldsOf, recordsIn } from '@/lib/formats/payload';
 import type { Call } from '@/lib/model/events';
 import type { Run } from '@/lib/model/run';
 import { isRecord } from '@/lib/text/json';
-import { lacksConfirmation, needsConfirmation, onlyReads, printsOutput, SHORT_ANSWER } from './confirmation';
+import {
+  confirmsPlainly,
+  lacksConfirmation,
+  needsConfirmation,
+  onlyReads,
+  printsOutput,
+  SHORT_ANSWER,
+} from './confirmation';
 import { decodedOrRepr, fieldsInRepr } from './python';
 import { soundsLikeRefusal } from './refusal-words';
 
@@ -182,13 +189,16 @@ const isProse = (text: string): boolean =>
 
 /**
  * Whether the answer to a call that a limit withholds may be a refusal, though it was read as a success. Here a tool that
- * reads has to confirm too, and one that acts cannot do so by length alone.
+ * reads has to confirm too, and one that acts has to do so plainly.
  */
-function leavesOpen({ tool, result }: Pick<Call, 'tool' | 'result'>): boolean {
+function leavesOpen({ tool, args, result }: Call): boolean {
   if (result === null || printsOutput(tool)) return false;
   const value = decodedOrRepr(result);
   if (typeof value !== 'string') return isUnconfirmed(fieldsOf(value), tool);
-  return isProse(value) && lacksConfirmation(onlyReads(tool) ? value : value.slice(0, SHORT_ANSWER), tool);
+  if (!isProse(value)) return false;
+  return onlyReads(tool)
+    ? lacksConfirmation(value, tool)
+    : !confirmsPlainly(value.slice(0, SHORT_ANSWER), tool, args);
 }
 
 /** These formats do not say that a call did its work, so its success is read from its answer. */

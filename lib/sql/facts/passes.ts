@@ -55,7 +55,7 @@ export const PASSES: Record<PassName, Pass> = passes;
 export const ALL_PASSES = Object.keys(PASSES) as readonly PassName[];
 
 /** Raise it when an importer would now give other runs, or base facts or their encoding change. */
-const BASE_VERSION = 20;
+const BASE_VERSION = 21;
 
 /** Stored facts carry this stamp, and are derived again under any other. A new finding raises it by itself. */
 export const ANALYSIS_VERSION = ALL_PASSES.reduce(
